@@ -1,0 +1,132 @@
+package config
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// Key is one setting: its name in the file, and where its value goes.
+type Key struct {
+	Name    string
+	Meaning string
+	value   any // a pointer into Settings
+	choices []string
+}
+
+// Keys lists every setting, bound to s.
+func (s *Settings) Keys() []Key {
+	return []Key{
+		{"mode", "auto learns and recalls, manual stores only what is asked for, read-only only recalls", (*string)(&s.Mode), []string{"auto", "manual", "read-only", "off"}},
+		{"auto_save_commands", "record commands that passed, and fixes", &s.AutoSaveCommands, nil},
+		{"auto_save_task_summaries", "record a summary of each session, and its open todos", &s.AutoSaveTaskSummaries, nil},
+		{"auto_compress", "turn transcripts into episodes, decisions and constraints", &s.AutoCompress, nil},
+		{"auto_import_history", "learn a project's earlier sessions at its first start", &s.AutoImportHistory, nil},
+		{"exclude", "projects and path patterns that are never recorded", &s.Exclude, nil},
+		{"retention.episode_days", "drop episodes older than this; 0 keeps everything", &s.EpisodeDays, nil},
+		{"context.session_chars", "budget at session start", &s.Context.SessionChars, nil},
+		{"context.prompt_chars", "budget for each prompt", &s.Context.PromptChars, nil},
+		{"summarizer.provider", "who summarises sessions", &s.Summarizer.Provider, []string{"auto", "claude", "ollama", "openai", "none"}},
+		{"summarizer.cli_command", "the Claude Code client to run", &s.Summarizer.CLICommand, nil},
+		{"summarizer.model", "the model; a small one by default", &s.Summarizer.Model, nil},
+		{"summarizer.url", "the endpoint, for ollama and openai", &s.Summarizer.URL, nil},
+		{"summarizer.api_key_env", "the variable whose API key may be spent", &s.Summarizer.APIKeyEnv, nil},
+		{"summarizer.daily_calls", "the most model calls in a day, over all projects", &s.Summarizer.DailyCalls, nil},
+		{"summarizer.timeout_seconds", "how long one call may take", &s.Summarizer.TimeoutSec, nil},
+		{"embeddings.provider", "who computes vectors for semantic search", &s.Embeddings.Provider, []string{"none", "ollama", "openai"}},
+		{"embeddings.model", "the embedding model", &s.Embeddings.Model, nil},
+		{"embeddings.url", "the endpoint", &s.Embeddings.URL, nil},
+		{"embeddings.api_key_env", "the variable whose API key may be spent", &s.Embeddings.APIKeyEnv, nil},
+		{"vault.path", "the Obsidian vault", &s.Vault.Path, nil},
+		{"vault.graph_dir", "where graph export writes", &s.Vault.GraphDir, nil},
+		{"vault.stale_days", "rebuild the graph when it is older than this", &s.Vault.StaleDays, nil},
+		{"vault.journal", "append a journal entry when a session ends", &s.Vault.Journal, nil},
+		{"ollama.url", "the Ollama server", &s.Ollama.URL, nil},
+		{"ollama.model", "the model that Ollama runs", &s.Ollama.Model, nil},
+		{"ollama.num_ctx", "its context size, in tokens", &s.Ollama.NumCtx, nil},
+		{"ollama.keep_alive", "how long it stays loaded", &s.Ollama.KeepAlive, nil},
+	}
+}
+
+// Key finds a setting by name, in any letter case and with - for _.
+func (s *Settings) Key(name string) (Key, error) {
+	keys := s.Keys()
+	if i := slices.IndexFunc(keys, func(k Key) bool { return k.Name == keyName(name) }); i >= 0 {
+		return keys[i], nil
+	}
+	return Key{}, fmt.Errorf("unknown setting %q: `carryover config` lists them", name)
+}
+
+func keyName(s string) string {
+	return strings.ReplaceAll(strings.ToLower(strings.TrimSpace(s)), "-", "_")
+}
+
+// Variable is the environment variable that overrides the key.
+func (k Key) Variable() string {
+	switch k.Name {
+	case "summarizer.provider":
+		return "CARRYOVER_SUMMARIZER"
+	case "vault.path":
+		return "CARRYOVER_VAULT"
+	}
+	return "CARRYOVER_" + strings.ToUpper(strings.ReplaceAll(k.Name, ".", "_"))
+}
+
+// Value is the key's current value: a string, bool, int or []string.
+func (k Key) Value() any {
+	switch v := k.value.(type) {
+	case *bool:
+		return *v
+	case *int:
+		return *v
+	case *[]string:
+		return append([]string{}, *v...)
+	}
+	return *k.value.(*string)
+}
+
+// set reads text into the key. A list grows: no later source can lift an exclude.
+func (k Key) set(text string) error {
+	text = strings.TrimSpace(text)
+	switch v := k.value.(type) {
+	case *[]string:
+		if text != "" {
+			*v = append(*v, text)
+		}
+	case *bool:
+		on, ok := parseSwitch(text)
+		if !ok {
+			return fmt.Errorf("%s must be true or false, not %q", k.Name, text)
+		}
+		*v = on
+	case *int:
+		n, err := strconv.Atoi(text)
+		if err != nil || n < 0 {
+			return fmt.Errorf("%s must be a whole number in digits only, such as 4000, not %q", k.Name, text)
+		}
+		*v = n
+	case *string:
+		if k.choices != nil {
+			text = strings.NewReplacer("_", "-", " ", "-", "readonly", "read-only").Replace(strings.ToLower(text))
+			if on, ok := parseSwitch(text); ok && !on && slices.Contains(k.choices, "none") {
+				text = "none"
+			}
+			if !slices.Contains(k.choices, text) {
+				return fmt.Errorf("%s must be one of %s, not %q", k.Name, strings.Join(k.choices, ", "), text)
+			}
+		}
+		*v = text
+	}
+	return nil
+}
+
+func parseSwitch(s string) (on, ok bool) {
+	switch strings.ToLower(s) {
+	case "1", "true", "yes", "on":
+		return true, true
+	case "0", "false", "no", "off":
+		return false, true
+	}
+	return false, false
+}

@@ -1,0 +1,207 @@
+package config
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+)
+
+// Mode says how much carryover does unasked.
+type Mode string
+
+// The modes, from the freest to the most restricted.
+const (
+	Auto     Mode = "auto"
+	Manual   Mode = "manual"
+	ReadOnly Mode = "read-only"
+	Off      Mode = "off"
+)
+
+var modes = []Mode{Auto, Manual, ReadOnly, Off}
+
+// Learns reports whether hooks record on their own.
+func (m Mode) Learns() bool { return m == Auto }
+
+// Saves reports whether a memory that is asked for may be stored.
+func (m Mode) Saves() bool { return m == Auto || m == Manual }
+
+// Recalls reports whether memories are handed to the model.
+func (m Mode) Recalls() bool { return m != Off }
+
+func (m Mode) stricter(other Mode) Mode {
+	return modes[max(slices.Index(modes, m), slices.Index(modes, other))]
+}
+
+// Settings are the values in force for one project. keys.go describes each.
+type Settings struct {
+	Mode                  Mode
+	AutoSaveCommands      bool
+	AutoSaveTaskSummaries bool
+	AutoCompress          bool
+	AutoImportHistory     bool
+	Exclude               []string
+	EpisodeDays           int
+	Context               Budgets
+	Summarizer            Summarizer
+	Embeddings            Embeddings
+	Vault                 Vault
+	Ollama                Ollama
+
+	// Broken is why a settings file could not be read. Nothing is recorded
+	// while it is set, since the file may hold an exclude.
+	Broken error
+	// Origins says, for each key not at its default, what set it.
+	Origins map[string]string
+}
+
+// Budgets cap what is injected, in characters.
+type Budgets struct{ SessionChars, PromptChars int }
+
+// Summarizer chooses the model that reads sessions.
+type Summarizer struct {
+	Provider   string // auto, claude, ollama, openai or none
+	CLICommand string
+	Model      string
+	URL        string
+	APIKeyEnv  string // the variable whose key may be spent; none is without it
+	DailyCalls int
+	TimeoutSec int
+}
+
+// Embeddings chooses the model behind semantic search.
+type Embeddings struct {
+	Provider  string // none, ollama or openai
+	Model     string
+	URL       string
+	APIKeyEnv string
+}
+
+// On reports whether semantic search is configured.
+func (e Embeddings) On() bool { return e.Provider != "none" }
+
+// Vault locates the user's notes. Path is absolute, or empty without a vault.
+type Vault struct {
+	Path      string
+	GraphDir  string
+	StaleDays int
+	Journal   bool
+}
+
+// Ollama holds what Ollama's native API needs.
+type Ollama struct {
+	URL       string
+	Model     string
+	NumCtx    int
+	KeepAlive string
+}
+
+func defaults() Settings {
+	return Settings{
+		Mode:                  Auto,
+		AutoSaveCommands:      true,
+		AutoSaveTaskSummaries: true,
+		AutoCompress:          true,
+		AutoImportHistory:     true,
+		Context:               Budgets{SessionChars: 4000, PromptChars: 1200},
+		Summarizer:            Summarizer{Provider: "auto", CLICommand: "claude", DailyCalls: 40, TimeoutSec: 120},
+		Embeddings:            Embeddings{Provider: "none"},
+		Vault:                 Vault{StaleDays: 7, Journal: true},
+		Ollama:                Ollama{URL: "http://127.0.0.1:11434", Model: "qwen2.5-coder:7b", NumCtx: 8192, KeepAlive: "5m"},
+		Origins:               map[string]string{},
+	}
+}
+
+// Place is the project for which settings are wanted.
+type Place struct {
+	Name string
+	// Dirs are the folders that stand for it: its checkout first, then the
+	// main repository and the session's folder where those differ.
+	Dirs []string
+}
+
+// Excludes reports whether an exclude entry names the project.
+func (s Settings) Excludes(env Env, p Place) bool {
+	return slices.ContainsFunc(s.Exclude, func(pattern string) bool { return p.matches(env, pattern) })
+}
+
+// ExcludesFile reports whether an exclude entry covers a file, given by its
+// path inside the checkout at root or by an absolute one. As in .gitignore, a
+// relative pattern matches at any depth and a folder covers all below it.
+func (s Settings) ExcludesFile(env Env, root, file string) bool {
+	return slices.ContainsFunc(s.Exclude, func(pattern string) bool {
+		if !anchored(pattern) {
+			return covers("**/"+strings.TrimPrefix(pattern, "./"), file)
+		}
+		if filepath.IsAbs(file) {
+			return covers(env.Abs(pattern), file)
+		}
+		return covers(env.Abs(pattern), filepath.Join(root, file)) || covers(pattern, file)
+	})
+}
+
+func (p Place) matches(env Env, pattern string) bool {
+	if covers(strings.ToLower(pattern), strings.ToLower(p.Name)) {
+		return true
+	}
+	var patterns []string
+	switch {
+	case anchored(pattern):
+		patterns = append(patterns, env.Abs(pattern))
+		base, rest := doublestar.SplitPattern(filepath.ToSlash(patterns[0]))
+		if real, err := filepath.EvalSymlinks(filepath.Join(base, rest)); err == nil {
+			patterns = append(patterns, real)
+		} else if real, err := filepath.EvalSymlinks(base); err == nil {
+			patterns = append(patterns, filepath.Join(real, rest))
+		}
+	case strings.HasPrefix(pattern, "**/"), strings.HasPrefix(pattern, "*/"):
+		patterns = append(patterns, "**/"+pattern)
+	}
+	for _, dir := range p.Dirs {
+		if slices.ContainsFunc(patterns, func(pattern string) bool { return covers(pattern, dir) }) {
+			return true
+		}
+	}
+	return false
+}
+
+func anchored(pattern string) bool {
+	return strings.HasPrefix(pattern, "~") || strings.HasPrefix(pattern, "/") || filepath.IsAbs(pattern)
+}
+
+// covers reports whether pattern matches path or a folder above it.
+func covers(pattern, path string) bool {
+	pattern = strings.Trim(filepath.ToSlash(pattern), "/")
+	path = strings.Trim(filepath.ToSlash(path), "/")
+	if strings.HasPrefix(path+"/", pattern+"/") {
+		return true
+	}
+	ok, _ := doublestar.Match(pattern+"/**", path)
+	return ok
+}
+
+func (s *Settings) locateVault(env Env) {
+	v := &s.Vault
+	if v.Path == "" {
+		usual := filepath.Join(env.Home, "Documents", "SecondBrain")
+		if info, err := os.Stat(usual); err != nil || !info.IsDir() {
+			return
+		}
+		v.Path = usual
+	}
+	v.Path = env.Abs(v.Path)
+}
+
+// ExportDir is where graph export writes for the vault at path. A relative
+// graph_dir is taken from the vault.
+func (v Vault) ExportDir(env Env, path string) string {
+	switch {
+	case v.GraphDir == "":
+		return filepath.Join(path, "graphify-out")
+	case anchored(v.GraphDir):
+		return env.Abs(v.GraphDir)
+	}
+	return filepath.Join(path, v.GraphDir)
+}

@@ -1,0 +1,149 @@
+// Package memory holds the domain types that every other package speaks in.
+package memory
+
+import (
+	"crypto/sha256"
+	"encoding/base32"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+)
+
+// Limits on what one memory may hold, in characters.
+const (
+	MaxText     = 20_000
+	MaxQuote    = 300
+	MaxPrompt   = 600
+	MaxOutcome  = 1_000
+	MaxFiles    = 200
+	MaxIDLength = 512
+)
+
+// Kind says what sort of thing a memory records.
+type Kind string
+
+// The kinds of memory.
+const (
+	Decision   Kind = "decision"
+	Constraint Kind = "constraint"
+	Command    Kind = "command"
+	Fix        Kind = "fix"
+	Failure    Kind = "failure"
+	Question   Kind = "question"
+	Todo       Kind = "todo"
+	Fact       Kind = "fact"
+	Summary    Kind = "summary"
+	Episode    Kind = "episode"
+	Note       Kind = "note"
+)
+
+// Kinds lists every kind.
+var Kinds = []Kind{Decision, Constraint, Command, Fix, Failure, Question, Todo, Fact, Summary, Episode, Note}
+
+// History reports whether the kind records what happened, which stays true,
+// rather than a claim about the project, which can go stale.
+func (k Kind) History() bool { return k == Episode || k == Summary }
+
+// Status says whether a memory still holds. Only active ones are injected.
+type Status string
+
+// The statuses of a memory.
+const (
+	Active     Status = "active"
+	Stale      Status = "stale"
+	Superseded Status = "superseded"
+	Done       Status = "done"
+)
+
+// Statuses lists every status.
+var Statuses = []Status{Active, Stale, Superseded, Done}
+
+// Source says who wrote a memory.
+type Source string
+
+// The sources of a memory.
+const (
+	ByRule   Source = "rule"
+	ByModel  Source = "model"
+	ByUser   Source = "user"
+	ByAgent  Source = "agent"
+	ByImport Source = "import"
+)
+
+// Sources lists every source.
+var Sources = []Source{ByRule, ByModel, ByUser, ByAgent, ByImport}
+
+// Memory is one thing worth carrying into a later session. Its JSON form is
+// the public format of --json, export and import.
+type Memory struct {
+	ID        string    `json:"id"`
+	Kind      Kind      `json:"kind"`
+	Status    Status    `json:"status"`
+	Source    Source    `json:"source"`
+	Text      string    `json:"text"`
+	CreatedAt time.Time `json:"created_at"`
+	SessionID string    `json:"session_id"`
+	Files     []string  `json:"files"`
+	Evidence  Evidence  `json:"evidence"`
+
+	// LastSeen is when it was last said or proved, and Count how often.
+	LastSeen time.Time `json:"last_seen"`
+	Count    int       `json:"count"`
+	// Pinned memories are in every context pack.
+	Pinned bool `json:"pinned,omitempty"`
+	// Verified marks a command whose output proved that it passed.
+	Verified     bool   `json:"verified,omitempty"`
+	SupersededBy string `json:"superseded_by,omitempty"`
+	// StaleReason says why the status is stale.
+	StaleReason string `json:"stale_reason,omitempty"`
+	// Cues name the moments at which a fix is worth hearing.
+	Cues Cues `json:"cues,omitzero"`
+	// SharedFile is the file in the repository that a team memory came from.
+	SharedFile string `json:"shared_file,omitempty"`
+
+	// Global and Project say where a result was found; they are not stored.
+	Global  bool   `json:"global,omitempty"`
+	Project string `json:"project,omitempty"`
+}
+
+// Evidence points to what a memory came from.
+type Evidence struct {
+	MessageID string `json:"message_id,omitempty"`
+	Branch    string `json:"branch,omitempty"`
+	Commit    string `json:"commit,omitempty"`
+	Quote     string `json:"quote,omitempty"`
+}
+
+// Cues tie a memory to a failing command line or to an error's signature.
+type Cues struct {
+	Command string `json:"command,omitempty"`
+	Error   string `json:"error,omitempty"`
+}
+
+// NewID derives an id from what a memory came from, so that reading the same
+// source again names the same memory.
+func NewID(origin ...string) string {
+	sum := sha256.Sum256([]byte(strings.Join(origin, "\x00")))
+	return strings.ToLower(base32.HexEncoding.EncodeToString(sum[:7])[:10])
+}
+
+// ParseKind reads a kind in any letter case.
+func ParseKind(s string) (Kind, error) { return parseOne("kind", s, Kinds) }
+
+// ParseStatus reads a status in any letter case.
+func ParseStatus(s string) (Status, error) { return parseOne("status", s, Statuses) }
+
+// ParseSource reads a source in any letter case.
+func ParseSource(s string) (Source, error) { return parseOne("source", s, Sources) }
+
+func parseOne[T ~string](what, s string, all []T) (T, error) {
+	if v := T(strings.ToLower(strings.TrimSpace(s))); slices.Contains(all, v) {
+		return v, nil
+	}
+	names := make([]string, len(all))
+	for i, v := range all {
+		names[i] = string(v)
+	}
+	return "", fmt.Errorf("unknown %s %q: use one of %s", what, Clip(s, 40), strings.Join(names, ", "))
+}

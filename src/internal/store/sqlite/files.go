@@ -1,0 +1,182 @@
+package sqlite
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/gofrs/flock"
+	"github.com/mattn/go-sqlite3"
+	"github.com/natefinch/atomic"
+)
+
+// What is appended to a database's name for the copies kept beside it.
+const (
+	beforeMigration = ".before-v"
+	damaged         = ".damaged-"
+	unfinished      = ".new"
+)
+
+// ErrKeep, returned by Replace's build, leaves the database as it is.
+var ErrKeep = errors.New("keep the database")
+
+var errUnsound = errors.New("the database is damaged")
+
+// Replace puts the database that build writes at path, in one step. It is for
+// a path that no process has open: a missing database, or a backup.
+func Replace(path string, wait time.Duration, build func(fresh string) error) error {
+	return Locked(path, wait, func() error {
+		fresh := path + unfinished
+		if err := remove(fresh, "", "-wal", "-shm", "-journal"); err != nil {
+			return err
+		}
+		err := build(fresh)
+		if errors.Is(err, ErrKeep) {
+			return nil
+		}
+		if err == nil {
+			err = useWAL(fresh)
+		}
+		if err == nil {
+			err = remove(path, "-wal", "-shm") // a stray log belongs to the file that is gone
+		}
+		if err != nil {
+			return errors.Join(err, remove(fresh, ""))
+		}
+		return atomic.ReplaceFile(fresh, path)
+	})
+}
+
+// Locked runs fn while no other process replaces the database at path.
+func Locked(path string, wait time.Duration, fn func() error) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return err
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), max(wait, 10*time.Millisecond))
+	defer cancel()
+	lock := flock.New(path + ".lock")
+	if _, err := lock.TryLockContext(ctx, 2*time.Millisecond); errors.Is(err, context.DeadlineExceeded) {
+		return sqlite3.Error{Code: sqlite3.ErrBusy}
+	} else if err != nil {
+		return err
+	}
+	defer lock.Close()
+	return fn()
+}
+
+// useWAL switches a finished file to write-ahead logging, which also syncs it.
+func useWAL(path string) error {
+	db, err := connect(path, Options{})
+	if err != nil {
+		return err
+	}
+	return errors.Join(db.Script("PRAGMA journal_mode = WAL"), db.Close())
+}
+
+// CopyTo replaces the file at path with a compact copy of the database.
+func (db *DB) CopyTo(path string) error {
+	return Replace(path, db.opts.Wait, db.VacuumInto)
+}
+
+// VacuumInto writes a compact copy of the database to a new private file.
+func (db *DB) VacuumInto(path string) error {
+	if err := os.WriteFile(path, nil, 0o600); err != nil {
+		return err
+	}
+	_, err := db.Exec("VACUUM INTO ?", path)
+	return err
+}
+
+// Check reads the whole database and reports damage.
+func (db *DB) Check() error {
+	var verdict string
+	if _, err := db.Get("PRAGMA quick_check(1)", nil, &verdict); err != nil || verdict == "ok" {
+		return err
+	}
+	return fmt.Errorf("%w: %s", errUnsound, verdict)
+}
+
+// Scrub leaves no trace of deleted rows in free pages, the log or the copies
+// made before migrations.
+func (db *DB) Scrub() error {
+	for _, copy := range beside(db.Path, beforeMigration) {
+		if err := remove(copy, ""); err != nil {
+			return err
+		}
+	}
+	if err := db.Script("VACUUM"); err != nil {
+		return err
+	}
+	// A checkpoint that meets another one reports busy without waiting.
+	for deadline := time.Now().Add(db.opts.Wait); ; time.Sleep(10 * time.Millisecond) {
+		var busy, frames, moved int
+		if _, err := db.Get("PRAGMA wal_checkpoint(TRUNCATE)", nil, &busy, &frames, &moved); err != nil || busy == 0 {
+			return err
+		}
+		if time.Now().After(deadline) {
+			return sqlite3.Error{Code: sqlite3.ErrBusy}
+		}
+	}
+}
+
+// SetAside renames a damaged database, with its log, and returns the new name.
+// It returns "" if the file at path is sound, as when another process has
+// already replaced it.
+func SetAside(path string, opts Options, now time.Time) (aside string, err error) {
+	opts.Create, opts.ShortLived = false, false
+	err = Locked(path, opts.Wait, func() error {
+		db, err := Open(path, opts)
+		if err == nil {
+			err = errors.Join(db.Check(), db.Close())
+		}
+		if !Damaged(err) {
+			return ignoreMissing(err)
+		}
+		aside = path + damaged + now.UTC().Format("20060102-150405.000")
+		if err := ignoreMissing(os.Rename(path+"-wal", aside+"-wal")); err != nil {
+			return err
+		}
+		return os.Rename(path, aside)
+	})
+	return aside, err
+}
+
+// SetAsideFiles lists the damaged files kept beside the database at path.
+func SetAsideFiles(path string) []string { return beside(path, damaged) }
+
+func beside(path, suffix string) []string {
+	var found []string
+	entries, _ := os.ReadDir(filepath.Dir(path))
+	for _, e := range entries {
+		if strings.HasPrefix(e.Name(), filepath.Base(path)+suffix) {
+			found = append(found, filepath.Join(filepath.Dir(path), e.Name()))
+		}
+	}
+	return found
+}
+
+// Remove deletes a database that no process has open, and any unfinished copy.
+func Remove(path string) error {
+	return errors.Join(remove(path, "", "-wal", "-shm"), remove(path+unfinished, "", "-wal", "-shm", "-journal"))
+}
+
+func remove(path string, suffixes ...string) error {
+	for _, suffix := range suffixes {
+		if err := ignoreMissing(os.Remove(path + suffix)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func ignoreMissing(err error) error {
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	return err
+}

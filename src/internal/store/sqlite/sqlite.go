@@ -1,0 +1,216 @@
+// Package sqlite opens, migrates and checkpoints carryover's databases.
+package sqlite
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"io/fs"
+	"net/url"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/mattn/go-sqlite3"
+)
+
+// walLimit is the size past which closing checkpoints the log. A process that
+// opens an idle database must read its whole log, so the log is kept short;
+// a checkpoint costs two fsyncs, so it is not done on every close.
+const walLimit = 384 << 10
+
+// Options say how to open a database.
+type Options struct {
+	// Migrations holds 001_name.sql, 002_name.sql and so on in its root. Their
+	// number is the schema version.
+	Migrations fs.FS
+	// Create makes a missing database; without it Open fails with fs.ErrNotExist.
+	Create bool
+	// Wait is how long to wait for another process's lock.
+	Wait time.Duration
+	// ShortLived says that the process exits right after Close, as a hook
+	// does. Close then leaves a short log for the next process.
+	ShortLived bool
+}
+
+// DB is one connection to one database. It is for one goroutine at a time.
+type DB struct {
+	Path string
+
+	pool  *sql.DB
+	conn  *sql.Conn
+	stmts map[string]*sql.Stmt
+	opts  Options
+	depth int // of nested transactions
+}
+
+// Open opens the database at path and brings its schema up to date.
+func Open(path string, opts Options) (*DB, error) {
+	if _, err := os.Stat(path); err != nil {
+		if !opts.Create {
+			return nil, err
+		}
+		if err := create(path, opts); err != nil {
+			return nil, fmt.Errorf("creating %s: %w", path, err)
+		}
+	}
+	db, err := connect(path, opts)
+	if err != nil {
+		return nil, fmt.Errorf("opening %s: %w", path, err)
+	}
+	if err := db.migrate(); err != nil {
+		return nil, errors.Join(fmt.Errorf("opening %s: %w", path, err), db.Close())
+	}
+	return db, nil
+}
+
+func connect(path string, opts Options) (*DB, error) {
+	dsn := fmt.Sprintf("file:%s?mode=rw&_mutex=no&_busy_timeout=%d&_sync=NORMAL",
+		(&url.URL{Path: filepath.ToSlash(path)}).EscapedPath(), opts.Wait.Milliseconds())
+	pool, err := sql.Open("sqlite3", dsn)
+	if err != nil {
+		return nil, err
+	}
+	conn, err := pool.Conn(context.Background())
+	if err != nil {
+		return nil, errors.Join(err, pool.Close())
+	}
+	return &DB{Path: path, pool: pool, conn: conn, stmts: map[string]*sql.Stmt{}, opts: opts}, nil
+}
+
+// Close ends the connection. All committed work is in the log already.
+func (db *DB) Close() error {
+	if db.opts.ShortLived {
+		if info, err := os.Stat(db.Path + "-wal"); err != nil || info.Size() < walLimit {
+			return nil //nolint:nilerr // no log means nothing to checkpoint
+		}
+	}
+	// Readers and writers elsewhere make this fail, and a later close tries again.
+	_ = db.Script("PRAGMA busy_timeout = 0; PRAGMA wal_checkpoint(TRUNCATE)")
+	for _, stmt := range db.stmts {
+		_ = stmt.Close()
+	}
+	return errors.Join(db.conn.Close(), db.pool.Close())
+}
+
+// Write runs fn in a transaction that holds the write lock from its start.
+// Nested calls join the outer transaction.
+func (db *DB) Write(fn func() error) error { return db.transact("BEGIN IMMEDIATE", fn) }
+
+// Read runs fn against one snapshot of the database.
+func (db *DB) Read(fn func() error) error { return db.transact("BEGIN", fn) }
+
+func (db *DB) transact(begin string, fn func() error) error {
+	if db.depth > 0 {
+		return fn()
+	}
+	if err := db.Script(begin); err != nil {
+		return err
+	}
+	db.depth++
+	committed := false
+	defer func() {
+		if db.depth--; !committed {
+			_ = db.Script("ROLLBACK") // fails only if SQLite has rolled back already
+		}
+	}()
+	err := fn()
+	if err == nil {
+		err = db.Script("COMMIT")
+	}
+	committed = err == nil
+	return err
+}
+
+// Script runs statements that take no arguments.
+func (db *DB) Script(statements string) error {
+	_, err := db.conn.ExecContext(context.Background(), statements)
+	return err
+}
+
+func (db *DB) prepare(query string) (*sql.Stmt, error) {
+	if stmt := db.stmts[query]; stmt != nil {
+		return stmt, nil
+	}
+	stmt, err := db.conn.PrepareContext(context.Background(), query)
+	if err == nil {
+		db.stmts[query] = stmt
+	}
+	return stmt, err
+}
+
+// Exec runs one statement and returns how many rows it changed.
+func (db *DB) Exec(query string, args ...any) (int64, error) {
+	stmt, err := db.prepare(query)
+	if err != nil {
+		return 0, err
+	}
+	result, err := stmt.Exec(args...)
+	if err != nil {
+		return 0, err
+	}
+	return result.RowsAffected()
+}
+
+// Get scans the first row of a query into dest, and reports whether there was one.
+func (db *DB) Get(query string, args []any, dest ...any) (bool, error) {
+	stmt, err := db.prepare(query)
+	if err != nil {
+		return false, err
+	}
+	err = stmt.QueryRow(args...).Scan(dest...)
+	if errors.Is(err, sql.ErrNoRows) {
+		return false, nil
+	}
+	return err == nil, err
+}
+
+// Each calls fn for every row of a query. fn must not run the same query.
+func (db *DB) Each(query string, args []any, fn func(*sql.Rows) error) error {
+	stmt, err := db.prepare(query)
+	if err != nil {
+		return err
+	}
+	rows, err := stmt.Query(args...)
+	if err != nil {
+		return err
+	}
+	defer rows.Close()
+	for rows.Next() {
+		if err := fn(rows); err != nil {
+			return err
+		}
+	}
+	return rows.Err()
+}
+
+// All collects a query's rows, each scanned into the fields that dest names.
+func All[T any](db *DB, query string, args []any, dest func(*T) []any) ([]T, error) {
+	var all []T
+	err := db.Each(query, args, func(rows *sql.Rows) error {
+		var v T
+		err := rows.Scan(dest(&v)...)
+		all = append(all, v)
+		return err
+	})
+	return all, err
+}
+
+// Column collects a query's single column.
+func Column[T any](db *DB, query string, args ...any) ([]T, error) {
+	return All(db, query, args, func(v *T) []any { return []any{v} })
+}
+
+// Busy reports whether err says that another process holds the lock.
+func Busy(err error) bool { return hasCode(err, sqlite3.ErrBusy, sqlite3.ErrLocked) }
+
+// Damaged reports whether err says that the file is not a sound database.
+func Damaged(err error) bool {
+	return errors.Is(err, errUnsound) || hasCode(err, sqlite3.ErrCorrupt, sqlite3.ErrNotADB)
+}
+
+func hasCode(err error, a, b sqlite3.ErrNo) bool {
+	e, ok := errors.AsType[sqlite3.Error](err)
+	return ok && (e.Code == a || e.Code == b)
+}

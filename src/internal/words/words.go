@@ -1,0 +1,165 @@
+// Package words turns text into the terms that search indexes and matches.
+// Changing what it yields changes the index, and so needs a migration.
+package words
+
+import (
+	"iter"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
+)
+
+const maxWordBytes = 64
+
+// Index is the text to store in an FTS5 table that uses the ascii tokenizer:
+// every term of text, stop words included, separated by spaces.
+func Index(text string) string {
+	var b strings.Builder
+	for word := range Split(text) {
+		b.WriteString(Stem(word))
+		b.WriteByte(' ')
+	}
+	return b.String()
+}
+
+// Terms are the distinct terms of text in order, without stop words.
+func Terms(text string) []string { return distinct(text, false) }
+
+// Query is Terms, except that a text of nothing but stop words keeps them.
+func Query(text string) []string {
+	if terms := Terms(text); len(terms) > 0 {
+		return terms
+	}
+	return distinct(text, true)
+}
+
+func distinct(text string, keepStops bool) []string {
+	var terms []string
+	seen := map[string]bool{}
+	for word := range Split(text) {
+		if !keepStops && (Stop(word) || loneIdeograph(word, text)) {
+			continue
+		}
+		if term := Stem(word); !seen[term] {
+			seen[term] = true
+			terms = append(terms, term)
+		}
+	}
+	return terms
+}
+
+// loneIdeograph reports whether word is a single CJK character of a text long
+// enough to be matched by its pairs, which say far more.
+func loneIdeograph(word, text string) bool {
+	r, size := utf8.DecodeRuneInString(word)
+	if size != len(word) || !unspaced(r) {
+		return false
+	}
+	before, after, _ := strings.Cut(text, word)
+	prev, _ := utf8.DecodeLastRuneInString(before)
+	next, _ := utf8.DecodeRuneInString(after)
+	return unspaced(prev) || unspaced(next)
+}
+
+// Phrase quotes a term for an FTS5 MATCH, so that it can never be syntax.
+func Phrase(term string) string {
+	return `"` + strings.ReplaceAll(term, `"`, `""`) + `"`
+}
+
+// Split yields the words of text in lower case and without accents, not yet
+// stemmed. An identifier yields its parts and then the whole, so that
+// getUserId, get_user_id and "user id" meet. Scripts written without spaces
+// yield each character and each pair.
+func Split(text string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		text := unaccent(text)
+		for i := 0; i < len(text); {
+			r, size := utf8.DecodeRuneInString(text[i:])
+			switch {
+			case unspaced(r):
+				next, width := utf8.DecodeRuneInString(text[i+size:])
+				if !yield(text[i:i+size]) || unspaced(next) && !yield(text[i:i+size+width]) {
+					return
+				}
+			case wordRune(r):
+				size = strings.IndexFunc(text[i:], func(r rune) bool { return r != '_' && !wordRune(r) || unspaced(r) })
+				if size < 0 {
+					size = len(text) - i
+				}
+				if !identifier(text[i:i+size], text[i+size:], yield) {
+					return
+				}
+			}
+			i += size
+		}
+	}
+}
+
+func identifier(word, after string, yield func(string) bool) bool {
+	emit := func(part string) bool {
+		return part == "" || len(part) > maxWordBytes || yield(strings.ToLower(part))
+	}
+	// C++, C# and F# would otherwise all be single letters.
+	if len(word) == 1 && strings.HasPrefix(after, "++") {
+		return emit(word + "pp")
+	}
+	if len(word) == 1 && strings.HasPrefix(after, "#") {
+		return emit(word + "sharp")
+	}
+	start, prev := 0, rune(0)
+	for i, r := range word {
+		if r == '_' || unicode.IsUpper(r) && startsPart(prev, word[i+utf8.RuneLen(r):]) {
+			if !emit(word[start:i]) {
+				return false
+			}
+			if start = i; r == '_' {
+				start++
+			}
+		}
+		prev = r
+	}
+	return emit(word[start:]) && (start == 0 || emit(strings.ReplaceAll(word, "_", "")))
+}
+
+// startsPart reports whether a capital begins a new part: the U of getUser and
+// the S of HTTPServer, but not the L of URLs.
+func startsPart(prev rune, rest string) bool {
+	if unicode.IsLower(prev) {
+		return true
+	}
+	next, _ := utf8.DecodeRuneInString(rest)
+	return (unicode.IsUpper(prev) || unicode.IsDigit(prev)) && unicode.IsLower(next) && rest != "s"
+}
+
+func wordRune(r rune) bool {
+	if r < utf8.RuneSelf {
+		return 'a' <= r|0x20 && r|0x20 <= 'z' || '0' <= r && r <= '9'
+	}
+	return unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.IsMark(r) && r < 0xfe00
+}
+
+func unspaced(r rune) bool {
+	return r >= 0x0e00 && (r == 'ー' || unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul, unicode.Thai))
+}
+
+// unaccent drops accents and folds compatibility forms. Marks that spell, such
+// as Japanese voicing marks, stay.
+func unaccent(text string) string {
+	if !strings.ContainsFunc(text, func(r rune) bool { return r >= utf8.RuneSelf }) {
+		return text
+	}
+	bare := strings.Map(func(r rune) rune {
+		switch {
+		case r >= 0x300 && r <= 0x36f:
+			return -1
+		case r == 'ø', r == 'Ø':
+			return r - 'ø' + 'o'
+		case r == 'ł', r == 'Ł':
+			return 'l'
+		}
+		return r
+	}, norm.NFKD.String(text))
+	return norm.NFC.String(strings.ReplaceAll(bare, "ß", "ss"))
+}
