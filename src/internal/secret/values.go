@@ -1,0 +1,170 @@
+package secret
+
+import "strings"
+
+// A setting says how a value is written, and so how likely it is to be the secret itself.
+type setting int
+
+const (
+	asLiteral setting = iota // TOKEN=x, --token x, ?token=x
+	inQuotes                 // token: "x"
+	inCode                   // token: x, where x may be a type or a variable
+	endOfLine                // the same with nothing after it, as in YAML
+	inProse                  // the token is x
+)
+
+// value finds the secret, if it is one, that starts at from.
+func value(text string, from int, name string, kind label, how setting) span {
+	near := text[:min(len(text), from+maxLook)]
+	if q := openingQuote(text[from:]); q != "" {
+		from += len(q)
+		// The quote that ends `grep "TOKEN=" .env` opens nothing.
+		if from >= len(near) || is(text[from], blank) || strings.IndexByte(",)", text[from]) >= 0 {
+			return span{}
+		}
+		if how != asLiteral {
+			how = inQuotes
+		}
+		if !secretValue(near[from:closingQuote(near, from, q)], name, kind, how) {
+			return span{}
+		}
+		return span{from, closingQuote(text, from, q)}
+	}
+	stops := ""
+	if at(text, from-len(name)-2) == '?' || at(text, from-len(name)-2) == '&' {
+		stops = "&#"
+	} else if at(text, from-len(name)-2) == ';' || kind != passwordLabel {
+		stops = ";,&"
+	}
+	end := bareEnd(near, from, stops)
+	if after := at(near, skip(near, end, blank)); how == inCode && (after == 0 || after == '#' || is(after, newline)) {
+		how = endOfLine
+	}
+	if !secretValue(near[from:end], name, kind, how) {
+		return span{}
+	}
+	return span{from, bareEnd(text, from, stops)}
+}
+
+func openingQuote(s string) string {
+	switch {
+	case is(at(s, 0), quote):
+		return s[:1]
+	case at(s, 0) == '\\' && is(at(s, 1), quote):
+		return s[:2]
+	}
+	return ""
+}
+
+func closingQuote(text string, i int, q string) int {
+	for ; i < len(text) && !is(text[i], newline) && !strings.HasPrefix(text[i:], q); i++ {
+		if text[i] == '\\' && (at(text, i+1) == q[0] || at(text, i+1) == '\\') {
+			i++
+		}
+	}
+	return i
+}
+
+// bareEnd is the end of a value without quotes, short of the punctuation around it.
+func bareEnd(text string, from int, stops string) int {
+	end := until(text, from, blank|newline|quote|escape, stops)
+	if strings.HasPrefix(text[from:end], mark) {
+		return from + len(mark)
+	}
+	return from + len(strings.TrimRight(text[from:end], ".,;:)]}?"))
+}
+
+func secretValue(v, name string, kind label, how setting) bool {
+	if standsIn(v) {
+		return false
+	}
+	k := kinds(v)
+	switch {
+	case kind == weakLabel:
+		return random(v) && !isPath(v) && (kinds(name)&lower == 0 || !only(v, alnum|joiner) || k&letter == letter)
+	case isPath(v):
+		return false
+	case how == asLiteral:
+		return !expression(v) && !strings.EqualFold(v, name) || random(v) || only(v, dotted) && kinds(name)&lower == 0 && k&dot == 0
+	case how == inQuotes && kind == passwordLabel:
+		return k&blank == 0 || !namesSecret(v)
+	case how == inQuotes:
+		return k&blank == 0 && (len(v) >= 6 && k&digit != 0 || len(v) >= 8 && !only(v, upper|joiner))
+	case expression(v), typeName(v), k&digit == 0 && namesSecret(v):
+		return false
+	case kind == tokenLabel:
+		return random(v) || len(v) >= 6 && k&digit != 0 && k&letter != 0 && only(v, dotted|base64Sign)
+	case how == endOfLine:
+		return len(v) >= 3 && k&alnum != 0 && !describes(v) && (len(name) > 4 || k&digit != 0 && k&letter != 0)
+	}
+	return len(v) >= 4 && k&alnum != 0 && (k&digit != 0 && (len(name) > 4 || k&letter != 0) || strings.ContainsAny(v[1:], "!@#$%^"))
+}
+
+// standsIn reports whether v is a reference to a secret, or a gap left for one.
+func standsIn(v string) bool {
+	if v == "" || strings.HasPrefix(v, mark[:len(mark)-1]) || strings.Trim(v, "*xX.…_-•") == "" && v != "x" {
+		return true
+	}
+	switch v[0] {
+	case '$':
+		return !is(at(v, 1), digit) && (only(v[1:], upper|digit|joiner) || kinds(v)&digit == 0) ||
+			len(v) <= 2 || v[1] == '{' || v[1] == '('
+	case '<', '{', '[', '(', '|', '>':
+		return true
+	case '%', '#':
+		return len(v) <= 3 || v[1] == '{' || v[1] == '(' || v[len(v)-1] == '%'
+	}
+	return hasPrefixFold(v, "your") && kinds(v)&digit == 0 || strings.HasSuffix(v, "...") || strings.HasSuffix(v, "…") ||
+		len(v) <= 9 && among(v, "true false null nil none undefined yes no on off 0 1 redacted")
+}
+
+// expression reports whether v is code that fetches a value: os.Getenv(…), cfg.Token, env["X"].
+func expression(v string) bool {
+	v = strings.TrimLeft(v, "&*!@:")
+	end := skip(v, 0, alnum|joiner|dot)
+	if !is(at(v, 0), letter|joiner) || random(v[:end]) {
+		return false
+	}
+	if end < len(v) {
+		return strings.IndexByte("([{<", v[end]) >= 0 || strings.HasPrefix(v[end:], "::") || strings.HasPrefix(v[end:], "?.")
+	}
+	return kinds(v)&(dot|digit) == dot
+}
+
+func typeName(v string) bool {
+	return among(strings.TrimLeft(v, "&*"), "string str text bytes byte bool boolean int integer number any object char varchar "+
+		"int32 int64 uint32 uint64 u32 u64 i32 i64 base64 sha256 sha512 hs256 rs256 oauth2 argon2 argon2id bcrypt pbkdf2 scrypt utf-8")
+}
+
+func namesSecret(v string) bool {
+	return containsFold(v, "password") || containsFold(v, "token") || containsFold(v, "secret") && len(v) > len("secret") && !only(v, lower)
+}
+
+func isPath(v string) bool {
+	if strings.HasPrefix(v, "./") || strings.HasPrefix(v, "../") || strings.HasPrefix(v, "~/") || strings.Contains(v, "://") {
+		return true
+	}
+	return v[0] == '/' && strings.Count(v, "/") > 1 && !random(v)
+}
+
+// random reports whether v looks generated: it has a long run that keeps changing between digits,
+// capitals and small letters, more often than camelCase does.
+func random(v string) bool {
+	if len(v) < 16 || !only(v, dotted|base64Sign) {
+		return false
+	}
+	changes, digits := 0, 0
+	for i := 1; i < len(v); i++ {
+		a, b := classes[v[i-1]]&alnum, classes[v[i]]&alnum
+		if a != 0 && b != 0 && a != b && (a != upper || b != lower) {
+			changes++
+		}
+		if b == digit {
+			digits++
+		}
+	}
+	return changes*4 >= len(v) || digits >= 3 && changes*6 >= len(v) && longestRun(v) >= 12
+}
+
+// plainWord reports whether v could be a word of a sentence.
+func plainWord(v string) bool { return len(v) < 16 && only(v[1:], lower) && is(v[0], letter) }
