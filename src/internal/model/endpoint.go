@@ -1,0 +1,180 @@
+package model
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/goccy/go-json"
+
+	"carryover/src/internal/config"
+	"carryover/src/internal/memory"
+)
+
+const maxReplyBytes = 32 << 20
+
+// service is what one section of the settings says about a server.
+type service struct {
+	section     string // summarizer or embeddings, for naming settings in errors
+	url         string
+	model       string
+	keyVariable string
+	timeout     time.Duration
+}
+
+func summarizerService(s config.Summarizer) service {
+	return service{section: "summarizer", url: s.URL, model: s.Model, keyVariable: s.APIKeyEnv, timeout: timeout(s)}
+}
+
+// key is the API key that the settings allow to be spent, if any.
+func (s service) key(env config.Env) (string, error) {
+	if s.keyVariable == "" {
+		return "", nil
+	}
+	if key := strings.TrimSpace(env.Getenv(s.keyVariable)); key != "" {
+		return key, nil
+	}
+	// The name is not repeated: users paste the key itself here.
+	return "", &Error{
+		Cause: "the variable that " + s.section + ".api_key_env names is not set",
+		Next:  "give a variable's name there, not a key, and export it before starting Claude Code",
+	}
+}
+
+// endpoint is a server that takes and gives JSON.
+type endpoint struct {
+	service
+	base   *url.URL
+	apiKey string
+	now    func() time.Time
+}
+
+func newEndpoint(env config.Env, s service) (endpoint, error) {
+	if !strings.Contains(s.url, "://") {
+		s.url = "http://" + s.url
+	}
+	base, err := url.Parse(s.url)
+	if err != nil || base.Host == "" || base.Scheme != "http" && base.Scheme != "https" {
+		return endpoint{}, &Error{Cause: "the model's address is not an http or https URL", Next: "correct " + s.section + ".url"}
+	}
+	base.Path = strings.TrimRight(base.Path, "/")
+	key, err := s.key(env)
+	return endpoint{service: s, base: base, apiKey: key, now: env.Now}, err
+}
+
+// trimPath drops the route from an address that was copied with it.
+func (e endpoint) trimPath(routes ...string) {
+	for _, route := range routes {
+		e.base.Path = strings.TrimSuffix(e.base.Path, route)
+	}
+}
+
+func (e endpoint) post(ctx context.Context, route string, question, answer any) error {
+	body, err := json.Marshal(question)
+	if err != nil {
+		return err
+	}
+	limited, cancel := context.WithTimeout(ctx, e.timeout)
+	defer cancel()
+	req, err := http.NewRequestWithContext(limited, http.MethodPost, e.base.JoinPath(route).String(), bytes.NewReader(body))
+	if err != nil {
+		return err
+	}
+	req.Header.Set("Content-Type", "application/json")
+	if e.apiKey != "" {
+		req.Header.Set("Authorization", "Bearer "+e.apiKey)
+	}
+	// The user's text goes to the address in the settings and to no other.
+	client := http.Client{CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
+	resp, err := client.Do(req)
+	if err == nil {
+		defer resp.Body.Close()
+		body, err = io.ReadAll(io.LimitReader(resp.Body, maxReplyBytes))
+	}
+	switch {
+	case err != nil && ctx.Err() != nil:
+		return &Error{Cause: e.base.Host + " did not answer in time", Retry: true}
+	case err != nil && limited.Err() != nil:
+		return timedOut(e.base.Host, e.timeout)
+	case err != nil:
+		if wrapped, ok := errors.AsType[*url.Error](err); ok {
+			err = wrapped.Err // without the URL, whose query may hold a key
+		}
+		return &Error{Cause: fmt.Sprintf("cannot reach %s: %v", e.base.Host, err), Next: "start the server, or correct " + e.section + ".url", Retry: true}
+	case resp.StatusCode != http.StatusOK:
+		return e.refusal(resp, body)
+	case json.Unmarshal(body, answer) != nil:
+		return e.strange()
+	}
+	return nil
+}
+
+func (e endpoint) strange() *Error {
+	return &Error{Cause: e.base.Host + " did not answer in its API's format", Next: "check " + e.section + ".url and " + e.section + ".provider"}
+}
+
+func (e endpoint) refusal(resp *http.Response, body []byte) *Error {
+	message, code := complaint(body)
+	if e.apiKey != "" {
+		message = strings.ReplaceAll(message, e.apiKey, "[key]")
+	}
+	status := resp.StatusCode
+	failure := &Error{
+		Cause:  strings.TrimSuffix(fmt.Sprintf("%s answered %d: %s", e.base.Host, status, memory.Clip(memory.OneLine(message), 200)), ": "),
+		Retry:  transient(status),
+		After:  retryAfter(resp.Header.Get("Retry-After"), e.now()),
+		status: status,
+	}
+	switch {
+	case code == "insufficient_quota":
+		failure.Retry, failure.Next = false, "add credit to the account, or choose another provider"
+	case status == http.StatusUnauthorized || status == http.StatusForbidden:
+		failure.Next = "set " + e.section + ".api_key_env to the name of a variable that holds a valid key"
+	case code == "context_length_exceeded" || status == http.StatusRequestEntityTooLarge:
+		failure.BadAnswer, failure.Next = true, "choose a model with a larger context"
+	case !failure.Retry:
+		failure.Next = "check " + e.section + ".url and " + e.section + ".model"
+	}
+	return failure
+}
+
+// complaint reads an error body: Ollama's holds a string, OpenAI's an object.
+func complaint(body []byte) (message, code string) {
+	var plain struct{ Error string }
+	if json.Unmarshal(body, &plain) == nil && plain.Error != "" {
+		return plain.Error, ""
+	}
+	var nested struct {
+		Error struct {
+			Message string
+			Code    json.RawMessage // a string at OpenAI, a number elsewhere
+		}
+	}
+	_ = json.Unmarshal(body, &nested) // a proxy's error page says no more than its status
+	return nested.Error.Message, strings.Trim(string(nested.Error.Code), `"`)
+}
+
+// checked refuses vectors that could not be compared or matched to their texts.
+func (e endpoint) checked(vectors [][]float32, texts int) ([][]float32, error) {
+	if len(vectors) != texts || slices.ContainsFunc(vectors, func(v []float32) bool { return len(v) == 0 || len(v) != len(vectors[0]) }) {
+		return nil, &Error{Cause: e.base.Host + " did not return one vector of equal length for each text", Next: "check that embeddings.model is an embedding model"}
+	}
+	return vectors, nil
+}
+
+// message is a chat message, which both APIs spell alike.
+type message struct {
+	Role    string `json:"role"`
+	Content string `json:"content"`
+}
+
+func (q Request) messages() []message {
+	return []message{{"system", q.instructions()}, {"user", q.Prompt}}
+}

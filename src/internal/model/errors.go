@@ -1,0 +1,73 @@
+package model
+
+import (
+	"errors"
+	"fmt"
+	"net/http"
+	"strconv"
+	"time"
+)
+
+// Error is a failed call, in words for the user.
+type Error struct {
+	Cause string
+	Next  string // what the user can do about it
+	// Retry says that the same call may succeed later with nothing changed,
+	// and After how long the server asked to be left alone.
+	Retry bool
+	After time.Duration
+	// BadAnswer says that the provider works but this input got no usable
+	// answer, so other inputs are still worth sending.
+	BadAnswer bool
+
+	status int
+	none   bool
+}
+
+func (e *Error) Error() string {
+	if e.Next == "" {
+		return e.Cause
+	}
+	return e.Cause + "; " + e.Next
+}
+
+// Is makes errors.Is recognise ErrNone.
+func (e *Error) Is(target error) bool { return e.none && target == ErrNone }
+
+// Explain returns the *Error in err, or a final one with err's words.
+func Explain(err error) *Error {
+	if e, ok := errors.AsType[*Error](err); ok {
+		return e
+	}
+	return &Error{Cause: err.Error()}
+}
+
+// badAnswer never quotes the answer, since errors are stored and logged.
+func badAnswer(cause string) *Error {
+	return &Error{Cause: cause, Next: "if this goes on, choose another summarizer.model", BadAnswer: true}
+}
+
+func timedOut(who string, limit time.Duration) *Error {
+	return &Error{
+		Cause: fmt.Sprintf("%s timed out: no answer within %s", who, limit),
+		Next:  "raise summarizer.timeout_seconds, or choose a smaller model",
+		Retry: true,
+	}
+}
+
+func transient(status int) bool {
+	return status == http.StatusRequestTimeout || status == http.StatusTooManyRequests ||
+		status >= http.StatusInternalServerError && status != http.StatusNotImplemented
+}
+
+// retryAfter reads a Retry-After header, which holds seconds or a date.
+func retryAfter(header string, now time.Time) time.Duration {
+	const longest = 24 * time.Hour
+	if seconds, err := strconv.ParseFloat(header, 64); err == nil && seconds > 0 {
+		return time.Duration(min(seconds, longest.Seconds()) * float64(time.Second))
+	}
+	if at, err := http.ParseTime(header); err == nil {
+		return min(max(at.Sub(now), 0), longest)
+	}
+	return 0
+}

@@ -1,0 +1,134 @@
+// Package model talks to language models: the Claude Code client, Ollama and
+// OpenAI-compatible endpoints. It sends what it is given, so callers redact.
+package model
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"time"
+
+	"github.com/goccy/go-json"
+
+	"carryover/src/internal/config"
+)
+
+// Provider answers a question in JSON.
+type Provider interface {
+	// Name is the provider and its model, such as "ollama/qwen2.5-coder:7b".
+	Name() string
+	// Ask makes one call, within the configured time-out, and does not retry.
+	// A failure is an *Error, and Reply.Usage still says what it cost.
+	Ask(ctx context.Context, q Request) (Reply, error)
+}
+
+// Request is one question.
+type Request struct {
+	System string
+	Prompt string
+	// Schema is the JSON Schema of the answer. To suit every provider it is an
+	// object, lists all properties as required, and allows no additional ones.
+	Schema string
+}
+
+// instructions repeats the schema in words: a server may ignore its schema field.
+func (q Request) instructions() string {
+	return q.System + "\n\nAnswer with one JSON object and nothing else. Its JSON Schema:\n" + q.Schema
+}
+
+// Reply is an answer. JSON is one valid object, but may not fit the schema.
+type Reply struct {
+	JSON []byte
+	Usage
+}
+
+// Usage is what a call consumed, as far as the provider reports it.
+type Usage struct {
+	InputTokens  int
+	OutputTokens int
+	CostUSD      float64
+}
+
+// ErrNone says that no model is to be used, which is not a fault: the
+// summariser is off, or is auto and has no signed-in client.
+var ErrNone = errors.New("no model")
+
+// Possible reports whether Choose could succeed. It starts no process and
+// opens no connection, so a hook may ask.
+func Possible(env config.Env, s config.Settings) bool {
+	switch s.Summarizer.Provider {
+	case "none":
+		return false
+	case "auto":
+		_, err := newClaude(env, s.Summarizer)
+		return err == nil
+	}
+	return true
+}
+
+// Choose returns the provider that the settings name. For the Claude Code
+// client it first asks the client who would pay.
+func Choose(ctx context.Context, env config.Env, s config.Settings) (Provider, error) {
+	switch s.Summarizer.Provider {
+	case "none":
+		return nil, &Error{Cause: "summarizer.provider is none", Next: "set it to auto, claude, ollama or openai to use a model", none: true}
+	case "ollama":
+		return newOllama(env, s, summarizerService(s.Summarizer))
+	case "openai":
+		return newOpenAI(env, summarizerService(s.Summarizer))
+	}
+	client, err := newClaude(env, s.Summarizer)
+	if err == nil {
+		err = client.checkLogin(ctx)
+	}
+	if err != nil {
+		failure := Explain(err)
+		failure.none = s.Summarizer.Provider == "auto" && !failure.Retry
+		return nil, failure
+	}
+	return client, nil
+}
+
+// Embedder turns texts into vectors.
+type Embedder interface {
+	// Name is the provider and its model. Vectors under different names do not compare.
+	Name() string
+	// Embed returns one vector for each text, all of one dimension.
+	Embed(ctx context.Context, texts []string) ([][]float32, error)
+}
+
+// ChooseEmbedder returns the embedder that the settings name, or ErrNone. It
+// opens no connection.
+func ChooseEmbedder(env config.Env, s config.Settings) (Embedder, error) {
+	e := s.Embeddings
+	wanted := service{section: "embeddings", url: e.URL, model: e.Model, keyVariable: e.APIKeyEnv, timeout: timeout(s.Summarizer)}
+	switch e.Provider {
+	case "ollama":
+		s.Ollama.Model = "nomic-embed-text"
+		return newOllama(env, s, wanted)
+	case "openai":
+		return newOpenAI(env, wanted)
+	}
+	return nil, &Error{Cause: "embeddings.provider is none", Next: "set it to ollama or openai", none: true}
+}
+
+func timeout(s config.Summarizer) time.Duration {
+	return time.Duration(min(max(s.TimeoutSec, 1), 24*60*60)) * time.Second
+}
+
+// object finds the JSON object in a model's text. Models wrap it in a code
+// fence, or think aloud first, whatever they are told.
+func object(text string) ([]byte, error) {
+	raw := []byte(text)
+	if _, answer, ok := bytes.Cut(raw, []byte("</think>")); ok && !json.Valid(raw) {
+		raw = answer
+	}
+	start, end := bytes.IndexByte(raw, '{'), bytes.LastIndexByte(raw, '}')
+	switch {
+	case start < 0:
+		return nil, badAnswer("the model answered in prose instead of JSON, as it does when it refuses")
+	case end < start || !json.Valid(raw[start:end+1]):
+		return nil, badAnswer("the model answered with broken JSON")
+	}
+	return raw[start : end+1], nil
+}

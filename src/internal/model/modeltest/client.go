@@ -1,0 +1,63 @@
+package modeltest
+
+import (
+	"os"
+	"path/filepath"
+	"runtime"
+	"testing"
+
+	"github.com/goccy/go-json"
+)
+
+// What `claude auth status` prints for each way of being signed in.
+const (
+	Subscription = `{"loggedIn":true,"authMethod":"claude.ai","apiProvider":"firstParty"}`
+	ConsoleKey   = `{"loggedIn":true,"authMethod":"api_key","apiProvider":"firstParty","apiKeySource":"/login managed key"}`
+	SignedOut    = `{"loggedIn":false,"authMethod":"none","apiProvider":"firstParty"}`
+)
+
+// Client is a shell script that stands in for the Claude Code client.
+type Client struct {
+	Path string
+	t    testing.TB
+}
+
+// NewClient writes a client that prints login when asked for its status and
+// otherwise runs script, in which $here is its own folder.
+func NewClient(t testing.TB, login, script string) Client {
+	if runtime.GOOS == "windows" {
+		t.Skip("the stand-in client is a shell script")
+	}
+	c := Client{Path: filepath.Join(t.TempDir(), "claude"), t: t}
+	text := `#!/bin/sh
+export PATH=/usr/bin:/bin
+here=$(dirname "$0")
+if [ "$2" = auth ]; then echo '` + login + `'; exit; fi
+env >"$here/env"
+printf '%s\n' "$@" >"$here/args"
+cat >>"$here/prompts"
+` + script
+	if err := os.WriteFile(c.Path, []byte(text), 0o700); err != nil {
+		t.Fatal(err)
+	}
+	return c
+}
+
+// Result is a script that prints text as the client prints a result.
+func Result(text string, isError bool) string {
+	line, _ := json.Marshal(object{ // strings and numbers always encode
+		"type": "result", "is_error": isError, "result": text, "api_error_status": nil, "total_cost_usd": 0.002,
+		"usage": object{"input_tokens": InputTokens, "output_tokens": OutputTokens},
+	})
+	return "cat <<'END'\n" + string(line) + "\nEND\n"
+}
+
+// Saw returns a file that the client wrote: env, args, prompts, or one of the
+// script's own. It is empty if the client never got that far.
+func (c Client) Saw(name string) string {
+	text, err := os.ReadFile(filepath.Join(filepath.Dir(c.Path), name))
+	if err != nil && !os.IsNotExist(err) {
+		c.t.Fatal(err)
+	}
+	return string(text)
+}

@@ -1,0 +1,108 @@
+package model
+
+import (
+	"cmp"
+	"context"
+	"net/http"
+	"strconv"
+	"strings"
+
+	"github.com/goccy/go-json"
+
+	"carryover/src/internal/config"
+)
+
+// ollama speaks Ollama's native API, which unlike its OpenAI one takes a context size.
+type ollama struct {
+	endpoint
+	numCtx    int
+	keepAlive json.RawMessage
+}
+
+func newOllama(env config.Env, s config.Settings, wanted service) (*ollama, error) {
+	wanted.url, wanted.model = cmp.Or(wanted.url, s.Ollama.URL), cmp.Or(wanted.model, s.Ollama.Model)
+	e, err := newEndpoint(env, wanted)
+	if err != nil {
+		return nil, err
+	}
+	e.trimPath("/api/chat", "/api/embed", "/api", "/v1")
+	o := &ollama{endpoint: e, numCtx: s.Ollama.NumCtx}
+	// Ollama takes -1 and 300 as numbers only, and "5m" as a string only.
+	if seconds, notNumber := strconv.Atoi(s.Ollama.KeepAlive); notNumber == nil {
+		o.keepAlive, err = json.Marshal(seconds)
+	} else if s.Ollama.KeepAlive != "" {
+		o.keepAlive, err = json.Marshal(s.Ollama.KeepAlive)
+	}
+	return o, err
+}
+
+func (o *ollama) Name() string { return "ollama/" + o.model }
+
+type ollamaChat struct {
+	Model     string          `json:"model"`
+	Messages  []message       `json:"messages"`
+	Format    json.RawMessage `json:"format"`
+	KeepAlive json.RawMessage `json:"keep_alive,omitempty"`
+	Options   struct {
+		NumCtx      int     `json:"num_ctx,omitempty"`
+		Temperature float64 `json:"temperature"`
+	} `json:"options"`
+	// These four are on unless sent as false. The last two would cut an
+	// overlong prompt without a word.
+	Stream   bool `json:"stream"`
+	Think    bool `json:"think"`
+	Truncate bool `json:"truncate"`
+	Shift    bool `json:"shift"`
+}
+
+func (o *ollama) Ask(ctx context.Context, q Request) (Reply, error) {
+	chat := ollamaChat{Model: o.model, Messages: q.messages(), Format: json.RawMessage(q.Schema), KeepAlive: o.keepAlive}
+	chat.Options.NumCtx = o.numCtx
+	var answer struct {
+		Message      *message `json:"message"`
+		DoneReason   string   `json:"done_reason"`
+		InputTokens  int      `json:"prompt_eval_count"`
+		OutputTokens int      `json:"eval_count"`
+	}
+	err := o.post(ctx, "api/chat", chat, &answer)
+	reply := Reply{Usage: Usage{InputTokens: answer.InputTokens, OutputTokens: answer.OutputTokens}}
+	switch {
+	case err != nil:
+		return reply, o.advise(err)
+	case answer.Message == nil:
+		return reply, o.strange()
+	case answer.DoneReason == "length":
+		return reply, &Error{Cause: "the model's answer was cut off", Next: "raise ollama.num_ctx", BadAnswer: true}
+	}
+	reply.JSON, err = object(answer.Message.Content)
+	return reply, err
+}
+
+func (o *ollama) Embed(ctx context.Context, texts []string) ([][]float32, error) {
+	question := struct {
+		Model     string          `json:"model"`
+		Input     []string        `json:"input"`
+		KeepAlive json.RawMessage `json:"keep_alive,omitempty"`
+	}{o.model, texts, o.keepAlive}
+	var answer struct {
+		Embeddings [][]float32 `json:"embeddings"`
+	}
+	if err := o.post(ctx, "api/embed", question, &answer); err != nil {
+		return nil, o.advise(err)
+	}
+	return o.checked(answer.Embeddings, len(texts))
+}
+
+// advise puts Ollama's own remedy in place of the general one.
+func (o *ollama) advise(err error) error {
+	failure := Explain(err)
+	switch says := func(word string) bool { return strings.Contains(failure.Cause, word) }; {
+	case failure.status == http.StatusNotFound && says("model"):
+		failure.Next = "run `ollama pull " + o.model + "`"
+	case failure.status == http.StatusBadRequest && says("context"):
+		failure.BadAnswer, failure.Next = true, "raise ollama.num_ctx"
+	case says("cannot reach"):
+		failure.Next = "run `ollama serve`, or correct ollama.url"
+	}
+	return failure
+}
