@@ -86,7 +86,7 @@ adopt() {
 # prune keeps one other version, for sessions that began before the update.
 prune() {
 	previous=''
-	for other in "$data"/bin/*-"$system"; do
+	for other in "$data"/bin/carryover-[0-9]*-"$system"; do
 		if [ "$other" = "$cache" ]; then
 			continue
 		elif [ -z "$previous" ]; then
@@ -116,7 +116,7 @@ download_or_build() {
 	rm -rf "$cache"/work.*
 	mkdir "$work" || return
 	if { [ -n "$url" ] && download && adopt; } || { have go && build && adopt; }; then
-		rm -f "$cache/failed" "$cache"/told-*
+		rm -f "$cache/failed"
 		prune
 	else
 		printf '%s\n' "$problem" >"$cache/failed"
