@@ -1,0 +1,105 @@
+package install
+
+import (
+	"fmt"
+	"os/exec"
+	"strings"
+
+	"github.com/tailscale/hujson"
+
+	"carryover/src/internal/config"
+)
+
+const pluginID = "carryover@carryover"
+
+// Installation is how carryover is installed, as seen from one project.
+type Installation struct {
+	Ways     []Settings // the file that holds the hooks, or enables the plugin
+	Problems []string   // each with its next step
+}
+
+// String is a short answer such as "plugin, user settings", or "none".
+func (i Installation) String() string {
+	var names []string
+	for _, way := range i.Ways {
+		if way.Via == Plugin {
+			names = append(names, string(Plugin))
+		} else {
+			names = append(names, string(way.Via)+" settings")
+		}
+	}
+	if names == nil {
+		return "none"
+	}
+	return strings.Join(names, ", ")
+}
+
+// Find reads the settings that apply in the project whose folder is root.
+func Find(env config.Env, root string) Installation {
+	var found Installation
+	var pluginOnIn, hooksOffIn string
+	for _, s := range AllSettings(env, root) {
+		_, d, err := s.read()
+		if err != nil {
+			found.problem("%s cannot be read: %v. Correct it.", s.Path, err)
+			continue
+		}
+		pluginOnIn = s.override(pluginOnIn, member(member(d.root, "enabledPlugins"), pluginID))
+		hooksOffIn = s.override(hooksOffIn, member(d.root, "disableAllHooks"))
+		if commands := d.ourCommands(env); len(commands) > 0 {
+			found.Ways = append(found.Ways, s)
+			found.check(env, s, commands)
+		}
+	}
+	if pluginOnIn != "" {
+		found.Ways = append([]Settings{{Plugin, pluginOnIn}}, found.Ways...)
+	}
+	if hooksOffIn != "" {
+		found.problem(`%s sets "disableAllHooks", so nothing is learned or recalled. Remove that setting.`, hooksOffIn)
+	}
+	if found.Ways == nil {
+		found.problem("No hooks are installed. Install the plugin, or run `carryover install`.")
+	}
+	return found
+}
+
+// override returns the file in which a switch is on, given the weaker file in
+// which it was on so far and its value in this one.
+func (s Settings) override(onIn string, value hujson.ValueTrimmed) string {
+	switch text(value) {
+	case "true":
+		return s.Path
+	case "false":
+		return ""
+	}
+	return onIn
+}
+
+// check looks for hooks that are missing or cannot run.
+func (i *Installation) check(env config.Env, s Settings, commands map[string]string) {
+	repair := "install --force"
+	switch s.Via {
+	case Project:
+		repair = "init --force"
+	case Local:
+		repair = "install --local --force"
+	}
+	for _, e := range events {
+		program := programOf(env, commands[e.name])
+		if program == "" {
+			i.problem("%s has no %s hook. Run `carryover %s`.", s.Path, e.name, repair)
+			return
+		}
+		if _, err := exec.LookPath(program); err != nil && s.Via == Project {
+			i.problem("The hooks in %s do nothing until carryover is on PATH. Put it there.", s.Path)
+			return
+		} else if err != nil {
+			i.problem("The hooks in %s call %s, which is gone. Run `carryover %s`.", s.Path, program, repair)
+			return
+		}
+	}
+}
+
+func (i *Installation) problem(format string, args ...any) {
+	i.Problems = append(i.Problems, fmt.Sprintf(format, args...))
+}

@@ -1,0 +1,104 @@
+// Package install adds carryover's hooks to Claude Code's settings, removes
+// them, and finds out how carryover is installed.
+package install
+
+import (
+	"cmp"
+	"path/filepath"
+	"strings"
+
+	"carryover/src/internal/config"
+)
+
+// event is a moment at which the client calls a hook.
+type event struct {
+	name     string // the client's
+	argument string // ours, after `carryover hook`
+	matcher  string
+}
+
+// events must agree with hooks/hooks.json; a test checks that they do.
+var events = []event{
+	{"SessionStart", "session-start", ""},
+	{"UserPromptSubmit", "user-prompt-submit", ""},
+	{"PreToolUse", "pre-tool-use", "Read|Edit|MultiEdit|Write|NotebookEdit|Bash"},
+	{"PostToolUse", "post-tool-use", "Bash|Write|Edit|MultiEdit"},
+	{"PostToolUseFailure", "post-tool-use-failure", ""},
+	{"Stop", "stop", ""},
+	{"PreCompact", "pre-compact", ""},
+	{"SubagentStart", "subagent-start", ""},
+	{"SessionEnd", "session-end", ""},
+}
+
+// group is one entry in an event's list in the settings.
+type group struct {
+	Matcher string    `json:"matcher,omitempty"`
+	Hooks   []handler `json:"hooks"`
+}
+
+type handler struct {
+	Type    string `json:"type"`
+	Command string `json:"command"`
+	Shell   string `json:"shell"`
+	Timeout int    `json:"timeout"`
+}
+
+const timeoutSeconds = 10
+
+// A project's hooks are shared through git, so they name no path and do nothing
+// for a teammate without carryover. The payload is read even then, since the
+// client reports a hook that leaves it unread.
+const (
+	ifInstalled = "command -v carryover >/dev/null && exec "
+	orElse      = "; cat >/dev/null"
+)
+
+// program is what personal hooks run. The launcher is preferred to the binary
+// that it started, which the next upgrades prune.
+func program(env config.Env) string {
+	return filepath.ToSlash(cmp.Or(env.Getenv("CARRYOVER_LAUNCHER"), env.Exe))
+}
+
+func (e event) arguments(via Via) string { return " hook " + e.argument + " --via " + string(via) }
+
+func (e event) command(env config.Env, via Via) string {
+	if via == Project {
+		return ifInstalled + "carryover" + e.arguments(via) + orElse
+	}
+	return quote(program(env)) + e.arguments(via)
+}
+
+// quote and unquote are here because mvdan's unquoting package would add its
+// start-up time to every hook.
+func quote(word string) string { return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'" }
+
+// unquote returns "" for anything but one plain or single-quoted word.
+func unquote(word string) string {
+	if !strings.ContainsAny(word, " \t\n'\"\\$`;&|<>()") {
+		return word
+	}
+	plain := strings.ReplaceAll(strings.TrimSuffix(strings.TrimPrefix(word, "'"), "'"), `'\''`, "'")
+	if quote(plain) != word {
+		return ""
+	}
+	return plain
+}
+
+func (e event) group(command string) group {
+	return group{e.matcher, []handler{{"command", command, "bash", timeoutSeconds}}}
+}
+
+// programOf returns the program that a hook of ours runs, or "" for anyone
+// else's hook. A line that calls carryover and does more is the user's own.
+func programOf(env config.Env, command string) string {
+	command = strings.TrimSuffix(strings.TrimPrefix(command, ifInstalled), orElse)
+	for _, e := range events {
+		for _, via := range []Via{User, Project, Local} {
+			word, ok := strings.CutSuffix(command, e.arguments(via))
+			if path := unquote(word); ok && (path == program(env) || strings.HasPrefix(filepath.Base(path), "carryover")) {
+				return path
+			}
+		}
+	}
+	return ""
+}
