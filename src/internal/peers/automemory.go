@@ -1,0 +1,148 @@
+package peers
+
+import (
+	"cmp"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/goccy/go-yaml"
+	"github.com/yuin/goldmark/v2/ast"
+	"github.com/yuin/goldmark/v2/parser"
+
+	"carryover/src/internal/memory"
+	"carryover/src/internal/secret"
+	"carryover/src/internal/textfile"
+)
+
+const maxNoteBytes = 1 << 20
+
+// isAutoMemory wants the index, or else the place that Claude Code gives the
+// folder. A folder that also holds transcripts is for another reader.
+func isAutoMemory(dir string) bool {
+	entries, _ := os.ReadDir(dir) // an unreadable folder is not recognised
+	holds := func(suffix string) bool {
+		return slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return strings.HasSuffix(strings.ToLower(e.Name()), suffix) })
+	}
+	return !holds(".jsonl") && (holds("memory.md") || holds(".md") && filepath.Base(dir) == "memory")
+}
+
+func readAutoMemory(dir string) (*Haul, error) {
+	h := newHaul("auto-memory")
+	home := projectOf(filepath.Dir(dir))
+	return h, fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() || !strings.EqualFold(filepath.Ext(name), ".md") {
+			return err
+		}
+		info, err := entry.Info()
+		if err != nil {
+			return err
+		}
+		if !info.Mode().IsRegular() || info.Size() > maxNoteBytes {
+			h.Skipped["a link, or larger than 1 MB: "+name]++
+			return nil
+		}
+		text, err := textfile.Read(filepath.Join(dir, name), maxNoteBytes)
+		if err == nil {
+			h.takeNote(home, name, text, info.ModTime().UTC().Truncate(time.Second))
+		}
+		return err
+	})
+}
+
+// noteFacts stand at the top of the frontmatter in older notes, and under
+// metadata in newer ones.
+type noteFacts struct {
+	Type     string `yaml:"type"`
+	Session  string `yaml:"originSessionId"`
+	Modified string `yaml:"modified"`
+}
+
+// takeNote reads a note with frontmatter as one memory, and a free-form one as
+// a memory for each section.
+func (h *Haul) takeNote(home Project, name, text string, modified time.Time) {
+	if secret.IsDump(text) {
+		h.Skipped[credentials]++
+		return
+	}
+	text = secret.Redact(text) // before the split, since <private> may span sections
+	item := Item{memory.Memory{Kind: memory.Fact, CreatedAt: modified}, home}
+	rest, opened := strings.CutPrefix(strings.TrimSpace(text), "---")
+	header, body, closed := strings.Cut(rest, "\n---")
+	if !opened || !closed {
+		for _, section := range h.sections(text) {
+			item.Text = section
+			h.take(item, memory.MaxText, name, memory.OneLine(section))
+		}
+		return
+	}
+	var front struct {
+		Description string    `yaml:"description"`
+		Top         noteFacts `yaml:",inline"`
+		Metadata    noteFacts `yaml:"metadata"`
+	}
+	if yaml.Unmarshal([]byte(header), &front) != nil {
+		front.Description = header // models leave colons unquoted, and the words are still worth having
+	}
+	if strings.EqualFold(cmp.Or(front.Metadata.Type, front.Top.Type), "feedback") {
+		item.Kind = memory.Constraint
+	}
+	if at := parseDate(cmp.Or(front.Metadata.Modified, front.Top.Modified)); !at.IsZero() {
+		item.CreatedAt = at
+	}
+	item.SessionID, item.Text = cmp.Or(front.Metadata.Session, front.Top.Session), lines(front.Description, body)
+	h.take(item, memory.MaxText, name, memory.OneLine(item.Text))
+}
+
+// sections splits Markdown at its headings. It leaves out a heading with
+// nothing under it, and the index's lines, which only point to other notes.
+func (h *Haul) sections(text string) []string {
+	var blocks []ast.Node
+	for block := range parser.New().Parse([]byte(text)).Children() {
+		if _, isList := block.(*ast.List); isList {
+			blocks = slices.AppendSeq(blocks, block.Children())
+		} else {
+			blocks = append(blocks, block)
+		}
+	}
+	start := func(i int) int {
+		if i == len(blocks) {
+			return len(text)
+		}
+		return strings.LastIndexByte(text[:max(blocks[i].Pos(), 0)], '\n') + 1
+	}
+	var sections []string
+	var heading string
+	var body strings.Builder
+	flush := func() {
+		if strings.TrimSpace(body.String()) != "" {
+			sections = append(sections, lines(heading, body.String()))
+		}
+		body.Reset()
+	}
+	for i, block := range blocks {
+		source := text[start(i):max(start(i), start(i+1))]
+		if _, isHeading := block.(*ast.Heading); isHeading {
+			flush()
+			heading = strings.Trim(source, "#=- \n")
+		} else if isPointer(block, source) {
+			h.Skipped["a line of the index"]++
+		} else {
+			body.WriteString(source)
+		}
+	}
+	flush()
+	return sections
+}
+
+// isPointer reports whether a block is a list item that opens with a link to a note.
+func isPointer(block ast.Node, source string) bool {
+	if _, isItem := block.(*ast.ListItem); !isItem || !block.HasChildren() {
+		return false
+	}
+	_, isLink := block.FirstChild().FirstChild().(*ast.Link)
+	return isLink && strings.Contains(source, ".md)") && !strings.Contains(source, "://")
+}

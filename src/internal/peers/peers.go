@@ -1,0 +1,178 @@
+// Package peers turns other tools' data into memories: a claude-mem database,
+// an engram database or export, and Claude Code's auto-memory folder.
+package peers
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"time"
+
+	"carryover/src/internal/memory"
+	"carryover/src/internal/secret"
+	"carryover/src/internal/store/foreign"
+	"carryover/src/internal/textfile"
+)
+
+// ErrUnknown says that a path holds none of the formats of this package.
+var ErrUnknown = errors.New("not another memory tool's data")
+
+// Project is a project as the other tool knows it. Either field may be empty.
+type Project struct{ Name, Dir string }
+
+// Item is a memory and where it belongs. A personal one has Global set.
+type Item struct {
+	memory.Memory
+	Home Project
+}
+
+// Haul is all that one source holds.
+type Haul struct {
+	Tool    string
+	Items   []Item
+	Skipped map[string]int // how many records, by reason
+}
+
+// Read recognises the data at path by its content and reads it. A folder
+// stands for the tool's database inside it.
+func Read(path string) (*Haul, error) {
+	info, err := os.Stat(path)
+	if err != nil {
+		return nil, err
+	}
+	if info.IsDir() {
+		return readFolder(path)
+	}
+	if !info.Mode().IsRegular() {
+		return nil, ErrUnknown // looking into a pipe would consume it
+	}
+	start, err := head(path)
+	switch {
+	case err != nil:
+		return nil, err
+	case bytes.HasPrefix(start, []byte(foreign.Header)):
+		return readDatabase(path)
+	case isEngramExport(start):
+		return readEngramExport(path)
+	}
+	return nil, ErrUnknown
+}
+
+func head(path string) ([]byte, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return io.ReadAll(io.LimitReader(textfile.Reader(file), 4096))
+}
+
+func readFolder(path string) (*Haul, error) {
+	for _, name := range []string{"claude-mem.db", "engram.db"} {
+		if _, err := os.Stat(filepath.Join(path, name)); err == nil {
+			return Read(filepath.Join(path, name))
+		}
+	}
+	if isAutoMemory(path) {
+		return readAutoMemory(path)
+	}
+	return nil, ErrUnknown
+}
+
+func readDatabase(path string) (*Haul, error) {
+	unreadable := func(err error) error {
+		return fmt.Errorf("reading %s: %w; stop the tool that writes it and try again, or import a backup of it", path, err)
+	}
+	db, err := foreign.Open(path)
+	if err != nil {
+		return nil, unreadable(err)
+	}
+	defer db.Close()
+	switch {
+	case db.IsClaudeMem():
+		all, err := db.ClaudeMem()
+		if err != nil {
+			return nil, unreadable(err)
+		}
+		return fromClaudeMem(all), nil
+	case db.IsEngram():
+		all, err := db.Engram()
+		if err != nil {
+			return nil, unreadable(err)
+		}
+		return fromEngram(all), nil
+	}
+	return nil, fmt.Errorf("%s is a SQLite database, but neither claude-mem's nor engram's; to move carryover's own memories, use `carryover export`", path)
+}
+
+const credentials = "a list of credentials"
+
+func newHaul(tool string) *Haul { return &Haul{Tool: tool, Skipped: map[string]int{}} }
+
+// take adds a record, named by origin, unless there is a reason to skip it.
+// It redacts before it shortens, since half a secret is no longer recognised.
+func (h *Haul) take(item Item, limit int, origin ...string) {
+	text := strings.TrimSpace(secret.Redact(item.Text))
+	switch {
+	case text == "":
+		h.Skipped["empty or private"]++
+	case secret.IsDump(item.Text):
+		h.Skipped[credentials]++
+	case item.CreatedAt.IsZero():
+		h.Skipped["date missing or not in the form 2026-01-31 09:30:00"]++
+	default:
+		item.ID = memory.NewID(append(origin, h.Tool)...)
+		item.Text, item.Status, item.Source = memory.Clip(text, limit), memory.Active, memory.ByImport
+		item.Files = item.Files[:min(len(item.Files), memory.MaxFiles)]
+		item.Evidence.Quote = "imported from " + h.Tool
+		h.Items = append(h.Items, item)
+	}
+}
+
+// takePrompt keeps a prompt as an episode, unless it is an "ok" or a slash command.
+func (h *Haul) takePrompt(item Item, origin ...string) {
+	text := strings.TrimSpace(item.Text)
+	if len(text) < 20 || text[0] == '/' || text[0] == '<' {
+		h.Skipped["a short prompt or a command"]++
+		return
+	}
+	item.Kind = memory.Episode
+	h.take(item, memory.MaxPrompt, origin...)
+}
+
+// parseDate reads the forms that these tools write, all in UTC unless they say
+// otherwise. Anything else gives the zero time.
+func parseDate(text string) time.Time {
+	text = strings.TrimSpace(text)
+	if n, err := strconv.ParseInt(text, 10, 64); err == nil {
+		switch len(text) {
+		case 10:
+			return time.Unix(n, 0).UTC()
+		case 13:
+			return time.UnixMilli(n).UTC()
+		}
+	}
+	text = strings.Replace(strings.ToUpper(text), " ", "T", 1)
+	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04:05Z0700", "2006-01-02T15:04:05", "2006-01-02T15:04", time.DateOnly} {
+		if at, err := time.Parse(layout, text); err == nil {
+			return at.UTC()
+		}
+	}
+	return time.Time{}
+}
+
+// lines joins the parts that say something new.
+func lines(parts ...string) string {
+	text := ""
+	for _, part := range parts {
+		if part = strings.TrimSpace(part); !strings.Contains(text, part) {
+			text += "\n" + part
+		}
+	}
+	return strings.TrimSpace(text)
+}
