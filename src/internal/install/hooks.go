@@ -45,11 +45,14 @@ type handler struct {
 
 const timeoutSeconds = 10
 
+// inPlace spares the client's shell a fork on every hook.
+const inPlace = "exec "
+
 // A project's hooks are shared through git, so they name no path and do nothing
 // for a teammate without carryover. The payload is read even then, since the
 // client reports a hook that leaves it unread.
 const (
-	ifInstalled = "command -v carryover >/dev/null && exec "
+	ifInstalled = "command -v carryover >/dev/null && "
 	orElse      = "; cat >/dev/null"
 )
 
@@ -63,9 +66,9 @@ func (e event) arguments(via Via) string { return " hook " + e.argument + " --vi
 
 func (e event) command(env config.Env, via Via) string {
 	if via == Project {
-		return ifInstalled + "carryover" + e.arguments(via) + orElse
+		return ifInstalled + inPlace + "carryover" + e.arguments(via) + orElse
 	}
-	return quote(program(env)) + e.arguments(via)
+	return inPlace + quote(program(env)) + e.arguments(via)
 }
 
 // quote and unquote are here because mvdan's unquoting package would add its
@@ -91,7 +94,7 @@ func (e event) group(command string) group {
 // programOf returns the program that a hook of ours runs, or "" for anyone
 // else's hook. A line that calls carryover and does more is the user's own.
 func programOf(env config.Env, command string) string {
-	command = strings.TrimSuffix(strings.TrimPrefix(command, ifInstalled), orElse)
+	command = strings.TrimSuffix(strings.TrimPrefix(strings.TrimPrefix(command, ifInstalled), inPlace), orElse)
 	for _, e := range events {
 		for _, via := range []Via{User, Project, Local} {
 			word, ok := strings.CutSuffix(command, e.arguments(via))

@@ -124,7 +124,7 @@ func TestAddFollowsTheIndentation(t *testing.T) {
 func TestSettingsHooksMatchThePlugin(t *testing.T) {
 	want := map[string][]group{}
 	for _, e := range events {
-		want[e.name] = []group{e.group(`"${CLAUDE_PLUGIN_ROOT}/bin/carryover" hook ` + e.argument)}
+		want[e.name] = []group{e.group(`exec "${CLAUDE_PLUGIN_ROOT}/bin/carryover" hook ` + e.argument)}
 	}
 	if got := hooksIn(t, "../../../hooks/hooks.json"); !reflect.DeepEqual(got, want) {
 		t.Errorf("hooks.json has\n%v\nand install writes\n%v", got, want)
