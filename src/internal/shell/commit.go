@@ -1,0 +1,129 @@
+package shell
+
+import (
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// A Commit is a git commit that a run made.
+type Commit struct{ Hash, Branch, Subject, Body string }
+
+// Committed returns the last commit that the output of a run proves, even if a later command of the
+// line failed. A commit in another checkout does not count. Branch is "" on a detached HEAD.
+func Committed(r Run) (Commit, bool) {
+	if !strings.Contains(r.Line, "commit") || !strings.Contains(r.Line, "git") {
+		return Commit{}, false
+	}
+	var commit Commit
+	for line := range strings.Lines(r.Output[:min(len(r.Output), 8*maxOutput)]) {
+		if c, ok := readCommitLine(line); ok {
+			commit = c
+		}
+	}
+	if commit.Hash == "" {
+		return Commit{}, false
+	}
+	dir, root := places(r.Dir, r.Root)
+	line := strings.ReplaceAll(r.Line, "\r\n", "\n")
+	s := parse(line, dir)
+	if s == nil {
+		return Commit{}, false
+	}
+	var last *step
+	for _, st := range s.steps {
+		if st.program == "git" && valueAt(st.gitArgs(), 0) == "commit" && !hasAny(st.args(), "--dry-run") {
+			last = st
+		}
+	}
+	if last == nil || last.elsewhere(root) {
+		return Commit{}, false
+	}
+	// Git joins the lines of the first paragraph. A message that starts otherwise is not this commit's.
+	first, body, _ := strings.Cut(strings.TrimSpace(last.message()), "\n\n")
+	if subject := strings.Join(strings.Fields(first), " "); subject != "" && strings.Contains(strings.Join(strings.Fields(commit.Subject), " "), subject) {
+		commit.Body = strings.TrimSpace(body)
+	}
+	return commit, true
+}
+
+// readCommitLine reads "[main (root-commit) 1a2b3c4] Subject".
+func readCommitLine(line string) (Commit, bool) {
+	if line[0] != '[' && line[0] != 0x1b {
+		return Commit{}, false
+	}
+	inside, subject, ok := strings.Cut(strings.TrimPrefix(printable(line), "["), "] ")
+	fields := strings.Fields(inside)
+	if !ok || len(fields) < 2 || len(fields) > 4 {
+		return Commit{}, false
+	}
+	hash := fields[len(fields)-1]
+	if len(hash) < 7 || strings.Trim(hash, "0123456789abcdef") != "" {
+		return Commit{}, false
+	}
+	c := Commit{Hash: hash, Branch: fields[0], Subject: strings.TrimSpace(subject)}
+	if strings.Contains(inside, "HEAD ") {
+		c.Branch = ""
+	}
+	return c, true
+}
+
+// elsewhere reports whether git surely worked outside the checkout, or in a folder that a cd hid.
+func (st *step) elsewhere(root string) bool {
+	dir, args := st.dir, st.args()
+	for i := range len(args) - len(st.gitArgs()) {
+		if args[i].value == "-C" {
+			if args[i+1].expands {
+				return true
+			}
+			dir = resolve(dir, args[i+1].value)
+		}
+	}
+	return dir == "" || !within(dir, root)
+}
+
+// message joins the values of -m, or is the here-document that -F - reads.
+func (st *step) message() string {
+	var paragraphs []string
+	nodes := st.node.Cmd.(*syntax.CallExpr).Args
+	for i := st.start; i < len(st.words); i++ {
+		v := st.words[i].value
+		switch {
+		case v == "--message" || isFlag(v) && v[1] != '-' && len(v) <= 4 && strings.HasSuffix(v, "m"):
+			if i++; i < len(st.words) {
+				paragraphs = append(paragraphs, messageIn(st.words[i], nodes[i]))
+			}
+		case strings.HasPrefix(v, "--message="):
+			paragraphs = append(paragraphs, strings.TrimPrefix(messageIn(st.words[i], nodes[i]), "--message="))
+		case strings.HasPrefix(v, "-m"):
+			paragraphs = append(paragraphs, strings.TrimPrefix(messageIn(st.words[i], nodes[i]), "-m"))
+		}
+	}
+	if paragraphs == nil {
+		return hereDocument(st.node)
+	}
+	return strings.Join(paragraphs, "\n\n")
+}
+
+func messageIn(w word, n *syntax.Word) string {
+	if text := hereDocument(n); text != "" {
+		return text
+	}
+	return w.value
+}
+
+// hereDocument is the plain text of the first here-document in a node.
+func hereDocument(n syntax.Node) string {
+	var text strings.Builder
+	syntax.Walk(n, func(n syntax.Node) bool {
+		if r, ok := n.(*syntax.Redirect); ok && r.Hdoc != nil && text.Len() == 0 {
+			for _, part := range r.Hdoc.Parts {
+				if lit, ok := part.(*syntax.Lit); ok {
+					text.WriteString(lit.Value)
+				}
+			}
+		}
+		return text.Len() == 0
+	})
+	return strings.TrimSpace(text.String())
+}

@@ -1,0 +1,103 @@
+package shell
+
+// A dialect is how one tool reports its result. The patterns are those of matches.
+type dialect struct {
+	name     string
+	purposes string // of the tasks whose output may hold it
+	passed   []string
+	failed   []string
+	empty    []string // no test ran
+	total    bool     // its line of success speaks for the whole run, even when the rest is hidden
+	shared   bool     // other tools print its failures too, so a more telling marker comes first
+}
+
+var dialects = [...]dialect{
+	{name: "gotest", purposes: test,
+		passed: []string{"ok *\t", "ok * #.#s", "ok * (cached)", "DONE @ test"},
+		failed: []string{"--- FAIL", "FAIL$", "FAIL\t", "FAIL * #.#s$", "FAIL * [build failed]", "FAIL * [setup failed]", "panic: ", "DONE * @ failure", "DONE * @ error", `{"Time"*"Action":"fail"`},
+		empty:  []string{"ok *[no tests to run]", "? *[no test files]", "DONE 0 tests", "go: warning: * matched no packages"}},
+	{name: "golangci", purposes: lint, total: true, passed: []string{"0 issues."}, failed: []string{"@ issues:", "level=error"}},
+	{name: "gobuild", purposes: "build lint test", shared: true, failed: []string{"*.go:#:#: "}},
+
+	{name: "jest", purposes: test,
+		passed: []string{"Tests:* @ passed", "Tests * @ passed", "Tests @ passed"},
+		failed: []string{"Tests* @ failed", "Test Suites:* @ failed", "Test Files* @ failed", "FAIL ", "Errors* @ error", "Jest: *threshold"},
+		empty:  []string{"No tests found", "No test files found", "Tests:* @ skipped, # total", "Tests * @ skipped (", "Tests * no tests"}},
+	{name: "mocha", purposes: test, passed: []string{"@ passing"}, failed: []string{"@ failing"}, empty: []string{"0 passing"}},
+	{name: "playwright", purposes: test, passed: []string{"@ passed ("}, failed: []string{"@ failed$", "@ interrupted$", "@ did not run$"}},
+	{name: "node", purposes: test, passed: []string{"ℹ pass @$", "\\# pass @$"},
+		failed: []string{"ℹ fail @$", "\\# fail @$", "ℹ cancelled @$", "not ok #", "✖ failing tests"}, empty: []string{"ℹ pass 0$", "\\# pass 0$"}},
+	{name: "bun", purposes: test, passed: []string{"@ pass$"}, failed: []string{"@ fail$", "@ error$", "@ errors$", "(fail) "}, empty: []string{"0 pass$"}},
+	{name: "deno", purposes: test, total: true, passed: []string{"ok | @ passed"}, failed: []string{"FAILED | # passed"}, empty: []string{"ok | 0 passed"}},
+	{name: "tsc", purposes: "typecheck build lint", failed: []string{"*error TS#"}},
+	{name: "eslint", purposes: lint, passed: []string{"✔ No ESLint warnings", "✖ # problem*(0 errors"},
+		failed: []string{"✖ # problem*(@ error", "ESLint found too many warnings", "Oops! Something went wrong"}},
+	{name: "biome", purposes: lint, passed: []string{"Checked @ file*No fixes applied", "Found # warning* and 0 errors"},
+		failed: []string{"Found @ error", "Found # warning* and @ error"}},
+	{name: "prettier", purposes: lint, total: true, passed: []string{"All matched files use Prettier"}, failed: []string{"[warn] Code style issues"}},
+	{name: "bundler", purposes: build, passed: []string{"✓ built in ", "○ *(Static)", "ƒ *(Dynamic)", "webpack * compiled successfully"},
+		failed: []string{"Failed to compile", "error during build", "✗ Build failed", "> Build error occurred", "webpack * compiled with @ error"}},
+
+	{name: "pytest", purposes: test, total: true,
+		passed: []string{"@ passed* in #"},
+		failed: []string{"@ failed* in #", "@ error* in #", "@ passed*, @ error", "@ skipped*, @ error", "@ warning*, @ error", "@ deselected*, @ error",
+			"FAILED *::", "ERROR *.py", "FAIL Required test coverage", "INTERNALERROR", "!!!* Interrupted", "!!!* KeyboardInterrupt"},
+		empty: []string{"no tests ran", "@ deselected* in #", "@ skipped* in #"}},
+	{name: "unittest", purposes: test, passed: []string{"OK$", "OK (skipped"}, failed: []string{"FAILED (failures", "FAILED (errors"}, empty: []string{"Ran 0 tests", "NO TESTS RAN"}},
+	{name: "tox", purposes: test, passed: []string{"congratulations :)"}, failed: []string{"evaluation failed :("}},
+	{name: "mypy", purposes: "typecheck lint", total: true, passed: []string{"Success: no issues found"}, failed: []string{"Found @ error* in # file"}},
+	{name: "pyright", purposes: "typecheck lint", total: true, passed: []string{"0 errors, # warning"}, failed: []string{"@ error*, # warning*, # "}},
+	{name: "ruff", purposes: "lint typecheck", total: true, passed: []string{"All checks passed!"}, failed: []string{"Found @ error", "error[*]: "}},
+	{name: "black", purposes: lint, passed: []string{"@ file* already formatted", "@ file* would be left unchanged"}, failed: []string{"@ file* would be reformatted", "Would reformat"}},
+	{name: "flake8", purposes: lint, passed: []string{"Your code has been rated at 10.00/10"}, failed: []string{"*.py:#:#: "}},
+
+	{name: "cargotest", purposes: test,
+		passed: []string{"test result: ok. @ passed", "Summary [* @ passed"},
+		failed: []string{"test result: FAILED", "error: test failed", "error: test run failed", "error: @ target* failed", "Summary [* @ failed"},
+		empty:  []string{"test result: ok. 0 passed"}},
+	{name: "cargo", purposes: "build lint typecheck", total: true, passed: []string{"Finished * target(s) in "}},
+	{name: "rustc", purposes: "build lint typecheck test", shared: true, failed: []string{"error[E#]", "error: could not compile"}},
+
+	{name: "maven", purposes: "build test", total: true, passed: []string{"[INFO] BUILD SUCCESS"},
+		failed: []string{"[INFO] BUILD FAILURE", "[ERROR] Failed to execute goal", "[ERROR] Tests run:", "[ERROR] COMPILATION ERROR"}},
+	{name: "surefire", purposes: test, passed: []string{"[INFO] Tests run: @", "[WARNING] Tests run: @"},
+		empty: []string{"[INFO] No tests to run", "[INFO] Tests are skipped", "[INFO] Tests run: 0"}},
+	{name: "gradle", purposes: "build test lint", total: true, passed: []string{"BUILD SUCCESSFUL"}, failed: []string{"BUILD FAILED", "FAILURE: Build", "> Task * FAILED"}},
+	{name: "dotnettest", purposes: test, passed: []string{"Passed! *- Failed:", "Test Run Successful", "Test summary: total: @, failed: 0"},
+		failed: []string{"Failed! *- Failed:", "Test Run Failed", "Test Run Aborted", "Test summary:* failed: @"}, empty: []string{"No test matches", "No test is available"}},
+	{name: "msbuild", purposes: build, shared: true, passed: []string{"Build succeeded", "0 Error(s)"},
+		failed: []string{"Build FAILED", "Build failed with", "@ Error(s)", "*: error CS#", "*: error MSB#"}},
+
+	{name: "rspec", purposes: test, total: true, passed: []string{"@ example*, 0 failures"},
+		failed: []string{"# example*, @ failure", "# example* occurred outside"}, empty: []string{"0 examples"}},
+	{name: "minitest", purposes: test, total: true, passed: []string{"@ runs, * 0 failures, 0 errors"},
+		failed: []string{"# runs, * @ failures", "# runs, * @ errors"}, empty: []string{"0 runs, "}},
+	{name: "rubocop", purposes: lint, total: true, passed: []string{"@ file* inspected, no offenses"}, failed: []string{"# file* inspected, @ offense"}},
+	{name: "phpunit", purposes: test, total: true, passed: []string{"OK (@ test", "OK, but "}, failed: []string{"FAILURES!", "ERRORS!", "PHP Fatal error"}, empty: []string{"No tests executed"}},
+	{name: "phpstan", purposes: "typecheck lint", total: true, passed: []string{"[OK] No errors"}, failed: []string{"[ERROR] Found @ error"}},
+
+	{name: "xctest", purposes: test, passed: []string{"Executed @ test* 0 failures", "*Test run with @ test* passed"},
+		failed: []string{"Executed # test* @ failure", "*Test run with # test* failed"}, empty: []string{"Executed 0 tests"}},
+	{name: "swift", purposes: build, total: true, passed: []string{"Build complete!"}},
+	{name: "xcode", purposes: "build test", total: true, passed: []string{`\*\* BUILD SUCCEEDED`, `\*\* TEST SUCCEEDED`}, failed: []string{`\*\* BUILD FAILED`, `\*\* TEST FAILED`}},
+	{name: "clang", purposes: "build test lint", shared: true, failed: []string{"*:#: error: ", "*:#: fatal error: "}},
+
+	{name: "tasks", purposes: "build test lint typecheck", shared: true, failed: []string{
+		`make*: \*\*\* `, `gmake*: \*\*\* `, "make*: [* Error # (ignored)", "npm ERR! ", "npm error ", "ELIFECYCLE", "ERR_PNPM_", "error Command failed", "error: script * exited",
+		"error: Recipe * failed", "ERROR task failed", "mise ERROR", "task: Failed to run", "rake aborted!", "Script * returned with error code", "ERROR * run failed"}},
+}
+
+// trouble does not say who failed, but no marker of success is believed beside it.
+var trouble = []string{
+	"error:", "error ", "Error:", "ERROR", "[ERROR]", "fatal:", "fatal error", "Traceback (most", "Segmentation fault", "Killed", "Terminated", "Aborted",
+	"signal: ", "exit status @", "Command timed out",
+}
+
+// cutShort is how the client says that it left output out.
+var cutShort = []string{"... [# lines truncated]", "... [# characters truncated]", "<persisted-output>", "Output too large", "[Output truncated"}
+
+// unfinished is how the client says that a command has not ended by itself.
+var unfinished = []string{
+	"Command running in background", "Command was manually backgrounded", "Command did not complete", "Command timed out",
+	"[Request interrupted", "<error>Command was aborted", "Interrupted by user", "The user doesn't want",
+}

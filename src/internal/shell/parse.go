@@ -1,0 +1,293 @@
+package shell
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// A script is a line as the simple commands that it runs.
+type script struct {
+	steps  []*step
+	writes bool // redirects into a file
+	jumps  bool // may leave early or set its own exit status
+	// A line that ends in `; echo "status: $?"` prints its real exit status after this label.
+	echoes bool
+	label  string
+}
+
+// A step is one simple command, with all that the line around it means for it.
+type step struct {
+	vars    []word // assignments in front of it
+	words   []word // wrappers, program and arguments
+	start   int    // where the program stands, after the wrappers
+	program string
+	node    *syntax.Stmt
+	place
+	position
+}
+
+func (st *step) args() []word { return st.words[min(st.start+1, len(st.words)):] }
+
+// A place is the state that earlier commands leave for later ones.
+type place struct {
+	dir        string // "" when unknown
+	exports    []word
+	activation []word // "source .venv/bin/activate"
+	activeIn   string // the folder in which that ran
+	pipefail   bool
+}
+
+// A position is what the operators around a command mean for it.
+type position struct {
+	decisive bool // if the line exits 0, it ran and exited 0
+	moot     bool // in the background or negated
+	optional bool // after ||
+	buried   bool // in a loop, condition, function or substitution
+	fed      bool // reads a pipe
+	view     view
+	head     int // lines that a head lets through, or 0
+	nesting  int // of sh -c
+}
+
+// A view is how much of a command's output reaches the transcript.
+type view int
+
+const (
+	whole   view = iota // all of it, or its end
+	sifted              // some lines, unchanged
+	altered             // rewritten, counted or sent elsewhere
+)
+
+// parse returns nil for a line that is too long or is not shell.
+func parse(line, dir string) *script {
+	s := &script{}
+	if len(line) > maxLine || !s.read(line, &place{dir: dir}, position{decisive: true}) {
+		return nil
+	}
+	// The client forgives status 1 when the last command is one that answers with it, whichever failed.
+	if n := len(s.steps); s.jumps || n > 0 && !s.echoes && s.steps[n-1].answersWithStatus() {
+		for _, st := range s.steps {
+			st.decisive = false
+		}
+	}
+	return s
+}
+
+func (st *step) answersWithStatus() bool {
+	return among(st.program, "grep egrep fgrep rg find diff cmp test [") || st.program == "git" && valueAt(st.gitArgs(), 0) == "grep"
+}
+
+func (s *script) read(line string, at *place, pos position) bool {
+	line = strings.ReplaceAll(line, "\r\n", "\n")
+	file, err := syntax.NewParser().Parse(strings.NewReader(line), "")
+	if err != nil {
+		return false
+	}
+	stmts := file.Stmts
+	if n := len(stmts); n > 1 && pos.nesting == 0 {
+		if s.label, s.echoes = statusLabel(line, stmts[n-1]); s.echoes {
+			stmts = stmts[:n-1]
+		}
+	}
+	s.list(line, stmts, at, pos)
+	return true
+}
+
+func statusLabel(line string, stmt *syntax.Stmt) (string, bool) {
+	c, ok := stmt.Cmd.(*syntax.CallExpr)
+	if !ok || len(c.Args) != 2 || c.Args[0].Lit() != "echo" || len(stmt.Redirs) > 0 {
+		return "", false
+	}
+	label, ok := strings.CutSuffix(readWord(line, c.Args[1]).value, "$?")
+	return label, ok && !strings.ContainsAny(label, "$`<>")
+}
+
+func (s *script) list(line string, stmts []*syntax.Stmt, at *place, pos position) {
+	for i, stmt := range stmts {
+		p := pos
+		// set -e is not trusted: the client runs a line inside an && list, where it has no effect.
+		p.decisive = pos.decisive && i == len(stmts)-1
+		s.statement(line, stmt, at, p)
+	}
+}
+
+func (s *script) statement(line string, stmt *syntax.Stmt, at *place, pos position) {
+	if stmt.Background || stmt.Coprocess || stmt.Negated {
+		pos.decisive, pos.moot = false, true
+	}
+	for _, r := range stmt.Redirs {
+		s.redirect(line, r, &pos)
+		s.bury(line, r, *at, pos)
+	}
+	switch c := stmt.Cmd.(type) {
+	case nil:
+	case *syntax.CallExpr:
+		s.bury(line, c, *at, pos)
+		s.command(line, stmt, c, at, pos)
+	case *syntax.BinaryCmd:
+		s.pair(line, c, at, pos)
+	case *syntax.Subshell:
+		inner := *at
+		s.list(line, c.Stmts, &inner, pos)
+	case *syntax.Block:
+		s.list(line, c.Stmts, at, pos)
+	case *syntax.TimeClause:
+		if c.Stmt != nil {
+			s.statement(line, c.Stmt, at, pos)
+		}
+	case *syntax.DeclClause:
+		s.bury(line, c, *at, pos)
+		st := &step{program: "export", place: *at, position: pos}
+		for _, a := range c.Args {
+			st.vars = append(st.vars, readAssignment(line, a))
+		}
+		at.exports = append(at.exports, st.vars...)
+		s.steps = append(s.steps, st)
+	default:
+		first := len(s.steps)
+		s.bury(line, c, *at, pos)
+		if slices.ContainsFunc(s.steps[first:], func(st *step) bool { return among(st.program, "cd pushd popd") }) {
+			at.dir = ""
+		}
+		// A loop or a condition can fail by itself.
+		s.steps = append(s.steps, &step{program: "[[", position: pos})
+	}
+}
+
+// bury reads the commands inside a node, which count for what the line does but prove nothing.
+func (s *script) bury(line string, n syntax.Node, at place, pos position) {
+	syntax.Walk(n, func(n syntax.Node) bool {
+		stmt, ok := n.(*syntax.Stmt)
+		if ok {
+			inner := at
+			s.statement(line, stmt, &inner, position{buried: true, nesting: pos.nesting})
+		}
+		return !ok
+	})
+}
+
+func (s *script) pair(line string, c *syntax.BinaryCmd, at *place, pos position) {
+	left, right := pos, pos
+	switch c.Op {
+	case syntax.AndStmt:
+	case syntax.OrStmt:
+		left.decisive, right.decisive, right.optional = false, false, true
+	default:
+		left.decisive, right.fed = pos.decisive && at.pipefail, true
+		left.through(line, c.Y)
+		before, after := *at, *at
+		s.statement(line, c.X, &before, left)
+		s.statement(line, c.Y, &after, right)
+		return
+	}
+	s.statement(line, c.X, at, left)
+	s.statement(line, c.Y, at, right)
+}
+
+// through narrows the view by the command that reads the pipe.
+func (pos *position) through(line string, reader *syntax.Stmt) {
+	c, ok := reader.Cmd.(*syntax.CallExpr)
+	if !ok || len(c.Args) == 0 || slices.ContainsFunc(reader.Redirs, func(r *syntax.Redirect) bool { return r.Op != syntax.DplOut }) {
+		pos.view = altered
+		return
+	}
+	switch programOf(c.Args[0].Lit()) {
+	case "tail", "tee", "cat":
+	case "head":
+		// Behind a second filter, a short output no longer shows that head cut nothing.
+		if n := headLines(c.Args[1:]); n > 0 && !pos.fed && pos.head == 0 && pos.view == whole && !strings.Contains(line, "tail") {
+			pos.head = n
+		} else {
+			pos.view = max(pos.view, sifted)
+		}
+	case "grep", "egrep", "fgrep", "rg", "sort", "uniq":
+		pos.view = max(pos.view, sifted)
+		for _, a := range c.Args[1:] {
+			if v := a.Lit(); v == "--only-matching" || isFlag(v) && v[1] != '-' && strings.Contains(v, "o") {
+				pos.view = altered
+			}
+		}
+	default:
+		pos.view = altered
+	}
+}
+
+func headLines(args []*syntax.Word) int {
+	if len(args) == 0 {
+		return 10
+	}
+	count := strings.TrimPrefix(args[0].Lit(), "-")
+	if count = strings.TrimPrefix(count, "n"); count == "" && len(args) > 1 {
+		count = args[1].Lit()
+	}
+	n, _ := strconv.Atoi(count)
+	return n
+}
+
+func (s *script) redirect(line string, r *syntax.Redirect, pos *position) {
+	target := sourceOf(line, r.Word)
+	switch r.Op {
+	case syntax.RdrIn, syntax.DplIn, syntax.Hdoc, syntax.DashHdoc, syntax.WordHdoc:
+		return
+	case syntax.DplOut:
+		if target == "1" || target == "2" {
+			return
+		}
+	}
+	s.writes = s.writes || target != "/dev/null"
+	if r.N != nil && r.N.Value == "2" {
+		pos.view = max(pos.view, sifted)
+	} else {
+		pos.view = altered
+	}
+}
+
+func (s *script) command(line string, stmt *syntax.Stmt, c *syntax.CallExpr, at *place, pos position) {
+	st := &step{node: stmt, place: *at, position: pos, words: make([]word, len(c.Args))}
+	for _, a := range c.Assigns {
+		st.vars = append(st.vars, readAssignment(line, a))
+	}
+	for i, a := range c.Args {
+		st.words[i] = readWord(line, a)
+	}
+	st.start = unwrap(st.words)
+	st.program = programOf(valueAt(st.words, st.start))
+	args := st.args()
+	if among(st.program, "sh bash zsh") && st.start == 0 && len(st.vars) == 0 && len(args) == 2 &&
+		among(args[0].value, "-c -lc") && !args[1].expands && pos.nesting < 2 {
+		inner := *at
+		inner.pipefail = false
+		pos.nesting++
+		if s.read(args[1].value, &inner, pos) {
+			return
+		}
+	}
+	s.steps = append(s.steps, st)
+	s.jumps = s.jumps || among(st.program, "exit return exec trap")
+	at.follow(st)
+}
+
+// follow applies a command that changes the shell's own state.
+func (at *place) follow(st *step) {
+	args := st.args()
+	switch st.program {
+	case "cd", "pushd":
+		args = args[skipFlags(args, 0, ""):]
+		if len(args) != 1 || args[0].expands || st.optional {
+			at.dir = ""
+			return
+		}
+		at.dir = resolve(at.dir, args[0].value)
+	case "popd":
+		at.dir = ""
+	case "set":
+		if hasAny(args, "pipefail") {
+			at.pipefail = isFlag(args[0].value) && !hasAny(args, "+o") && !st.optional
+		}
+	case "source", ".":
+		at.activation, at.activeIn = st.words, at.dir
+	}
+}

@@ -1,0 +1,131 @@
+package shell
+
+import "strings"
+
+// Signature returns the telling error line of a failed run, and that line without what differs between
+// two runs that fail in the same way: paths, line numbers, times, hashes and addresses.
+// Both are "" when no line tells what went wrong.
+func Signature(output string) (signature, line string) {
+	_, output = cutHeader(output)
+	if line = excerpt(tellingLine(output)); line == "" {
+		return "", ""
+	}
+	var kept []string
+	for field := range strings.FieldsSeq(line) {
+		if field = steady(field); field != "" {
+			kept = append(kept, field)
+		}
+	}
+	if len(kept) == 0 {
+		return "", ""
+	}
+	return strings.Join(kept, " "), line
+}
+
+// How much a line tells about a failure.
+const (
+	nothing  = iota
+	outcome  // which test failed
+	symptom  // words of failure
+	named    // an error with its message
+	rootward // something is missing from the setup
+)
+
+var (
+	// closings say only that something failed, in words that fit any failure.
+	closings = []string{
+		"FAIL$", "FAIL\t", "FAIL * #.#s$", "FAILURES", "ERRORS", "failures:", "exit status ", "Traceback (most", "@ failed", "@ error", "@ issues", "@ failing", "Found # ", "Tests:", "Tests ", "Test Suites:", "Test Files",
+		"make*] Error #", "ERROR task failed", "mise ERROR Run with", "ELIFECYCLE", "error Command failed", "error: Recipe", "error: could not compile", "error: test failed",
+		"error: aborting", "test result:", "npm *A complete log", "npm * code ", "npm * errno ", "npm * path ", "npm *Lifecycle script", "npm * command ", "npm error$", "npm ERR!$",
+		"BUILD FAILED", "FAILURE: Build", "[INFO] ", "[ERROR] COMPILATION ERROR", "✖ # problem", "ERROR: usage:", "Error Trace:", "Error: *Not equal:$", "Error:$", "___", "!!!",
+		"warning", "Warning", "WARN", "npm warn", "npm WARN", "hint:", "note:", "help:", "at ", `File "`, "raise ", "throw ", "except ", "> ", "# |", "ok ", "PASS", "✓", "Shell cwd was reset",
+	}
+	errorLines = []string{
+		"*Error: ", "*Exception: ", "*Error [", "error*: ", "ERROR: ", "fatal: ", "FATAL", "panic: ", "*: error", "* - error", "*:#:#: ", "#:# * error ", "E  ", "[ERROR] ", "npm error ", "npm ERR! ", "mise ERROR ",
+	}
+	outcomes = []string{"--- FAIL", "FAIL", "● ", "not ok ", "test * FAILED"}
+	symptoms = []string{
+		"error", "ERROR", "Error ", "failed", "Failed", "cannot ", "Cannot ", "can't ", "could not ", "Could not ", "unable to ", "Unable to ", "denied", "refused", "not found",
+		"o such ", "invalid ", "Invalid ", "unknown ", "illegal ", "timed out", "Segmentation fault", "already in use", "already exists", "rejected", "not permitted", "CONFLICT",
+	}
+)
+
+// tellingLine is the first of the lines that tell most; in a Python traceback the last error counts.
+func tellingLine(output string) string {
+	best, most := "", nothing
+	chained := false
+	for line := range linesOf(output) {
+		if routine(line) || matchesAny(unfinished, line) {
+			continue
+		}
+		chained = chained || strings.HasPrefix(line, "During handling of") || strings.HasPrefix(line, "The above exception")
+		if tells := weigh(line); tells > most || chained && tells == most && most == named && strings.Contains(line, "Error: ") {
+			best, most = line, tells
+		}
+	}
+	return best
+}
+
+func weigh(line string) int {
+	switch {
+	case matchesAny(closings, line), strings.Contains(line, "arning: "):
+		return nothing
+	case matchesAny(outcomes, line):
+		return outcome
+	}
+	isNamed := matchesAny(errorLines, line)
+	switch {
+	case missing(line) != "" && !strings.Contains(line, "_test.go:"), blamesSetup(line) && (isNamed || strings.Contains(line, ": ") || containsAny(line, symptoms)):
+		return rootward
+	case isNamed:
+		return named
+	case containsAny(line, symptoms), strings.Contains(line, "_test.go:") && containsAny(line, []string{"want", "expected", "got "}):
+		return symptom
+	}
+	return nothing
+}
+
+// steady is a field of an error line without what changes from run to run, or "" when that is all of it.
+func steady(field string) string {
+	core := strings.Trim(field, "'\"`‘’()[]{}<>,;:.")
+	switch {
+	case among(field, "E line bash: sh: zsh: /bin/sh: /bin/bash:"), strings.HasPrefix(field, "(eval):"):
+		return ""
+	case core == "":
+		return field
+	case isLocation(core), isDigit(core[0]) && !isVersion(core) && !isStatus(field), isHash(core), strings.HasPrefix(core, "0x"):
+		return ""
+	}
+	// localhost:5432, pid=123 and 0x1f keep their names.
+	for _, sign := range [...]string{":", "="} {
+		if name, rest, ok := strings.Cut(field, sign); ok && rest != "" && (isDigit(rest[0]) || rest[0] == '/') {
+			return name
+		}
+	}
+	return field
+}
+
+// isLocation tells a file from the name of a package, which is what some errors are about.
+func isLocation(s string) bool {
+	if s[0] == '/' || s[0] == '~' || hasDrive(s) || strings.Contains(s, `\`) {
+		return true
+	}
+	file := s[:strings.IndexAny(s+":", ":(")]
+	dot := strings.LastIndexByte(file, '.')
+	return dot > 0 && dot > strings.LastIndexByte(file, '/') && isLetter(file[len(file)-1]) &&
+		(strings.Contains(file, "/") || len(file) < len(s)-1 && isDigit(s[len(file)+1]))
+}
+
+func isVersion(s string) bool {
+	dots := strings.Count(s, ".")
+	return dots > 0 && dots < 3 && strings.Trim(s, "0123456789.") == ""
+}
+
+// isStatus keeps the number that tells a 404 from a 500.
+func isStatus(field string) bool {
+	return len(field) == 3 && isNumber(field) && (field[0] == '4' || field[0] == '5') && field[1] <= '2'
+}
+
+func isHash(s string) bool {
+	return len(s) >= 7 && strings.Trim(s, "0123456789abcdefABCDEF-") == "" && strings.ContainsAny(s, "0123456789")
+}

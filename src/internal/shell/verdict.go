@@ -1,0 +1,184 @@
+package shell
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// A trial weighs one run's exit status and output for the checks of its line.
+type trial struct {
+	*script
+	*report
+	output   string
+	status   int  // 0 also when the client does not give the number
+	failed   bool // the line's status is not 0
+	known    bool // it is known whether that is so
+	findings []finding
+}
+
+func decide(s *script, calls []*call, r Run) {
+	t := trial{script: s, known: true}
+	t.status, t.output = cutHeader(r.Output)
+	t.failed = r.Failed || t.status != 0
+	if s.echoes {
+		t.readEcho()
+	}
+	t.report = readReport(t.output)
+	// 124 is timeout's status, and these others are signals from outside.
+	if t.unfinished || slices.Contains([]int{124, 129, 130, 137, 141, 143}, t.status) {
+		return
+	}
+	for _, c := range calls {
+		t.findings = append(t.findings, t.about(c))
+	}
+	for i, c := range calls {
+		if c.offered && !c.moot {
+			c.Verdict, c.Proof = t.verdict(c, t.findings[i])
+			c.Proof = excerpt(c.Proof)
+		}
+	}
+}
+
+// readEcho takes the status from the line that `echo $?` printed.
+func (t *trial) readEcho() {
+	output := strings.TrimRight(t.output, "\r\n ")
+	start := strings.LastIndexByte(output, '\n') + 1
+	number, ok := strings.CutPrefix(output[start:], t.label)
+	status, err := strconv.Atoi(number)
+	if t.known = ok && err == nil && !t.failed; t.known {
+		t.status, t.failed, t.output = status, status != 0, output[:start]
+	}
+}
+
+func (t *trial) verdict(c *call, f finding) (Verdict, string) {
+	if c.decisive && t.known && !t.failed {
+		return t.afterSuccess(c, f)
+	}
+	why := causeOf(c, t.output)
+	blamed := t.failed && t.alone(c)
+	switch {
+	case why.badCD && f.failed == "", !blamed && t.replays():
+		return Unproved, ""
+	case why.absent != "" && f.passed == "" && (f.failed == "" || f.shared || strings.Contains(why.absent, "flag provided")):
+		c.Setup = true
+		return CannotRun, why.absent
+	case f.failed != "" && (blamed || c.view != altered && t.owns(f)):
+		c.Setup = why.setup != "" || why.hint != "" && f.shared
+		return Failed, f.failed
+	case f.empty && why.setup == "":
+		return Unproved, ""
+	case blamed || len(t.findings) == 1 && f.passed == "" && why.setup != "" && t.onlyFilters(c):
+		return t.withoutMarker(c, why)
+	case t.failed || t.trouble || why.absent != "" || c.optional || !t.believes(c, f):
+		return Unproved, ""
+	}
+	return Passed, f.passed
+}
+
+// afterSuccess judges a call that is known to have exited 0. Even that proves nothing when no test ran,
+// or when a script has swallowed the failure that its output shows.
+func (t *trial) afterSuccess(c *call, f finding) (Verdict, string) {
+	// A linter that exits 0 prints warnings in the same form as errors.
+	swallowed := f.failed != "" && (c.task || c.Purpose == test) && (t.owns(f) || !f.shared)
+	switch {
+	case f.empty, swallowed, c.silent && (t.last != "" || c.view != whole):
+		return Unproved, ""
+	case f.passed != "" && t.sole(f):
+		return Passed, f.passed
+	}
+	return Passed, "exit status 0"
+}
+
+// withoutMarker judges a call that failed in words of its own. The client also reports a refused call
+// as an error, so there must be some sign that it ran.
+func (t *trial) withoutMarker(c *call, why cause) (Verdict, string) {
+	proof := why.setup
+	if proof == "" {
+		proof = why.hint
+	}
+	c.Setup = proof != ""
+	if proof == "" && (t.status != 0 || t.trouble) {
+		if proof = tellingLine(t.output); proof == "" && t.status != 0 {
+			proof = "exit status " + strconv.Itoa(t.status)
+		}
+	}
+	if proof == "" || t.status == 0 && strings.Contains(t.output, "<tool_use_error>") {
+		c.Setup = false
+		return Unproved, ""
+	}
+	return Failed, proof
+}
+
+// bystanders neither fail nor print a runner's words.
+const bystanders = "cd pushd popd export set source . echo printf true pwd sleep"
+
+// alone reports whether only this call can have made the line fail.
+func (t *trial) alone(c *call) bool {
+	return c.decisive && t.onlyFilters(c) && !slices.ContainsFunc(t.steps, func(st *step) bool {
+		return st.fed && st != c.step && !among(st.program, "tail tee cat")
+	})
+}
+
+func (t *trial) onlyFilters(c *call) bool {
+	return !slices.ContainsFunc(t.steps, func(st *step) bool {
+		return st != c.step && !st.fed && !st.buried && st.program != "" && !among(st.program, bystanders)
+	})
+}
+
+// replays reports whether the line may print markers that no check of it wrote, as from an old log.
+func (t *trial) replays() bool {
+	return slices.ContainsFunc(t.steps, func(st *step) bool {
+		if among(st.program, "echo printf") {
+			return slices.ContainsFunc(st.args(), func(w word) bool { return w.expands && !strings.Contains(w.value, "?") || isMarker(w.value) })
+		}
+		return !st.fed && among(st.program, "cat tail head grep rg sed awk less gh curl docker kubectl")
+	})
+}
+
+func isMarker(text string) bool {
+	r := readReport(strings.NewReplacer(`\n`, "\n", `\t`, "\t").Replace(text))
+	for i, said := range r.said {
+		if said.failed != "" || said.passed != "" && dialects[i].name != "unittest" {
+			return true
+		}
+	}
+	return false
+}
+
+// owns reports whether no other check of the line has as good a claim to the failure.
+func (t *trial) owns(f finding) bool {
+	claims := 0
+	for _, other := range t.findings {
+		if other.failed == f.failed || f.shared && other.failed != "" {
+			claims++
+		}
+	}
+	return claims == 1
+}
+
+// sole reports whether only one check of the line can have printed the line of success.
+func (t *trial) sole(f finding) bool {
+	claims := 0
+	for _, other := range t.findings {
+		if other.passed == f.passed {
+			claims++
+		}
+	}
+	return claims == 1
+}
+
+// believes reports whether a marker of success stands for the whole run, although the status is hidden.
+func (t *trial) believes(c *call, f finding) bool {
+	if f.passed == "" || c.view == altered || !t.sole(f) {
+		return false
+	}
+	if f.total {
+		return true
+	}
+	// A run that was stopped from outside ends on whatever passed last.
+	if hasAny(c.words[:c.start], "timeout gtimeout") {
+		return false
+	}
+	return c.view == whole && !t.cut && (c.head == 0 || strings.Count(strings.TrimSpace(t.output), "\n")+1 < c.head-1)
+}

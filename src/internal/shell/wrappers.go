@@ -1,0 +1,104 @@
+package shell
+
+import "strings"
+
+// A wrapper is a program that runs the rest of its arguments as a command.
+type wrapper struct {
+	program  string
+	verbs    string // one of these must follow, if there are any
+	valued   string // its flags that take a value
+	operands int    // words of its own before the command
+}
+
+var wrappers = [...]wrapper{
+	{program: "env", valued: "-u --unset"},
+	{program: "time", valued: "-f -o"},
+	{program: "nice", valued: "-n"},
+	{program: "timeout", valued: "-k -s --signal --kill-after", operands: 1},
+	{program: "gtimeout", valued: "-k -s --signal --kill-after", operands: 1},
+	{program: "xvfb-run", valued: "-s -n"},
+	{program: "uv", verbs: "run", valued: "--with --extra --group --python -p --project --directory --package --env-file --with-requirements"},
+	{program: "uvx", valued: "--with --from --python -p"},
+	{program: "poetry", verbs: "run", valued: "-C --directory"},
+	{program: "pipenv", verbs: "run"},
+	{program: "pipx", verbs: "run"},
+	{program: "pdm", verbs: "run"},
+	{program: "hatch", verbs: "run"},
+	{program: "rye", verbs: "run"},
+	{program: "pixi", verbs: "run", valued: "-e --environment"},
+	{program: "conda", verbs: "run", valued: "-n --name -p --prefix"},
+	{program: "coverage", verbs: "run", valued: "--source"},
+	{program: "python", valued: "-W -X"},
+	{program: "php", valued: "-d"},
+	{program: "npx", valued: "-p --package"},
+	{program: "bunx"},
+	{program: "cross-env"},
+	{program: "corepack"},
+	{program: "npm", verbs: "exec x", valued: "--prefix -w --workspace --package"},
+	{program: "pnpm", verbs: "exec dlx", valued: "-C --dir -F --filter"},
+	{program: "yarn", verbs: "exec dlx", valued: "--cwd"},
+	{program: "bun", verbs: "x"},
+	{program: "bundle", verbs: "exec"},
+	{program: "composer", verbs: "exec"},
+	{program: "go", verbs: "tool"},
+	{program: "rustup", verbs: "run", operands: 1},
+	{program: "xcrun", valued: "--sdk"},
+	{program: "mise", verbs: "exec x", valued: "-C --cd"},
+	{program: "asdf", verbs: "exec"},
+	{program: "direnv", verbs: "exec", operands: 1},
+	{program: "devbox", verbs: "run"},
+}
+
+// pacers are the wrappers that only time or pace a command.
+const pacers = "time nice timeout gtimeout"
+
+// unwrap returns the place of the program that the wrappers at the start of words run.
+func unwrap(words []word) int {
+	start := 0
+	for start < len(words) {
+		n := wrapperLength(words[start:])
+		if n == 0 || start+n >= len(words) {
+			break
+		}
+		start += n
+	}
+	return start
+}
+
+func wrapperLength(words []word) int {
+	program := programOf(words[0].value)
+	// These run an installed tool by its bare name: "pnpm vitest run".
+	if among(program, "pnpm yarn bun") {
+		if next := valueAt(words, 1); !among(next, "go make just task mise node") && isRunner(next) {
+			return 1
+		}
+	}
+	for i := range wrappers {
+		if w := &wrappers[i]; w.program == program {
+			return w.length(words)
+		}
+	}
+	return 0
+}
+
+func (w *wrapper) length(words []word) int {
+	i := skipFlags(words, 1, w.valued)
+	if w.verbs != "" {
+		if !among(valueAt(words, i), w.verbs) {
+			return 0
+		}
+		i = skipFlags(words, i+1, w.valued)
+	}
+	i += w.operands
+	for w.program == "mise" && strings.Contains(valueAt(words, i), "@") {
+		i = skipFlags(words, i+1, "")
+	}
+	for isAssignment(valueAt(words, i)) {
+		i++
+	}
+	// What follows "python -c" is a program's text, and "npx -c" a whole line.
+	if i > len(words) || hasAny(words[:i], "-c --version --help") {
+		return 0
+	}
+	return i
+}
