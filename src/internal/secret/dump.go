@@ -14,6 +14,9 @@ func IsDump(text string) bool {
 	var secrets, variables int
 	for line := range strings.Lines(withoutPrivate(text)) {
 		line = strings.Trim(line, " \t\r\n\uFEFF")
+		if n := skip(line, 0, digit); n > 0 { // a listing with line numbers
+			line = strings.TrimLeft(line[n:], " \t:|→")
+		}
 		if line == "" || strings.IndexByte("#;[]{}", line[0]) >= 0 {
 			continue
 		}

@@ -8,6 +8,7 @@ const maxTag = 256
 func withoutPrivate(text string) string {
 	var out strings.Builder
 	kept, depth := 0, 0
+	var searched, closed bool
 	for i := 0; ; {
 		n := strings.IndexByte(text[i:], '<')
 		if n < 0 {
@@ -18,6 +19,15 @@ func withoutPrivate(text string) string {
 		i = start + max(size, 1)
 		if size == 0 || depth+step < 0 {
 			continue
+		}
+		// "<private key>" stands for a value, unless something closes it.
+		if step > 0 && hasSuffixFold(text[start:i], " key>") {
+			if !searched {
+				searched, closed = true, closesPrivate(text[i:])
+			}
+			if !closed {
+				continue
+			}
 		}
 		if depth == 0 {
 			out.WriteString(text[kept:start])
@@ -34,6 +44,17 @@ func withoutPrivate(text string) string {
 	return out.String()
 }
 
+func closesPrivate(text string) bool {
+	for i := range len(text) {
+		if text[i] == '<' {
+			if _, step := privateTag(text[i:]); step < 0 {
+				return true
+			}
+		}
+	}
+	return false
+}
+
 // privateTag measures the tag that s starts with; step is 1 when it opens and -1 when it closes.
 func privateTag(s string) (size, step int) {
 	s = s[:min(len(s), maxTag)]
@@ -48,16 +69,13 @@ func privateTag(s string) (size, step int) {
 	if at(s, i) == '>' {
 		return i + 1, step
 	}
-	// "a < private && b > c" is a comparison, and "<private key>" stands for a value.
+	// "a < private && b > c" is a comparison.
 	if !is(at(s, i), blank|newline) {
 		return 0, 0
 	}
 	attributes, _, closed := strings.Cut(s[i:], ">")
 	spaced := is(s[1], blank) && strings.TrimSpace(attributes) != ""
-	if spaced || hasPrefixFold(strings.TrimSpace(attributes), "key") && !strings.Contains(attributes, "=") {
-		return 0, 0
-	}
-	if !closed && !strings.Contains(attributes, "=") {
+	if spaced || !closed && !strings.Contains(attributes, "=") {
 		return 0, 0
 	}
 	return min(i+len(attributes)+1, len(s)), step

@@ -84,7 +84,7 @@ func (s *scanner) judge(start, end int) span {
 			return found
 		}
 	}
-	if len(w) >= shortestToken || after == '.' && len(w) <= 5 {
+	if len(w) >= shortestToken || after == '.' && len(w) <= 6 {
 		if found := token(text, start, end); found.found() {
 			if found.end-found.start == 20 && text[found.start] == 'A' {
 				s.awsID = found.end

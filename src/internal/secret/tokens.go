@@ -57,6 +57,10 @@ var shapes = [...]shape{
 
 // token finds a token of a known shape that starts the word, or one of its parts.
 func token(text string, start, end int) span {
+	// After %20 or %3D the token starts two characters into the word.
+	if at(text, start-1) == '%' && is(text[start], digit) && end-start > 2 {
+		start += 2
+	}
 	for i := start; i < end; i = skip(text, skip(text, i, alnum), joiner) {
 		first, second := text[i], at(text, i+1)
 		for n := range shapes {

@@ -31,6 +31,12 @@ func inURL(text string, start int) span {
 		return span{}
 	case !hasColon || strings.HasPrefix(host, "["):
 		return span{}
+	case sign >= 0 && !strings.ContainsAny(host[sign:], ".:"):
+		// What looks like a bare host name may be the middle of a password that holds both @ and /.
+		rest := near[start:until(near, start, blank|newline|quote, ",")]
+		if later := strings.LastIndexByte(rest, '@'); later > sign && rest[later-1] != '/' {
+			sign = later
+		}
 	case sign < 0:
 		// A password may hold a slash that nobody escaped; what follows a port is a path.
 		if is(at(afterUser, 0), digit) && !is(at(afterUser, skip(afterUser, 0, digit)), letter) || afterUser == "" {

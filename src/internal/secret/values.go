@@ -114,7 +114,7 @@ func standsIn(v string) bool {
 	case '%', '#':
 		return len(v) <= 3 || v[1] == '{' || v[1] == '(' || v[len(v)-1] == '%'
 	}
-	return hasPrefixFold(v, "your") && kinds(v)&digit == 0 || strings.HasSuffix(v, "...") || strings.HasSuffix(v, "…") ||
+	return hasPrefixFold(v, "your") && kinds(v)&digit == 0 || hasSuffixFold(v, "xxxx") || strings.HasSuffix(v, "...") || strings.HasSuffix(v, "…") ||
 		len(v) <= 9 && among(v, "true false null nil none undefined yes no on off 0 1 redacted")
 }
 

@@ -1,11 +1,8 @@
 package shell
 
 import (
-	"path"
 	"slices"
 	"strings"
-
-	"carryover/src/internal/secret"
 )
 
 // A call is a step that is a check.
@@ -96,7 +93,7 @@ func (c *call) sortArguments(args []word, valued, filters string) {
 		}
 		switch {
 		case v == "--":
-		case isFilter, among(name, partial), isAssignment(v) && among(name, "TEST TESTS SPEC PKG RUN FILTER FILE ARGS"):
+		case isFilter, among(name, partial) && value != "false", isAssignment(v) && among(name, "TEST TESTS SPEC PKG RUN FILTER FILE ARGS"):
 			c.Form.Scope, c.Narrow = append(c.Form.Scope, name+"="+value), true
 		case among(name, folderFlags):
 			c.inner = value
@@ -112,72 +109,4 @@ func (c *call) option(name, value string) {
 	if !among(name, cosmetic) {
 		c.Form.Options = append(c.Form.Options, strings.TrimSuffix(name+"="+value, "="))
 	}
-}
-
-// spell fills in the check's text, family and form. It reports false for a command that could not be
-// run again: one outside the checkout, or one that depends on the line's own variables.
-func (c *call) spell(root string) bool {
-	if c.dir == "" || !within(c.dir, root) || len(c.exports)+len(c.vars)+len(c.words) > maxText/2 {
-		return false
-	}
-	w := writer{root: root, dir: c.dir, ok: true}
-	var text, launcher []string
-	// A script that was read before the cd is found from the root.
-	early := c.activeIn != c.dir
-	if c.activation != nil && early {
-		text = append(text, w.activation(c.activation, c.activeIn, root), "&&")
-	}
-	if c.dir != root {
-		text = append(text, "cd", quoted(notFlag(relative(root, c.dir))), "&&")
-	}
-	if c.activation != nil {
-		if !early {
-			text = append(text, w.activation(c.activation, c.activeIn, c.dir), "&&")
-		}
-		launcher = append(launcher, "source", path.Base(valueAt(c.activation, 1)))
-	}
-	for _, v := range slices.Concat(c.exports, c.vars) {
-		text = append(text, w.word(v))
-		name, value, _ := strings.Cut(v.value, "=")
-		c.option(name, value)
-	}
-	paced := 0
-	for among(programOf(valueAt(c.words, paced)), pacers) && paced < c.start {
-		paced += wrapperLength(c.words[paced:])
-	}
-	for i, v := range c.words[paced:] {
-		text = append(text, w.word(v))
-		if name, value, _ := strings.Cut(v.value, "="); paced+i < c.start && isAssignment(v.value) {
-			c.option(name, value)
-		} else if paced+i <= c.start && v.value != "env" {
-			launcher = append(launcher, text[len(text)-1])
-		}
-	}
-	c.Text, c.Form.Launcher = strings.Join(text, " "), strings.Join(launcher, " ")
-	return c.locate(w) && w.ok && len(c.Text) <= maxText && printable(c.Text) == c.Text && !secret.Holds(c.Text)
-}
-
-// locate works out the folder that the check covers, and which part of it.
-func (c *call) locate(w writer) bool {
-	dir := c.dir
-	if c.inner != "" {
-		if dir = resolve(dir, c.inner); dir == "" || !within(dir, w.root) {
-			return false
-		}
-	}
-	c.Family = c.name
-	if dir != w.root {
-		c.Form.Folder = relative(w.root, dir)
-		c.Family = c.Form.Folder + ": " + c.name
-	}
-	for i, v := range c.Form.Scope {
-		c.Form.Scope[i] = path.Clean(w.local(v))
-		c.Narrow = c.Narrow || !among(c.Form.Scope[i], wide) && !strings.HasSuffix(v, ".sln")
-	}
-	for i, v := range c.Form.Options {
-		c.Form.Options[i] = w.local(v)
-	}
-	slices.Sort(c.Form.Scope)
-	slices.Sort(c.Form.Options)
-	return true
 }

@@ -16,7 +16,7 @@ func Committed(r Run) (Commit, bool) {
 		return Commit{}, false
 	}
 	var commit Commit
-	for line := range strings.Lines(r.Output[:min(len(r.Output), 8*maxOutput)]) {
+	for line := range strings.Lines(r.Output[:min(len(r.Output), 16*maxOutput)]) {
 		if c, ok := readCommitLine(line); ok {
 			commit = c
 		}

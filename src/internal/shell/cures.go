@@ -13,6 +13,9 @@ const excuses = "-short --passWithNoTests --no-verify -DskipTests -Dmaven.test.s
 // widening flags choose which code is built, so a run without one covers less.
 const widening = "-tags --features -F --all-features --workspace --all --all-targets --strict -D"
 
+// targets choose another thing to check, not another way to check it.
+const targets = "GOOS GOARCH --target -target --project --manifest-path -scheme -f --file"
+
 // Cures reports whether passed is the same job as failed with only its wrapper, flags, folder or
 // environment changed. Running fewer or other tests, excusing failures or changing verbosity cures nothing.
 func Cures(failed, passed Check) bool {
@@ -23,6 +26,12 @@ func Cures(failed, passed Check) bool {
 	}
 	added, dropped := without(after.Options, before.Options), without(before.Options, after.Options)
 	if slices.ContainsFunc(added, isExcuse) {
+		return false
+	}
+	otherTarget := func(option string) bool {
+		return among(nameOf(option), targets) || nameOf(option) == "-p" && failed.Purpose == typecheck
+	}
+	if !failed.Setup && slices.ContainsFunc(slices.Concat(added, dropped), otherTarget) {
 		return false
 	}
 	for _, option := range dropped {

@@ -72,7 +72,6 @@ var carefulReaders = [...]struct{ program, verbs, unless string }{
 	{"fd", "", "-x -X --exec --exec-batch"},
 	{"rg", "", "--pre"},
 	{"tree", "", "-o"},
-	{"sort", "", "-o --output"},
 	{"command", "-v -V", ""},
 	{"go", "version env list doc", "-w -u"},
 	{"npm", "ls list view outdated", ""},
@@ -92,14 +91,19 @@ func ReadOnly(line string) bool {
 func (st *step) readOnly() bool {
 	args := st.args()
 	switch {
-	case len(st.words) > 0 && st.words[min(st.start, len(st.words)-1)].expands:
+	case len(st.words) > 0 && st.words[st.start].expands:
 		return false
+	case st.start > 0 || strings.Contains(valueAt(st.words, 0), "/"):
+		// A wrapper may install things, and ./cat may be anything.
+		return !st.destructive() && recognise(st) != nil
+	case st.program == "sort":
+		return !slices.ContainsFunc(args, func(w word) bool { return isFlag(w.value) && strings.Contains(w.value, "o") })
 	case among(st.program, readers), len(args) == 1 && args[0].value == "--version", st.program == "env" && len(args) == 0:
 		return true
 	case st.program == "git":
 		return gitReads(st.gitArgs())
 	case st.program == "sed":
-		return len(args) > 1 && args[0].value == "-n" && strings.Trim(args[1].value, "0123456789,$p;") == "" && skipFlags(args, 2, "") == 2 &&
+		return len(args) > 1 && args[0].value == "-n" && strings.Trim(args[1].value, "0123456789,$p;") == "" &&
 			!slices.ContainsFunc(args[2:], func(w word) bool { return isFlag(w.value) })
 	case st.program == "uniq":
 		return skipFlags(args, 0, "") >= len(args)-1

@@ -8,6 +8,7 @@ type dialect struct {
 	failed   []string
 	empty    []string // no test ran
 	total    bool     // its line of success speaks for the whole run, even when the rest is hidden
+	early    bool     // it can report a failure above a line of success, where a tail cuts it off
 	shared   bool     // other tools print its failures too, so a more telling marker comes first
 }
 
@@ -20,11 +21,11 @@ var dialects = [...]dialect{
 	{name: "gobuild", purposes: "build lint test", shared: true, failed: []string{"*.go:#:#: "}},
 
 	{name: "jest", purposes: test,
-		passed: []string{"Tests:* @ passed", "Tests * @ passed", "Tests @ passed"},
+		passed: []string{"Test Suites:* @ passed", "Test Files* @ passed"},
 		failed: []string{"Tests* @ failed", "Test Suites:* @ failed", "Test Files* @ failed", "FAIL ", "Errors* @ error", "Jest: *threshold"},
 		empty:  []string{"No tests found", "No test files found", "Tests:* @ skipped, # total", "Tests * @ skipped (", "Tests * no tests"}},
 	{name: "mocha", purposes: test, passed: []string{"@ passing"}, failed: []string{"@ failing"}, empty: []string{"0 passing"}},
-	{name: "playwright", purposes: test, passed: []string{"@ passed ("}, failed: []string{"@ failed$", "@ interrupted$", "@ did not run$"}},
+	{name: "playwright", purposes: test, early: true, passed: []string{"@ passed ("}, failed: []string{"@ failed$", "@ interrupted$", "@ did not run$"}},
 	{name: "node", purposes: test, passed: []string{"ℹ pass @$", "\\# pass @$"},
 		failed: []string{"ℹ fail @$", "\\# fail @$", "ℹ cancelled @$", "not ok #", "✖ failing tests"}, empty: []string{"ℹ pass 0$", "\\# pass 0$"}},
 	{name: "bun", purposes: test, passed: []string{"@ pass$"}, failed: []string{"@ fail$", "@ error$", "@ errors$", "(fail) "}, empty: []string{"0 pass$"}},
@@ -63,7 +64,7 @@ var dialects = [...]dialect{
 	{name: "surefire", purposes: test, passed: []string{"[INFO] Tests run: @", "[WARNING] Tests run: @"},
 		empty: []string{"[INFO] No tests to run", "[INFO] Tests are skipped", "[INFO] Tests run: 0"}},
 	{name: "gradle", purposes: "build test lint", total: true, passed: []string{"BUILD SUCCESSFUL"}, failed: []string{"BUILD FAILED", "FAILURE: Build", "> Task * FAILED"}},
-	{name: "dotnettest", purposes: test, passed: []string{"Passed! *- Failed:", "Test Run Successful", "Test summary: total: @, failed: 0"},
+	{name: "dotnettest", purposes: test, early: true, passed: []string{"Passed! *- Failed:", "Test Run Successful", "Test summary: total: @, failed: 0"},
 		failed: []string{"Failed! *- Failed:", "Test Run Failed", "Test Run Aborted", "Test summary:* failed: @"}, empty: []string{"No test matches", "No test is available"}},
 	{name: "msbuild", purposes: build, shared: true, passed: []string{"Build succeeded", "0 Error(s)"},
 		failed: []string{"Build FAILED", "Build failed with", "@ Error(s)", "*: error CS#", "*: error MSB#"}},
@@ -73,7 +74,7 @@ var dialects = [...]dialect{
 	{name: "minitest", purposes: test, total: true, passed: []string{"@ runs, * 0 failures, 0 errors"},
 		failed: []string{"# runs, * @ failures", "# runs, * @ errors"}, empty: []string{"0 runs, "}},
 	{name: "rubocop", purposes: lint, total: true, passed: []string{"@ file* inspected, no offenses"}, failed: []string{"# file* inspected, @ offense"}},
-	{name: "phpunit", purposes: test, total: true, passed: []string{"OK (@ test", "OK, but "}, failed: []string{"FAILURES!", "ERRORS!", "PHP Fatal error"}, empty: []string{"No tests executed"}},
+	{name: "phpunit", purposes: test, total: true, passed: []string{"OK (@ test", "OK, but ", "Tests: * @ passed ("}, failed: []string{"Tests: * @ failed", "FAILURES!", "ERRORS!", "PHP Fatal error"}, empty: []string{"No tests executed"}},
 	{name: "phpstan", purposes: "typecheck lint", total: true, passed: []string{"[OK] No errors"}, failed: []string{"[ERROR] Found @ error"}},
 
 	{name: "xctest", purposes: test, passed: []string{"Executed @ test* 0 failures", "*Test run with @ test* passed"},
@@ -83,14 +84,14 @@ var dialects = [...]dialect{
 	{name: "clang", purposes: "build test lint", shared: true, failed: []string{"*:#: error: ", "*:#: fatal error: "}},
 
 	{name: "tasks", purposes: "build test lint typecheck", shared: true, failed: []string{
-		`make*: \*\*\* `, `gmake*: \*\*\* `, "make*: [* Error # (ignored)", "npm ERR! ", "npm error ", "ELIFECYCLE", "ERR_PNPM_", "error Command failed", "error: script * exited",
+		`make*: \*\*\* `, `gmake*: \*\*\* `, "make*: [* Error # (ignored)", "make*: Target * not remade", "npm ERR! ", "npm error ", "ELIFECYCLE", "ERR_PNPM_", "error Command failed", "error: script * exited",
 		"error: Recipe * failed", "ERROR task failed", "mise ERROR", "task: Failed to run", "rake aborted!", "Script * returned with error code", "ERROR * run failed"}},
 }
 
 // trouble does not say who failed, but no marker of success is believed beside it.
 var trouble = []string{
 	"error:", "error ", "Error:", "ERROR", "[ERROR]", "fatal:", "fatal error", "Traceback (most", "Segmentation fault", "Killed", "Terminated", "Aborted",
-	"signal: ", "exit status @", "Command timed out",
+	"*command not found", "sh: #: *: not found", "signal: ", "exit status @", "Command timed out",
 }
 
 // cutShort is how the client says that it left output out.

@@ -2,7 +2,6 @@ package shell
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -33,11 +32,10 @@ func (st *step) args() []word { return st.words[min(st.start+1, len(st.words)):]
 
 // A place is the state that earlier commands leave for later ones.
 type place struct {
-	dir        string // "" when unknown
-	exports    []word
-	activation []word // "source .venv/bin/activate"
-	activeIn   string // the folder in which that ran
-	pipefail   bool
+	dir      string // "" when unknown
+	exports  []word
+	preludes []*step // such as "source .venv/bin/activate"
+	pipefail bool
 }
 
 // A position is what the operators around a command mean for it.
@@ -49,17 +47,9 @@ type position struct {
 	fed      bool // reads a pipe
 	view     view
 	head     int // lines that a head lets through, or 0
+	tail     int // the same for a tail; 1 when the number is not known
 	nesting  int // of sh -c
 }
-
-// A view is how much of a command's output reaches the transcript.
-type view int
-
-const (
-	whole   view = iota // all of it, or its end
-	sifted              // some lines, unchanged
-	altered             // rewritten, counted or sent elsewhere
-)
 
 // parse returns nil for a line that is too long or is not shell.
 func parse(line, dir string) *script {
@@ -144,7 +134,7 @@ func (s *script) statement(line string, stmt *syntax.Stmt, at *place, pos positi
 		for _, a := range c.Args {
 			st.vars = append(st.vars, readAssignment(line, a))
 		}
-		at.exports = append(at.exports, st.vars...)
+		at.exports = append(slices.Clip(at.exports), st.vars...)
 		s.steps = append(s.steps, st)
 	default:
 		first := len(s.steps)
@@ -185,64 +175,6 @@ func (s *script) pair(line string, c *syntax.BinaryCmd, at *place, pos position)
 	}
 	s.statement(line, c.X, at, left)
 	s.statement(line, c.Y, at, right)
-}
-
-// through narrows the view by the command that reads the pipe.
-func (pos *position) through(line string, reader *syntax.Stmt) {
-	c, ok := reader.Cmd.(*syntax.CallExpr)
-	if !ok || len(c.Args) == 0 || slices.ContainsFunc(reader.Redirs, func(r *syntax.Redirect) bool { return r.Op != syntax.DplOut }) {
-		pos.view = altered
-		return
-	}
-	switch programOf(c.Args[0].Lit()) {
-	case "tail", "tee", "cat":
-	case "head":
-		// Behind a second filter, a short output no longer shows that head cut nothing.
-		if n := headLines(c.Args[1:]); n > 0 && !pos.fed && pos.head == 0 && pos.view == whole && !strings.Contains(line, "tail") {
-			pos.head = n
-		} else {
-			pos.view = max(pos.view, sifted)
-		}
-	case "grep", "egrep", "fgrep", "rg", "sort", "uniq":
-		pos.view = max(pos.view, sifted)
-		for _, a := range c.Args[1:] {
-			if v := a.Lit(); v == "--only-matching" || isFlag(v) && v[1] != '-' && strings.Contains(v, "o") {
-				pos.view = altered
-			}
-		}
-	default:
-		pos.view = altered
-	}
-}
-
-func headLines(args []*syntax.Word) int {
-	if len(args) == 0 {
-		return 10
-	}
-	count := strings.TrimPrefix(args[0].Lit(), "-")
-	if count = strings.TrimPrefix(count, "n"); count == "" && len(args) > 1 {
-		count = args[1].Lit()
-	}
-	n, _ := strconv.Atoi(count)
-	return n
-}
-
-func (s *script) redirect(line string, r *syntax.Redirect, pos *position) {
-	target := sourceOf(line, r.Word)
-	switch r.Op {
-	case syntax.RdrIn, syntax.DplIn, syntax.Hdoc, syntax.DashHdoc, syntax.WordHdoc:
-		return
-	case syntax.DplOut:
-		if target == "1" || target == "2" {
-			return
-		}
-	}
-	s.writes = s.writes || target != "/dev/null"
-	if r.N != nil && r.N.Value == "2" {
-		pos.view = max(pos.view, sifted)
-	} else {
-		pos.view = altered
-	}
 }
 
 func (s *script) command(line string, stmt *syntax.Stmt, c *syntax.CallExpr, at *place, pos position) {
@@ -287,7 +219,9 @@ func (at *place) follow(st *step) {
 		if hasAny(args, "pipefail") {
 			at.pipefail = isFlag(args[0].value) && !hasAny(args, "+o") && !st.optional
 		}
-	case "source", ".":
-		at.activation, at.activeIn = st.words, at.dir
+	}
+	if among(st.program, "source . unset") || st.program == "set" && among(valueAt(args, 0), "-a +a") ||
+		among(st.program, "conda mamba micromamba nvm fnm rvm sdk") && among(valueAt(args, 0), "activate use") {
+		at.preludes = append(slices.Clip(at.preludes), st)
 	}
 }

@@ -31,11 +31,19 @@ func nextPiece(pattern string) (piece, rest string, more bool) {
 	return pattern, "", false
 }
 
-func findPiece(piece, line string) (string, bool) {
-	plain := 0
-	for plain < len(piece) && piece[plain] != '#' && piece[plain] != '@' && piece[plain] != '$' && piece[plain] != '\\' {
-		plain++
+// plainLength measures the plain text that a pattern starts with.
+func plainLength(pattern string) int {
+	for i := range len(pattern) {
+		switch pattern[i] {
+		case '*', '#', '@', '$', '\\':
+			return i
+		}
 	}
+	return len(pattern)
+}
+
+func findPiece(piece, line string) (string, bool) {
+	plain := plainLength(piece)
 	for {
 		i := strings.Index(line, piece[:plain])
 		if i < 0 || line == "" {

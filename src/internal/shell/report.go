@@ -1,6 +1,9 @@
 package shell
 
-import "strings"
+import (
+	"strings"
+	"sync"
+)
 
 // A report is what the markers in an output say.
 type report struct {
@@ -13,9 +16,16 @@ type report struct {
 
 func readReport(output string) *report {
 	r := &report{cut: len(output) > maxOutput}
+	idle := false
 	for line := range linesOf(output) {
 		if routine(line) {
 			continue
+		}
+		// Without a list of packages, go test warns that no test ran and then prints a plain "ok".
+		if line == "testing: warning: no tests to run" {
+			idle = true
+		} else if idle && strings.HasPrefix(line, "ok ") {
+			line, idle = line+" [no tests to run]", false
 		}
 		r.last = line
 		r.read(line)
@@ -25,7 +35,7 @@ func readReport(output string) *report {
 
 // routine lines are the bulk of a verbose run, and the names in them may look like anything.
 func routine(line string) bool {
-	for _, prefix := range [...]string{"RUN ", "PAUSE ", "CONT ", "NAME ", "--- PASS", "--- SKIP", "$ "} {
+	for _, prefix := range [...]string{"RUN ", "PAUSE ", "CONT ", "NAME ", "--- PASS", "--- SKIP", "$ ", "(Bash completed with no output)", "Shell cwd was reset"} {
 		if strings.HasPrefix(line, prefix) {
 			return true
 		}
@@ -33,31 +43,96 @@ func routine(line string) bool {
 	return strings.HasSuffix(line, "%]") && strings.Contains(line, " PASSED") || strings.HasSuffix(line, " ... ok")
 }
 
-func (r *report) read(line string) {
-	failure := false
-	for i := range dialects {
-		d, said := &dialects[i], &r.said[i]
-		switch {
-		case matchesAny(d.failed, line):
-			failure = true
-			if said.failed == "" {
-				said.failed = line
+// A marker is one pattern of the tables, with what a match means.
+type marker struct {
+	pattern string
+	needle  string // plain text that a line must hold, for a pattern that starts with *
+	dialect int
+	means   meaning
+}
+
+type meaning int
+
+const (
+	meansFailed meaning = iota
+	meansEmpty
+	meansPassed
+	meansTrouble
+	meansCut
+	meansUnfinished
+)
+
+// markersByStart files the markers under the first byte of the lines that they can match, with all
+// digits under '0' and those that can match anywhere under 0. A line then meets a few of them, not all.
+var markersByStart = sync.OnceValue(func() *[256][]marker {
+	var index [256][]marker
+	file := func(patterns []string, dialect int, means meaning) {
+		for _, p := range patterns {
+			m, start := marker{pattern: p, dialect: dialect, means: means}, p[0]
+			switch {
+			case start == '*':
+				start, m.needle = 0, p[1:1+plainLength(p[1:])]
+			case start == '\\':
+				start = p[1]
+			case start == '#', start == '@', isDigit(start):
+				start = '0'
 			}
-		case matchesAny(d.empty, line):
-			said.empty = line
-		case matchesAny(d.passed, line):
-			said.passed = line
+			index[start] = append(index[start], m)
 		}
 	}
-	r.trouble = r.trouble || failure || matchesAny(trouble, line)
-	r.cut = r.cut || matchesAny(cutShort, line)
-	r.unfinished = r.unfinished || matchesAny(unfinished, line)
+	for i := range dialects {
+		file(dialects[i].failed, i, meansFailed)
+		file(dialects[i].empty, i, meansEmpty)
+		file(dialects[i].passed, i, meansPassed)
+	}
+	file(trouble, -1, meansTrouble)
+	file(cutShort, -1, meansCut)
+	file(unfinished, -1, meansUnfinished)
+	return &index
+})
+
+func (r *report) read(line string) {
+	index, start := markersByStart(), line[0]
+	if isDigit(start) {
+		start = '0'
+	}
+	for _, markers := range [...][]marker{index[start], index[0]} {
+		settled := -1 // a line has one meaning in a dialect, the first
+		for i := range markers {
+			m := &markers[i]
+			if (m.dialect != settled || m.dialect < 0) && strings.Contains(line, m.needle) && matches(m.pattern, line) {
+				settled = m.dialect
+				r.note(m, line)
+			}
+		}
+	}
+}
+
+func (r *report) note(m *marker, line string) {
+	switch m.means {
+	case meansFailed:
+		r.trouble = true
+		if said := &r.said[m.dialect]; said.failed == "" {
+			said.failed = line
+		}
+	case meansEmpty:
+		r.said[m.dialect].empty = line
+	case meansPassed:
+		r.said[m.dialect].passed = line
+	case meansTrouble:
+		r.trouble = true
+	case meansCut:
+		r.cut = true
+	case meansUnfinished:
+		r.unfinished = true
+	}
 }
 
 // A finding is the part of a report that may be about one call.
 type finding struct {
 	passed, failed string
 	total          bool // passed speaks for the whole run
+	early          bool // a failure may stand above passed
 	shared         bool // failed may be another tool's
 	empty          bool // no test ran
 }
@@ -75,51 +150,15 @@ func (r *report) about(c *call) finding {
 			f.failed, f.shared = said.failed, d.shared
 		}
 		f.empty = f.empty || said.empty != ""
-		ran = ran || said.passed != "" && d.empty != nil
+		ran = ran || said.passed != "" && d.empty != nil && d.name != "unittest" // which says OK to no tests
 		// A bare "OK" is anybody's word, and a build that succeeded is not yet a test that did.
 		weak := counts || c.task && d.name == "unittest" || c.Purpose == test && !among(test, d.purposes)
 		if said.passed != "" && !weak {
-			f.passed, f.total = said.passed, d.total && !c.task
+			// pytest puts a missed coverage threshold above its "N passed".
+			f.early = d.early || hasAny(c.args(), "--cov --cov-fail-under")
+			f.passed, f.total = said.passed, d.total && !c.task && !f.early
 		}
 	}
 	f.empty = f.empty && !ran && c.Purpose == test
 	return f
-}
-
-// A cause is what an output blames, other than the code.
-type cause struct {
-	absent string // says that a word of the command itself does not exist
-	setup  string
-	hint   string
-	badCD  bool
-}
-
-func causeOf(c *call, output string) cause {
-	var why cause
-	for line := range linesOf(output) {
-		if routine(line) {
-			continue
-		}
-		why.badCD = why.badCD || strings.Contains(line, "cd:") && (strings.Contains(line, "o such file") || strings.Contains(line, "can't cd"))
-		if name := missing(line); name != "" && why.absent == "" && c.spells(name) {
-			why.absent = line
-		}
-		if why.setup == "" && blamesSetup(line) {
-			why.setup = line
-		}
-		if why.hint == "" && containsAny(line, setupHints[:]) {
-			why.hint = line
-		}
-	}
-	return why
-}
-
-// spells reports whether name is the call's program, a wrapper, task or flag of it, or its activation script.
-func (c *call) spells(name string) bool {
-	for i, w := range c.words {
-		if (i <= c.start || isFlag(w.value) || among(w.value, c.name)) && strings.TrimLeft(nameOf(w.value), "-") == name {
-			return true
-		}
-	}
-	return name == valueAt(c.activation, 1)
 }

@@ -89,8 +89,8 @@ var runners = [...]runner{
 	{program: "srb", verb: "tc", purpose: typecheck, refuses: "-a"},
 
 	{program: "phpunit", purpose: test, speaks: "phpunit", valued: "-c --configuration -d", filters: "--filter --group --exclude-group --testsuite", refuses: "--list-tests"},
-	{program: "pest", purpose: test, speaks: "phpunit jest", valued: "-c", filters: "--filter --group --testsuite"},
-	{program: "artisan", verb: "test", purpose: test, speaks: "phpunit jest", valued: "--env", filters: "--filter --group --testsuite"},
+	{program: "pest", purpose: test, speaks: "phpunit", valued: "-c", filters: "--filter --group --testsuite"},
+	{program: "artisan", verb: "test", purpose: test, speaks: "phpunit", valued: "--env", filters: "--filter --group --testsuite"},
 	{program: "phpstan", verb: "analyse", purpose: typecheck, speaks: "phpstan", valued: "-c -l --level --memory-limit", refuses: "--generate-baseline"},
 	{program: "phpstan", verb: "analyze", purpose: typecheck, speaks: "phpstan", valued: "-c -l --level --memory-limit", refuses: "--generate-baseline"},
 	{program: "psalm", purpose: typecheck, valued: "-c", refuses: "--alter"},

@@ -1,21 +1,34 @@
 package shell
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
+
+// What part of a command can be absent.
+type part int
+
+const (
+	programPart part = iota
+	taskPart
+	flagPart
+)
 
 // absences say that something does not exist. The word before or after the phrase names it.
 var absences = [...]struct {
-	phrase string
-	before bool
+	part          part
+	before, after []string
 }{
-	{"command not found: ", false}, {": command not found", true}, {": not found", true}, {": No such file or directory", true},
-	{"no such file or directory: ", false}, {" is not recognized as ", true}, {"Failed to spawn: ", false}, {"No module named ", false},
-	{"Command not found: ", false}, {"no such command: ", false}, {"unknown command ", false},
-	{"No rule to make target ", false}, {"Missing script: ", false}, {"missing script: ", false}, {"Script not found ", false},
-	{"Couldn't find a script named ", false}, {`" not found`, true}, {`" does not exist`, true}, {`" is not defined`, true}, {"' not found in ", true},
-	{"does not contain recipe ", false}, {"no task ", false}, {"Don't know how to build task ", false}, {"Unknown lifecycle phase ", false},
-	{"flag provided but not defined: ", false}, {"unknown flag: ", false}, {"unrecognized arguments: ", false}, {"unexpected argument ", false},
-	{"unknown option ", false}, {"Unknown option ", false}, {"Unknown option: ", false}, {"invalid option: ", false}, {"Invalid option ", false},
-	{"unrecognized option ", false}, {"Unrecognized option ", false}, {"Unknown compiler option ", false}, {"no such option: ", false}, {"bad option: ", false},
+	{programPart,
+		[]string{": command not found", ": not found", ": No such file or directory", " is not recognized as "},
+		[]string{"ommand not found: ", "no such file or directory: ", "Failed to spawn: ", "No module named "}},
+	{taskPart,
+		[]string{`" not found`, `" does not exist`, `" is not defined`, "' not found in "},
+		[]string{"no such command: ", "unknown command ", "No rule to make target ", "issing script: ", "Script not found ", "Couldn't find a script named ",
+			"does not contain recipe ", "no task ", "Don't know how to build task ", "Unknown lifecycle phase "}},
+	{flagPart, nil,
+		[]string{"flag provided but not defined: ", "unknown flag: ", "unrecognized arguments: ", "unexpected argument ", "nknown option ", "nknown option: ",
+			"nvalid option: ", "nvalid option ", "nrecognized option ", "Unknown compiler option ", "no such option: ", "bad option: "}},
 }
 
 // setupPhrases blame the environment wherever they stand, also inside a failing test.
@@ -32,27 +45,32 @@ var setupPhrases = [...]string{
 // setupHints blame it only where no test failed, since tests provoke the same errors on purpose.
 var setupHints = [...]string{"ermission denied", "EACCES", "onnection refused", "ECONNREFUSED", "o such file or directory", "ENOENT", "Failed to spawn", ": not found"}
 
-// missing returns what a line says does not exist, or "".
-func missing(line string) string {
+// missing returns the name of what a line says does not exist, or "".
+func missing(line string) (string, part) {
 	if strings.Contains(line, "needed by") { // make lacks a source file, not the target
-		return ""
+		return "", taskPart
 	}
-	for _, a := range absences {
-		before, after, ok := strings.Cut(line, a.phrase)
-		if !ok {
-			continue
-		}
-		name, _, _ := strings.Cut(after, " ")
-		if a.before {
-			name = before[strings.LastIndexByte(before, ' ')+1:]
-		}
+	bare := func(name string) string {
 		return strings.TrimLeft(strings.TrimRight(nameOf(name), "'\"`’.,:"), "'\"`‘-")
 	}
-	return ""
+	for _, a := range absences {
+		for _, phrase := range a.after {
+			if _, after, ok := strings.Cut(line, phrase); ok {
+				name, _, _ := strings.Cut(after, " ")
+				return bare(name), a.part
+			}
+		}
+		for _, phrase := range a.before {
+			if before, _, ok := strings.Cut(line, phrase); ok {
+				return bare(before[strings.LastIndexByte(before, ' ')+1:]), a.part
+			}
+		}
+	}
+	return "", programPart
 }
 
 func blamesSetup(line string) bool {
-	if containsAny(line, setupPhrases[:]) {
+	if containsAny(line, setupPhrases[:]) || matches("sh: #: *: not found", line) {
 		return true
 	}
 	// A package that is not installed, unlike a file of the project that is not written yet.
@@ -77,4 +95,44 @@ func containsAny(line string, phrases []string) bool {
 		}
 	}
 	return false
+}
+
+// A cause is what an output blames, other than the code.
+type cause struct {
+	absent string // says that a word of the command itself does not exist
+	setup  string
+	hint   string
+	badCD  bool
+}
+
+func causeOf(c *call, output string) cause {
+	var why cause
+	for line := range linesOf(output) {
+		if routine(line) {
+			continue
+		}
+		why.badCD = why.badCD || strings.Contains(line, "cd:") && (strings.Contains(line, "o such file") || strings.Contains(line, "can't cd"))
+		if name, p := missing(line); name != "" && why.absent == "" && c.spells(name, p) {
+			why.absent = line
+		}
+		if why.setup == "" && blamesSetup(line) {
+			why.setup = line
+		}
+		if why.hint == "" && containsAny(line, setupHints[:]) {
+			why.hint = line
+		}
+	}
+	return why
+}
+
+// spells reports whether name is that part of the call itself, and not of something that the call runs.
+func (c *call) spells(name string, p part) bool {
+	switch p {
+	case taskPart:
+		return among(name, c.name)
+	case flagPart:
+		return slices.ContainsFunc(c.words, func(w word) bool { return isFlag(w.value) && strings.TrimLeft(nameOf(w.value), "-") == name })
+	}
+	return slices.ContainsFunc(c.words[:c.start+1], func(w word) bool { return w.value == name }) ||
+		slices.ContainsFunc(c.preludes, func(st *step) bool { return valueAt(st.words, 1) == name })
 }

@@ -1,14 +1,14 @@
 // Package shell says what a command line is and what its output proves.
 //
 // It runs inside hooks and over whole imports, so it uses no regular expressions and bounds its work:
-// a line over 32 KB is not read, and of an output over 128 KB only the first and last 64 KB are.
+// a line over 32 KB is not read, and of an output over 64 KB only the first and last 32 KB are.
 package shell
 
 import "carryover/src/internal/secret"
 
 const (
 	maxLine   = 32 << 10
-	maxOutput = 128 << 10
+	maxOutput = 64 << 10
 	maxChecks = 16  // on one line
 	maxText   = 400 // bytes of a check; nobody wants a longer one offered again
 )

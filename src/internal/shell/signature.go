@@ -10,6 +10,10 @@ func Signature(output string) (signature, line string) {
 	if line = excerpt(tellingLine(output)); line == "" {
 		return "", ""
 	}
+	// zsh and bash put the name on different sides.
+	if name, _ := missing(line); strings.Contains(line, "command not found") && name != "" {
+		return name + ": command not found", line
+	}
 	var kept []string
 	for field := range strings.FieldsSeq(line) {
 		if field = steady(field); field != "" {
@@ -38,7 +42,7 @@ var (
 		"make*] Error #", "ERROR task failed", "mise ERROR Run with", "ELIFECYCLE", "error Command failed", "error: Recipe", "error: could not compile", "error: test failed",
 		"error: aborting", "test result:", "npm *A complete log", "npm * code ", "npm * errno ", "npm * path ", "npm *Lifecycle script", "npm * command ", "npm error$", "npm ERR!$",
 		"BUILD FAILED", "FAILURE: Build", "[INFO] ", "[ERROR] COMPILATION ERROR", "✖ # problem", "ERROR: usage:", "Error Trace:", "Error: *Not equal:$", "Error:$", "___", "!!!",
-		"warning", "Warning", "WARN", "npm warn", "npm WARN", "hint:", "note:", "help:", "at ", `File "`, "raise ", "throw ", "except ", "> ", "# |", "ok ", "PASS", "✓", "Shell cwd was reset",
+		"warning", "Warning", "WARN", "npm warn", "npm WARN", "hint:", "note:", "help:", "at ", `File "`, "raise ", "throw ", "except ", "> ", "# |", "ok ", "PASS", "✓", "<tool_use_error>",
 	}
 	errorLines = []string{
 		"*Error: ", "*Exception: ", "*Error [", "error*: ", "ERROR: ", "fatal: ", "FATAL", "panic: ", "*: error", "* - error", "*:#:#: ", "#:# * error ", "E  ", "[ERROR] ", "npm error ", "npm ERR! ", "mise ERROR ",
@@ -46,7 +50,7 @@ var (
 	outcomes = []string{"--- FAIL", "FAIL", "● ", "not ok ", "test * FAILED"}
 	symptoms = []string{
 		"error", "ERROR", "Error ", "failed", "Failed", "cannot ", "Cannot ", "can't ", "could not ", "Could not ", "unable to ", "Unable to ", "denied", "refused", "not found",
-		"o such ", "invalid ", "Invalid ", "unknown ", "illegal ", "timed out", "Segmentation fault", "already in use", "already exists", "rejected", "not permitted", "CONFLICT",
+		"o such ", "invalid ", "Invalid ", "unknown ", "illegal ", "timed out", "Segmentation fault", "already in use", "already exists", "rejected", "not permitted", "CONFLICT", "no matches found",
 	}
 )
 
@@ -73,23 +77,33 @@ func weigh(line string) int {
 	case matchesAny(outcomes, line):
 		return outcome
 	}
-	isNamed := matchesAny(errorLines, line)
+	isNamed := matchesAny(errorLines, line) || startsWithRule(line)
+	absent, _ := missing(line)
 	switch {
-	case missing(line) != "" && !strings.Contains(line, "_test.go:"), blamesSetup(line) && (isNamed || strings.Contains(line, ": ") || containsAny(line, symptoms)):
+	case absent != "" && !strings.Contains(line, "_test.go:"), blamesSetup(line) && (isNamed || strings.Contains(line, ": ") || containsAny(line, symptoms)):
 		return rootward
 	case isNamed:
 		return named
 	case containsAny(line, symptoms), strings.Contains(line, "_test.go:") && containsAny(line, []string{"want", "expected", "got "}):
 		return symptom
+	case matches("*.go:#: *)$", line): // golangci-lint names the linter last
+		return outcome
 	}
 	return nothing
+}
+
+// startsWithRule recognises a linter's code, as in "F401 unused import".
+func startsWithRule(line string) bool {
+	code, _, ok := strings.Cut(line, " ")
+	number := strings.TrimLeft(code, "ABCDEFGHIJKLMNOPQRSTUVWXYZ")
+	return ok && len(code) <= 8 && len(number) >= 3 && len(number) < len(code) && isNumber(number)
 }
 
 // steady is a field of an error line without what changes from run to run, or "" when that is all of it.
 func steady(field string) string {
 	core := strings.Trim(field, "'\"`‘’()[]{}<>,;:.")
 	switch {
-	case among(field, "E line bash: sh: zsh: /bin/sh: /bin/bash:"), strings.HasPrefix(field, "(eval):"):
+	case among(field, "E - line bash: sh: zsh: /bin/sh: /bin/bash:"), strings.HasPrefix(field, "(eval):"):
 		return ""
 	case core == "":
 		return field

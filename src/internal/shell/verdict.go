@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -55,6 +56,9 @@ func (t *trial) verdict(c *call, f finding) (Verdict, string) {
 	if c.decisive && t.known && !t.failed {
 		return t.afterSuccess(c, f)
 	}
+	if !t.failed && !t.trouble && !c.optional && !f.empty && t.believes(c, f) && !t.replays() {
+		return Passed, f.passed
+	}
 	why := causeOf(c, t.output)
 	blamed := t.failed && t.alone(c)
 	switch {
@@ -68,12 +72,10 @@ func (t *trial) verdict(c *call, f finding) (Verdict, string) {
 		return Failed, f.failed
 	case f.empty && why.setup == "":
 		return Unproved, ""
-	case blamed || len(t.findings) == 1 && f.passed == "" && why.setup != "" && t.onlyFilters(c):
+	case blamed || len(t.findings) == 1 && f.passed == "" && why.setup != "" && t.trouble && t.onlyFilters(c):
 		return t.withoutMarker(c, why)
-	case t.failed || t.trouble || why.absent != "" || c.optional || !t.believes(c, f):
-		return Unproved, ""
 	}
-	return Passed, f.passed
+	return Unproved, ""
 }
 
 // afterSuccess judges a call that is known to have exited 0. Even that proves nothing when no test ran,
@@ -93,25 +95,21 @@ func (t *trial) afterSuccess(c *call, f finding) (Verdict, string) {
 // withoutMarker judges a call that failed in words of its own. The client also reports a refused call
 // as an error, so there must be some sign that it ran.
 func (t *trial) withoutMarker(c *call, why cause) (Verdict, string) {
-	proof := why.setup
-	if proof == "" {
-		proof = why.hint
-	}
-	c.Setup = proof != ""
-	if proof == "" && (t.status != 0 || t.trouble) {
-		if proof = tellingLine(t.output); proof == "" && t.status != 0 {
-			proof = "exit status " + strconv.Itoa(t.status)
-		}
-	}
-	if proof == "" || t.status == 0 && strings.Contains(t.output, "<tool_use_error>") {
-		c.Setup = false
+	if t.status == 0 && !t.trouble {
 		return Unproved, ""
 	}
-	return Failed, proof
+	proof := cmp.Or(why.setup, why.hint)
+	if c.Setup = proof != ""; !c.Setup {
+		proof = tellingLine(t.output)
+	}
+	if t.status == 0 {
+		return Failed, cmp.Or(proof, t.last)
+	}
+	return Failed, cmp.Or(proof, "exit status "+strconv.Itoa(t.status))
 }
 
 // bystanders neither fail nor print a runner's words.
-const bystanders = "cd pushd popd export set source . echo printf true pwd sleep"
+const bystanders = "cd pushd popd export unset set source . echo printf true pwd sleep"
 
 // alone reports whether only this call can have made the line fail.
 func (t *trial) alone(c *call) bool {
@@ -180,5 +178,8 @@ func (t *trial) believes(c *call, f finding) bool {
 	if hasAny(c.words[:c.start], "timeout gtimeout") {
 		return false
 	}
-	return c.view == whole && !t.cut && (c.head == 0 || strings.Count(strings.TrimSpace(t.output), "\n")+1 < c.head-1)
+	// A head or tail cut nothing if fewer lines came through than it allows. One more is counted for a
+	// blank line that the client may have trimmed.
+	lines := strings.Count(strings.TrimSpace(t.output), "\n") + 2
+	return c.view == whole && !t.cut && (c.head == 0 || lines < c.head) && (c.tail == 0 || !f.early || lines < c.tail)
 }

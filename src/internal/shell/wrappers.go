@@ -10,6 +10,8 @@ type wrapper struct {
 	operands int    // words of its own before the command
 }
 
+const containerValued = "-f --file -p --project-name -e --env -u --user -w --workdir -v"
+
 var wrappers = [...]wrapper{
 	{program: "env", valued: "-u --unset"},
 	{program: "time", valued: "-f -o"},
@@ -47,6 +49,8 @@ var wrappers = [...]wrapper{
 	{program: "asdf", verbs: "exec"},
 	{program: "direnv", verbs: "exec", operands: 1},
 	{program: "devbox", verbs: "run"},
+	{program: "docker", verbs: "exec", valued: containerValued, operands: 1},
+	{program: "docker-compose", verbs: "exec run", valued: containerValued, operands: 1},
 }
 
 // pacers are the wrappers that only time or pace a command.
@@ -73,6 +77,11 @@ func wrapperLength(words []word) int {
 			return 1
 		}
 	}
+	if program == "docker" && valueAt(words, 1) == "compose" {
+		if n := wrapperLength(append([]word{{value: "docker-compose"}}, words[2:]...)); n > 0 {
+			return n + 1
+		}
+	}
 	for i := range wrappers {
 		if w := &wrappers[i]; w.program == program {
 			return w.length(words)
@@ -96,8 +105,8 @@ func (w *wrapper) length(words []word) int {
 	for isAssignment(valueAt(words, i)) {
 		i++
 	}
-	// What follows "python -c" is a program's text, and "npx -c" a whole line.
-	if i > len(words) || hasAny(words[:i], "-c --version --help") {
+	// What follows "python -c" is a program's text, and "npx -c" a whole line; "docker exec -d" does not wait.
+	if i > len(words) || hasAny(words[:i], "-c --version --help --detach") || w.valued == containerValued && hasAny(words[:i], "-d") {
 		return 0
 	}
 	return i
