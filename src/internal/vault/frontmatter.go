@@ -1,0 +1,186 @@
+package vault
+
+import (
+	"errors"
+	"strings"
+	"unicode"
+
+	"github.com/goccy/go-yaml"
+	"github.com/goccy/go-yaml/ast"
+	"github.com/goccy/go-yaml/parser"
+
+	"carryover/src/internal/memory"
+	"carryover/src/internal/secret"
+)
+
+// The YAML parser's time grows with the square of some inputs.
+const maxFrontmatterBytes = 32 << 10
+
+// split parts a note's frontmatter from its body.
+func (n *Note) split(text string) (front, body string) {
+	first, rest, _ := strings.Cut(text, "\n")
+	if !isFence(first) {
+		if start := strings.TrimLeft(text, " \t\n"); strings.HasPrefix(start, "---\n") && startsWithProperty(start[4:]) {
+			n.report("its frontmatter is not on the first line, so Obsidian reads it as text; remove what is above it")
+		}
+		return "", text
+	}
+	end := 0
+	for line := range strings.Lines(rest) {
+		if isFence(line) {
+			return rest[:end], rest[end+len(line):]
+		}
+		end += len(line)
+	}
+	if startsWithProperty(rest) {
+		n.report("its frontmatter is never closed; add a line of --- after it")
+	}
+	return "", text
+}
+
+func isFence(line string) bool { return strings.TrimRight(line, " \t\n") == "---" }
+
+func startsWithProperty(text string) bool {
+	key, _, found := strings.Cut(text, ":")
+	return found && !strings.ContainsFunc(key, unicode.IsSpace)
+}
+
+func (n *Note) readFrontmatter(front string) {
+	if strings.TrimSpace(front) == "" {
+		return
+	}
+	redacted := secret.Redact(front)
+	n.Properties = redacted // searchable even if it proves invalid
+	if len(front) > maxFrontmatterBytes {
+		n.report("its frontmatter is over %d KB and is read as text; move the bulk into the body", maxFrontmatterBytes>>10)
+		return
+	}
+	file, err := parser.ParseBytes([]byte(maskPlaceholders(front)), 0)
+	if syntax, ok := errors.AsType[yaml.Error](err); ok && syntax.GetToken() != nil {
+		n.report("invalid frontmatter, line %d: %s; correct it, quoting any value that holds a colon", syntax.GetToken().Position.Line+1, syntax.GetMessage())
+		return
+	} else if err != nil {
+		n.report("invalid frontmatter: %v", err)
+		return
+	}
+	p := properties{note: n, redacted: redacted, secrets: redacted != front}
+	for _, doc := range file.Docs {
+		p.walk("", doc.Body)
+	}
+	n.Properties = p.text.String()
+}
+
+// Private-use characters that stand for a placeholder's braces.
+const maskOpen, maskClose = "\ue000", "\ue001"
+
+// maskPlaceholders makes plain text of a template's {{date}}, which Obsidian
+// accepts as a value and the YAML parser does not.
+func maskPlaceholders(front string) string {
+	pieces := strings.Split(front, "{{")
+	for i, piece := range pieces[1:] {
+		if name, rest, closed := strings.Cut(piece, "}}"); closed && !strings.Contains(name, "\n") {
+			pieces[i+1] = maskOpen + name + maskClose + rest
+		} else {
+			pieces[i+1] = "{{" + piece
+		}
+	}
+	return strings.Join(pieces, "")
+}
+
+// properties gathers the values of valid frontmatter. It is parsed before it
+// is redacted, because a redaction mark is YAML syntax.
+type properties struct {
+	note     *Note
+	redacted string
+	secrets  bool
+	text     strings.Builder
+}
+
+// walk visits every scalar with the top-level key that it stands under.
+// Aliases are not expanded, so the work is linear in the text.
+func (p *properties) walk(key string, node ast.Node) {
+	switch node := node.(type) {
+	case *ast.MappingNode:
+		for _, pair := range node.Values {
+			p.walk(key, pair)
+		}
+	case *ast.MappingValueNode:
+		if key == "" {
+			p.walk(p.safe(Fold(memory.OneLine(node.Key.GetToken().Value)), node.Key.GetToken().Value), node.Value)
+		} else {
+			p.walk(key+".", node.Value)
+		}
+	case *ast.SequenceNode:
+		for _, item := range node.Values {
+			p.walk(key, item)
+		}
+	case *ast.AnchorNode:
+		p.walk(key, node.Value)
+	case *ast.TagNode:
+		p.walk(key, node.Value)
+	case *ast.LiteralNode:
+		p.walk(key, node.Value)
+	case *ast.NullNode:
+	case *ast.StringNode:
+		p.take(key, strings.ReplaceAll(strings.ReplaceAll(node.Value, maskOpen, "{{"), maskClose, "}}"))
+	case ast.ScalarNode:
+		if key != "tags" { // to Obsidian a number is not a tag
+			p.take(key, node.GetToken().Value)
+		}
+	}
+}
+
+// safe returns value if its source survived redaction. Otherwise it keeps the
+// words that did: a value alone may not look like the secret that its key, or
+// a private section around it, shows it to be.
+func (p *properties) safe(value, source string) string {
+	if !p.secrets || strings.Contains(p.redacted, source) {
+		return value
+	}
+	words := strings.Fields(secret.Redact(value))
+	for i, word := range words {
+		if !strings.Contains(p.redacted, word) {
+			words[i] = "…"
+		}
+	}
+	return strings.Join(words, " ")
+}
+
+func (p *properties) take(key, value string) {
+	n := p.note
+	value = memory.OneLine(p.safe(value, value))
+	switch key {
+	case "":
+		n.report("its frontmatter is not a list of properties; write each as name: value")
+	case "tags":
+		if strings.Contains(value, " ") {
+			n.report("%q is not a tag, since it holds a space; write tags as a list: [one, two]", memory.Clip(value, 60))
+			break
+		}
+		n.addTag(strings.TrimPrefix(value, "#"))
+		return
+	case "aliases":
+		if value != "" && len(value) <= maxName {
+			n.Aliases = append(n.Aliases, value)
+		}
+		return
+	case "summary":
+		n.Summary = memory.Clip(strings.TrimSpace(n.Summary+" "+value), maxSummary)
+	}
+	if target, ok := propertyLink(value); ok && key != "" {
+		n.addLink(target, memory.Clip(strings.TrimRight(key, "."), 60))
+	}
+	p.text.WriteString(value + "\n")
+}
+
+// propertyLink reads a value that is one link and nothing else.
+func propertyLink(value string) (string, bool) {
+	if target, _, size := wikilink([]byte(value)); size > 0 {
+		return target, size == len(value)
+	}
+	_, destination, found := strings.Cut(value, "](")
+	if !found || value[0] != '[' || !strings.HasSuffix(destination, ")") || strings.Contains(destination, "](") {
+		return "", false
+	}
+	return localTarget(strings.Trim(destination[:len(destination)-1], "<>"))
+}

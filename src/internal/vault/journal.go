@@ -1,0 +1,165 @@
+package vault
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/url"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/gofrs/flock"
+	"golang.org/x/text/encoding/unicode"
+
+	"carryover/src/internal/memory"
+	"carryover/src/internal/secret"
+	"carryover/src/internal/textfile"
+)
+
+const (
+	journalFolder = "journal"
+	journalTag    = "type/log"
+	journalWait   = 5 * time.Second
+)
+
+// Entry is what the journal records of one session.
+type Entry struct {
+	// Key tells this ending of a session from any other. An entry whose key is
+	// in the day's file already is not written again.
+	Key string
+	// At is when the session ended, in the user's time zone.
+	At      time.Time
+	Project string
+	// Account is the session in one line, if there is one.
+	Account string
+	// Notes are the paths, inside the vault, of the notes that it wrote.
+	Notes []string
+}
+
+// JournalPath is the journal's file for the day of at, in at's time zone.
+func JournalPath(at time.Time) string {
+	return journalFolder + "/" + at.Format(time.DateOnly) + ".md"
+}
+
+// IsJournal reports whether a path lies in the journal.
+func IsJournal(path string) bool {
+	folder, _, found := strings.Cut(path, "/")
+	return found && strings.EqualFold(folder, journalFolder)
+}
+
+// Append adds an entry to the end of the day's journal, in one write. Bytes
+// that are there already stay as they are.
+func (v Vault) Append(e Entry) error {
+	file := v.Abs(JournalPath(e.At))
+	// Not MkdirAll: a vault that has been moved or unmounted must not reappear.
+	if err := os.Mkdir(filepath.Dir(file), 0o755); err != nil && !os.IsExist(err) {
+		return err
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), journalWait)
+	defer cancel()
+	lock, err := v.Lock(ctx, "journal")
+	if err != nil {
+		return fmt.Errorf("waiting to write %s: %w", file, err)
+	}
+	defer lock.Close()
+
+	f, err := os.OpenFile(file, os.O_RDWR|os.O_APPEND|os.O_CREATE, 0o644)
+	if err != nil {
+		return err
+	}
+	addition, err := e.after(f)
+	if err == nil {
+		_, err = f.Write(addition)
+	}
+	return errors.Join(err, f.Close())
+}
+
+// Lock takes the vault's lock of that name, trying at least once and then
+// until ctx ends. The system releases it if the process is killed.
+func (v Vault) Lock(ctx context.Context, name string) (io.Closer, error) {
+	if err := os.MkdirAll(v.DataDir, 0o700); err != nil {
+		return nil, err
+	}
+	lock := flock.New(filepath.Join(v.DataDir, name+".lock"))
+	locked, err := lock.TryLock()
+	if !locked && err == nil {
+		_, err = lock.TryLockContext(ctx, 5*time.Millisecond)
+	}
+	return lock, err
+}
+
+// after is the entry as it must follow the file's content: in its line ends
+// and encoding, and after a blank line.
+func (e Entry) after(f *os.File) ([]byte, error) {
+	if info, err := f.Stat(); err != nil || !info.Mode().IsRegular() {
+		return nil, errors.Join(err, fmt.Errorf("%s is not a regular file", f.Name()))
+	}
+	raw, err := io.ReadAll(f)
+	if err != nil {
+		return nil, err
+	}
+	existing, err := textfile.Decode(raw)
+	if err != nil || e.Key != "" && strings.Contains(existing, e.mark()) {
+		return nil, err
+	}
+	text := e.markdown()
+	switch {
+	case existing == "":
+		text = fmt.Sprintf("---\nsummary: Claude Code sessions on %s.\ntags:\n  - scope/global\n  - %s\n---\n\n", e.At.Format(time.DateOnly), journalTag) + text
+	case !strings.HasSuffix(existing, "\n"):
+		text = "\n\n" + text
+	case !strings.HasSuffix(existing, "\n\n"):
+		text = "\n" + text
+	}
+	if bytes.Contains(raw, []byte("\r\n")) || bytes.Contains(raw, []byte("\r\x00\n")) {
+		text = strings.ReplaceAll(text, "\n", "\r\n")
+	}
+	switch string(raw[:min(len(raw), 2)]) {
+	case "\xff\xfe":
+		return unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM).NewEncoder().Bytes([]byte(text))
+	case "\xfe\xff":
+		return unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM).NewEncoder().Bytes([]byte(text))
+	}
+	return []byte(text), nil
+}
+
+func (e Entry) mark() string { return "<!-- carryover " + memory.NewID(e.Key) + " -->" }
+
+func (e Entry) markdown() string {
+	var b strings.Builder
+	fmt.Fprintf(&b, "## %s UTC · %s\n", e.At.UTC().Format("2006-01-02 15:04"), literal(e.Project))
+	if account := literal(e.Account); account != "" {
+		fmt.Fprintf(&b, "- Session: %s\n", account)
+	}
+	var links []string
+	for _, note := range slices.Compact(slices.Sorted(slices.Values(e.Notes))) {
+		links = append(links, linkTo(note))
+	}
+	if len(links) == 0 {
+		links = []string{"none"}
+	}
+	fmt.Fprintf(&b, "- Notes: %s\n%s\n", strings.Join(links, ", "), e.mark())
+	return b.String()
+}
+
+// literal makes one line of text that cannot turn into a link, tag or markup.
+func literal(text string) string {
+	text = memory.Clip(memory.OneLine(secret.Redact(text)), maxSummary)
+	return strings.NewReplacer(`\`, `\\`, "[", `\[`, "#", `\#`, "<", `\<`, "%%", `\%\%`).Replace(text)
+}
+
+// linkTo links by path, since names can repeat. A wikilink cannot hold some
+// of the characters that a file name can.
+func linkTo(note string) string {
+	stem := strings.TrimSuffix(note, path.Ext(note))
+	if strings.ContainsAny(stem, "[]|#^\\\n\r") {
+		return fmt.Sprintf("[%s](<%s>)", literal(Title(note)), (&url.URL{Path: note}).EscapedPath())
+	}
+	return "[[" + stem + "]]"
+}

@@ -1,0 +1,109 @@
+package vault
+
+import (
+	"net/url"
+	"strings"
+	"sync"
+
+	"github.com/yuin/goldmark/v2/ast"
+	"github.com/yuin/goldmark/v2/parser"
+	"github.com/yuin/goldmark/v2/util"
+
+	"carryover/src/internal/memory"
+)
+
+// markdown is CommonMark with Obsidian's additions. Link definitions are left
+// out: Obsidian does not count them as links, and they would swallow footnotes.
+var markdown = sync.OnceValue(func() parser.Parser {
+	block, inline := util.Prioritized[parser.BlockParser], util.Prioritized[parser.InlineParser]
+	return parser.New(
+		parser.WithDefaultParsers(false),
+		parser.WithBlockParsers(
+			block(parser.NewSetextHeadingParser(), 100),
+			block(parser.NewThematicBreakParser(), 200),
+			block(parser.NewListParser(), 300),
+			block(parser.NewListItemParser(), 400),
+			block(parser.NewCodeBlockParser(), 500),
+			block(parser.NewATXHeadingParser(), 600),
+			block(parser.NewFencedCodeBlockParser(), 700),
+			block(hiddenBlock("%%"), 710),
+			block(hiddenBlock("$$"), 720),
+			block(parser.NewBlockquoteParser(), 800),
+			block(parser.NewHTMLBlockParser(), 900),
+			block(parser.NewParagraphParser(), 1000),
+		),
+		parser.WithInlineParsers(
+			inline(parser.NewCodeSpanParser(), 100),
+			inline(wikilinkParser{}, 150),
+			inline(parser.NewLinkParser(), 200),
+			inline(parser.NewAutoLinkParser(), 300),
+			inline(parser.NewRawHTMLParser(), 400),
+			inline(parser.NewEmphasisParser(), 500),
+			inline(tagParser{}, 600),
+			inline(mathParser{}, 700),
+		),
+	)
+})
+
+func (n *Note) readBody() {
+	source := []byte(n.Body)
+	// The walker never fails.
+	_ = ast.Walk(markdown().Parse(source), func(node ast.Node, entering bool) (ast.WalkStatus, error) {
+		if !entering {
+			return ast.WalkContinue, nil
+		}
+		switch node := node.(type) {
+		case *span:
+			if node.tag != "" {
+				n.addTag(node.tag)
+			}
+			n.addLink(node.link.Target, node.link.Relation)
+		case *ast.Link:
+			if target, ok := localTarget(node.Destination.Value(source)); ok {
+				n.addLink(target, LinksTo)
+			}
+		case *ast.Image:
+			if target, ok := localTarget(node.Destination.Value(source)); ok {
+				n.addLink(target, Embeds)
+			}
+		case *ast.Paragraph:
+			if n.Opening == "" {
+				var b strings.Builder
+				plainText(&b, node, source)
+				n.Opening = memory.Clip(memory.OneLine(b.String()), maxSummary*2/3)
+			}
+		}
+		return ast.WalkContinue, nil
+	})
+}
+
+func plainText(b *strings.Builder, parent ast.Node, source []byte) {
+	for node := parent.FirstChild(); node != nil && b.Len() < 4*maxSummary; node = node.NextSibling() {
+		switch node := node.(type) {
+		case *span:
+			b.WriteString(node.shown)
+		case *ast.Text:
+			b.WriteString(node.Value.Value(source))
+			if node.SoftLineBreak() || node.HardLineBreak() {
+				b.WriteByte(' ')
+			}
+		case *ast.CodeSpan:
+			b.WriteString(node.Value.Value(source))
+		case *ast.Image:
+		default:
+			plainText(b, node, source)
+		}
+	}
+}
+
+// localTarget decodes a Markdown link's destination, unless it is a URL.
+func localTarget(destination string) (string, bool) {
+	file, _, _ := strings.Cut(destination, "#")
+	if strings.Contains(file, ":") || strings.HasPrefix(file, "//") {
+		return "", false
+	}
+	if decoded, err := url.PathUnescape(destination); err == nil {
+		return decoded, true
+	}
+	return destination, true
+}

@@ -1,0 +1,183 @@
+package vault
+
+import (
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"slices"
+	"strings"
+
+	"golang.org/x/text/unicode/norm"
+
+	"carryover/src/internal/memory"
+	"carryover/src/internal/secret"
+	"carryover/src/internal/textfile"
+)
+
+// Limits on one note.
+const (
+	MaxNoteBytes = 10 << 20
+	maxLinks     = 10_000 // and as many tags and aliases
+	maxName      = 1_000  // bytes in a link, tag or alias
+	maxSummary   = 300    // characters
+)
+
+// The relations of links in a note's body. One in a property has its name.
+const (
+	LinksTo = "links_to"
+	Embeds  = "embeds"
+)
+
+// Link is a reference to a file of the vault, which need not exist.
+type Link struct {
+	// Target is as written, with any #heading and without the shown text.
+	Target   string `json:"t"`
+	Relation string `json:"r"`
+}
+
+// Note is what one Markdown file says. Secrets are redacted throughout.
+type Note struct {
+	Path    string
+	Title   string
+	Summary string
+	// Opening is the start of the first paragraph, as plain text.
+	Opening string
+	Aliases []string
+	// Tags are folded, distinct and without their #.
+	Tags  []string
+	Links []Link
+	// Properties holds the other values of the frontmatter, one a line.
+	Properties string
+	Body       string
+	// Problem says what could not be read. The rest is valid.
+	Problem string
+}
+
+// Source is a note's file, read and not yet parsed.
+type Source struct {
+	Path string
+	// Hash is the SHA-256 of the text. It is empty if Problem is set.
+	Hash    string
+	Problem string
+	text    string
+}
+
+// Read loads the note at path. A file that cannot be used has a Problem.
+func (v Vault) Read(path string) Source {
+	text, err := textfile.Read(v.Abs(path), MaxNoteBytes)
+	if err != nil {
+		if info, statErr := os.Stat(v.Abs(path)); statErr == nil && info.Size() > MaxNoteBytes {
+			return Source{Path: path, Problem: "it is over 10 MB, so only its name is indexed; split it"}
+		}
+		return Source{Path: path, Problem: unreadable(err)}
+	}
+	if strings.Contains(text, "\x00") {
+		return Source{Path: path, Problem: "it holds binary data, so only its name is indexed; save it as UTF-8 text"}
+	}
+	return Source{Path: path, Hash: fmt.Sprintf("%x", sha256.Sum256([]byte(text))), text: text}
+}
+
+func unreadable(err error) string {
+	if inner, ok := errors.AsType[*fs.PathError](err); ok {
+		err = inner.Err
+	}
+	return "it cannot be read: " + err.Error()
+}
+
+// Parse reads the note as Obsidian does. It cannot fail: see Note.Problem.
+func (s Source) Parse() (n Note) {
+	n = Note{Path: s.Path, Title: Title(s.Path), Problem: s.Problem}
+	defer func() {
+		// A fault in the YAML or Markdown parser must cost one note, not the build.
+		if recover() != nil {
+			n = Note{Path: n.Path, Title: n.Title, Problem: "it could not be parsed, so only its name is indexed"}
+		}
+	}()
+	front, body := n.split(s.text)
+	n.Body = secret.Redact(body)
+	n.readFrontmatter(front)
+	n.readBody()
+	n.Tags, n.Aliases, n.Links = distinct(&n, n.Tags), distinct(&n, n.Aliases), distinct(&n, n.Links)
+	return n
+}
+
+func distinct[T comparable](n *Note, all []T) []T {
+	seen := map[T]bool{}
+	all = slices.DeleteFunc(all, func(v T) bool {
+		repeated := seen[v]
+		seen[v] = true
+		return repeated
+	})
+	if len(all) > maxLinks {
+		n.report("only its first %d links, tags and aliases are indexed; split it", maxLinks)
+		return all[:maxLinks]
+	}
+	return all
+}
+
+func (n *Note) report(format string, args ...any) {
+	if n.Problem == "" {
+		n.Problem = memory.Clip(memory.OneLine(secret.Redact(fmt.Sprintf(format, args...))), maxSummary)
+	}
+}
+
+// Title is a note's name: that of its file, without the extension.
+func Title(file string) string {
+	return memory.OneLine(norm.NFC.String(strings.TrimSuffix(path.Base(file), path.Ext(file))))
+}
+
+// Gist is the note in a line: its summary, or else its opening.
+func (n Note) Gist() string {
+	if n.Summary != "" {
+		return n.Summary
+	}
+	return n.Opening
+}
+
+// IsConvention reports whether the note is shown at the start of every session.
+func (n Note) IsConvention() bool {
+	return !IsJournal(n.Path) && slices.ContainsFunc(n.Tags, func(tag string) bool { return under(tag, "convention") })
+}
+
+// Lacks names what the note is missing of the frontmatter that makes it
+// findable: a summary, a scope tag and a facet tag.
+func (n Note) Lacks() []string {
+	var lacks []string
+	if n.Summary == "" {
+		lacks = append(lacks, "a one-sentence summary")
+	}
+	if !slices.ContainsFunc(n.Tags, isScope) {
+		lacks = append(lacks, "a scope/… tag")
+	}
+	if !slices.ContainsFunc(n.Tags, isFacet) {
+		lacks = append(lacks, "a facet tag (such as type/…, client/…, tool/… or convention/…)")
+	}
+	return lacks
+}
+
+// IsRoutine reports whether a tag is on notes as a matter of form, so that
+// sharing it says nothing about two of them.
+func IsRoutine(tag string) bool {
+	return isScope(tag) || tag == "scope" || tag == "type" || tag == journalTag
+}
+
+func isScope(tag string) bool { return under(tag, "scope") }
+
+func isFacet(tag string) bool { return strings.Contains(tag, "/") && !isScope(tag) }
+
+func under(tag, parent string) bool { return strings.HasPrefix(tag, parent+"/") }
+
+func (n *Note) addTag(tag string) {
+	if tag = strings.Trim(tag, "/"); tag != "" && len(tag) <= maxName {
+		n.Tags = append(n.Tags, Fold(tag))
+	}
+}
+
+func (n *Note) addLink(target, relation string) {
+	if target = memory.Printable(strings.TrimSpace(target)); target != "" && len(target) <= maxName {
+		n.Links = append(n.Links, Link{norm.NFC.String(target), relation})
+	}
+}

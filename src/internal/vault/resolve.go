@@ -1,0 +1,74 @@
+package vault
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+)
+
+// File is the link's target without its heading or block. It is empty for a
+// link within the note.
+func (l Link) File() string {
+	file, _, _ := strings.Cut(l.Target, "#")
+	return strings.TrimSpace(file)
+}
+
+// Stem is a path or link target folded and without .md.
+func Stem(file string) string { return strings.TrimSuffix(Fold(file), ".md") }
+
+// Name is what a file has in common with every link that could mean it.
+func Name(file string) string { return path.Base(Stem(file)) }
+
+// Namesakes are the files of one Name.
+type Namesakes struct {
+	stems []string            // shortest first
+	paths map[string][]string // by stem; several differ only in letter case
+}
+
+// NewNamesakes prepares the paths of the files that share a name.
+func NewNamesakes(paths []string) Namesakes {
+	n := Namesakes{paths: make(map[string][]string, len(paths))}
+	slices.SortFunc(paths, func(a, b string) int { return cmp.Or(len(a)-len(b), strings.Compare(a, b)) })
+	for _, p := range paths {
+		stem := Stem(p)
+		n.stems, n.paths[stem] = append(n.stems, stem), append(n.paths[stem], p)
+	}
+	return n
+}
+
+// Resolve picks the file that a link in the note at from means, as Obsidian
+// does: the exact path, else the nearest whose path ends that way.
+func (n Namesakes) Resolve(from, file string) (string, bool) {
+	paths := n.paths[n.choose(Fold(path.Dir(from)), Stem(file))]
+	if len(paths) == 0 {
+		return "", false
+	}
+	sameCase := slices.IndexFunc(paths, func(p string) bool { return Title(p) == path.Base(file) || path.Base(p) == path.Base(file) })
+	return paths[max(sameCase, 0)], true
+}
+
+func (n Namesakes) choose(folder, stem string) string {
+	beside := path.Join(folder, stem)
+	switch {
+	case strings.HasPrefix(stem, "./"), strings.HasPrefix(stem, "../"):
+		return beside
+	case strings.HasPrefix(stem, "/"):
+		return stem[1:]
+	case n.paths[stem] != nil:
+		return stem
+	case n.paths[beside] != nil:
+		return beside
+	}
+	elsewhere, suffix, prefix := "", "/"+stem, folder+"/"
+	for _, candidate := range n.stems {
+		if !strings.HasSuffix(candidate, suffix) {
+			continue
+		}
+		if strings.HasPrefix(candidate, prefix) {
+			return candidate
+		}
+		elsewhere = cmp.Or(elsewhere, candidate)
+	}
+	return elsewhere
+}

@@ -1,0 +1,112 @@
+package vault
+
+import (
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+)
+
+// File is a note or folder, with what tells cheaply whether it has changed.
+type File struct {
+	Path     string
+	Size     int64
+	Modified int64 // Unix nanoseconds
+}
+
+// Problem is something wrong with one file or folder.
+type Problem struct {
+	Path  string `json:"path"`
+	Cause string `json:"cause"`
+}
+
+// Listing is what a vault holds. Shallow folders come first.
+type Listing struct {
+	Notes       []File
+	Folders     []File
+	Attachments []string
+	Problems    []Problem
+}
+
+// Stat describes the file or folder at path.
+func (v Vault) Stat(path string) (File, error) {
+	info, err := os.Stat(v.Abs(path))
+	if err != nil {
+		return File{}, err
+	}
+	return File{Path: path, Size: info.Size(), Modified: info.ModTime().UnixNano()}, nil
+}
+
+// List walks the vault. Only an unreadable root is an error.
+func (v Vault) List() (Listing, error) {
+	var all Listing
+	w := v.walker()
+	for queue := []string{"."}; len(queue) > 0; queue = queue[1:] {
+		// Taken before the entries, so that a note added meanwhile shows as a change.
+		if folder, err := v.Stat(queue[0]); err == nil {
+			all.Folders = append(all.Folders, folder)
+		}
+		folders, files, err := w.read(queue[0])
+		if err != nil && queue[0] == "." {
+			return all, err
+		} else if err != nil {
+			all.Problems = append(all.Problems, Problem{queue[0], unreadable(err)})
+		}
+		queue = append(queue, folders...)
+		for _, file := range files {
+			if !IsMarkdown(file) {
+				all.Attachments = append(all.Attachments, file)
+			} else if note, err := v.Stat(file); err == nil {
+				all.Notes = append(all.Notes, note)
+			} else if !os.IsNotExist(err) {
+				all.Problems = append(all.Problems, Problem{file, unreadable(err)})
+			}
+		}
+	}
+	return all, nil
+}
+
+// walker reads folders so that each file is met once, however links loop.
+type walker struct {
+	Vault
+	trees []string // the real folders entered so far: the vault, and those linked into it
+}
+
+func (v Vault) walker() *walker { return &walker{v, []string{v.real}} }
+
+func (w *walker) read(folder string) (folders, files []string, err error) {
+	entries, err := os.ReadDir(w.Abs(folder))
+	for _, e := range entries {
+		if ignored(e.Name()) {
+			continue
+		}
+		entry, mode := path.Join(folder, e.Name()), e.Type()
+		if mode&fs.ModeSymlink != 0 {
+			mode = w.follow(entry)
+		}
+		if mode.IsDir() {
+			folders = append(folders, entry)
+		} else if mode.IsRegular() && path.Ext(entry) != "" {
+			files = append(files, entry)
+		}
+	}
+	return folders, files, err
+}
+
+// follow says what a symbolic link leads to, or fs.ModeSymlink for one that is
+// broken or overlaps what the walk covers anyway.
+func (w *walker) follow(link string) fs.FileMode {
+	real, err := filepath.EvalSymlinks(w.Abs(link))
+	if err != nil || slices.ContainsFunc(w.trees, func(tree string) bool { return within(tree, real) || within(real, tree) }) {
+		return fs.ModeSymlink
+	}
+	info, err := os.Stat(real)
+	if err != nil {
+		return fs.ModeSymlink
+	}
+	if info.IsDir() {
+		w.trees = append(w.trees, real)
+	}
+	return info.Mode()
+}
