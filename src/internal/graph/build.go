@@ -1,0 +1,303 @@
+package graph
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"runtime"
+	"slices"
+	"strings"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"carryover/src/internal/store/notes"
+	"carryover/src/internal/store/sqlite"
+	"carryover/src/internal/vault"
+)
+
+// ErrBuilding says that another process is building the graph.
+var ErrBuilding = errors.New("another process is building this vault's graph")
+
+// maxReaders bounds the notes in memory at once. One writer cannot use more.
+const maxReaders = 4
+
+// BuildOptions say how to build.
+type BuildOptions struct {
+	Now time.Time
+	// StaleDays is how long a note's size and time are trusted. After that
+	// every note is read and compared by its hash. With 0 they are trusted for good.
+	StaleDays int
+	// Force starts from nothing.
+	Force bool
+	// Leave makes Build return ErrBuilding rather than wait for another builder.
+	Leave bool
+	// Progress, if set, hears how many of the notes to read have been read.
+	Progress func(done, total int)
+}
+
+// Report says what a build found.
+type Report struct {
+	Notes     int `json:"notes"`
+	Added     int `json:"added"`
+	Changed   int `json:"changed"`
+	Removed   int `json:"removed"`
+	Unchanged int `json:"unchanged"`
+	Nodes     int `json:"nodes"`
+	Edges     int `json:"edges"`
+	// Repaired says that a damaged database was set aside.
+	Repaired bool            `json:"repaired,omitempty"`
+	Problems []vault.Problem `json:"problems"`
+}
+
+// Build brings the vault's graph up to date. It changes the graph in one
+// transaction, so readers see the old one or the new, and a kill loses nothing.
+func Build(ctx context.Context, v vault.Vault, opts BuildOptions) (Report, error) {
+	wait, stop := context.WithCancel(ctx)
+	defer stop()
+	if opts.Leave {
+		stop()
+	}
+	lock, err := v.Lock(wait, "build")
+	if errors.Is(err, context.Canceled) && ctx.Err() == nil {
+		return Report{}, ErrBuilding
+	} else if err != nil {
+		return Report{}, err
+	}
+	defer lock.Close()
+
+	report, err := buildSound(ctx, v, opts)
+	if err == nil && exists(dataFile(v, pendingFile)) { // a hook found the database locked meanwhile
+		opts.Force, opts.Progress = false, nil
+		_, err = buildSound(ctx, v, opts)
+	}
+	if err != nil {
+		return report, fmt.Errorf("building the graph of %s: %w", v.Root, err)
+	}
+	return report, nil
+}
+
+// buildSound builds, replacing the database if it is damaged.
+func buildSound(ctx context.Context, v vault.Vault, opts BuildOptions) (Report, error) {
+	if !opts.Force && !exists(dataFile(v, suspectFile)) {
+		if report, err := buildOnce(ctx, v, opts); !sqlite.Damaged(err) {
+			return report, err
+		}
+		opts.Force = true
+	}
+	repaired, err := notes.SetAside(dataFile(v, databaseFile), patience, opts.Now)
+	if repaired {
+		err = errors.Join(err, discard(v, briefingFile))
+	}
+	if err = errors.Join(err, discard(v, suspectFile)); err != nil {
+		return Report{}, err
+	}
+	report, err := buildOnce(ctx, v, opts)
+	report.Repaired = repaired
+	return report, err
+}
+
+func buildOnce(ctx context.Context, v vault.Vault, opts BuildOptions) (Report, error) {
+	store, err := notes.Open(dataFile(v, databaseFile), sqlite.Options{Create: true, Wait: patience})
+	if err != nil {
+		return Report{}, err
+	}
+	b := builder{editor: newEditor(store), vault: v, opts: opts}
+	if err = errors.Join(store.Widen(), discard(v, pendingFile)); err == nil {
+		// The vault is listed under the write lock, or a note that a hook
+		// indexes in between would be taken for a deleted one.
+		err = store.Write(func() error { return b.run(ctx) })
+	}
+	if err == nil {
+		err = publish(v, store, func(s *snapshot) { s.watch(b.listing, opts.Now) })
+	}
+	return b.report, errors.Join(err, store.Close())
+}
+
+type builder struct {
+	*editor
+	vault   vault.Vault
+	opts    BuildOptions
+	listing vault.Listing
+	report  Report
+}
+
+// job is a note to read, and what is known of it.
+type job struct {
+	file  vault.File
+	known notes.File
+}
+
+func (b *builder) run(ctx context.Context) (err error) {
+	if b.listing, err = b.vault.List(); err != nil {
+		return err
+	}
+	if b.opts.Force {
+		if err := b.store.Clear(); err != nil {
+			return err
+		}
+	}
+	state, err := b.store.State()
+	if err != nil {
+		return err
+	}
+	age := b.opts.Now.Sub(time.Unix(state.Verified, 0))
+	verify := state.Verified == 0 || b.opts.StaleDays > 0 && age.Hours() > 24*float64(b.opts.StaleDays)
+	b.report.Notes, b.report.Problems = len(b.listing.Notes), append([]vault.Problem{}, b.listing.Problems...)
+
+	jobs, err := b.plan(verify)
+	if err == nil {
+		err = b.readAll(ctx, jobs)
+	}
+	if err == nil && (!state.Settled || len(b.stale) > 0 || b.report.Removed > 0) {
+		err = b.settle()
+	}
+	if err != nil {
+		return err
+	}
+	if verify {
+		state.Verified = b.opts.Now.Unix()
+	}
+	b.report.Unchanged = b.report.Notes - b.report.Added - b.report.Changed
+	slices.SortFunc(b.report.Problems, func(a, b vault.Problem) int { return strings.Compare(a.Path, b.Path) })
+	if b.report.Nodes, b.report.Edges, err = b.store.Size(); err != nil {
+		return err
+	}
+	return b.store.SetState(notes.State{Notes: b.report.Notes, Verified: state.Verified, Settled: true})
+}
+
+// plan deletes the notes that are gone and lists those to read.
+func (b *builder) plan(verify bool) ([]job, error) {
+	files, err := b.store.Files()
+	if err != nil {
+		return nil, err
+	}
+	missing := make(map[string]notes.File, len(files))
+	for _, f := range files {
+		missing[f.Path] = f
+	}
+	var jobs []job
+	for _, file := range b.listing.Notes {
+		known := missing[file.Path]
+		delete(missing, file.Path)
+		if known.Row == 0 && len(files) > 0 {
+			if err := b.reconsider(file.Path); err != nil {
+				return nil, err
+			}
+		}
+		// A file that could not be read is tried again: chmod changes neither size nor time.
+		if verify || known.Hash == "" || known.Size != file.Size || known.Modified != file.Modified {
+			jobs = append(jobs, job{file, known})
+		} else {
+			b.mention(known)
+		}
+	}
+	for _, gone := range missing {
+		if err := b.delete(gone); err != nil {
+			return nil, err
+		}
+	}
+	b.report.Removed = len(missing)
+	return jobs, b.syncAttachments(files)
+}
+
+func (b *builder) syncAttachments(all []notes.File) error {
+	known, err := b.store.Attachments()
+	if err != nil {
+		return err
+	}
+	missing := make(map[string]bool, len(known))
+	for _, path := range known {
+		missing[path] = true
+	}
+	for _, path := range b.listing.Attachments {
+		if missing[path] {
+			delete(missing, path)
+		} else if err := errors.Join(b.reconsider(path), b.store.AddAttachment(vault.Name(path), path)); err != nil {
+			return err
+		}
+	}
+	for path := range missing {
+		if err := b.store.RemoveAttachment(vault.Name(path), path); err != nil {
+			return err
+		}
+	}
+	if len(missing) > 0 { // no edge records who linked to an attachment
+		for _, note := range all {
+			b.redo(note.Row)
+		}
+	}
+	return nil
+}
+
+// readAll parses notes on several goroutines and stores them in order, so
+// that a build does not depend on timing.
+func (b *builder) readAll(ctx context.Context, jobs []job) error {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	readers, ctx := errgroup.WithContext(ctx)
+	lanes := make([]chan change, min(runtime.GOMAXPROCS(0), maxReaders))
+	for lane := range lanes {
+		lanes[lane] = make(chan change, 64)
+		readers.Go(func() error {
+			var g grader
+			for i := lane; i < len(jobs); i += len(lanes) {
+				c, err := g.read(b.vault, jobs[i].file, jobs[i].known)
+				if err != nil {
+					return err
+				}
+				select {
+				case lanes[lane] <- c:
+				case <-ctx.Done():
+					return ctx.Err()
+				}
+			}
+			return nil
+		})
+	}
+	for i, job := range jobs {
+		select {
+		case c := <-lanes[i%len(lanes)]:
+			if err := b.take(c, job.known); err != nil {
+				return err
+			}
+		case <-ctx.Done():
+			return context.Cause(ctx)
+		}
+		if b.opts.Progress != nil {
+			b.opts.Progress(i+1, len(jobs))
+		}
+	}
+	return readers.Wait()
+}
+
+func (b *builder) take(c change, known notes.File) error {
+	b.mention(c.entry.File)
+	switch {
+	case c.same && c.entry.File == known:
+		return nil
+	case c.same:
+		return b.store.Restamp(c.entry.File)
+	case known.Row == 0:
+		b.report.Added++
+	default:
+		b.report.Changed++
+	}
+	return b.put(c.entry)
+}
+
+func (b *builder) mention(f notes.File) {
+	if f.Problem != "" {
+		b.report.Problems = append(b.report.Problems, vault.Problem{Path: f.Path, Cause: f.Problem})
+	}
+}
+
+// settle does what depends on all the notes together.
+func (b *builder) settle() error {
+	for _, step := range []func() error{b.store.Settle, b.link, b.store.ForgetInferences} {
+		if err := step(); err != nil {
+			return err
+		}
+	}
+	return assignCommunities(b.store)
+}

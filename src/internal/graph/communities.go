@@ -1,0 +1,179 @@
+package graph
+
+import (
+	"slices"
+
+	"carryover/src/internal/store/notes"
+)
+
+const (
+	// routineWeight lets an edge to the journal or a scope tag place a node
+	// that has no other, without drawing unrelated notes together.
+	routineWeight = 0.01
+	// Later sweeps move few nodes, and their number would grow with the graph.
+	maxSweeps = 8
+)
+
+func assignCommunities(store *notes.Store) error {
+	rows, err := store.RowsByID()
+	if err != nil {
+		return err
+	}
+	ends, err := store.Ends()
+	if err != nil {
+		return err
+	}
+	_, routine, err := (&stored{Store: store}).detours()
+	if err != nil {
+		return err
+	}
+	index, slight := make(map[int64]int32, len(rows)), set(routine)
+	for i, row := range rows {
+		index[row] = int32(i)
+	}
+	net := make(network, len(rows))
+	for pair := range slices.Chunk(ends, 2) {
+		weight := 1.0
+		if slight[pair[0]] || slight[pair[1]] {
+			weight = routineWeight
+		}
+		net.join(index[pair[0]], index[pair[1]], weight)
+	}
+	for number, members := range net.communities() {
+		group := make([]int64, len(members))
+		for i, member := range members {
+			group[i] = rows[member]
+		}
+		if err := store.SetCommunity(number, group); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func set(rows []int64) map[int64]bool {
+	s := make(map[int64]bool, len(rows))
+	for _, row := range rows {
+		s[row] = true
+	}
+	return s
+}
+
+// network is an undirected weighted graph, as each node's ties.
+type network [][]tie
+
+type tie struct {
+	to     int32
+	weight float64
+}
+
+func (net network) join(a, b int32, weight float64) {
+	net[a], net[b] = append(net[a], tie{b, weight}), append(net[b], tie{a, weight})
+}
+
+// communities groups the nodes by the Louvain method, largest group first.
+// The result depends on nothing but the network.
+func (net network) communities() [][]int32 {
+	groups := make([][]int32, len(net))
+	for i := range groups {
+		groups[i] = []int32{int32(i)}
+		slices.SortFunc(net[i], func(a, b tie) int { return int(a.to - b.to) })
+	}
+	for {
+		home, count := net.settle()
+		if count == len(net) {
+			slices.SortStableFunc(groups, func(a, b []int32) int { return len(b) - len(a) })
+			return groups
+		}
+		merged := make([][]int32, count)
+		for node, group := range groups {
+			merged[home[node]] = append(merged[home[node]], group...)
+		}
+		net, groups = net.contract(home, count), merged
+	}
+}
+
+// tally sums weights by community, and clears in time proportional to its use.
+type tally struct {
+	weight []float64
+	used   []int32
+}
+
+func (t *tally) add(ties []tie, home []int32) {
+	for _, tie := range ties {
+		c := home[tie.to]
+		if t.weight[c] == 0 {
+			t.used = append(t.used, c)
+		}
+		t.weight[c] += tie.weight
+	}
+}
+
+func (t *tally) clear() {
+	for _, c := range t.used {
+		t.weight[c] = 0
+	}
+	t.used = t.used[:0]
+}
+
+// settle moves each node to the neighbouring community that raises modularity
+// most. It returns each node's community, numbered from 0, and their count.
+func (net network) settle() ([]int32, int) {
+	home, strength, loop := make([]int32, len(net)), make([]float64, len(net)), make([]float64, len(net))
+	var total float64
+	for node, ties := range net {
+		home[node] = int32(node)
+		for _, tie := range ties {
+			if strength[node] += tie.weight; int(tie.to) == node {
+				loop[node] += tie.weight
+			}
+		}
+		total += strength[node]
+	}
+	mass, near := slices.Clone(strength), tally{weight: make([]float64, len(net))}
+	for sweep, moved := 0, total > 0; moved && sweep < maxSweeps; sweep++ {
+		moved = false
+		for node, ties := range net {
+			near.add(ties, home)
+			from := home[node]
+			mass[from] -= strength[node]
+			to, most := from, near.weight[from]-loop[node]-mass[from]*strength[node]/total
+			for _, c := range near.used {
+				if gain := near.weight[c] - mass[c]*strength[node]/total; c != from && gain > most+1e-9 {
+					to, most, moved = c, gain, true
+				}
+			}
+			home[node] = to
+			mass[to] += strength[node]
+			near.clear()
+		}
+	}
+	number, count := make([]int32, len(net)), int32(0)
+	for node, c := range home {
+		if number[c] == 0 {
+			count++
+			number[c] = count
+		}
+		home[node] = number[c] - 1
+	}
+	return home, int(count)
+}
+
+// contract makes one node of each community.
+func (net network) contract(home []int32, count int) network {
+	members := make([][]int, count)
+	for node, c := range home {
+		members[c] = append(members[c], node)
+	}
+	smaller, near := make(network, count), tally{weight: make([]float64, count)}
+	for c, nodes := range members {
+		for _, node := range nodes {
+			near.add(net[node], home)
+		}
+		for _, other := range near.used {
+			smaller[c] = append(smaller[c], tie{other, near.weight[other]})
+		}
+		near.clear()
+	}
+	return smaller
+}

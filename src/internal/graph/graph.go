@@ -1,0 +1,158 @@
+// Package graph keeps a vault's knowledge graph and answers questions on it,
+// or on a graph that Graphify wrote.
+package graph
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"time"
+
+	"carryover/src/internal/store/notes"
+	"carryover/src/internal/store/sqlite"
+	"carryover/src/internal/vault"
+)
+
+// Files in a vault's data folder.
+const (
+	databaseFile = "graph.db"
+	briefingFile = "briefing.tsv" // written last, so it also says that a build has finished
+	pendingFile  = "pending"      // a hook left a change to the next build
+	suspectFile  = "suspect"      // a reader met damage
+)
+
+const (
+	godCount = 10
+	// patience is how long anything but a hook waits for the database.
+	patience = 30 * time.Second
+)
+
+// Node is a point of a graph. In a Graphify file its kind is the file_type.
+type Node = notes.Node
+
+// Edge is a directed relation between the nodes with these ids.
+type Edge struct {
+	Source   string `json:"source"`
+	Target   string `json:"target"`
+	Relation string `json:"relation"`
+	// Inferred marks an edge that a model suggested and no text spells out.
+	Inferred bool `json:"inferred,omitempty"`
+}
+
+// source is a graph in a vault's database or in a Graphify file. Nodes are
+// addressed by Node.Row.
+type source interface {
+	// Read runs fn against one version of the graph.
+	Read(fn func() error) error
+	Close() error
+	Nodes(rows []int64) ([]Node, error)
+	NodeByID(id string) ([]Node, error)
+	Hubs(limit int) ([]Node, error)
+	Adjacent(row int64) ([]int64, error)
+	EdgesBetween(sources, targets []int64) ([]notes.Edge, error)
+
+	gods() ([]Node, error)
+	// called returns the nodes that a name fits best.
+	called(name string) ([]Node, error)
+	// match returns the nodes that best fit a question, and a score for every
+	// node that fits at all.
+	match(question string, limit int) ([]Node, map[int64]float64, error)
+	// detours lists the nodes that make a path less telling, and those that
+	// make it meaningless.
+	detours() (tags, routine []int64, err error)
+}
+
+// Graph answers questions. It is for one goroutine at a time.
+type Graph struct {
+	src source
+	// root is the folder that paths are relative to, if it is known.
+	root string
+}
+
+// Close releases the graph.
+func (g *Graph) Close() error { return g.src.Close() }
+
+// Index is a vault's graph together with the search of its notes.
+type Index struct {
+	Graph
+	db *stored
+}
+
+// Open opens a vault's index as it stands. It fails with fs.ErrNotExist if no
+// note was ever indexed. A hook passes a short Wait and ShortLived.
+func Open(v vault.Vault, opts sqlite.Options) (*Index, error) {
+	store, err := notes.Open(dataFile(v, databaseFile), opts)
+	if err != nil {
+		return nil, noticed(v, err)
+	}
+	src := &stored{Store: store, vault: v}
+	return &Index{Graph{src, v.Root}, src}, nil
+}
+
+// Use runs fn on the vault's whole index, building it first if it is missing.
+// If it proves damaged it is rebuilt and fn runs again.
+func Use(ctx context.Context, v vault.Vault, opts BuildOptions, fn func(*Index) error) error {
+	attempt := func() error {
+		if !Built(v) || exists(dataFile(v, suspectFile)) {
+			if _, err := Build(ctx, v, opts); err != nil {
+				return err
+			}
+		}
+		x, err := Open(v, sqlite.Options{Wait: patience})
+		if err != nil {
+			return err
+		}
+		return errors.Join(noticed(v, fn(x)), x.Close())
+	}
+	if err := attempt(); !sqlite.Damaged(err) {
+		return err
+	}
+	return attempt()
+}
+
+// Built reports whether a build of the vault has finished.
+func Built(v vault.Vault) bool {
+	return exists(dataFile(v, briefingFile)) && exists(dataFile(v, databaseFile))
+}
+
+// noticed returns err, having asked the next build to look for damage if err
+// speaks of any.
+func noticed(v vault.Vault, err error) error {
+	if err != nil && sqlite.Damaged(err) {
+		return errors.Join(err, raise(v, suspectFile))
+	}
+	return err
+}
+
+// raise leaves a flag for the next build.
+func raise(v vault.Vault, flag string) error {
+	if err := os.MkdirAll(v.DataDir, 0o700); err != nil {
+		return err
+	}
+	return os.WriteFile(dataFile(v, flag), nil, 0o600)
+}
+
+func discard(v vault.Vault, name string) error {
+	if err := os.Remove(dataFile(v, name)); !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	return nil
+}
+
+func dataFile(v vault.Vault, name string) string { return filepath.Join(v.DataDir, name) }
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}
+
+// reading runs fn against one version of the graph and returns its result.
+func reading[T any](src source, fn func() (T, error)) (result T, err error) {
+	err = src.Read(func() error {
+		result, err = fn()
+		return err
+	})
+	return result, err
+}

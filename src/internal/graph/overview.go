@@ -1,0 +1,129 @@
+package graph
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// Subgraph is some nodes and edges between them.
+type Subgraph struct {
+	Nodes []Node `json:"nodes"`
+	Edges []Edge `json:"edges"`
+}
+
+// Gods are the best-connected nodes of a graph, the first most so.
+type Gods []Node
+
+// Gods returns the ten best-connected nodes. Those that gather edges
+// mechanically are left out: tags and the journal, or files and methods.
+func (g *Graph) Gods() (Gods, error) {
+	nodes, err := reading(g.src, g.src.gods)
+	return append(Gods{}, nodes...), err
+}
+
+// Text lists the god nodes within a budget of tokens.
+func (gods Gods) Text(budget int) string {
+	p := newPage(budget)
+	if len(gods) == 0 {
+		p.add("The graph has no linked nodes yet.")
+	}
+	for i, n := range gods {
+		p.add(fmt.Sprintf("%d. %s, %s", i+1, title(n), count(n.Degree, "connection")))
+	}
+	return p.String()
+}
+
+func count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}
+
+// Overview returns up to limit nodes, hubs first, and all edges among them.
+// A limit of 0 gives the whole graph.
+func (g *Graph) Overview(limit int) (Subgraph, error) {
+	if limit <= 0 {
+		limit = -1
+	}
+	return reading(g.src, func() (Subgraph, error) {
+		nodes, err := g.src.Hubs(limit)
+		if err != nil {
+			return Subgraph{}, err
+		}
+		return g.among(nodes)
+	})
+}
+
+// Neighbours returns the node with that id, then up to limit of its
+// neighbours, hubs first, and all edges among them. A limit of 0 gives all.
+func (g *Graph) Neighbours(id string, limit int) (Subgraph, error) {
+	return reading(g.src, func() (Subgraph, error) {
+		centre, err := g.src.NodeByID(id)
+		if err != nil {
+			return Subgraph{}, err
+		} else if len(centre) == 0 {
+			return Subgraph{}, &NameError{Name: id}
+		}
+		around, err := g.around(centre[0])
+		if err != nil {
+			return Subgraph{}, err
+		}
+		if limit > 0 {
+			around = around[:min(len(around), limit)]
+		}
+		return g.among(append(centre, around...))
+	})
+}
+
+// around returns a node's neighbours, hubs first and routine ones last.
+func (g *Graph) around(centre Node) ([]Node, error) {
+	rows, err := g.src.Adjacent(centre.Row)
+	if err != nil {
+		return nil, err
+	}
+	slices.Sort(rows)
+	nodes, err := g.src.Nodes(slices.DeleteFunc(slices.Compact(rows), func(row int64) bool { return row == centre.Row }))
+	weight := func(n Node) int {
+		if n.Routine {
+			return 0
+		}
+		return n.Degree
+	}
+	slices.SortStableFunc(nodes, func(a, b Node) int { return cmp.Or(weight(b)-weight(a), strings.Compare(a.Label, b.Label)) })
+	return nodes, err
+}
+
+// among completes nodes with the distinct edges that join them.
+func (g *Graph) among(nodes []Node) (Subgraph, error) {
+	rows, ids := make([]int64, len(nodes)), make(map[int64]string, len(nodes))
+	for i, n := range nodes {
+		rows[i], ids[n.Row] = n.Row, n.ID
+	}
+	found, err := g.src.EdgesBetween(rows, rows)
+	sub, seen := Subgraph{append([]Node{}, nodes...), []Edge{}}, make(map[Edge]bool, len(found))
+	for _, f := range found {
+		if e := (Edge{ids[f.Source], ids[f.Target], f.Relation, f.InferredBy != 0}); !seen[e] {
+			seen[e], sub.Edges = true, append(sub.Edges, e)
+		}
+	}
+	return sub, err
+}
+
+// byEnds groups the edges by the two nodes that they join, in either order.
+// An edge that a text spells out comes before an inferred one.
+func (s Subgraph) byEnds() map[[2]string][]Edge {
+	groups := make(map[[2]string][]Edge, len(s.Edges))
+	for _, inferred := range []bool{false, true} {
+		for _, e := range s.Edges {
+			if e.Inferred == inferred {
+				groups[ends(e.Source, e.Target)] = append(groups[ends(e.Source, e.Target)], e)
+			}
+		}
+	}
+	return groups
+}
+
+func ends(a, b string) [2]string { return [2]string{min(a, b), max(a, b)} }

@@ -1,0 +1,186 @@
+package graph
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"carryover/src/internal/memory"
+)
+
+// How far a query walks from its matches, as in Graphify.
+const (
+	broadDepth = 2
+	deepDepth  = 6
+	// The fewest characters that a node with its edge takes.
+	nodeChars = 40
+)
+
+// Question is a query of the graph.
+type Question struct {
+	Text string
+	// Budget is in tokens; 0 means DefaultBudget.
+	Budget int
+	// DFS follows a few chains far, rather than looking all around.
+	DFS bool
+}
+
+// Answer is the part of the graph that bears on a question and fits its budget.
+type Answer struct {
+	// Root is the folder that paths are relative to, if it is known.
+	Root string `json:"root,omitempty"`
+	// Matches is how many of the first nodes match the question themselves.
+	// The rest were reached from them, each by the edge at its place in Edges.
+	Matches int `json:"matches"`
+	Subgraph
+	Truncated bool `json:"truncated"`
+
+	text string
+}
+
+// Text is the answer for a reader, within the question's budget.
+func (a Answer) Text() string { return a.text }
+
+// Query finds the nodes that match a question and walks on from them.
+func (g *Graph) Query(q Question) (Answer, error) {
+	return reading(g.src, func() (Answer, error) {
+		p := newPage(q.Budget)
+		seeds, scores, err := g.src.match(q.Text, min(max(p.room/500, 3), 200))
+		if err != nil {
+			return Answer{}, err
+		}
+		w := walk{src: g.src, scores: scores, parent: map[int64]Node{}, limit: p.room/nodeChars + 1, nodes: seeds}
+		for _, seed := range seeds {
+			w.parent[seed.Row] = seed
+		}
+		if q.DFS {
+			err = w.deep(seeds, deepDepth)
+		} else {
+			err = w.broad()
+		}
+		if err != nil {
+			return Answer{}, err
+		}
+		sub, err := g.among(w.nodes)
+		p.where(g.root)
+		answer := w.render(p, sub, len(seeds))
+		if answer.Root = g.root; len(seeds) == 0 {
+			answer.text = memory.Clip("Nothing in the graph matches; try other words.\n", newPage(q.Budget).room)
+		}
+		return answer, err
+	})
+}
+
+type walk struct {
+	src    source
+	scores map[int64]float64
+	nodes  []Node         // in the order met
+	parent map[int64]Node // of each node met; a match is its own
+	limit  int
+	passed bool // some neighbours were left out
+}
+
+// next returns up to most neighbours not met yet, those that fit the question
+// first. Routine nodes would lead everywhere, so they are passed over.
+func (w *walk) next(from Node, most int) ([]Node, error) {
+	if len(w.nodes) >= w.limit {
+		w.passed = true
+		return nil, nil
+	}
+	rows, err := w.src.Adjacent(from.Row)
+	if err != nil {
+		return nil, err
+	}
+	fresh := make(map[int64]float64, len(rows))
+	for i, row := range rows {
+		if _, met := w.parent[row]; !met {
+			// Among equals, what the node points to comes before what points to it.
+			fresh[row] = max(fresh[row], w.scores[row]+1e-6/float64(i+1))
+		}
+	}
+	nodes, err := w.src.Nodes(leaders(fresh, 2*most))
+	nodes = slices.DeleteFunc(nodes, func(n Node) bool { return n.Routine })
+	slices.SortStableFunc(nodes, func(a, b Node) int { return cmp.Compare(w.scores[b.Row], w.scores[a.Row]) })
+	w.passed = w.passed || len(nodes) > most || len(fresh) > 2*most
+	return nodes[:min(len(nodes), most)], err
+}
+
+func (w *walk) meet(n, from Node) bool {
+	if _, met := w.parent[n.Row]; met || len(w.nodes) >= w.limit {
+		return false
+	}
+	w.parent[n.Row], w.nodes = from, append(w.nodes, n)
+	return true
+}
+
+// broad walks breadth first. The nodes of a level share the room, so that one
+// hub cannot take it all.
+func (w *walk) broad() error {
+	for depth, start := 0, 0; depth < broadDepth; depth++ {
+		level := w.nodes[start:]
+		start = len(w.nodes)
+		for i, from := range level {
+			nodes, err := w.next(from, max((w.limit-len(w.nodes))/(len(level)-i), 4))
+			if err != nil {
+				return err
+			}
+			for _, n := range nodes {
+				w.meet(n, from)
+			}
+		}
+	}
+	return nil
+}
+
+func (w *walk) deep(from []Node, depth int) error {
+	for i := 0; depth > 0 && i < len(from); i++ {
+		nodes, err := w.next(from[i], max(w.limit/20, 3))
+		for _, n := range nodes {
+			if err == nil && w.meet(n, from[i]) {
+				err = w.deep([]Node{n}, depth-1)
+			}
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// render writes the matches, then each node reached with the edge that led to
+// it, then other edges among them while there is room.
+func (w *walk) render(p *page, all Subgraph, matches int) Answer {
+	a := Answer{Subgraph: Subgraph{[]Node{}, []Edge{}}}
+	joining, labels, drawn := all.byEnds(), map[string]string{}, map[Edge]bool{}
+	for i, n := range all.Nodes {
+		line, from := "- "+describe(n), w.parent[n.Row]
+		var edge Edge
+		if i >= matches {
+			edge = joining[ends(from.ID, n.ID)][0]
+			line = fmt.Sprintf("- %s %s %s", from.Label, arrow(edge, from.ID), describe(n))
+		}
+		switch i {
+		case 0: // however small the budget, some of the best match is shown
+			line = memory.Clip("Matches:\n"+line, p.room-len(cutShort)-1)
+		case matches:
+			line = "Connected:\n" + line
+		}
+		if !p.add(line) {
+			break
+		}
+		if a.Nodes, labels[n.ID] = append(a.Nodes, n), n.Label; i < matches {
+			a.Matches++
+		} else {
+			a.Edges, drawn[edge] = append(a.Edges, edge), true
+		}
+	}
+	heading := "Also:\n"
+	for _, e := range all.Edges {
+		if !drawn[e] && p.add(fmt.Sprintf("%s- %s %s %s", heading, labels[e.Source], arrow(e, e.Source), labels[e.Target])) {
+			a.Edges, heading = append(a.Edges, e), ""
+		}
+	}
+	p.cut = p.cut || w.passed
+	a.Truncated, a.text = p.cut, p.String()
+	return a
+}
