@@ -103,7 +103,7 @@ var ordinary = []string{
 	"fixed in 3f2a9c1d8e7b6a5f4c3d2e1f0a9b8c7d6e5f4a3b", "session 123e4567-e89b-12d3-a456-426614174000", "key: 123e4567-e89b-12d3-a456-426614174000",
 	"cache key: 3f2a9c1d8e7b6a5f4c3d2e1f0a9b8c7d6e5f4a3b", "src/auth/token.go:12: bad", "the token is expired", "the password is wrong.", "the password is hashed with bcrypt",
 	"password is required", "token: string", "password: string;", "password: Optional[str] = None", "max_tokens=4096", "TOKEN=$TOKEN", `PASSWORD="${DB_PASSWORD}"`, "key=value",
-	"token: ${{ secrets.GITHUB_TOKEN }}", "API_KEY=<your key>", "API_KEY=your-api-key", "API_KEY=", "GH_TOKEN=github_pat_xxxx", `token := os.Getenv("TOKEN")`, "password=self.password", "login(password=password)",
+	"token: ${{ secrets.GITHUB_TOKEN }}", "API_KEY=<your key>", "API_KEY=your-api-key", "API_KEY=", "self.passwd = passwd", "user_pass = '%s:%s'", "GH_TOKEN=github_pat_xxxx", `token := os.Getenv("TOKEN")`, "password=self.password", "login(password=password)",
 	"Token: authToken,", "if password == other {", "--- PASS: TestLogin2 (0.01s)", "PWD=/home/a/b", "all tests pass: 42", "tests pass in 20ms", "the --password flag", "--token-file ./t",
 	"use a Bearer token here", "Bearer authentication", "Authorization: Bearer $TOKEN", "Authorization: required", "cookie: the banner", "http://localhost:3000/@me", "git@x.test:a/b.git",
 	"ssh://git@x.test:22/a", "postgres://app:${PASSWORD}@db", "sk-learn-compatible-estimators-list", "task-runner-configuration-loader-2", "npm_config_registry", "mkdir -p a && docker run mongo -p 27017:27017",

@@ -90,7 +90,7 @@ func secretValue(v, name string, kind label, how setting) bool {
 		return k&blank == 0 || !namesSecret(v)
 	case how == inQuotes:
 		return k&blank == 0 && (len(v) >= 6 && k&digit != 0 || len(v) >= 8 && !only(v, upper|joiner))
-	case expression(v), typeName(v), k&digit == 0 && namesSecret(v):
+	case expression(v), typeName(v), strings.EqualFold(v, name), k&digit == 0 && namesSecret(v):
 		return false
 	case kind == tokenLabel:
 		return random(v) || len(v) >= 6 && k&digit != 0 && k&letter != 0 && only(v, dotted|base64Sign)
@@ -112,7 +112,7 @@ func standsIn(v string) bool {
 	case '<', '{', '[', '(', '|', '>':
 		return true
 	case '%', '#':
-		return len(v) <= 3 || v[1] == '{' || v[1] == '(' || v[len(v)-1] == '%'
+		return len(v) <= 3 || v[1] == 's' && !is(v[2], alnum) || v[1] == '{' || v[1] == '(' || v[len(v)-1] == '%'
 	}
 	return hasPrefixFold(v, "your") && kinds(v)&digit == 0 || hasSuffixFold(v, "xxxx") || strings.HasSuffix(v, "...") || strings.HasSuffix(v, "…") ||
 		len(v) <= 9 && among(v, "true false null nil none undefined yes no on off 0 1 redacted")

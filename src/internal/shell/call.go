@@ -33,6 +33,9 @@ const (
 
 // recognise returns nil unless the step is a check.
 func recognise(st *step) *call {
+	if len(st.words) > maxText/2 {
+		return nil
+	}
 	if r, args := runnerOf(st); r != nil {
 		if refused(args, r.refuses) {
 			return nil

@@ -68,6 +68,7 @@ func TestFoldersOfOtherMachines(t *testing.T) {
 		{"make", `C:\src\app\api`, `c:\src\app`, "cd api && make"},
 		{`cd /c/src/app/api && pytest 'C:\src\app\api\a.py'`, `C:\src\app`, `C:\src\app`, "cd api && pytest ./a.py"},
 		{"pytest " + root + "2/a.py", root, root, "pytest " + root + "2/a.py"},
+		{"make", root + "/café", root, "cd café && make"},
 		{"cd api && make", "", "", "cd api && make"},
 	} {
 		if got := Planned(c[0], c[1], c[2]); len(got) != 1 || got[0].Text != c[3] {
@@ -81,8 +82,9 @@ func TestNotChecks(t *testing.T) {
 		"go test --help", "pytest --version", "pytest --collect-only", "make -n test", "cargo test --no-run", "jest --watch", "vitest watch", "tsc -w", "npm run test:watch",
 		"eslint --fix .", "npm run lint:fix", "ruff format", "gofmt -l -w .", "npm ci", "npm install jest", "yarn add eslint", "pip install pytest", "which pytest", "npm run dev",
 		"make clean", "make install", "mise run fmt", "mise use go", "just --list", "go run ./test", "python -c pytest", "git commit -m 'make test'", "npm run test --if-present",
-		"yarn check", "docker exec -d web pytest", "bun build a.ts", "make test-db-up", "make build-and-run", "yarn workspaces list", "npm view eslint", "yarn eslint --init", "just test-clean",
+		"yarn check", "source .venv\x1dbin/activate && mypy", "docker exec -d web pytest", "bun build a.ts", "make test-db-up", "make build-and-run", "yarn workspaces list", "npm view eslint", "yarn eslint --init", "just test-clean",
 		"go test " + strings.Repeat("./a ", 200), "go test ./... # " + strings.Repeat("a", maxLine), strings.Repeat("make;", maxChecks+1),
+		strings.Repeat(" (", maxCommands) + "make" + strings.Repeat(" )", maxCommands),
 	} {
 		if got := Planned(line, root, root); got != nil {
 			t.Errorf("%.80q: got %+v", line, got)

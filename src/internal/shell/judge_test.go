@@ -87,6 +87,7 @@ var runs = []struct{ line, output, want string }{
 	{"make test 2>/dev/null | tail", goPass, "U"},
 	{"go test ./... > new.log; cat old.log", goPass, "U"},
 	{`pytest -q | tail -0; echo "5 passed in 1s"`, pyPass, "U"},
+	{"pytest -q | tail -0; echo 5 passed in 1s", pyPass, "U"},
 	{`echo "== tests =="; pytest | tail -3`, "== tests ==\n" + pyPass, "P"},
 
 	// Which one was it?

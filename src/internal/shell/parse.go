@@ -10,6 +10,7 @@ import (
 // A script is a line as the simple commands that it runs.
 type script struct {
 	steps  []*step
+	seen   int  // statements, which bounds how deep they nest too
 	writes bool // redirects into a file
 	jumps  bool // may leave early or set its own exit status
 	// A line that ends in `; echo "status: $?"` prints its real exit status after this label.
@@ -54,7 +55,7 @@ type position struct {
 // parse returns nil for a line that is too long or is not shell.
 func parse(line, dir string) *script {
 	s := &script{}
-	if len(line) > maxLine || !s.read(line, &place{dir: dir}, position{decisive: true}) {
+	if len(line) > maxLine || tooDeep(line) || !s.read(line, &place{dir: dir}, position{decisive: true}) || s.seen > maxCommands {
 		return nil
 	}
 	// The client forgives status 1 when the last command is one that answers with it, whichever failed.
@@ -64,6 +65,20 @@ func parse(line, dir string) *script {
 		}
 	}
 	return s
+}
+
+// tooDeep spares the parser brackets that would make it recurse thousands of times.
+func tooDeep(line string) bool {
+	depth := 0
+	for i := 0; i < len(line) && depth <= maxCommands; i++ {
+		switch line[i] {
+		case '(', '{':
+			depth++
+		case ')', '}':
+			depth = max(depth-1, 0)
+		}
+	}
+	return depth > maxCommands
 }
 
 func (st *step) answersWithStatus() bool {
@@ -105,6 +120,9 @@ func (s *script) list(line string, stmts []*syntax.Stmt, at *place, pos position
 }
 
 func (s *script) statement(line string, stmt *syntax.Stmt, at *place, pos position) {
+	if s.seen++; s.seen > maxCommands {
+		return
+	}
 	if stmt.Background || stmt.Coprocess || stmt.Negated {
 		pos.decisive, pos.moot = false, true
 	}
@@ -115,8 +133,9 @@ func (s *script) statement(line string, stmt *syntax.Stmt, at *place, pos positi
 	switch c := stmt.Cmd.(type) {
 	case nil:
 	case *syntax.CallExpr:
-		s.bury(line, c, *at, pos)
-		s.command(line, stmt, c, at, pos)
+		if s.bury(line, c, *at, pos); s.seen <= maxCommands {
+			s.command(line, stmt, c, at, pos)
+		}
 	case *syntax.BinaryCmd:
 		s.pair(line, c, at, pos)
 	case *syntax.Subshell:
@@ -167,7 +186,7 @@ func (s *script) pair(line string, c *syntax.BinaryCmd, at *place, pos position)
 		left.decisive, right.decisive, right.optional = false, false, true
 	default:
 		left.decisive, right.fed = pos.decisive && at.pipefail, true
-		left.through(line, c.Y)
+		left.through(c.Y)
 		before, after := *at, *at
 		s.statement(line, c.X, &before, left)
 		s.statement(line, c.Y, &after, right)

@@ -14,8 +14,8 @@ const (
 	flagPart
 )
 
-// absences say that something does not exist. The word before or after the phrase names it.
-var absences = [...]struct {
+// absencePhrases say that something does not exist. The word before or after the phrase names it.
+var absencePhrases = [...]struct {
 	part          part
 	before, after []string
 }{
@@ -53,7 +53,7 @@ func missing(line string) (string, part) {
 	bare := func(name string) string {
 		return strings.TrimLeft(strings.TrimRight(nameOf(name), "'\"`’.,:"), "'\"`‘-")
 	}
-	for _, a := range absences {
+	for _, a := range absencePhrases {
 		for _, phrase := range a.after {
 			if _, after, ok := strings.Cut(line, phrase); ok {
 				name, _, _ := strings.Cut(after, " ")
@@ -99,21 +99,37 @@ func containsAny(line string, phrases []string) bool {
 
 // A cause is what an output blames, other than the code.
 type cause struct {
-	absent string // says that a word of the command itself does not exist
-	setup  string
-	hint   string
-	badCD  bool
+	absences []absence
+	setup    string
+	hint     string
+	badCD    bool
 }
 
-func causeOf(c *call, output string) cause {
+// An absence is a line that says that something does not exist.
+type absence struct {
+	line, name string
+	part       part
+}
+
+// absent returns the line that says that a part of the call itself does not exist, or "".
+func (why cause) absent(c *call) string {
+	for _, a := range why.absences {
+		if c.spells(a.name, a.part) {
+			return a.line
+		}
+	}
+	return ""
+}
+
+func causeOf(output string) cause {
 	var why cause
 	for line := range linesOf(output) {
 		if routine(line) {
 			continue
 		}
 		why.badCD = why.badCD || strings.Contains(line, "cd:") && (strings.Contains(line, "o such file") || strings.Contains(line, "can't cd"))
-		if name, p := missing(line); name != "" && why.absent == "" && c.spells(name, p) {
-			why.absent = line
+		if name, p := missing(line); name != "" && len(why.absences) < maxChecks {
+			why.absences = append(why.absences, absence{line, name, p})
 		}
 		if why.setup == "" && blamesSetup(line) {
 			why.setup = line

@@ -7,10 +7,11 @@ package shell
 import "carryover/src/internal/secret"
 
 const (
-	maxLine   = 32 << 10
-	maxOutput = 64 << 10
-	maxChecks = 16  // on one line
-	maxText   = 400 // bytes of a check; nobody wants a longer one offered again
+	maxLine     = 32 << 10
+	maxOutput   = 64 << 10
+	maxCommands = 256 // on one line, with the lists and pipelines that join them
+	maxChecks   = 16  // on one line
+	maxText     = 400 // bytes of a check; nobody wants a longer one offered again
 )
 
 // A Run is one use of the shell tool.

@@ -14,7 +14,7 @@ import (
 // spell fills in the check's text, family and form. It reports false for a command that could not be
 // run again: one outside the checkout, or one that depends on the line's own variables.
 func (c *call) spell(root string) bool {
-	if c.dir == "" || !within(c.dir, root) || len(c.preludes)+len(c.exports)+len(c.vars)+len(c.words) > maxText/2 {
+	if c.dir == "" || !within(c.dir, root) {
 		return false
 	}
 	w := writer{root: root, dir: c.dir, ok: true}
@@ -23,7 +23,7 @@ func (c *call) spell(root string) bool {
 	early := slices.ContainsFunc(c.preludes, func(st *step) bool { return st.dir != c.dir })
 	var cd []string
 	if c.dir != root {
-		cd = []string{"cd", quoted(notFlag(relative(root, c.dir))), "&&"}
+		cd = []string{"cd", w.quoted(notFlag(relative(root, c.dir))), "&&"}
 	}
 	for _, st := range c.preludes {
 		if early {
@@ -104,9 +104,9 @@ func (w *writer) word(v word) string {
 		return w.local(v.source)
 	}
 	if name, value, ok := strings.Cut(local, "="); ok && isAssignment(local) {
-		return name + "=" + quoted(value)
+		return name + "=" + w.quoted(value)
 	}
-	return quoted(local)
+	return w.quoted(local)
 }
 
 // holdsPath reports whether v still names root, as part of a longer text that local cannot rewrite.
@@ -147,7 +147,7 @@ func (w *writer) prelude(st *step, usedIn string) string {
 	if among(st.program, "source .") && len(st.words) == 2 {
 		file := st.words[1]
 		if abs := resolve(st.dir, file.value); !file.expands && within(abs, w.root) {
-			return "source " + quoted(notFlag(relative(usedIn, abs)))
+			return "source " + w.quoted(notFlag(relative(usedIn, abs)))
 		}
 		w.ok = w.ok && strings.IndexAny(file.value, "/~$") == 0
 	}
@@ -165,11 +165,9 @@ func notFlag(p string) string {
 	return p
 }
 
-// quoted fails only for a NUL, which no shell can pass on and which spell then refuses.
-func quoted(s string) string {
-	q, err := syntax.Quote(s, syntax.LangBash)
-	if err != nil {
-		return s
-	}
+// quoted refuses a name with control characters, which would need escapes.
+func (w *writer) quoted(s string) string {
+	q, err := syntax.Quote(s, syntax.LangPOSIX)
+	w.ok = w.ok && err == nil
 	return q
 }

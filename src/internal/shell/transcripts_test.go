@@ -126,3 +126,20 @@ func BenchmarkJudgeHugeOutput(b *testing.B) {
 		Judge(r)
 	}
 }
+
+func BenchmarkJudgeHugeLine(b *testing.B) {
+	const n = 5000
+	for name, line := range map[string]string{
+		"nested":    "make " + strings.Repeat("$(a ", n) + strings.Repeat(")", n),
+		"brackets":  "make; " + strings.Repeat("(", 6*n),
+		"pipeline":  "make" + strings.Repeat(" | a", n),
+		"arguments": "make test" + strings.Repeat(" -a", 2*n),
+		"wrappers":  strings.Repeat("env ", n) + "make",
+	} {
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				Judge(Run{Line: line})
+			}
+		})
+	}
+}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 )
 
 // A trial weighs one run's exit status and output for the checks of its line.
@@ -16,16 +17,19 @@ type trial struct {
 	failed   bool // the line's status is not 0
 	known    bool // it is known whether that is so
 	findings []finding
+	replays  bool         // see script.mayReplay
+	cause    func() cause // read only when needed, and once
 }
 
 func decide(s *script, calls []*call, r Run) {
-	t := trial{script: s, known: true}
+	t := trial{script: s, known: true, replays: s.mayReplay()}
 	t.status, t.output = cutHeader(r.Output)
 	t.failed = r.Failed || t.status != 0
 	if s.echoes {
 		t.readEcho()
 	}
 	t.report = readReport(t.output)
+	t.cause = sync.OnceValue(func() cause { return causeOf(t.output) })
 	// 124 is timeout's status, and these others are signals from outside.
 	if t.unfinished || slices.Contains([]int{124, 129, 130, 137, 141, 143}, t.status) {
 		return
@@ -56,17 +60,18 @@ func (t *trial) verdict(c *call, f finding) (Verdict, string) {
 	if c.decisive && t.known && !t.failed {
 		return t.afterSuccess(c, f)
 	}
-	if !t.failed && !t.trouble && !c.optional && !f.empty && t.believes(c, f) && !t.replays() {
+	if !t.failed && !t.trouble && !c.optional && !f.empty && t.believes(c, f) && !t.replays {
 		return Passed, f.passed
 	}
-	why := causeOf(c, t.output)
+	why := t.cause()
+	absent := why.absent(c)
 	blamed := t.failed && t.alone(c)
 	switch {
-	case why.badCD && f.failed == "", !blamed && t.replays():
+	case why.badCD && f.failed == "", !blamed && t.replays:
 		return Unproved, ""
-	case why.absent != "" && f.passed == "" && (f.failed == "" || f.shared || strings.Contains(why.absent, "flag provided")):
+	case absent != "" && f.passed == "" && (f.failed == "" || f.shared || strings.Contains(absent, "flag provided")):
 		c.Setup = true
-		return CannotRun, why.absent
+		return CannotRun, absent
 	case f.failed != "" && (blamed || c.view != altered && t.owns(f)):
 		c.Setup = why.setup != "" || why.hint != "" && f.shared
 		return Failed, f.failed
@@ -124,18 +129,25 @@ func (t *trial) onlyFilters(c *call) bool {
 	})
 }
 
-// replays reports whether the line may print markers that no check of it wrote, as from an old log.
-func (t *trial) replays() bool {
-	return slices.ContainsFunc(t.steps, func(st *step) bool {
+// mayReplay reports whether the line may print markers that no check of it wrote, as from an old log.
+func (s *script) mayReplay() bool {
+	return slices.ContainsFunc(s.steps, func(st *step) bool {
 		if among(st.program, "echo printf") {
-			return slices.ContainsFunc(st.args(), func(w word) bool { return w.expands && !strings.Contains(w.value, "?") || isMarker(w.value) })
+			var text []string
+			for _, w := range st.args() {
+				if w.expands && !strings.Contains(w.value, "?") {
+					return true
+				}
+				text = append(text, w.value)
+			}
+			return isMarker(strings.Join(text[skipFlags(st.args(), 0, ""):], " "))
 		}
 		return !st.fed && among(st.program, "cat tail head grep rg sed awk less gh curl docker kubectl")
 	})
 }
 
 func isMarker(text string) bool {
-	r := readReport(strings.NewReplacer(`\n`, "\n", `\t`, "\t").Replace(text))
+	r := readReport(strings.ReplaceAll(strings.ReplaceAll(text, `\n`, "\n"), `\t`, "\t"))
 	for i, said := range r.said {
 		if said.failed != "" || said.passed != "" && dialects[i].name != "unittest" {
 			return true

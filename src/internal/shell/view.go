@@ -18,7 +18,7 @@ const (
 )
 
 // through narrows the view by the command that reads the pipe.
-func (pos *position) through(line string, reader *syntax.Stmt) {
+func (pos *position) through(reader *syntax.Stmt) {
 	c, ok := reader.Cmd.(*syntax.CallExpr)
 	if !ok || len(c.Args) == 0 || slices.ContainsFunc(reader.Redirs, func(r *syntax.Redirect) bool { return r.Op != syntax.DplOut }) {
 		pos.view = altered

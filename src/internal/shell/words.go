@@ -41,6 +41,7 @@ func (w *word) add(value *strings.Builder, line string, parts []syntax.WordPart,
 			value.WriteString(unescape(p.Value, quoted))
 		case *syntax.SglQuoted:
 			value.WriteString(p.Value)
+			w.portable = w.portable && !p.Dollar // its escapes are not decoded here
 		case *syntax.DblQuoted:
 			w.add(value, line, p.Parts, true)
 		default:
