@@ -2,14 +2,8 @@ package secret
 
 import "strings"
 
-// takesShortFlag lists the programs that shortFlag knows.
-func takesShortFlag(program string) bool {
-	switch program {
-	case "curl", "mysql", "mysqldump", "mysqladmin", "mariadb", "sshpass", "login", "mongo", "mongosh", "redis-cli", "sqlcmd":
-		return true
-	}
-	return false
-}
+// shortFlagPrograms are those that shortFlag knows.
+const shortFlagPrograms = "curl mysql mysqldump mysqladmin mariadb sshpass login mongo mongosh redis-cli sqlcmd"
 
 // shortFlag finds a password after a flag that means one only to this program.
 func shortFlag(program, text string, start, end int) span {

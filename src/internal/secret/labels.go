@@ -39,15 +39,7 @@ var secretKeys = [...]string{
 }
 
 func labelOf(w string) label {
-	last, before := w[len(w)-1]|0x20, w[len(w)-2]|0x20
-	// Nearly every word is turned away here, by its last two letters.
-	switch uint16(before)<<8 | uint16(last) {
-	case 'r'<<8 | 'd', 'w'<<8 | 'd', 's'<<8 | 'e', 'd'<<8 | 'e', 's'<<8 | 's', 'e'<<8 | 't', 'e'<<8 | 'n',
-		'e'<<8 | 'y', 't'<<8 | 'a', 'i'<<8 | 'd', 'a'<<8 | 'l', 'l'<<8 | 's', 't'<<8 | 'h', 'a'<<8 | 't',
-		'i'<<8 | 'g', 'l'<<8 | 't', 'e'<<8 | 'r', 'o'<<8 | 'n', 'i'<<8 | 'e':
-	default:
-		return noLabel
-	}
+	last := w[len(w)-1] | 0x20
 	for i := range endings {
 		e := &endings[i]
 		n := len(w) - len(e.text)

@@ -20,7 +20,7 @@ type scanner struct {
 }
 
 func (s *scanner) next() span {
-	text, i := s.text, s.pos
+	text, i, ends := s.text, s.pos, &theSieves().ends
 	for i < len(text) {
 		c := classes[text[i]]
 		if c&word == 0 {
@@ -35,9 +35,12 @@ func (s *scanner) next() span {
 			continue
 		}
 		end := skip(text, i+1, word)
-		if found := s.judge(i, end); found.found() {
-			s.pos = found.end
-			return found
+		announces := end-i >= 3 && ends.has(text[end-3:end])
+		if after := at(text, end); announces || end-i >= shortestToken || after == '.' || after == ':' || text[i] == '-' || s.awsID > 0 {
+			if found := s.judge(i, end, announces); found.found() {
+				s.pos = found.end
+				return found
+			}
 		}
 		i = end
 	}
@@ -66,7 +69,7 @@ func skipEscape(text string, i int) int {
 	return i + 1
 }
 
-func (s *scanner) judge(start, end int) span {
+func (s *scanner) judge(start, end int, announces bool) span {
 	text := s.text
 	w, after := text[start:end], at(text, end)
 	if w[0] == '-' {
@@ -79,7 +82,10 @@ func (s *scanner) judge(start, end int) span {
 			}
 		}
 	}
-	if s.awsID > 0 && start-s.awsID < 64 {
+	if start-s.awsID >= 64 {
+		s.awsID = 0
+	}
+	if s.awsID > 0 {
 		if found := awsSecret(text, start); found.found() {
 			return found
 		}
@@ -100,10 +106,10 @@ func (s *scanner) judge(start, end int) span {
 			return found
 		}
 	}
-	if len(w) < 3 {
+	if !announces {
 		return span{}
 	}
-	if takesShortFlag(w) {
+	if kinds(w)&upper == 0 && among(w, shortFlagPrograms) {
 		s.program = w
 	}
 	if kind := labelOf(w); kind != noLabel {

@@ -61,11 +61,14 @@ func token(text string, start, end int) span {
 	if at(text, start-1) == '%' && is(text[start], digit) && end-start > 2 {
 		start += 2
 	}
-	for i := start; i < end; i = skip(text, skip(text, i, alnum), joiner) {
-		first, second := text[i], at(text, i+1)
+	starts := &theSieves().starts
+	for i := start; i < end && i+3 <= len(text); i = skip(text, skip(text, i, alnum), joiner) {
+		if !starts.has(text[i:]) {
+			continue
+		}
 		for n := range shapes {
 			sh := &shapes[n]
-			if sh.prefix[0] == first && sh.prefix[1] == second && sh.starts(text[i:], i > start) {
+			if sh.prefix[0] == text[i] && sh.starts(text[i:], i > start) {
 				stop := skip(text, i+len(sh.prefix), sh.body)
 				return span{i, i + len(strings.TrimRight(text[i:stop], "."))}
 			}
