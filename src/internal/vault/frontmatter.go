@@ -13,8 +13,11 @@ import (
 	"carryover/src/internal/secret"
 )
 
-// The YAML parser's time grows with the square of some inputs.
-const maxFrontmatterBytes = 32 << 10
+// The YAML parser's time and memory grow with the square of the nesting.
+const (
+	maxFrontmatterBytes = 64 << 10
+	maxNesting          = 200
+)
 
 // split parts a note's frontmatter from its body.
 func (n *Note) split(text string) (front, body string) {
@@ -55,6 +58,10 @@ func (n *Note) readFrontmatter(front string) {
 		n.report("its frontmatter is over %d KB and is read as text; move the bulk into the body", maxFrontmatterBytes>>10)
 		return
 	}
+	if nesting(front) > maxNesting {
+		n.report("its frontmatter nests more than %d deep and is read as text; look for brackets left open", maxNesting)
+		return
+	}
 	file, err := parser.ParseBytes([]byte(maskPlaceholders(front)), 0)
 	if syntax, ok := errors.AsType[yaml.Error](err); ok && syntax.GetToken() != nil {
 		n.report("invalid frontmatter, line %d: %s; correct it, quoting any value that holds a colon", syntax.GetToken().Position.Line+1, syntax.GetMessage())
@@ -68,6 +75,24 @@ func (n *Note) readFrontmatter(front string) {
 		p.walk("", doc.Body)
 	}
 	n.Properties = p.text.String()
+}
+
+// nesting estimates how deep YAML goes, by its brackets and its lists in lists.
+func nesting(front string) (deepest int) {
+	open := 0
+	for line := range strings.Lines(front) {
+		deepest = max(deepest, strings.Count(line[:len(line)-len(strings.TrimLeft(line, "-? "))], "- "))
+		for _, c := range []byte(line) {
+			switch c {
+			case '[', '{':
+				open++
+				deepest = max(deepest, open)
+			case ']', '}':
+				open = max(open-1, 0)
+			}
+		}
+	}
+	return deepest
 }
 
 // Private-use characters that stand for a placeholder's braces.

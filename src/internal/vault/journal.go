@@ -151,7 +151,7 @@ func (e Entry) markdown() string {
 // literal makes one line of text that cannot turn into a link, tag or markup.
 func literal(text string) string {
 	text = memory.Clip(memory.OneLine(secret.Redact(text)), maxSummary)
-	return strings.NewReplacer(`\`, `\\`, "[", `\[`, "#", `\#`, "<", `\<`, "%%", `\%\%`).Replace(text)
+	return strings.NewReplacer(`\`, `\\`, "[", `\[`, "]", `\]`, "#", `\#`, "<", `\<`, "%%", `\%\%`).Replace(text)
 }
 
 // linkTo links by path, since names can repeat. A wikilink cannot hold some

@@ -46,7 +46,7 @@ var markdown = sync.OnceValue(func() parser.Parser {
 })
 
 func (n *Note) readBody() {
-	source := []byte(n.Body)
+	source := []byte(n.parsable())
 	// The walker never fails.
 	_ = ast.Walk(markdown().Parse(source), func(node ast.Node, entering bool) (ast.WalkStatus, error) {
 		if !entering {
@@ -75,6 +75,25 @@ func (n *Note) readBody() {
 		}
 		return ast.WalkContinue, nil
 	})
+}
+
+// parsable is as much of the body as may be parsed. Each mark can take some
+// hundreds of bytes in the parser, so a file of nothing else would take gigabytes.
+func (n *Note) parsable() string {
+	if len(n.Body) <= maxMarks {
+		return n.Body
+	}
+	marks := 0
+	for i := range len(n.Body) {
+		if strings.IndexByte("\n[>*_#`", n.Body[i]) < 0 {
+			continue
+		}
+		if marks++; marks > maxMarks {
+			n.report("it has so much markup that tags and links are read only from its first %d KB; split it", i>>10)
+			return n.Body[:i]
+		}
+	}
+	return n.Body
 }
 
 func plainText(b *strings.Builder, parent ast.Node, source []byte) {

@@ -20,9 +20,10 @@ import (
 // Limits on one note.
 const (
 	MaxNoteBytes = 10 << 20
-	maxLinks     = 10_000 // and as many tags and aliases
-	maxName      = 1_000  // bytes in a link, tag or alias
-	maxSummary   = 300    // characters
+	maxLinks     = 10_000  // and as many tags and aliases
+	maxName      = 1_000   // bytes in a link, tag or alias
+	maxMarks     = 400_000 // line ends, brackets and the like that are parsed
+	maxSummary   = 300     // characters
 )
 
 // The relations of links in a note's body. One in a property has its name.
