@@ -19,8 +19,12 @@ import (
 // ErrBuilding says that another process is building the graph.
 var ErrBuilding = errors.New("another process is building this vault's graph")
 
-// maxReaders bounds the notes in memory at once. One writer cannot use more.
-const maxReaders = 4
+const (
+	// maxReaders bounds the notes being parsed at once. One writer cannot use more.
+	maxReaders = 4
+	// readAhead keeps the readers busy while the writer fills the search index.
+	readAhead = 512
+)
 
 // BuildOptions say how to build.
 type BuildOptions struct {
@@ -238,7 +242,7 @@ func (b *builder) readAll(ctx context.Context, jobs []job) error {
 	readers, ctx := errgroup.WithContext(ctx)
 	lanes := make([]chan change, min(runtime.GOMAXPROCS(0), maxReaders))
 	for lane := range lanes {
-		lanes[lane] = make(chan change, 64)
+		lanes[lane] = make(chan change, readAhead)
 		readers.Go(func() error {
 			var g grader
 			for i := lane; i < len(jobs); i += len(lanes) {
@@ -256,6 +260,9 @@ func (b *builder) readAll(ctx context.Context, jobs []job) error {
 		})
 	}
 	for i, job := range jobs {
+		if ctx.Err() != nil {
+			return context.Cause(ctx)
+		}
 		select {
 		case c := <-lanes[i%len(lanes)]:
 			if err := b.take(c, job.known); err != nil {

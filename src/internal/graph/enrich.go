@@ -52,20 +52,24 @@ type Enriched struct {
 	Concepts  int `json:"concepts"`
 	Relations int `json:"relations"`
 	// Dropped counts what the model offered and the note's text did not bear out.
-	Dropped int             `json:"dropped"`
+	Dropped int `json:"dropped"`
+	// Left is how many notes wait for a later run, because of the limit.
+	Left    int             `json:"left"`
 	Skipped []vault.Problem `json:"skipped"`
 }
 
 // Enrich has read go through the notes that changed since they were last
-// enriched, the latest first. Each result is saved as it comes, so a run that
-// is stopped loses none. The graph must be up to date, and a Build afterwards
-// brings the new nodes into their communities.
-func (x *Index) Enrich(ctx context.Context, read Reader, progress func(done, total int)) (Enriched, error) {
+// enriched, the latest first and at most limit of them. Each result is saved as
+// it comes, so a run that is stopped loses none. The graph must be up to date,
+// and a Build afterwards brings the new nodes into their communities.
+func (x *Index) Enrich(ctx context.Context, read Reader, limit int, progress func(done, total int)) (Enriched, error) {
 	done := Enriched{Skipped: []vault.Problem{}}
 	files, err := x.db.Unenriched()
 	if err != nil {
 		return done, err
 	}
+	done.Left = max(len(files)-limit, 0)
+	files = files[:len(files)-done.Left]
 	asked, skipped := map[string]bool{}, 0
 	for i, file := range files {
 		if src := x.db.vault.Read(file.Path); src.Hash == file.Hash && !asked[src.Hash] {

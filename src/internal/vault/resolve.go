@@ -40,6 +40,9 @@ func NewNamesakes(paths []string) Namesakes {
 // Resolve picks the file that a link in the note at from means, as Obsidian
 // does: the exact path, else the nearest whose path ends that way.
 func (n Namesakes) Resolve(from, file string) (string, bool) {
+	if len(n.stems) == 1 && !strings.Contains(file, "/") {
+		return n.paths[n.stems[0]][0], true
+	}
 	paths := n.paths[n.choose(Fold(path.Dir(from)), Stem(file))]
 	if len(paths) == 0 {
 		return "", false

@@ -16,7 +16,7 @@ const (
 	CommonTerm = 64
 
 	tierShift  = 32
-	stageLimit = 4096
+	stageLimit = 2048
 )
 
 // Terms are a note's distinct terms, the most prominent tier first. Within a

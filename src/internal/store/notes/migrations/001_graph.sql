@@ -60,6 +60,8 @@ CREATE TABLE attachments (
 -- A note has a row for each tier of its terms, and the tier leads the rowid.
 -- A term's matches therefore come best first, and a search can stop early.
 CREATE VIRTUAL TABLE note_terms USING fts5 (terms, content = '', columnsize = 0, detail = none, tokenize = ascii);
+-- Each build merges the index, so a hook need not do a share of that work.
+INSERT INTO note_terms (note_terms, rank) VALUES ('automerge', 0);
 CREATE VIRTUAL TABLE note_vocabulary USING fts5vocab (note_terms, row);
 -- How many notes hold each term that is too common to count during a search.
 CREATE TABLE common_terms (term TEXT PRIMARY KEY, notes INTEGER NOT NULL) WITHOUT ROWID;
