@@ -101,7 +101,7 @@ func (x *Index) lintLinks(l *Lint) error {
 		if slices.Sort(broken.Notes); len(broken.Notes) > 0 {
 			l.Broken = append(l.Broken, broken)
 		}
-		if len(broken.Notes) >= recurs {
+		if len(broken.Notes) >= recurs && !vault.IsAttachment(broken.Target) {
 			l.Recurring = append(l.Recurring, Recurring{Text: "[[" + broken.Target + "]]", Notes: broken.Notes})
 		}
 	}

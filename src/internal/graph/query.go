@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"carryover/src/internal/memory"
+	"carryover/src/internal/store/notes"
 )
 
 // How far a query walks from its matches, as in Graphify.
@@ -14,6 +15,8 @@ const (
 	deepDepth  = 6
 	// The fewest characters that a node with its edge takes.
 	nodeChars = 40
+	// A node with a summary takes about this many times as much.
+	usualNodes = 3
 )
 
 // Question is a query of the graph.
@@ -45,10 +48,12 @@ func (a Answer) Text() string { return a.text }
 func (g *Graph) Query(q Question) (Answer, error) {
 	return reading(g.src, func() (Answer, error) {
 		p := newPage(q.Budget)
-		seeds, scores, err := g.src.match(q.Text, min(max(p.room/500, 3), 200))
+		starts := min(max(p.room/500, 3), 200)
+		matches, scores, err := g.src.match(q.Text, 3*starts)
 		if err != nil {
 			return Answer{}, err
 		}
+		seeds := slices.Clone(matches[:min(len(matches), starts)])
 		w := walk{src: g.src, scores: scores, parent: map[int64]Node{}, limit: p.room/nodeChars + 1, nodes: seeds}
 		for _, seed := range seeds {
 			w.parent[seed.Row] = seed
@@ -61,9 +66,10 @@ func (g *Graph) Query(q Question) (Answer, error) {
 		if err != nil {
 			return Answer{}, err
 		}
+		shown := len(seeds) + w.fill(matches[len(seeds):], len(seeds))
 		sub, err := g.among(w.nodes)
 		p.where(g.root)
-		answer := w.render(p, sub, len(seeds))
+		answer := w.render(p, sub, shown)
 		if answer.Root = g.root; len(seeds) == 0 {
 			answer.text = memory.Clip("Nothing in the graph matches; try other words.\n", newPage(q.Budget).room)
 		}
@@ -100,7 +106,13 @@ func (w *walk) next(from Node, most int) ([]Node, error) {
 	}
 	nodes, err := w.src.Nodes(leaders(fresh, 2*most))
 	nodes = slices.DeleteFunc(nodes, func(n Node) bool { return n.Routine })
-	slices.SortStableFunc(nodes, func(a, b Node) int { return cmp.Compare(w.scores[b.Row], w.scores[a.Row]) })
+	worth := func(n Node) float64 {
+		if n.Kind == notes.Unresolved { // it has nothing to read
+			return w.scores[n.Row]/2 - 1
+		}
+		return w.scores[n.Row]
+	}
+	slices.SortStableFunc(nodes, func(a, b Node) int { return cmp.Compare(worth(b), worth(a)) })
 	w.passed = w.passed || len(nodes) > most || len(fresh) > 2*most
 	return nodes[:min(len(nodes), most)], err
 }
@@ -145,6 +157,17 @@ func (w *walk) deep(from []Node, depth int) error {
 		}
 	}
 	return nil
+}
+
+// fill gives the room that the walk left to lesser matches, which go in after
+// the first ones. It returns how many it took.
+func (w *walk) fill(matches []Node, at int) int {
+	matches = slices.DeleteFunc(matches, func(n Node) bool { _, met := w.parent[n.Row]; return met })
+	room := max(w.limit/usualNodes-len(w.nodes), 0)
+	w.passed = w.passed || len(matches) > room
+	matches = matches[:min(len(matches), room)]
+	w.nodes = slices.Insert(w.nodes, at, matches...)
+	return len(matches)
 }
 
 // render writes the matches, then each node reached with the edge that led to

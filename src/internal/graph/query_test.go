@@ -36,6 +36,16 @@ func TestQueryWalksTags(t *testing.T) {
 	}
 }
 
+func TestMatchesFillTheRoomThatAWalkLeaves(t *testing.T) {
+	files := map[string]string{}
+	for i := range 25 {
+		files[fmt.Sprint(i, ".md")] = "otter"
+	}
+	if a := must(built(t, vaulttest.New(t, files)).Query(graph.Question{Text: "otter"})); a.Matches != 25 || a.Truncated {
+		t.Errorf("got:\n%s", a.Text())
+	}
+}
+
 func chain(t *testing.T) *graph.Index {
 	return built(t, vaulttest.New(t, map[string]string{
 		"a.md": "start [[b]] #scope/global #x/y", "b.md": "[[c]]", "c.md": "[[d]] #x/y #x/z", "d.md": "[[e]]", "e.md": "#scope/global",

@@ -53,6 +53,13 @@ func (v Vault) Abs(path string) string { return filepath.Join(v.Root, filepath.F
 // IsMarkdown reports, without touching the disk, whether a file could be a note.
 func IsMarkdown(file string) bool { return strings.EqualFold(filepath.Ext(file), ".md") }
 
+// IsAttachment reports whether a name is that of a file which Obsidian shows
+// and which is not a note. Any other dot is part of a note's name, as in Node.js.
+func IsAttachment(name string) bool {
+	const extensions = " .avif .bmp .gif .jpeg .jpg .png .svg .webp .flac .m4a .mp3 .ogg .wav .mkv .mov .mp4 .ogv .webm .pdf .canvas .base "
+	return strings.Contains(extensions, " "+strings.ToLower(filepath.Ext(name))+" ")
+}
+
 // NotePath gives the path inside the vault of the note at an absolute path,
 // and reports whether the file is one of the vault's notes.
 func (v Vault) NotePath(file string) (string, bool) {
