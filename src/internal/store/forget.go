@@ -1,0 +1,42 @@
+package store
+
+// Forget deletes memories and bars their ids. Their bytes stay in the file
+// until Scrub.
+func (s *Store) Forget(rows []Row) error {
+	return s.Write(func() error {
+		for _, r := range rows {
+			if err := s.Delete(r); err != nil {
+				return err
+			}
+			if _, err := s.mark("forgotten", r.ID); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+// ForgetSession drops what is known of a session, and bars learning from it.
+// It reports whether the session was known.
+func (s *Store) ForgetSession(id string) (bool, error) {
+	if _, err := s.mark("forgotten session", id); err != nil {
+		return false, err
+	}
+	dropped, err := s.db.Exec("DELETE FROM sessions WHERE id = ?", id)
+	return dropped > 0, err
+}
+
+// ForgetSessions drops what is known of every session, and of every injection
+// but its size.
+func (s *Store) ForgetSessions() error {
+	return s.db.Script("DELETE FROM sessions; UPDATE ledger SET items = ''")
+}
+
+// Scrub removes every trace of what was deleted or rewritten from the index,
+// the free pages and the log.
+func (s *Store) Scrub() error {
+	if err := s.Write(s.reindex); err != nil {
+		return err
+	}
+	return s.db.Scrub()
+}

@@ -1,0 +1,170 @@
+package store
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"carryover/src/internal/memory"
+	"carryover/src/internal/store/sqlite"
+	"carryover/src/internal/words"
+)
+
+// Cue is a moment at which some memories are worth hearing.
+type Cue int64
+
+// FileCue calls up the claims tied to a file, or to a folder.
+func FileCue(path string) Cue { return Cue(hash("file", strings.TrimSuffix(path, "/"))) }
+
+// HistoryCue calls up the episodes that touched a file.
+func HistoryCue(path string) Cue { return Cue(hash("history", path)) }
+
+// CommandCue calls up the fixes for a command line that fails.
+func CommandCue(line string) Cue { return Cue(hash("command", line)) }
+
+// ErrorCue calls up the fixes for an error's signature.
+func ErrorCue(signature string) Cue { return Cue(hash("error", signature)) }
+
+func cuesOf(m memory.Memory) []Cue {
+	var cues []Cue
+	for _, file := range m.Files {
+		if m.Kind == memory.Episode {
+			cues = append(cues, HistoryCue(file))
+		} else if m.Kind != memory.Summary {
+			cues = append(cues, FileCue(file))
+		}
+	}
+	if m.Cues.Command != "" {
+		cues = append(cues, CommandCue(m.Cues.Command))
+	}
+	if m.Cues.Error != "" {
+		cues = append(cues, ErrorCue(m.Cues.Error))
+	}
+	return cues
+}
+
+// Searchable is the text by which a memory is found.
+func Searchable(m memory.Memory) string {
+	return strings.Join(append([]string{m.Text}, m.Files...), "\n")
+}
+
+// index moves row n's terms and cues from one memory to another; either may be zero.
+func (s *Store) index(n int64, from, to memory.Memory) (err error) {
+	exec := func(query string, args ...any) {
+		if err == nil {
+			_, err = s.db.Exec(query, args...)
+		}
+	}
+	if before, after := Searchable(from), Searchable(to); before != after {
+		if before != "" {
+			exec("DELETE FROM terms WHERE rowid = ?", n)
+		}
+		if after != "" {
+			exec("INSERT INTO terms (rowid, text) VALUES (?, ?)", n, words.Index(after))
+		}
+	}
+	before, after := cuesOf(from), cuesOf(to)
+	for _, cue := range before {
+		if !slices.Contains(after, cue) {
+			exec("DELETE FROM cues WHERE cue = ? AND n = ?", int64(cue), n)
+		}
+	}
+	for _, cue := range after {
+		if !slices.Contains(before, cue) {
+			exec("INSERT OR IGNORE INTO cues VALUES (?, ?)", int64(cue), n)
+		}
+	}
+	return err
+}
+
+// numbers runs a query for a column called n. The numbers come back as one
+// string, because each row costs a call from Go into C.
+func (s *Store) numbers(query string, args ...any) ([]int64, error) {
+	var list string
+	if _, err := s.db.Get("SELECT coalesce(group_concat(n), '') FROM ("+query+")", args, &list); err != nil || list == "" {
+		return nil, err
+	}
+	ns := make([]int64, 0, strings.Count(list, ",")+1)
+	for field := range strings.SplitSeq(list, ",") {
+		n, err := strconv.ParseInt(field, 10, 64)
+		if err != nil {
+			return nil, err
+		}
+		ns = append(ns, n)
+	}
+	return ns, nil
+}
+
+// Cued numbers the newest memories that a cue calls up, of any status.
+func (s *Store) Cued(cue Cue, limit int) ([]int64, error) {
+	return s.numbers("SELECT n FROM cues WHERE cue = ? ORDER BY n DESC LIMIT ?", int64(cue), limit)
+}
+
+// Holding numbers the memories that hold all the terms, newest first. A limit
+// of -1 means all.
+func (s *Store) Holding(limit int, terms ...string) ([]int64, error) {
+	phrases := make([]string, len(terms))
+	for i, term := range terms {
+		phrases[i] = words.Phrase(term)
+	}
+	return s.matching(strings.Join(phrases, " "), limit)
+}
+
+// HoldingPrefix numbers the memories with a term that starts with prefix.
+func (s *Store) HoldingPrefix(prefix string) ([]int64, error) {
+	return s.matching(words.Phrase(prefix)+"*", -1)
+}
+
+func (s *Store) matching(match string, limit int) ([]int64, error) {
+	return s.numbers("SELECT rowid AS n FROM terms WHERE terms MATCH ? ORDER BY rowid DESC LIMIT ?", match, limit)
+}
+
+// Span is the highest number in use: about the number of memories, without counting.
+func (s *Store) Span() (n int64, err error) {
+	_, err = s.db.Get("SELECT coalesce(max(n), 0) FROM memories", nil, &n)
+	return n, err
+}
+
+// Outline is as much of a memory as ranking needs before it is loaded.
+type Outline struct {
+	N       int64
+	Kind    memory.Kind
+	Session string
+	Created time.Time
+	Size    int
+	Opening string // the first characters of its text
+}
+
+// Outlines describes those of the numbered memories that pass the filter.
+func (s *Store) Outlines(ns []int64, f Filter) ([]Outline, error) {
+	where, args := f.where()
+	return sqlite.All(s.db, "SELECT n, kind, session, created, size, substr(text, 1, 40) FROM memories NOT INDEXED WHERE n IN (SELECT value FROM json_each(?)) AND "+where,
+		append([]any{numberList(ns)}, args...),
+		func(o *Outline) []any {
+			return []any{&o.N, (*string)(&o.Kind), &o.Session, instant{&o.Created}, &o.Size, &o.Opening}
+		})
+}
+
+// Between numbers the newest memories created in a span of time.
+func (s *Store) Between(from, to time.Time, limit int) ([]int64, error) {
+	return s.numbers("SELECT n FROM memories WHERE created >= ? AND created < ? ORDER BY created DESC LIMIT ?", from.UnixNano(), to.UnixNano(), limit)
+}
+
+// Around numbers the episodes just before and just after one in its
+// session, the nearest first.
+func (s *Store) Around(o Outline, reach int) (before, after []int64, err error) {
+	const episodes = "SELECT n FROM memories INDEXED BY memories_session WHERE session = ? AND kind = 'episode' AND "
+	args := []any{o.Session, o.Created.UnixNano(), o.N, reach}
+	if before, err = s.numbers(episodes+"(created, n) < (?, ?) ORDER BY created DESC, n DESC LIMIT ?", args...); err != nil {
+		return nil, nil, err
+	}
+	after, err = s.numbers(episodes+"(created, n) > (?, ?) ORDER BY created, n LIMIT ?", args...)
+	return before, after, err
+}
+
+// reindex merges the index into one segment, which drops deleted terms and
+// makes lookups quicker.
+func (s *Store) reindex() error {
+	return s.db.Script("INSERT INTO terms (terms) VALUES ('optimize')")
+}

@@ -1,0 +1,126 @@
+package store
+
+import (
+	"database/sql"
+	"slices"
+	"strings"
+	"time"
+
+	"carryover/src/internal/secret"
+	"carryover/src/internal/store/sqlite"
+)
+
+const resetEvent = "reset"
+
+// Injected is one memory in an injection.
+type Injected struct{ ID, Why string }
+
+// Window is what one context window holds.
+type Window struct {
+	// Since is when it was last emptied; zero if that is not known.
+	Since time.Time
+	Held  map[string]bool
+}
+
+// Window reads the ledger of a context: a session, or one of its subagents.
+func (s *Store) Window(context string) (Window, error) {
+	w := Window{Held: map[string]bool{}}
+	err := s.db.Each("SELECT event, at, items FROM ledger WHERE context = ? ORDER BY n", []any{secret.Redact(context)}, func(rows *sql.Rows) error {
+		var event, items string
+		var at time.Time
+		err := rows.Scan(&event, instant{&at}, &items)
+		if event == resetEvent {
+			clear(w.Held)
+			w.Since = at
+		}
+		for line := range strings.Lines(items) {
+			id, _, _ := strings.Cut(line, "\t")
+			w.Held[id] = true
+		}
+		return err
+	})
+	return w, err
+}
+
+// ResetWindow records that a context was emptied by a compaction or /clear.
+func (s *Store) ResetWindow(context string, at time.Time) error {
+	return s.Record(context, resetEvent, at, 0, nil)
+}
+
+// Record adds an injection to the ledger.
+func (s *Store) Record(context, event string, at time.Time, chars int, items []Injected) error {
+	var lines strings.Builder
+	for _, item := range items {
+		lines.WriteString(item.ID + "\t" + strings.ReplaceAll(secret.Redact(item.Why), "\n", " ") + "\n")
+	}
+	_, err := s.db.Exec("INSERT INTO ledger (context, event, at, chars, times, items) VALUES (?, ?, ?, ?, ?, ?)",
+		secret.Redact(context), event, at.UnixNano(), chars, min(chars, 1), lines.String())
+	return err
+}
+
+// Injection says when and why a memory was handed to Claude.
+type Injection struct {
+	At      time.Time `json:"at"`
+	Session string    `json:"session_id"`
+	Event   string    `json:"event"`
+	Why     string    `json:"why"`
+}
+
+// Injections lists a memory's latest injections, newest first.
+func (s *Store) Injections(id string, limit int) ([]Injection, error) {
+	found, err := sqlite.All(s.db, `SELECT at, context, event, substr(items, instr(char(10) || items, ?1) + length(?1) - 1)
+		FROM ledger WHERE instr(char(10) || items, ?1) ORDER BY n DESC LIMIT ?2`, []any{"\n" + id + "\t", limit},
+		func(i *Injection) []any { return []any{instant{&i.At}, &i.Session, &i.Event, &i.Why} })
+	for i := range found {
+		found[i].Why, _, _ = strings.Cut(found[i].Why, "\n")
+	}
+	return found, err
+}
+
+// ForgetInjections takes memories out of the ledger, whose reasons quote their words.
+func (s *Store) ForgetInjections(ids map[string]bool) error {
+	type entry struct {
+		n     int64
+		items string
+	}
+	entries, err := sqlite.All(s.db, "SELECT n, items FROM ledger WHERE items != ''", nil, func(e *entry) []any { return []any{&e.n, &e.items} })
+	for _, e := range entries {
+		kept := strings.Join(slices.DeleteFunc(slices.Collect(strings.Lines(e.items)), func(line string) bool {
+			id, _, _ := strings.Cut(line, "\t")
+			return ids[id]
+		}), "")
+		if kept != e.items && err == nil {
+			_, err = s.db.Exec("UPDATE ledger SET items = ? WHERE n = ?", kept, e.n)
+		}
+	}
+	return err
+}
+
+// Cost is what was injected in a quarter of an hour, a span that falls within
+// one day in every time zone.
+type Cost struct {
+	At         time.Time
+	Chars      int
+	Injections int
+}
+
+const quarterHour = int64(15 * time.Minute)
+
+// Costs sums the ledger, oldest first.
+func (s *Store) Costs() ([]Cost, error) {
+	return sqlite.All(s.db, "SELECT min(at), sum(chars), sum(times) FROM ledger WHERE chars > 0 GROUP BY at / ? ORDER BY 1", []any{quarterHour},
+		func(c *Cost) []any { return []any{instant{&c.At}, &c.Chars, &c.Injections} })
+}
+
+// PruneLedger folds the entries from before a time into one total a day.
+func (s *Store) PruneLedger(before time.Time) error {
+	return s.Write(func() error {
+		_, err := s.db.Exec(`INSERT INTO ledger (context, event, at, chars, times, items)
+			SELECT '', 'total', min(at), sum(chars), sum(times), '' FROM ledger WHERE at < ? AND event != 'total' GROUP BY at / ?`,
+			before.UnixNano(), int64(24*time.Hour))
+		if err == nil {
+			_, err = s.db.Exec("DELETE FROM ledger WHERE at < ? AND event != 'total'", before.UnixNano())
+		}
+		return err
+	})
+}

@@ -1,0 +1,132 @@
+package store
+
+import (
+	"strings"
+	"time"
+
+	"carryover/src/internal/memory"
+	"carryover/src/internal/store/sqlite"
+)
+
+// Filter narrows a listing or a search. Its zero value lets everything through.
+type Filter struct {
+	Kinds   []memory.Kind
+	Status  memory.Status
+	Session string
+	// File matches a path, its last parts, or a folder above it.
+	File         string
+	Since, Until time.Time
+}
+
+func (f Filter) where() (string, []any) {
+	var args []any
+	clauses := []string{"1"}
+	add := func(clause string, values ...any) {
+		clauses, args = append(clauses, clause), append(args, values...)
+	}
+	if len(f.Kinds) > 0 {
+		add("kind IN (?" + strings.Repeat(",?", len(f.Kinds)-1) + ")")
+		for _, kind := range f.Kinds {
+			args = append(args, string(kind))
+		}
+	}
+	if f.Status != "" {
+		add("status = ?", string(f.Status))
+	}
+	if f.Session != "" {
+		add("session = ?", f.Session)
+	}
+	if f.File != "" {
+		add("instr('/' || replace(files, char(10), '/' || char(10) || '/') || '/', ?)", "/"+strings.Trim(f.File, "/")+"/")
+	}
+	if !f.Since.IsZero() {
+		add("created >= ?", f.Since.UnixNano())
+	}
+	if !f.Until.IsZero() {
+		add("created < ?", f.Until.UnixNano())
+	}
+	return strings.Join(clauses, " AND "), args
+}
+
+// List returns a page of memories, newest first. A limit of 0 means all.
+func (s *Store) List(f Filter, limit, offset int) ([]Row, error) {
+	where, args := f.where()
+	if limit == 0 {
+		limit = -1
+	}
+	const order = " ORDER BY created DESC, n DESC"
+	// Only numbers are sorted, not whole rows.
+	return s.rows("WHERE n IN (SELECT n FROM memories WHERE "+where+order+" LIMIT ? OFFSET ?)"+order, append(args, limit, offset)...)
+}
+
+// Count counts the memories that pass the filter.
+func (s *Store) Count(f Filter) (n int, err error) {
+	where, args := f.where()
+	_, err = s.db.Get("SELECT count(*) FROM memories WHERE "+where, args, &n)
+	return n, err
+}
+
+// Each visits the memories that pass the filter, oldest first, holding one at a time.
+func (s *Store) Each(f Filter, visit func(Row) error) error {
+	where, args := f.where()
+	return s.each("WHERE "+where+" ORDER BY created, n", args, visit)
+}
+
+// Tally is how many memories have one kind and status.
+type Tally struct {
+	Kind   memory.Kind   `json:"kind"`
+	Status memory.Status `json:"status"`
+	Count  int           `json:"count"`
+}
+
+// Tallies counts memories by kind and status.
+func (s *Store) Tallies() ([]Tally, error) {
+	return sqlite.All(s.db, "SELECT kind, status, count(*) FROM memories GROUP BY kind, status", nil,
+		func(t *Tally) []any { return []any{&t.Kind, &t.Status, &t.Count} })
+}
+
+// Latest numbers the active memories of a kind that were seen last.
+func (s *Store) Latest(kind memory.Kind, limit int) ([]int64, error) {
+	return s.numbers("SELECT n FROM memories WHERE kind = ? AND status = 'active' ORDER BY seen DESC, n DESC LIMIT ?", string(kind), limit)
+}
+
+// Weightiest numbers the active memories of a kind and source that were said
+// most often, general commands before their one-off variants.
+func (s *Store) Weightiest(kind memory.Kind, source memory.Source, narrow bool, limit int) ([]int64, error) {
+	return s.numbers(`SELECT n FROM memories INDEXED BY memories_featured WHERE status = 'active' AND gist IS NOT NULL
+		AND kind = ? AND source = ? AND narrow = ? ORDER BY count DESC, seen DESC LIMIT ?`, string(kind), string(source), narrow, limit)
+}
+
+// Marked numbers the memories that are pinned, and then those from the repository.
+func (s *Store) Marked(limit int) ([]int64, error) {
+	return s.numbers("SELECT n FROM memories INDEXED BY memories_marked WHERE (pinned OR shared_file != '') AND status = 'active' ORDER BY pinned DESC LIMIT ?", limit)
+}
+
+// Shared lists the memories that came from the repository.
+func (s *Store) Shared() ([]Row, error) {
+	return s.rows("INDEXED BY memories_marked WHERE (pinned OR shared_file != '') AND shared_file != ''")
+}
+
+// Supersedes lists the memories that the given one retired.
+func (s *Store) Supersedes(id string) ([]Row, error) {
+	return s.rows("WHERE superseded_by = ? ORDER BY created DESC", id)
+}
+
+// WithFiles lists the claims that name files and are active or stale.
+func (s *Store) WithFiles() ([]Row, error) {
+	return s.rows("INDEXED BY memories_gist WHERE gist IS NOT NULL AND files != '' AND status IN ('active', 'stale')")
+}
+
+// DropEpisodes deletes the episodes from before a time, pinned ones apart.
+func (s *Store) DropEpisodes(before time.Time) (dropped int, err error) {
+	for {
+		old, err := s.rows("WHERE kind = 'episode' AND created < ? AND NOT pinned LIMIT 500", before.UnixNano())
+		if err != nil || len(old) == 0 {
+			return dropped, err
+		}
+		if err := s.Forget(old); err != nil {
+			return dropped, err
+		}
+		dropped += len(old)
+	}
+}

@@ -1,0 +1,41 @@
+package store
+
+import (
+	"github.com/goccy/go-json"
+
+	"carryover/src/internal/secret"
+)
+
+// LoadSession reads a session's running state into state, a pointer, and
+// reports whether there is one.
+func (s *Store) LoadSession(id string, state any) (bool, error) {
+	var content []byte
+	found, err := s.db.Get("SELECT state FROM sessions WHERE id = ?", []any{secret.Redact(id)}, &content)
+	if !found {
+		return false, err
+	}
+	return true, json.Unmarshal(content, state)
+}
+
+// SaveSession redacts and keeps a session's running state, a pointer.
+func (s *Store) SaveSession(id string, state any) error {
+	EachText(state, secret.Redact)
+	content, err := json.Marshal(state)
+	if err == nil {
+		_, err = s.db.Exec("INSERT OR REPLACE INTO sessions VALUES (?, ?)", secret.Redact(id), string(content))
+	}
+	return err
+}
+
+// Turn says which session first had a turn, and how many of its steps are in
+// that session's state.
+func (s *Store) Turn(id string) (session string, steps int, err error) {
+	_, err = s.db.Get("SELECT session, steps FROM turns WHERE turn = ?", []any{hash(id)}, &session, &steps)
+	return session, steps, err
+}
+
+// SaveTurn records how far a turn has been learned.
+func (s *Store) SaveTurn(id, session string, steps int) error {
+	_, err := s.db.Exec("INSERT OR REPLACE INTO turns VALUES (?, ?, ?)", hash(id), secret.Redact(session), steps)
+	return err
+}

@@ -1,0 +1,156 @@
+package worker
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"carryover/src/internal/config"
+	"carryover/src/internal/logs"
+	"carryover/src/internal/secret"
+)
+
+// maxAttempts bounds the tries of a job that fails or kills its worker. What a
+// dropped job would have read stays behind its cursor for a later session.
+const maxAttempts = 12
+
+// longestNap is the longest pause that a worker sits out rather than exits.
+const longestNap = 5 * time.Second
+
+// Start runs a lane in a process that outlives this one and holds none of its
+// pipes. It does nothing if the lane has a worker, which will see new jobs.
+func Start(env config.Env, lane Lane) error {
+	lock := laneLock(env, lane)
+	if free, err := lock.TryLock(); err != nil || !free {
+		return err
+	}
+	if err := lock.Close(); err != nil {
+		return err
+	}
+	cmd := exec.Command(env.Exe, "worker", string(lane))
+	cmd.Env, cmd.Dir, cmd.SysProcAttr = env.Environ(), env.Dir, detached()
+	if err := cmd.Start(); err != nil {
+		return fmt.Errorf("starting the worker: %w", err)
+	}
+	go cmd.Wait() //nolint:errcheck // only so that a long-lived parent keeps no zombie
+	return nil
+}
+
+// The operating system drops the lock with its process, so none is ever stuck.
+func laneLock(env config.Env, lane Lane) *flock.Flock {
+	return flock.New(filepath.Join(laneDir(env, lane), "lock"))
+}
+
+// Runner works through a lane.
+type Runner struct {
+	Env config.Env
+	Log *logs.Log
+	Do  func(Job) error
+	// Foreground waits for a running worker instead of leaving the lane to
+	// it, and tries each job once, paused or not.
+	Foreground bool
+}
+
+// Drain runs a lane's jobs until none is due. It returns how many succeeded,
+// and the errors of those that failed.
+func (r Runner) Drain(lane Lane) (done int, err error) {
+	if r.Foreground {
+		if len(Pending(r.Env, lane)) == 0 {
+			return 0, nil
+		}
+		lock := laneLock(r.Env, lane)
+		if err := lock.Lock(); err != nil {
+			return 0, err
+		}
+		done, err = r.runAll(Pending(r.Env, lane))
+		err = errors.Join(err, lock.Close())
+	}
+	// The queue is looked at after the lock is let go: a job added just before
+	// that found the lane taken and started no worker.
+	for r.awaitJob(lane) {
+		lock := laneLock(r.Env, lane)
+		if mine, lockErr := lock.TryLock(); lockErr != nil || !mine {
+			return done, errors.Join(err, lockErr)
+		}
+		n, failed := r.runAll(Due(r.Env, lane))
+		done, err = done+n, errors.Join(err, failed, lock.Close())
+		if errors.Is(failed, errQueue) {
+			break
+		}
+	}
+	return done, err
+}
+
+func (r Runner) awaitJob(lane Lane) bool {
+	nap := longestNap
+	for _, job := range Pending(r.Env, lane) {
+		nap = min(nap, max(0, job.NotBefore.Sub(r.Env.Now())))
+	}
+	if nap == longestNap || nap > 0 && r.Foreground {
+		return false
+	}
+	time.Sleep(nap)
+	return true
+}
+
+var errQueue = errors.New("the queue cannot be written")
+
+func (r Runner) runAll(jobs []Job) (done int, err error) {
+	for _, job := range jobs {
+		if failed := r.run(job); failed != nil {
+			r.Log.Warn("job failed", "kind", job.Kind, "project", job.Project, "attempt", job.Attempts+1, "error", failed)
+			err = errors.Join(err, fmt.Errorf("%s: %w", job.Kind, failed))
+		} else {
+			done++
+		}
+	}
+	return done, err
+}
+
+func (r Runner) run(job Job) error {
+	// Renaming frees the waiting name for a request that comes while this runs.
+	claimed := job.file(r.Env, running)
+	err := os.Rename(job.path, claimed)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	if job.Attempts >= maxAttempts && err == nil {
+		if err = os.Remove(claimed); err == nil {
+			return fmt.Errorf("given up after %d attempts: %s", job.Attempts, job.LastError)
+		}
+	}
+	if job.Attempts++; err == nil && strings.HasSuffix(job.path, running) {
+		err = job.write(claimed) // counted first, in case it is this job that crashes the worker
+	}
+	if err != nil {
+		return errors.Join(errQueue, err)
+	}
+	failed := r.guarded(job)
+	if failed == nil {
+		err = os.RemoveAll(claimed)
+	} else {
+		job.LastError = secret.Redact(failed.Error())
+		job.NotBefore = r.Env.Now().Add(min(time.Second<<(2*(job.Attempts-1)), 6*time.Hour))
+		err = job.write(claimed)
+	}
+	if err != nil {
+		return errors.Join(failed, errQueue, err)
+	}
+	return failed
+}
+
+func (r Runner) guarded(job Job) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("internal error: %v", cause)
+		}
+	}()
+	return r.Do(job)
+}
