@@ -79,7 +79,9 @@ var likeness = []struct {
 	why  string
 	same func(known, here clone) bool
 }{
-	{"", func(known, here clone) bool { return known.Dir == here.Dir && known.Birth == here.Birth && (here.Birth != "" || agree(known.Remote, here.Remote)) }},
+	{"", func(known, here clone) bool {
+		return known.Dir == here.Dir && known.Birth == here.Birth && (here.Birth != "" || agree(known.Remote, here.Remote))
+	}},
 	{"it has the same git remote", func(known, here clone) bool { return here.Remote != "" && known.Remote == here.Remote }},
 	{"one repository is a clone of the other", func(known, here clone) bool { return known.Dir == here.Remote || known.Remote == here.Dir }},
 	{"the repository was moved here", func(known, here clone) bool {
