@@ -128,3 +128,11 @@ func regular(word string) string {
 	}
 	return word
 }
+
+// StemsTo reports whether a lower-case word has the given term. It is far
+// quicker than Stem when the answer is no.
+func StemsTo(word, term string) bool {
+	word = regular(word)
+	shared := max(1, len(term)-2) // a stem's last letters can be rewritten
+	return len(word) >= shared && len(term) > 0 && word[:shared] == term[:shared] && Stem(word) == term
+}

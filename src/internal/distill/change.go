@@ -1,0 +1,73 @@
+package distill
+
+import (
+	"cmp"
+	"strconv"
+	"strings"
+
+	"carryover/src/internal/memory"
+	"carryover/src/internal/shell"
+)
+
+// Op says what a change does to the store.
+type Op int
+
+// The operations.
+const (
+	// Save stores a statement, or adds weight to one that says the same.
+	Save Op = iota
+	// Put stores a memory under its id, or rewrites the one that is there.
+	Put
+	// Retract removes a memory that a half-read turn gave and the whole does not.
+	Retract
+	// Close marks the todos that say the same as done.
+	Close
+	// Lapse makes the command stale: it can no longer run.
+	Lapse
+	// Recover makes the fixes for a command stale: it passes as it is.
+	Recover
+)
+
+// Change is one thing that the store should do.
+type Change struct {
+	Op     Op
+	Memory memory.Memory
+}
+
+// memory starts a memory that the step gave rise to. The id depends only on
+// the step, so a copy of it in another file names the same memory.
+func (s Step) memory(kind memory.Kind, nth int, text, quote string) memory.Memory {
+	return memory.Memory{
+		ID: memory.NewID(string(kind), s.ID, strconv.Itoa(nth)), Kind: kind, Source: memory.ByRule, Text: text,
+		CreatedAt: s.At, LastSeen: s.At, SessionID: s.Session,
+		Evidence: memory.Evidence{MessageID: s.ID, Branch: s.Branch, Quote: quote},
+	}
+}
+
+// Findings are what the step shows by itself. Applying them twice is harmless.
+func (s Step) Findings() []Change {
+	var changes []Change
+	for i, said := range s.Said {
+		m := s.memory(said.Kind, i, said.Text, said.Quote)
+		m.Source, m.Files = said.Source, said.Files
+		changes = append(changes, Change{Save, m})
+	}
+	for i, check := range s.Checks {
+		m := s.memory(memory.Command, i, check.Text, check.Proof)
+		switch check.Verdict {
+		case shell.Passed:
+			m.Verified = true
+			changes = append(changes, Change{Save, m}, Change{Recover, m})
+		case shell.CannotRun:
+			m.StaleReason = "it can no longer run: " + cmp.Or(check.Proof, s.Error)
+			changes = append(changes, Change{Lapse, m})
+		}
+	}
+	// A subject alone is in the summary; a body gives the reasons.
+	if c := s.Commit; c.Subject != "" && c.Body != "" {
+		m := s.memory(memory.Fact, 0, "Committed: "+strings.TrimSuffix(c.Subject, ".")+". "+c.Body, c.Subject)
+		m.Evidence.Commit = c.Hash
+		changes = append(changes, Change{Save, m})
+	}
+	return changes
+}

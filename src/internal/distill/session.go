@@ -1,0 +1,165 @@
+package distill
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"carryover/src/internal/memory"
+	"carryover/src/internal/shell"
+	"carryover/src/internal/transcript"
+)
+
+// Session is the running state of a session, from which its summary is
+// written. It is stored as JSON, so a field's tag must never change.
+type Session struct {
+	ID      string    `json:"id"`
+	Started time.Time `json:"started"`
+	Last    time.Time `json:"last"`
+	Branch  string    `json:"branch,omitempty"`
+
+	// First and Latest are the first and the latest two real turns. One more
+	// than is shown is kept, because a turn can be withheld after it was read.
+	First  []Exchange `json:"first,omitempty"`
+	Latest []Exchange `json:"latest,omitempty"`
+	// Recap is the client's own account, from RecapAt.
+	Recap   string    `json:"recap,omitempty"`
+	RecapAt time.Time `json:"recap_at,omitzero"`
+	// Focus is what the user said matters, at the last /compact.
+	Focus string `json:"focus,omitempty"`
+	// Instructions are the latest things that the user told Claude to do or avoid.
+	Instructions []string `json:"instructions,omitempty"`
+
+	Files    []string  `json:"files,omitempty"`
+	Commits  []string  `json:"commits,omitempty"`
+	Verified []string  `json:"verified,omitempty"`
+	Tasks    []Task    `json:"tasks,omitempty"`
+	Failing  []Failure `json:"failing,omitempty"`
+}
+
+// Exchange is a real turn in brief.
+type Exchange struct {
+	Turn    string    `json:"turn"`
+	At      time.Time `json:"at"`
+	Prompt  string    `json:"prompt"`
+	Outcome string    `json:"outcome,omitempty"`
+}
+
+// Take folds in a step that it has not had before.
+func (s *Session) Take(t *Turn, step Step) []Change {
+	if s.Started.IsZero() || step.At.Before(s.Started) {
+		s.Started = step.At
+	}
+	if step.At.After(s.Last) {
+		s.Last = step.At
+	}
+	s.Branch = cmp.Or(step.Branch, s.Branch)
+	switch step.Kind {
+	case transcript.Recap, transcript.Compaction:
+		if step.Text != "" {
+			s.Recap, s.RecapAt = step.Text, step.At
+		}
+	case transcript.Prompt, transcript.Tool: // a tool step's text is what the user said in rejecting it
+		for _, sentence := range sentences(step.Text) {
+			if Directs(sentence) && sentence[len(sentence)-1] != '?' || step.Kind == transcript.Tool && len(step.Said) > 0 && sentence != "" {
+				s.Instructions = addLast(s.Instructions, memory.Clip(sentence, maxLine), 12)
+			}
+		}
+	}
+	if step.File != "" && step.Alters {
+		s.Files = addLast(s.Files, step.File, 60)
+	}
+	if step.Commit.Hash != "" {
+		s.Commits = addLast(s.Commits, step.Commit.Hash+" "+step.Commit.Subject, 12)
+	}
+	s.takeTasks(t.ID, step)
+	return s.Ran(step)
+}
+
+// Settle brings the state up to date with a turn, as far as that has been read.
+func (s *Session) Settle(t *Turn) []Change {
+	this := func(e Exchange) bool { return e.Turn == t.ID }
+	s.First, s.Latest = slices.DeleteFunc(s.First, this), slices.DeleteFunc(s.Latest, this)
+	if t.real() {
+		e := Exchange{Turn: t.ID, At: t.opener.At, Prompt: memory.Clip(t.opener.Text, 300), Outcome: memory.Clip(t.outcome, 450)}
+		if s.Latest = append(s.Latest, e); len(s.Latest) > 2 {
+			s.Latest = s.Latest[1:]
+		}
+		if e.Outcome = ""; len(s.First) < 2 {
+			s.First = append(s.First, e)
+		}
+	}
+	return s.settleTasks(t)
+}
+
+// Goal is what the session set out to do.
+func (s *Session) Goal() string {
+	if len(s.First) == 0 {
+		return ""
+	}
+	// A first prompt of a word or two, such as a bare slash command, needs its successor.
+	if first := s.First[0].Prompt; len(first) < 25 && len(s.First) > 1 && s.First[1].Prompt != "" {
+		return first + " / " + s.First[1].Prompt
+	}
+	return s.First[0].Prompt
+}
+
+// WithoutWords drops everything that a person or Claude wrote, for when only
+// commands may be recorded.
+func (s *Session) WithoutWords() {
+	*s = Session{ID: s.ID, Started: s.Started, Last: s.Last, Verified: s.Verified, Failing: s.Failing}
+}
+
+// Failure is a check that failed and has not passed since.
+type Failure struct {
+	Check     shell.Check `json:"check"`
+	At        time.Time   `json:"at"`
+	Error     string      `json:"error,omitempty"`
+	Signature string      `json:"signature,omitempty"`
+	// Altered says that something may have changed since, so a later pass
+	// need not be owed to a different command line.
+	Altered bool `json:"altered,omitempty"`
+}
+
+// Ran follows a step's checks, and returns a fix for each failure that a
+// different command line cured.
+func (s *Session) Ran(step Step) []Change {
+	var fixes []Change
+	if step.Alters {
+		for i := range s.Failing {
+			s.Failing[i].Altered = true
+		}
+	}
+	for _, check := range step.Checks {
+		if check.Verdict != shell.Passed {
+			s.Failing = slices.DeleteFunc(s.Failing, func(f Failure) bool { return f.Check.Text == check.Text })
+			s.Failing = append(s.Failing[max(0, len(s.Failing)-4):], Failure{Check: check, At: step.At, Error: step.Error, Signature: step.Signature})
+			continue
+		}
+		if !check.Narrow {
+			s.Verified = addLast(s.Verified, check.Text, 6)
+		}
+		s.Failing = slices.DeleteFunc(s.Failing, func(f Failure) bool {
+			if f.At.After(step.At) {
+				return false
+			}
+			cured := shell.Cures(f.Check, check)
+			if cured && (!f.Altered || f.Check.Setup || f.Check.Verdict == shell.CannotRun) {
+				fixes = append(fixes, Change{Save, fix(step, f, check)})
+			}
+			return cured || f.Check.Text == check.Text || f.Check.Family == check.Family && !check.Narrow
+		})
+	}
+	return fixes
+}
+
+func fix(step Step, failed Failure, passed shell.Check) memory.Memory {
+	text := "`" + failed.Check.Text + "` fails here"
+	if failed.Error != "" {
+		text += " (" + memory.Clip(failed.Error, 120) + ")"
+	}
+	m := step.memory(memory.Fix, 0, text+"; `"+passed.Text+"` works.", passed.Proof)
+	m.ID = memory.NewID(m.ID, failed.Check.Text)
+	m.Cues = memory.Cues{Command: failed.Check.Text, Error: failed.Signature}
+	return m
+}

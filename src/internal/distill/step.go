@@ -1,0 +1,203 @@
+// Package distill turns a session's events into memories. It keeps to signals
+// that are dependable without a model, and would rather miss a memory than
+// store junk.
+package distill
+
+import (
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"carryover/src/internal/memory"
+	"carryover/src/internal/project"
+	"carryover/src/internal/secret"
+	"carryover/src/internal/shell"
+	"carryover/src/internal/transcript"
+	"carryover/src/internal/words"
+)
+
+// Step is an event cut down to what the rules need. It is small and redacted.
+type Step struct {
+	Kind    transcript.Kind
+	ID      string
+	At      time.Time
+	Session string
+	Branch  string
+	Offset  int64
+
+	// Opens says that a turn starts here. A mere "ok" goes on with the last one.
+	Opens bool
+	// Withheld says that the turn's words must not be kept: the step touched
+	// an excluded file, or its prompt was private or a dump of credentials.
+	Withheld bool
+	// Ours says that Claude asked carryover, so its reply only repeats memory.
+	Ours bool
+	Text string
+	// Said are the statements that the user made.
+	Said []Statement
+	// OnlySaid says that the prompt is nothing but a request to remember.
+	OnlySaid bool
+
+	File string
+	// Alters says that the step may have changed files or the environment.
+	Alters bool
+	Checks []shell.Check
+	// Error is the telling line of a failed check, and Signature its lasting form.
+	Error, Signature string
+	Commit           shell.Commit
+
+	// Tasks are changes to the todo list, or with AllTasks the whole of it.
+	Tasks    []Task
+	AllTasks bool
+}
+
+// Reducer makes the steps of one session.
+type Reducer struct {
+	Checkout project.Checkout
+	// Excluded reports whether a path must not be recorded. It may be nil.
+	Excluded func(path string) bool
+}
+
+// Reduce makes an event's step. It keeps no state, so sessions can be reduced
+// in parallel.
+func (r Reducer) Reduce(e transcript.Event) Step {
+	s := Step{Kind: e.Kind, ID: e.ID, At: e.At, Session: e.Session, Branch: e.Branch, Offset: e.Offset}
+	switch e.Kind {
+	case transcript.Prompt:
+		s.prompt(e.Text)
+		s.Withheld = s.Withheld || r.names(e.Text)
+	case transcript.Reply:
+		s.Text = conclusion(e.Text)
+	case transcript.Recap:
+		s.Text = safe(e.Text, memory.MaxOutcome)
+	case transcript.Compaction:
+		s.Text = safe(stateOfWork(e.Text), memory.MaxOutcome)
+	case transcript.Tool:
+		r.tool(&s, e)
+	}
+	if r.names(s.Text) {
+		s.Text = ""
+	}
+	s.Tasks = slices.DeleteFunc(s.Tasks, func(t Task) bool { return r.names(t.Text) })
+	s.Said = slices.DeleteFunc(s.Said, func(said Statement) bool { return r.names(said.Text) })
+	if s.Withheld {
+		return Step{Kind: s.Kind, ID: s.ID, At: s.At, Session: s.Session, Offset: s.Offset, Opens: s.Opens, Alters: s.Alters, Withheld: true}
+	}
+	return s
+}
+
+func (s *Step) prompt(typed string) {
+	if s.Opens = !words.Trivial(typed); !s.Opens {
+		return
+	}
+	text := secret.Redact(typed)
+	s.Withheld = secret.IsDump(typed) || strings.TrimSpace(text) == "" || strings.HasPrefix(text, "/carryover:")
+	if !s.Withheld {
+		s.Text = line(text, memory.MaxPrompt)
+		s.Said, s.OnlySaid = Statements(text)
+	}
+}
+
+func (r Reducer) tool(s *Step, e transcript.Event) {
+	call := e.Call
+	if file := call.Input.File(); file != "" {
+		rel, inside := r.Checkout.Rel(e.Dir, file)
+		s.Withheld = r.Excluded != nil && (r.Excluded(file) && !inside || inside && r.Excluded(rel))
+		if inside {
+			s.File = secret.Redact(rel)
+		}
+	}
+	switch {
+	case call.Rejected:
+		s.Text = safe(call.Feedback, memory.MaxQuote)
+		s.Said = rejection(call, s.File, s.Text)
+		s.File = ""
+	case call.Ours():
+		s.Ours = true
+	case call.Name == "Bash":
+		r.bash(s, e)
+	case call.Failed:
+		s.File = ""
+	case transcript.Edits(call.Name):
+		s.Alters = true
+	case call.Name == "AskUserQuestion":
+		s.Said = answers(call.Answers)
+	case call.Name == "TodoWrite":
+		s.AllTasks = true
+		for _, todo := range call.Input.Todos {
+			text := safe(todo.Content, maxLine)
+			s.Tasks = append(s.Tasks, Task{Key: memory.NewID(text), Text: text, Done: todo.Status == "completed"})
+		}
+	case call.Name == "TaskCreate":
+		s.Tasks = []Task{{Key: call.TaskID, Text: safe(call.Input.Subject, maxLine)}}
+	case call.Name == "TaskUpdate" && call.Input.Status != "":
+		done := call.Input.Status == "completed" || call.Input.Status == "deleted"
+		s.Tasks = []Task{{Key: call.Input.TaskID, Done: done}}
+	}
+}
+
+func (r Reducer) bash(s *Step, e transcript.Event) {
+	call := e.Call
+	run := shell.Run{Line: call.Input.Command, Output: call.Output, Failed: call.Failed, Unfinished: call.Unfinished}
+	run.Dir, run.Root = r.Folders(e.Dir)
+	s.Alters = !shell.ReadOnly(run.Line)
+	if s.Withheld = r.names(run.Line); s.Withheld {
+		return
+	}
+	if commit, ok := shell.Committed(run); ok {
+		commit.Subject, commit.Body = safe(commit.Subject, maxLine), safe(withoutTrailers(commit.Body), memory.MaxPrompt)
+		s.Commit = commit
+	}
+	s.Checks = slices.DeleteFunc(shell.Judge(run), func(c shell.Check) bool { return c.Verdict == shell.Unproved || r.names(c.Text) })
+	for i, check := range s.Checks {
+		s.Checks[i].Proof = r.quote(check.Proof)
+		if check.Verdict != shell.Passed && s.Signature == "" {
+			signature, telling := shell.Signature(run.Output)
+			if s.Error = r.quote(telling); s.Error != "" {
+				s.Signature = secret.Redact(signature)
+			}
+		}
+	}
+}
+
+// quote is a line of output, unless it names an excluded file.
+func (r Reducer) quote(output string) string {
+	if r.names(output) {
+		return ""
+	}
+	return safe(output, maxLine)
+}
+
+// Folders gives a command's folder and the checkout's root in one spelling.
+func (r Reducer) Folders(dir string) (folder, root string) {
+	root = filepath.ToSlash(r.Checkout.Spelled)
+	rel, inside := r.Checkout.Rel("", dir)
+	dir = path.Clean(filepath.ToSlash(dir))
+	switch {
+	case dir == ".":
+		return root, root
+	case !inside:
+		return dir, root
+	case rel == ".":
+		return dir, dir
+	}
+	if top, ok := strings.CutSuffix(dir, "/"+rel); ok {
+		return dir, top
+	}
+	return path.Join(root, rel), root
+}
+
+// names reports whether text mentions an excluded path.
+func (r Reducer) names(text string) bool {
+	if r.Excluded == nil {
+		return false
+	}
+	return slices.ContainsFunc(words.Paths(text), func(file string) bool {
+		if rel, inside := r.Checkout.Rel(r.Checkout.Root, file); inside {
+			file = rel
+		}
+		return r.Excluded(file)
+	})
+}

@@ -1,0 +1,65 @@
+package distill
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"carryover/src/internal/memory"
+)
+
+// SummaryID names a session's one summary.
+func SummaryID(session string) string { return memory.NewID("summary", session) }
+
+// Summary is the session's summary, or its retraction if there is nothing to
+// say. Each line of its text is "Label: value".
+func (s *Session) Summary() Change {
+	m := memory.Memory{
+		ID: SummaryID(s.ID), Kind: memory.Summary, Source: memory.ByRule, SessionID: s.ID,
+		CreatedAt: s.Started, LastSeen: s.Last, Files: newestFirst(s.Files), Evidence: memory.Evidence{Branch: s.Branch},
+	}
+	var lines []string
+	add := func(label, value string) {
+		if value != "" {
+			lines = append(lines, label+": "+value)
+		}
+	}
+	add(memory.GoalLabel, s.Goal())
+	var last Exchange
+	if len(s.Latest) > 0 {
+		last = s.Latest[len(s.Latest)-1]
+		m.Evidence.MessageID = last.Turn
+	}
+	add(memory.RecapLabel, memory.Clip(s.Recap, 450))
+	if !strings.HasSuffix(s.Goal(), last.Prompt) {
+		add(memory.LastAskedLabel, memory.Clip(last.Prompt, maxLine))
+	}
+	add(memory.OutcomeLabel, last.Outcome)
+	add(memory.FilesLabel, Listed(m.Files, ", ", 6))
+	commits := newestFirst(s.Commits)
+	if add(memory.CommitsLabel, Listed(commits, "; ", 4)); len(commits) > 0 {
+		m.Evidence.Commit, _, _ = strings.Cut(commits[0], " ")
+	}
+	if len(lines) == 0 {
+		return Change{Retract, m}
+	}
+	add(memory.VerifiedLabel, Listed(newestFirst(s.Verified), "; ", 4))
+	add(memory.TodosLabel, Listed(s.Open(), "; ", 6))
+	m.Text = strings.Join(lines, "\n")
+	return Change{Put, m}
+}
+
+// newestFirst also drops the entries that forget has blanked.
+func newestFirst(list []string) []string {
+	list = slices.DeleteFunc(slices.Clone(list), func(item string) bool { return item == "" })
+	slices.Reverse(list)
+	return list
+}
+
+// Listed joins the first few items and counts the rest.
+func Listed(items []string, separator string, most int) string {
+	if len(items) <= most {
+		return strings.Join(items, separator)
+	}
+	return fmt.Sprintf("%s (and %d more)", strings.Join(items[:most], separator), len(items)-most)
+}

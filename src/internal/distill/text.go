@@ -1,0 +1,122 @@
+package distill
+
+import (
+	"slices"
+	"strings"
+
+	"carryover/src/internal/memory"
+	"carryover/src/internal/secret"
+)
+
+// maxLine bounds a short thing, such as a todo or a commit's subject.
+const maxLine = 200
+
+// safe redacts before it clips: half a secret would no longer be recognised.
+func safe(text string, limit int) string {
+	if secret.IsDump(text) {
+		return ""
+	}
+	return line(secret.Redact(text), limit)
+}
+
+func line(text string, limit int) string {
+	return memory.Clip(memory.OneLine(memory.Clip(text, 4*limit)), limit)
+}
+
+// conclusion is a reply's prose on one line, or "" if the reply only announces
+// the next tool call.
+func conclusion(reply string) string {
+	if len(reply) < 400 && announces(reply) || secret.IsDump(reply) {
+		return ""
+	}
+	var prose strings.Builder
+	fenced := false
+	for row := range strings.Lines(secret.Redact(reply)) {
+		row = strings.TrimSpace(row)
+		switch {
+		case strings.HasPrefix(row, "```"):
+			fenced = !fenced
+		case strings.Trim(row, "-=|:*_ ") == "":
+		case fenced && len(row) > 100:
+		case !fenced && strings.HasPrefix(row, "#"):
+			prose.WriteString(strings.TrimRight(strings.TrimLeft(row, "# "), ":") + ": ")
+		default:
+			prose.WriteString(row + " ")
+		}
+		if prose.Len() > 4*memory.MaxOutcome {
+			break
+		}
+	}
+	return line(strings.ReplaceAll(prose.String(), "**", ""), memory.MaxOutcome)
+}
+
+func announces(reply string) bool {
+	if strings.HasSuffix(reply, ":") {
+		return true
+	}
+	parts := sentences(strings.ToLower(reply))
+	last := parts[len(parts)-1]
+	for _, lead := range []string{"now, ", "now ", "first, ", "next, "} {
+		last = strings.TrimPrefix(last, lead)
+	}
+	return !strings.HasPrefix(last, "let me know") && opensWith(last, "let me ", "let's ", "i'll ", "i will ", "i need to ", "i'm going to ")
+}
+
+// sentences splits at line ends, and after a full stop that a space follows.
+// It returns at least one element.
+func sentences(text string) []string {
+	var parts []string
+	start := 0
+	for i := 0; i < len(text); i++ {
+		if text[i] == '\n' || text[i] == ' ' && i > 0 && strings.IndexByte(".!?", text[i-1]) >= 0 && !abbreviated(text[:i]) {
+			if part := strings.TrimSpace(text[start:i]); part != "" {
+				parts = append(parts, part)
+			}
+			start = i
+		}
+	}
+	if last := strings.TrimSpace(text[start:]); last != "" || len(parts) == 0 {
+		parts = append(parts, last)
+	}
+	return parts
+}
+
+func abbreviated(text string) bool {
+	return slices.ContainsFunc([]string{"e.g.", "i.e.", " vs.", "/..."}, func(end string) bool { return strings.HasSuffix(text, end) })
+}
+
+func opensWith(text string, openings ...string) bool {
+	return slices.ContainsFunc(openings, func(opening string) bool { return strings.HasPrefix(text, opening) })
+}
+
+// stateOfWork takes from a compaction summary the section on the work in hand.
+// The rest retells turns that are learned anyway.
+func stateOfWork(summary string) string {
+	for _, heading := range []string{"Current Work", "Primary Request and Intent"} {
+		at := strings.LastIndex(summary, heading)
+		if at < 0 {
+			continue
+		}
+		var section strings.Builder
+		for row := range strings.Lines(strings.TrimLeft(summary[at+len(heading):], ":* ")) {
+			if number, _, _ := strings.Cut(row, ". "); len(number) == 1 && section.Len() > 0 || strings.HasPrefix(row, "#") {
+				break
+			}
+			section.WriteString(row)
+		}
+		return strings.ReplaceAll(section.String(), "**", "")
+	}
+	_, rest, _ := strings.Cut(summary, "\n")
+	return strings.TrimPrefix(strings.TrimSpace(rest), "Summary:")
+}
+
+func withoutTrailers(body string) string {
+	var kept strings.Builder
+	for row := range strings.Lines(body) {
+		key, _, _ := strings.Cut(row, ": ")
+		if trailer := strings.Contains(key, "-") && !strings.Contains(key, " "); !trailer && !strings.Contains(row, "Generated with") {
+			kept.WriteString(row)
+		}
+	}
+	return kept.String()
+}

@@ -1,0 +1,105 @@
+package distill
+
+import (
+	"slices"
+	"time"
+
+	"carryover/src/internal/memory"
+	"carryover/src/internal/transcript"
+)
+
+const (
+	maxChanged = 20
+	maxRead    = 8
+	// pleasantry is the length below which a reply to "thanks" says nothing.
+	pleasantry = 300
+)
+
+// Turn is a prompt and all that followed it, as far as it has been read.
+type Turn struct {
+	ID      string
+	Session string
+	Offset  int64
+	// Steps counts the steps taken. The count of a turn read again, or copied
+	// into another file, tells which steps are new.
+	Steps int
+
+	opener   Step
+	last     time.Time
+	outcome  string
+	changed  []string
+	read     []string
+	commit   string
+	withheld bool
+	// echoing is set while replies would only repeat memory, and idle while
+	// they answer a mere "ok".
+	echoing, idle bool
+}
+
+// NewTurn starts a turn at its first step, which is yet to be taken.
+func NewTurn(first Step) *Turn {
+	return &Turn{ID: first.ID, Session: first.Session, Offset: first.Offset, opener: first}
+}
+
+// Take adds the next step, and returns it without what the turn may not keep.
+func (t *Turn) Take(s Step) Step {
+	t.Steps++
+	t.last = s.At
+	t.withheld = t.withheld || s.Withheld
+	s.Session = t.Session
+	switch s.Kind {
+	case transcript.Prompt:
+		t.idle = !s.Opens
+	case transcript.Reply:
+		if t.withheld || t.echoing || t.idle && len(s.Text) < pleasantry || t.opener.OnlySaid && len(t.changed) == 0 {
+			s.Text = ""
+		} else if s.Text != "" {
+			t.outcome = s.Text
+		}
+	case transcript.Tool:
+		t.idle = false
+		t.echoing = s.Ours || t.echoing && !s.Alters && len(s.Checks) == 0
+		if s.Commit.Hash != "" {
+			t.commit = s.Commit.Hash
+		}
+		if s.File != "" && s.Alters {
+			t.changed = addFirst(t.changed, s.File, maxChanged)
+		} else if s.File != "" {
+			t.read = addFirst(t.read, s.File, maxRead)
+		}
+	}
+	return s
+}
+
+// real reports whether a person asked for something and got it, or some of it.
+func (t *Turn) real() bool {
+	return t.opener.Opens && !t.withheld && (t.outcome != "" || len(t.changed) > 0)
+}
+
+// Episode is the turn's own memory, or its retraction if it has none.
+func (t *Turn) Episode() Change {
+	m := t.opener.memory(memory.Episode, 0, t.opener.Text, "")
+	if !t.real() {
+		return Change{Retract, m}
+	}
+	if t.outcome != "" {
+		m.Text += memory.OutcomeMark + t.outcome
+	}
+	m.SessionID, m.LastSeen, m.Evidence.Commit = t.Session, t.last, t.commit
+	m.Files = slices.Concat(t.changed, t.read)
+	return Change{Put, m}
+}
+
+// addFirst keeps the first few distinct items.
+func addFirst(list []string, item string, most int) []string {
+	if len(list) == most || slices.Contains(list, item) {
+		return list
+	}
+	return append(list, item)
+}
+
+// addLast keeps the latest few distinct items, the newest at the end.
+func addLast(list []string, item string, most int) []string {
+	list = append(slices.DeleteFunc(list, func(old string) bool { return old == item }), item)
+	return list[max(0, len(list)-most):]
+}

@@ -1,0 +1,339 @@
+package recall
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"carryover/src/internal/memory"
+	"carryover/src/internal/store"
+	"carryover/src/internal/words"
+)
+
+// MaxQuery is the longest query, in characters. Only its first maxTerms
+// distinct terms are looked up.
+const (
+	MaxQuery = 10_000
+	maxTerms = 64
+)
+
+// What a term is worth to a memory that does not hold it outright.
+const (
+	prefixCredit  = 0.5 // it holds a longer word that starts with the term
+	sessionCredit = 0.5 // the term is somewhere in its session
+)
+
+// A turn that follows a match often answers it; one that precedes it, less so.
+var (
+	creditAfter  = [...]float64{0.6, 0.35}
+	creditBefore = [...]float64{0.3, 0.15}
+)
+
+// Query is an explicit search, which puts relevance before recency.
+type Query struct {
+	Text   string
+	Filter store.Filter
+	Limit  int
+	// Now, in the user's zone, is what "yesterday" in the text is counted from.
+	Now time.Time
+}
+
+// term is a word of the query, with the memories of each shelf that hold it.
+type term struct {
+	text    string
+	weight  float64
+	holders []map[int64]float64
+}
+
+type search struct {
+	Query
+	terms []term
+	span  Span
+}
+
+// Search ranks the memories of all shelves on one scale.
+func Search(shelves []Shelf, q Query) ([]Hit, error) {
+	s := search{Query: q}
+	var rest string
+	s.span, rest = SpanIn(q.Text, q.Now)
+	if err := s.lookUp(shelves, rest); err != nil {
+		return nil, err
+	}
+	var hits []Hit
+	for i, shelf := range shelves {
+		err := shelf.Read(func() error {
+			found, err := s.rank(i, shelf)
+			hits = append(hits, found...)
+			return err
+		})
+		if err != nil {
+			return nil, err
+		}
+	}
+	Rank(hits)
+	return hits[:min(len(hits), q.Limit)], nil
+}
+
+// lookUp weighs the terms so that they add up to 1. Those of a date count for
+// less than the rest: the date is matched against when a memory was made.
+func (s *search) lookUp(shelves []Shelf, withoutDate string) error {
+	var total, sum float64
+	for _, shelf := range shelves {
+		n, err := shelf.Span()
+		if err != nil {
+			return err
+		}
+		total += float64(n)
+	}
+	texts, undated := words.Query(s.Text), words.Query(withoutDate)
+	for _, text := range texts[:min(len(texts), maxTerms)] {
+		t, holding := term{text: text}, 0.0
+		for _, shelf := range shelves {
+			holders, err := holdersOf(shelf, text)
+			if err != nil {
+				return err
+			}
+			for _, credit := range holders {
+				holding += credit
+			}
+			t.holders = append(t.holders, holders)
+		}
+		if t.weight = rarity(max(holding, 1), total); !slices.Contains(undated, text) {
+			t.weight *= 0.3
+		}
+		s.terms, sum = append(s.terms, t), sum+t.weight
+	}
+	for i := range s.terms {
+		s.terms[i].weight /= sum
+	}
+	return nil
+}
+
+func holdersOf(shelf Shelf, text string) (map[int64]float64, error) {
+	exact, err := shelf.Holding(-1, text)
+	var partial []int64
+	if err == nil && (len(text) >= 4 || len(text) == 3 && len(exact) == 0) {
+		partial, err = shelf.HoldingPrefix(text)
+	}
+	// A word that is typed only in part can be longer than its whole form's stem.
+	for cut := 1; err == nil && len(partial) == 0 && cut <= 4 && len(text)-cut >= 6 && !strings.ContainsFunc(text, func(r rune) bool { return r < 'a' || r > 'z' }); cut++ {
+		partial, err = shelf.Holding(-1, text[:len(text)-cut])
+	}
+	holders := make(map[int64]float64, max(len(exact), len(partial)))
+	for _, n := range partial {
+		holders[n] = prefixCredit
+	}
+	for _, n := range exact {
+		holders[n] = 1
+	}
+	return holders, err
+}
+
+// candidate is a memory in the running, with each term's credit to it.
+type candidate struct {
+	store.Outline
+	credit []float64
+}
+
+func (s *search) rank(i int, shelf Shelf) ([]Hit, error) {
+	own := map[int64]float64{}
+	for _, t := range s.terms {
+		for n, credit := range t.holders[i] {
+			own[n] += t.weight * credit
+		}
+	}
+	outlines, err := s.shortlist(shelf, own)
+	if err != nil {
+		return nil, err
+	}
+	candidates := map[int64]*candidate{}
+	for _, o := range outlines {
+		candidates[o.N] = s.candidate(i, o)
+	}
+	sessions := s.sessionScores(candidates)
+	if err := s.creditNeighbours(i, shelf, candidates, own); err != nil {
+		return nil, err
+	}
+
+	var meanSize float64
+	for _, c := range candidates {
+		meanSize += float64(c.Size) / float64(len(candidates))
+	}
+	scores := make(map[int64]float64, len(candidates))
+	for n, c := range candidates {
+		scores[n] = s.score(c, sessions[c.Session], meanSize)
+	}
+	rows, err := shelf.Load(best(scores, s.Limit+30))
+	hits := make([]Hit, len(rows))
+	for j, r := range rows {
+		hits[j] = shelf.hit(r)
+		hits[j].Score = scores[r.N] * s.wording(r.Memory)
+	}
+	return hits, err
+}
+
+// shortlist outlines the best matches that pass the filter, and what was made
+// on the dates that the query names.
+func (s *search) shortlist(shelf Shelf, own map[int64]float64) ([]store.Outline, error) {
+	const page = 1000
+	var outlines []store.Outline
+	ranked := best(own, len(own))
+	if !s.span.From.IsZero() {
+		dated, err := shelf.Between(s.span.From, s.span.To, page/2)
+		if err != nil {
+			return nil, err
+		}
+		ranked = append(dated, ranked...)
+	}
+	for chunk := range slices.Chunk(ranked, page) {
+		passing, err := shelf.Outlines(chunk, s.Filter)
+		if err != nil {
+			return nil, err
+		}
+		if outlines = append(outlines, passing...); len(outlines) >= max(page/2, s.Limit) {
+			break
+		}
+	}
+	return outlines, nil
+}
+
+func (s *search) candidate(i int, o store.Outline) *candidate {
+	c := &candidate{Outline: o, credit: make([]float64, len(s.terms))}
+	for j, t := range s.terms {
+		c.credit[j] = t.holders[i][o.N]
+	}
+	return c
+}
+
+// sessionScores says how much of the query each session covers, taken whole.
+func (s *search) sessionScores(candidates map[int64]*candidate) map[string]float64 {
+	counts := map[string][]float64{}
+	for _, c := range candidates {
+		if c.Session == "" {
+			continue
+		}
+		if counts[c.Session] == nil {
+			counts[c.Session] = make([]float64, len(s.terms))
+		}
+		for j, credit := range c.credit {
+			counts[c.Session][j] += credit
+		}
+	}
+	scores := make(map[string]float64, len(counts))
+	for session, count := range counts {
+		for j, t := range s.terms {
+			scores[session] += t.weight * count[j] / (count[j] + 1)
+		}
+	}
+	return scores
+}
+
+// creditNeighbours lends the terms of the best episodes to the turns around
+// them. A turn with no word of the query joins only beside a match of several.
+func (s *search) creditNeighbours(i int, shelf Shelf, candidates map[int64]*candidate, own map[int64]float64) error {
+	if len(s.terms) < 2 {
+		return nil
+	}
+	lenders := map[int64]float64{}
+	for n, c := range candidates {
+		if c.Kind == memory.Episode && c.Session != "" {
+			lenders[n] = own[n]
+		}
+	}
+	lent := map[int64][]float64{}
+	var outsiders []int64
+	for _, n := range best(lenders, 80) {
+		before, after, err := shelf.Around(candidates[n].Outline, len(creditAfter))
+		if err != nil {
+			return err
+		}
+		lend := func(to []int64, shares []float64) {
+			for distance, neighbour := range to {
+				if lent[neighbour] == nil {
+					lent[neighbour] = make([]float64, len(s.terms))
+				}
+				held := 0
+				for j, credit := range candidates[n].credit {
+					lent[neighbour][j] = max(lent[neighbour][j], credit*shares[distance])
+					held += int(credit)
+				}
+				if candidates[neighbour] == nil && distance == 0 && held >= 2 {
+					outsiders = append(outsiders, neighbour)
+				}
+			}
+		}
+		lend(before, creditBefore[:])
+		lend(after, creditAfter[:])
+	}
+	joined, err := shelf.Outlines(outsiders, s.Filter)
+	for _, o := range joined {
+		candidates[o.N] = s.candidate(i, o)
+	}
+	for n, credits := range lent {
+		if c := candidates[n]; c != nil {
+			for j, credit := range credits {
+				c.credit[j] += credit * (1 - 0.7*c.credit[j])
+			}
+		}
+	}
+	return err
+}
+
+func (s *search) score(c *candidate, session, meanSize float64) float64 {
+	var score float64
+	for j, t := range s.terms {
+		score += t.weight * c.credit[j]
+	}
+	if !c.Kind.History() {
+		// A claim has no neighbours, and is the distilled form of what it says.
+		session = score
+		score *= 1.2
+	}
+	// Length counts only against the longer than usual, which match by chance.
+	score /= 0.85 + 0.15*max(1, float64(c.Size)/meanSize)
+	score = (score + sessionCredit*session) / (1 + sessionCredit)
+	if near := s.span.nearness(c.Created); near > 0 {
+		score = score*(1+near) + 0.1*near
+	}
+	if s.namesSpeaker(c.Opening) {
+		score *= 1.5
+	}
+	return score
+}
+
+// namesSpeaker reports whether a text opens with a label, as in "Ana: …" or
+// "billing: …", that the query names: it is then about that, not a mention.
+func (s *search) namesSpeaker(opening string) bool {
+	label, _, ok := strings.Cut(opening, ": ")
+	if !ok || strings.Count(label, " ") > 2 {
+		return false
+	}
+	return slices.ContainsFunc(words.Terms(label), func(name string) bool {
+		return slices.ContainsFunc(s.terms, func(t term) bool { return t.text == name })
+	})
+}
+
+// wording favours a text that has the query letter for letter, or its words side by side.
+func (s *search) wording(m memory.Memory) float64 {
+	factor := 1.0
+	text := store.Searchable(m)
+	if query := strings.Trim(s.Text, `" `); strings.Contains(strings.ToLower(text), strings.ToLower(query)) {
+		factor += 0.3
+	}
+	if len(s.terms) < 2 {
+		return factor
+	}
+	paired, last := make([]bool, len(s.terms)), -2
+	for word := range words.Split(text) {
+		if words.Stop(word) {
+			continue
+		}
+		at := slices.IndexFunc(s.terms, func(t term) bool { return words.StemsTo(word, t.text) })
+		if at == last+1 && last >= 0 && !paired[at] {
+			paired[at] = true
+			factor += 0.25 * (s.terms[at].weight + s.terms[last].weight)
+		}
+		last = at
+	}
+	return factor
+}
