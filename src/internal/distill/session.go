@@ -3,6 +3,7 @@ package distill
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"time"
 
 	"carryover/src/internal/memory"
@@ -108,6 +109,15 @@ func (s *Session) Goal() string {
 // commands may be recorded.
 func (s *Session) WithoutWords() {
 	*s = Session{ID: s.ID, Started: s.Started, Last: s.Last, Verified: s.Verified, Failing: s.Failing}
+}
+
+// ForgetTurn drops what the state took from a turn with the given episode.
+func (s *Session) ForgetTurn(episode memory.Memory) {
+	this := func(e Exchange) bool { return e.Turn == episode.Evidence.MessageID }
+	s.First, s.Latest = slices.DeleteFunc(s.First, this), slices.DeleteFunc(s.Latest, this)
+	s.Instructions = slices.DeleteFunc(s.Instructions, func(said string) bool {
+		return strings.Contains(episode.Text, strings.TrimSuffix(said, "…"))
+	})
 }
 
 // Failure is a check that failed and has not passed since.

@@ -30,7 +30,9 @@ func (s *Session) Summary() Change {
 		last = s.Latest[len(s.Latest)-1]
 		m.Evidence.MessageID = last.Turn
 	}
-	add(memory.RecapLabel, memory.Clip(s.Recap, 450))
+	if !s.RecapAt.Before(last.At) {
+		add(memory.RecapLabel, memory.Clip(s.Recap, 450))
+	}
 	if !strings.HasSuffix(s.Goal(), last.Prompt) {
 		add(memory.LastAskedLabel, memory.Clip(last.Prompt, maxLine))
 	}
@@ -45,13 +47,15 @@ func (s *Session) Summary() Change {
 	}
 	add(memory.VerifiedLabel, Listed(newestFirst(s.Verified), "; ", 4))
 	add(memory.TodosLabel, Listed(s.Open(), "; ", 6))
+	if s.RecapAt.Before(last.At) {
+		add(memory.MidwayLabel, memory.Clip(s.Recap, 450))
+	}
 	m.Text = strings.Join(lines, "\n")
 	return Change{Put, m}
 }
 
-// newestFirst also drops the entries that forget has blanked.
 func newestFirst(list []string) []string {
-	list = slices.DeleteFunc(slices.Clone(list), func(item string) bool { return item == "" })
+	list = slices.Clone(list)
 	slices.Reverse(list)
 	return list
 }

@@ -71,6 +71,9 @@ func (t *Turn) Take(s Step) Step {
 	return s
 }
 
+// Withhold keeps the turn's words out of memory from here on.
+func (t *Turn) Withhold() { t.withheld = true }
+
 // real reports whether a person asked for something and got it, or some of it.
 func (t *Turn) real() bool {
 	return t.opener.Opens && !t.withheld && (t.outcome != "" || len(t.changed) > 0)

@@ -4,6 +4,7 @@ package memory
 const (
 	GoalLabel      = "Goal"
 	RecapLabel     = "Recap"
+	MidwayLabel    = "Midway" // a recap that later turns have overtaken
 	LastAskedLabel = "Last asked"
 	OutcomeLabel   = "Outcome"
 	FilesLabel     = "Files changed"

@@ -2,6 +2,7 @@ package recall
 
 import (
 	"fmt"
+	"math"
 	"strings"
 	"time"
 	"unicode/utf8"
@@ -16,6 +17,9 @@ const (
 	// clientLimit keeps a block under the 10,000 characters at which the client cuts.
 	clientLimit = 9500
 )
+
+// Unlimited is the budget of a block that is for a person, not for the client.
+const Unlimited = math.MaxInt32
 
 // Section is a group of lines under one heading.
 type Section struct {
@@ -47,7 +51,11 @@ type Block struct {
 // Fit makes a block of as many lines as the budget holds. Each section first
 // fills its share; what is left goes to the sections in order.
 func Fit(frame string, sections []Section, budget int) Block {
-	b := Block{Budget: min(budget, clientLimit), Sections: []Section{}}
+	if budget != Unlimited {
+		budget = min(budget, clientLimit)
+	}
+	b := Block{Budget: budget, Sections: []Section{}}
+	placed := map[string]bool{}
 	total := b.Budget - chars(openTag+frame+"\n"+closeTag)
 	room := total
 	taken, used := make([][]bool, len(sections)), make([]int, len(sections))
@@ -62,8 +70,9 @@ func Fit(frame string, sections []Section, budget int) Block {
 					cost += chars(s.Title) + 2
 				}
 				withinShare := float64(used[i]+cost) <= s.Share*float64(total)
-				if !taken[i][j] && cost <= room && (withinShare || pass == 1 && !s.Capped) {
+				if !taken[i][j] && !placed[line.Key] && cost <= room && (withinShare || pass == 1 && !s.Capped) {
 					taken[i][j], used[i], room = true, used[i]+cost, room-cost
+					placed[line.Key] = line.Key != ""
 				}
 			}
 		}
@@ -90,6 +99,24 @@ func Fit(frame string, sections []Section, budget int) Block {
 		b.Chars = chars(b.Text)
 	}
 	return b
+}
+
+// Limit keeps a number of memories, taking from each section in turn.
+func Limit(sections []Section, most int) []Section {
+	limited := make([]Section, len(sections))
+	for round, more := 0, true; more; round++ {
+		more = false
+		for i, s := range sections {
+			if round == 0 {
+				limited[i] = Section{Title: s.Title, Share: s.Share, Capped: s.Capped}
+			}
+			if round < len(s.Lines) && (most > 0 || s.Lines[round].Hit == nil) {
+				limited[i].Lines = append(limited[i].Lines, s.Lines[round])
+				most, more = most-oneIf(s.Lines[round].Hit != nil), true
+			}
+		}
+	}
+	return limited
 }
 
 func chars(text string) int { return utf8.RuneCountInString(text) }

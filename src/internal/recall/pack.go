@@ -94,8 +94,10 @@ func (p Pack) Sections(m Moment) ([]Section, error) {
 	bullet, labelled := m.bullet(limit), m.labelled(limit)
 
 	pinned := Section{Title: "Pinned", Share: 1, Lines: m.lines(take("pinned", func(h Hit) bool { return h.Pinned }), 40, labelled)}
-	shared := Section{Title: "Shared in the repository", Share: 0.25, Capped: true,
-		Lines: m.lines(take("shared in the repository", func(h Hit) bool { return h.SharedFile != "" }), 20, labelled)}
+	team := slices.DeleteFunc(take("shared in the repository", func(h Hit) bool { return h.SharedFile != "" }), func(h Hit) bool {
+		return slices.ContainsFunc(all, func(own Hit) bool { return own.Text == h.Text })
+	})
+	shared := Section{Title: "Shared in the repository", Share: 0.25, Capped: true, Lines: m.lines(team, 20, labelled)}
 	constraints := Section{Title: "Constraints", Share: 0.25, Lines: m.lines(kinds(memory.Constraint), 20, bullet)}
 	verified := Section{Title: "Verified commands", Share: 0.12,
 		Lines: m.lines(general(take("a verified command", func(h Hit) bool { return h.Kind == memory.Command && h.Verified })), 8, bullet)}
@@ -180,10 +182,11 @@ func (m Moment) account(h Hit, full bool) string {
 	var lines []string
 	room := 1250
 	for line := range strings.Lines(h.Text) {
+		label, _, _ := strings.Cut(line, ":")
 		limit := min(room, 380)
 		if full {
 			limit = memory.MaxText
-		} else if room < 60 || strings.HasPrefix(line, memory.VerifiedLabel+":") || strings.HasPrefix(line, memory.TodosLabel+":") {
+		} else if room < 60 || label == memory.VerifiedLabel || label == memory.TodosLabel || label == memory.MidwayLabel {
 			continue
 		}
 		if line = Quote(line, limit); line != "" {

@@ -17,13 +17,12 @@ func (s *Store) Forget(rows []Row) error {
 }
 
 // ForgetSession drops what is known of a session, and bars learning from it.
-// It reports whether the session was known.
-func (s *Store) ForgetSession(id string) (bool, error) {
+func (s *Store) ForgetSession(id string) error {
 	if _, err := s.mark("forgotten session", id); err != nil {
-		return false, err
+		return err
 	}
-	dropped, err := s.db.Exec("DELETE FROM sessions WHERE id = ?", id)
-	return dropped > 0, err
+	_, err := s.db.Exec("DELETE FROM sessions WHERE id = ?", id)
+	return err
 }
 
 // ForgetSessions drops what is known of every session, and of every injection

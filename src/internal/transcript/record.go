@@ -74,9 +74,9 @@ type parser struct {
 	events   []Event
 }
 
-// decode reports whether data is JSON. A field whose type differs from ours
+// Decode reports whether data is JSON. A field whose type differs from ours
 // is left empty, since fields change their shape between clients.
-func decode(data []byte, v any) bool {
+func Decode(data []byte, v any) bool {
 	err := json.Unmarshal(data, v)
 	_, mismatch := errors.AsType[*json.UnmarshalTypeError](err)
 	return err == nil || mismatch
@@ -85,7 +85,7 @@ func decode(data []byte, v any) bool {
 // parse reports whether the line is a JSON object.
 func (p *parser) parse(line []byte, offset int64) ([]Event, bool) {
 	var rec record
-	if line[0] != '{' || !decode(line, &rec) {
+	if line[0] != '{' || !Decode(line, &rec) {
 		return nil, false
 	}
 	if at, err := time.Parse(time.RFC3339, rec.Timestamp); err == nil {
@@ -104,7 +104,7 @@ func (p *parser) parse(line []byte, offset int64) ([]Event, bool) {
 				Content string `json:"content"`
 			} `json:"message"`
 		}
-		decode(line, &plain)
+		Decode(line, &plain)
 		rec.Message.Content = []block{{Type: "text", Text: plain.Message.Content}}
 	}
 	switch attached := rec.Attachment; {
@@ -167,7 +167,7 @@ func (p *parser) assistant(rec *record, base Event) {
 	for _, b := range rec.Message.Content {
 		if b.Type == "tool_use" && len(p.pending) < maxPending {
 			call := &Call{Name: b.Name}
-			decode(b.Input, &call.Input)
+			Decode(b.Input, &call.Input)
 			p.pending[b.ID] = pendingCall{call, rec.Cwd}
 		}
 	}
@@ -182,11 +182,11 @@ func clientError(text string) bool {
 func textOf(content json.RawMessage) string {
 	if len(content) > 0 && content[0] == '[' {
 		var blocks []block
-		decode(content, &blocks)
+		Decode(content, &blocks)
 		return joinText(blocks)
 	}
 	var text string
-	decode(content, &text)
+	Decode(content, &text)
 	return text
 }
 

@@ -1,0 +1,76 @@
+package hook
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"carryover/src/internal/ops"
+	"carryover/src/internal/recall"
+)
+
+// lasting is the age from which trouble is repeated at every session's start.
+const lasting = 24 * time.Hour
+
+func (c *call) context() ops.Context { return ops.Context{Session: c.Session, Agent: c.Agent} }
+
+// inject hands a block to Claude and enters it in the ledger.
+func (c *call) inject(block recall.Block, err error) error {
+	if err != nil {
+		return err
+	}
+	c.block = block
+	return c.w.Injected(c.context(), c.name, block, nil)
+}
+
+// say tells the user of routine work.
+func (c *call) say(message string) {
+	if !c.env.Silent() {
+		c.messages = append(c.messages, message)
+	}
+}
+
+// untold takes trouble that could not be written down. With no way to note that
+// the user has heard, it is told only when a session starts.
+func (c *call) untold(message string) {
+	if c.name == "session-start" && c.Source != "compact" && !slices.Contains(c.messages, message) {
+		c.messages = append(c.messages, message)
+	}
+}
+
+// tellTrouble tells the user of each problem once, and of a lasting one at each start.
+func (c *call) tellTrouble() {
+	if broken := c.w.Settings.Broken; broken != nil {
+		c.w.Notify(ops.AreaSettings, fmt.Sprintf("nothing is being recorded, because the settings cannot be read: %v.", broken))
+	}
+	now := c.env.Now()
+	for _, t := range c.log.Troubles(c.w.Project.ID) {
+		if t.Area == ops.AreaSettings && c.w.Settings.Broken == nil {
+			c.log.Resolve(t.Area, t.Project)
+			continue
+		}
+		message := t.Message
+		old := now.Sub(t.Since) >= lasting && ops.Stops(t.Area)
+		if old {
+			message += " This began " + recall.Age(t.Since, now) + "; `carryover status` says more."
+		}
+		starting := c.name == "session-start" && c.Source != "compact"
+		if tell := !t.Told && (c.log.MarkTold(t) == nil || starting) || old && starting; tell && !slices.Contains(c.messages, message) {
+			c.messages = append(c.messages, message)
+		}
+	}
+}
+
+func (c *call) answer() (a answer) {
+	if c.name != "session-end" { // nobody is left to read it
+		c.tellTrouble()
+	}
+	if len(c.messages) > 0 {
+		a.Message = "carryover: " + strings.Join(c.messages, " ")
+	}
+	if c.block.Text != "" {
+		a.Specific = &specific{Event: c.clientName, Context: c.block.Text}
+	}
+	return a
+}

@@ -1,0 +1,222 @@
+// Package hook is the door for Claude Code's events. A hook always exits 0,
+// within a second, and never blocks the session or decides a permission.
+package hook
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"runtime/debug"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"carryover/src/internal/config"
+	"carryover/src/internal/logs"
+	"carryover/src/internal/ops"
+	"carryover/src/internal/recall"
+	"carryover/src/internal/store/sqlite"
+	"carryover/src/internal/worker"
+)
+
+// A hook gives up at deadline, and has until grace to hand its work on.
+const (
+	deadline = 700 * time.Millisecond
+	grace    = 200 * time.Millisecond
+)
+
+// event is one kind of hook.
+type event struct {
+	name, clientName string
+	// idle reports, from the payload alone, that there is nothing to do.
+	idle   func(*payload) bool
+	handle func(*call) error
+}
+
+func events() []event {
+	return []event{
+		{"session-start", "SessionStart", nil, (*call).sessionStart},
+		{"user-prompt-submit", "UserPromptSubmit", idlePrompt, (*call).prompt},
+		{"pre-tool-use", "PreToolUse", idleBeforeTool, (*call).beforeTool},
+		{"post-tool-use", "PostToolUse", idleAfterTool, (*call).afterTool},
+		{"post-tool-use-failure", "PostToolUseFailure", idleFailure, (*call).afterFailure},
+		{"stop", "Stop", nil, (*call).stop},
+		{"pre-compact", "PreCompact", nil, (*call).preCompact},
+		{"subagent-start", "SubagentStart", nil, (*call).subagentStart},
+		{"session-end", "SessionEnd", nil, (*call).sessionEnd},
+	}
+}
+
+// Names lists the events as the command line names them.
+func Names() (names []string) {
+	for _, e := range events() {
+		names = append(names, e.name)
+	}
+	return names
+}
+
+// call is one run of a hook.
+type call struct {
+	event
+	payload
+	env  config.Env
+	log  *logs.Log
+	door string
+	// dir is the folder in which the session started.
+	dir string
+	w   *ops.Workspace
+
+	block    recall.Block
+	messages []string
+	// owed is the job that would make up for this run if it were cut short.
+	owed atomic.Pointer[worker.Job]
+}
+
+// Run handles one event; args are what follows "hook" on the command line.
+func Run(env config.Env, args []string, in io.Reader, out io.Writer) {
+	if env.Getenv(config.InsideVariable) != "" {
+		return
+	}
+	// The process is gone before a collection would pay for itself.
+	debug.SetGCPercent(400)
+	c := &call{env: env, log: logs.New(env)}
+	done := make(chan answer, 1)
+	go func() {
+		defer func() {
+			if cause := recover(); cause != nil {
+				c.log.Warn("hook panicked", "event", c.name, "cause", cause, "stack", string(debug.Stack()))
+				_ = c.log.Report(ops.AreaCapture, "", "a hook failed with an internal error; `carryover logs` has the details.")
+				c.handOn()
+				done <- answer{}
+			}
+		}()
+		done <- c.run(args, in)
+	}()
+	select {
+	case a := <-done:
+		a.write(out)
+	case <-time.After(deadline):
+		go func() {
+			c.handOn()
+			c.log.Warn("hook ran out of time, waiting for its input or for the disk", "args", args)
+			done <- answer{}
+		}()
+		select {
+		case <-done:
+		case <-time.After(grace):
+		}
+	}
+}
+
+// handOn gives what this run still owes to the worker.
+func (c *call) handOn() {
+	if job := c.owed.Swap(nil); job != nil {
+		if err := errors.Join(worker.Enqueue(c.env, *job), worker.Start(c.env, job.Lane)); err != nil {
+			c.log.Warn("work could not be queued", "kind", job.Kind, "error", err)
+		}
+	}
+}
+
+func (c *call) run(args []string, in io.Reader) answer {
+	project, err := c.parse(args)
+	if err == nil {
+		c.payload, err = readPayload(in)
+	}
+	if err != nil {
+		c.log.Warn("hook ignored", "event", c.name, "why", err)
+		return answer{}
+	}
+	if c.idle != nil && c.idle(&c.payload) {
+		ops.NoteHookRun(c.env, c.name, false)
+		return answer{}
+	}
+	if !c.enter(project) {
+		return answer{}
+	}
+	defer c.w.Close()
+	c.w.Untold = c.untold
+	ops.NoteHookRun(c.env, c.name, true)
+	c.fail(ops.AreaRecall, c.handle(c))
+	c.log.Debug("hook ran", "event", c.name, "project", c.w.Project.ID, "injected", c.block.Chars)
+	return c.answer()
+}
+
+// parse reads EVENT [--via DOOR] [--project P].
+func (c *call) parse(args []string) (project string, err error) {
+	c.door = "plugin"
+	if c.env.Getenv("CLAUDE_PLUGIN_ROOT") == "" {
+		c.door = "settings"
+	}
+	for i := 0; i < len(args); i++ {
+		flag, value, joined := strings.Cut(args[i], "=")
+		if !joined && (flag == "--via" || flag == "--project") && i+1 < len(args) {
+			i++
+			value = args[i]
+		}
+		switch known := slices.IndexFunc(events(), func(e event) bool { return e.name == flag || e.clientName == flag }); {
+		case flag == "--via":
+			c.door = value
+		case flag == "--project":
+			project = value
+		case known >= 0:
+			c.event = events()[known]
+		}
+	}
+	if c.handle == nil {
+		return "", fmt.Errorf("no known event in %q", args)
+	}
+	return project, nil
+}
+
+// enter finds the project, and reports whether this run is to handle the event.
+func (c *call) enter(project string) bool {
+	claim := readClaim(c.env, c.Session)
+	c.dir = c.env.Abs(cmp.Or(project, c.env.Getenv("CLAUDE_PROJECT_DIR"), claim.dir, c.Cwd))
+	c.Cwd = cmp.Or(c.Cwd, c.dir)
+	if c.Transcript != "" {
+		c.Transcript = c.env.Abs(c.Transcript)
+	}
+	if c.w = ops.At(c.env, c.dir, ops.Hurried); project != "" {
+		chosen, err := ops.Choose(c.env, project, true)
+		if err != nil {
+			c.log.Warn("hook ignored", "event", c.name, "why", err)
+			return false
+		}
+		c.w, c.dir = chosen.Hurry(), chosen.Project.Spelled
+	}
+	return c.w.Settings.Mode != config.Off && c.owns(claim)
+}
+
+// capture runs something that learns. If the database is held by another
+// process, or time runs out, job does it later instead.
+func (c *call) capture(job worker.Job, learn func() error) {
+	c.owed.Store(&job)
+	err := learn()
+	if sqlite.Busy(err) || sqlite.Damaged(err) || errors.Is(err, ops.ErrDeferred) {
+		c.handOn()
+		return
+	}
+	c.owed.Store(nil)
+	if path, missing := errors.AsType[*fs.PathError](err); missing && path.Path == c.Transcript && errors.Is(err, fs.ErrNotExist) {
+		c.log.Warn("nothing learned: there is no transcript", "event", c.name, "path", c.Transcript)
+	} else if c.fail(ops.AreaCapture, err); err == nil {
+		c.log.Resolve(ops.AreaCapture, "")
+	}
+}
+
+// fail records the outcome of a part of the work. The session goes on either way.
+func (c *call) fail(area string, err error) {
+	switch {
+	case err == nil:
+		c.log.Resolve(area, c.w.Project.ID)
+	case sqlite.Busy(err), errors.Is(err, ops.ErrDeferred):
+		c.log.Debug("skipped while the database is busy", "event", c.name)
+	case sqlite.Damaged(err):
+		c.log.Warn("the database is damaged", "error", errors.Join(err, c.w.Later(c.w.Job(ops.JobMend))))
+	default:
+		c.w.Notify(area, "memory is not working: "+ops.Explain(err)+".")
+	}
+}

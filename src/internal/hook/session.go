@@ -1,0 +1,105 @@
+package hook
+
+import (
+	"carryover/src/internal/config"
+	"carryover/src/internal/ops"
+	"carryover/src/internal/transcript"
+	"carryover/src/internal/words"
+)
+
+func (c *call) sessionStart() error {
+	var watch func() error
+	history := false
+	if c.w.Learns() {
+		st, err := c.w.Writable()
+		if err == nil {
+			err = c.w.CatchUp()
+		}
+		if err == nil {
+			history, err = c.w.AskForHistory(c.Transcript)
+		}
+		if err != nil {
+			c.fail(ops.AreaCapture, err)
+		}
+		if st != nil && c.Transcript != "" {
+			watch = func() error { return st.Watch(c.Transcript, c.dir, c.env.Now()) }
+		}
+	}
+	if err := c.w.SyncShared(); err != nil {
+		c.fail(ops.AreaRecall, err)
+	}
+	if err := c.w.WakeWorkers(); err != nil {
+		c.log.Warn("the worker could not be started", "error", err)
+	}
+	// Only a resumed session still holds what it was told before.
+	window := c.context()
+	window.Emptied = c.Source != "resume"
+	block, err := c.w.Pack(window, ops.PackOptions{Compacted: c.Source == "compact"})
+	if err != nil {
+		return err
+	}
+	if c.block = block; len(block.Hits()) > 0 {
+		c.say("Loaded " + ops.Count(len(block.Hits()), "memory"))
+	} else if history {
+		c.say("Learning this project's earlier sessions in the background")
+	}
+	return c.w.Injected(window, c.name, block, watch)
+}
+
+func idlePrompt(p *payload) bool {
+	p.Prompt = transcript.Typed(p.Prompt)
+	return words.Trivial(p.Prompt)
+}
+
+func (c *call) prompt() error {
+	err := c.inject(c.w.ForPrompt(c.context(), c.Prompt))
+	if c.w.Settings.Mode == config.Manual && c.w.MaySave() == nil {
+		c.fail(ops.AreaCapture, c.w.RememberTyped(c.Prompt, c.Session))
+	}
+	return err
+}
+
+func (c *call) subagentStart() error {
+	if c.Agent == "" { // its window is not the session's, and cannot be told apart
+		c.Session = ""
+	}
+	return c.inject(c.w.ForSubagent(c.context()))
+}
+
+// reads reports whether this event is to learn from the transcript.
+func (c *call) reads() bool {
+	s := c.w.Settings
+	if !c.w.Learns() || !s.AutoCompress && (c.name != "stop" || !s.AutoSaveCommands && !s.AutoSaveTaskSummaries) {
+		return false
+	}
+	if c.Transcript == "" {
+		c.log.Warn("nothing learned: the payload names no transcript", "event", c.name)
+	}
+	return c.Transcript != ""
+}
+
+func (c *call) stop() error {
+	if c.reads() {
+		c.capture(c.w.LearnJob(ops.JobLearn, c.Transcript, c.dir), func() error { return c.w.Learn(c.Transcript, c.dir, true) })
+	}
+	return nil
+}
+
+func (c *call) preCompact() error {
+	if c.w.Learns() && c.Session != "" {
+		if err := c.w.Focus(c.Session, c.Instructions); err != nil {
+			c.fail(ops.AreaCapture, err)
+		}
+	}
+	return c.stop()
+}
+
+// sessionEnd only queues: all plugins share a second and a half here.
+func (c *call) sessionEnd() error {
+	if !c.reads() {
+		return c.w.WakeWorkers()
+	}
+	job := c.w.LearnJob(ops.JobEnd, c.Transcript, c.dir)
+	job.Session = c.Session
+	return c.w.Later(job)
+}

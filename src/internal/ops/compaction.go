@@ -1,0 +1,87 @@
+package ops
+
+import (
+	"slices"
+	"strings"
+
+	"carryover/src/internal/distill"
+	"carryover/src/internal/memory"
+	"carryover/src/internal/recall"
+	"carryover/src/internal/secret"
+)
+
+// Focus keeps what the user said matters when asking for a compaction. An
+// empty text clears the last one.
+func (w *Workspace) Focus(session, text string) error {
+	if secret.IsDump(text) {
+		text = ""
+	}
+	l, err := w.learner(false)
+	if err != nil {
+		return err
+	}
+	return l.st.Write(func() error {
+		l.sessions = map[string]*distill.Session{}
+		s, err := l.session(session)
+		if s == nil || err != nil {
+			return err
+		}
+		s.Focus = memory.Clip(memory.OneLine(secret.Redact(text)), memory.MaxPrompt)
+		return l.st.SaveSession(session, s)
+	})
+}
+
+// afterCompaction puts what this session was doing in place of other sessions' accounts.
+func (w *Workspace) afterCompaction(m recall.Moment, pack []recall.Section) ([]recall.Section, error) {
+	var s distill.Session
+	if w.own.store == nil {
+		return pack, nil
+	}
+	if known, err := w.own.store.LoadSession(m.Session, &s); err != nil || !known {
+		return pack, err
+	}
+	own := recall.Section{Title: "This session, before the compaction", Share: 0.55}
+	add := func(label, text string, limit int) {
+		if text != "" {
+			own.Lines = append(own.Lines, recall.Line{Text: "- " + label + ": " + recall.Quote(text, limit)})
+		}
+	}
+	add("The user asked to keep in view", s.Focus, 400)
+	add(memory.GoalLabel, s.Goal(), 300)
+	if n := len(s.Failing); n > 0 {
+		add("Last failing command", strings.TrimSpace("`"+s.Failing[n-1].Check.Text+"` "+s.Failing[n-1].Error), 400)
+	}
+	add(memory.TodosLabel, distill.Listed(s.Open(), "; ", 8), 500)
+	slices.Reverse(s.Files)
+	add("Files in play", distill.Listed(s.Files, ", ", 10), 500)
+	if n := len(s.Latest); n > 0 && !strings.HasSuffix(s.Goal(), s.Latest[n-1].Prompt) {
+		add(memory.LastAskedLabel, s.Latest[n-1].Prompt, 250)
+	}
+	for _, said := range slices.Backward(s.Instructions) {
+		if !strings.Contains(s.Goal(), said) {
+			add("The user said", said, 200)
+		}
+	}
+	if len(own.Lines) == 0 {
+		return pack, nil
+	}
+	sections := []recall.Section{own}
+	if s.Focus != "" {
+		m.Window.Since = m.Now // nothing is first-hand any more
+		related, err := recall.ForPrompt(m, w.prompt(s.Focus))
+		if err != nil {
+			return nil, err
+		}
+		for _, r := range related {
+			r.Title, r.Share = "On what the user asked to keep", 0.2
+			sections = append(sections, r)
+		}
+	}
+	for _, section := range pack {
+		section.Lines = slices.DeleteFunc(section.Lines, func(l recall.Line) bool {
+			return l.Hit != nil && !l.Hit.Pinned && (l.Hit.Kind == memory.Summary || l.Hit.Kind == memory.Todo && l.Hit.SessionID == m.Session)
+		})
+		sections = append(sections, section)
+	}
+	return sections, nil
+}

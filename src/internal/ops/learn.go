@@ -1,0 +1,208 @@
+package ops
+
+import (
+	"cmp"
+	"errors"
+	"io"
+	"iter"
+
+	"carryover/src/internal/distill"
+	"carryover/src/internal/project"
+	"carryover/src/internal/store"
+	"carryover/src/internal/transcript"
+)
+
+const (
+	// batchSteps bounds one transaction, and so how long a hook can be kept waiting.
+	batchSteps = 1024
+	// hurriedTranscript is about what a hook learns in a tenth of a second on a slow machine.
+	hurriedTranscript = 8 << 20
+)
+
+// Learned says what reading transcripts came to.
+type Learned struct {
+	Transcripts int   `json:"transcripts"`
+	Bytes       int64 `json:"bytes"`
+	Added       int   `json:"added"`
+	Updated     int   `json:"updated"`
+	// Skipped counts the lines that were damaged or too long.
+	Skipped int `json:"skipped_lines"`
+}
+
+// lesson is one transcript on its way into a project.
+type lesson struct {
+	cursor  store.Cursor
+	reducer distill.Reducer
+	// asked says that the user asked for it, so the auto_ settings do not apply.
+	asked bool
+	// live says that its session is running.
+	live bool
+	// revisiting says that it is read again for what those settings kept out.
+	revisiting bool
+}
+
+// batch is some steps of a transcript, and the cursor after them.
+type batch struct {
+	steps    []distill.Step
+	position transcript.Position
+	tally    transcript.Tally
+	err      error
+}
+
+// lesson prepares to learn from a transcript whose session started in dir.
+func (w *Workspace) lesson(path, dir string, asked bool) (lesson, error) {
+	st, err := w.Writable()
+	if err != nil {
+		return lesson{}, err
+	}
+	l := lesson{asked: asked, reducer: w.reducer(dir)}
+	if l.cursor, err = st.Cursor(path); asked && l.cursor.Partial {
+		l.cursor, l.revisiting = store.Cursor{Path: path}, true
+	}
+	l.cursor.Dir = cmp.Or(dir, l.cursor.Dir)
+	return l, err
+}
+
+func (w *Workspace) reducer(dir string) distill.Reducer {
+	checkout := w.Project.Checkout
+	if dir != "" && dir != checkout.Spelled {
+		checkout = project.Locate(dir)
+	}
+	return distill.Reducer{Checkout: checkout, Excluded: w.excluded(checkout.Root)}
+}
+
+// batches reads and reduces what is past the cursor. It does not touch the
+// store, so it can run ahead on another core.
+func (l lesson) batches(yield func(batch) bool) {
+	r, err := transcript.Open(l.cursor.Path, transcript.Position{Resume: l.cursor.Resume, End: l.cursor.Read, Mark: l.cursor.Mark})
+	if err != nil {
+		yield(batch{err: err})
+		return
+	}
+	defer r.Close()
+	if r.Unchanged() {
+		return
+	}
+	var steps []distill.Step
+	for resume := r.Resume; ; {
+		events, err := r.Next()
+		for _, e := range events {
+			step := l.reducer.Reduce(e)
+			if steps = append(steps, step); step.Opens {
+				resume = step.Offset
+			}
+		}
+		if err == nil && len(steps) < batchSteps {
+			continue
+		}
+		b := batch{steps: steps, position: r.Position(resume), tally: r.Tally}
+		if !errors.Is(err, io.EOF) {
+			b.err = err
+		}
+		if steps = nil; !yield(b) || err != nil {
+			return
+		}
+	}
+}
+
+// study stores a lesson's batches, each in one transaction with its cursor.
+func (w *Workspace) study(l lesson, batches iter.Seq[batch], total *Learned, progress func(bytes int64)) (transcript.Tally, error) {
+	learner, err := w.learner(l.asked)
+	if err != nil {
+		return transcript.Tally{}, err
+	}
+	learner.revisiting = l.revisiting
+	var tally transcript.Tally
+	cursor := l.cursor
+	cursor.Partial = cursor.Partial || learner.gates != allGates
+	for b := range batches {
+		if b.err != nil {
+			return tally, b.err
+		}
+		read := max(0, b.position.End-cursor.Read)
+		tally = b.tally
+		cursor.Resume, cursor.Read, cursor.Mark = b.position.Resume, b.position.End, b.position.Mark
+		cursor.Skipped = l.cursor.Skipped + tally.Damaged + tally.Overlong
+		err := learner.st.Write(func() error {
+			if err := learner.fold(b.steps); err != nil {
+				return err
+			}
+			if err := learner.st.SaveCursor(cursor); err != nil || !l.live {
+				return err
+			}
+			return learner.st.Watch(cursor.Path, cursor.Dir, w.Env.Now())
+		})
+		if err != nil {
+			return tally, err
+		}
+		if total.Bytes += read; progress != nil {
+			progress(read)
+		}
+	}
+	total.Transcripts++
+	total.Added += learner.added
+	total.Updated += learner.updated
+	total.Skipped += tally.Damaged + tally.Overlong
+	if tally.Overlong > 0 {
+		w.warn("%s: skipped %s over %d MB", cursor.Path, Count(tally.Overlong, "line"), transcript.MaxLine>>20)
+	}
+	if tally.Damaged > 0 {
+		w.warn("%s: skipped %s that could not be read as JSON, the first at byte %d", cursor.Path, Count(tally.Damaged, "damaged line"), tally.FirstDamaged)
+	}
+	return tally, nil
+}
+
+// Learn reads a running session's transcript from its cursor. A hook hands a
+// long stretch to the worker.
+func (w *Workspace) Learn(path, dir string, live bool) error {
+	l, err := w.lesson(path, dir, false)
+	if err != nil {
+		return err
+	}
+	if w.pace == Hurried && size(path)-l.cursor.Resume > hurriedTranscript {
+		return w.Later(w.LearnJob(JobLearn, path, dir))
+	}
+	l.live = live
+	_, err = w.study(l, l.batches, new(Learned), nil)
+	return err
+}
+
+// CatchUp learns the unread tails of sessions that were not seen to end: one
+// whose client was killed, or the one that /clear has just closed.
+func (w *Workspace) CatchUp() error {
+	st, err := w.Store()
+	if st == nil {
+		return err
+	}
+	watched, err := st.Watched(8)
+	room := int64(hurriedTranscript / 4)
+	for _, c := range watched {
+		end := size(c.Path)
+		if end <= c.Read || err != nil {
+			continue
+		}
+		if room -= end - c.Resume; room < 0 {
+			err = w.Later(w.LearnJob(JobLearn, c.Path, c.Dir))
+		} else {
+			err = w.Learn(c.Path, c.Dir, false)
+		}
+	}
+	return err
+}
+
+// Step reduces a tool call that a hook saw, just as the transcript's would be.
+func (w *Workspace) Step(e transcript.Event) distill.Step {
+	e.Kind, e.At, e.Branch = transcript.Tool, w.Env.Now().UTC(), w.Project.Branch()
+	return w.reducer("").Reduce(e)
+}
+
+// LearnStep stores what one tool call showed. The same call in the transcript
+// has the same id, and is not counted again.
+func (w *Workspace) LearnStep(step distill.Step) error {
+	learner, err := w.learner(false)
+	if err != nil {
+		return err
+	}
+	learner.commit = w.Project.Commit()
+	return learner.st.Write(func() error { return learner.ran(step) })
+}

@@ -1,0 +1,251 @@
+package ops
+
+import (
+	"cmp"
+	"errors"
+
+	"carryover/src/internal/distill"
+	"carryover/src/internal/memory"
+	"carryover/src/internal/store"
+)
+
+// gates say which kinds of memory may be learned.
+type gates struct{ commands, summaries, turns bool }
+
+var allGates = gates{true, true, true}
+
+func (g gates) admit(kind memory.Kind) bool {
+	switch kind {
+	case memory.Command, memory.Fix:
+		return g.commands
+	case memory.Summary, memory.Todo:
+		return g.summaries
+	}
+	return g.turns
+}
+
+// learner applies steps to a store. Each step enters its session's state once,
+// however often and from whichever file it is read.
+type learner struct {
+	w      *Workspace
+	st     *store.Store
+	gates  gates
+	commit string // checked out now; only known for what is happening now
+
+	// revisiting also stores what steps that are not new show, since a setting
+	// kept some of it out when they were first read.
+	revisiting bool
+
+	turn   *distill.Turn
+	folded int // steps of turn that the store already has
+	// sessions are those touched in this transaction; nil for a forgotten one.
+	sessions map[string]*distill.Session
+
+	added, updated int
+}
+
+func (w *Workspace) learner(asked bool) (*learner, error) {
+	st, err := w.Writable()
+	l := &learner{w: w, st: st, gates: allGates}
+	if s := w.Settings; !asked {
+		l.gates = gates{s.AutoSaveCommands, s.AutoSaveTaskSummaries, s.AutoCompress}
+	}
+	return l, err
+}
+
+func (l *learner) session(id string) (*distill.Session, error) {
+	if s, ok := l.sessions[id]; ok {
+		return s, nil
+	}
+	s := &distill.Session{ID: id}
+	known, err := l.st.LoadSession(id, s)
+	if !known && err == nil {
+		var forgotten bool
+		if forgotten, err = l.st.SessionForgotten(id); forgotten {
+			s = nil
+		}
+	}
+	l.sessions[id] = s
+	return s, err
+}
+
+// fold takes one batch, inside a transaction.
+func (l *learner) fold(steps []distill.Step) error {
+	l.sessions = map[string]*distill.Session{}
+	for i, step := range steps {
+		opens := step.Opens || l.turn == nil
+		if opens {
+			if err := l.settle(); err != nil {
+				return err
+			}
+			l.turn = distill.NewTurn(step)
+		}
+		if opens || i == 0 { // another process may have read on between batches
+			owner, folded, err := l.st.Turn(l.turn.ID)
+			if err != nil {
+				return err
+			}
+			l.turn.Session, l.folded = cmp.Or(owner, l.turn.Session), folded
+		}
+		if err := l.take(step); err != nil {
+			return err
+		}
+	}
+	if err := l.settle(); err != nil {
+		return err
+	}
+	for _, s := range l.sessions {
+		if s == nil || s.Started.IsZero() {
+			continue
+		}
+		if !l.gates.summaries && !l.gates.turns {
+			s.WithoutWords()
+		}
+		if err := errors.Join(l.st.SaveSession(s.ID, s), l.apply(s.Summary())); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (l *learner) take(step distill.Step) error {
+	step = l.turn.Take(step)
+	s, err := l.session(l.turn.Session)
+	if s == nil || err != nil {
+		return err
+	}
+	changes := step.Findings()
+	for _, said := range changes[:len(step.Said)] {
+		// The turn's episode would bring a forgotten statement back.
+		if gone, err := l.st.WasForgotten(said.Memory.ID); err != nil {
+			return err
+		} else if gone {
+			l.turn.Withhold()
+		}
+	}
+	if l.turn.Steps > l.folded {
+		changes = append(changes, s.Take(l.turn, step)...)
+	} else if !l.revisiting {
+		return nil
+	}
+	return l.apply(changes...)
+}
+
+// settle stores the current turn as far as it has been read.
+func (l *learner) settle() error {
+	if l.turn == nil {
+		return nil
+	}
+	s, err := l.session(l.turn.Session)
+	if s == nil || err != nil {
+		return err
+	}
+	if l.turn.Steps <= l.folded {
+		if episode := l.turn.Episode(); l.revisiting && episode.Op == distill.Put && l.turn.Steps == l.folded {
+			return l.count(l.st.Insert(episode.Memory))
+		}
+		return nil
+	}
+	l.folded = l.turn.Steps
+	if err := l.apply(append(s.Settle(l.turn), l.turn.Episode())...); err != nil {
+		return err
+	}
+	return l.st.SaveTurn(l.turn.ID, l.turn.Session, l.turn.Steps)
+}
+
+// ran takes a command that a hook saw. Hooks do not see every edit, so any
+// earlier failure may have been mended by one.
+func (l *learner) ran(step distill.Step) error {
+	l.sessions = map[string]*distill.Session{}
+	s, err := l.session(step.Session)
+	if s == nil || err != nil {
+		return err
+	}
+	step.Alters, step.Commit.Subject = true, ""
+	if err := l.apply(append(step.Findings(), s.Ran(step)...)...); err != nil {
+		return err
+	}
+	return l.st.SaveSession(s.ID, s)
+}
+
+func (l *learner) apply(changes ...distill.Change) error {
+	for _, c := range changes {
+		if !l.gates.admit(c.Memory.Kind) {
+			continue
+		}
+		c.Memory.Evidence.Commit = cmp.Or(c.Memory.Evidence.Commit, l.commit)
+		if err := l.change(c.Op, c.Memory); errors.Is(err, store.ErrRefused) {
+			l.w.Log.Debug("a memory was refused", "kind", c.Memory.Kind, "why", err)
+		} else if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (l *learner) change(op distill.Op, m memory.Memory) error {
+	switch op {
+	case distill.Save:
+		saved, outcome, err := l.st.Save(m)
+		if err == nil && outcome == store.Added {
+			err = l.w.anchor(l.st, saved)
+		}
+		return l.count(outcome, err)
+	case distill.Put:
+		return l.count(l.st.Upsert(m, func(stored *memory.Memory) {
+			if stored.Source != memory.ByUser { // what the user rewrote stays
+				stored.Text, stored.Files, stored.Evidence, stored.CreatedAt = m.Text, m.Files, m.Evidence, m.CreatedAt
+			}
+			if stored.LastSeen = m.LastSeen; m.Kind == memory.Todo {
+				stored.Status = memory.Active
+			}
+		}))
+	case distill.Retract:
+		row, err := l.st.Get(m.ID)
+		if errors.Is(err, store.ErrNotFound) || row.Source == memory.ByUser {
+			return nil
+		} else if err != nil {
+			return err
+		}
+		return l.st.Delete(row)
+	case distill.Recover:
+		ns, err := l.st.Cued(store.CommandCue(m.Text), 10)
+		if err != nil {
+			return err
+		}
+		m.StaleReason = "the command has since passed as it is"
+		rows, err := l.st.Load(ns)
+		return errors.Join(err, l.retire(rows, m, memory.Stale))
+	}
+	rows, err := l.st.Alike(m)
+	if op == distill.Close {
+		return errors.Join(err, l.retire(rows, m, memory.Done))
+	}
+	return errors.Join(err, l.retire(rows, m, memory.Stale))
+}
+
+// retire changes the status of the active rows that are no newer than the
+// cause, so the order in which sessions are read does not matter.
+func (l *learner) retire(rows []store.Row, cause memory.Memory, status memory.Status) error {
+	for _, row := range rows {
+		if row.Status != memory.Active || row.LastSeen.After(cause.LastSeen) {
+			continue
+		}
+		_, err := l.st.Update(row.ID, func(m *memory.Memory) {
+			m.Status, m.StaleReason, m.Verified, m.LastSeen = status, cause.StaleReason, false, cause.LastSeen
+		})
+		if err := l.count(store.Updated, err); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (l *learner) count(outcome store.Outcome, err error) error {
+	if outcome == store.Added && err == nil {
+		l.added++
+	} else if (outcome == store.Updated || outcome == store.Merged) && err == nil {
+		l.updated++
+	}
+	return err
+}

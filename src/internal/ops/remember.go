@@ -1,0 +1,129 @@
+package ops
+
+import (
+	"cmp"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"strings"
+
+	"carryover/src/internal/distill"
+	"carryover/src/internal/memory"
+	"carryover/src/internal/secret"
+	"carryover/src/internal/store"
+)
+
+// Request is a memory that someone asks to have kept.
+type Request struct {
+	Text string
+	// Kind is fact if empty, or the kind of what it supersedes.
+	Kind       memory.Kind
+	Source     memory.Source
+	Files      []string
+	Global     bool
+	Supersedes string
+	Session    string
+}
+
+// Saved is a stored memory, and whether one that says the same was there already.
+type Saved struct {
+	memory.Memory
+	Merged bool `json:"merged,omitempty"`
+}
+
+// Remember stores a memory.
+func (w *Workspace) Remember(r Request) (Saved, error) {
+	if err := w.MaySave(); err != nil {
+		return Saved{}, err
+	}
+	if r.Kind == memory.Note {
+		return Saved{}, fmt.Errorf("%w: a note is a Markdown file; write it into the vault", store.ErrRefused)
+	}
+	var old store.Row
+	var oldStore *store.Store
+	if r.Supersedes != "" {
+		var err error
+		if old, oldStore, err = w.find(r.Supersedes); err != nil {
+			return Saved{}, err
+		}
+		if r.Global = r.Global || old.Global; len(r.Files) == 0 {
+			r.Files = old.Files
+		}
+	}
+	m := memory.Memory{
+		ID: memory.NewID(rand.Text()), Kind: cmp.Or(r.Kind, old.Kind, memory.Fact), Source: r.Source, Pinned: old.Pinned,
+		Text: strings.TrimSpace(r.Text), CreatedAt: w.Env.Now().UTC(), SessionID: r.Session,
+	}
+	if r.Kind == "" && closes(old.Kind) { // what replaces a question is its answer
+		m.Kind = memory.Fact
+	}
+	if !r.Global {
+		m.Evidence = memory.Evidence{Branch: w.Project.Branch(), Commit: w.Project.Commit()}
+	}
+	excluded := w.excluded(w.Project.Root)
+	for _, file := range r.Files {
+		if file = w.FilePath(file); excluded != nil && excluded(file) {
+			return Saved{}, fmt.Errorf("%w: the exclude setting covers %s", ErrNotRecording, file)
+		}
+		m.Files = append(m.Files, file)
+	}
+	if _, err := store.Admit(m); err != nil {
+		return Saved{}, err
+	}
+	st, err := w.target(r.Global)
+	if err != nil {
+		return Saved{}, err
+	}
+	var saved Saved
+	err = st.Write(func() error {
+		stored, outcome, err := st.Save(m)
+		saved = Saved{stored, outcome == store.Merged}
+		if err == nil && !r.Global {
+			err = w.anchor(st, stored)
+		}
+		if err == nil && oldStore != nil && stored.ID != old.ID {
+			_, err = oldStore.Update(old.ID, func(m *memory.Memory) { m.Status, m.SupersededBy, m.StaleReason = memory.Superseded, stored.ID, "" })
+		}
+		return err
+	})
+	if saved.Global = r.Global; err == nil {
+		w.changed()
+	}
+	return saved, err
+}
+
+func closes(kind memory.Kind) bool { return kind == memory.Todo || kind == memory.Question }
+
+// RememberTyped stores what a prompt asks to have remembered. In manual mode,
+// where transcripts are not read, this is how that request is still met.
+func (w *Workspace) RememberTyped(prompt, session string) error {
+	if secret.IsDump(prompt) {
+		return nil
+	}
+	said, _ := distill.Statements(secret.Redact(prompt))
+	for _, s := range said {
+		if s.Source != memory.ByUser {
+			continue
+		}
+		_, err := w.Remember(Request{Text: s.Text, Kind: s.Kind, Source: s.Source, Files: s.Files, Session: session})
+		if err != nil && !errors.Is(err, store.ErrRefused) && !errors.Is(err, ErrNotRecording) {
+			return err
+		}
+	}
+	return nil
+}
+
+// FilePath gives a path as memories hold it: from the project's root if it is
+// inside. A relative one is taken from the working folder if it exists there.
+func (w *Workspace) FilePath(file string) string {
+	abs := w.Env.Abs(file)
+	relative := !filepath.IsAbs(file) && !strings.HasPrefix(file, "~")
+	if rel, inside := w.Project.Rel("", abs); inside && w.Project.Root != "" && (!relative || size(abs) >= 0) {
+		return rel
+	}
+	if relative {
+		return filepath.ToSlash(filepath.Clean(file))
+	}
+	return abs
+}

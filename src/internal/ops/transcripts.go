@@ -1,0 +1,155 @@
+package ops
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"iter"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+
+	"carryover/src/internal/project"
+	"carryover/src/internal/transcript"
+)
+
+// Transcript is a file to learn from, with the project that it is for.
+type Transcript struct {
+	Path string
+	Size int64
+	transcript.Head
+	Project project.Project
+}
+
+// JSONLFiles lists the .jsonl files at or below a folder.
+func JSONLFiles(dir string) (paths []string, err error) {
+	// The slash makes the walk follow dir itself if it is a link.
+	err = filepath.WalkDir(dir+string(filepath.Separator), func(path string, d fs.DirEntry, err error) error {
+		if err == nil && !d.IsDir() && strings.EqualFold(filepath.Ext(path), ".jsonl") {
+			paths = append(paths, path)
+		}
+		return err
+	})
+	return paths, err
+}
+
+// Plan puts transcripts in time order and gives each its project: with here
+// this one, and otherwise that of the folder in which its session started.
+// Those that cannot be read, or that are excluded, are left out.
+func (w *Workspace) Plan(paths []string, here bool) (plan []Transcript, err error) {
+	type origin struct {
+		project project.Project
+		refusal error
+	}
+	origins := map[string]origin{}
+	for _, path := range paths {
+		head, failed := transcript.ReadHead(path)
+		if failed != nil {
+			err = errors.Join(err, failed)
+			continue
+		}
+		from, known := origins[head.Dir]
+		if !known {
+			o := w
+			if head.Dir != "" {
+				o = w.other(projectAt(w.Env, w.registry, head.Dir))
+			}
+			if from.project = o.Project; here {
+				from.project = w.Project
+			}
+			if o.Excluded() || !here {
+				from.refusal = o.MaySave()
+			}
+			if origins[head.Dir] = from; from.refusal != nil {
+				w.warn("skipped the sessions in %s: %v", cmp.Or(head.Dir, path), from.refusal)
+			}
+		}
+		if from.refusal == nil {
+			plan = append(plan, Transcript{Path: path, Size: size(path), Head: head, Project: from.project})
+		}
+	}
+	slices.SortStableFunc(plan, func(a, b Transcript) int { return cmp.Or(cmp.Compare(a.Project.ID, b.Project.ID), a.At.Compare(b.At)) })
+	return plan, err
+}
+
+// ProjectLearned is what an import came to in one project.
+type ProjectLearned struct {
+	Project string `json:"project"`
+	Dir     string `json:"dir"`
+	Learned
+}
+
+// Import learns from planned transcripts. Files are read on every core and
+// stored in order. progress, which may be nil, is told of bytes done.
+func (w *Workspace) Import(plan []Transcript, progress func(bytes int64)) (results []ProjectLearned, err error) {
+	for len(plan) > 0 {
+		p := plan[0].Project
+		n := slices.IndexFunc(plan, func(t Transcript) bool { return t.Project.ID != p.ID })
+		if n < 0 {
+			n = len(plan)
+		}
+		o := w.other(p)
+		result := ProjectLearned{Project: p.Name, Dir: p.Root}
+		failed := o.MaySave()
+		if failed == nil {
+			failed = o.Mending(func() error { return o.studyAll(plan[:n], true, &result.Learned, progress) })
+		}
+		if result.Added+result.Updated > 0 {
+			o.changed()
+		}
+		results, err, plan = append(results, result), errors.Join(err, failed, o.Close()), plan[n:]
+	}
+	return results, err
+}
+
+func (w *Workspace) studyAll(plan []Transcript, asked bool, total *Learned, progress func(int64)) (err error) {
+	ctx, stop := context.WithCancel(context.Background())
+	defer stop()
+	lessons, reading := make([]lesson, len(plan)), make([]iter.Seq[batch], len(plan))
+	for i, started := 0, 0; i < len(plan); i++ {
+		for ; started < min(len(plan), i+2*runtime.GOMAXPROCS(0)); started++ {
+			var failed error
+			if lessons[started], failed = w.lesson(plan[started].Path, plan[started].Dir, asked); failed != nil {
+				return failed
+			}
+			reading[started] = readAhead(ctx, lessons[started].batches)
+		}
+		if progress != nil {
+			progress(min(lessons[i].cursor.Read, plan[i].Size))
+		}
+		tally, failed := w.study(lessons[i], reading[i], total, progress)
+		if _, unreadable := errors.AsType[*fs.PathError](failed); failed != nil && !unreadable {
+			return errors.Join(err, fmt.Errorf("%s: %w", plan[i].Path, failed))
+		}
+		if asked && tally.Records == 0 && tally.Damaged > 0 && lessons[i].cursor.Read == 0 {
+			failed = fmt.Errorf("%s: no line of it is a JSON record, so it is not a Claude Code transcript", plan[i].Path)
+		}
+		lessons[i], reading[i], err = lesson{}, nil, errors.Join(err, failed)
+	}
+	return err
+}
+
+// readAhead runs batches on another goroutine, a few ahead of their use.
+func readAhead(ctx context.Context, batches iter.Seq[batch]) iter.Seq[batch] {
+	ready := make(chan batch, 2)
+	go func() {
+		defer close(ready)
+		for b := range batches {
+			select {
+			case ready <- b:
+			case <-ctx.Done():
+				return
+			}
+		}
+	}()
+	return func(yield func(batch) bool) {
+		for b := range ready {
+			if !yield(b) {
+				return
+			}
+		}
+	}
+}

@@ -1,0 +1,85 @@
+package ops
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+	"time"
+
+	"carryover/src/internal/store"
+	"carryover/src/internal/worker"
+)
+
+const (
+	// ledgerAge is how long the details of an injection are kept; totals stay.
+	ledgerAge = 30 * 24 * time.Hour
+	// Up to smallDatabase, every upkeep makes a backup; beyond it, one an hour does.
+	smallDatabase = 32 << 20
+)
+
+// SessionsDir holds a small file or two for each recent session.
+func SessionsDir(dataDir string) string { return filepath.Join(dataDir, "sessions") }
+
+// changed asks for a backup. The worker makes it when it next runs: a command
+// at a terminal leaves no process behind.
+func (w *Workspace) changed() {
+	if err := worker.Enqueue(w.Env, w.Job(JobUpkeep)); err != nil {
+		w.Log.Warn("the backup could not be queued", "error", err)
+	}
+}
+
+// Upkeep bounds what grows, marks what has gone stale and makes the backups.
+func (w *Workspace) Upkeep() error {
+	w.pruneSessionFiles()
+	for _, d := range []*database{&w.own, &w.personal} {
+		st, err := w.open(d, false)
+		if st == nil && err == nil {
+			continue
+		}
+		if err == nil && d == &w.own {
+			err = w.prune(st)
+		}
+		if err == nil {
+			err = errors.Join(st.PruneLedger(w.Env.Now().Add(-ledgerAge)), w.finishForgetting(d))
+		}
+		if err != nil {
+			return err
+		}
+		if last, err := os.Stat(d.backup); err == nil && last.Size() > smallDatabase && w.Env.Now().Sub(last.ModTime()) < time.Hour {
+			continue
+		}
+		if err := st.Tidy(); err != nil {
+			return err
+		}
+		if err := st.BackUp(d.backup); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (w *Workspace) prune(st *store.Store) error {
+	if days := w.Settings.EpisodeDays; days > 0 && w.Settings.Broken == nil {
+		if _, err := st.DropEpisodes(w.Env.Now().AddDate(0, 0, -min(days, 36500))); err != nil {
+			return err
+		}
+	}
+	cursors, err := st.Cursors()
+	for _, c := range cursors {
+		// The client deletes old transcripts. One not yet written has read nothing.
+		if err == nil && c.Read > 0 && size(c.Path) < 0 {
+			err = st.DropCursor(c.Path)
+		}
+	}
+	return errors.Join(err, w.CheckFiles())
+}
+
+func (w *Workspace) pruneSessionFiles() {
+	dir := SessionsDir(w.Env.DataDir())
+	entries, _ := os.ReadDir(dir)
+	for _, e := range entries {
+		if info, err := e.Info(); err == nil && w.Env.Now().Sub(info.ModTime()) > ledgerAge {
+			_ = os.Remove(filepath.Join(dir, e.Name())) // the next upkeep tries again
+		}
+	}
+}
