@@ -33,7 +33,7 @@ func (e Edit) check() error {
 // Edit corrects a memory. One whose text is rewritten becomes the user's own,
 // and a rewritten command is no longer verified.
 func (w *Workspace) Edit(id string, e Edit) (memory.Memory, error) {
-	if err := errors.Join(w.mayChange(), e.check()); err != nil {
+	if err := errors.Join(w.MayChange(), e.check()); err != nil {
 		return memory.Memory{}, err
 	}
 	row, st, err := w.find(id)

@@ -12,16 +12,15 @@ import (
 )
 
 // Export writes memories in the exchange format, oldest first.
-func (w *Workspace) Export(out io.Writer, scope Scope) (n int, err error) {
+func (w *Workspace) Export(out io.Writer, scope Scope) error {
 	shelves, err := w.shelvesIn(scope)
 	for _, shelf := range shelves {
 		err = errors.Join(err, shelf.Each(store.Filter{}, func(r store.Row) error {
 			r.Global = shelf.Global
-			n++
 			return exchange.Write(out, r.Memory)
 		}))
 	}
-	return n, err
+	return err
 }
 
 // Taken says what became of memories that were brought in.

@@ -69,38 +69,3 @@ func (w *Workspace) Total(scope Scope, f store.Filter) (total int, err error) {
 	}
 	return total, err
 }
-
-// Detail is a memory with its history.
-type Detail struct {
-	memory.Memory
-	// Supersedes lists the memories that it retired.
-	Supersedes []memory.Memory `json:"supersedes"`
-	// Injections lists the latest times that it was handed to Claude.
-	Injections []store.Injection `json:"injections"`
-}
-
-// Show returns one memory in full.
-func (w *Workspace) Show(id string) (Detail, error) {
-	row, _, err := w.find(id)
-	if err != nil {
-		return Detail{}, err
-	}
-	d := Detail{Memory: row.Memory, Supersedes: []memory.Memory{}, Injections: []store.Injection{}}
-	shelves, err := w.Shelves()
-	for _, shelf := range shelves {
-		retired, err := shelf.Supersedes(id)
-		if err != nil {
-			return d, err
-		}
-		for _, r := range retired {
-			r.Global = shelf.Global
-			d.Supersedes = append(d.Supersedes, r.Memory)
-		}
-		injections, err := shelf.Injections(id, 10)
-		if err != nil {
-			return d, err
-		}
-		d.Injections = append(d.Injections, injections...)
-	}
-	return d, err
-}

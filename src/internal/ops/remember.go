@@ -10,6 +10,7 @@ import (
 
 	"carryover/src/internal/distill"
 	"carryover/src/internal/memory"
+	"carryover/src/internal/recall"
 	"carryover/src/internal/secret"
 	"carryover/src/internal/store"
 )
@@ -30,6 +31,15 @@ type Request struct {
 type Saved struct {
 	memory.Memory
 	Merged bool `json:"merged,omitempty"`
+}
+
+// Receipt says in a line what was stored.
+func (s Saved) Receipt() string {
+	verb := "Remembered"
+	if s.Merged {
+		verb = "Strengthened"
+	}
+	return fmt.Sprintf("%s %s (%s): %s", verb, s.ID, strings.Join(append([]string{string(s.Kind)}, recall.Marks(s.Memory)...), ", "), memory.Clip(memory.OneLine(s.Text), 200))
 }
 
 // Remember stores a memory.

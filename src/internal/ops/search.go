@@ -6,7 +6,6 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"carryover/src/internal/memory"
 	"carryover/src/internal/recall"
 	"carryover/src/internal/store"
 )

@@ -46,7 +46,7 @@ func (w *Workspace) holds(h recall.Hit) bool {
 	if h.Global || !h.Anchored || h.Kind.History() || w.hasFiles(h.Memory) || !w.judgesFiles() {
 		return true
 	}
-	if w.pace == Hurried && w.mayChange() == nil {
+	if w.pace == Hurried && w.MayChange() == nil {
 		if err := w.setStale(h.ID, memory.Stale, filesGone); err != nil {
 			w.Log.Debug("a stale memory could not be marked", "id", h.ID, "error", err)
 		}
@@ -63,7 +63,7 @@ func (w *Workspace) setStale(id string, status memory.Status, reason string) err
 // again each whose files have come back.
 func (w *Workspace) CheckFiles() error {
 	st, err := w.Store()
-	if st == nil || !w.judgesFiles() || w.mayChange() != nil {
+	if st == nil || !w.judgesFiles() || w.MayChange() != nil {
 		return err
 	}
 	rows, err := st.WithFiles()
@@ -79,4 +79,12 @@ func (w *Workspace) CheckFiles() error {
 		}
 	}
 	return err
+}
+
+// Refresh takes in what has changed in the repository: shared memories, and
+// files that have gone. What it cannot do leaves memory as it was.
+func (w *Workspace) Refresh() {
+	if err := errors.Join(w.SyncShared(), w.CheckFiles()); err != nil {
+		w.Log.Debug("memory could not be refreshed", "error", err)
+	}
 }

@@ -75,6 +75,25 @@ func (w *Workspace) Plan(paths []string, here bool) (plan []Transcript, err erro
 	return plan, err
 }
 
+// ByProject splits a plan into the transcripts of each project.
+func ByProject(plan []Transcript) (groups [][]Transcript) {
+	for i, t := range plan {
+		if i == 0 || t.Project.ID != plan[i-1].Project.ID {
+			groups = append(groups, nil)
+		}
+		groups[len(groups)-1] = append(groups[len(groups)-1], t)
+	}
+	return groups
+}
+
+// Bytes is the size of a plan's transcripts.
+func Bytes(plan []Transcript) (total int64) {
+	for _, t := range plan {
+		total += t.Size
+	}
+	return total
+}
+
 // ProjectLearned is what an import came to in one project.
 type ProjectLearned struct {
 	Project string `json:"project"`
@@ -85,22 +104,18 @@ type ProjectLearned struct {
 // Import learns from planned transcripts. Files are read on every core and
 // stored in order. progress, which may be nil, is told of bytes done.
 func (w *Workspace) Import(plan []Transcript, progress func(bytes int64)) (results []ProjectLearned, err error) {
-	for len(plan) > 0 {
-		p := plan[0].Project
-		n := slices.IndexFunc(plan, func(t Transcript) bool { return t.Project.ID != p.ID })
-		if n < 0 {
-			n = len(plan)
-		}
+	for _, group := range ByProject(plan) {
+		p := group[0].Project
 		o := w.other(p)
 		result := ProjectLearned{Project: p.Name, Dir: p.Root}
 		failed := o.MaySave()
 		if failed == nil {
-			failed = o.Mending(func() error { return o.studyAll(plan[:n], true, &result.Learned, progress) })
+			failed = o.Mending(func() error { return o.studyAll(group, true, &result.Learned, progress) })
 		}
 		if result.Added+result.Updated > 0 {
 			o.changed()
 		}
-		results, err, plan = append(results, result), errors.Join(err, failed, o.Close()), plan[n:]
+		results, err = append(results, result), errors.Join(err, failed, o.Close())
 	}
 	return results, err
 }

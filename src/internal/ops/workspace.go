@@ -116,8 +116,23 @@ func (w *Workspace) Hurry() *Workspace {
 	return w
 }
 
+// ProjectInfo names a project. Its ID can be given wherever a name can.
+type ProjectInfo struct {
+	ID   string `json:"id"`
+	Name string `json:"name"`
+	Dir  string `json:"dir"`
+}
+
+func infoOf(p project.Project) ProjectInfo { return ProjectInfo{ID: p.ID, Name: p.Name, Dir: p.Root} }
+
 // Projects lists every project that has memory.
-func Projects(env config.Env) []project.Project { return project.Load(env).All() }
+func Projects(env config.Env) []ProjectInfo {
+	all := []ProjectInfo{}
+	for _, p := range project.Load(env).All() {
+		all = append(all, infoOf(p))
+	}
+	return all
+}
 
 // other is the workspace of another project, at this one's pace.
 func (w *Workspace) other(p project.Project) *Workspace {
@@ -145,7 +160,7 @@ func (w *Workspace) Excluded() bool { return w.Settings.Excludes(w.Env, w.Projec
 
 // MaySave says why a memory that is asked for cannot be stored, or nil.
 func (w *Workspace) MaySave() error {
-	if err := w.mayChange(); err != nil {
+	if err := w.MayChange(); err != nil {
 		return err
 	}
 	if w.Excluded() {
@@ -154,7 +169,8 @@ func (w *Workspace) MaySave() error {
 	return nil
 }
 
-func (w *Workspace) mayChange() error {
+// MayChange says why what is stored cannot be changed, or nil.
+func (w *Workspace) MayChange() error {
 	switch s := w.Settings; {
 	case s.Broken != nil:
 		return fmt.Errorf("%w, because the settings cannot be read: %w", ErrNotRecording, s.Broken)

@@ -171,6 +171,11 @@ func Defuse(text string) string {
 	return strings.Join(parts, "")
 }
 
+// Framed encloses an answer of several lines, so that it too is taken for notes.
+func Framed(text string) string {
+	return openTag + NoteFrame + "\n" + Defuse(strings.TrimSpace(memory.Printable(text))) + "\n" + closeTag
+}
+
 // Age says how long ago something was, in few characters.
 func Age(then, now time.Time) string {
 	switch d := now.Sub(then); {

@@ -84,6 +84,8 @@ func (m Moment) tag(h Hit) string {
 	switch {
 	case h.Global:
 		notes = "personal, "
+	case h.Project != "":
+		notes = "project " + Quote(h.Project, 80) + ", "
 	case h.SharedFile != "":
 		notes = "from the repository, "
 	case h.Verified && h.Count > 1:
@@ -102,4 +104,20 @@ func because(why string, hits []Hit) []Hit {
 		hits[i].Why = why
 	}
 	return hits
+}
+
+// Marks are the words that set a memory apart in a list.
+func Marks(m memory.Memory) (marks []string) {
+	for _, mark := range []struct {
+		applies bool
+		word    string
+	}{
+		{m.Project != "", m.Project}, {m.Status != memory.Active, string(m.Status)}, {m.Pinned, "pinned"},
+		{m.Global, "personal"}, {m.SharedFile != "", "from the repository"}, {m.Verified, "verified"},
+	} {
+		if mark.applies {
+			marks = append(marks, mark.word)
+		}
+	}
+	return marks
 }

@@ -67,3 +67,6 @@ func SetAside(path string, wait time.Duration, now time.Time) (string, error) {
 
 // Tidy merges the index, so that lookups stay quick as memory grows.
 func (s *Store) Tidy() error { return s.Write(s.reindex) }
+
+// Check reads the whole database and reports damage.
+func (s *Store) Check() error { return s.db.Check() }

@@ -1,0 +1,27 @@
+# carryover needs Go and a C compiler. `make help` lists the targets.
+TAGS := sqlite_fts5
+BIN := build/carryover
+
+.PHONY: help build demo test e2e lint bench bench-recall soak fuzz clean
+
+help: ## list the targets
+	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / { printf "%-14s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
+
+build: ## build build/carryover
+	go build -tags $(TAGS) -o $(BIN) ./src/cmd/carryover
+
+demo: build ## learn from the sample session and print the next session's briefing
+	@scripts/demo.sh $(BIN)
+
+test: ## run the tests
+	go test -tags $(TAGS) ./...
+
+e2e: ## run the tests that drive other programs; first: . .ci/tools
+	go test -tags $(TAGS),e2e -timeout 30m ./...
+
+lint: ## run go vet and golangci-lint
+	go vet -tags $(TAGS),e2e ./...
+	golangci-lint run ./...
+
+clean: ## remove what was built
+	rm -rf build dist

@@ -1,0 +1,146 @@
+// Package cli is the door for a person at a terminal.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+
+	"github.com/urfave/cli/v3"
+	"golang.org/x/term"
+
+	"carryover/src/internal/config"
+	"carryover/src/internal/memory"
+	"carryover/src/internal/ops"
+	"carryover/src/internal/secret"
+)
+
+// app is what every command shares.
+type app struct {
+	env    config.Env
+	stdin  io.Reader
+	stdout io.Writer
+	stderr io.Writer
+}
+
+func (a *app) commands() []*cli.Command {
+	return []*cli.Command{
+		a.loadContextCommand(), a.searchCommand(), a.listCommand(), a.showCommand(),
+		a.rememberCommand(), a.editCommand(), a.pinCommand(), a.unpinCommand(), a.doneCommand(), a.personalCommand(), a.forgetCommand(),
+		a.compressCommand(), a.importCommand(), a.exportCommand(), a.shareCommand(),
+		a.statusCommand(), a.projectsCommand(), a.configCommand(), a.logsCommand(),
+		a.mcpCommand(), a.hookCommand(), a.workerCommand(),
+	}
+}
+
+// Run runs a command line and returns its exit code: 0 fine, 1 failed, 2 wrong usage.
+func Run(env config.Env, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
+	a := &app{env: env, stdin: stdin, stdout: stdout, stderr: stderr}
+	root := &cli.Command{
+		Name:                  "carryover",
+		Usage:                 "long-term memory for Claude Code",
+		Version:               env.Version,
+		Flags:                 []cli.Flag{&cli.StringFlag{Name: "project", Usage: "the project's `DIR` or name (default: this folder's)"}},
+		Commands:              a.commands(),
+		EnableShellCompletion: true,
+		ConfigureShellCompletionCommand: func(completion *cli.Command) {
+			completion.Hidden, completion.Usage, completion.Writer = false, "print a completion script for bash, zsh, fish or pwsh", stdout
+		},
+		Reader: stdin, Writer: stdout, ErrWriter: stderr,
+		ExitErrHandler: func(context.Context, *cli.Command, error) {},
+		Action: func(_ context.Context, cmd *cli.Command) error {
+			if name := cmd.Args().First(); name != "" {
+				return usagef(cmd, "there is no command %q; the nearest is %q", name, cli.SuggestCommand(cmd.VisibleCommands(), name))
+			}
+			return cli.ShowRootCommandHelp(cmd)
+		},
+	}
+	prepare(root)
+	err := root.Run(context.Background(), args)
+	if err == nil {
+		return 0
+	}
+	a.warn(ops.Explain(err))
+	if usage, ok := errors.AsType[usageError](err); ok {
+		fmt.Fprintf(stderr, "Run `%s --help` for its usage.\n", usage.command)
+		return 2
+	}
+	if _, fromParser := errors.AsType[cli.ExitCoder](err); fromParser {
+		return 2
+	}
+	return 1
+}
+
+// prepare gives every command the same manners.
+func prepare(cmd *cli.Command) {
+	cmd.OnUsageError = func(_ context.Context, cmd *cli.Command, err error, _ bool) error { return usagef(cmd, "%v", err) }
+	cmd.DisableSliceFlagSeparator = true
+	for _, sub := range cmd.Commands {
+		sub.HideHelpCommand = len(sub.Commands) == 0 // or "search help" would not search
+		prepare(sub)
+	}
+}
+
+type usageError struct{ command, message string }
+
+func (e usageError) Error() string { return e.message }
+
+func usagef(cmd *cli.Command, format string, args ...any) error {
+	return usageError{cmd.FullName(), fmt.Sprintf(format, args...)}
+}
+
+// wantArgs checks the number of arguments; most is -1 for any number.
+func wantArgs(cmd *cli.Command, least, most int) error {
+	switch n := cmd.NArg(); {
+	case n < least:
+		return usagef(cmd, "%s needs %s", cmd.Name, cmd.ArgsUsage)
+	case most >= 0 && n > most:
+		return usagef(cmd, "%s does not take the argument %q", cmd.Name, cmd.Args().Get(most))
+	}
+	return nil
+}
+
+// action is a command's work in its project.
+type action func(cmd *cli.Command, w *ops.Workspace) error
+
+// reading runs an action in the project that --project names, which must exist.
+func (a *app) reading(least, most int, do action) cli.ActionFunc {
+	return a.inProject(false, least, most, do)
+}
+
+// writing is reading, except that a new name starts a new project.
+func (a *app) writing(least, most int, do action) cli.ActionFunc {
+	return a.inProject(true, least, most, do)
+}
+
+func (a *app) inProject(create bool, least, most int, do action) cli.ActionFunc {
+	return func(_ context.Context, cmd *cli.Command) error {
+		if err := wantArgs(cmd, least, most); err != nil {
+			return err
+		}
+		if a.env.Home == "" && a.env.Getenv("CARRYOVER_HOME") == "" {
+			return errors.New("there is no home folder to keep memory in; set HOME or CARRYOVER_HOME")
+		}
+		w, err := ops.Choose(a.env, cmd.String("project"), create)
+		if err != nil {
+			return err
+		}
+		w.Warn = a.warn
+		if broken := w.Settings.Broken; broken != nil && !create && cmd.Name != "status" && cmd.Name != "config" {
+			a.warn("the settings cannot be read: " + broken.Error())
+		}
+		return errors.Join(w.Mending(func() error { return do(cmd, w) }), w.Close())
+	}
+}
+
+// warn writes to standard error. Messages can quote users' files.
+func (a *app) warn(message string) {
+	fmt.Fprintln(a.stderr, "carryover:", memory.Printable(secret.Redact(message)))
+}
+
+func isTerminal(stream any) bool {
+	file, ok := stream.(*os.File)
+	return ok && term.IsTerminal(int(file.Fd()))
+}

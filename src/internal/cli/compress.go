@@ -1,0 +1,30 @@
+package cli
+
+import (
+	"github.com/urfave/cli/v3"
+
+	"carryover/src/internal/ops"
+	"carryover/src/internal/worker"
+)
+
+func (a *app) compressCommand() *cli.Command {
+	return &cli.Command{
+		Name: "compress", Usage: "learn from transcripts now; with none, run the queued work", ArgsUsage: "[TRANSCRIPT…]",
+		Action: a.writing(0, -1, func(cmd *cli.Command, w *ops.Workspace) error {
+			if cmd.NArg() == 0 {
+				done, err := ops.Work(a.env, true, worker.Lanes...)
+				a.printf("Ran %s.\n", ops.Count(done, "queued job"))
+				return err
+			}
+			var transcripts []string
+			for _, arg := range cmd.Args().Slice() {
+				paths, err := a.filesAt(arg)
+				if err != nil {
+					return err
+				}
+				transcripts = append(transcripts, paths...)
+			}
+			return a.learnFiles(cmd, w, transcripts)
+		}),
+	}
+}

@@ -1,0 +1,92 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/urfave/cli/v3"
+
+	"carryover/src/internal/config"
+	"carryover/src/internal/ops"
+	"carryover/src/internal/secret"
+)
+
+// setting is one key as config prints it.
+type setting struct {
+	Key      string `json:"key"`
+	Value    any    `json:"value"`
+	From     string `json:"from"`
+	Variable string `json:"variable"`
+	Meaning  string `json:"meaning"`
+}
+
+func (a *app) configCommand() *cli.Command {
+	return &cli.Command{
+		Name: "config", Usage: "show the settings in force, or change one", Flags: []cli.Flag{jsonFlag()},
+		Action: a.reading(0, 0, a.showSettings),
+		Commands: []*cli.Command{
+			{Name: "get", Usage: "print one setting", ArgsUsage: "KEY", Action: a.reading(1, 1, func(cmd *cli.Command, w *ops.Workspace) error {
+				key, err := w.Settings.Key(cmd.Args().First())
+				if err != nil {
+					return usagef(cmd, "%v", err)
+				}
+				a.printf("%s\n", valueText(key.Value()))
+				return nil
+			})},
+			{Name: "set", Usage: "write one setting into the settings file", ArgsUsage: "KEY VALUE…", Action: a.setSetting},
+			{Name: "path", Usage: "print where the settings file is", Action: func(context.Context, *cli.Command) error {
+				a.printf("%s\n", a.env.SettingsFile())
+				return nil
+			}},
+		},
+	}
+}
+
+func (a *app) showSettings(cmd *cli.Command, w *ops.Workspace) error {
+	var all []setting
+	for _, key := range w.Settings.Keys() {
+		s := setting{key.Name, key.Value(), cmp.Or(w.Settings.Origins[key.Name], "default"), key.Variable(), key.Meaning}
+		if text, ok := s.Value.(string); ok {
+			s.Value = secret.Redact(text) // an address can hold a password
+		}
+		all = append(all, s)
+	}
+	if cmd.Bool("json") {
+		return errors.Join(a.printJSON(all), w.Settings.Broken)
+	}
+	a.printf("# settings for project %s; the file is %s\n", w.Project.Name, a.env.SettingsFile())
+	for _, s := range all {
+		if s.From != "default" {
+			s.Meaning = "from " + s.From
+		}
+		a.printf("%-44s # %s\n", s.Key+": "+valueText(s.Value), s.Meaning)
+	}
+	return w.Settings.Broken
+}
+
+func valueText(value any) string {
+	if list, ok := value.([]string); ok {
+		return "[" + strings.Join(list, ", ") + "]"
+	}
+	return secret.Redact(fmt.Sprint(value))
+}
+
+func (a *app) setSetting(_ context.Context, cmd *cli.Command) error {
+	if err := wantArgs(cmd, 2, -1); err != nil {
+		return err
+	}
+	if cmd.IsSet("project") {
+		return usagef(cmd, "config set changes the setting for every project; for one, add a section under `projects:` in %s", a.env.SettingsFile())
+	}
+	err := config.Set(a.env, cmd.Args().First(), cmd.Args().Tail())
+	if errors.Is(err, config.ErrBadValue) {
+		return usagef(cmd, "%v", err)
+	}
+	if err == nil {
+		a.printf("Set %s in %s.\n", cmd.Args().First(), a.env.SettingsFile())
+	}
+	return err
+}

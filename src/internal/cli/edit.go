@@ -1,0 +1,95 @@
+package cli
+
+import (
+	"errors"
+
+	"github.com/urfave/cli/v3"
+
+	"carryover/src/internal/memory"
+	"carryover/src/internal/ops"
+)
+
+func (a *app) editCommand() *cli.Command {
+	return &cli.Command{
+		Name: "edit", Usage: "correct a memory", ArgsUsage: "ID [TEXT]",
+		Flags: []cli.Flag{
+			&cli.StringFlag{Name: "kind", Usage: "its new `KIND`"},
+			&cli.StringFlag{Name: "status", Usage: "its new `STATUS`: active, stale or done"},
+			&cli.StringSliceFlag{Name: "file", Usage: "tie it to this `FILE` in place of its others; may be repeated"},
+			jsonFlag(),
+		},
+		Action: a.reading(1, -1, func(cmd *cli.Command, w *ops.Workspace) error {
+			var e ops.Edit
+			if cmd.NArg() > 1 {
+				text, err := a.text(cmd.Args().Tail())
+				if e.Text = &text; err != nil {
+					return err
+				}
+			}
+			if cmd.IsSet("kind") {
+				kind, err := memory.ParseKind(cmd.String("kind"))
+				if e.Kind = &kind; err != nil {
+					return usagef(cmd, "%v", err)
+				}
+			}
+			if cmd.IsSet("status") {
+				status, err := memory.ParseStatus(cmd.String("status"))
+				if e.Status = &status; err != nil {
+					return usagef(cmd, "%v", err)
+				}
+			}
+			if cmd.IsSet("file") {
+				e.Files = new(cmd.StringSlice("file"))
+			}
+			if e == (ops.Edit{}) {
+				return usagef(cmd, "say what to change: a new text, --kind, --status or --file")
+			}
+			return a.change(cmd, w, cmd.Args().Slice()[:1], editing(e))
+		}),
+	}
+}
+
+func (a *app) pinCommand() *cli.Command {
+	return a.changeCommand("pin", "put memories in every briefing", editing(ops.Edit{Pinned: new(true)}))
+}
+
+func (a *app) unpinCommand() *cli.Command {
+	return a.changeCommand("unpin", "let pinned memories take their chance again", editing(ops.Edit{Pinned: new(false)}))
+}
+
+func (a *app) doneCommand() *cli.Command {
+	return a.changeCommand("done", "close todos and questions", editing(ops.Edit{Status: new(memory.Done)}))
+}
+
+func (a *app) personalCommand() *cli.Command {
+	return a.changeCommand("personal", "move memories out of this project, so that every project recalls them", (*ops.Workspace).MakePersonal)
+}
+
+type change func(w *ops.Workspace, id string) (memory.Memory, error)
+
+func editing(e ops.Edit) change {
+	return func(w *ops.Workspace, id string) (memory.Memory, error) { return w.Edit(id, e) }
+}
+
+func (a *app) changeCommand(name, usage string, apply change) *cli.Command {
+	return &cli.Command{
+		Name: name, Usage: usage, ArgsUsage: "ID…", Flags: []cli.Flag{jsonFlag()},
+		Action: a.reading(1, -1, func(cmd *cli.Command, w *ops.Workspace) error { return a.change(cmd, w, cmd.Args().Slice(), apply) }),
+	}
+}
+
+// change applies a change to each memory, and prints them as they now are.
+func (a *app) change(cmd *cli.Command, w *ops.Workspace, ids []string, apply change) error {
+	var changed []memory.Memory
+	for _, id := range ids {
+		m, err := apply(w, id)
+		if err != nil {
+			return errors.Join(a.printMemories(changed), err)
+		}
+		changed = append(changed, m)
+	}
+	if cmd.Bool("json") {
+		return a.printJSON(changed)
+	}
+	return a.printMemories(changed)
+}

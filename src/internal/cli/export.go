@@ -1,0 +1,25 @@
+package cli
+
+import (
+	"bufio"
+	"errors"
+
+	"github.com/urfave/cli/v3"
+
+	"carryover/src/internal/ops"
+)
+
+func (a *app) exportCommand() *cli.Command {
+	return &cli.Command{
+		Name: "export", Usage: "print the project's memories as JSON, one a line, for import",
+		Flags: []cli.Flag{&cli.BoolFlag{Name: "global", Usage: "the personal memories instead"}},
+		Action: a.reading(0, 0, func(cmd *cli.Command, w *ops.Workspace) error {
+			scope := ops.ProjectOnly
+			if cmd.Bool("global") {
+				scope = ops.PersonalOnly
+			}
+			out := bufio.NewWriter(a.stdout)
+			return errors.Join(w.Export(out, scope), out.Flush())
+		}),
+	}
+}

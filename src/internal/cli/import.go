@@ -1,0 +1,154 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"strings"
+
+	"github.com/schollz/progressbar/v3"
+	"github.com/urfave/cli/v3"
+
+	"carryover/src/internal/exchange"
+	"carryover/src/internal/memory"
+	"carryover/src/internal/ops"
+)
+
+func (a *app) importCommand() *cli.Command {
+	return &cli.Command{
+		Name: "import", Usage: "learn from transcripts, or take in an export", ArgsUsage: "[PATH…]",
+		Description: "A PATH is a transcript, a folder of them, or an export. With none, Claude Code's own history is read.\n" +
+			"Each session goes to the project in which it ran, unless --project names one. A second run adds nothing.",
+		Flags: []cli.Flag{
+			&cli.BoolFlag{Name: "dry-run", Usage: "say what would be read, and store nothing"},
+			&cli.BoolFlag{Name: "force", Usage: "let an export replace memories that differ, and bring back forgotten ones"},
+		},
+		Action: a.writing(0, -1, func(cmd *cli.Command, w *ops.Workspace) error {
+			if cmd.NArg() == 0 {
+				return a.importHistory(cmd, w)
+			}
+			return a.importPaths(cmd, w)
+		}),
+	}
+}
+
+func (a *app) importHistory(cmd *cli.Command, w *ops.Workspace) error {
+	dir := ops.HistoryDir(a.env)
+	paths, err := ops.JSONLFiles(dir)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	plan, err := w.Plan(paths, false)
+	if cmd.String("project") != "" {
+		plan = w.Own(plan)
+	}
+	if len(plan) == 0 && err == nil {
+		a.warn("there are no sessions to import in " + dir + "; give the path of a transcript, or of a folder of them")
+		return nil
+	}
+	return errors.Join(err, a.learn(cmd, w, plan))
+}
+
+// importPaths checks every path, and reads every export, before it stores anything.
+func (a *app) importPaths(cmd *cli.Command, w *ops.Workspace) error {
+	var transcripts, exports []string
+	var memories []memory.Memory
+	for _, arg := range cmd.Args().Slice() {
+		paths, err := a.filesAt(arg)
+		if err != nil {
+			return err
+		}
+		for _, path := range paths {
+			if !exchange.Is(path) {
+				transcripts = append(transcripts, path)
+				continue
+			}
+			read, err := w.ReadExport(path)
+			if err != nil {
+				return err
+			}
+			exports, memories = append(exports, path), append(memories, read...)
+		}
+	}
+	if len(exports) > 0 {
+		taken, err := w.Take(memories, ops.TakeOptions{Force: cmd.Bool("force"), DryRun: cmd.Bool("dry-run")})
+		if err != nil {
+			return err
+		}
+		a.printTaken(w.Project.Name, taken, cmd.Bool("dry-run"))
+	}
+	return a.learnFiles(cmd, w, transcripts)
+}
+
+// filesAt is the file that arg names, or the .jsonl files in the folder that it names.
+func (a *app) filesAt(arg string) ([]string, error) {
+	path := a.env.Abs(arg)
+	info, err := os.Stat(path)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return nil, fmt.Errorf("%s does not exist; give a transcript, a folder of them, or an export", arg)
+	case err != nil:
+		return nil, err
+	case info.Mode().IsRegular():
+		return []string{path}, nil
+	case !info.IsDir():
+		return nil, fmt.Errorf("%s is not a regular file; save it to one first", arg)
+	}
+	paths, err := ops.JSONLFiles(path)
+	if err == nil && len(paths) == 0 {
+		err = fmt.Errorf("%s holds no .jsonl file; Claude Code keeps its transcripts in %s", arg, ops.HistoryDir(a.env))
+	}
+	return paths, err
+}
+
+func (a *app) learnFiles(cmd *cli.Command, w *ops.Workspace, paths []string) error {
+	plan, err := w.Plan(paths, cmd.String("project") != "")
+	if err == nil && len(plan) == 0 && len(paths) > 0 {
+		return fmt.Errorf("%w: the settings keep these sessions out", ops.ErrNotRecording)
+	}
+	return errors.Join(err, a.learn(cmd, w, plan))
+}
+
+func (a *app) learn(cmd *cli.Command, w *ops.Workspace, plan []ops.Transcript) error {
+	if cmd.Bool("dry-run") {
+		for _, group := range ops.ByProject(plan) {
+			p := group[0].Project
+			a.printf("%s: would read %s (%s) for %s\n", p.Name, ops.Count(len(group), "transcript"), byteSize(ops.Bytes(group)), p.Main)
+		}
+		return nil
+	}
+	bar := a.bar(ops.Bytes(plan), "Learning", progressbar.OptionShowBytes(true))
+	results, err := w.Import(plan, func(bytes int64) { _ = bar.Add64(bytes) })
+	_ = bar.Finish()
+	for _, r := range results {
+		if r.Transcripts == 0 {
+			continue
+		}
+		a.printf("%s: read %s (%s new), added %s", r.Project, ops.Count(r.Transcripts, "transcript"), byteSize(r.Bytes), ops.Count(r.Added, "memory"))
+		if r.Skipped > 0 {
+			a.printf(", skipped %s", ops.Count(r.Skipped, "line"))
+		}
+		a.printf(".\n")
+	}
+	return err
+}
+
+func (a *app) printTaken(project string, t ops.Taken, dryRun bool) {
+	parts := []string{"added " + ops.Count(t.Added, "memory")}
+	if dryRun {
+		parts[0] = "would add " + ops.Count(t.Added, "memory")
+	}
+	for _, part := range []struct {
+		n    int
+		what string
+	}{
+		{t.Replaced, "replaced"}, {t.Present, "already there"}, {t.Excluded, "excluded by the settings"},
+		{t.Differing, "kept as they are here (--force replaces them)"}, {t.Forgotten, "forgotten earlier (--force brings them back)"},
+	} {
+		if part.n > 0 {
+			parts = append(parts, fmt.Sprintf("%d %s", part.n, part.what))
+		}
+	}
+	a.printf("%s: %s.\n", project, strings.Join(parts, "; "))
+}

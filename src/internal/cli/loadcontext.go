@@ -1,0 +1,45 @@
+package cli
+
+import (
+	"strings"
+
+	"github.com/urfave/cli/v3"
+
+	"carryover/src/internal/ops"
+	"carryover/src/internal/recall"
+)
+
+func (a *app) loadContextCommand() *cli.Command {
+	return &cli.Command{
+		Name: "load-context", Usage: "print the briefing that the next session will get",
+		Flags: []cli.Flag{
+			&cli.IntFlag{Name: "limit", Usage: "at most `N` memories", HideDefault: true, Validator: notNegative},
+			&cli.StringFlag{Name: "format", Value: "brief", Usage: "`FORMAT`: brief as injected, full with whole texts, or json"},
+			&cli.StringFlag{Name: "prompt", Usage: "print what this `PROMPT` would recall instead"},
+			jsonFlag(),
+		},
+		Action: a.reading(0, 0, func(cmd *cli.Command, w *ops.Workspace) (err error) {
+			format := strings.ToLower(cmd.String("format"))
+			if format != "brief" && format != "full" && format != "json" {
+				return usagef(cmd, "unknown format %q: use brief, full or json", format)
+			}
+			w.Refresh()
+			var block recall.Block
+			if cmd.IsSet("prompt") {
+				block, err = w.ForPrompt(ops.Context{}, cmd.String("prompt"))
+			} else {
+				block, err = w.Pack(ops.Context{}, ops.PackOptions{Limit: cmd.Int("limit"), Full: format == "full"})
+			}
+			switch {
+			case err != nil:
+			case format == "json" || cmd.Bool("json"):
+				err = a.printJSON(block.Hits())
+			case block.Text == "":
+				a.warn("there is nothing to inject in project " + w.Project.Name + "; `carryover status` shows what it holds")
+			default:
+				a.printf("%s\n", block.Text)
+			}
+			return err
+		}),
+	}
+}

@@ -1,0 +1,68 @@
+package cli
+
+import (
+	"context"
+	"io"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/urfave/cli/v3"
+
+	"carryover/src/internal/logs"
+)
+
+func (a *app) logsCommand() *cli.Command {
+	return &cli.Command{
+		Name: "logs", Usage: "print the log",
+		Flags: []cli.Flag{
+			&cli.IntFlag{Name: "lines", Aliases: []string{"n", "limit"}, Value: 200, Usage: "the last `N` lines; 0 for all", Validator: notNegative},
+			&cli.BoolFlag{Name: "follow", Aliases: []string{"f"}, Usage: "go on printing new lines until Ctrl-C"},
+		},
+		Action: func(_ context.Context, cmd *cli.Command) error {
+			if err := wantArgs(cmd, 0, 0); err != nil {
+				return err
+			}
+			var tail logTail
+			lines := slices.Collect(strings.Lines(tail.read(logs.Files(a.env))))
+			if n := cmd.Int("lines"); n > 0 {
+				lines = lines[max(0, len(lines)-n):]
+			}
+			if a.printf("%s", strings.Join(lines, "")); len(lines) == 0 {
+				a.warn("the log is empty; CARRYOVER_DEBUG=1 makes every hook write a line")
+			}
+			for cmd.Bool("follow") {
+				time.Sleep(200 * time.Millisecond)
+				a.printf("%s", tail.read(logs.Files(a.env)))
+			}
+			return nil
+		},
+	}
+}
+
+// logTail knows how much of each file it has read. It tells files by identity,
+// not by name, so a rotation loses and repeats nothing.
+type logTail struct{ seen []os.FileInfo }
+
+func (t *logTail) read(paths []string) string {
+	var text strings.Builder
+	var seen []os.FileInfo
+	for _, path := range paths {
+		file, err := os.Open(path)
+		if err != nil {
+			continue // rotated away just now
+		}
+		if info, err := file.Stat(); err == nil {
+			var from int64
+			if i := slices.IndexFunc(t.seen, func(old os.FileInfo) bool { return os.SameFile(old, info) }); i >= 0 && t.seen[i].Size() <= info.Size() {
+				from = t.seen[i].Size()
+			}
+			_, _ = io.Copy(&text, io.NewSectionReader(file, from, info.Size()-from))
+			seen = append(seen, info)
+		}
+		file.Close()
+	}
+	t.seen = seen
+	return text.String()
+}

@@ -1,0 +1,95 @@
+package cli
+
+import (
+	"bufio"
+	"fmt"
+	"io"
+	"strings"
+	"time"
+
+	"github.com/goccy/go-json"
+	"github.com/schollz/progressbar/v3"
+	"github.com/urfave/cli/v3"
+
+	"carryover/src/internal/memory"
+	"carryover/src/internal/recall"
+)
+
+func jsonFlag() cli.Flag { return &cli.BoolFlag{Name: "json", Usage: "print JSON"} }
+
+func (a *app) printJSON(v any) error {
+	encoder := json.NewEncoder(a.stdout)
+	encoder.SetEscapeHTML(false)
+	if isTerminal(a.stdout) {
+		encoder.SetIndent("", "  ")
+	}
+	return encoder.Encode(v)
+}
+
+// printf writes a result. Users' text in it cannot steer the terminal.
+func (a *app) printf(format string, args ...any) {
+	fmt.Fprint(a.stdout, memory.Printable(fmt.Sprintf(format, args...)))
+}
+
+// The colours in use, as ANSI codes.
+const (
+	faint  = "2"
+	yellow = "33"
+	cyan   = "36"
+)
+
+func (a *app) painter() func(colour, text string) string {
+	if !isTerminal(a.stdout) || a.env.Getenv("NO_COLOR") != "" || a.env.Getenv("TERM") == "dumb" {
+		return func(_, text string) string { return text }
+	}
+	return func(colour, text string) string { return "\x1b[" + colour + "m" + text + "\x1b[0m" }
+}
+
+// printMemories writes one line for each.
+func (a *app) printMemories(memories []memory.Memory) error {
+	out, paint, now := bufio.NewWriter(a.stdout), a.painter(), a.env.Now()
+	for _, m := range memories {
+		text := memory.Clip(memory.OneLine(m.Text), 160)
+		if m.Kind == memory.Note {
+			text += "  " + memory.OneLine(strings.Join(m.Files, " "))
+		}
+		if marks := memory.OneLine(strings.Join(recall.Marks(m), ", ")); marks != "" {
+			text = paint(yellow, "["+marks+"]") + " " + text
+		}
+		fmt.Fprintf(out, "%s  %s  %s  %s\n", paint(faint, fmt.Sprintf("%-10s", memory.OneLine(m.ID))), paint(cyan, fmt.Sprintf("%-10s", m.Kind)),
+			paint(faint, fmt.Sprintf("%8s", recall.Age(m.CreatedAt, now))), text)
+	}
+	return out.Flush()
+}
+
+// bar shows progress on standard error, if that is a terminal.
+func (a *app) bar(total int64, what string, options ...progressbar.Option) *progressbar.ProgressBar {
+	out := a.stderr
+	if !isTerminal(out) {
+		out = io.Discard
+	}
+	return progressbar.NewOptions64(max(total, 1), append(options,
+		progressbar.OptionSetWriter(out), progressbar.OptionSetDescription(what), progressbar.OptionSetWidth(30),
+		progressbar.OptionThrottle(80*time.Millisecond), progressbar.OptionClearOnFinish())...)
+}
+
+// confirm asks a question that only a person can answer.
+func (a *app) confirm(question string) bool {
+	fmt.Fprintf(a.stderr, "%s [y/N] ", memory.OneLine(question))
+	reply, _ := bufio.NewReader(a.stdin).ReadString('\n')
+	if !isTerminal(a.stdin) {
+		fmt.Fprintln(a.stderr)
+	}
+	reply = strings.ToLower(strings.TrimSpace(reply))
+	return reply == "y" || reply == "yes"
+}
+
+func byteSize(n int64) string {
+	switch {
+	case n >= 1e9:
+		return fmt.Sprintf("%.1f GB", float64(n)/1e9)
+	case n >= 1e6:
+		return fmt.Sprintf("%.1f MB", float64(n)/1e6)
+	}
+	return fmt.Sprintf("%.0f kB", float64(n)/1e3)
+}

@@ -1,0 +1,61 @@
+package cli
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/urfave/cli/v3"
+
+	"carryover/src/internal/hook"
+	"carryover/src/internal/mcp"
+	"carryover/src/internal/ops"
+	"carryover/src/internal/worker"
+)
+
+// The commands here are started by Claude Code or by carryover itself.
+
+func (a *app) mcpCommand() *cli.Command {
+	return &cli.Command{
+		Name: "mcp", Usage: "serve memory to Claude over MCP, on standard input and output",
+		Action: func(ctx context.Context, cmd *cli.Command) error {
+			return mcp.Serve(ctx, a.env, cmd.String("project"), a.stdin, a.stdout)
+		},
+	}
+}
+
+// hookCommand is reached only for help, or when --project comes first.
+func (a *app) hookCommand() *cli.Command {
+	return &cli.Command{
+		Name: "hook", Usage: "handle a Claude Code event, with its payload on standard input", ArgsUsage: "EVENT",
+		Description: "EVENT is one of " + strings.Join(hook.Names(), ", ") + ".",
+		Flags:       []cli.Flag{&cli.StringFlag{Name: "via", Usage: "the settings `FILE` that names this hook: user, project or local"}},
+		Action: func(_ context.Context, cmd *cli.Command) error {
+			args := cmd.Args().Slice()
+			for _, flag := range []string{"via", "project"} {
+				if cmd.IsSet(flag) {
+					args = append(args, "--"+flag, cmd.String(flag))
+				}
+			}
+			if err := wantArgs(cmd, 1, 1); err != nil {
+				return err
+			}
+			hook.Run(a.env, args, a.stdin, a.stdout)
+			return nil
+		},
+	}
+}
+
+func (a *app) workerCommand() *cli.Command {
+	return &cli.Command{
+		Name: "worker", Hidden: true, ArgsUsage: "LANE",
+		Action: func(_ context.Context, cmd *cli.Command) error {
+			lane := worker.Lane(cmd.Args().First())
+			if !slices.Contains(worker.Lanes, lane) {
+				return usagef(cmd, "the lanes are %v; `carryover compress` runs them all", worker.Lanes)
+			}
+			_, err := ops.Work(a.env, false, lane)
+			return err
+		},
+	}
+}

@@ -1,0 +1,58 @@
+package cli
+
+import (
+	"io"
+	"strings"
+
+	"github.com/urfave/cli/v3"
+
+	"carryover/src/internal/memory"
+	"carryover/src/internal/ops"
+	"carryover/src/internal/textfile"
+)
+
+func (a *app) rememberCommand() *cli.Command {
+	return &cli.Command{
+		Name: "remember", Usage: "keep something in memory", ArgsUsage: "TEXT",
+		Description: "With - as TEXT, the text is read from standard input.",
+		Flags: []cli.Flag{
+			&cli.StringFlag{Name: "kind", Usage: "its `KIND`: decision, constraint, command, fix, failure, question, todo or fact (default: fact)"},
+			&cli.StringSliceFlag{Name: "file", Usage: "tie it to this `FILE` or folder; may be repeated"},
+			&cli.BoolFlag{Name: "global", Usage: "make it personal, for every project"},
+			&cli.StringFlag{Name: "supersedes", Usage: "retire the memory with this `ID`"},
+			jsonFlag(),
+		},
+		Action: a.writing(1, -1, func(cmd *cli.Command, w *ops.Workspace) (err error) {
+			r := ops.Request{Source: memory.ByUser, Files: cmd.StringSlice("file"), Global: cmd.Bool("global"), Supersedes: cmd.String("supersedes")}
+			if cmd.IsSet("kind") {
+				if r.Kind, err = memory.ParseKind(cmd.String("kind")); err != nil {
+					return usagef(cmd, "%v", err)
+				}
+			}
+			if r.Text, err = a.text(cmd.Args().Slice()); err != nil {
+				return err
+			}
+			saved, err := w.Remember(r)
+			if err != nil {
+				return err
+			}
+			if cmd.Bool("json") {
+				return a.printJSON(saved)
+			}
+			a.printf("%s\n", saved.Receipt())
+			return nil
+		}),
+	}
+}
+
+// text joins arguments, or reads standard input a little past the longest memory.
+func (a *app) text(args []string) (string, error) {
+	if len(args) != 1 || args[0] != "-" {
+		return strings.Join(args, " "), nil
+	}
+	raw, err := io.ReadAll(io.LimitReader(a.stdin, 4*memory.MaxText+8))
+	if err != nil {
+		return "", err
+	}
+	return textfile.Decode(raw)
+}

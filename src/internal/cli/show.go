@@ -1,0 +1,26 @@
+package cli
+
+import (
+	"github.com/urfave/cli/v3"
+
+	"carryover/src/internal/ops"
+)
+
+func (a *app) showCommand() *cli.Command {
+	return &cli.Command{
+		Name: "show", Usage: "show a memory with its evidence, and when it was injected", ArgsUsage: "ID",
+		Flags: []cli.Flag{jsonFlag()},
+		Action: a.reading(1, 1, func(cmd *cli.Command, w *ops.Workspace) error {
+			w.Refresh()
+			detail, err := w.Show(cmd.Args().First())
+			if err != nil {
+				return err
+			}
+			if cmd.Bool("json") {
+				return a.printJSON(detail)
+			}
+			a.printf("%s", detail.Describe(a.env.Now()))
+			return nil
+		}),
+	}
+}

@@ -1,0 +1,90 @@
+package cli
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/urfave/cli/v3"
+
+	"carryover/src/internal/hook"
+	"carryover/src/internal/memory"
+	"carryover/src/internal/ops"
+	"carryover/src/internal/recall"
+)
+
+func (a *app) statusCommand() *cli.Command {
+	return &cli.Command{
+		Name: "status", Usage: "say how carryover is doing here, and what to do about each problem", Flags: []cli.Flag{jsonFlag()},
+		Action: a.reading(0, 0, func(cmd *cli.Command, w *ops.Workspace) error {
+			w.Warn = nil // it is all in the report
+			w.Refresh()
+			s := w.Status(hook.Names())
+			if cmd.Bool("json") {
+				return a.printJSON(s)
+			}
+			a.printStatus(s)
+			return nil
+		}),
+	}
+}
+
+func (a *app) row(label, format string, args ...any) {
+	a.printf("%-11s %s\n", label, fmt.Sprintf(format, args...))
+}
+
+func (a *app) printStatus(s ops.Status) {
+	now := a.env.Now()
+	a.row("carryover", "%s", s.Version)
+	a.row("Installed", "%s", s.Installed)
+	a.row("Project", "%s, at %s: %s", s.Project.Name, s.Project.Dir, s.Why)
+	if a.row("Mode", "%s", s.Mode); s.Excluded {
+		a.row("", "this project is excluded, so nothing is recorded")
+	}
+	a.row("Memories", "%d%s; %d personal", s.Memories, breakdown(s), s.Personal)
+	a.row("Learned", "from %s; %s skipped", ops.Count(s.Transcripts, "transcript"), ops.Count(s.SkippedLines, "damaged line"))
+	a.row("Cost", "%s injected, about %s, in %s; today %s", ops.Count(s.Cost.Chars, "character"), ops.Count(s.Cost.Tokens, "token"),
+		ops.Count(s.Cost.Injections, "injection"), ops.Count(s.CostToday.Tokens, "token"))
+	if db := s.Database; db.Bytes == 0 {
+		a.row("Database", "none yet; it will be %s", db.Path)
+	} else if a.row("Database", "%s (%s, schema %d)", db.Path, byteSize(db.Bytes), db.Schema); db.BackedUp.IsZero() {
+		a.row("Backup", "none yet; one is made when a session ends, or by `carryover compress`")
+	} else {
+		a.row("Backup", "%s (%s)", db.Backup, recall.Age(db.BackedUp, now))
+	}
+	a.row("Queue", "%s waiting", ops.Count(s.Queue, "job"))
+	label := "Hooks"
+	for _, h := range s.Hooks {
+		last := "never"
+		if !h.Last.IsZero() {
+			last = recall.Age(h.Last, now)
+		}
+		a.row(label, "%-22s %s", h.Event, last)
+		label = ""
+	}
+	if len(s.Problems) == 0 {
+		a.row("Problems", "none")
+	}
+	for _, problem := range s.Problems {
+		a.row("Problem", "%s", problem)
+	}
+}
+
+// breakdown counts active memories by kind, and the rest by status.
+func breakdown(s ops.Status) string {
+	var parts []string
+	retired := map[memory.Status]int{}
+	for _, t := range s.Counts {
+		if retired[t.Status] += t.Count; t.Status == memory.Active {
+			parts = append(parts, fmt.Sprintf("%s %d", t.Kind, t.Count))
+		}
+	}
+	for _, status := range memory.Statuses[1:] {
+		if retired[status] > 0 {
+			parts = append(parts, fmt.Sprintf("%s %d", status, retired[status]))
+		}
+	}
+	if len(parts) == 0 {
+		return ""
+	}
+	return " (" + strings.Join(parts, ", ") + ")"
+}

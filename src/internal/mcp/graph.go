@@ -1,0 +1,57 @@
+package mcp
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+
+	"carryover/src/internal/graph"
+	"carryover/src/internal/ops"
+	"carryover/src/internal/recall"
+)
+
+const maxBudget = 8000
+
+type graphInput struct {
+	Action string `json:"action,omitempty" jsonschema:"query (the default), path, explain or gods (the best-connected nodes)"`
+	Query  string `json:"query,omitempty" jsonschema:"the question; for explain a node's name; for path where it starts"`
+	To     string `json:"to,omitempty" jsonschema:"for path, where it ends"`
+	Budget int    `json:"budget,omitempty" jsonschema:"the most tokens to answer with; 2000 by default"`
+	DFS    bool   `json:"dfs,omitempty" jsonschema:"follow a few chains far instead of looking all around"`
+	Graph  string `json:"graph,omitempty" jsonschema:"a Graphify graph.json to ask instead of the vault"`
+}
+
+func askGraph(w *ops.Workspace, in graphInput) (text string, err error) {
+	in.Budget = min(cmp.Or(max(in.Budget, 0), graph.DefaultBudget), maxBudget)
+	ask := func(g *graph.Graph) (err error) {
+		text, err = in.ask(g)
+		return err
+	}
+	if in.Graph == "" {
+		err = w.UseGraph(context.Background(), func(x *graph.Index) error { return ask(&x.Graph) })
+	} else if g, failed := graph.Load(w.Env.Abs(in.Graph)); failed != nil {
+		err = failed
+	} else {
+		err = errors.Join(ask(g), g.Close())
+	}
+	return recall.Framed(text), err
+}
+
+func (in graphInput) ask(g *graph.Graph) (string, error) {
+	switch {
+	case in.Action == "gods", in.Action == "" && in.Query == "":
+		gods, err := g.Gods()
+		return gods.Text(in.Budget), err
+	case in.Action == "path", in.Action == "" && in.To != "":
+		path, err := g.Path(in.Query, in.To)
+		return path.Text(in.Budget), err
+	case in.Action == "explain":
+		explanation, err := g.Explain(in.Query, in.Budget)
+		return explanation.Text(), err
+	case in.Action == "query", in.Action == "":
+		answer, err := g.Query(graph.Question{Text: in.Query, Budget: in.Budget, DFS: in.DFS})
+		return answer.Text(), err
+	}
+	return "", fmt.Errorf("unknown action %q: use query, path, explain or gods", in.Action)
+}

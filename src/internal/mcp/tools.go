@@ -1,0 +1,131 @@
+package mcp
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"strings"
+
+	"carryover/src/internal/memory"
+	"carryover/src/internal/ops"
+	"carryover/src/internal/recall"
+)
+
+// Answers stay small: every character is the user's context.
+const (
+	maxResults = 50
+	maxDetails = 20
+)
+
+type searchInput struct {
+	Query       string `json:"query" jsonschema:"words, identifiers, paths or a question; a date in it is understood"`
+	Kind        string `json:"kind,omitempty" jsonschema:"only this kind: decision, constraint, command, fix, failure, question, todo, fact, summary, episode or note"`
+	Limit       int    `json:"limit,omitempty" jsonschema:"the most results; 10 by default"`
+	Since       string `json:"since,omitempty" jsonschema:"only from this time on: 2026-03-14, 3d, yesterday"`
+	File        string `json:"file,omitempty" jsonschema:"only what is tied to this file or folder"`
+	AllProjects bool   `json:"all_projects,omitempty" jsonschema:"search other projects too; only when the user asks for that"`
+}
+
+func search(w *ops.Workspace, in searchInput) (string, error) {
+	filter, err := w.Filter(ops.FilterWords{Kinds: in.Kind, Status: string(memory.Active), Since: in.Since, File: in.File})
+	if err != nil {
+		return "", err
+	}
+	w.Refresh()
+	hits, err := w.Search(ops.Query{Text: in.Query, Filter: filter, Limit: min(cmp.Or(max(in.Limit, 0), 10), maxResults), AllProjects: in.AllProjects})
+	if len(hits) == 0 {
+		return "No memory matches.", err
+	}
+	lines := make([]string, len(hits))
+	for i, h := range hits {
+		lines[i] = recall.Brief(h, w.Env.Now(), 200)
+	}
+	return recall.Framed(strings.Join(lines, "\n")), err
+}
+
+// ids lets a call name one memory or several.
+type ids struct {
+	ID  string   `json:"id,omitempty" jsonschema:"a memory's id"`
+	IDs []string `json:"ids,omitempty" jsonschema:"several ids"`
+}
+
+func (in ids) all() ([]string, error) {
+	if in.ID != "" {
+		return append([]string{in.ID}, in.IDs...), nil
+	}
+	if len(in.IDs) == 0 {
+		return nil, errors.New("give id or ids; search shows them")
+	}
+	return in.IDs, nil
+}
+
+type getInput struct {
+	ids
+	Project string `json:"project,omitempty" jsonschema:"the project that search named, for a memory of another project"`
+}
+
+func get(w *ops.Workspace, in getInput) (string, error) {
+	wanted, err := in.all()
+	if err == nil && len(wanted) > maxDetails {
+		err = fmt.Errorf("ask for at most %d memories at a time", maxDetails)
+	}
+	if err == nil && in.Project != "" {
+		if w, err = ops.Choose(w.Env, in.Project, false); err == nil {
+			defer w.Close()
+		}
+	}
+	if err != nil {
+		return "", err
+	}
+	var details []string
+	for _, id := range wanted {
+		d, err := w.Show(id)
+		if err != nil {
+			return "", err
+		}
+		d.Text, d.Injections = memory.Clip(d.Text, memory.MaxText), nil
+		details = append(details, d.Describe(w.Env.Now()))
+	}
+	return recall.Framed(strings.Join(details, "\n")), nil
+}
+
+type saveInput struct {
+	Text       string   `json:"text" jsonschema:"one statement that stands alone"`
+	Kind       string   `json:"kind,omitempty" jsonschema:"decision, constraint, command, fix, failure (a dead end), question, todo or fact (the default)"`
+	Files      []string `json:"files,omitempty" jsonschema:"files or folders that it is about; it comes back when they are touched"`
+	Global     bool     `json:"global,omitempty" jsonschema:"a personal preference, for every project"`
+	Supersedes string   `json:"supersedes,omitempty" jsonschema:"the id of a memory that this replaces or answers"`
+}
+
+func save(w *ops.Workspace, in saveInput) (text string, err error) {
+	r := ops.Request{Text: in.Text, Source: memory.ByAgent, Files: in.Files, Global: in.Global, Supersedes: in.Supersedes}
+	if in.Kind != "" {
+		if r.Kind, err = memory.ParseKind(in.Kind); err != nil {
+			return "", err
+		}
+	}
+	saved, err := w.Remember(r)
+	return saved.Receipt(), err
+}
+
+type forgetInput struct {
+	ids
+	Done bool `json:"done,omitempty" jsonschema:"mark as done and keep, rather than remove"`
+}
+
+func forget(w *ops.Workspace, in forgetInput) (string, error) {
+	wanted, err := in.all()
+	if err = cmp.Or(err, w.MayChange()); err != nil {
+		return "", err
+	}
+	if !in.Done {
+		n, err := w.Forget(wanted)
+		return "Forgot " + ops.Count(n, "memory") + ".", err
+	}
+	for _, id := range wanted {
+		if _, err := w.Edit(id, ops.Edit{Status: new(memory.Done)}); err != nil {
+			return "", err
+		}
+	}
+	return "Marked " + ops.Count(len(wanted), "memory") + " as done.", nil
+}

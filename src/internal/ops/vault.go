@@ -1,0 +1,40 @@
+package ops
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+
+	"carryover/src/internal/graph"
+	"carryover/src/internal/vault"
+)
+
+// ErrNoVault says that the user has no vault, or that it is not there now.
+var ErrNoVault = errors.New("there is no vault")
+
+// Vault locates the user's vault.
+func (w *Workspace) Vault() (vault.Vault, error) {
+	v, err := vault.Find(w.Env, w.Settings.Vault.Path)
+	if errors.Is(err, fs.ErrNotExist) {
+		where := ""
+		if w.Settings.Vault.Path != "" {
+			where = " at " + w.Settings.Vault.Path
+		}
+		err = fmt.Errorf("%w%s; name yours with `carryover config set vault.path DIR`", ErrNoVault, where)
+	}
+	return v, err
+}
+
+func (w *Workspace) buildOptions() graph.BuildOptions {
+	return graph.BuildOptions{Now: w.Env.Now(), StaleDays: w.Settings.Vault.StaleDays}
+}
+
+// UseGraph runs fn on the vault's graph, which is built first if need be.
+func (w *Workspace) UseGraph(ctx context.Context, fn func(*graph.Index) error) error {
+	v, err := w.Vault()
+	if err != nil {
+		return err
+	}
+	return graph.Use(ctx, v, w.buildOptions(), fn)
+}
