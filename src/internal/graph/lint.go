@@ -8,6 +8,7 @@ import (
 	"carryover/src/internal/memory"
 	"carryover/src/internal/store/notes"
 	"carryover/src/internal/vault"
+	"carryover/src/internal/words"
 )
 
 const (
@@ -106,6 +107,17 @@ func (x *Index) lintLinks(l *Lint) error {
 		}
 	}
 	return nil
+}
+
+// Says reports whether a note's title and summary hold a statement already, so
+// that a memory which recurs needs no other.
+func (x *Index) Says(statement string) (bool, error) {
+	hits, err := x.Recall(statement, 3)
+	asked := words.Terms(statement)
+	return slices.ContainsFunc(hits, func(h Hit) bool {
+		said := words.Terms(h.Memory.Text)
+		return !slices.ContainsFunc(asked, func(term string) bool { return !slices.Contains(said, term) })
+	}), err
 }
 
 // Text lists the findings, at most limit of each sort.

@@ -1,0 +1,159 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/schollz/progressbar/v3"
+	"github.com/urfave/cli/v3"
+
+	"carryover/src/internal/graph"
+	"carryover/src/internal/memory"
+	"carryover/src/internal/ops"
+	"carryover/src/internal/vault"
+)
+
+// findingsShown is how many of a sort are printed without --json.
+const findingsShown = 25
+
+// chosenVault is the vault that a graph command works on.
+type chosenVault struct {
+	vault.Vault
+	opts graph.BuildOptions
+}
+
+func (a *app) openVault(cmd *cli.Command, w *ops.Workspace) (chosenVault, error) {
+	if cmd.IsSet("vault") {
+		w.Settings.Vault.Path = cmd.String("vault")
+	}
+	v, err := w.Vault()
+	return chosenVault{v, graph.BuildOptions{Now: a.env.Now(), StaleDays: w.Settings.Vault.StaleDays, Progress: a.counter("Reading notes")}}, err
+}
+
+func (v chosenVault) build(force bool) (graph.Report, error) {
+	v.opts.Force = force
+	return graph.Build(context.Background(), v.Vault, v.opts)
+}
+
+func (v chosenVault) use(fn func(*graph.Index) error) error {
+	return graph.Use(context.Background(), v.Vault, v.opts, fn)
+}
+
+// counter shows a bar for work whose size is known only once it starts.
+func (a *app) counter(what string) func(done, total int) {
+	var bar *progressbar.ProgressBar
+	return func(done, total int) {
+		if done == 1 {
+			bar = a.bar(int64(total), what, progressbar.OptionShowCount())
+		}
+		_ = bar.Set(done) // a bar that cannot be drawn is no reason to stop
+	}
+}
+
+// inVault brings the graph up to date and then runs a command that needs the notes.
+func (a *app) inVault(do func(*cli.Command, *ops.Workspace, chosenVault, graph.Report) error) cli.ActionFunc {
+	return a.reading(0, 0, func(cmd *cli.Command, w *ops.Workspace) error {
+		if cmd.IsSet("graph") {
+			return usagef(cmd, "%s works on a vault; --graph is for gods, query, path and explain", cmd.Name)
+		}
+		v, err := a.openVault(cmd, w)
+		if err != nil {
+			return err
+		}
+		report, err := v.build(cmd.Bool("force"))
+		if err != nil {
+			return err
+		}
+		if report.Repaired {
+			a.warn("the graph's database was damaged, and has been built again")
+		}
+		return do(cmd, w, v, report)
+	})
+}
+
+func (a *app) buildGraph(cmd *cli.Command, w *ops.Workspace, v chosenVault, report graph.Report) error {
+	result := struct {
+		graph.Report
+		Enriched *graph.Enriched `json:"enriched,omitempty"`
+	}{Report: report}
+	a.warnOfNotes(report.Problems)
+	enrichment := ""
+	if cmd.Bool("enrich") {
+		done, err := a.enrichGraph(w, v)
+		if a.warnOfNotes(done.Skipped); err != nil {
+			return fmt.Errorf("the graph is built, with %s enriched; %w", ops.Count(done.Notes, "note"), err)
+		}
+		settled, err := v.build(false)
+		if err != nil {
+			return err
+		}
+		result.Nodes, result.Edges, result.Enriched = settled.Nodes, settled.Edges, &done
+		enrichment = fmt.Sprintf("Enriched %s with %s and %s, and dropped %d that the text does not bear out.\n",
+			ops.Count(done.Notes, "note"), ops.Count(done.Concepts, "concept"), ops.Count(done.Relations, "relation"), done.Dropped)
+		if done.Left > 0 {
+			a.warn(fmt.Sprintf("stopped at summarizer.daily_calls with %s to go; run it again to go on", ops.Count(done.Left, "note")))
+		}
+	}
+	return a.printEither(cmd, result, fmt.Sprintf("%s: %s (%d added, %d changed, %d removed), %s, %s.\n%s", v.Root, ops.Count(result.Notes, "note"),
+		result.Added, result.Changed, result.Removed, ops.Count(result.Nodes, "node"), ops.Count(result.Edges, "edge"), enrichment))
+}
+
+func (a *app) enrichGraph(w *ops.Workspace, v chosenVault) (done graph.Enriched, err error) {
+	if w.Settings.Broken != nil { // they may say that nothing is to be sent, or where
+		return done, fmt.Errorf("no note is sent to a model while the settings cannot be read: %w", w.Settings.Broken)
+	}
+	model, err := graph.ChooseModel(context.Background(), a.env, w.Settings)
+	if err != nil {
+		return done, err
+	}
+	err = v.use(func(x *graph.Index) (err error) {
+		done, err = x.Enrich(context.Background(), model.Read, model.Limit, a.counter("Asking "+model.Name))
+		return err
+	})
+	return done, err
+}
+
+func (a *app) warnOfNotes(problems []vault.Problem) {
+	for i, p := range problems {
+		if i == findingsShown {
+			a.warn(fmt.Sprintf("and %d more; --json lists them all", len(problems)-i))
+			break
+		}
+		a.warn(memory.OneLine(p.Path + ": " + p.Cause))
+	}
+}
+
+func (a *app) lintGraph(cmd *cli.Command, w *ops.Workspace, v chosenVault, report graph.Report) error {
+	recurring, err := w.Recurring()
+	if err != nil {
+		return err
+	}
+	return v.use(func(x *graph.Index) error {
+		lint, err := x.Lint()
+		if err != nil {
+			return err
+		}
+		lint.Problems = report.Problems // with the folders that cannot be read
+		for _, r := range recurring {
+			noted, err := x.Says(r.Text)
+			if err != nil {
+				return err
+			} else if !noted {
+				lint.Recurring = append(lint.Recurring, graph.Recurring{Text: r.Text, Projects: r.Projects})
+			}
+		}
+		return a.printEither(cmd, lint, lint.Text(findingsShown))
+	})
+}
+
+func (a *app) exportGraph(cmd *cli.Command, w *ops.Workspace, v chosenVault, report graph.Report) error {
+	a.warnOfNotes(report.Problems)
+	return v.use(func(x *graph.Index) error {
+		files, err := x.Export(w.Settings.Vault.ExportDir(a.env, v.Root), a.env.Now())
+		if err != nil {
+			return err
+		}
+		return a.printEither(cmd, files, strings.Join(files, "\n")+"\n")
+	})
+}
