@@ -46,6 +46,7 @@ func (a *app) searchCommand() *cli.Command {
 				return usagef(cmd, "%v", err)
 			}
 			w.Refresh()
+			w.RefreshNotes()
 			hits, err := w.Search(ops.Query{Text: strings.Join(cmd.Args().Slice(), " "), Filter: filter, Limit: cmd.Int("limit"), AllProjects: cmd.Bool("all-projects")})
 			switch {
 			case errors.Is(err, ops.ErrBadQuery):

@@ -51,6 +51,14 @@ func (a *app) printStatus(s ops.Status) {
 	} else {
 		a.row("Backup", "%s (%s)", db.Backup, recall.Age(db.BackedUp, now))
 	}
+	switch v := s.Vault; {
+	case !v.Found:
+		a.row("Vault", "none")
+	case !v.Built:
+		a.row("Vault", "%s; the next session or `carryover graph build` builds its graph", v.Path)
+	default:
+		a.row("Vault", "%s; its graph is built", v.Path)
+	}
 	a.row("Queue", "%s waiting", ops.Count(s.Queue, "job"))
 	label := "Hooks"
 	for _, h := range s.Hooks {

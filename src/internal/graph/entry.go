@@ -35,7 +35,7 @@ func (g *grader) read(v vault.Vault, file vault.File, known notes.File) (change,
 	now.Problem = note.Problem
 	c := change{entry: notes.Entry{
 		File:       now,
-		Node:       Node{ID: noteID(note.Path), Kind: notes.Note, Label: note.Title, Path: note.Path, Summary: note.Gist()},
+		Node:       Node{ID: NoteID(note.Path), Kind: notes.Note, Label: note.Title, Path: note.Path, Summary: note.Gist()},
 		Name:       vault.Name(note.Path),
 		Convention: note.IsConvention(),
 		Terms:      g.grade(note),

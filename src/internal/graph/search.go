@@ -67,7 +67,7 @@ func (x *Index) asMemory(path, title, summary string, modified int64) memory.Mem
 	}
 	at := time.Unix(0, modified).UTC().Truncate(time.Second)
 	return memory.Memory{
-		ID: noteID(path), Kind: memory.Note, Status: memory.Active, Source: memory.ByUser, Text: title,
+		ID: NoteID(path), Kind: memory.Note, Status: memory.Active, Source: memory.ByUser, Text: title,
 		CreatedAt: at, LastSeen: at, Count: 1, Files: []string{x.db.vault.Abs(path)}, Global: true,
 	}
 }

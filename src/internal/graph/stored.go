@@ -16,7 +16,7 @@ import (
 // NoteIDPrefix starts the id of every note, as a node and as a memory.
 const NoteIDPrefix = "note-"
 
-func noteID(path string) string { return NoteIDPrefix + memory.NewID(path) }
+func NoteID(path string) string { return NoteIDPrefix + memory.NewID(path) }
 
 // stored is the graph in a vault's database.
 type stored struct {
@@ -57,7 +57,7 @@ func (s *stored) called(name string) ([]Node, error) {
 	}
 	for _, lookUp := range []func() ([]Node, error){
 		byID(name),
-		byID(noteID(name)),
+		byID(NoteID(name)),
 		named(true),
 		func() ([]Node, error) { return s.Aliased(vault.Fold(name)) },
 		byID(tagNode(vault.Fold(strings.TrimPrefix(name, "#"))).ID),

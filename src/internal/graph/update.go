@@ -60,7 +60,7 @@ func Update(v vault.Vault, path string, opts sqlite.Options) (Updated, error) {
 }
 
 func updateNote(store *notes.Store, path string, entry notes.Entry, gone bool) error {
-	known, err := store.File(noteID(path))
+	known, err := store.File(NoteID(path))
 	if err != nil {
 		return err
 	}

@@ -1,6 +1,8 @@
 package hook
 
 import (
+	"errors"
+
 	"carryover/src/internal/config"
 	"carryover/src/internal/ops"
 	"carryover/src/internal/transcript"
@@ -96,10 +98,13 @@ func (c *call) preCompact() error {
 
 // sessionEnd only queues: all plugins share a second and a half here.
 func (c *call) sessionEnd() error {
-	if !c.reads() {
-		return c.w.WakeWorkers()
+	var err error
+	if c.reads() {
+		job := c.w.LearnJob(ops.JobEnd, c.Transcript, c.dir)
+		job.Session = c.Session
+		err = c.w.Later(job)
+	} else {
+		err = c.w.WakeWorkers()
 	}
-	job := c.w.LearnJob(ops.JobEnd, c.Transcript, c.dir)
-	job.Session = c.Session
-	return c.w.Later(job)
+	return errors.Join(err, c.w.Journal(c.Session))
 }

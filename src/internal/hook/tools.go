@@ -10,6 +10,7 @@ import (
 
 	"carryover/src/internal/shell"
 	"carryover/src/internal/transcript"
+	"carryover/src/internal/vault"
 )
 
 func idleBeforeTool(p *payload) bool {
@@ -27,10 +28,19 @@ func (c *call) beforeTool() error {
 }
 
 func idleAfterTool(p *payload) bool {
-	return p.Tool != "Bash" || !shell.Mentions(p.Input.Command)
+	if p.Tool == "Bash" {
+		return !shell.Mentions(p.Input.Command)
+	}
+	return !transcript.Edits(p.Tool) || !vault.IsMarkdown(p.Input.File())
 }
 
 func (c *call) afterTool() error {
+	if file := c.Input.File(); c.Tool != "Bash" {
+		if !filepath.IsAbs(file) {
+			file = filepath.Join(c.Cwd, file)
+		}
+		return c.inject(c.w.NoteWritten(c.context(), file))
+	}
 	r := c.Response
 	return c.ran(&transcript.Call{
 		Output:     strings.TrimSpace(r.Stdout + "\n" + r.Stderr),

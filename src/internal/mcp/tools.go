@@ -32,6 +32,7 @@ func search(w *ops.Workspace, in searchInput) (string, error) {
 		return "", err
 	}
 	w.Refresh()
+	w.RefreshNotes()
 	hits, err := w.Search(ops.Query{Text: in.Query, Filter: filter, Limit: min(cmp.Or(max(in.Limit, 0), 10), maxResults), AllProjects: in.AllProjects})
 	if len(hits) == 0 {
 		return "No memory matches.", err

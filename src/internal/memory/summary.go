@@ -1,5 +1,7 @@
 package memory
 
+import "strings"
+
 // The labels that open the lines of a session's summary.
 const (
 	GoalLabel      = "Goal"
@@ -15,3 +17,15 @@ const (
 
 // OutcomeMark parts an episode's prompt from its outcome.
 const OutcomeMark = "\n→ "
+
+// Headline is a summary in one line: how it opens, and the last thing committed.
+func Headline(summary string) string {
+	opening, _, _ := strings.Cut(summary, "\n")
+	opening = Clip(OneLine(strings.TrimPrefix(opening, GoalLabel+": ")), 130)
+	if _, commits, ok := strings.Cut(summary, "\n"+CommitsLabel+": "); ok {
+		latest, _, _ := strings.Cut(commits, "\n")
+		latest, _, _ = strings.Cut(latest, "; ")
+		return opening + " → " + Clip(OneLine(latest), 90)
+	}
+	return opening
+}

@@ -40,7 +40,7 @@ func (w *Workspace) afterCompaction(m recall.Moment, pack []recall.Section) ([]r
 	if known, err := w.own.store.LoadSession(m.Session, &s); err != nil || !known {
 		return pack, err
 	}
-	own := recall.Section{Title: "This session, before the compaction", Share: 0.55}
+	own := recall.Section{Title: "This session, before the compaction", Share: 0.55, First: true}
 	add := func(label, text string, limit int) {
 		if text != "" {
 			own.Lines = append(own.Lines, recall.Line{Text: "- " + label + ": " + recall.Quote(text, limit)})

@@ -176,5 +176,8 @@ func (w *Workspace) find(id string) (store.Row, *store.Store, error) {
 			return row, shelf.Store, err
 		}
 	}
+	if err := w.notAMemory(id); err != nil {
+		return store.Row{}, nil, err
+	}
 	return store.Row{}, nil, fmt.Errorf("%w in project %s: %q; `carryover search` and `carryover list` show ids", store.ErrNotFound, w.Project.Name, id)
 }

@@ -27,11 +27,13 @@ const (
 	JobMend    JobKind = "mend"
 	JobHistory JobKind = "history"
 	JobUpkeep  JobKind = "upkeep"
+	JobGraph   JobKind = "graph"
+	JobJournal JobKind = "journal"
 )
 
 func (k JobKind) lane() worker.Lane {
 	switch k {
-	case JobHistory, JobUpkeep:
+	case JobHistory, JobUpkeep, JobGraph:
 		return worker.Slow
 	}
 	return worker.Quick
@@ -135,6 +137,10 @@ func (w *Workspace) do(job worker.Job) error {
 	switch kind := JobKind(job.Kind); kind {
 	case JobMend:
 		return w.Mend()
+	case JobGraph:
+		return w.track(AreaGraph, "the vault's graph could not be built", w.buildGraph())
+	case JobJournal:
+		return w.track(AreaJournal, "the journal could not be written", w.appendJournal(job))
 	case JobUpkeep:
 		return w.track(AreaBackup, "the backup failed", w.Upkeep())
 	case JobLearn, JobEnd, JobStep, JobHistory:

@@ -113,7 +113,7 @@ func (w *Workspace) Pack(c Context, opts PackOptions) (recall.Block, error) {
 		if opts.Limit > 0 {
 			sections = recall.Limit(sections, opts.Limit)
 		}
-		return sections, err
+		return append(sections, w.vaultSections(m)...), err
 	})
 }
 
@@ -131,7 +131,9 @@ func (w *Workspace) ForSubagent(c Context) (recall.Block, error) {
 // ForPrompt is the few memories that bear on a prompt.
 func (w *Workspace) ForPrompt(c Context, text string) (recall.Block, error) {
 	return w.offer(c, recall.NoteFrame, w.Settings.Context.PromptChars, func(m recall.Moment) ([]recall.Section, error) {
-		return recall.ForPrompt(m, w.prompt(text))
+		p := w.prompt(text)
+		p.Notes = w.notesFor(p.Text)
+		return recall.ForPrompt(m, p)
 	})
 }
 

@@ -50,7 +50,7 @@ func (w *Workspace) Search(q Query) ([]recall.Hit, error) {
 		shelves = append(shelves, others...)
 	}
 	hits, err := recall.Search(shelves, recall.Query{Text: q.Text, Filter: q.Filter, Limit: q.Limit, Now: w.Env.Now()})
-	return append([]recall.Hit{}, hits...), err
+	return w.withNoteHits(append([]recall.Hit{}, hits...), q), err
 }
 
 // otherShelves opens every other project's store; done closes them.

@@ -22,7 +22,9 @@ type Detail struct {
 // Show returns one memory in full.
 func (w *Workspace) Show(id string) (Detail, error) {
 	row, _, err := w.find(id)
-	if err != nil {
+	if note, found := w.noteByID(id); err != nil && found {
+		row.Memory = note
+	} else if err != nil {
 		return Detail{}, err
 	}
 	d := Detail{Memory: row.Memory, Supersedes: []memory.Memory{}, Injections: []store.Injection{}}

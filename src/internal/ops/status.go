@@ -34,8 +34,9 @@ type Status struct {
 	Cost         Cost           `json:"cost"`
 	CostToday    Cost           `json:"cost_today"`
 
-	Hooks []HookRun `json:"hooks"`
-	Queue int       `json:"queue"`
+	Vault VaultStatus `json:"vault"`
+	Hooks []HookRun   `json:"hooks"`
+	Queue int         `json:"queue"`
 	// Problems each say what to do next.
 	Problems []string `json:"problems"`
 }
@@ -96,6 +97,7 @@ func (w *Workspace) Status(events []string) Status {
 	if backup, err := os.Stat(w.own.backup); err == nil {
 		s.Database.BackedUp = backup.ModTime().UTC()
 	}
+	s.Vault = w.vaultStatus(&s)
 	w.diagnose(&s, len(installed.Ways) > 0)
 	return s
 }

@@ -13,6 +13,8 @@ const (
 	AreaCapture  = "capture"
 	AreaRecall   = "recall"
 	AreaSettings = "settings"
+	AreaGraph    = "graph"
+	AreaJournal  = "journal"
 	AreaBackup   = "backup"
 	AreaShared   = "shared memories"
 	AreaDamage   = "damage"

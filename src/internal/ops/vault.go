@@ -38,3 +38,20 @@ func (w *Workspace) UseGraph(ctx context.Context, fn func(*graph.Index) error) e
 	}
 	return graph.Use(ctx, v, w.buildOptions(), fn)
 }
+
+// VaultStatus describes the vault; Path is empty without one.
+type VaultStatus struct {
+	Path    string `json:"path"`
+	Found   bool   `json:"found"`
+	Built   bool   `json:"built"`
+	Journal bool   `json:"journal"`
+}
+
+func (w *Workspace) vaultStatus(s *Status) VaultStatus {
+	v, err := w.Vault()
+	status := VaultStatus{Path: w.Settings.Vault.Path, Found: err == nil, Built: err == nil && graph.Built(v), Journal: w.journals()}
+	if err != nil && status.Path != "" {
+		s.problem("%v.", err)
+	}
+	return status
+}

@@ -27,6 +27,8 @@ type Section struct {
 	Lines []Line `json:"lines"`
 	// Share is the part of the budget that it gets before any section gets more.
 	Share float64 `json:"-"`
+	// First gives it its share before the sections above it get theirs.
+	First bool `json:"-"`
 	// Capped keeps it to its share even when there is room.
 	Capped bool `json:"-"`
 }
@@ -59,10 +61,13 @@ func Fit(frame string, sections []Section, budget int) Block {
 	total := b.Budget - chars(openTag+frame+"\n"+closeTag)
 	room := total
 	taken, used := make([][]bool, len(sections)), make([]int, len(sections))
-	for pass := range 2 {
+	for pass := range 3 {
 		for i, s := range sections {
 			if pass == 0 {
 				taken[i] = make([]bool, len(s.Lines))
+			}
+			if pass == 0 && !s.First {
+				continue
 			}
 			for j, line := range s.Lines {
 				cost := chars(line.Text) + 1
@@ -70,7 +75,7 @@ func Fit(frame string, sections []Section, budget int) Block {
 					cost += chars(s.Title) + 2
 				}
 				withinShare := float64(used[i]+cost) <= s.Share*float64(total)
-				if !taken[i][j] && !placed[line.Key] && cost <= room && (withinShare || pass == 1 && !s.Capped) {
+				if !taken[i][j] && !placed[line.Key] && cost <= room && (withinShare || pass == 2 && !s.Capped) {
 					taken[i][j], used[i], room = true, used[i]+cost, room-cost
 					placed[line.Key] = line.Key != ""
 				}
@@ -108,7 +113,7 @@ func Limit(sections []Section, most int) []Section {
 		more = false
 		for i, s := range sections {
 			if round == 0 {
-				limited[i] = Section{Title: s.Title, Share: s.Share, Capped: s.Capped}
+				limited[i] = Section{Title: s.Title, Share: s.Share, First: s.First, Capped: s.Capped}
 			}
 			if round < len(s.Lines) && (most > 0 || s.Lines[round].Hit == nil) {
 				limited[i].Lines = append(limited[i].Lines, s.Lines[round])

@@ -82,6 +82,7 @@ func body(h Hit, limit int) string {
 func (m Moment) tag(h Hit) string {
 	var notes string
 	switch {
+	case h.Kind == memory.Note:
 	case h.Global:
 		notes = "personal, "
 	case h.Project != "":
@@ -113,7 +114,7 @@ func Marks(m memory.Memory) (marks []string) {
 		word    string
 	}{
 		{m.Project != "", m.Project}, {m.Status != memory.Active, string(m.Status)}, {m.Pinned, "pinned"},
-		{m.Global, "personal"}, {m.SharedFile != "", "from the repository"}, {m.Verified, "verified"},
+		{m.Global && m.Kind != memory.Note, "personal"}, {m.SharedFile != "", "from the repository"}, {m.Verified, "verified"},
 	} {
 		if mark.applies {
 			marks = append(marks, mark.word)

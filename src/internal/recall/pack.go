@@ -93,7 +93,7 @@ func (p Pack) Sections(m Moment) ([]Section, error) {
 	}
 	bullet, labelled := m.bullet(limit), m.labelled(limit)
 
-	pinned := Section{Title: "Pinned", Share: 1, Lines: m.lines(take("pinned", func(h Hit) bool { return h.Pinned }), 40, labelled)}
+	pinned := Section{Title: "Pinned", Share: 1, First: true, Lines: m.lines(take("pinned", func(h Hit) bool { return h.Pinned }), 40, labelled)}
 	team := slices.DeleteFunc(take("shared in the repository", func(h Hit) bool { return h.SharedFile != "" }), func(h Hit) bool {
 		return slices.ContainsFunc(all, func(own Hit) bool { return own.Text == h.Text })
 	})
@@ -200,14 +200,6 @@ func (m Moment) account(h Hit, full bool) string {
 	return strings.Join(append([]string{"- " + first + " " + m.tag(h)}, rest...), "\n  ")
 }
 
-// headline is a session in one line: what it committed, or else what it was asked.
 func (m Moment) headline(h Hit) string {
-	text, _, _ := strings.Cut(strings.TrimPrefix(h.Text, memory.GoalLabel+": "), "\n")
-	text = Quote(text, 130)
-	if _, commits, ok := strings.Cut(h.Text, "\n"+memory.CommitsLabel+": "); ok {
-		latest, _, _ := strings.Cut(commits, "\n")
-		latest, _, _ = strings.Cut(latest, "; ")
-		text += " → " + Quote(latest, 90)
-	}
-	return "- " + text + " " + m.tag(h)
+	return "- " + Defuse(memory.Headline(h.Text)) + " " + m.tag(h)
 }
