@@ -16,6 +16,7 @@ import (
 // NoteIDPrefix starts the id of every note, as a node and as a memory.
 const NoteIDPrefix = "note-"
 
+// NoteID is the id of the note at a path inside the vault.
 func NoteID(path string) string { return NoteIDPrefix + memory.NewID(path) }
 
 // stored is the graph in a vault's database.
