@@ -5,6 +5,8 @@ import (
 	"strings"
 )
 
+const shortestLine = len("  --a--> b (c)\n")
+
 // Explanation is a node with as many of its neighbours as fit a budget, hubs
 // first, and the edges that join it to them.
 type Explanation struct {
@@ -28,13 +30,12 @@ func (g *Graph) Explain(name string, budget int) (Explanation, error) {
 		if err != nil {
 			return Explanation{}, err
 		}
-		around, err := g.around(n)
+		p := newPage(budget)
+		// More than can fit, so that the page itself finds that it is cut.
+		around, err := g.src.Around(n.Row, p.room/shortestLine+1)
 		if err != nil {
 			return Explanation{}, err
 		}
-		p := newPage(budget)
-		// More than can fit, so that the page itself finds that it is cut.
-		around = around[:min(len(around), p.room/10+1)]
 		sub, err := g.among(append([]Node{n}, around...))
 		if err != nil {
 			return Explanation{}, err

@@ -51,6 +51,9 @@ type source interface {
 	NodeByID(id string) ([]Node, error)
 	Hubs(limit int) ([]Node, error)
 	Adjacent(row int64) ([]int64, error)
+	// Around returns a node's neighbours, hubs first and routine ones last;
+	// all of them if limit is negative.
+	Around(row int64, limit int) ([]Node, error)
 	EdgesBetween(sources, targets []int64) ([]notes.Edge, error)
 
 	gods() ([]Node, error)

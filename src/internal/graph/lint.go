@@ -89,7 +89,7 @@ func (x *Index) lintLinks(l *Lint) error {
 		return err
 	}
 	for _, target := range missing {
-		sources, err := x.around(target)
+		sources, err := x.db.Around(target.Row, -1)
 		if err != nil {
 			return err
 		}

@@ -38,6 +38,19 @@ func (g *loaded) NodeByID(id string) ([]Node, error) {
 
 func (g *loaded) Adjacent(row int64) ([]int64, error) { return slices.Clone(g.adjacent[row]), nil }
 
+func (g *loaded) Around(row int64, limit int) ([]Node, error) {
+	rows := slices.Compact(slices.Sorted(slices.Values(g.adjacent[row])))
+	nodes, err := g.Nodes(slices.DeleteFunc(rows, func(other int64) bool { return other == row }))
+	weight := func(n Node) int {
+		if n.Routine {
+			return 0
+		}
+		return n.Degree
+	}
+	slices.SortStableFunc(nodes, func(a, b Node) int { return weight(b) - weight(a) })
+	return first(nodes, limit), err
+}
+
 func (g *loaded) EdgesBetween(sources, targets []int64) ([]notes.Edge, error) {
 	var edges []notes.Edge
 	wanted := set(targets)
@@ -64,6 +77,10 @@ func (g *loaded) where(keep func(Node) bool) []Node {
 // byDegree keeps the file's order among equals, as Graphify's report does.
 func byDegree(nodes []Node, limit int) []Node {
 	slices.SortStableFunc(nodes, func(a, b Node) int { return b.Degree - a.Degree })
+	return first(nodes, limit)
+}
+
+func first(nodes []Node, limit int) []Node {
 	if limit < 0 {
 		return nodes
 	}

@@ -3,8 +3,6 @@ package graph
 import (
 	"cmp"
 	"fmt"
-	"slices"
-	"strings"
 )
 
 // Subgraph is some nodes and edges between them.
@@ -45,11 +43,8 @@ func count(n int, noun string) string {
 // Overview returns up to limit nodes, hubs first, and all edges among them.
 // A limit of 0 gives the whole graph.
 func (g *Graph) Overview(limit int) (Subgraph, error) {
-	if limit <= 0 {
-		limit = -1
-	}
 	return reading(g.src, func() (Subgraph, error) {
-		nodes, err := g.src.Hubs(limit)
+		nodes, err := g.src.Hubs(cmp.Or(limit, -1))
 		if err != nil {
 			return Subgraph{}, err
 		}
@@ -67,33 +62,12 @@ func (g *Graph) Neighbours(id string, limit int) (Subgraph, error) {
 		} else if len(centre) == 0 {
 			return Subgraph{}, &NameError{Name: id}
 		}
-		around, err := g.around(centre[0])
+		around, err := g.src.Around(centre[0].Row, cmp.Or(limit, -1))
 		if err != nil {
 			return Subgraph{}, err
 		}
-		if limit > 0 {
-			around = around[:min(len(around), limit)]
-		}
 		return g.among(append(centre, around...))
 	})
-}
-
-// around returns a node's neighbours, hubs first and routine ones last.
-func (g *Graph) around(centre Node) ([]Node, error) {
-	rows, err := g.src.Adjacent(centre.Row)
-	if err != nil {
-		return nil, err
-	}
-	slices.Sort(rows)
-	nodes, err := g.src.Nodes(slices.DeleteFunc(slices.Compact(rows), func(row int64) bool { return row == centre.Row }))
-	weight := func(n Node) int {
-		if n.Routine {
-			return 0
-		}
-		return n.Degree
-	}
-	slices.SortStableFunc(nodes, func(a, b Node) int { return cmp.Or(weight(b)-weight(a), strings.Compare(a.Label, b.Label)) })
-	return nodes, err
 }
 
 // among completes nodes with the distinct edges that join them.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"unicode/utf8"
 
 	"carryover/src/internal/memory"
 	"carryover/src/internal/store/notes"
@@ -13,10 +14,6 @@ import (
 const (
 	broadDepth = 2
 	deepDepth  = 6
-	// The fewest characters that a node with its edge takes.
-	nodeChars = 40
-	// A node with a summary takes about this many times as much.
-	usualNodes = 3
 )
 
 // Question is a query of the graph.
@@ -54,7 +51,7 @@ func (g *Graph) Query(q Question) (Answer, error) {
 			return Answer{}, err
 		}
 		seeds := slices.Clone(matches[:min(len(matches), starts)])
-		w := walk{src: g.src, scores: scores, parent: map[int64]Node{}, limit: p.room/nodeChars + 1, nodes: seeds}
+		w := walk{src: g.src, scores: scores, parent: map[int64]Node{}, limit: capacity(p.room, matches), nodes: seeds}
 		for _, seed := range seeds {
 			w.parent[seed.Row] = seed
 		}
@@ -75,6 +72,17 @@ func (g *Graph) Query(q Question) (Answer, error) {
 		}
 		return answer, err
 	})
+}
+
+// capacity estimates from a sample how many nodes fit in so many characters,
+// on the generous side. Walking further would only find what is not shown.
+func capacity(room int, sample []Node) int {
+	const edgeChars = 20
+	size := 0
+	for _, n := range sample {
+		size += utf8.RuneCountInString(describe(n))
+	}
+	return room/(size/max(len(sample), 1)+edgeChars) + 4
 }
 
 type walk struct {
@@ -132,7 +140,7 @@ func (w *walk) broad() error {
 		level := w.nodes[start:]
 		start = len(w.nodes)
 		for i, from := range level {
-			nodes, err := w.next(from, max((w.limit-len(w.nodes))/(len(level)-i), 4))
+			nodes, err := w.next(from, max((w.limit-len(w.nodes))/(len(level)-i), 3))
 			if err != nil {
 				return err
 			}
@@ -163,7 +171,7 @@ func (w *walk) deep(from []Node, depth int) error {
 // the first ones. It returns how many it took.
 func (w *walk) fill(matches []Node, at int) int {
 	matches = slices.DeleteFunc(matches, func(n Node) bool { _, met := w.parent[n.Row]; return met })
-	room := max(w.limit/usualNodes-len(w.nodes), 0)
+	room := max(w.limit-len(w.nodes), 0)
 	w.passed = w.passed || len(matches) > room
 	matches = matches[:min(len(matches), room)]
 	w.nodes = slices.Insert(w.nodes, at, matches...)

@@ -20,7 +20,7 @@ type effort struct {
 
 var (
 	quick    = effort{terms: 16, postings: 1500, spare: 10}
-	thorough = effort{terms: 64, postings: 24_000, spare: 60, journals: 3}
+	thorough = effort{terms: 64, postings: 10_000, spare: 30, journals: 3}
 )
 
 // maxQuery is how much of a query is read, in bytes.

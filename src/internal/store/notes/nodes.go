@@ -74,6 +74,13 @@ func (s *Store) HubsOf(kind Kind, limit int) ([]Node, error) {
 	return s.nodes("nodes WHERE kind = ? AND routine = 0 AND degree > 0 ORDER BY degree DESC, label LIMIT ?", kind, limit)
 }
 
+// Around returns a node's neighbours, hubs first and routine ones last; all of
+// them if limit is negative.
+func (s *Store) Around(row int64, limit int) ([]Node, error) {
+	return s.nodes(`nodes WHERE id IN (SELECT target FROM edges WHERE source = ?1 UNION ALL SELECT source FROM edges WHERE target = ?1)
+		ORDER BY routine, degree DESC, label LIMIT ?2`, row, limit)
+}
+
 // Conventions returns the first convention notes by path.
 func (s *Store) Conventions(limit int) ([]Node, error) {
 	return s.nodes("files CROSS JOIN nodes USING (id) WHERE convention ORDER BY files.path LIMIT ?", limit)
