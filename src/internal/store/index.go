@@ -64,6 +64,9 @@ func (s *Store) index(n int64, from, to memory.Memory) (err error) {
 			exec("INSERT INTO terms (rowid, text) VALUES (?, ?)", n, words.Index(after))
 		}
 	}
+	if err == nil && from.Text != "" && from.Text != to.Text {
+		err = s.dropVector(n)
+	}
 	before, after := cuesOf(from), cuesOf(to)
 	for _, cue := range before {
 		if !slices.Contains(after, cue) {

@@ -71,4 +71,8 @@ CREATE TABLE ledger (
 );
 CREATE INDEX ledger_context ON ledger (context);
 
+-- Embeddings, in the forms of package vector. facts names their model and dimension.
+CREATE TABLE vectors (n INTEGER PRIMARY KEY, vector BLOB NOT NULL);
+CREATE TABLE sketches (block INTEGER PRIMARY KEY, sketches BLOB NOT NULL);
+
 CREATE TABLE facts (name TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID

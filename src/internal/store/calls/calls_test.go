@@ -1,0 +1,42 @@
+package calls
+
+import (
+	"errors"
+	"path/filepath"
+	"slices"
+	"testing"
+	"time"
+)
+
+func TestCapCoversAllProjectsAndEndsAtTheUsersMidnight(t *testing.T) {
+	evening := time.Date(2026, 3, 1, 23, 0, 0, 0, time.FixedZone("", 13*60*60))
+	a, err := Open(filepath.Join(t.TempDir(), "calls.db"), true, evening)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer a.Close()
+	reserve := func(at time.Time, project string, want error) int64 {
+		n, err := a.Reserve(at, project, "m", 2)
+		if !errors.Is(err, want) {
+			t.Fatalf("%s at %s: %v", project, at, err)
+		}
+		return n
+	}
+	reserve(evening, "a", nil) // never settled, as after a crash
+	if err := a.Settle(reserve(evening, "b", nil), Use{InputTokens: 5}, "refused"); err != nil {
+		t.Fatal(err)
+	}
+	reserve(evening, "c", ErrCap)
+	reserve(evening.Add(time.Hour), "c", nil)
+
+	days, err := a.Days("", Midnight(evening))
+	if want := []Day{{"2026-03-01", 2, 1, Use{InputTokens: 5}}, {Date: "2026-03-02", Calls: 1}}; err != nil || !slices.Equal(days, want) {
+		t.Errorf("%v, %v", days, err)
+	}
+	if days, err := a.Days("c", Midnight(evening)); err != nil || len(days) != 1 {
+		t.Errorf("one project: %v, %v", days, err)
+	}
+	if f, err := a.LastFailure(); err != nil || f.Message != "refused" || !f.At.Equal(evening) {
+		t.Errorf("%v, %v", f, err)
+	}
+}
