@@ -26,6 +26,8 @@ type Session struct {
 	// Recap is the client's own account, from RecapAt.
 	Recap   string    `json:"recap,omitempty"`
 	RecapAt time.Time `json:"recap_at,omitzero"`
+	// RecapQuote is the evidence for a recap that a model wrote, and else empty.
+	RecapQuote string `json:"recap_quote,omitempty"`
 	// Focus is what the user said matters, at the last /compact.
 	Focus string `json:"focus,omitempty"`
 	// Instructions are the latest things that the user told Claude to do or avoid.
@@ -58,7 +60,7 @@ func (s *Session) Take(t *Turn, step Step) []Change {
 	switch step.Kind {
 	case transcript.Recap, transcript.Compaction:
 		if step.Text != "" {
-			s.Recap, s.RecapAt = step.Text, step.At
+			s.Recap, s.RecapAt, s.RecapQuote = step.Text, step.At, ""
 		}
 	case transcript.Prompt, transcript.Tool: // a tool step's text is what the user said in rejecting it
 		for _, sentence := range sentences(step.Text) {

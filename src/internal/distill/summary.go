@@ -31,6 +31,9 @@ func (s *Session) Summary() Change {
 		m.Evidence.MessageID = last.Turn
 	}
 	if !s.RecapAt.Before(last.At) {
+		if s.RecapQuote != "" {
+			m.Source, m.Evidence.Quote = memory.ByModel, s.RecapQuote
+		}
 		add(memory.RecapLabel, memory.Clip(s.Recap, 450))
 	}
 	if !strings.HasSuffix(s.Goal(), last.Prompt) {

@@ -83,6 +83,9 @@ func (c *call) reads() bool {
 func (c *call) stop() error {
 	if c.reads() {
 		c.capture(c.w.LearnJob(ops.JobLearn, c.Transcript, c.dir), func() error { return c.w.Learn(c.Transcript, c.dir, true) })
+		if err := c.w.AfterLearning(c.Transcript, c.dir, c.name == "pre-compact"); err != nil {
+			c.log.Warn("work for a model could not be queued", "error", err)
+		}
 	}
 	return nil
 }

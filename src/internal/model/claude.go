@@ -122,7 +122,7 @@ func (c *claude) print(ctx context.Context, q Request, environ ...string) (Reply
 	switch {
 	case err != nil:
 	case r.StopReason == "refusal":
-		err = badAnswer("the model refused to answer")
+		err = BadAnswer("the model refused to answer")
 	case r.IsError || r.Type != "result":
 		err = r.failure()
 	default:

@@ -34,6 +34,11 @@ func (e *Error) Error() string {
 // Is makes errors.Is recognise ErrNone.
 func (e *Error) Is(target error) bool { return e.none && target == ErrNone }
 
+// Rejected reports whether the server turned down what was sent, not who sent it.
+func (e *Error) Rejected() bool {
+	return e.BadAnswer || e.status == http.StatusBadRequest || e.status == http.StatusUnprocessableEntity
+}
+
 // Explain returns the *Error in err, or a final one with err's words.
 func Explain(err error) *Error {
 	if e, ok := errors.AsType[*Error](err); ok {
@@ -42,8 +47,9 @@ func Explain(err error) *Error {
 	return &Error{Cause: err.Error()}
 }
 
-// badAnswer never quotes the answer, since errors are stored and logged.
-func badAnswer(cause string) *Error {
+// BadAnswer is the error for an answer that cannot be used. cause must not
+// quote the answer, since errors are stored and logged.
+func BadAnswer(cause string) *Error {
 	return &Error{Cause: cause, Next: "if this goes on, choose another summarizer.model", BadAnswer: true}
 }
 

@@ -126,9 +126,9 @@ func object(text string) ([]byte, error) {
 	start, end := bytes.IndexByte(raw, '{'), bytes.LastIndexByte(raw, '}')
 	switch {
 	case start < 0:
-		return nil, badAnswer("the model answered in prose instead of JSON, as it does when it refuses")
+		return nil, BadAnswer("the model answered in prose instead of JSON, as it does when it refuses")
 	case end < start || !json.Valid(raw[start:end+1]):
-		return nil, badAnswer("the model answered with broken JSON")
+		return nil, BadAnswer("the model answered with broken JSON")
 	}
 	return raw[start : end+1], nil
 }

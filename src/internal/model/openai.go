@@ -3,7 +3,6 @@ package model
 import (
 	"cmp"
 	"context"
-	"net/http"
 
 	"github.com/goccy/go-json"
 
@@ -84,9 +83,9 @@ func (o *openAI) Ask(ctx context.Context, q Request) (Reply, error) {
 	}
 	switch choice := answer.Choices[0]; {
 	case choice.Message.Refusal != "" || choice.FinishReason == "content_filter":
-		err = badAnswer("the model refused to answer")
+		err = BadAnswer("the model refused to answer")
 	case choice.FinishReason == "length":
-		err = badAnswer("the model's answer was cut off")
+		err = BadAnswer("the model's answer was cut off")
 	default:
 		reply.JSON, err = object(choice.Message.Content)
 	}
@@ -100,7 +99,7 @@ func schemaRefused(err error) bool {
 		return false
 	}
 	failure := Explain(err)
-	return !failure.BadAnswer && (failure.status == http.StatusBadRequest || failure.status == http.StatusUnprocessableEntity)
+	return !failure.BadAnswer && failure.Rejected()
 }
 
 func (o *openAI) Embed(ctx context.Context, texts []string) ([][]float32, error) {

@@ -48,7 +48,7 @@ func (w *Workspace) forgetEchoes(st *store.Store, m memory.Memory) error {
 		} else if !known {
 			continue
 		}
-		switch m.Kind {
+		switch s.Unrecount(); m.Kind {
 		case memory.Summary:
 			s = distill.Session{ID: s.ID, Started: s.Started, Last: s.Last}
 		case memory.Episode:

@@ -1,6 +1,7 @@
 package ops
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"slices"
@@ -72,5 +73,5 @@ func (w *Workspace) learnHistory() error {
 		return err
 	}
 	w.Log.Info("learned earlier sessions", "project", w.Project.ID, "transcripts", total.Transcripts, "added", total.Added)
-	return w.Later(w.Job(JobUpkeep))
+	return errors.Join(w.Later(w.Job(JobUpkeep)), w.EmbedLater())
 }

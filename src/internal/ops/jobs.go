@@ -1,6 +1,7 @@
 package ops
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -29,12 +30,18 @@ const (
 	JobUpkeep  JobKind = "upkeep"
 	JobGraph   JobKind = "graph"
 	JobJournal JobKind = "journal"
+
+	JobSummarize JobKind = "summarize"
+	JobDigest    JobKind = "digest" // summarize, but only full pieces
+	JobEmbed     JobKind = "embed"
 )
 
 func (k JobKind) lane() worker.Lane {
 	switch k {
 	case JobHistory, JobUpkeep, JobGraph:
 		return worker.Slow
+	case JobSummarize, JobDigest, JobEmbed:
+		return worker.Model
 	}
 	return worker.Quick
 }
@@ -143,6 +150,10 @@ func (w *Workspace) do(job worker.Job) error {
 		return w.track(AreaJournal, "the journal could not be written", w.appendJournal(job))
 	case JobUpkeep:
 		return w.track(AreaBackup, "the backup failed", w.Upkeep())
+	case JobSummarize, JobDigest:
+		return w.summarizeJob(job)
+	case JobEmbed:
+		return w.retry(job, AreaEmbeddings, "new memories are found by their words alone", w.Embed(context.Background()))
 	case JobLearn, JobEnd, JobStep, JobHistory:
 		if !w.Learns() {
 			return nil
@@ -176,7 +187,7 @@ func (w *Workspace) capture(kind JobKind, job worker.Job) error {
 	if err != nil {
 		return err
 	}
-	return errors.Join(st.Unwatch(job.Transcript), w.Later(w.Job(JobUpkeep)))
+	return errors.Join(st.Unwatch(job.Transcript), w.Later(w.Job(JobUpkeep)), w.AfterLearning(job.Transcript, job.Dir, true))
 }
 
 // track records a failure as trouble in its area, and a success as its end.

@@ -187,7 +187,7 @@ func (w *Workspace) CatchUp() error {
 			err = w.Learn(c.Path, c.Dir, false)
 		}
 	}
-	return err
+	return errors.Join(err, w.summarizeAbandoned(watched))
 }
 
 // Step reduces a tool call that a hook saw, just as the transcript's would be.

@@ -194,7 +194,7 @@ func (l *learner) change(op distill.Op, m memory.Memory) error {
 	case distill.Put:
 		return l.count(l.st.Upsert(m, func(stored *memory.Memory) {
 			if stored.Source != memory.ByUser { // what the user rewrote stays
-				stored.Text, stored.Files, stored.Evidence, stored.CreatedAt = m.Text, m.Files, m.Evidence, m.CreatedAt
+				stored.Text, stored.Files, stored.Evidence, stored.CreatedAt, stored.Source = m.Text, m.Files, m.Evidence, m.CreatedAt, m.Source
 			}
 			if stored.LastSeen = m.LastSeen; m.Kind == memory.Todo {
 				stored.Status = memory.Active

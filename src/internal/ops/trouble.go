@@ -19,6 +19,9 @@ const (
 	AreaShared   = "shared memories"
 	AreaDamage   = "damage"
 	AreaNetwork  = "network file system"
+
+	AreaSummarizer = "summarizer"
+	AreaEmbeddings = "embeddings"
 )
 
 // Notify keeps a message for status and for the user's next session, and

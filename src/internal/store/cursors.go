@@ -65,5 +65,8 @@ func (s *Store) Cursors() ([]Cursor, error) {
 // DropCursor forgets how far a transcript was read. Reading it again adds nothing.
 func (s *Store) DropCursor(path string) error {
 	_, err := s.db.Exec("DELETE FROM cursors WHERE path = ?", path)
+	if err == nil {
+		_, err = s.db.Exec("DELETE FROM digests WHERE path = ?", path)
+	}
 	return err
 }

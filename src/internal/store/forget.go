@@ -11,6 +11,9 @@ func (s *Store) Forget(rows []Row) error {
 			if _, err := s.mark("forgotten", r.ID); err != nil {
 				return err
 			}
+			if _, err := s.mark("forgotten source", r.Evidence.MessageID); err != nil {
+				return err
+			}
 		}
 		return nil
 	})

@@ -40,17 +40,16 @@ func (s *Store) Space() (space Space, err error) {
 	return space, err
 }
 
-// UseSpace drops all vectors unless they are in this space, and reports whether it did.
-func (s *Store) UseSpace(space Space) (changed bool, err error) {
-	err = s.Write(func() error {
+// UseSpace drops all vectors unless they are in this space.
+func (s *Store) UseSpace(space Space) error {
+	return s.Write(func() error {
 		old, err := s.Space()
-		if changed = old != space; err != nil || !changed {
+		if err != nil || old == space {
 			return err
 		}
 		return cmp.Or(s.db.Script("DELETE FROM vectors; DELETE FROM sketches"),
 			s.SetFact(modelFact, space.Model), s.SetFact(dimensionsFact, strconv.Itoa(space.Dimensions)))
 	})
-	return changed, err
 }
 
 // Unembedded lists memories that have no vector, from the number below downwards.
@@ -180,4 +179,15 @@ func (s *Store) passing(f Filter) (func(n int64) bool, error) {
 		_, found := slices.BinarySearch(ns, n)
 		return found
 	}, err
+}
+
+// VectorsBehind reports cheaply whether one of the newest memories lacks a
+// vector of the given model.
+func (s *Store) VectorsBehind(model string) (bool, error) {
+	space, err := s.Space()
+	if err != nil {
+		return false, err
+	}
+	return s.db.Get("SELECT 1 FROM (SELECT n FROM memories ORDER BY n DESC LIMIT 32) WHERE ? OR n NOT IN (SELECT n FROM vectors)",
+		[]any{space.Model != model}, new(int))
 }

@@ -100,6 +100,15 @@ func (r Runner) awaitJob(lane Lane) bool {
 	return true
 }
 
+// Pause, returned by a job, keeps it from running again before Until. Without
+// a Failure the job has only to wait its turn, and the attempt does not count.
+type Pause struct {
+	Until   time.Time
+	Failure error
+}
+
+func (p *Pause) Error() string { return fmt.Sprint(p.Failure) }
+
 var errQueue = errors.New("the queue cannot be written")
 
 func (r Runner) runAll(jobs []Job) (done int, err error) {
@@ -133,11 +142,18 @@ func (r Runner) run(job Job) error {
 		return errors.Join(errQueue, err)
 	}
 	failed := r.guarded(job)
+	pause, paused := errors.AsType[*Pause](failed)
 	if failed == nil {
 		err = os.RemoveAll(claimed)
+	} else if paused && pause.Failure == nil {
+		job.Attempts, job.NotBefore, failed = job.Attempts-1, pause.Until, nil
+		err = job.write(claimed)
 	} else {
 		job.LastError = secret.Redact(failed.Error())
 		job.NotBefore = r.Env.Now().Add(min(time.Second<<(2*(job.Attempts-1)), 6*time.Hour))
+		if paused && pause.Until.After(job.NotBefore) {
+			job.NotBefore = pause.Until
+		}
 		err = job.write(claimed)
 	}
 	if err != nil {

@@ -5,7 +5,7 @@ package calls
 import (
 	"database/sql"
 	"embed"
-	"errors"
+	"fmt"
 	"io/fs"
 	"time"
 
@@ -16,8 +16,15 @@ import (
 //go:embed migrations/*.sql
 var migrationFiles embed.FS
 
-// ErrCap says that the day's calls are used up.
-var ErrCap = errors.New("the daily cap on model calls is reached")
+// Wait says that no call may be made for now.
+type Wait struct {
+	Why   string
+	Until time.Time
+}
+
+func (w *Wait) Error() string {
+	return w.Why + "; calls go on at " + w.Until.Format("2006-01-02 15:04")
+}
 
 // Account is the open database.
 type Account struct{ db *sqlite.DB }
@@ -48,15 +55,22 @@ func Midnight(now time.Time) time.Time {
 }
 
 // Reserve counts a call before it is made, so that one which ends in a crash
-// counts too. It returns the call's number, or ErrCap.
+// counts too. It returns the call's number, or a *Wait.
 func (a *Account) Reserve(now time.Time, project, model string, daily int) (n int64, err error) {
 	day := Midnight(now)
 	err = a.db.Write(func() error {
+		var pause int64
+		if _, err := a.db.Get("SELECT pause FROM calls WHERE model = ? ORDER BY n DESC LIMIT 1", []any{secret.Redact(model)}, &pause); err != nil {
+			return err
+		}
+		if until := time.UnixMilli(pause).In(now.Location()); until.After(now) {
+			return &Wait{model + " is limiting requests", until}
+		}
 		allowed, err := a.db.Get(`INSERT INTO calls (at, project, model)
 			SELECT ?, ?, ? WHERE (SELECT count(*) FROM calls WHERE at >= ? AND at < ?) < ? RETURNING n`,
 			[]any{now.Unix(), project, secret.Redact(model), day.Unix(), day.AddDate(0, 0, 1).Unix(), daily}, &n)
 		if err == nil && !allowed {
-			return ErrCap
+			return &Wait{fmt.Sprintf("the daily cap of %d (summarizer.daily_calls) is reached", daily), day.AddDate(0, 0, 1)}
 		}
 		return err
 	})
@@ -72,19 +86,33 @@ type Use struct {
 	Dropped      int     `json:"items_dropped"`
 }
 
-// Settle records how a reserved call went. failure is empty for a success.
-func (a *Account) Settle(n int64, u Use, failure string) error {
-	_, err := a.db.Exec("UPDATE calls SET input_tokens = ?, output_tokens = ?, cost = ?, kept = ?, dropped = ?, failure = ? WHERE n = ?",
-		u.InputTokens, u.OutputTokens, u.CostUSD, u.Kept, u.Dropped, secret.Redact(failure), n)
+// Outcome is how a call went.
+type Outcome struct {
+	Use
+	Failure string
+	// Pause holds back every project's calls to this model until then.
+	Pause time.Time
+}
+
+// Settle records the outcome of a reserved call.
+func (a *Account) Settle(n int64, o Outcome) error {
+	_, err := a.db.Exec("UPDATE calls SET input_tokens = ?, output_tokens = ?, cost = ?, kept = ?, dropped = ?, failure = ?, pause = ? WHERE n = ?",
+		o.InputTokens, o.OutputTokens, o.CostUSD, o.Kept, o.Dropped, secret.Redact(o.Failure), o.Pause.UnixMilli(), n)
 	return err
 }
 
 // Day sums one day's calls.
 type Day struct {
-	Date     string `json:"date"`
+	Date     string `json:"date,omitempty"`
 	Calls    int    `json:"calls"`
 	Failures int    `json:"failures"`
 	Use
+}
+
+// Add counts another day's calls in.
+func (d *Day) Add(o Day) {
+	d.Calls, d.Failures = d.Calls+o.Calls, d.Failures+o.Failures
+	d.Use = Use{d.InputTokens + o.InputTokens, d.OutputTokens + o.OutputTokens, d.CostUSD + o.CostUSD, d.Kept + o.Kept, d.Dropped + o.Dropped}
 }
 
 // Days sums the calls since a time by the days of its zone, oldest first. An
@@ -100,9 +128,7 @@ func (a *Account) Days(project string, since time.Time) ([]Day, error) {
 		if date := time.Unix(at, 0).In(since.Location()).Format(time.DateOnly); len(days) == 0 || days[len(days)-1].Date != date {
 			days = append(days, Day{Date: date})
 		}
-		d := &days[len(days)-1]
-		d.Calls, d.Failures = d.Calls+1, d.Failures+failed
-		d.Use = Use{d.InputTokens + u.InputTokens, d.OutputTokens + u.OutputTokens, d.CostUSD + u.CostUSD, d.Kept + u.Kept, d.Dropped + u.Dropped}
+		days[len(days)-1].Add(Day{Calls: 1, Failures: failed, Use: u})
 		return err
 	})
 	return days, err

@@ -15,19 +15,22 @@ func TestCapCoversAllProjectsAndEndsAtTheUsersMidnight(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer a.Close()
-	reserve := func(at time.Time, project string, want error) int64 {
+	reserve := func(at time.Time, project string, until time.Time) int64 {
 		n, err := a.Reserve(at, project, "m", 2)
-		if !errors.Is(err, want) {
+		if wait, ok := errors.AsType[*Wait](err); ok && !wait.Until.Equal(until) || !ok && (err != nil || !until.IsZero()) {
 			t.Fatalf("%s at %s: %v", project, at, err)
 		}
 		return n
 	}
-	reserve(evening, "a", nil) // never settled, as after a crash
-	if err := a.Settle(reserve(evening, "b", nil), Use{InputTokens: 5}, "refused"); err != nil {
+	var allowed time.Time
+	minute := evening.Add(time.Minute)
+	reserve(evening, "a", allowed) // never settled, as after a crash
+	if err := a.Settle(reserve(evening, "b", allowed), Outcome{Use{InputTokens: 5}, "refused", minute}); err != nil {
 		t.Fatal(err)
 	}
-	reserve(evening, "c", ErrCap)
-	reserve(evening.Add(time.Hour), "c", nil)
+	reserve(evening, "c", minute)
+	reserve(minute, "c", evening.Add(time.Hour))
+	reserve(evening.Add(time.Hour), "c", allowed)
 
 	days, err := a.Days("", Midnight(evening))
 	if want := []Day{{"2026-03-01", 2, 1, Use{InputTokens: 5}}, {Date: "2026-03-02", Calls: 1}}; err != nil || !slices.Equal(days, want) {

@@ -57,6 +57,8 @@ CREATE TABLE cursors (
 ) WITHOUT ROWID;
 CREATE INDEX cursors_live ON cursors (live) WHERE live > 0;
 
+CREATE TABLE digests (path TEXT PRIMARY KEY, resume INTEGER NOT NULL, read INTEGER NOT NULL, mark INTEGER NOT NULL, final INTEGER NOT NULL) WITHOUT ROWID;
+
 CREATE TABLE sessions (id TEXT PRIMARY KEY, state TEXT NOT NULL);
 
 -- One row for each injection; a row with the event 'reset' starts a window anew.

@@ -8,6 +8,7 @@ CREATE TABLE calls (
   cost REAL NOT NULL DEFAULT 0, -- US dollars
   kept INTEGER NOT NULL DEFAULT 0,
   dropped INTEGER NOT NULL DEFAULT 0,
-  failure TEXT NOT NULL DEFAULT ''
+  failure TEXT NOT NULL DEFAULT '',
+  pause INTEGER NOT NULL DEFAULT 0 -- until when the provider asked to be left alone, in milliseconds
 );
 CREATE INDEX calls_at ON calls (at)

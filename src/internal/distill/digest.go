@@ -1,0 +1,197 @@
+package distill
+
+import (
+	"errors"
+	"io"
+	"iter"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"carryover/src/internal/memory"
+	"carryover/src/internal/shell"
+	"carryover/src/internal/transcript"
+)
+
+// maxTyped is how much of a prompt a model reads. What goes beyond is pasted.
+const maxTyped = 2000
+
+// Voice says whose words a passage holds, and so what it can be evidence for.
+type Voice string
+
+// The voices, as the digest labels them.
+const (
+	UserVoice   Voice = "USER"   // typed by a person
+	ChoiceVoice Voice = "CHOICE" // picked by them, but written by Claude
+	ClaudeVoice Voice = "CLAUDE"
+	ToolVoice   Voice = "TOOL"
+)
+
+// Passage is one line of a digest: redacted, and never holding a line break,
+// so that no text can pass itself off as another voice.
+type Passage struct {
+	Voice Voice
+	Text  string
+	// Turn is the turn that it belongs to.
+	Turn *DigestTurn
+
+	step Step
+}
+
+// Key names the passage in every file that holds a copy of its session.
+func (p Passage) Key() string { return p.step.ID + string(p.Voice) }
+
+// DigestTurn is a turn as a model may read it.
+type DigestTurn struct {
+	ID      string
+	Session string
+	Offset  int64
+	// Sources are the ids of its steps that a memory can have come from.
+	Sources  []string
+	Passages []Passage
+
+	turn    *Turn
+	failing bool
+}
+
+// Digest yields a transcript's turns. One that is withheld has no passages.
+func (r Reducer) Digest(events *transcript.Reader) iter.Seq2[*DigestTurn, error] {
+	return func(yield func(*DigestTurn, error) bool) {
+		var current *DigestTurn
+		for {
+			batch, err := events.Next()
+			if errors.Is(err, io.EOF) {
+				break
+			} else if err != nil {
+				yield(nil, err)
+				return
+			}
+			for _, e := range batch {
+				step := r.Reduce(e)
+				if step.Opens || current == nil {
+					if current != nil && !yield(current, nil) {
+						return
+					}
+					current = &DigestTurn{ID: step.ID, Session: step.Session, Offset: step.Offset, turn: NewTurn(step)}
+				}
+				current.take(current.turn.Take(step), e)
+			}
+		}
+		if current != nil {
+			yield(current, nil)
+		}
+	}
+}
+
+// take leaves out what the rules leave out, and recaps, which only retell.
+func (t *DigestTurn) take(s Step, e transcript.Event) {
+	if t.turn.withheld {
+		t.Passages = nil
+		return
+	}
+	add := func(voice Voice, text string) {
+		repeated := voice == ToolVoice && slices.ContainsFunc(t.Passages[max(0, len(t.Passages)-40):], func(p Passage) bool { return p.Text == text })
+		if text != "" && !repeated {
+			origin := Step{ID: s.ID, At: s.At, Branch: s.Branch}
+			t.Passages = append(t.Passages, Passage{Voice: voice, Text: memory.OneLine(text), Turn: t, step: origin})
+		}
+	}
+	if s.Kind == transcript.Prompt || s.Text != "" || len(s.Said)+len(s.Checks) > 0 || s.Commit.Hash != "" {
+		t.Sources = append(t.Sources, s.ID)
+	}
+	switch {
+	case s.Kind == transcript.Prompt:
+		add(UserVoice, safe(e.Text, maxTyped))
+	case s.Kind == transcript.Reply:
+		add(ClaudeVoice, s.Text)
+	case s.Kind != transcript.Tool:
+	case e.Call.Rejected:
+		add(ToolVoice, "the user turned down a call of "+line(e.Call.Name, 40))
+		add(UserVoice, s.Text)
+	case len(s.Said) > 0:
+		var choices []string
+		for _, said := range s.Said {
+			choices = append(choices, said.Text)
+		}
+		add(ChoiceVoice, strings.Join(choices, " "))
+	default:
+		add(ToolVoice, t.deed(s))
+	}
+}
+
+// deed tells what a tool did. A check that passes is news only after a failure.
+func (t *DigestTurn) deed(s Step) string {
+	var parts []string
+	if s.File != "" && s.Alters {
+		parts = append(parts, "edited "+line(s.File, maxLine))
+	}
+	for _, check := range s.Checks {
+		if failed := check.Verdict != shell.Passed; failed || t.failing {
+			verdict := "` passed"
+			if failed {
+				verdict = strings.TrimSpace("` failed: " + s.Error)
+			}
+			parts, t.failing = append(parts, "`"+safe(check.Text, maxLine)+verdict), failed
+		}
+	}
+	if s.Commit.Subject != "" {
+		parts = append(parts, "committed: "+s.Commit.Subject)
+	}
+	return memory.Clip(strings.Join(parts, "; "), memory.MaxPrompt)
+}
+
+// Piece is the passages that go to the model in one call.
+type Piece []Passage
+
+// tokens errs on the high side: code takes about three and a half bytes a
+// token, and other scripts than Latin up to a token a character.
+func (p Passage) tokens() int {
+	ascii := 0
+	for _, b := range []byte(p.Text) {
+		if b < utf8.RuneSelf {
+			ascii++
+		}
+	}
+	return 3 + ascii*2/7 + utf8.RuneCountInString(p.Text) - ascii
+}
+
+// Cut takes a piece of at most budget tokens off the front, and reports
+// whether it is full. It ends with a turn if that wastes little.
+func Cut(passages []Passage, budget int) (piece Piece, full bool) {
+	used, boundary := 0, 0
+	for i, p := range passages {
+		if i > 0 && p.Turn != passages[i-1].Turn && used > budget*3/4 {
+			boundary = i
+		}
+		if used += p.tokens(); used > budget && i > 0 {
+			if boundary == 0 {
+				boundary = i
+			}
+			return passages[:boundary], true
+		}
+	}
+	return passages, false
+}
+
+// Worthwhile reports whether enough was said to spend a call on.
+func (p Piece) Worthwhile() bool {
+	said := 0
+	for _, passage := range p {
+		if passage.Voice != ToolVoice {
+			said += len(passage.Text)
+		}
+	}
+	return said >= 60
+}
+
+// Session is the one that the piece ends in.
+func (p Piece) Session() string { return p[len(p)-1].Turn.Session }
+
+// String is the piece as the model reads it.
+func (p Piece) String() string {
+	var text strings.Builder
+	for _, passage := range p {
+		text.WriteString(string(passage.Voice) + ": " + passage.Text + "\n")
+	}
+	return text.String()
+}

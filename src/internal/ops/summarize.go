@@ -1,0 +1,122 @@
+package ops
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+
+	"github.com/gofrs/flock"
+
+	"carryover/src/internal/distill"
+	"carryover/src/internal/model"
+	"carryover/src/internal/store/calls"
+)
+
+// Summarized is what a model's reading came to.
+type Summarized struct {
+	Calls int `json:"calls"`
+	// Kept and Dropped count the items that passed the check, and that failed it.
+	Kept    int `json:"kept"`
+	Dropped int `json:"dropped"`
+}
+
+// summarizer sends one project's digests to a model.
+type summarizer struct {
+	*learner
+	provider model.Provider // chosen at the first call, since choosing can take a while
+	total    *Summarized
+	// asked says that the user asked for it, so no provider is an error.
+	asked bool
+}
+
+// summarize has a model read what is new in a transcript.
+func (s *summarizer) summarize(ctx context.Context, path, dir string, final bool) error {
+	// One at a time, or an import and the worker could both pay for one piece.
+	lock := flock.New(filepath.Join(s.w.Env.DataDir(), "summarizer.lock"))
+	if err := lock.Lock(); err != nil {
+		return err
+	}
+	defer lock.Close()
+	b, err := s.w.backlog(s.st, path, dir)
+	if err == nil {
+		err = b.save(s.st, path, final) // now, so that a failure does not make every Stop ask again
+	}
+	for useless := 0; err == nil; {
+		piece := b.next(s.w.pieceTokens(), final)
+		if piece == nil {
+			return b.save(s.st, path, final)
+		}
+		switch err = s.read(ctx, piece); {
+		case errors.Is(err, errForgotten):
+			b, err = s.w.backlog(s.st, path, dir)
+		case err == nil:
+			useless = 0
+		case model.Explain(err).BadAnswer && useless == 0:
+			// One piece may just not suit the model. Two in a row say that the model does not suit.
+			useless, err = 1, nil
+		}
+	}
+	if errors.Is(err, model.ErrNone) && !s.asked {
+		s.w.Log.Debug("no model summarises", "why", err)
+		return nil
+	}
+	return err
+}
+
+var errForgotten = errors.New("part of the piece has been forgotten since it was read")
+
+// read makes one call and stores what passes the check.
+func (s *summarizer) read(ctx context.Context, piece distill.Piece) error {
+	if s.provider == nil {
+		provider, err := model.Choose(ctx, s.w.Env, s.w.Settings)
+		if err != nil {
+			return err
+		}
+		s.provider = provider
+	}
+	q, err := s.question(piece)
+	if err != nil {
+		return err
+	}
+	account, err := s.w.account(true)
+	if err != nil {
+		return err
+	}
+	defer account.Close()
+	n, err := account.Reserve(s.w.Env.Now(), s.w.Project.ID, s.provider.Name(), s.w.Settings.Summarizer.DailyCalls)
+	if err != nil {
+		return err
+	}
+	s.total.Calls++
+	found, outcome, err := s.ask(ctx, q)
+	if settled := account.Settle(n, outcome); settled != nil || err != nil && !model.Explain(err).BadAnswer {
+		return errors.Join(err, settled)
+	}
+	s.w.Log.Info("summarised", "project", s.w.Project.ID, "model", s.provider.Name(), "kept", found.Kept(), "dropped", found.Dropped, "failure", outcome.Failure)
+	s.total.Kept, s.total.Dropped = s.total.Kept+found.Kept(), s.total.Dropped+found.Dropped
+	// A piece that got a bad answer counts as read: asking again would cost as much and end the same.
+	if failed := s.st.Write(func() error { return s.keep(piece, found) }); failed != nil {
+		return failed
+	}
+	return err
+}
+
+func (s *summarizer) ask(ctx context.Context, q distill.Question) (found distill.Findings, outcome calls.Outcome, err error) {
+	reply, err := s.provider.Ask(ctx, model.Request{System: distill.Instructions, Prompt: q.Prompt(), Schema: distill.AnswerSchema})
+	if err == nil {
+		if found, err = q.Check(reply.JSON); err != nil {
+			err = model.BadAnswer(err.Error())
+		}
+	}
+	outcome.Use = calls.Use{InputTokens: reply.InputTokens, OutputTokens: reply.OutputTokens, CostUSD: reply.CostUSD, Kept: found.Kept(), Dropped: found.Dropped}
+	if err != nil {
+		outcome.Failure = err.Error()
+		if after := model.Explain(err).After; after > 0 {
+			outcome.Pause = s.w.Env.Now().Add(after)
+		}
+	} else if found.Dropped > 0 && len(found.Items) == 0 {
+		outcome.Failure = fmt.Sprintf("dropped %s that no quote from the session bears out", Count(found.Dropped, "item"))
+	}
+	return found, outcome, err
+}
