@@ -12,6 +12,7 @@ func (a *app) compressCommand() *cli.Command {
 		Name: "compress", Usage: "learn from transcripts now; with none, run the queued work", ArgsUsage: "[TRANSCRIPT…]",
 		Action: a.writing(0, -1, func(cmd *cli.Command, w *ops.Workspace) error {
 			if cmd.NArg() == 0 {
+				w.QueueEmbedding()
 				done, err := ops.Work(a.env, true, worker.Lanes...)
 				a.printf("Ran %s.\n", ops.Count(done, "queued job"))
 				return err

@@ -17,12 +17,14 @@ import (
 
 func (a *app) importCommand() *cli.Command {
 	return &cli.Command{
-		Name: "import", Usage: "learn from transcripts, or take in an export", ArgsUsage: "[PATH…]",
-		Description: "A PATH is a transcript, a folder of them, or an export. With none, Claude Code's own history is read.\n" +
+		Name: "import", Usage: "learn from transcripts, or take in an export or another tool's memories", ArgsUsage: "[PATH…]",
+		Description: "A PATH is a transcript, a folder of them, an export, a claude-mem or engram database, an engram export,\n" +
+			"or an auto-memory folder. With none, Claude Code's own history is read.\n" +
 			"Each session goes to the project in which it ran, unless --project names one. A second run adds nothing.",
 		Flags: []cli.Flag{
 			&cli.BoolFlag{Name: "dry-run", Usage: "say what would be read, and store nothing"},
 			&cli.BoolFlag{Name: "force", Usage: "let an export replace memories that differ, and bring back forgotten ones"},
+			&cli.BoolFlag{Name: "summarize", Usage: "also have the summariser read the transcripts; says first how many calls that takes"},
 		},
 		Action: a.writing(0, -1, func(cmd *cli.Command, w *ops.Workspace) error {
 			if cmd.NArg() == 0 {
@@ -54,7 +56,11 @@ func (a *app) importHistory(cmd *cli.Command, w *ops.Workspace) error {
 func (a *app) importPaths(cmd *cli.Command, w *ops.Workspace) error {
 	var transcripts, exports []string
 	var memories []memory.Memory
-	for _, arg := range cmd.Args().Slice() {
+	hauls, args, err := a.readPeers(cmd.Args().Slice())
+	if err != nil {
+		return err
+	}
+	for _, arg := range args {
 		paths, err := a.filesAt(arg)
 		if err != nil {
 			return err
@@ -78,7 +84,10 @@ func (a *app) importPaths(cmd *cli.Command, w *ops.Workspace) error {
 		}
 		a.printTaken(w.Project.Name, taken, cmd.Bool("dry-run"))
 	}
-	return a.learnFiles(cmd, w, transcripts)
+	for _, haul := range hauls {
+		err = errors.Join(err, a.moveIn(cmd, w, haul))
+	}
+	return errors.Join(err, a.learnFiles(cmd, w, transcripts))
 }
 
 // filesAt is the file that arg names, or the .jsonl files in the folder that it names.
@@ -111,6 +120,14 @@ func (a *app) learnFiles(cmd *cli.Command, w *ops.Workspace, paths []string) err
 }
 
 func (a *app) learn(cmd *cli.Command, w *ops.Workspace, plan []ops.Transcript) error {
+	err := a.learnByRules(cmd, w, plan)
+	if err == nil && len(plan) > 0 && cmd.Bool("summarize") {
+		return a.summarize(w, plan, cmd.Bool("dry-run"))
+	}
+	return err
+}
+
+func (a *app) learnByRules(cmd *cli.Command, w *ops.Workspace, plan []ops.Transcript) error {
 	if cmd.Bool("dry-run") {
 		for _, group := range ops.ByProject(plan) {
 			p := group[0].Project

@@ -59,6 +59,7 @@ func (a *app) printStatus(s ops.Status) {
 	default:
 		a.row("Vault", "%s; its graph is built", v.Path)
 	}
+	a.printModels(s.Summarizer, s.Embeddings)
 	a.row("Queue", "%s waiting", ops.Count(s.Queue, "job"))
 	label := "Hooks"
 	for _, h := range s.Hooks {

@@ -155,10 +155,10 @@ func (c *claude) run(ctx context.Context, input string, environ, args []string, 
 		return err
 	}
 	defer os.RemoveAll(empty)
-	ctx, cancel := context.WithTimeout(ctx, c.timeout)
+	limited, cancel := context.WithTimeout(ctx, c.timeout)
 	defer cancel()
 	var stdout, stderr capped
-	cmd := exec.CommandContext(ctx, c.program, args...)
+	cmd := exec.CommandContext(limited, c.program, args...)
 	cmd.Dir, cmd.Env = empty, slices.Concat(c.environ, environ)
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(input), &stdout, &stderr
 	cmd.WaitDelay = time.Second
@@ -169,6 +169,8 @@ func (c *claude) run(ctx context.Context, input string, environ, args []string, 
 	case json.Unmarshal(printed, answer) == nil:
 		return nil
 	case ctx.Err() != nil:
+		return &Error{Cause: "the Claude Code client was stopped before it answered", Retry: true}
+	case limited.Err() != nil:
 		return timedOut("the Claude Code client", c.timeout)
 	case err == nil:
 		return &Error{Cause: "the Claude Code client printed no JSON", Next: "check summarizer.cli_command, or run `claude update`"}

@@ -100,7 +100,7 @@ func (e endpoint) post(ctx context.Context, route string, question, answer any) 
 	}
 	switch {
 	case err != nil && ctx.Err() != nil:
-		return &Error{Cause: e.base.Host + " did not answer in time", Retry: true}
+		return &Error{Cause: "stopped waiting for " + e.base.Host, Retry: true}
 	case err != nil && limited.Err() != nil:
 		return timedOut(e.base.Host, e.timeout)
 	case err != nil:

@@ -26,6 +26,16 @@ const (
 // embeds reports whether the project's text may go to an embedding endpoint.
 func (w *Workspace) embeds() bool { return w.Settings.Embeddings.On() && w.MaySave() == nil }
 
+// QueueEmbedding asks for vectors when the worker next runs, and starts none.
+func (w *Workspace) QueueEmbedding() {
+	if !w.embeds() {
+		return
+	}
+	if err := worker.Enqueue(w.Env, w.Job(JobEmbed)); err != nil {
+		w.Log.Warn("embedding could not be queued", "error", err)
+	}
+}
+
 // EmbedLater has the worker compute vectors, if new memories lack them.
 func (w *Workspace) EmbedLater() error {
 	if !w.embeds() {

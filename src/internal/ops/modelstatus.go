@@ -10,7 +10,6 @@ import (
 
 	"carryover/src/internal/model"
 	"carryover/src/internal/secret"
-	"carryover/src/internal/store"
 	"carryover/src/internal/store/calls"
 )
 
@@ -46,8 +45,22 @@ type SummarizerStatus struct {
 	LastFailure calls.Failure `json:"last_failure,omitzero"`
 }
 
-// SummarizerStatus calls no model, but may ask the Claude Code client who is signed in.
-func (w *Workspace) SummarizerStatus(ctx context.Context) (SummarizerStatus, error) {
+func (w *Workspace) modelsInto(s *Status) {
+	var err error
+	if s.Summarizer, err = w.summarizerStatus(); err != nil {
+		s.problem("the account of model calls cannot be read: %s.", Explain(err))
+	}
+	if s.Summarizer.Model != "" && s.Summarizer.Today.Calls >= s.Summarizer.DailyCalls {
+		s.problem("today's cap on model calls is reached, and summaries go on tomorrow. To allow more, raise summarizer.daily_calls.")
+	}
+	s.Embeddings, _ = w.embeddingsStatus() // a store that cannot be read is reported already
+	s.Embeddings.Memories = s.Memories
+}
+
+// summarizerStatus calls no model, but may ask the Claude Code client who is signed in.
+func (w *Workspace) summarizerStatus() (SummarizerStatus, error) {
+	ctx, cancel := context.WithTimeout(context.Background(), 10*time.Second)
+	defer cancel()
 	s := SummarizerStatus{DailyCalls: w.Settings.Summarizer.DailyCalls}
 	if !w.Learns() || !w.Settings.AutoCompress {
 		s.Off = "mode, exclude or auto_compress keeps sessions from being read"
@@ -86,8 +99,7 @@ type EmbeddingsStatus struct {
 	Memories   int    `json:"memories"`
 }
 
-// EmbeddingsStatus opens no connection.
-func (w *Workspace) EmbeddingsStatus() (s EmbeddingsStatus, err error) {
+func (w *Workspace) embeddingsStatus() (s EmbeddingsStatus, err error) {
 	if embedder, off := model.ChooseEmbedder(w.Env, w.Settings); off != nil {
 		s.Off = off.Error()
 	} else {
@@ -101,9 +113,6 @@ func (w *Workspace) EmbeddingsStatus() (s EmbeddingsStatus, err error) {
 	if err == nil && space.Model == s.Model {
 		s.Dimensions = space.Dimensions
 		s.Embedded, err = st.Embedded()
-	}
-	if err == nil {
-		s.Memories, err = st.Count(store.Filter{})
 	}
 	return s, err
 }

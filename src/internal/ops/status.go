@@ -34,6 +34,9 @@ type Status struct {
 	Cost         Cost           `json:"cost"`
 	CostToday    Cost           `json:"cost_today"`
 
+	Summarizer SummarizerStatus `json:"summarizer"`
+	Embeddings EmbeddingsStatus `json:"embeddings"`
+
 	Vault VaultStatus `json:"vault"`
 	Hooks []HookRun   `json:"hooks"`
 	Queue int         `json:"queue"`
@@ -98,6 +101,7 @@ func (w *Workspace) Status(events []string) Status {
 		s.Database.BackedUp = backup.ModTime().UTC()
 	}
 	s.Vault = w.vaultStatus(&s)
+	w.modelsInto(&s)
 	w.diagnose(&s, len(installed.Ways) > 0)
 	return s
 }

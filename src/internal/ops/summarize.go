@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"time"
 
 	"github.com/gofrs/flock"
 
@@ -34,7 +35,7 @@ type summarizer struct {
 func (s *summarizer) summarize(ctx context.Context, path, dir string, final bool) error {
 	// One at a time, or an import and the worker could both pay for one piece.
 	lock := flock.New(filepath.Join(s.w.Env.DataDir(), "summarizer.lock"))
-	if err := lock.Lock(); err != nil {
+	if _, err := lock.TryLockContext(ctx, 100*time.Millisecond); err != nil {
 		return err
 	}
 	defer lock.Close()

@@ -25,20 +25,15 @@ type Estimate struct {
 // eachProject visits planned transcripts with their projects' workspaces,
 // except where the settings allow no model.
 func (w *Workspace) eachProject(plan []Transcript, visit func(*Workspace, []Transcript) error) error {
-	for len(plan) > 0 {
-		n := 1
-		for n < len(plan) && plan[n].Project.ID == plan[0].Project.ID {
-			n++
-		}
-		o := w.other(plan[0].Project)
+	for _, group := range ByProject(plan) {
+		o := w.other(group[0].Project)
 		var err error
 		if o.MaySave() == nil && o.Settings.Summarizer.Provider != "none" {
-			err = visit(o, plan[:n])
+			err = visit(o, group)
 		}
 		if err := errors.Join(err, o.Close()); err != nil {
 			return err
 		}
-		plan = plan[n:]
 	}
 	return nil
 }

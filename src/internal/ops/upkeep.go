@@ -26,11 +26,7 @@ func (w *Workspace) changed() {
 	if err := worker.Enqueue(w.Env, w.Job(JobUpkeep)); err != nil {
 		w.Log.Warn("the backup could not be queued", "error", err)
 	}
-	if w.embeds() {
-		if err := worker.Enqueue(w.Env, w.Job(JobEmbed)); err != nil {
-			w.Log.Warn("embedding could not be queued", "error", err)
-		}
-	}
+	w.QueueEmbedding()
 }
 
 // Upkeep bounds what grows, marks what has gone stale and makes the backups.

@@ -1,0 +1,52 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"slices"
+
+	"github.com/urfave/cli/v3"
+
+	"carryover/src/internal/ops"
+	"carryover/src/internal/peers"
+)
+
+// readPeers reads the arguments that name other tools' data, and returns the rest.
+func (a *app) readPeers(args []string) (hauls []*peers.Haul, rest []string, err error) {
+	for _, arg := range args {
+		haul, err := peers.Read(a.env.Abs(arg))
+		switch {
+		case errors.Is(err, peers.ErrUnknown), errors.Is(err, fs.ErrNotExist):
+			rest = append(rest, arg)
+		case err != nil:
+			return nil, nil, err
+		default:
+			hauls = append(hauls, haul)
+		}
+	}
+	return hauls, rest, nil
+}
+
+func (a *app) moveIn(cmd *cli.Command, w *ops.Workspace, haul *peers.Haul) error {
+	dryRun := cmd.Bool("dry-run")
+	moved, err := w.MoveIn(haul, cmd.String("project") != "", ops.TakeOptions{Force: cmd.Bool("force"), DryRun: dryRun})
+	if err != nil && len(moved) == 0 {
+		return fmt.Errorf("%s: %w", haul.Tool, err)
+	}
+	a.printf("From %s:\n", haul.Tool)
+	for _, m := range moved {
+		a.printTaken("  "+m.Project, m.Taken, dryRun)
+		if m.Dir == "" && m.Added > 0 && cmd.String("project") == "" {
+			a.warn("no single folder is known for " + m.Project + ", so no session recalls it yet; import again from its folder, or with --project FOLDER")
+		}
+	}
+	for _, why := range slices.Sorted(maps.Keys(haul.Skipped)) {
+		a.printf("  skipped %d: %s\n", haul.Skipped[why], why)
+	}
+	if len(moved)+len(haul.Skipped) == 0 {
+		a.printf("  it holds no memories.\n")
+	}
+	return err
+}
