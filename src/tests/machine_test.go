@@ -5,6 +5,7 @@ package tests
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -215,7 +216,8 @@ func (m *machine) workers() bool {
 }
 
 func (m *machine) awaitWorkers() {
-	for deadline := time.Now().Add(time.Minute); m.workers(); time.Sleep(5 * time.Millisecond) {
+	// It looks twice: a worker that starts another and exits can slip past one look.
+	for deadline := time.Now().Add(time.Minute); cmp.Or(m.workers(), m.workers()); time.Sleep(5 * time.Millisecond) {
 		if time.Now().After(deadline) {
 			m.t.Fatal("a worker is still running")
 		}

@@ -106,6 +106,7 @@ func inside(files []string, roots ...string) []string {
 func (w *Workspace) homes(items []peers.Item) map[peers.Project]project.Project {
 	homes := map[peers.Project]project.Project{}
 	located := map[string][]project.Project{}
+	excluded := map[string]project.Project{}
 	var unlocated []peers.Project
 	for _, item := range items {
 		theirs := item.Home
@@ -119,6 +120,10 @@ func (w *Workspace) homes(items []peers.Item) map[peers.Project]project.Project 
 				homes[theirs], located[theirs.Name] = p, append(located[theirs.Name], p)
 				continue
 			}
+		}
+		// The exclude setting may know a project only by a folder that is gone.
+		if theirs.Dir != "" && w.Settings.Excludes(w.Env, config.Place{Name: theirs.Name, Dirs: []string{theirs.Dir}}) {
+			excluded[theirs.Name] = w.registry.At(project.Locate(theirs.Dir))
 		}
 		unlocated = append(unlocated, theirs)
 	}
@@ -138,9 +143,8 @@ func (w *Workspace) homes(items []peers.Item) map[peers.Project]project.Project 
 		} else if !ok {
 			p = w.registry.Named(theirs.Name, project.Checkout{})
 		}
-		// The exclude setting may know the project only by a folder that is gone.
-		if gone := (config.Place{Name: theirs.Name, Dirs: []string{theirs.Dir}}); theirs.Dir != "" && w.Settings.Excludes(w.Env, gone) {
-			p = w.registry.At(project.Locate(theirs.Dir))
+		if barred, ok := excluded[theirs.Name]; ok {
+			p = barred
 		}
 		homes[theirs] = p
 	}
