@@ -138,13 +138,13 @@ func (q Question) prove(c claim, kind memory.Kind, voices []Voice, all wording) 
 		return f, false
 	}
 	if kind == memory.Constraint {
-		typed := newWording(passage.Text)
-		if !typed.bearsOut(f.Text) {
+		if !newWording(passage.Text).bearsOut(f.Text) {
 			return f, false
 		}
 		// A rule is obeyed for good, so not one word of it may be the model's own.
-		if typed.share(f.Text) < 1 || negates(f.Text) != negates(f.Evidence.Quote) {
-			f.Text = sentencesAround(passage.Text, strings.TrimSuffix(f.Evidence.Quote, "…"))
+		said := sentencesAround(passage.Text, strings.TrimSuffix(f.Evidence.Quote, "…"))
+		if newWording(said).share(f.Text) < 1 || negates(f.Text) != negates(said) || negates(f.Text) != negates(f.Evidence.Quote) {
+			f.Text = said
 		}
 	}
 	f.ID = memory.NewID(f.ID, "model", f.Evidence.Quote)
@@ -173,7 +173,7 @@ func sentencesAround(text, quote string) string {
 func negates(text string) bool {
 	for word := range words.Split(text) {
 		switch word {
-		case "no", "not", "never", "t", "dont", "cannot", "avoid", "without", "stop":
+		case "no", "not", "never", "t", "dont", "cannot", "avoid", "without", "stop", "不", "别":
 			return true
 		}
 	}
@@ -241,7 +241,7 @@ func (w wording) bearsOut(text string) bool {
 		for i, word := range strings.Fields(sentence) {
 			word = strings.TrimFunc(word, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
 			first, _ := utf8.DecodeRuneInString(word)
-			literal := strings.ContainsAny(word, "0123456789_@") || strings.Contains(word, "://") || words.SourceFile(word)
+			literal := strings.ContainsAny(word, "0123456789_@") || strings.Contains(word, "://") || word != "" && words.SourceFile(word)
 			if literal && !strings.Contains(w.lower, strings.ToLower(word)) && w.share(word) < 1 ||
 				i > 0 && unicode.IsUpper(first) && !words.Stop(strings.ToLower(word)) && w.share(word) < 1 {
 				return false

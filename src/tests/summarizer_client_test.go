@@ -1,0 +1,45 @@
+//go:build unix && e2e
+
+package tests
+
+import (
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"carryover/src/internal/ops"
+	"carryover/src/tests/claudetest"
+)
+
+// The real client is the summariser here, for a user who has hooks and an API key.
+func TestRealClientSummarises(t *testing.T) {
+	client := claudetest.New(t)
+	m := newMachine(t, append(client.Env, "CARRYOVER_SUMMARIZER_CLI_COMMAND="+client.Path)...)
+	trace := filepath.Join(m.root, "a-hook-fired")
+	hooks := `[{"hooks":[{"type":"command","command":"touch '` + trace + `'"}]}]`
+	putFile(t, filepath.Join(client.ConfigDir, "settings.json"), `{"hooks":{"SessionStart":`+hooks+`,"Stop":`+hooks+`,"SessionEnd":`+hooks+`}}`)
+	key, file := "ghp_"+strings.Repeat("aB3d", 9), filepath.Join(m.root, "notes.txt")
+	putFile(t, file, "the words of a mentioned file")
+	talk := func(m *machine, id string) {
+		m.queueTalk(id).prompt("Push with " + key + " after reading @" + file).reply("Pushed.").endAndWait()
+	}
+
+	talk(m, "s1")
+	if len(client.API.Requests()) > 0 {
+		t.Fatal("the API key in the environment was spent")
+	}
+	wantText(t, "status", m.run("status"), "rules alone", "not signed in")
+
+	client.API.Script(claudetest.Say(modelSays(nil, queueDecision()).Text))
+	talk(m.with("CLAUDE_CODE_OAUTH_TOKEN=login"), "s2")
+	requests := client.API.Requests()
+	if len(requests) != 1 || len(requests[0].Tools) > 0 || requests[0].Header.Get("X-Api-Key") != "" || len(m.byModel()) != 1 {
+		t.Fatalf("stored %+v after the requests %+v", m.byModel(), requests)
+	}
+	wantText(t, "the request", requests[0].Text(), queueReason, "Push with [redacted]")
+	wantNone(t, "the request", requests[0].Body, key, "words of a mentioned file")
+	fired, _ := filepath.Glob(trace)
+	if saved, _ := ops.JSONLFiles(client.ConfigDir); len(fired)+len(saved) > 0 {
+		t.Errorf("the client left %v and %v", fired, saved)
+	}
+}
