@@ -23,5 +23,8 @@ lint: ## run go vet and golangci-lint
 	go vet -tags $(TAGS),e2e ./...
 	golangci-lint run ./...
 
+bench: ## time hooks and import against their targets; ARGS=-help lists the options
+	@go run -tags $(TAGS) ./src/bench/speed $(ARGS)
+
 clean: ## remove what was built
 	rm -rf build dist

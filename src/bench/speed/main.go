@@ -1,0 +1,85 @@
+//go:build unix
+
+// Command speed times carryover's hooks and its import as whole processes, and
+// prints each figure beside its target. Run it with `make bench`.
+package main
+
+import (
+	"flag"
+	"fmt"
+	"log"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+type options struct {
+	parts            []string
+	sizes            []int
+	rounds, notes    int
+	manyMB, largeMB  int
+	keep, binary     string
+	shell, real, row string
+}
+
+func main() {
+	log.SetFlags(0)
+	var o options
+	parts := flag.String("parts", "hooks,vault,import,large", "the parts to run")
+	sizes := flag.String("sizes", "1000,10000,100000", "the numbers of memories at which hooks are timed")
+	flag.IntVar(&o.rounds, "rounds", 101, "timed runs of each hook")
+	flag.StringVar(&o.row, "hook", "", "time only the rows whose name holds this")
+	flag.IntVar(&o.notes, "notes", 10_000, "notes in the vault")
+	flag.IntVar(&o.manyMB, "many-mb", 200, "size of the import of many files")
+	flag.IntVar(&o.largeMB, "large-mb", 1000, "size of the import of one file")
+	flag.StringVar(&o.real, "transcripts", "", "also import the transcripts in this `folder`")
+	flag.StringVar(&o.keep, "keep", "", "work in this new `folder`, and leave it there for profiling")
+	flag.StringVar(&o.binary, "binary", "", "time this `file`, such as a release, instead of building one")
+	flag.StringVar(&o.shell, "shell", "bash", "the shell that runs a hook's command")
+	flag.Parse()
+	o.parts = strings.Split(*parts, ",")
+	for _, part := range o.parts {
+		if !slices.Contains(strings.Split(flag.Lookup("parts").DefValue, ","), part) {
+			log.Fatalf("unknown part %q; see -help", part)
+		}
+	}
+	for size := range strings.SplitSeq(*sizes, ",") {
+		n, err := strconv.Atoi(size)
+		if err != nil || n < smallest || o.rounds < 1 {
+			log.Fatalf("-sizes takes numbers from %d, and -rounds one from 1", smallest)
+		}
+		o.sizes = append(o.sizes, n)
+	}
+	if err := run(o); err != nil {
+		log.Fatal(err)
+	}
+}
+
+func (o options) wants(part string) bool { return slices.Contains(o.parts, part) }
+
+func run(o options) (err error) {
+	dir := o.keep
+	if dir == "" {
+		dir, err = os.MkdirTemp("", "carryover-bench")
+		defer os.RemoveAll(dir)
+	} else if dir, err = filepath.Abs(dir); err == nil {
+		err = os.Mkdir(dir, 0o700)
+	}
+	if err != nil {
+		return err
+	}
+	b, err := newBench(o, dir)
+	if err != nil {
+		return err
+	}
+	fmt.Printf("%s/%s, %d cores, %s. Binary: %s.\n", runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), runtime.Version(), b.built)
+	if o.wants("hooks") || o.wants("vault") {
+		if err := b.hooks(); err != nil {
+			return err
+		}
+	}
+	return b.imports()
+}

@@ -1,0 +1,165 @@
+//go:build unix
+
+package main
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"log"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"strconv"
+	"strings"
+	"time"
+
+	"carryover/src/internal/config"
+	"carryover/src/internal/textfile"
+)
+
+// bench is the programs under test and the folder that they work in.
+type bench struct {
+	options
+	dir, plugin, project string
+	// built says how the binary was made, and cache where the launcher looks for it.
+	built, cache string
+}
+
+func newBench(o options, dir string) (b *bench, err error) {
+	b = &bench{options: o, dir: dir, project: filepath.Join(dir, "shop")}
+	release, err := os.ReadFile("bin/release.txt")
+	if err != nil {
+		return nil, fmt.Errorf("run this from the repository's root: %w", err)
+	}
+	system := "unix"
+	if runtime.GOOS == "darwin" {
+		system = "darwin"
+	}
+	b.cache = fmt.Sprintf("bin/carryover-%s-%s/carryover", strings.Fields(string(release))[1], system)
+	if b.plugin, err = os.Getwd(); err != nil {
+		return nil, err
+	}
+	if b.shell, err = exec.LookPath(o.shell); err != nil {
+		return nil, err
+	}
+	log.Print("building")
+	err = errors.Join(
+		textfile.Write(b.path("empty.go"), []byte("package main\n\nfunc main() {}\n")),
+		textfile.Write(b.path("empty.js"), nil),
+		loud(exec.Command("git", "init", "--quiet", "--initial-branch=main", b.project)),
+	)
+	if err != nil {
+		return nil, err
+	}
+	return b, errors.Join(b.build(), goBuild(nil, "-o", b.path("empty"), "-ldflags=-s -w", b.path("empty.go")), goBuild(nil, "-o", b.path("peak"), "./src/bench/peak"))
+}
+
+func (b *bench) path(parts ...string) string {
+	return filepath.Join(append([]string{b.dir}, parts...)...)
+}
+
+// build follows .goreleaser.yaml as far as this machine's tools allow.
+func (b *bench) build() error {
+	if b.binary != "" {
+		b.built = filepath.Base(b.binary)
+		return loud(exec.Command("cp", b.binary, b.path("carryover")))
+	}
+	const static = "-ldflags=-s -w -linkmode=external -extldflags=-static"
+	var env, flags []string
+	switch _, noZig := exec.LookPath("zig"); {
+	case runtime.GOOS != "linux":
+		b.built, flags = "stripped", []string{"-tags=sqlite_fts5", "-ldflags=-s -w"}
+	case noZig != nil:
+		b.built, flags = "static and stripped, with the system's C library (with zig on PATH: musl, as released)", []string{"-tags=sqlite_fts5,netgo,osusergo", static}
+	default:
+		b.built, flags = "static and stripped, with musl, as released", []string{"-tags=sqlite_fts5,sqlite_omit_load_extension", "-trimpath", static}
+		env = []string{"CC=zig cc -target " + strings.NewReplacer("amd64", "x86_64", "arm64", "aarch64").Replace(runtime.GOARCH) + "-linux-musl"}
+	}
+	return goBuild(env, append(flags, "-o", b.path("carryover"), "./src/cmd/carryover")...)
+}
+
+func goBuild(env []string, args ...string) error {
+	cmd := exec.Command("go", append([]string{"build", "-buildvcs=false"}, args...)...)
+	cmd.Env = append(os.Environ(), env...)
+	return loud(cmd)
+}
+
+// loud runs a command whose output matters only if it fails.
+func loud(cmd *exec.Cmd) error {
+	if out, err := cmd.CombinedOutput(); err != nil {
+		return fmt.Errorf("%s: %w: %s", cmd, err, out)
+	}
+	return nil
+}
+
+// home is one user's home folder, with a program in the launcher's cache.
+type home struct {
+	*bench
+	name, data string
+	env        []string
+}
+
+func (b *bench) newHome(name, program string) (*home, error) {
+	dir := b.path("homes", name)
+	h := &home{bench: b, name: name, data: config.Env{Home: dir, Getenv: func(string) string { return "" }}.DataDir(), env: []string{
+		"HOME=" + dir, "PATH=" + b.path("no-programs"), "CLAUDE_PLUGIN_ROOT=" + b.plugin, "CLAUDE_PROJECT_DIR=" + b.project, "CARRYOVER_SUMMARIZER=none",
+	}}
+	cached := filepath.Join(h.data, b.cache)
+	if err := os.MkdirAll(filepath.Dir(cached), 0o700); err != nil {
+		return nil, err
+	}
+	return h, os.Link(b.path(program), cached)
+}
+
+// result is one run of a process.
+type result struct {
+	wall, cpu time.Duration
+	stdout    []byte
+}
+
+func (h *home) run(stdin []byte, argv ...string) (result, error) {
+	var stdout, stderr bytes.Buffer
+	cmd := exec.Command(argv[0], argv[1:]...)
+	cmd.Dir, cmd.Env, cmd.Stdin, cmd.Stdout, cmd.Stderr = h.project, h.env, bytes.NewReader(stdin), &stdout, &stderr
+	start := time.Now()
+	err := cmd.Run()
+	wall := time.Since(start)
+	if err != nil {
+		return result{}, fmt.Errorf("%s: %w: %s", cmd, err, stderr.Bytes())
+	}
+	return result{wall, cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime(), stdout.Bytes()}, nil
+}
+
+// weigh is run, and also gives the process's peak resident memory in MB.
+func (h *home) weigh(stdin []byte, argv ...string) (result, float64, error) {
+	r, err := h.run(stdin, append([]string{h.path("peak"), h.path("peak.txt")}, argv...)...)
+	if err != nil {
+		return r, 0, err
+	}
+	figure, err := os.ReadFile(h.path("peak.txt"))
+	if err != nil {
+		return r, 0, err
+	}
+	peak, err := strconv.ParseFloat(string(figure), 64)
+	return r, peak / megabyte, err
+}
+
+func (h *home) carryover(args ...string) ([]byte, error) {
+	r, err := h.run(nil, append([]string{h.path("carryover")}, args...)...)
+	return r.stdout, err
+}
+
+// databases gives the size of the projects' databases with their logs, and when one last changed.
+func (h *home) databases() (size int64, changed time.Time) {
+	files, _ := filepath.Glob(filepath.Join(h.data, "projects", "*", "*.db*"))
+	for _, file := range files {
+		if info, err := os.Stat(file); err == nil && !strings.HasSuffix(file, "-shm") {
+			if size += info.Size(); info.ModTime().After(changed) {
+				changed = info.ModTime()
+			}
+		}
+	}
+	return size, changed
+}
