@@ -17,7 +17,7 @@ var ourFiles = []string{
 	"projects.json", "projects.json.lock", "projects/*-ID/memory.db*", "personal/memory.db*",
 	"backup/projects.json", "backup/*-ID.db*", "backup/personal.db*",
 	"vaults/ID/graph.db*", "vaults/ID/briefing.tsv", "vaults/ID/pending", "vaults/ID/suspect", "vaults/ID/build.lock", "vaults/ID/journal.lock",
-	"sessions/ID", "sessions.lock", "trouble/ID.json", "logs/carryover*.log",
+	"sessions/ID", "sessions/ID.notes", "sessions.lock", "trouble/ID.json", "logs/carryover*.log",
 	"bin/carryover-[0-9]*-unix/*", "bin/carryover-[0-9]*-darwin/*", "bin/carryover-[0-9]*-windows/*",
 }
 
