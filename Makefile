@@ -1,6 +1,7 @@
 # carryover needs Go and a C compiler. `make help` lists the targets.
 TAGS := sqlite_fts5
 BIN := build/carryover
+DATA := ../shared/data
 
 .PHONY: help build demo test e2e lint bench bench-recall soak fuzz clean
 
@@ -25,6 +26,9 @@ lint: ## run go vet and golangci-lint
 
 bench: ## time hooks and import against their targets; ARGS=-help lists the options
 	@go run -tags $(TAGS) ./src/bench/speed $(ARGS)
+
+bench-recall: build ## measure search and prompt recall on the public data in DATA
+	go run ./src/bench/recall -bin $(BIN) -data $(DATA)
 
 clean: ## remove what was built
 	rm -rf build dist

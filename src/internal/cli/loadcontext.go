@@ -16,6 +16,7 @@ func (a *app) loadContextCommand() *cli.Command {
 			&cli.IntFlag{Name: "limit", Usage: "at most `N` memories", HideDefault: true, Validator: notNegative},
 			&cli.StringFlag{Name: "format", Value: "brief", Usage: "`FORMAT`: brief as injected, full with whole texts, or json"},
 			&cli.StringFlag{Name: "prompt", Usage: "print what this `PROMPT` would recall instead"},
+			&cli.BoolFlag{Name: "no-bar", Usage: "with --prompt, the best few even if they are too weak to inject"},
 			jsonFlag(),
 		},
 		Action: a.reading(0, 0, func(cmd *cli.Command, w *ops.Workspace) (err error) {
@@ -25,9 +26,12 @@ func (a *app) loadContextCommand() *cli.Command {
 			}
 			w.Refresh()
 			var block recall.Block
-			if cmd.IsSet("prompt") {
+			switch {
+			case cmd.IsSet("prompt") && cmd.Bool("no-bar"):
+				block, err = w.NearPrompt(cmd.String("prompt"))
+			case cmd.IsSet("prompt"):
 				block, err = w.ForPrompt(ops.Context{}, cmd.String("prompt"))
-			} else {
+			default:
 				block, err = w.Pack(ops.Context{}, ops.PackOptions{Limit: cmd.Int("limit"), Full: format == "full"})
 			}
 			switch {

@@ -130,9 +130,18 @@ func (w *Workspace) ForSubagent(c Context) (recall.Block, error) {
 
 // ForPrompt is the few memories that bear on a prompt.
 func (w *Workspace) ForPrompt(c Context, text string) (recall.Block, error) {
+	return w.forPrompt(c, text, false)
+}
+
+// NearPrompt is the best few for a prompt, whether or not they would be offered.
+func (w *Workspace) NearPrompt(text string) (recall.Block, error) {
+	return w.forPrompt(Context{}, text, true)
+}
+
+func (w *Workspace) forPrompt(c Context, text string, noBar bool) (recall.Block, error) {
 	return w.offer(c, recall.NoteFrame, w.Settings.Context.PromptChars, func(m recall.Moment) ([]recall.Section, error) {
 		p := w.prompt(text)
-		p.Notes = w.notesFor(p.Text)
+		p.Notes, p.NoBar = w.notesFor(p.Text), noBar
 		return recall.ForPrompt(m, p)
 	})
 }

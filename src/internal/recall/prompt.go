@@ -27,6 +27,8 @@ type Prompt struct {
 	Files []string
 	// Notes are the vault's matches, with the share of the prompt as their score.
 	Notes []Hit
+	// NoBar offers the best few whether or not they clear the bar.
+	NoBar bool
 }
 
 // match is a memory weighed against a prompt.
@@ -65,7 +67,7 @@ func ForPrompt(m Moment, p Prompt) ([]Section, error) {
 	onTopic := slices.ContainsFunc(matches, func(c match) bool { return c.Kind == memory.Episode && c.clears() })
 	hits := p.Notes
 	for _, c := range matches {
-		if c.clears() || onTopic && c.Kind == memory.Episode && len(c.Files) > 0 && c.Score >= followScore {
+		if p.NoBar || c.clears() || onTopic && c.Kind == memory.Episode && len(c.Files) > 0 && c.Score >= followScore {
 			hits = append(hits, c.Hit)
 		}
 	}

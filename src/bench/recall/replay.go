@@ -1,0 +1,208 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/goccy/go-json"
+
+	"carryover/src/internal/memory"
+)
+
+// history is all that a project's transcripts teach, oldest first.
+type history struct {
+	name     string
+	memories []memory.Memory
+}
+
+// histories imports the transcripts. A folder whose sessions all come from one
+// repository, in whatever clone, is one project; otherwise each session goes
+// to the project of the folder that it ran in.
+func histories(p product, folder string) (all []history, err error) {
+	if p, err = p.in("import"); err != nil {
+		return nil, err
+	}
+	folders, _ := filepath.Glob(filepath.Join(folder, "*"))
+	for _, dir := range folders {
+		args := []string{"import", dir}
+		if filepath.Base(dir) == "entire-cli" {
+			args = append(args, "--project", filepath.Base(dir))
+		}
+		if _, err := p.run(nil, args...); err != nil {
+			return nil, err
+		}
+	}
+	var projects []struct{ ID, Name string }
+	out, err := p.run(nil, "projects", "--json")
+	if err == nil {
+		err = json.Unmarshal(out, &projects)
+	}
+	for _, project := range projects {
+		if err == nil {
+			h := history{name: project.ID}
+			h.memories, err = p.memories("list", "--json", "--limit", "0", "--project", project.ID)
+			slices.Reverse(h.memories)
+			all = append(all, h)
+		}
+	}
+	return all, err
+}
+
+func promptOf(episode memory.Memory) string {
+	prompt, _, _ := strings.Cut(episode.Text, memory.OutcomeMark)
+	return prompt
+}
+
+// inject runs a hook and returns what it hands to Claude.
+func (p product) inject(event, session, prompt string) (string, error) {
+	payload, _ := json.Marshal(map[string]string{"session_id": session, "cwd": p.dir, "prompt": prompt})
+	out, err := p.run(payload, "hook", event)
+	var answer struct {
+		HookSpecificOutput struct{ AdditionalContext string }
+	}
+	if err == nil && len(out) > 0 {
+		err = json.Unmarshal(out, &answer)
+	}
+	return answer.HookSpecificOutput.AdditionalContext, err
+}
+
+// tally gathers a replay's results.
+type tally struct {
+	recency, plain, search, ranking, injected mean
+	spoke, silent                             mean
+	chars                                     map[string]int
+}
+
+func replay(p product, folder string) error {
+	all, err := histories(p, folder)
+	if err != nil {
+		return err
+	}
+	t := tally{chars: map[string]int{}}
+	for _, h := range all {
+		project, err := p.in(h.name)
+		if err == nil {
+			err = t.replay(project, h)
+		}
+		for _, other := range all {
+			if err == nil && other.name != h.name {
+				err = t.askUnrelated(project, other)
+			}
+		}
+		if err != nil {
+			return err
+		}
+	}
+	t.print()
+	return nil
+}
+
+// replay asks before each prompt, when memory holds only what came before it.
+func (t *tally) replay(p product, h history) error {
+	var earlier []memory.Memory
+	taken := 0
+	for i, turn := range h.memories {
+		if turn.Kind != memory.Episode {
+			continue
+		}
+		// A summary tells of its whole session, so it waits for that to end.
+		known := slices.DeleteFunc(slices.Clone(h.memories[:i]), func(m memory.Memory) bool {
+			return m.Kind != memory.Episode && !m.CreatedAt.Before(turn.CreatedAt) || m.Kind == memory.Summary && !m.LastSeen.Before(turn.CreatedAt)
+		})
+		if len(known) > taken {
+			if err := p.take(known); err != nil {
+				return err
+			}
+			taken = len(known)
+		}
+		head := "ref: refs/heads/" + cmp.Or(turn.Evidence.Branch, "unknown") + "\n"
+		if err := os.WriteFile(filepath.Join(p.dir, ".git", "HEAD"), []byte(head), 0o600); err != nil {
+			return err
+		}
+		if err := t.cost(p, turn); err != nil {
+			return err
+		}
+		if len(turn.Files) > 0 && len(earlier) > 0 {
+			if err := t.ask(p, turn, earlier); err != nil {
+				return err
+			}
+		}
+		earlier = append(earlier, turn)
+	}
+	return p.take(h.memories)
+}
+
+// cost adds what the turn's own session is handed, ledger and all.
+func (t *tally) cost(p product, turn memory.Memory) error {
+	events := []string{"user-prompt-submit"}
+	if _, started := t.chars[turn.SessionID]; !started {
+		events = []string{"session-start", "user-prompt-submit"}
+	}
+	for _, event := range events {
+		text, err := p.inject(event, turn.SessionID, promptOf(turn))
+		if err != nil {
+			return err
+		}
+		t.chars[turn.SessionID] += len([]rune(text))
+	}
+	return nil
+}
+
+// ask puts the prompt in an empty window, so that every earlier turn is
+// eligible for each ranking alike.
+func (t *tally) ask(p product, turn memory.Memory, earlier []memory.Memory) error {
+	hit := func(found []memory.Memory) bool {
+		return slices.ContainsFunc(found[:min(5, len(found))], func(m memory.Memory) bool {
+			return m.Kind == memory.Episode && slices.ContainsFunc(m.Files, func(file string) bool { return slices.Contains(turn.Files, file) })
+		})
+	}
+	prompt := promptOf(turn)
+	searched, err := p.memories("search", "--json", "--kind", "episode", "--", prompt)
+	if err != nil {
+		return err
+	}
+	ranked, err := p.memories("load-context", "--json", "--no-bar", "--prompt", prompt)
+	if err != nil {
+		return err
+	}
+	text, err := p.inject("user-prompt-submit", "before "+turn.ID, prompt)
+	t.recency.count(hit(earlier[max(0, len(earlier)-5):]))
+	t.plain.count(hit(newBM25(earlier).search(prompt, 5)))
+	t.search.count(hit(searched))
+	t.ranking.count(hit(ranked))
+	t.injected.count(hit(slices.DeleteFunc(slices.Clone(earlier), func(m memory.Memory) bool { return !strings.Contains(text, "id "+m.ID) })))
+	t.spoke.count(text != "")
+	return err
+}
+
+func (t *tally) askUnrelated(p product, other history) error {
+	for _, turn := range other.memories {
+		if turn.Kind != memory.Episode {
+			continue
+		}
+		text, err := p.inject("user-prompt-submit", "unrelated "+turn.ID, promptOf(turn))
+		if err != nil {
+			return err
+		}
+		t.silent.count(text == "")
+	}
+	return nil
+}
+
+func (t *tally) print() {
+	fmt.Printf("Replay, %d prompts whose turn touches a file\n\n| ranking | hit@5 |\n|---|---|\n", t.recency.n)
+	fmt.Printf("| recency alone | %s |\n| BM25 alone | %s |\n| carryover search | %s |\n", t.recency, t.plain, t.search)
+	fmt.Printf("| prompt recall, its top five | %s |\n| prompt recall, as injected (it speaks at %s%%) | %s |\n\n", t.ranking, t.spoke, t.injected)
+	var chars []int
+	for _, n := range t.chars {
+		chars = append(chars, n)
+	}
+	if slices.Sort(chars); len(chars) > 0 {
+		fmt.Printf("Characters injected at start and at prompts, over %d sessions: median %d, most %d.\n", len(chars), chars[len(chars)/2], chars[len(chars)-1])
+	}
+	fmt.Printf("Silent on %s%% of %d prompts from other projects (target: 90).\n", t.silent, t.silent.n)
+}
