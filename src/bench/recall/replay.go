@@ -184,7 +184,7 @@ func (t *tally) askUnrelated(p product, other history) error {
 		if turn.Kind != memory.Episode {
 			continue
 		}
-		text, err := p.inject("user-prompt-submit", "unrelated "+turn.ID, promptOf(turn))
+		text, err := p.inject("user-prompt-submit", "unrelated "+p.dir+turn.ID, promptOf(turn))
 		if err != nil {
 			return err
 		}

@@ -158,7 +158,7 @@ func pointsAt(object string) bool {
 
 // KindOf tells a rule from a plain fact by its wording.
 func KindOf(text string) memory.Kind {
-	if Directs(text) {
+	if hasAny(text, "never", "always", "must", "don't", "dont", "do not", "avoid") {
 		return memory.Constraint
 	}
 	return memory.Fact
@@ -167,9 +167,13 @@ func KindOf(text string) memory.Kind {
 // Directs reports whether text tells Claude what to do or to avoid. Alone that
 // is too weak a sign for a lasting memory; it only sorts what is kept anyway.
 func Directs(text string) bool {
-	text = " " + strings.ReplaceAll(strings.ToLower(text), "’", "'")
-	return slices.ContainsFunc([]string{" never ", " always ", " must ", " don't ", " dont ", " do not ", " avoid ", " only ", " make sure ", " keep "},
-		func(sign string) bool { return strings.Contains(text, sign) })
+	return KindOf(text) == memory.Constraint || hasAny(text, "only", "make sure", "keep", "instead", "without", "leave", "use", "should")
+}
+
+// hasAny reports whether text has any of the phrases, as whole words.
+func hasAny(text string, phrases ...string) bool {
+	text = " " + strings.ReplaceAll(strings.ToLower(text), "’", "'") + " "
+	return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(text, " "+phrase+" ") })
 }
 
 // rejection keeps what the user said in turning a call down, with what it was.
@@ -177,7 +181,7 @@ func Directs(text string) bool {
 func rejection(call *transcript.Call, file, feedback string) []Statement {
 	lower := strings.ToLower(feedback)
 	if len(strings.Fields(feedback)) < 2 || words.Trivial(feedback) || strings.HasSuffix(feedback, "…") || strings.Contains(feedback, "?") ||
-		opensWith(withoutLead(lower), "can ", "could ", "why ", "what ", "how ", "is ", "are ", "did ", "do we ", "wait", "hold on", "i ") || strings.Contains(lower+" ", " first ") {
+		opensWith(withoutLead(lower), "can ", "could ", "why ", "what ", "how ", "is ", "are ", "did ", "do we ", "wait", "hold on", "i ") || hasAny(lower, "first", "can we", "can you", "could you") {
 		return nil
 	}
 	what := "a " + call.Name + " call"
@@ -190,7 +194,7 @@ func rejection(call *transcript.Call, file, feedback string) []Statement {
 		what = "a change to " + file
 	}
 	s := Statement{Kind: memory.Decision, Source: memory.ByRule, Text: fmt.Sprintf("%s (said when turning down %s)", feedback, what), Quote: feedback}
-	if Directs(feedback) {
+	if KindOf(feedback) == memory.Constraint {
 		s.Kind = memory.Constraint
 	}
 	if file != "" {

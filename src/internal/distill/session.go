@@ -100,9 +100,9 @@ func (s *Session) Goal() string {
 	if len(s.First) == 0 {
 		return ""
 	}
-	// A first prompt of a word or two, such as a bare slash command, needs its successor.
-	if first := s.First[0].Prompt; len(first) < 25 && len(s.First) > 1 && s.First[1].Prompt != "" {
-		return first + " / " + s.First[1].Prompt
+	// A bare slash command, such as /init, only sets the stage.
+	if first := s.First[0].Prompt; len(s.First) > 1 && strings.HasPrefix(first, "/") && !strings.Contains(first, " ") {
+		return s.First[1].Prompt
 	}
 	return s.First[0].Prompt
 }

@@ -95,7 +95,7 @@ func (s *Step) prompt(typed string) {
 	text := secret.Redact(typed)
 	s.Withheld = secret.IsDump(typed) || strings.TrimSpace(text) == "" || strings.HasPrefix(text, "/carryover:")
 	if !s.Withheld {
-		s.Text = line(text, memory.MaxPrompt)
+		s.Text = request(text)
 		s.Said, s.OnlySaid = Statements(text)
 	}
 }

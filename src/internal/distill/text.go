@@ -20,7 +20,24 @@ func safe(text string, limit int) string {
 }
 
 func line(text string, limit int) string {
-	return memory.Clip(memory.OneLine(memory.Clip(text, 4*limit)), limit)
+	fields := strings.Fields(memory.Printable(memory.Clip(text, 8*limit)))
+	return memory.Clip(strings.Join(slices.DeleteFunc(fields, ruling), " "), limit)
+}
+
+// ruling reports whether a word only draws a line, or continues one.
+func ruling(word string) bool {
+	return word == `\` || len(word) > 5 && strings.Trim(word, "_-=*─━") == ""
+}
+
+// planLead opens the prompt that the client writes when a plan is accepted.
+const planLead = "Implement the following plan:"
+
+// request is a prompt on one line. A plan is given as prose, without its markup.
+func request(prompt string) string {
+	if plan, ok := strings.CutPrefix(prompt, planLead); ok {
+		prompt = "Implement the plan: " + strings.TrimPrefix(strings.TrimPrefix(prose(plan), "Plan: "), "Plan ")
+	}
+	return line(prompt, memory.MaxPrompt)
 }
 
 // conclusion is a reply's prose on one line, or "" if the reply only announces
@@ -29,9 +46,30 @@ func conclusion(reply string) string {
 	if len(reply) < 400 && announces(reply) || secret.IsDump(reply) {
 		return ""
 	}
-	var prose strings.Builder
+	return line(withoutCheer(prose(secret.Redact(reply))), memory.MaxOutcome)
+}
+
+// withoutCheer drops the exclamations and announcements with which replies open.
+func withoutCheer(reply string) string {
+	for _, cheer := range []string{"Perfect!", "Excellent!", "Great!", "Done!", "You're welcome!", "You're absolutely right!", "Good question!", "Great question!", "Good catch!"} {
+		if rest, ok := strings.CutPrefix(reply, cheer+" "); ok {
+			reply = rest
+		}
+	}
+	for _, lead := range []string{"Here's a summary", "Let me provide", "Let me summarize"} {
+		before, rest, _ := strings.Cut(reply, lead)
+		if announcement, after, ok := strings.Cut(rest, ": "); ok && len(announcement) < 40 {
+			reply = before + after
+		}
+	}
+	return reply
+}
+
+// prose runs the start of a Markdown text together, for reading on one line.
+func prose(markdown string) string {
+	var text strings.Builder
 	fenced := false
-	for row := range strings.Lines(secret.Redact(reply)) {
+	for row := range strings.Lines(markdown) {
 		row = strings.TrimSpace(row)
 		switch {
 		case strings.HasPrefix(row, "```"):
@@ -39,15 +77,15 @@ func conclusion(reply string) string {
 		case strings.Trim(row, "-=|:*_ ") == "":
 		case fenced && len(row) > 100:
 		case !fenced && strings.HasPrefix(row, "#"):
-			prose.WriteString(strings.TrimRight(strings.TrimLeft(row, "# "), ":") + ": ")
+			text.WriteString(strings.TrimRight(strings.TrimLeft(row, "# "), ":") + ": ")
 		default:
-			prose.WriteString(row + " ")
+			text.WriteString(row + " ")
 		}
-		if prose.Len() > 4*memory.MaxOutcome {
+		if text.Len() > 4*memory.MaxOutcome {
 			break
 		}
 	}
-	return line(strings.ReplaceAll(prose.String(), "**", ""), memory.MaxOutcome)
+	return strings.ReplaceAll(text.String(), "**", "")
 }
 
 func announces(reply string) bool {

@@ -151,22 +151,27 @@ func abandoned(h Hit, summaries []Hit) bool {
 	return h.Source == memory.ByRule && len(summaries) >= sessions && h.LastSeen.Before(summaries[sessions-1].CreatedAt)
 }
 
-// general keeps one command of each family, and a one-off variant only while
-// nothing general serves its purpose.
+// general keeps the commands that each add something to those before them. A
+// one-off variant stays only while nothing else serves its purpose.
 func general(commands []Hit) []Hit {
 	slices.SortStableFunc(commands, func(a, b Hit) int { return oneIf(a.narrow) - oneIf(b.narrow) })
-	families, purposes := map[string]int{}, map[string]bool{}
+	var kept []shell.Check
 	return slices.DeleteFunc(commands, func(h Hit) bool {
 		checks := shell.Planned(h.Text, "/", "/")
 		if len(checks) == 0 {
 			return false
 		}
 		c := checks[0]
-		purpose := c.Form.Folder + " " + c.Purpose
-		crowded := families[c.Family] >= 1+oneIf(h.Count > 1) || h.narrow && purposes[purpose]
-		families[c.Family]++
-		purposes[purpose] = true
-		return crowded
+		// Habit, or a variable or long flag such as a build tag, earns a variant its place.
+		habitual := h.Count > 1 && slices.ContainsFunc(c.Form.Options, func(option string) bool { return len(option) > 2 })
+		covered := slices.ContainsFunc(kept, func(k shell.Check) bool {
+			return h.narrow && k.Purpose == c.Purpose && (k.Form.Job == c.Form.Job || k.Form.Folder == c.Form.Folder) ||
+				k.Family == c.Family && !habitual || k.Form.Job == c.Form.Job && k.Form.Folder == "" && k.Form.Launcher == c.Form.Launcher && h.Count == 1 && strings.Contains(c.Form.Folder, "/")
+		})
+		if !covered {
+			kept = append(kept, c)
+		}
+		return covered
 	})
 }
 
