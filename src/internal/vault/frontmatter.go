@@ -19,6 +19,8 @@ const (
 	maxNesting          = 200
 )
 
+const fence = "---"
+
 // split parts a note's frontmatter from its body.
 func (n *Note) split(text string) (front, body string) {
 	first, rest, _ := strings.Cut(text, "\n")
@@ -41,7 +43,7 @@ func (n *Note) split(text string) (front, body string) {
 	return "", text
 }
 
-func isFence(line string) bool { return strings.TrimRight(line, " \t\n") == "---" }
+func isFence(line string) bool { return strings.TrimRight(line, " \t\n") == fence }
 
 func startsWithProperty(text string) bool {
 	key, _, found := strings.Cut(text, ":")

@@ -98,6 +98,10 @@ func (s Source) Parse() (n Note) {
 		}
 	}()
 	front, body := n.split(s.text)
+	// A private section that the frontmatter leaves open goes on in the body.
+	if strings.Contains(front, "<") && !strings.HasSuffix(secret.Redact(front+fence), fence) {
+		body = "<private>" + body
+	}
 	n.Body = secret.Redact(body)
 	n.readFrontmatter(front)
 	n.readBody()

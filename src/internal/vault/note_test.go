@@ -1,6 +1,7 @@
 package vault
 
 import (
+	"fmt"
 	"reflect"
 	"slices"
 	"strings"
@@ -75,6 +76,13 @@ func TestFaultyFrontmatterIsReportedAndTheBodyRead(t *testing.T) {
 func TestEndlessMarkupIsCutShort(t *testing.T) {
 	if n := parse("#kept " + strings.Repeat("\n", maxMarks) + "#lost"); marks(n) != "#kept" || !strings.Contains(n.Problem, "so much markup") {
 		t.Errorf("problem %q, marks %q", n.Problem, marks(n))
+	}
+}
+
+func TestPrivateTextMaySpanTheFrontmatter(t *testing.T) {
+	n := parse("---\nsummary: Open <PRIVATE> kumquat\ntags: [kumquat]\n---\nkumquat </private> shown")
+	if all := fmt.Sprint(n); strings.Contains(all, "kumquat") || !strings.Contains(n.Body, "shown") {
+		t.Errorf("got %s", all)
 	}
 }
 
