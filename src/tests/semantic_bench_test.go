@@ -18,7 +18,8 @@ import (
 )
 
 // BenchmarkSemanticSearch times a fresh `carryover search` over 100,000 vectors
-// of 768 dimensions, the mock endpoint's answer included.
+// of 768 dimensions, the mock endpoint's answer included. One word of the query
+// is in 1,000 memories.
 func BenchmarkSemanticSearch(b *testing.B) {
 	server := modeltest.Ollama(b)
 	// The query "probeN" means the same as the one memory that ends in "itemN".
@@ -32,31 +33,39 @@ func BenchmarkSemanticSearch(b *testing.B) {
 		return v
 	})
 	dir := b.TempDir()
-	run := func(args ...string) (string, time.Duration) {
+	run := func(provider string, args ...string) (string, time.Duration) {
 		cmd := exec.Command(binary, args...)
-		cmd.Dir, cmd.Env = dir, []string{"HOME=" + dir, "CARRYOVER_EMBEDDINGS_PROVIDER=ollama", "CARRYOVER_OLLAMA_URL=" + server.URL}
+		cmd.Dir, cmd.Env = dir, []string{"HOME=" + dir, "CARRYOVER_EMBEDDINGS_PROVIDER=" + provider, "CARRYOVER_OLLAMA_URL=" + server.URL}
 		out, err := cmd.CombinedOutput()
 		if err != nil {
 			b.Fatal(errors.Join(err, errors.New(string(out))))
 		}
 		return string(out), cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()
 	}
+	// Letters for digits, or the index would split each word from its number.
+	word := func(stem string, n int) string {
+		return stem + strings.Map(func(r rune) rune { return rune("bcfghkmpwz"[r-'0']) }, fmt.Sprintf("%05d", n))
+	}
 	var export strings.Builder
 	for i := range 100_000 {
-		fmt.Fprintf(&export, `{"kind":%q,"text":"About topic%d and subject%d: item%d"}`+"\n", []string{"episode", "fact"}[i%2], i%1000, i%77, i)
+		fmt.Fprintf(&export, `{"kind":%q,"text":"About %s: %s"}`+"\n", []string{"episode", "fact"}[i%2], word("topic", i%100), word("item", i))
 	}
 	if err := os.WriteFile(filepath.Join(dir, "export.jsonl"), []byte(export.String()), 0o600); err != nil {
 		b.Fatal(err)
 	}
-	run("import", "export.jsonl")
-	run("compress")
-	for name, flags := range map[string][]string{"all": nil, "one kind": {"--kind", "fact"}} {
-		b.Run(name, func(b *testing.B) {
+	run("ollama", "import", "export.jsonl")
+	run("ollama", "compress")
+	for _, c := range []struct{ name, provider, query, flag string }{
+		{"words alone", "none", "item", "--limit=10"},
+		{"fused", "ollama", "probe", "--limit=10"},
+		{"fused in one kind", "ollama", "probe", "--kind=fact"},
+	} {
+		b.Run(c.name, func(b *testing.B) {
 			var cpu time.Duration
 			for i := 1; b.Loop(); i = (i + 7918) % 100_000 {
-				out, took := run(append([]string{"search", fmt.Sprintf("topic5 subject5 probe%d", i)}, flags...)...)
-				if cpu += took; !strings.Contains(out, fmt.Sprintf(" item%d\n", i)) {
-					b.Fatalf("item%d is not in:\n%s", i, out)
+				out, took := run(c.provider, "search", c.flag, word("topic", (i+2)%100)+" "+word(c.query, i))
+				if cpu += took; !strings.Contains(out, word("item", i)) {
+					b.Fatalf("%s is not in:\n%s", word("item", i), out)
 				}
 			}
 			b.ReportMetric(float64(cpu.Milliseconds())/float64(b.N), "cpu-ms/op")
