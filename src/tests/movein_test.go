@@ -80,5 +80,7 @@ func TestMovingInFromEngramAndAutoMemory(t *testing.T) {
 	wantText(t, "the import", m.in(m.home).run("import", database, notes), "From engram", "added 2 memories", "skipped 1: deleted", "From auto-memory")
 	wantText(t, "the export", m.run("import", export), "added 0 memories; 1 already there")
 	wantText(t, "the next session", m.hook("session-start", nil).context, "One queue", "Use a real database")
+	putFile(t, filepath.Join(notes, "tests.md"), "---\ndescription: No mocks\ntype: feedback\n---\nUse a real queue too.\n")
+	wantText(t, "an edited note", m.run("import", notes), "added 0 memories; 1 kept as they are here")
 	wantText(t, "another project", m.in(m.home).run("search", "tabs"), "Indent with tabs")
 }

@@ -94,7 +94,7 @@ func (h *Haul) takeNote(home Project, name, text string, modified time.Time) {
 		item.CreatedAt = at
 	}
 	item.SessionID, item.Text = cmp.Or(front.Metadata.Session, front.Top.Session), lines(front.Description, body)
-	h.take(item, memory.MaxText, name, memory.OneLine(item.Text))
+	h.take(item, memory.MaxText, name)
 }
 
 // sections splits Markdown at its headings. It leaves out a heading with

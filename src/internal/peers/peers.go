@@ -128,6 +128,7 @@ func (h *Haul) take(item Item, limit int, origin ...string) {
 	default:
 		item.ID = memory.NewID(append(origin, h.Tool)...)
 		item.Text, item.Status, item.Source = memory.Clip(text, limit), memory.Active, memory.ByImport
+		item.Home.Name = strings.TrimSpace(item.Home.Name)
 		item.Files = item.Files[:min(len(item.Files), memory.MaxFiles)]
 		item.Evidence.Quote = "imported from " + h.Tool
 		h.Items = append(h.Items, item)

@@ -114,7 +114,7 @@ func (s *Store) Supersedes(id string) ([]Row, error) {
 
 // WithFiles lists the claims that name files and are active or stale.
 func (s *Store) WithFiles() ([]Row, error) {
-	return s.rows("INDEXED BY memories_gist WHERE gist IS NOT NULL AND files != '' AND status IN ('active', 'stale')")
+	return s.rows("INDEXED BY memories_tied WHERE gist IS NOT NULL AND files != '' AND status IN ('active', 'stale')")
 }
 
 // DropEpisodes deletes the episodes from before a time, pinned ones apart.

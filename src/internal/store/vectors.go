@@ -128,57 +128,72 @@ func (s *Store) Sketch() error {
 // Nearest numbers the memories that pass the filter and lie closest to a
 // vector of the store's Space, closest first, with their cosines.
 func (s *Store) Nearest(to []float32, f Filter, limit int) (nearest []vector.Match, err error) {
+	query := vector.NewQuery(to)
 	err = s.Read(func() error {
-		passes, err := s.passing(f)
+		scores, err := s.roughScores(query)
 		if err != nil {
 			return err
 		}
-		query, rough, best := vector.NewQuery(to), vector.NewBest(max(shortlist, limit)), vector.NewBest(limit)
-		err = s.eachBlob("SELECT block, sketches FROM sketches", nil, func(block int64, blob []byte) {
-			for slot, score := range query.Estimates(blob) {
-				if n := block*blockSize + int64(slot); passes(n) {
-					rough.Offer(n, score)
-				}
-			}
-		})
+		ns, err := s.shortlisted(scores, f, max(shortlist, limit))
 		if err != nil {
 			return err
 		}
-		var ns []int64
-		for _, m := range rough.Matches() {
-			ns = append(ns, m.N)
-		}
-		compare := func(n int64, blob []byte) {
-			if passes(n) {
-				best.Offer(n, query.Cosine(blob))
-			}
-		}
-		if err := s.eachBlob("SELECT n, vector FROM vectors WHERE n IN (SELECT value FROM json_each(?))", []any{numberList(ns)}, compare); err != nil {
-			return err
-		}
-		blocks, err := s.unsketched()
-		for _, block := range blocks {
-			err = cmp.Or(err, s.eachInBlock(block, compare))
-		}
+		best := vector.NewBest(limit)
+		err = s.eachBlob("SELECT n, vector FROM vectors WHERE n IN (SELECT value FROM json_each(?))", []any{numberList(ns)},
+			func(n int64, blob []byte) { best.Offer(n, query.Cosine(blob)) })
 		nearest = best.Matches()
 		return err
 	})
 	return nearest, err
 }
 
-// passing applies the filter before the shortlist is drawn, or a rare kind
-// would be crowded out of it.
-func (s *Store) passing(f Filter) (func(n int64) bool, error) {
-	where, args := f.where()
-	if len(args) == 0 {
-		return func(int64) bool { return true }, nil
+// roughScores scores every vector: by its sketch, or in full while it has none.
+func (s *Store) roughScores(query vector.Query) ([]vector.Match, error) {
+	span, err := s.Span()
+	if err != nil {
+		return nil, err
 	}
-	ns, err := s.numbers("SELECT n FROM memories WHERE "+where, args...)
-	slices.Sort(ns)
-	return func(n int64) bool {
-		_, found := slices.BinarySearch(ns, n)
-		return found
-	}, err
+	scores := make([]vector.Match, 0, span)
+	err = s.eachBlob("SELECT block, sketches FROM sketches", nil, func(block int64, blob []byte) {
+		for slot, score := range query.Estimates(blob) {
+			scores = append(scores, vector.Match{N: block*blockSize + int64(slot), Score: score})
+		}
+	})
+	blocks, failed := s.unsketched()
+	for _, block := range blocks {
+		err = cmp.Or(err, s.eachInBlock(block, func(n int64, blob []byte) {
+			scores = append(scores, vector.Match{N: n, Score: query.Cosine(blob)})
+		}))
+	}
+	return scores, cmp.Or(err, failed)
+}
+
+// shortlisted numbers the best-scored memories that pass the filter. Most
+// filters pass much, so it is tried on the best alone first; one that crowds
+// them out is applied to all.
+func (s *Store) shortlisted(scores []vector.Match, f Filter, most int) ([]int64, error) {
+	top := func(scores []vector.Match, limit int) (ns []int64) {
+		best := vector.NewBest(limit)
+		for _, m := range scores {
+			best.Offer(m.N, m.Score)
+		}
+		for _, m := range best.Matches() {
+			ns = append(ns, m.N)
+		}
+		return ns
+	}
+	where, args := f.where()
+	ns, err := s.numbers("SELECT n FROM memories NOT INDEXED WHERE n IN (SELECT value FROM json_each(?)) AND "+where,
+		append([]any{numberList(top(scores, most))}, args...)...)
+	if err != nil || len(scores) <= most || len(ns) >= most*3/4 {
+		return ns, err
+	}
+	passing, err := s.numbers("SELECT n FROM memories WHERE "+where, args...)
+	slices.Sort(passing)
+	return top(slices.DeleteFunc(scores, func(m vector.Match) bool {
+		_, passes := slices.BinarySearch(passing, m.N)
+		return !passes
+	}), most), err
 }
 
 // VectorsBehind reports cheaply whether one of the newest memories lacks a

@@ -31,6 +31,7 @@ CREATE INDEX memories_kind ON memories (kind, status, seen);
 CREATE INDEX memories_created ON memories (created);
 CREATE INDEX memories_session ON memories (session, kind, created);
 CREATE INDEX memories_gist ON memories (gist) WHERE gist IS NOT NULL;
+CREATE INDEX memories_tied ON memories (status) WHERE gist IS NOT NULL AND files != '';
 CREATE INDEX memories_featured ON memories (kind, source, narrow, count, seen) WHERE status = 'active' AND gist IS NOT NULL;
 CREATE INDEX memories_marked ON memories (pinned, shared_file) WHERE pinned OR shared_file != '';
 
