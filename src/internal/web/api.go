@@ -1,0 +1,174 @@
+package web
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"slices"
+	"strconv"
+
+	"github.com/goccy/go-json"
+
+	"carryover/src/internal/graph"
+	"carryover/src/internal/memory"
+	"carryover/src/internal/ops"
+	"carryover/src/internal/secret"
+	"carryover/src/internal/store"
+	"carryover/src/internal/store/sqlite"
+)
+
+// maxBody holds the longest memory with all its files, however JSON escapes them.
+const maxBody = 1 << 20
+
+func (v *Viewer) routeAPI(mux *http.ServeMux) {
+	mux.Handle("GET /api/projects", answer(v, v.projects))
+	mux.Handle("GET /api/memories", answer(v, listMemories))
+	mux.Handle("GET /api/memory", answer(v, showMemory))
+	mux.Handle("POST /api/memory/edit", answer(v, editMemory))
+	mux.Handle("POST /api/memory/personal", answer(v, makePersonal))
+	mux.Handle("POST /api/memory/share", answer(v, shareMemory))
+	mux.Handle("POST /api/memory/forget", answer(v, forgetMemory))
+	mux.Handle("POST /api/refresh", answer(v, refresh))
+	mux.Handle("GET /api/timeline", answer(v, timeline))
+	mux.Handle("GET /api/pack", answer(v, pack))
+	mux.Handle("POST /api/recall", answer(v, tryPrompt))
+	mux.Handle("GET /api/cost", answer(v, cost))
+	mux.Handle("GET /api/graph", answer(v, graphOverview))
+	mux.Handle("GET /api/graph/node", answer(v, graphNode))
+	mux.Handle("GET /api/graph/search", answer(v, graphSearch))
+	mux.Handle("POST /api/graph/build", answer(v, graphBuild))
+}
+
+// call is one request, with its project open.
+type call struct {
+	*ops.Workspace
+	request  *http.Request
+	warnings []string
+}
+
+// answer runs an operation in the request's project and sends its result as JSON.
+func answer[T any](v *Viewer, operation func(*call) (T, error)) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		workspace, err := v.open(r.URL.Query().Get("project"))
+		if err != nil {
+			fail(w, problemOf(err))
+			return
+		}
+		r.Body = http.MaxBytesReader(w, r.Body, maxBody)
+		c := &call{Workspace: workspace, request: r, warnings: []string{}}
+		c.Warn = func(message string) { c.warnings = append(c.warnings, secret.Redact(message)) }
+		result, err := operation(c)
+		if err = errors.Join(err, c.Close()); err != nil {
+			fail(w, problemOf(err))
+			return
+		}
+		send(w, http.StatusOK, result)
+	})
+}
+
+// open takes only the id of a listed project, never a folder.
+func (v *Viewer) open(id string) (*ops.Workspace, error) {
+	if id = cmp.Or(id, v.first); id == v.home.ID {
+		return ops.Choose(v.env, v.choice, false)
+	}
+	if !lists(ops.Projects(v.env), id) {
+		return nil, problem{http.StatusNotFound, "no_project", fmt.Sprintf("no project has the id %q; choose another", memory.Clip(id, 80))}
+	}
+	return ops.Choose(v.env, id, false)
+}
+
+func lists(projects []ops.ProjectInfo, id string) bool {
+	return slices.ContainsFunc(projects, func(p ops.ProjectInfo) bool { return p.ID == id })
+}
+
+func (c *call) param(name string) string { return c.request.URL.Query().Get(name) }
+
+// number reads a parameter that must lie between least and most.
+func (c *call) number(name string, usual, least, most int) (int, error) {
+	if c.param(name) == "" {
+		return usual, nil
+	}
+	n, err := strconv.Atoi(c.param(name))
+	if err != nil || n < least || n > most {
+		return 0, badRequest("%s must be a number from %d to %d", name, least, most)
+	}
+	return n, nil
+}
+
+// page reads which part of a list is wanted.
+func (c *call) page(usual int) (limit, offset int, err error) {
+	limit, badLimit := c.number("limit", usual, 1, 200)
+	offset, badOffset := c.number("offset", 0, 0, 100_000_000)
+	return limit, offset, cmp.Or(badLimit, badOffset)
+}
+
+func (c *call) body(into any) error {
+	content, err := io.ReadAll(c.request.Body)
+	if _, large := errors.AsType[*http.MaxBytesError](err); large {
+		return problem{http.StatusRequestEntityTooLarge, "too_large", "that is more than a megabyte of text; shorten it"}
+	}
+	if err == nil {
+		decoder := json.NewDecoder(bytes.NewReader(content))
+		decoder.DisallowUnknownFields()
+		err = decoder.Decode(into)
+	}
+	if err != nil {
+		return badRequest("the body is not the JSON that this route takes: %v", err)
+	}
+	return nil
+}
+
+// problem is a failure as the API tells it.
+type problem struct {
+	status  int
+	Code    string `json:"code"`
+	Message string `json:"error"`
+}
+
+func (p problem) Error() string { return p.Message }
+
+func badRequest(format string, args ...any) error {
+	return problem{http.StatusBadRequest, "bad_request", fmt.Sprintf(format, args...)}
+}
+
+func problemOf(err error) problem {
+	if p, ok := errors.AsType[problem](err); ok {
+		return p
+	}
+	_, noNode := errors.AsType[*graph.NameError](err)
+	switch message := ops.Explain(err); {
+	case errors.Is(err, ops.ErrBadQuery):
+		return problem{http.StatusBadRequest, "bad_request", message}
+	case errors.Is(err, store.ErrNotFound), noNode:
+		return problem{http.StatusNotFound, "not_found", message}
+	case errors.Is(err, ops.ErrNoVault):
+		return problem{http.StatusNotFound, "no_vault", message}
+	case errors.Is(err, ops.ErrNoGraph):
+		return problem{http.StatusConflict, "no_graph", message}
+	case errors.Is(err, store.ErrRefused), errors.Is(err, ops.ErrNotRecording):
+		return problem{http.StatusUnprocessableEntity, "refused", message}
+	case sqlite.Damaged(err):
+		return problem{http.StatusInternalServerError, "failed", message + ". `carryover status` mends a damaged database"}
+	default:
+		return problem{http.StatusInternalServerError, "failed", message}
+	}
+}
+
+func fail(w http.ResponseWriter, p problem) {
+	p.Message = secret.Redact(p.Message)
+	send(w, p.status, p)
+}
+
+func send(w http.ResponseWriter, status int, body any) {
+	content, err := json.Marshal(body)
+	if err != nil {
+		fail(w, problemOf(err))
+		return
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(status)
+	_, _ = w.Write(append(content, '\n')) // the browser has left
+}

@@ -1,0 +1,114 @@
+// The shell: it picks the project and the view, and keeps them in step with the address.
+import { go, here, param, to, view, withQuery } from './address.js';
+import { get, post } from './api.js';
+import { fill, h, refill, typing } from './dom.js';
+import { icon } from './icons.js';
+import { ask, iconButton, notice, toast } from './parts.js';
+import { costView } from './cost.js';
+import { graphView } from './graph.js';
+import { memoriesView } from './memories.js';
+import { nextView } from './next.js';
+import { timelineView } from './timeline.js';
+
+// A view fills its root and returns {update, key, leave}; only update is required.
+const views = {
+  memories: { title: 'Memories', open: memoriesView },
+  timeline: { title: 'Timeline', open: timelineView },
+  next: { title: 'Next session', open: nextView },
+  cost: { title: 'Cost', open: costView },
+  graph: { title: 'Graph', open: graphView },
+};
+
+const shortcuts = [
+  [['1', '…', '5'], 'Go to a view'], [['/'], 'Search, or try a prompt'], [['↓', '↑', 'j', 'k'], 'Move through a list'],
+  [['Enter'], 'Open'], [['e'], 'Edit the open memory'], [['Ctrl', 'Enter'], 'Save an edit'], [['Esc'], 'Close'],
+  [['+', '−', '0'], 'Zoom the graph, or fit it'],
+];
+
+const main = document.getElementById('view');
+const picker = document.getElementById('project');
+let current = {};
+
+function route() {
+  const [name, project] = [view(), param('project')];
+  if (name !== current.name || project !== current.project) {
+    current.leave?.();
+    if (project !== current.project) refresh();
+    const root = h(`div.view.${name}`);
+    fill(main, root);
+    current = { name, project, ...views[name].open(root) };
+    picker.value = project;
+    document.title = [views[name].title, picker.selectedOptions[0]?.text, 'carryover'].filter(Boolean).join(' · ');
+    refill(document.getElementById('views'), Object.entries(views).map(([id, { title }], i) =>
+      h('a', { href: to(id), 'aria-current': id === name && 'page', 'data-key': id }, icon(id), h('span', null, title), h('kbd', { 'aria-hidden': 'true' }, `${i + 1}`))));
+  }
+  current.update();
+}
+
+// refresh takes in shared memories and deleted files, as a session's start would.
+async function refresh() {
+  // Whatever stops it stops the view's own request too, which says so.
+  const { warnings } = await post('refresh').catch(() => ({ warnings: [] }));
+  warnings.forEach((message) => toast(message, { warning: true }));
+  current.update();
+}
+
+function listProjects(projects) {
+  const namesakes = Map.groupBy(projects, (p) => p.name);
+  fill(picker, projects.map((p) => {
+    const place = p.dir.split(/[/\\]/).slice(-3, -1).join('/') || p.id;
+    return h('option', { value: p.id, title: p.dir }, namesakes.get(p.name).length > 1 ? `${p.name} (${place})` : p.name);
+  }));
+}
+
+// Choosing the system's own theme goes back to following the system.
+function switchTheme() {
+  const system = matchMedia('(prefers-color-scheme: dark)').matches ? 'dark' : 'light';
+  const next = (localStorage.getItem('theme') || system) === 'dark' ? 'light' : 'dark';
+  localStorage.setItem('theme', next === system ? '' : next);
+  applyTheme();
+}
+
+function applyTheme() {
+  document.documentElement.dataset.theme = localStorage.getItem('theme') ?? '';
+  dispatchEvent(new Event('themechange'));
+}
+
+const showShortcuts = () => ask('Keyboard', h('dl.shortcuts', null, shortcuts.map(([keys, effect]) =>
+  [h('dt', null, keys.map((key) => (key === '…' ? key : h('kbd', null, key)))), h('dd', null, effect)])));
+
+function onKey(event) {
+  if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing || document.querySelector('dialog')) return;
+  current.key?.(event);
+  if (event.defaultPrevented || typing(event)) return;
+  const numbered = Object.keys(views)[event.key - 1];
+  if (numbered) go(to(numbered));
+  else if (event.key === '/') main.querySelector('#search, #prompt')?.focus();
+  else if (event.key === '?') showShortcuts();
+  else return;
+  event.preventDefault();
+}
+
+function onClick(event) {
+  const link = event.target.closest('a[href^="/"]');
+  if (!link || event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
+  event.preventDefault();
+  go(link.getAttribute('href'));
+}
+
+function start({ projects, default: first }) {
+  listProjects(projects);
+  picker.addEventListener('change', () => go(withQuery(`/${view()}`, { project: picker.value })));
+  addEventListener('popstate', route);
+  addEventListener('keydown', onKey);
+  addEventListener('click', onClick);
+  // Sessions go on while the viewer is open.
+  addEventListener('focus', () => current.update());
+  go(here({ project: param('project') || first }), { replace: true });
+}
+
+applyTheme();
+matchMedia('(prefers-color-scheme: dark)').addEventListener('change', applyTheme);
+document.getElementById('skip').addEventListener('click', () => main.focus());
+fill(document.getElementById('tools'), iconButton('Switch between light and dark', 'theme', switchTheme), iconButton('Keyboard shortcuts', 'keys', showShortcuts));
+get('projects', { project: '' }).then(start, (error) => fill(main, notice(error.message)));

@@ -1,0 +1,50 @@
+// The form that corrects a memory.
+import { param } from './address.js';
+import { h } from './dom.js';
+import { capital, kinds } from './format.js';
+import { button } from './parts.js';
+
+const slot = (id) => `draft ${param('project')} ${id}`;
+const fieldsOf = (memory) => ({ text: memory.text, kind: memory.kind, files: memory.files.join('\n') });
+
+// A draft lasts until it is saved or cancelled: a refusal, another view or a reload keeps it.
+export const drafts = {
+  get: (id) => JSON.parse(sessionStorage.getItem(slot(id))),
+  put: (id, fields) => sessionStorage.setItem(slot(id), JSON.stringify(fields)),
+  drop: (id) => sessionStorage.removeItem(slot(id)),
+  begin: (memory) => drafts.put(memory.id, drafts.get(memory.id) ?? fieldsOf(memory)),
+};
+
+export function editor(memory, { trouble, save, cancel }) {
+  const draft = drafts.get(memory.id);
+  const typed = () => Object.fromEntries(new FormData(form));
+
+  // Only what differs is sent. A field has plain line ends, whatever the memory has.
+  function changes() {
+    const before = fieldsOf(memory);
+    const edit = Object.fromEntries(Object.entries(typed()).filter(([name, value]) => value !== before[name].replace(/\r\n?/g, '\n')));
+    if ('files' in edit) edit.files = edit.files.split('\n').map((file) => file.trim()).filter(Boolean);
+    return Object.keys(edit).length ? edit : null;
+  }
+
+  function onsubmit(event) {
+    event.preventDefault();
+    if (changes()) save(changes());
+    else cancel();
+  }
+
+  function onkeydown(event) {
+    if (event.key === 'Enter' && (event.ctrlKey || event.metaKey)) form.requestSubmit();
+    if (event.key !== 'Escape') return;
+    event.stopPropagation();
+    if (!changes()) cancel(); // one stray key must not cost what was typed
+  }
+
+  const form = h('form.editor', { onsubmit, onkeydown, oninput: () => drafts.put(memory.id, typed()) },
+    h('label', null, 'Text', h('textarea', { name: 'text', rows: 6 }, draft.text)),
+    h('label', null, 'Kind', h('select', { name: 'kind' }, kinds.map((kind) => h('option', { value: kind, selected: kind === draft.kind }, capital(kind))))),
+    h('label', null, 'Files, one to a line', h('textarea', { name: 'files', rows: 2, spellcheck: 'false' }, draft.files)),
+    trouble,
+    h('div.buttons', null, button('Cancel', null, cancel), h('button.button', { type: 'submit', 'data-tone': 'primary' }, 'Save')));
+  return form;
+}

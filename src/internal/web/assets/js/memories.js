@@ -1,0 +1,118 @@
+// The Memories view: a search, filters and a paged list, beside the open memory.
+import { go, here, page, param, params, to } from './address.js';
+import { feed } from './api.js';
+import { detailPane } from './detail.js';
+import { debounce, fill, follow, h, refill, step, typing } from './dom.js';
+import { capital, count, kinds, statuses } from './format.js';
+import { icon } from './icons.js';
+import { empty, heading, kindBadge, marks, memoryText, notice, pager, searchField, when } from './parts.js';
+
+const pageSize = 50;
+const filters = ['q', 'kind', 'status', 'scope', 'file', 'since', 'until', 'session'];
+const filtered = () => filters.some(param);
+const narrow = (name, options) => (value) => go(here({ [name]: value, page: '' }), options);
+
+function choice(name, label, all, options) {
+  return h('select', { name, 'aria-label': label, onchange: (event) => narrow(name)(event.target.value) },
+    h('option', { value: '' }, all), options.map(([value, text]) => h('option', { value }, text)));
+}
+
+function row(memory) {
+  const [file] = memory.files;
+  // The list shows two lines, so the rest is not worth laying out.
+  const text = memory.text.slice(0, 500);
+  return h('li', null, h('a.row', { 'data-key': memory.id, 'data-status': memory.status },
+    kindBadge(memory.kind),
+    h('div.row-body', null,
+      h('p.row-text', null, memoryText({ ...memory, text })),
+      h('p.row-meta', null, marks(memory),
+        file && h('span.row-file', { title: file }, icon('file'), h('span', null, file.split(/[/\\]/).pop() || file), memory.files.length > 1 && `+${memory.files.length - 1}`))),
+    when(memory.created_at)));
+}
+
+function nothing() {
+  if (filtered()) {
+    return empty('search', 'Nothing matches', 'Try other words, or fewer filters.', h('a.button', { href: to('memories') }, 'Clear the search and filters'));
+  }
+  return empty('memories', 'No memories yet',
+    'They appear as you work with Claude Code in this project. `carryover import` learns from your earlier sessions, and `carryover remember "…"` adds one by hand.');
+}
+
+export function memoriesView(root) {
+  const [search, searchBox] = searchField('Search memories', debounce(narrow('q', { replace: true })));
+  const named = (words) => words.map((word) => [word, capital(word)]);
+  const day = (name) => h('input', { type: 'date', name, min: '1970-01-01', max: '2199-12-31', onchange: (event) => event.target.validity.valid && narrow(name, { replace: true })(event.target.value) });
+  const controls = h('div.filters', null,
+    choice('kind', 'Kind', 'Any kind', named(kinds)),
+    choice('status', 'Status', 'Any status', named(statuses)),
+    choice('scope', 'Scope', 'Any scope', [['project', 'This project'], ['personal', 'Personal']]),
+    h('input', { type: 'text', name: 'file', placeholder: 'File or folder', 'aria-label': 'File or folder', spellcheck: 'false', oninput: debounce(narrow('file', { replace: true }), 250) }),
+    h('div.dates', null, h('label', null, 'From', day('since')), h('label', null, 'to', day('until'))));
+  const tally = h('span', { id: 'tally', role: 'status' });
+  const applied = h('span.applied');
+  const results = h('div.results', { id: 'results' });
+  const footer = h('div');
+  const list = h('section.listing', { 'aria-label': 'Memories' },
+    h('div.listing-head', null, heading('Memories', [tally, applied]), searchBox, controls), results, footer);
+  const pane = detailPane({ changed: update, close });
+  fill(root, list, pane.element);
+
+  let listed;
+  const load = feed('memories', show, (error) => {
+    fill(tally);
+    fill(footer);
+    fill(results, notice(error.message));
+  });
+
+  function show({ memories, total }) {
+    if (total && !memories.length) return go(here({ page: Math.ceil(total / pageSize) }), { replace: true });
+    fill(tally, param('q').trim() ? `${count(total, 'match', 'matches')}, the best first` : count(total, 'memory', 'memories'));
+    refill(results, total ? h('ul', null, memories.map(row)) : nothing());
+    refill(footer, pager(total, pageSize));
+    if (listed !== here({ id: '' })) [results, list].forEach((scroller) => scroller.scrollTo(0, 0));
+    listed = here({ id: '' });
+    markOpen();
+  }
+
+  const rows = () => results.querySelectorAll('.row');
+
+  function markOpen() {
+    for (const link of rows()) {
+      link.setAttribute('href', here({ id: link.dataset.key }));
+      link.ariaCurrent = link.dataset.key === param('id') ? 'true' : null;
+    }
+  }
+
+  function close() {
+    const open = results.querySelector('[aria-current]');
+    go(here({ id: '' }));
+    (open ?? search).focus();
+  }
+
+  function update() {
+    follow(search, param('q'));
+    for (const field of controls.querySelectorAll('[name]')) {
+      follow(field, param(field.name));
+      field.classList.toggle('set', param(field.name) !== '');
+    }
+    refill(applied, param('session') && ` from session ${param('session').slice(0, 8)}`,
+      filtered() && [' · ', h('a', { href: to('memories', params('id')), 'data-key': 'clear' }, 'Clear')]);
+    root.classList.toggle('open', param('id') !== '');
+    markOpen();
+    load({ ...params(...filters), limit: pageSize, offset: (page() - 1) * pageSize });
+    pane.show(param('id'));
+  }
+
+  function key(event) {
+    const moved = step(event, rows(), search);
+    if (moved && param('id')) go(moved.getAttribute('href'), { replace: true });
+    if (typing(event) || !param('id')) return;
+    if (event.key === 'Escape') close();
+    if (event.key === 'e') {
+      event.preventDefault();
+      pane.edit();
+    }
+  }
+
+  return { update, key, leave: () => [load, pane].forEach((part) => part.cancel()) };
+}

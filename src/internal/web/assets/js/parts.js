@@ -1,0 +1,79 @@
+// Small pieces that several views share.
+import { here, page } from './address.js';
+import { h } from './dom.js';
+import { age, capital, moment, number } from './format.js';
+import { icon } from './icons.js';
+
+// prose sets `code` between backticks as code.
+export const prose = (text) => text.split(/`([^`\n]+)`/).map((part, i) => (i % 2 ? h('code', null, part) : part));
+
+export function memoryText({ kind, text }) {
+  if (kind === 'command') return h('code.command', null, text);
+  const answered = kind === 'episode' ? text.indexOf('\n→ ') : -1;
+  return answered < 0 ? prose(text) : [h('span.asked', null, prose(text.slice(0, answered))), h('span.outcome', null, prose(text.slice(answered + 1)))];
+}
+
+export const kindBadge = (kind) => h('span.kind', { 'data-kind': kind }, capital(kind));
+export const when = (at) => h('time', { datetime: at, title: moment(at) }, age(at));
+
+export function marks(memory) {
+  const mark = (name, symbol) => h('span.mark', { 'data-mark': name }, symbol && icon(symbol), capital(name));
+  return [
+    memory.status !== 'active' && mark(memory.status),
+    memory.pinned && mark('pinned', 'pin'),
+    memory.verified && mark('verified', 'check'),
+    memory.global && memory.kind !== 'note' && mark('personal', 'person'),
+    memory.shared_file && mark('shared', 'share'),
+  ];
+}
+
+export const button = (label, symbol, onclick, props) => h('button.button', { type: 'button', onclick, ...props }, symbol && icon(symbol), label);
+export const iconButton = (label, symbol, onclick) => h('button.button.square', { type: 'button', onclick, title: label, 'aria-label': label }, icon(symbol));
+
+export const heading = (title, lead, ...more) => h('header.heading', null, h('div', null, h('h1', null, title), h('p', null, lead)), more);
+
+export const empty = (symbol, title, advice, ...more) =>
+  h('div.empty', null, h('span.emblem', null, icon(symbol)), h('h2', null, title), h('p', null, prose(advice)), more);
+
+export const notice = (message) => h('p.notice', { role: 'alert' }, icon('alert'), h('span', null, prose(capital(message))));
+
+export function searchField(label, oninput) {
+  const input = h('input', { type: 'search', id: 'search', placeholder: label, 'aria-label': label, autocomplete: 'off', spellcheck: 'false', oninput });
+  return [input, h('label.search', null, icon('search'), input, h('kbd', { 'aria-hidden': 'true' }, '/'))];
+}
+
+export function pager(total, size) {
+  const at = page();
+  const last = Math.ceil(total / size);
+  const turn = (label, symbol, to) => {
+    const open = to >= 1 && to <= last;
+    return h('a.button.square', { href: open && here({ page: to > 1 && to }), role: 'link', 'aria-disabled': !open && 'true', 'aria-label': label, 'data-key': label }, icon(symbol));
+  };
+  return last > 1 && h('nav.pager', { 'aria-label': 'Pages' },
+    h('span', null, `${number((at - 1) * size + 1)}–${number(Math.min(total, at * size))} of ${number(total)}`),
+    turn('Previous page', 'left', at - 1), turn('Next page', 'right', at + 1));
+}
+
+// toast says what was done. A warning stays until it is dismissed.
+export function toast(message, { warning = false } = {}) {
+  const note = h('div.toast', null, icon(warning ? 'alert' : 'check'), h('span', null, prose(capital(message))),
+    warning && iconButton('Dismiss', 'close', () => note.remove()));
+  document.getElementById('toasts').append(note);
+  if (!warning) setTimeout(() => note.remove(), 4000);
+}
+
+// ask shows a dialog, and resolves to whether its action, if it has one, was chosen.
+export function ask(title, body, action, { danger = false } = {}) {
+  return new Promise((resolve) => {
+    const onclose = () => {
+      dialog.remove();
+      resolve(dialog.returnValue === 'yes');
+    };
+    const dialog = h('dialog', { 'aria-label': title, onclose }, h('h2', null, title), body,
+      h('div.buttons', null,
+        button(action ? 'Cancel' : 'Close', null, () => dialog.close()),
+        action && button(action, null, () => dialog.close('yes'), { 'data-tone': danger ? 'danger' : 'primary' })));
+    document.body.append(dialog);
+    dialog.showModal();
+  });
+}

@@ -1,0 +1,46 @@
+package web
+
+import "time"
+
+// dayCost is what memory cost a project on one of the user's days.
+type dayCost struct {
+	Day        string `json:"day"`
+	Injections int    `json:"injections"`
+	Tokens     int    `json:"tokens"`
+
+	ModelCalls    int     `json:"model_calls"`
+	ModelFailures int     `json:"model_failures"`
+	ModelTokens   int     `json:"model_tokens"`
+	ModelUSD      float64 `json:"model_usd"`
+}
+
+// cost lists every day up to today, quiet ones too, the oldest first.
+func cost(c *call) ([]dayCost, error) {
+	span, err := c.number("days", 30, 1, 366)
+	if err != nil {
+		return nil, err
+	}
+	days, byDate, today := make([]dayCost, span), make(map[string]*dayCost, span), c.Env.Now()
+	for i := range days {
+		// Counted in UTC, where no change of the clocks skips or repeats a date.
+		days[i].Day = time.Date(today.Year(), today.Month(), today.Day()+i+1-span, 0, 0, 0, 0, time.UTC).Format(time.DateOnly)
+		byDate[days[i].Day] = &days[i]
+	}
+	injected, err := c.Costs()
+	if err != nil {
+		return nil, err
+	}
+	for _, spent := range injected {
+		if day := byDate[spent.Day]; day != nil {
+			day.Injections, day.Tokens = spent.Injections, spent.Tokens
+		}
+	}
+	used, err := c.ModelUse(false, span)
+	for _, spent := range used {
+		if day := byDate[spent.Date]; day != nil {
+			day.ModelCalls, day.ModelFailures = spent.Calls, spent.Failures
+			day.ModelTokens, day.ModelUSD = spent.InputTokens+spent.OutputTokens, spent.CostUSD
+		}
+	}
+	return days, err
+}

@@ -1,0 +1,131 @@
+package web
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"carryover/src/internal/memory"
+	"carryover/src/internal/ops"
+	"carryover/src/internal/recall"
+	"carryover/src/internal/store"
+)
+
+type projectList struct {
+	Projects []ops.ProjectInfo `json:"projects"`
+	// Default is the id of the project that a request gets if it names none.
+	Default string `json:"default"`
+}
+
+func (v *Viewer) projects(*call) (projectList, error) {
+	all := ops.Projects(v.env)
+	if v.first == v.home.ID && !lists(all, v.home.ID) {
+		all = slices.Insert(all, 0, v.home)
+	}
+	return projectList{all, v.first}, nil
+}
+
+type memoryPage struct {
+	Memories []recall.Hit `json:"memories"`
+	Total    int          `json:"total"`
+}
+
+func listMemories(c *call) (memoryPage, error) {
+	page := memoryPage{Memories: []recall.Hit{}}
+	limit, offset, err := c.page(50)
+	if err != nil {
+		return page, err
+	}
+	filter, scope, err := c.filter()
+	if err != nil {
+		return page, err
+	}
+	if text := c.param("q"); strings.TrimSpace(text) != "" {
+		hits, err := c.Search(ops.Query{Text: text, Filter: filter})
+		hits = slices.DeleteFunc(hits, func(h recall.Hit) bool {
+			return scope != ops.Both && (h.Kind == memory.Note || h.Global != (scope == ops.PersonalOnly))
+		})
+		page.Memories, page.Total = append(page.Memories, hits[min(len(hits), offset):min(len(hits), offset+limit)]...), len(hits)
+		return page, err
+	}
+	memories, err := c.List(scope, filter, limit, offset)
+	if err != nil {
+		return page, err
+	}
+	for _, m := range memories {
+		page.Memories = append(page.Memories, recall.Hit{Memory: m})
+	}
+	page.Total, err = c.Total(scope, filter)
+	return page, err
+}
+
+func (c *call) filter() (store.Filter, ops.Scope, error) {
+	f, err := c.Filter(ops.FilterWords{
+		Kinds: c.param("kind"), Status: c.param("status"), Since: c.param("since"),
+		File: strings.TrimSpace(c.param("file")), Session: c.param("session"),
+	})
+	if err != nil {
+		return f, 0, badRequest("%v", err)
+	}
+	if until := c.param("until"); until != "" {
+		day, err := time.ParseInLocation(time.DateOnly, until, c.Env.Now().Location())
+		if err != nil || day.Year() < 1700 || day.Year() > 2200 {
+			return f, 0, badRequest("until must be a date such as 2026-03-14")
+		}
+		f.Until = day.AddDate(0, 0, 1)
+	}
+	switch c.param("scope") {
+	case "":
+		return f, ops.Both, nil
+	case "project":
+		return f, ops.ProjectOnly, nil
+	case "personal":
+		return f, ops.PersonalOnly, nil
+	}
+	return f, 0, badRequest("scope must be project or personal")
+}
+
+func showMemory(c *call) (ops.Detail, error) { return c.Show(c.param("id")) }
+
+// change is what came of a change.
+type change struct {
+	// Memory is the memory as it now is, and File where it was shared.
+	Memory   *memory.Memory `json:"memory,omitempty"`
+	File     string         `json:"file,omitempty"`
+	Warnings []string       `json:"warnings"`
+}
+
+func editMemory(c *call) (change, error) {
+	var edit ops.Edit
+	if err := c.body(&edit); err != nil {
+		return change{}, err
+	}
+	if edit == (ops.Edit{}) {
+		return change{}, badRequest("say what to change: text, kind, status, pinned or files")
+	}
+	m, err := c.Edit(c.param("id"), edit)
+	return change{Memory: &m, Warnings: c.warnings}, err
+}
+
+func makePersonal(c *call) (change, error) {
+	m, err := c.MakePersonal(c.param("id"))
+	return change{Memory: &m, Warnings: c.warnings}, err
+}
+
+func shareMemory(c *call) (change, error) {
+	files, err := c.Share([]string{c.param("id")})
+	if err != nil {
+		return change{}, err
+	}
+	return change{File: files[0], Warnings: c.warnings}, nil
+}
+
+func forgetMemory(c *call) (change, error) {
+	_, err := c.Forget([]string{c.param("id")})
+	return change{Warnings: c.warnings}, err
+}
+
+func refresh(c *call) (change, error) {
+	c.Refresh()
+	return change{Warnings: c.warnings}, nil
+}
