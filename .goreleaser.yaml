@@ -14,7 +14,7 @@ builds:
     main: ./src/cmd/carryover
     tags: [sqlite_fts5, sqlite_omit_load_extension]
     flags: [-trimpath, -buildvcs=false]
-    ldflags: ['-s -w -X main.version={{ .Version }} {{ if eq .Os "linux" }}-linkmode=external -extldflags=-static{{ end }}']
+    ldflags: ['-s -w -X main.version={{ .Version }} {{ if eq .Os "linux" }}-linkmode=external "-extldflags=-static -Wl,--strip-all"{{ end }}']
     mod_timestamp: '{{ .CommitTimestamp }}'
   - <<: *target
     id: linux_arm64

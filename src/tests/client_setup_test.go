@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -97,7 +98,17 @@ func (u *user) strictChat(prompt string, script replies, flags ...string) (texts
 		u.machine.t.Fatalf("the client made %d requests for %d replies", len(texts), len(script))
 	}
 	u.awaitWorkers()
+	eventually(u.machine.t, "the launcher's own binary has exited", func() bool { return !u.runsOwnProgram() })
 	return texts
+}
+
+// runsOwnProgram reports whether a binary in this user's home is running, on Linux.
+func (u *user) runsOwnProgram() bool {
+	links, _ := filepath.Glob("/proc/[0-9]*/exe")
+	return slices.ContainsFunc(links, func(link string) bool {
+		program, _ := os.Readlink(link)
+		return strings.HasPrefix(program, u.home)
+	})
 }
 
 // injected is what carryover's hook for an event, such as "PreToolUse:Read", put in a request.

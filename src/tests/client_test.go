@@ -20,7 +20,11 @@ func TestClientValidatesThePlugin(t *testing.T) {
 func TestClientLearnsInOneSessionAndBriefsTheNext(t *testing.T) {
 	u := newUser(t).installPlugin()
 	u.set("CARRYOVER_BIN=")
-	u.fromLauncher("--version")
+	build := exec.Command(filepath.Join(u.plugin, "bin/carryover"), "--version")
+	build.Env = u.Env
+	if out, err := build.CombinedOutput(); err != nil {
+		t.Fatalf("%v\n%s", err, out)
+	}
 
 	first := u.chat("Run the tests. remember: prices are kept in cents", replies{
 		claudetest.Bash("go test ./cart 2>&1 | tail -5"),
@@ -29,7 +33,6 @@ func TestClientLearnsInOneSessionAndBriefsTheNext(t *testing.T) {
 	})
 	wantText(t, "the first session", lastOf(first), "ok  \tshop/cart", "FAIL\tshop/tax")
 	wantNone(t, "a new project's session", first[0], "hook additional context")
-	u.fromLauncher("compress") // waits for the worker
 
 	briefing := injected(u.chat("Hello", nil)[0], "SessionStart")
 	wantText(t, "the briefing", briefing, "prices are kept in cents")
@@ -37,16 +40,6 @@ func TestClientLearnsInOneSessionAndBriefsTheNext(t *testing.T) {
 	verified, _, _ = strings.Cut(verified, "\n\n")
 	wantText(t, "the verified commands", verified, "go test ./cart")
 	wantNone(t, "the verified commands", verified, "./tax", "tail")
-	u.fromLauncher("compress")
-}
-
-func (u *user) fromLauncher(args ...string) {
-	u.machine.t.Helper()
-	cmd := exec.Command(filepath.Join(u.plugin, "bin/carryover"), args...)
-	cmd.Dir, cmd.Env = u.project, u.Env
-	if out, err := cmd.CombinedOutput(); err != nil {
-		u.machine.t.Fatalf("carryover %q: %v\n%s", args, err, out)
-	}
 }
 
 func TestClientCatchesUpOnASessionThatHadNoBinary(t *testing.T) {

@@ -10,6 +10,8 @@ import (
 	"runtime"
 	"strings"
 	"testing"
+
+	"carryover/src/tests/claudetest"
 )
 
 // snapshot has GoReleaser build this machine's archive from the checkout.
@@ -58,4 +60,20 @@ func TestReleaseInstallsAndUpdatesWithMemoryIntact(t *testing.T) {
 	wantText(t, "the message", p.hook("session-start"), "setting up version 1.1.0")
 	wantText(t, "the version", p.run("", "--version").stdout, "1.1.0")
 	wantText(t, "the briefing", p.run("", "load-context").stdout, "Prices are kept in cents")
+}
+
+// The user has no Go, and the first session starts before there is a binary.
+func TestReleaseServesTheFirstSessionOfTheRealClient(t *testing.T) {
+	u := newUser(t)
+	archive, checksums := snapshot(t, "1.0.0")
+	server := (&pluginCopy{t: t, root: u.plugin}).release("1.0.0", archive, checksums, whole)
+	u.set("CARRYOVER_BIN=", "PATH=/usr/bin:/bin")
+	u.installPlugin()
+
+	first := u.chat("ok", replies{claudetest.Call(saveTool, claudetest.Input{"text": "Invoices are numbered per year"})})
+	wantText(t, "the answer to save", lastOf(first), "Remembered")
+	wantText(t, "the briefing", injected(u.chat("Hello", nil)[0], "SessionStart"), "Invoices are numbered per year")
+	if n := server.downloads.Load(); n != 1 {
+		t.Errorf("%d downloads", n)
+	}
 }
