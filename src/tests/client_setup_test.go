@@ -83,22 +83,22 @@ type replies = []claudetest.Reply
 // chat runs a session in which every tool is allowed, waits for what it left to
 // the worker, and returns the text of each request to the model.
 func (u *user) chat(prompt string, script replies, flags ...string) []string {
-	u.machine.t.Helper()
+	u.t.Helper()
 	allowed := []string{"--allowedTools", "Bash,Read,Edit,Write,Skill,mcp__plugin_carryover_memory"}
 	return u.strictChat(prompt, script, append(allowed, flags...)...)
 }
 
 // strictChat allows only the tools that the client or a slash command does.
 func (u *user) strictChat(prompt string, script replies, flags ...string) (texts []string) {
-	u.machine.t.Helper()
+	u.t.Helper()
 	for _, request := range u.Prompt(prompt, script, flags...) {
 		texts = append(texts, request.Text())
 	}
 	if len(texts) < max(1, len(script)) {
-		u.machine.t.Fatalf("the client made %d requests for %d replies", len(texts), len(script))
+		u.t.Fatalf("the client made %d requests for %d replies", len(texts), len(script))
 	}
 	u.awaitWorkers()
-	eventually(u.machine.t, "the launcher's own binary has exited", func() bool { return !u.runsOwnProgram() })
+	eventually(u.t, "the launcher's own binary has exited", func() bool { return !u.runsOwnProgram() })
 	return texts
 }
 

@@ -148,10 +148,10 @@ func drop(container hujson.ValueTrimmed, unwanted func(hujson.ValueTrimmed) bool
 			last = &c.Members[has-1].Value
 		}
 	}
-	switch {
-	case has == had:
+	switch has {
+	case had:
 		return false
-	case has == 0:
+	case 0:
 		*closing = nil
 	default:
 		last.AfterExtra = nil // hujson would write a trailing comma after it

@@ -25,7 +25,7 @@ var ourFiles = []string{
 func Purge(env config.Env) error {
 	if env.Getenv("CARRYOVER_HOME") == "" { // both folders are named for us, and hold nothing else
 		err := errors.Join(os.RemoveAll(env.DataDir()), os.RemoveAll(env.BackupDir()))
-		_ = os.Remove(filepath.Dir(env.BackupDir())) // only if empty
+		removeIfEmpty(filepath.Dir(env.BackupDir()))
 		return err
 	}
 	// The user chose this folder, and may keep other things in it.
@@ -56,9 +56,15 @@ func removeFile(root, name string) error {
 	}
 	for path != root {
 		path = filepath.Dir(path)
-		if info, err := os.Lstat(path); err != nil || !info.IsDir() || os.Remove(path) != nil {
+		if !removeIfEmpty(path) {
 			break
 		}
 	}
 	return nil
+}
+
+// removeIfEmpty leaves a link to a folder alone: the user made it.
+func removeIfEmpty(dir string) bool {
+	info, err := os.Lstat(dir)
+	return err == nil && info.IsDir() && os.Remove(dir) == nil
 }
