@@ -49,7 +49,7 @@ func (w *Workspace) Search(q Query) ([]recall.Hit, error) {
 		}
 		shelves = append(shelves, others...)
 	}
-	hits, err := w.rank(shelves, recall.Query{Text: q.Text, Filter: q.Filter, Limit: q.Limit, Now: w.Env.Now()})
+	hits, err := w.rank(shelves, recall.Query{Text: q.Text, Filter: q.Filter, Limit: q.Limit, Now: w.Env.Now(), Branch: w.Project.Branch()})
 	return w.withNoteHits(append([]recall.Hit{}, hits...), q), err
 }
 

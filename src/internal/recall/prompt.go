@@ -98,7 +98,7 @@ func (c match) clears() bool {
 	case c.file != "":
 		return true
 	case c.Kind.History() || c.Kind == memory.Fact && c.Source == memory.ByRule:
-		return n >= 2 && c.share >= 0.5 && c.familiar >= 0.7 || n >= 3 && c.share >= 0.3 && c.familiar >= 0.8 || n >= 4 && c.share >= 0.4
+		return n >= 1 && c.share >= 0.8 || n >= 2 && c.share >= 0.4 || n >= 3 && c.share >= 0.25 && c.familiar >= 0.8 || n >= 4 && c.share >= 0.3
 	}
 	return n >= 1 && c.share >= 0.4 || n >= 2 && c.share >= 0.2 || n >= 3
 }

@@ -23,6 +23,9 @@ const (
 	sessionCredit = 0.5 // the term is somewhere in its session
 )
 
+// shortTurn is the size, in bytes, up to which a turn takes full credit from its neighbours.
+const shortTurn = 400
+
 // A turn that follows a match often answers it; one that precedes it, less so.
 var (
 	creditAfter  = [...]float64{0.6, 0.35}
@@ -36,6 +39,8 @@ type Query struct {
 	Limit  int
 	// Now, in the user's zone, is what "yesterday" in the text is counted from.
 	Now time.Time
+	// Branch is the one that is checked out.
+	Branch string
 }
 
 // term is a word of the query, with the memories of each shelf that hold it.
@@ -100,6 +105,8 @@ func (s *search) lookUp(shelves []Shelf, withoutDate string) error {
 		}
 		if t.weight = rarity(max(holding, 1), total); !slices.Contains(undated, text) {
 			t.weight *= 0.3
+		} else if words.Everyday(text) {
+			t.weight *= 0.7
 		}
 		s.terms, sum = append(s.terms, t), sum+t.weight
 	}
@@ -164,10 +171,16 @@ func (s *search) rank(i int, shelf Shelf) ([]Hit, error) {
 		scores[n] = s.score(c, sessions[c.Session], meanSize)
 	}
 	rows, err := shelf.Load(best(scores, s.Limit+30))
+	var newest time.Time
+	for _, o := range outlines {
+		if o.Created.After(newest) {
+			newest = o.Created
+		}
+	}
 	hits := make([]Hit, len(rows))
 	for j, r := range rows {
 		hits[j] = shelf.hit(r)
-		hits[j].Score = scores[r.N] * s.wording(r.Memory)
+		hits[j].Score = scores[r.N] * s.wording(r.Memory) * s.circumstances(r.Memory, newest)
 	}
 	return hits, err
 }
@@ -272,7 +285,8 @@ func (s *search) creditNeighbours(i int, shelf Shelf, candidates map[int64]*cand
 	for n, credits := range lent {
 		if c := candidates[n]; c != nil {
 			for j, credit := range credits {
-				c.credit[j] += credit * (1 - 0.7*c.credit[j])
+				// A long turn stands on its own; it is a short one that needs its neighbours.
+				c.credit[j] += credit * (1 - 0.7*c.credit[j]) * min(1, shortTurn/float64(c.Size))
 			}
 		}
 	}
@@ -287,10 +301,10 @@ func (s *search) score(c *candidate, session, meanSize float64) float64 {
 	if !c.Kind.History() {
 		// A claim has no neighbours, and is the distilled form of what it says.
 		session = score
-		score *= 1.2
+		score *= 1.1
 	}
-	// Length counts only against the longer than usual, which match by chance.
-	score /= 0.85 + 0.15*max(1, float64(c.Size)/meanSize)
+	// Length counts only against the far longer than usual, which match by chance.
+	score /= 1 + 0.15*max(0, float64(c.Size)/meanSize-2)
 	score = (score + sessionCredit*session) / (1 + sessionCredit)
 	if near := s.span.nearness(c.Created); near > 0 {
 		score = score*(1+near) + 0.1*near
@@ -334,6 +348,19 @@ func (s *search) wording(m memory.Memory) float64 {
 			factor += 0.25 * (s.terms[at].weight + s.terms[last].weight)
 		}
 		last = at
+	}
+	return factor
+}
+
+// circumstances order matches of like relevance: a turn that did work before
+// one that only talked, and this branch and the latest work before the rest.
+func (s *search) circumstances(m memory.Memory, newest time.Time) float64 {
+	factor := 1 + 0.15*fade(newest.Sub(m.LastSeen), day)
+	if s.Branch != "" && m.Evidence.Branch == s.Branch {
+		factor += 0.15
+	}
+	if len(m.Files) > 0 || !m.Kind.History() {
+		factor += 0.3
 	}
 	return factor
 }
