@@ -208,7 +208,8 @@ func (m *machine) workers() bool {
 	for _, link := range links {
 		dir, _ := os.Readlink(link)
 		program, _ := os.Readlink(filepath.Join(filepath.Dir(link), "exe"))
-		if program == binary && strings.HasPrefix(dir, m.root) {
+		args, _ := os.ReadFile(filepath.Join(filepath.Dir(link), "cmdline"))
+		if program == binary && strings.HasPrefix(dir, m.root) && bytes.Contains(args, []byte("\x00worker\x00")) {
 			return true
 		}
 	}

@@ -75,8 +75,7 @@ func (s *Session) Take(t *Turn, step Step) []Change {
 	if step.Commit.Hash != "" {
 		s.Commits = addLast(s.Commits, step.Commit.Hash+" "+step.Commit.Subject, 12)
 	}
-	s.takeTasks(t.ID, step)
-	return s.Ran(step)
+	return append(s.takeTasks(t, step), s.Ran(step)...)
 }
 
 // Settle brings the state up to date with a turn, as far as that has been read.

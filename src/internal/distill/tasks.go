@@ -19,7 +19,14 @@ type Task struct {
 	Kept bool   `json:"kept,omitempty"`
 }
 
-func (s *Session) takeTasks(turn string, step Step) {
+func (s *Session) todo(t *Turn, task Task) memory.Memory {
+	m := t.opener.memory(memory.Todo, 0, task.Text, "")
+	m.ID, m.SessionID = memory.NewID("todo", task.Turn, task.Text), s.ID
+	return m
+}
+
+// takeTasks applies a step to the list, and closes what it finishes.
+func (s *Session) takeTasks(t *Turn, step Step) (changes []Change) {
 	if step.AllTasks {
 		for i := range s.Tasks {
 			s.Tasks[i].Done = true // unless the new list has it
@@ -29,31 +36,31 @@ func (s *Session) takeTasks(turn string, step Step) {
 		i := slices.IndexFunc(s.Tasks, func(old Task) bool { return old.Key == task.Key && (task.Text == "" || old.Text == task.Text) })
 		if i >= 0 {
 			s.Tasks[i].Done = task.Done
-		} else if task.Turn = turn; task.Text != "" && len(s.Tasks) < maxTasks {
+		} else if task.Turn = t.ID; task.Text != "" && len(s.Tasks) < maxTasks {
 			s.Tasks = append(s.Tasks, task)
 		}
 	}
-}
-
-func (s *Session) settleTasks(t *Turn) []Change {
-	var changes []Change
-	for i, task := range s.Tasks {
-		m := t.opener.memory(memory.Todo, 0, task.Text, "")
-		m.ID, m.SessionID = memory.NewID("todo", task.Turn, task.Text), s.ID
-		switch {
-		case task.Text == "":
-		case task.Done:
-			if task.Kept && task.Turn == t.ID {
+	s.Tasks = slices.DeleteFunc(s.Tasks, func(task Task) bool {
+		if task.Done {
+			m := s.todo(t, task)
+			if m.LastSeen = step.At; task.Kept && task.Turn == t.ID {
 				changes = append(changes, Change{Retract, m})
 			}
-			m.LastSeen = t.last
 			changes = append(changes, Change{Close, m})
-		case !task.Kept:
+		}
+		return task.Done
+	})
+	return changes
+}
+
+// settleTasks stores the tasks that a turn leaves open.
+func (s *Session) settleTasks(t *Turn) (changes []Change) {
+	for i, task := range s.Tasks {
+		if !task.Kept {
 			s.Tasks[i].Kept = true
-			changes = append(changes, Change{Put, m})
+			changes = append(changes, Change{Put, s.todo(t, task)})
 		}
 	}
-	s.Tasks = slices.DeleteFunc(s.Tasks, func(task Task) bool { return task.Done || task.Text == "" })
 	return changes
 }
 

@@ -123,7 +123,7 @@ func holdersOf(shelf Shelf, text string) (map[int64]float64, error) {
 		partial, err = shelf.HoldingPrefix(text)
 	}
 	// A word that is typed only in part can be longer than its whole form's stem.
-	for cut := 1; err == nil && len(partial) == 0 && cut <= 4 && len(text)-cut >= 6 && !strings.ContainsFunc(text, func(r rune) bool { return r < 'a' || r > 'z' }); cut++ {
+	for cut := 1; err == nil && len(partial) == 0 && cut <= 6 && len(text)-cut >= 6 && !strings.ContainsFunc(text, func(r rune) bool { return r < 'a' || r > 'z' }); cut++ {
 		partial, err = shelf.Holding(-1, text[:len(text)-cut])
 	}
 	holders := make(map[int64]float64, max(len(exact), len(partial)))
