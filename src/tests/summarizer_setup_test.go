@@ -21,8 +21,8 @@ func withModel(t *testing.T, env ...string) (*machine, *modeltest.Server) {
 	return newMachine(t, append([]string{"CARRYOVER_SUMMARIZER=ollama", "CARRYOVER_OLLAMA_URL=" + server.URL}, env...)...), server
 }
 
-func modelItem(kind, text, quote string, supersedes ...string) fields {
-	return fields{"kind": kind, "text": text, "quote": quote, "supersedes": supersedes}
+func modelItem(kind, text, quote string) fields {
+	return fields{"kind": kind, "text": text, "quote": quote}
 }
 
 // modelSays is an answer with these items, and whatever else is given.

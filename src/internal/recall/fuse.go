@@ -1,7 +1,6 @@
 package recall
 
 import (
-	"cmp"
 	"slices"
 
 	"carryover/src/internal/vector"
@@ -10,9 +9,10 @@ import (
 const (
 	// FusionDepth is how far down each ranking fusion looks, at the least.
 	FusionDepth = 50
-	// fusionDamping is reciprocal rank fusion's k. It is small so that an exact
-	// match, which only words can find, is not buried under what both half like.
-	fusionDamping = 10
+	// meaningCredit is the share of the query that being nearest in meaning is
+	// worth. It has halved by the rank halfRank.
+	meaningCredit = 1.0 / 3
+	halfRank      = 5
 	// unrelated is the cosine below which a neighbour is only the least distant.
 	unrelated = 0.2
 )
@@ -44,25 +44,20 @@ func Nearest(shelves []Shelf, q Query, to []float32) ([]Hit, error) {
 	return hits[:min(len(hits), q.Limit)], nil
 }
 
-// Fuse merges two rankings by rank alone, since their scores do not compare.
-// First in both scores 1, and a tie goes to the words.
+// Fuse adds credit for closeness in meaning to the scores by words. So meaning
+// decides where words find little, and a poor model cannot bury a full match.
+// The credit goes by rank, since each model has its own scale of cosines.
 func Fuse(byWords, byMeaning []Hit) []Hit {
-	type key struct {
-		id, project string
-		global      bool
-	}
-	var fused []Hit
-	places := map[key]int{}
-	for _, ranking := range [][]Hit{byWords, byMeaning} {
-		for rank, hit := range ranking {
-			k := key{hit.ID, hit.Project, hit.Global}
-			if _, placed := places[k]; !placed {
-				hit.Score, places[k] = 0, len(fused)
-				fused = append(fused, hit)
-			}
-			fused[places[k]].Score += 0.5 * fusionDamping / float64(fusionDamping+rank)
+	fused := slices.Clone(byWords)
+	for rank, near := range byMeaning {
+		near.Score = meaningCredit * halfRank / float64(halfRank+rank)
+		same := func(h Hit) bool { return h.ID == near.ID && h.Project == near.Project && h.Global == near.Global }
+		if i := slices.IndexFunc(byWords, same); i >= 0 {
+			fused[i].Score += near.Score
+		} else {
+			fused = append(fused, near)
 		}
 	}
-	slices.SortStableFunc(fused, func(a, b Hit) int { return cmp.Compare(b.Score, a.Score) })
+	Rank(fused)
 	return fused
 }
