@@ -1,6 +1,7 @@
 # carryover needs Go and a C compiler. `make help` lists the targets.
 TAGS := sqlite_fts5
 BIN := build/carryover
+VERSION := $(shell awk 'NR == 1 { print $$2 }' bin/release.txt)
 DATA := ../shared/data
 
 .PHONY: help build demo test e2e lint bench bench-recall soak fuzz clean
@@ -9,7 +10,7 @@ help: ## list the targets
 	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / { printf "%-14s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
 
 build: ## build build/carryover
-	go build -tags $(TAGS) -o $(BIN) ./src/cmd/carryover
+	go build -tags $(TAGS) -ldflags "-X main.version=$(VERSION)" -o $(BIN) ./src/cmd/carryover
 
 demo: build ## learn from the sample session and print the next session's briefing
 	@scripts/demo.sh $(BIN)

@@ -10,8 +10,8 @@ import (
 	"carryover/src/internal/hook"
 )
 
-// version is stamped by the build.
-var version = "0.1.0"
+// version is stamped by make, the launcher and releases, from bin/release.txt.
+var version = "0.0.0-source"
 
 func main() {
 	env := config.Env{Getenv: os.Getenv, Environ: os.Environ, Now: time.Now, Version: version}
