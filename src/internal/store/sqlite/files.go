@@ -40,10 +40,10 @@ func Replace(path string, wait time.Duration, build func(fresh string) error) er
 			return nil
 		}
 		if err == nil {
-			err = useWAL(fresh)
+			err = finish(fresh)
 		}
 		if err == nil {
-			err = remove(path, "-wal", "-shm") // a stray log belongs to the file that is gone
+			err = remove(path, "-wal", "-shm", "-journal") // a stray log belongs to the file that is gone
 		}
 		if err != nil {
 			return errors.Join(err, remove(fresh, ""))
@@ -69,15 +69,6 @@ func Locked(path string, wait time.Duration, fn func() error) error {
 	return fn()
 }
 
-// useWAL switches a finished file to write-ahead logging, which also syncs it.
-func useWAL(path string) error {
-	db, err := connect(path, Options{})
-	if err != nil {
-		return err
-	}
-	return errors.Join(db.Script("PRAGMA journal_mode = WAL"), db.Close())
-}
-
 // CopyTo replaces the file at path with a compact copy of the database.
 func (db *DB) CopyTo(path string) error {
 	return Replace(path, db.opts.Wait, db.VacuumInto)
@@ -95,7 +86,7 @@ func (db *DB) VacuumInto(path string) error {
 // Check reads the whole database and reports damage.
 func (db *DB) Check() error {
 	var verdict string
-	if _, err := db.Get("PRAGMA quick_check(1)", nil, &verdict); err != nil || verdict == "ok" {
+	if _, err := db.Get("PRAGMA integrity_check(1)", nil, &verdict); err != nil || verdict == "ok" {
 		return err
 	}
 	return fmt.Errorf("%w: %s", errUnsound, verdict)
@@ -104,10 +95,8 @@ func (db *DB) Check() error {
 // Scrub leaves no trace of deleted rows in free pages, the log or the copies
 // made before migrations.
 func (db *DB) Scrub() error {
-	for _, copy := range beside(db.Path, beforeMigration) {
-		if err := remove(copy, ""); err != nil {
-			return err
-		}
+	if err := db.dropOldSchemas(); err != nil {
+		return err
 	}
 	if err := db.Script("VACUUM"); err != nil {
 		return err
@@ -128,22 +117,35 @@ func (db *DB) Scrub() error {
 // It returns "" if the file at path is sound, as when another process has
 // already replaced it.
 func SetAside(path string, opts Options, now time.Time) (aside string, err error) {
-	opts.Create, opts.ShortLived = false, false
 	err = Locked(path, opts.Wait, func() error {
-		db, err := Open(path, opts)
-		if err == nil {
-			err = errors.Join(db.Check(), db.Close())
-		}
-		if !Damaged(err) {
+		if err := examine(path, opts); !Damaged(err) {
 			return ignoreMissing(err)
 		}
 		aside = path + damaged + now.UTC().Format("20060102-150405.000")
-		if err := ignoreMissing(os.Rename(path+"-wal", aside+"-wal")); err != nil {
-			return err
+		for _, log := range []string{"-wal", "-journal"} {
+			if err := ignoreMissing(os.Rename(path+log, aside+log)); err != nil {
+				return err
+			}
 		}
 		return os.Rename(path, aside)
 	})
 	return aside, err
+}
+
+// examine checks a database without migrating it.
+func examine(path string, opts Options) error {
+	if _, err := os.Stat(path); err != nil {
+		return err
+	}
+	opts.ShortLived = false
+	db, err := connect(path, opts)
+	if err != nil {
+		return err
+	}
+	if _, _, err = db.versions(); err == nil {
+		err = db.Check()
+	}
+	return errors.Join(err, db.Close())
 }
 
 // SetAsideFiles lists the damaged files kept beside the database at path.
@@ -162,7 +164,7 @@ func beside(path, suffix string) []string {
 
 // Remove deletes a database that no process has open, and any unfinished copy.
 func Remove(path string) error {
-	return errors.Join(remove(path, "", "-wal", "-shm"), remove(path+unfinished, "", "-wal", "-shm", "-journal"))
+	return errors.Join(remove(path, "", "-wal", "-shm", "-journal"), remove(path+unfinished, "", "-wal", "-shm", "-journal"))
 }
 
 func remove(path string, suffixes ...string) error {

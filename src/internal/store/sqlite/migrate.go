@@ -10,6 +10,9 @@ import (
 // ErrNewer says that a later release of carryover wrote the database.
 var ErrNewer = errors.New("it was written by a newer carryover and is left untouched; update the plugin to use it")
 
+// ErrOutdated says that the database needs a migration and is past Options.MaxMigrated.
+var ErrOutdated = errors.New("it is waiting to be migrated")
+
 // create builds the database under another name and renames it into place, so
 // that no process ever sees one without its schema.
 func create(path string, opts Options) error {
@@ -39,30 +42,53 @@ func (db *DB) Version() (version int, err error) {
 	return version, err
 }
 
-func (db *DB) migrate() error {
+// versions gives the file's schema version and this release's.
+func (db *DB) versions() (has, wants int, err error) {
 	files, err := fs.ReadDir(db.opts.Migrations, ".")
-	if err != nil {
-		return err
+	if err == nil {
+		has, err = db.Version()
 	}
-	version, err := db.Version()
 	switch {
-	case err != nil || version == len(files):
+	case err != nil:
+	case has > len(files):
+		err = ErrNewer
+	case has == 0:
+		err = fmt.Errorf("%w: it has no schema", errUnsound)
+	}
+	return has, len(files), err
+}
+
+func (db *DB) migrate() error {
+	if has, wants, err := db.versions(); err != nil || has == wants {
 		return err
-	case version > len(files):
-		return ErrNewer
-	case version == 0:
-		return fmt.Errorf("%w: it has no schema", errUnsound)
 	}
-	if err := db.CopyTo(fmt.Sprintf("%s%s%d", db.Path, beforeMigration, version)); err != nil {
-		return fmt.Errorf("backing up before the migration: %w", err)
+	if info, err := os.Stat(db.Path); err == nil && db.opts.MaxMigrated > 0 && info.Size() > db.opts.MaxMigrated {
+		return ErrOutdated
 	}
-	return db.Write(func() error {
-		version, err := db.Version() // another process may have got here first
-		if err != nil {
+	// Under the lock, or a second process could copy the new schema over the old one's backup.
+	return Locked(db.Path, db.opts.Wait, func() error {
+		has, wants, err := db.versions()
+		if err != nil || has == wants {
 			return err
 		}
-		return db.applyFrom(version)
+		if err = db.dropOldSchemas(); err == nil {
+			err = db.CopyTo(fmt.Sprintf("%s%s%d", db.Path, beforeMigration, has))
+		}
+		if err != nil {
+			return fmt.Errorf("backing up before the migration: %w", err)
+		}
+		return db.Write(func() error { return db.applyFrom(has) })
 	})
+}
+
+// dropOldSchemas removes the copies that were made before migrations.
+func (db *DB) dropOldSchemas() error {
+	for _, copy := range beside(db.Path, beforeMigration) {
+		if err := remove(copy, ""); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (db *DB) applyFrom(version int) error {

@@ -33,6 +33,8 @@ type Options struct {
 	// ShortLived says that the process exits right after Close, as a hook
 	// does. Close then leaves a short log for the next process.
 	ShortLived bool
+	// MaxMigrated, unless 0, is the largest file that there is time to migrate.
+	MaxMigrated int64
 }
 
 // DB is one connection to one database. It is for one goroutine at a time.
@@ -62,6 +64,10 @@ func Open(path string, opts Options) (*DB, error) {
 	}
 	if err := db.migrate(); err != nil {
 		return nil, errors.Join(fmt.Errorf("opening %s: %w", path, err), db.Close())
+	}
+	if !opts.ShortLived {
+		// The file may have been moved. This fails while another process has it open, and a later one tries again.
+		_ = db.suitJournal()
 	}
 	return db, nil
 }
