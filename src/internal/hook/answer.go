@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"carryover/src/internal/logs"
 	"carryover/src/internal/ops"
 	"carryover/src/internal/recall"
 )
@@ -45,7 +46,8 @@ func (c *call) tellTrouble() {
 		c.w.Notify(ops.AreaSettings, fmt.Sprintf("nothing is being recorded, because the settings cannot be read: %v.", broken))
 	}
 	now := c.env.Now()
-	for _, t := range c.log.Troubles(c.w.Project.ID) {
+	troubles, repeated := c.log.Troubles(c.w.Project.ID), false
+	for i, t := range troubles {
 		if t.Area == ops.AreaSettings && c.w.Settings.Broken == nil {
 			c.log.Resolve(t.Area, t.Project)
 			continue
@@ -56,10 +58,19 @@ func (c *call) tellTrouble() {
 			message += " This began " + recall.Age(t.Since, now) + "; `carryover status` says more."
 		}
 		starting := c.name == "session-start" && c.Source != "compact"
-		if tell := !t.Told && (c.log.MarkTold(t) == nil || starting) || old && starting; tell && !slices.Contains(c.messages, message) {
-			c.messages = append(c.messages, message)
+		fresh := !t.Told && (c.log.MarkTold(t) == nil || starting)
+		// One cause, such as a full disk, fails learning, recall and the backup alike.
+		known := slices.ContainsFunc(troubles, func(other logs.Trouble) bool { return other.Told && other.Area != t.Area && sameCause(t, other) })
+		if troubles[i].Told = t.Told || fresh; (fresh && !known || old && starting && !repeated) && !slices.Contains(c.messages, message) {
+			c.messages, repeated = append(c.messages, message), repeated || old
 		}
 	}
+}
+
+// sameCause compares what follows the last colon, which is the innermost error.
+func sameCause(a, b logs.Trouble) bool {
+	cause := func(t logs.Trouble) string { return t.Message[strings.LastIndex(t.Message, ": ")+1:] }
+	return cause(a) == cause(b)
 }
 
 func (c *call) answer() (a answer) {

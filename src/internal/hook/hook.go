@@ -139,7 +139,10 @@ func (c *call) run(args []string, in io.Reader) answer {
 	defer c.w.Close()
 	c.w.Untold = c.untold
 	ops.NoteHookRun(c.env, c.name, true)
-	c.fail(ops.AreaRecall, c.handle(c))
+	// A hook that offered nothing is no proof that recall works again.
+	if err := c.handle(c); err != nil || c.block.Text != "" || c.name == "session-start" {
+		c.fail(ops.AreaRecall, err)
+	}
 	c.log.Debug("hook ran", "event", c.name, "project", c.w.Project.ID, "injected", c.block.Chars)
 	return c.answer()
 }

@@ -27,6 +27,7 @@ func (c *call) sessionStart() error {
 			watch = func() error { return st.Watch(c.Transcript, c.dir, c.env.Now()) }
 		}
 	}
+	c.w.CheckFileSystem()
 	if err := c.w.SyncShared(); err != nil {
 		c.fail(ops.AreaRecall, err)
 	}
@@ -56,7 +57,9 @@ func idlePrompt(p *payload) bool {
 func (c *call) prompt() error {
 	err := c.inject(c.w.ForPrompt(c.context(), c.Prompt))
 	if c.w.Settings.Mode == config.Manual && c.w.MaySave() == nil {
-		c.fail(ops.AreaCapture, c.w.RememberTyped(c.Prompt, c.Session))
+		if requests := ops.Typed(c.Prompt, c.Session); len(requests) > 0 {
+			c.capture(c.w.TypedJob(requests), func() error { return c.w.RememberAll(requests) })
+		}
 	}
 	return err
 }

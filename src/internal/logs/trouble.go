@@ -68,8 +68,8 @@ func (l *Log) Resolve(area, project string) {
 func (l *Log) Troubles(project string) []Trouble {
 	entries, _ := os.ReadDir(l.troubleDir())
 	var open []Trouble
-	for _, e := range entries {
-		if t, ok := readTrouble(filepath.Join(l.troubleDir(), e.Name())); ok && (t.Project == "" || t.Project == project) {
+	for _, e := range entries { // a kill can leave a temporary file, which nothing would resolve
+		if t, ok := readTrouble(filepath.Join(l.troubleDir(), e.Name())); ok && filepath.Ext(e.Name()) == ".json" && (t.Project == "" || t.Project == project) {
 			open = append(open, t)
 		}
 	}

@@ -12,7 +12,7 @@ import (
 	"carryover/src/internal/store/sqlite"
 )
 
-// hurriedBytes is the largest database that a hook restores or checks itself.
+// hurriedBytes is the largest database that a hook restores, checks or migrates itself.
 const hurriedBytes = 16 << 20
 
 // ErrDeferred says that a hook left something to the worker and cannot go on without it.
@@ -68,13 +68,19 @@ func (w *Workspace) open(d *database, create bool) (*store.Store, error) {
 	if d.store != nil {
 		return d.store, nil
 	}
-	opts := store.Options{Wait: w.pace.wait(), ShortLived: w.pace == Hurried}
+	opts := store.Options{Wait: w.pace.wait()}
+	if w.pace == Hurried {
+		opts.ShortLived, opts.MaxMigrated = true, hurriedBytes
+	}
 	st, err := store.Open(d.path, opts)
 	if sqlite.Damaged(err) || errors.Is(err, fs.ErrNotExist) {
 		if err = w.mend(d); err == nil {
 			opts.Create = create
 			st, err = store.Open(d.path, opts)
 		}
+	}
+	if errors.Is(err, sqlite.ErrOutdated) {
+		err = errors.Join(ErrDeferred, w.Later(w.Job(JobMend)))
 	}
 	if !create && errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
@@ -97,37 +103,59 @@ func (w *Workspace) mend(d *database) error {
 	if present < 0 && saved < 0 {
 		return nil
 	}
-	if w.pace == Hurried && max(present, saved) > hurriedBytes {
-		return errors.Join(ErrDeferred, w.Later(w.Job(JobMend)))
+	if w.pace == Hurried {
+		// Queued in any case: on a slow disk the hook may run out of time.
+		if err := w.Later(w.Job(JobMend)); max(present, saved) > hurriedBytes {
+			return errors.Join(ErrDeferred, err)
+		}
 	}
 	aside, err := store.SetAside(d.path, w.pace.wait(), w.Env.Now())
-	if err != nil || aside == "" && present >= 0 {
+	if aside != "" && err == nil {
+		w.reportDamage("a damaged database was set aside as " + aside + ". " + afterDamage(saved >= 0))
+	}
+	// If another process has only just set it aside, an empty one must not take the backup's place.
+	if err != nil || size(d.path) >= 0 {
 		return err
 	}
-	if _, err := store.SetAside(d.backup, w.pace.wait(), w.Env.Now()); err != nil {
+	if aside, err = store.SetAside(d.backup, w.pace.wait(), w.Env.Now()); err != nil {
 		return err
+	} else if aside != "" {
+		w.reportDamage("the database was lost, and its damaged backup was set aside as " + aside + ". " + afterDamage(false))
 	}
 	restored, err := store.Restore(d.path, d.backup, w.pace.wait())
-	if err != nil {
-		return err
-	}
 	if restored {
 		w.Log.Info("restored from the backup", "database", d.path)
 	}
-	if aside != "" {
-		then := "There was no backup, so memory starts anew"
-		if restored {
-			then = "Its last backup is in use"
-		}
-		w.Notify(AreaDamage, fmt.Sprintf("a damaged database was set aside as %s. %s; `carryover import` learns again from the transcripts that are left.", aside, then))
-	}
-	return nil
+	return err
 }
 
-// Mend checks both stores from end to end, and mends those that are damaged or missing.
+func afterDamage(backedUp bool) string {
+	if backedUp {
+		return "Its last backup is in use"
+	}
+	return "There was no backup to use, so memory starts anew"
+}
+
+// reportDamage is news each time, whatever the user was told of earlier damage.
+func (w *Workspace) reportDamage(what string) {
+	w.Log.Resolve(AreaDamage, w.Project.ID)
+	w.Notify(AreaDamage, what+"; `carryover import` learns again from the transcripts that are left.")
+}
+
+// damagedFiles lists the files of a database and its backup that were set aside.
+func (d *database) damagedFiles() []string {
+	return append(sqlite.SetAsideFiles(d.path), sqlite.SetAsideFiles(d.backup)...)
+}
+
+// Mend checks both stores from end to end, and mends those that are damaged,
+// missing or of an older schema.
 func (w *Workspace) Mend() error {
 	_ = w.Close() // closing a damaged store can fail too
-	return errors.Join(w.mend(&w.own), w.mend(&w.personal))
+	if err := errors.Join(w.mend(&w.own), w.mend(&w.personal)); err != nil {
+		return err
+	}
+	_, err := w.Shelves()
+	return err
 }
 
 // Mending runs an operation, and once more after mending if it met damage.

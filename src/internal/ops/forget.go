@@ -8,7 +8,6 @@ import (
 
 	"carryover/src/internal/distill"
 	"carryover/src/internal/store"
-	"carryover/src/internal/store/sqlite"
 	"carryover/src/internal/worker"
 )
 
@@ -95,7 +94,7 @@ func (w *Workspace) erase(d *database, deletion func() error) error {
 	if err := w.finishForgetting(d); err != nil {
 		return fmt.Errorf("it is forgotten, but its bytes may still be in %s (%w); `carryover compress` tries again", d.path, err)
 	}
-	for _, aside := range append(sqlite.SetAsideFiles(d.path), sqlite.SetAsideFiles(d.backup)...) {
+	for _, aside := range d.damagedFiles() {
 		w.warn("%s, a damaged database that was set aside, may still hold it; delete that file if you no longer need it", aside)
 	}
 	if err := d.store.BackUp(d.backup); err != nil {

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"strings"
 
 	"github.com/goccy/go-json"
@@ -23,8 +22,10 @@ type JobKind string
 // The kinds of job.
 const (
 	JobLearn   JobKind = "learn"
-	JobEnd     JobKind = "end"  // a session's last lines, and what follows its end
-	JobStep    JobKind = "step" // a command that a hook could not store in time
+	JobEnd     JobKind = "end"      // a session's last lines, and what follows its end
+	JobStep    JobKind = "step"     // a command that a hook could not store in time
+	JobCatchUp JobKind = "catch-up" // the tails of sessions that were not seen to end
+	JobTyped   JobKind = "typed"    // a request to remember that a hook could not store in time
 	JobMend    JobKind = "mend"
 	JobHistory JobKind = "history"
 	JobUpkeep  JobKind = "upkeep"
@@ -154,7 +155,9 @@ func (w *Workspace) do(job worker.Job) error {
 		return w.summarizeJob(job)
 	case JobEmbed:
 		return w.retry(job, AreaEmbeddings, "new memories are found by their words alone", w.Embed(context.Background()))
-	case JobLearn, JobEnd, JobStep, JobHistory:
+	case JobTyped:
+		return w.track(AreaCapture, "remembering failed", w.rememberQueued(job))
+	case JobLearn, JobEnd, JobCatchUp, JobStep, JobHistory:
 		if !w.Learns() {
 			return nil
 		}
@@ -167,6 +170,8 @@ func (w *Workspace) capture(kind JobKind, job worker.Job) error {
 	switch kind {
 	case JobHistory:
 		return w.learnHistory()
+	case JobCatchUp:
+		return w.catchUpAll()
 	case JobStep:
 		var step distill.Step
 		if err := json.Unmarshal(job.Detail, &step); err != nil {
@@ -174,20 +179,10 @@ func (w *Workspace) capture(kind JobKind, job worker.Job) error {
 		}
 		return w.LearnStep(step)
 	}
-	// A session in which nothing was said has no transcript.
-	if err := w.Learn(job.Transcript, job.Dir, false); errors.Is(err, fs.ErrNotExist) {
-		w.Log.Debug("no transcript", "path", job.Transcript)
-	} else if err != nil {
+	if err := w.learnRest(job.Transcript, job.Dir, kind == JobLearn); err != nil || kind == JobLearn {
 		return err
 	}
-	if kind == JobLearn {
-		return nil
-	}
-	st, err := w.Writable()
-	if err != nil {
-		return err
-	}
-	return errors.Join(st.Unwatch(job.Transcript), w.Later(w.Job(JobUpkeep)), w.AfterLearning(job.Transcript, job.Dir, true))
+	return w.endSession(job.Transcript, job.Dir)
 }
 
 // track records a failure as trouble in its area, and a success as its end.

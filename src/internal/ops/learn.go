@@ -167,29 +167,6 @@ func (w *Workspace) Learn(path, dir string, live bool) error {
 	return err
 }
 
-// CatchUp learns the unread tails of sessions that were not seen to end: one
-// whose client was killed, or the one that /clear has just closed.
-func (w *Workspace) CatchUp() error {
-	st, err := w.Store()
-	if st == nil {
-		return err
-	}
-	watched, err := st.Watched(8)
-	room := int64(hurriedTranscript / 4)
-	for _, c := range watched {
-		end := size(c.Path)
-		if end <= c.Read || err != nil {
-			continue
-		}
-		if room -= end - c.Resume; room < 0 {
-			err = w.Later(w.LearnJob(JobLearn, c.Path, c.Dir))
-		} else {
-			err = w.Learn(c.Path, c.Dir, false)
-		}
-	}
-	return errors.Join(err, w.summarizeAbandoned(watched))
-}
-
 // Step reduces a tool call that a hook saw, just as the transcript's would be.
 func (w *Workspace) Step(e transcript.Event) distill.Step {
 	e.Kind, e.At, e.Branch = transcript.Tool, w.Env.Now().UTC(), w.Project.Branch()

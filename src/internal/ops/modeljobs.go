@@ -53,7 +53,7 @@ func (w *Workspace) AfterLearning(path, dir string, final bool) error {
 }
 
 // summarizeAbandoned does for killed sessions what their end would have done.
-func (w *Workspace) summarizeAbandoned(watched []store.Cursor) (err error) {
+func (w *Workspace) summarizeAbandoned(watched []store.Watched) (err error) {
 	if len(watched) == 0 || !w.summarizes() {
 		return nil
 	}

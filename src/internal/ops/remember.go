@@ -8,11 +8,14 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/goccy/go-json"
+
 	"carryover/src/internal/distill"
 	"carryover/src/internal/memory"
 	"carryover/src/internal/recall"
 	"carryover/src/internal/secret"
 	"carryover/src/internal/store"
+	"carryover/src/internal/worker"
 )
 
 // Request is a memory that someone asks to have kept.
@@ -105,23 +108,45 @@ func (w *Workspace) Remember(r Request) (Saved, error) {
 
 func closes(kind memory.Kind) bool { return kind == memory.Todo || kind == memory.Question }
 
-// RememberTyped stores what a prompt asks to have remembered. In manual mode,
-// where transcripts are not read, this is how that request is still met.
-func (w *Workspace) RememberTyped(prompt, session string) error {
+// Typed lists what a prompt asks to have remembered. In manual mode, where
+// transcripts are not read, this is how that request is still met.
+func Typed(prompt, session string) (requests []Request) {
 	if secret.IsDump(prompt) {
 		return nil
 	}
 	said, _ := distill.Statements(secret.Redact(prompt))
 	for _, s := range said {
-		if s.Source != memory.ByUser {
-			continue
+		if s.Source == memory.ByUser {
+			requests = append(requests, Request{Text: s.Text, Kind: s.Kind, Source: s.Source, Files: s.Files, Session: session})
 		}
-		_, err := w.Remember(Request{Text: s.Text, Kind: s.Kind, Source: s.Source, Files: s.Files, Session: session})
-		if err != nil && !errors.Is(err, store.ErrRefused) && !errors.Is(err, ErrNotRecording) {
+	}
+	return requests
+}
+
+// RememberAll stores the requests that may be stored.
+func (w *Workspace) RememberAll(requests []Request) error {
+	for _, r := range requests {
+		if _, err := w.Remember(r); err != nil && !errors.Is(err, store.ErrRefused) && !errors.Is(err, ErrNotRecording) {
 			return err
 		}
 	}
 	return nil
+}
+
+// TypedJob is a job to store what Typed found.
+func (w *Workspace) TypedJob(requests []Request) worker.Job {
+	job := w.Job(JobTyped)
+	job.Detail, _ = json.Marshal(requests)
+	job.Key = string(job.Detail)
+	return job
+}
+
+func (w *Workspace) rememberQueued(job worker.Job) error {
+	var requests []Request
+	if err := json.Unmarshal(job.Detail, &requests); err != nil {
+		return err
+	}
+	return w.RememberAll(requests)
 }
 
 // FilePath gives a path as memories hold it: from the project's root if it is

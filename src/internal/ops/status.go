@@ -11,7 +11,6 @@ import (
 	"carryover/src/internal/install"
 	"carryover/src/internal/recall"
 	"carryover/src/internal/store"
-	"carryover/src/internal/store/sqlite"
 	"carryover/src/internal/worker"
 )
 
@@ -155,9 +154,10 @@ func (w *Workspace) diagnose(s *Status, installed bool) {
 	if installed && w.Settings.Mode != config.Off && !slices.ContainsFunc(s.Hooks, func(h HookRun) bool { return !h.Last.IsZero() }) {
 		s.problem("no hook has run yet. Start a new Claude Code session; if this stays, see `carryover logs`.")
 	}
+	w.CheckFileSystem()
 	for _, t := range w.Log.Troubles(w.Project.ID) {
 		// News of damage stands for as long as the damaged file does.
-		mended := t.Area == AreaDamage && len(sqlite.SetAsideFiles(w.own.path))+len(sqlite.SetAsideFiles(w.personal.path)) == 0
+		mended := t.Area == AreaDamage && len(w.own.damagedFiles())+len(w.personal.damagedFiles()) == 0
 		if t.Area != AreaSettings && !mended {
 			s.problem("%s (%s; began %s, last seen %s)", t.Message, t.Area, recall.Age(t.Since, now), recall.Age(t.Last, now))
 		}

@@ -35,6 +35,16 @@ func (w *Workspace) Notify(area, message string) {
 	}
 }
 
+// CheckFileSystem notes, for every project, that the data folder is on a network.
+func (w *Workspace) CheckFileSystem() {
+	if dir := w.Env.DataDir(); sqlite.OnNetwork(dir) {
+		// A folder that cannot be written is reported by what fails to write there.
+		_ = w.Log.Report(AreaNetwork, "", dir+" is on a network or shared file system, so memory is slower and is only as safe as its locks. Set CARRYOVER_HOME to a local folder.")
+	} else {
+		w.Log.Resolve(AreaNetwork, "")
+	}
+}
+
 // Explain words a failure with what to do about it.
 func Explain(err error) string {
 	switch {

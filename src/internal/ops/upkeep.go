@@ -3,7 +3,6 @@ package ops
 import (
 	"errors"
 	"os"
-	"path/filepath"
 	"time"
 
 	"carryover/src/internal/store"
@@ -17,9 +16,6 @@ const (
 	smallDatabase = 32 << 20
 )
 
-// SessionsDir holds a small file or two for each recent session.
-func SessionsDir(dataDir string) string { return filepath.Join(dataDir, "sessions") }
-
 // changed asks for a backup. The worker makes it when it next runs: a command
 // at a terminal leaves no process behind.
 func (w *Workspace) changed() {
@@ -31,7 +27,7 @@ func (w *Workspace) changed() {
 
 // Upkeep bounds what grows, marks what has gone stale and makes the backups.
 func (w *Workspace) Upkeep() error {
-	w.pruneSessionFiles()
+	w.sweep()
 	for _, d := range []*database{&w.own, &w.personal} {
 		st, err := w.open(d, false)
 		if st == nil && err == nil {
@@ -65,22 +61,11 @@ func (w *Workspace) prune(st *store.Store) error {
 			return err
 		}
 	}
-	cursors, err := st.Cursors()
+	cursors, err := st.Unwatched()
 	for _, c := range cursors {
-		// The client deletes old transcripts. One not yet written has read nothing.
-		if err == nil && c.Read > 0 && size(c.Path) < 0 {
+		if err == nil && size(c.Path) < 0 { // the client deletes old transcripts
 			err = st.DropCursor(c.Path)
 		}
 	}
 	return errors.Join(err, w.CheckFiles())
-}
-
-func (w *Workspace) pruneSessionFiles() {
-	dir := SessionsDir(w.Env.DataDir())
-	entries, _ := os.ReadDir(dir)
-	for _, e := range entries {
-		if info, err := e.Info(); err == nil && w.Env.Now().Sub(info.ModTime()) > ledgerAge {
-			_ = os.Remove(filepath.Join(dir, e.Name())) // the next upkeep tries again
-		}
-	}
 }

@@ -52,9 +52,22 @@ func (s *Store) Unwatch(path string) error {
 	return err
 }
 
-// Watched lists the cursors of sessions that were not seen to end, newest first.
-func (s *Store) Watched(limit int) ([]Cursor, error) {
-	return sqlite.All(s.db, "SELECT "+cursorColumns+" FROM cursors WHERE live > 0 ORDER BY live DESC LIMIT ?", []any{limit}, (*Cursor).fields)
+// Watched is the cursor of a session that was not seen to end.
+type Watched struct {
+	Cursor
+	// Heard is when it last started or finished a turn.
+	Heard time.Time
+}
+
+// Watched lists such sessions, the newest first; all of them if limit is negative.
+func (s *Store) Watched(limit int) ([]Watched, error) {
+	return sqlite.All(s.db, "SELECT "+cursorColumns+", live FROM cursors WHERE live > 0 ORDER BY live DESC LIMIT ?", []any{limit},
+		func(w *Watched) []any { return append(w.fields(), instant{&w.Heard}) })
+}
+
+// Unwatched lists the cursors of sessions that have ended.
+func (s *Store) Unwatched() ([]Cursor, error) {
+	return sqlite.All(s.db, "SELECT "+cursorColumns+" FROM cursors WHERE live = 0", nil, (*Cursor).fields)
 }
 
 // Cursors lists every cursor.
@@ -65,6 +78,9 @@ func (s *Store) Cursors() ([]Cursor, error) {
 // DropCursor forgets how far a transcript was read. Reading it again adds nothing.
 func (s *Store) DropCursor(path string) error {
 	_, err := s.db.Exec("DELETE FROM cursors WHERE path = ?", path)
+	if err == nil {
+		_, err = s.db.Exec("DELETE FROM digests WHERE path = ?", path)
+	}
 	if err == nil {
 		_, err = s.db.Exec("DELETE FROM digests WHERE path = ?", path)
 	}
