@@ -127,5 +127,6 @@ func forgetMemory(c *call) (change, error) {
 
 func refresh(c *call) (change, error) {
 	c.Refresh()
+	c.RefreshNotes()
 	return change{Warnings: c.warnings}, nil
 }

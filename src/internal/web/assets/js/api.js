@@ -7,6 +7,8 @@ if (param('token')) {
   history.replaceState(null, '', here({ token: '' }));
 }
 
+export const stopped = 'The viewer has stopped. Run `carryover web` again, and open the address that it prints.';
+
 async function request(route, values, options) {
   let response, text;
   try {
@@ -15,7 +17,7 @@ async function request(route, values, options) {
     });
     text = await response.text();
   } catch {
-    throw new Error('The viewer has stopped. Run `carryover web` again, and open the address that it prints.');
+    throw new Error(stopped);
   }
   if (response.ok) return text;
   const { error, code } = JSON.parse(text);

@@ -1,23 +1,13 @@
 // The shell: it picks the project and the view, and keeps them in step with the address.
 import { go, here, param, to, view, withQuery } from './address.js';
-import { get, post } from './api.js';
+import { get, post, stopped } from './api.js';
 import { fill, h, refill, typing } from './dom.js';
 import { icon } from './icons.js';
 import { ask, iconButton, notice, toast } from './parts.js';
-import { costView } from './cost.js';
-import { graphView } from './graph.js';
-import { memoriesView } from './memories.js';
-import { nextView } from './next.js';
-import { timelineView } from './timeline.js';
 
-// A view fills its root and returns {update, key, leave}; only update is required.
-const views = {
-  memories: { title: 'Memories', open: memoriesView },
-  timeline: { title: 'Timeline', open: timelineView },
-  next: { title: 'Next session', open: nextView },
-  cost: { title: 'Cost', open: costView },
-  graph: { title: 'Graph', open: graphView },
-};
+// Each view is the module of its name, loaded when it is first shown. Its open()
+// fills a root and returns {update, key, leave}; only update is required.
+const views = { memories: 'Memories', timeline: 'Timeline', next: 'Next session', cost: 'Cost', graph: 'Graph' };
 
 const shortcuts = [
   [['1', '…', '5'], 'Go to a view'], [['/'], 'Search, or try a prompt'], [['↓', '↑', 'j', 'k'], 'Move through a list'],
@@ -28,29 +18,39 @@ const shortcuts = [
 const main = document.getElementById('view');
 const picker = document.getElementById('project');
 let current = {};
+let refreshed;
 
-function route() {
+async function route() {
   const [name, project] = [view(), param('project')];
   if (name !== current.name || project !== current.project) {
     current.leave?.();
-    if (project !== current.project) refresh();
+    const opening = (current = { name, project });
+    showPlace(name, project);
+    const module = await import(`./${name}.js`).catch(() => null);
+    if (current !== opening) return;
     const root = h(`div.view.${name}`);
-    fill(main, root);
-    current = { name, project, ...views[name].open(root) };
-    picker.value = project;
-    document.title = [views[name].title, picker.selectedOptions[0]?.text, 'carryover'].filter(Boolean).join(' · ');
-    refill(document.getElementById('views'), Object.entries(views).map(([id, { title }], i) =>
-      h('a', { href: to(id), 'aria-current': id === name && 'page', 'data-key': id }, icon(id), h('span', null, title), h('kbd', { 'aria-hidden': 'true' }, `${i + 1}`))));
+    fill(main, module ? root : notice(stopped));
+    Object.assign(current, module?.open(root));
   }
-  current.update();
+  await current.update?.();
+  // After the view has its data, since in a large project this is the slower.
+  if (refreshed !== param('project')) refresh();
 }
 
-// refresh takes in shared memories and deleted files, as a session's start would.
+function showPlace(name, project) {
+  picker.value = project;
+  document.title = [views[name], picker.selectedOptions[0]?.text, 'carryover'].filter(Boolean).join(' · ');
+  refill(document.getElementById('views'), Object.entries(views).map(([id, title], i) =>
+    h('a', { href: to(id), 'aria-current': id === name && 'page', 'data-key': id }, icon(id), h('span', null, title), h('kbd', { 'aria-hidden': 'true' }, `${i + 1}`))));
+}
+
+// refresh takes in shared memories, deleted files and new notes, as a session's start would.
 async function refresh() {
+  refreshed = param('project');
   // Whatever stops it stops the view's own request too, which says so.
   const { warnings } = await post('refresh').catch(() => ({ warnings: [] }));
   warnings.forEach((message) => toast(message, { warning: true }));
-  current.update();
+  current.update?.();
 }
 
 function listProjects(projects) {
@@ -103,7 +103,7 @@ function start({ projects, default: first }) {
   addEventListener('keydown', onKey);
   addEventListener('click', onClick);
   // Sessions go on while the viewer is open.
-  addEventListener('focus', () => current.update());
+  addEventListener('focus', refresh);
   go(here({ project: param('project') || first }), { replace: true });
 }
 

@@ -3,6 +3,8 @@ import { h } from './dom.js';
 
 const colours = 8;
 const mostLabels = 70;
+const linksPerNode = 2;
+const pair = (a, b) => [a, b].sort().join('\n');
 const motion = () => (matchMedia('(prefers-reduced-motion: reduce)').matches ? 0 : 400);
 
 // Communities are numbered from the largest, so those get the colours.
@@ -46,16 +48,27 @@ function gravity() {
   return Object.assign(pull, { initialize: (nodes) => { communities = Map.groupBy(nodes, (node) => node.community); } });
 }
 
+// backbone keeps a few links of each node: those within its community, and
+// those to hubs. All the links among a large vault's hubs are a slow, grey blot.
+function backbone({ nodes, edges }) {
+  if (edges.length <= linksPerNode * nodes.length) return edges;
+  const byId = new Map(nodes.map((node) => [node.id, node]));
+  const ends = edges.flatMap((edge) => [[edge.source, edge.target], [edge.target, edge.source]].map(([a, b]) => ({ edge, from: byId.get(a), to: byId.get(b) })));
+  const foreign = ({ from, to }) => from.community !== to.community;
+  ends.sort((a, b) => foreign(a) - foreign(b) || (a.to.kind === 'tag') - (b.to.kind === 'tag') || b.to.degree - a.to.degree);
+  return [...Map.groupBy(ends, (end) => end.from).values()].flatMap((own) => own.slice(0, linksPerNode).map((end) => end.edge));
+}
+
 export function drawGraph(container, onChoose) {
   const graph = new globalThis.ForceGraph(container);
   const font = getComputedStyle(container).fontFamily;
   let palette = readPalette(container);
   let overview, chosen, matches, hovered, lit;
-  let placed = new Map();
+  let [placed, links] = [new Map(), new Map()];
   let [greatest, steered] = [1, false];
 
   const centre = () => chosen?.nodes[0].id;
-  const radius = (node, scale) => (2.6 + 9 * Math.sqrt(Math.min(1, node.degree / greatest))) / Math.min(scale, Math.sqrt(scale));
+  const radius = (node, scale) => (2.6 + 9 * Math.sqrt(Math.min(1, node.degree / greatest))) / Math.sqrt(scale);
   const touches = (link, id) => link.source.id === id || link.target.id === id;
   // Setting a property is how the library is told to paint again.
   const repaint = () => graph.nodeCanvasObject(paintNode);
@@ -87,15 +100,17 @@ export function drawGraph(container, onChoose) {
   function paintLabels(context, scale) {
     const [from, to] = [graph.screen2GraphCoords(0, 0), graph.screen2GraphCoords(graph.width(), graph.height())];
     const taken = [];
+    const room = lit ? mostLabels : Math.min(mostLabels, 6 + (Math.max(1, scale) * graph.width() * graph.height()) / 32000);
     Object.assign(context, {
       font: `500 ${11.5 / scale}px ${font}`, textAlign: 'center', textBaseline: 'top', lineJoin: 'round',
       lineWidth: 3.5 / scale, strokeStyle: palette['--canvas'], fillStyle: palette['--text'],
     });
     for (const node of new Set([hovered, placed.get(centre()), ...placed.values()])) {
-      if (taken.length >= Math.min(mostLabels, lit ? mostLabels : 26 * Math.max(1, scale))) break;
+      if (taken.length >= room) break;
       if (!node || (lit && !lit.has(node.id) && node !== hovered) || node.x < from.x || node.x > to.x || node.y < from.y || node.y > to.y) continue;
       const label = node.label.length > 28 && node !== hovered ? `${node.label.slice(0, 27)}…` : node.label;
-      const box = { x: node.x, y: node.y + radius(node, scale) + 4 / scale, half: context.measureText(label).width / 2 + 5 / scale };
+      const half = context.measureText(label).width / 2 + 5 / scale;
+      const box = { x: Math.min(Math.max(node.x, from.x + half), to.x - half), y: node.y + radius(node, scale) + 4 / scale, half };
       if (taken.some((other) => Math.abs(other.x - box.x) < other.half + box.half && Math.abs(other.y - box.y) < 18 / scale)) continue;
       taken.push(box);
       context.strokeText(label, box.x, box.y);
@@ -113,7 +128,7 @@ export function drawGraph(container, onChoose) {
     graph.zoom(Math.min(3, room(graph.width(), box.x), room(graph.height(), box.y)), duration);
   }
 
-  // arrange lays out the overview and the chosen neighbourhood. Nodes that are there stay put.
+  // arrange lays out the overview and the chosen neighbourhood. Nodes that are there start where they are.
   function arrange() {
     const parts = chosen ? [overview, chosen] : [overview];
     const near = placed.get(centre()) ?? chosen?.nodes.map((node) => placed.get(node.id)).find(Boolean);
@@ -122,7 +137,8 @@ export function drawGraph(container, onChoose) {
       const start = near ? { x: near.x + 30 * Math.cos(nodes.size), y: near.y + 30 * Math.sin(nodes.size) } : {};
       if (!nodes.has(node.id)) nodes.set(node.id, Object.assign(placed.get(node.id) ?? start, node));
     }
-    const links = new Map(parts.flatMap((part) => part.edges).map(({ source, target }) => [[source, target].sort().join('\n'), { source, target }]));
+    const own = chosen?.edges.filter((edge) => edge.source === centre() || edge.target === centre()) ?? [];
+    links = new Map([...overview.edges, ...own].map(({ source, target }) => [pair(source, target), { source, target }]));
     graph.warmupTicks(placed.size ? 0 : 30).graphData({ nodes: [...nodes.values()], links: [...links.values()] });
     placed = nodes;
   }
@@ -141,7 +157,7 @@ export function drawGraph(container, onChoose) {
       context.fill();
     })
     .linkPointerAreaPaint(() => {})
-    .linkColor((link) => palette[touches(link, centre()) || touches(link, hovered?.id) ? '--edge-lit' : lit ? '--edge-faint' : '--edge'])
+    .linkColor((link) => palette[(!matches && touches(link, centre())) || touches(link, hovered?.id) ? '--edge-lit' : lit ? '--edge-faint' : '--edge'])
     .onNodeHover((node) => {
       hovered = node;
       repaint();
@@ -172,15 +188,15 @@ export function drawGraph(container, onChoose) {
 
   return {
     show(next) {
-      [overview, chosen, placed, steered] = [next, null, new Map(), false];
-      greatest = Math.max(12, next.nodes[0].degree);
+      [overview, chosen, placed, steered] = [{ nodes: next.nodes, edges: backbone(next) }, null, new Map(), false];
+      greatest = Math.max(12, next.nodes[Math.floor(next.nodes.length / 50)].degree);
       container.setAttribute('aria-busy', 'true');
       arrange();
     },
     choose(next) {
       if (next === chosen) return;
       [chosen, steered] = [next, false];
-      if (next?.nodes.some((node) => !placed.has(node.id))) arrange();
+      if (next?.nodes.some(({ id }) => (id === centre() ? !placed.has(id) : !links.has(pair(id, centre()))))) arrange();
       else fit();
       light();
     },

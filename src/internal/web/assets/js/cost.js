@@ -66,7 +66,7 @@ function report(days) {
   ];
 }
 
-export function costView(root) {
+export function open(root) {
   const choices = h('nav.segments', { 'aria-label': 'Period' });
   const body = h('div.stack', { id: 'cost' });
   fill(root, h('div.page', null, heading('Cost', 'What memory takes of this project’s context windows and of your model.', choices), body));

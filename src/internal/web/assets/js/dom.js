@@ -41,9 +41,11 @@ export function debounce(action, wait = 120) {
   };
 }
 
-// follow shows a value from the address in a field, unless someone is typing there.
+// follow shows a value from the address in a field. One that has not changed is
+// not written again, since someone may have typed on.
 export function follow(field, value) {
-  if (field !== document.activeElement || field.tagName === 'SELECT') field.value = value;
+  if (field.dataset.followed !== value && field.value !== value) field.value = value;
+  field.dataset.followed = value;
 }
 
 export const typing = (event) => event.target.matches('input, textarea, select');

@@ -37,7 +37,7 @@ function legend(nodes) {
     h('li', null, h('a', { href: here({ node: hub.id }) }, dot({ ...hub, kind: 'note' }), h('span', null, hub.label))));
 }
 
-export function graphView(root) {
+export function open(root) {
   const [search, searchBox] = searchField('Search the vault', debounce((q) => go(here({ q }), { replace: true })));
   const tally = h('span', { id: 'tally' });
   const side = h('div.side-body', { id: 'side' });
@@ -50,7 +50,7 @@ export function graphView(root) {
     h('div.stage', null, surface, key, h('div.zoom', null, amount,
       iconButton('Zoom in', 'plus', () => drawing.zoom(1.6)), iconButton('Zoom out', 'minus', () => drawing.zoom(1 / 1.6)), iconButton('Fit', 'fit', () => drawing.fit()))),
   ];
-  let drawing, chosen, found, hubs, building;
+  let drawing, chosen, found, hubs, building, last;
 
   function showSide() {
     const q = param('q').trim().toLowerCase();
@@ -139,7 +139,10 @@ export function graphView(root) {
     await loadLibrary();
     if (!root.isConnected) return;
     if (drawing) followAddress();
-    if (!building) loadOverview({ limit: size() });
+    // A search or a choice needs no new overview.
+    const moved = drawing && last.address !== location.search && last.size === size();
+    last = { address: location.search, size: size() };
+    if (!building && !moved) loadOverview({ limit: size() });
   }
 
   function onKey(event) {

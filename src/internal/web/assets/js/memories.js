@@ -38,7 +38,7 @@ function nothing() {
     'They appear as you work with Claude Code in this project. `carryover import` learns from your earlier sessions, and `carryover remember "…"` adds one by hand.');
 }
 
-export function memoriesView(root) {
+export function open(root) {
   const [search, searchBox] = searchField('Search memories', debounce(narrow('q', { replace: true })));
   const named = (words) => words.map((word) => [word, capital(word)]);
   const day = (name) => h('input', { type: 'date', name, min: '1970-01-01', max: '2199-12-31', onchange: (event) => event.target.validity.valid && narrow(name, { replace: true })(event.target.value) });
@@ -84,9 +84,9 @@ export function memoriesView(root) {
   }
 
   function close() {
-    const open = results.querySelector('[aria-current]');
+    const opened = results.querySelector('[aria-current]');
     go(here({ id: '' }));
-    (open ?? search).focus();
+    (opened ?? search).focus();
   }
 
   function update() {
@@ -99,8 +99,8 @@ export function memoriesView(root) {
       filtered() && [' · ', h('a', { href: to('memories', params('id')), 'data-key': 'clear' }, 'Clear')]);
     root.classList.toggle('open', param('id') !== '');
     markOpen();
-    load({ ...params(...filters), limit: pageSize, offset: (page() - 1) * pageSize });
     pane.show(param('id'));
+    return load({ ...params(...filters), limit: pageSize, offset: (page() - 1) * pageSize });
   }
 
   function key(event) {

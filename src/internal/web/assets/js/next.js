@@ -57,7 +57,7 @@ function showRecall(block) {
   ];
 }
 
-export function nextView(root) {
+export function open(root) {
   let text = '';
   const pack = h('div');
   const recalled = h('div.recall', { id: 'recalled', 'aria-live': 'polite' });

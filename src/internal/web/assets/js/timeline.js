@@ -50,7 +50,7 @@ function card(session) {
       h('dl.session-facts', null, lines)));
 }
 
-export function timelineView(root) {
+export function open(root) {
   const tally = h('span');
   const body = h('div', { id: 'sessions' });
   fill(root, h('div.page', null, heading('Timeline', tally), body));

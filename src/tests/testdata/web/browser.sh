@@ -1,0 +1,3 @@
+#!/bin/sh
+# Stands for a browser: it notes the address that it was given.
+printf %s "$1" >"$OPENED"
