@@ -31,6 +31,8 @@ type Turn struct {
 	read     []string
 	commit   string
 	withheld bool
+	// worked says that Claude opened a file of the project, or ran a check.
+	worked bool
 	// echoing is set while replies would only repeat memory, and idle while
 	// they answer a mere "ok".
 	echoing, idle bool
@@ -51,13 +53,14 @@ func (t *Turn) Take(s Step) Step {
 	case transcript.Prompt:
 		t.idle = !s.Opens
 	case transcript.Reply:
-		if t.withheld || t.echoing || t.idle && len(s.Text) < pleasantry || t.opener.OnlySaid && len(t.changed) == 0 {
+		if t.withheld || t.echoing || t.idle && len(s.Text) < pleasantry || t.opener.OnlySaid && !t.worked {
 			s.Text = ""
 		} else if s.Text != "" {
 			t.outcome = s.Text
 		}
 	case transcript.Tool:
 		t.idle = false
+		t.worked = t.worked || s.File != "" || len(s.Checks) > 0
 		t.echoing = s.Ours || t.echoing && !s.Alters && len(s.Checks) == 0
 		if s.Commit.Hash != "" {
 			t.commit = s.Commit.Hash
