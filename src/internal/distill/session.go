@@ -38,6 +38,8 @@ type Session struct {
 	Verified []string  `json:"verified,omitempty"`
 	Tasks    []Task    `json:"tasks,omitempty"`
 	Failing  []Failure `json:"failing,omitempty"`
+	// Ticked are the keys of finished tasks, which each new list repeats.
+	Ticked []string `json:"ticked,omitempty"`
 }
 
 // Exchange is a real turn in brief.

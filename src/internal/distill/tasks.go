@@ -36,8 +36,11 @@ func (s *Session) takeTasks(t *Turn, step Step) (changes []Change) {
 		i := slices.IndexFunc(s.Tasks, func(old Task) bool { return old.Key == task.Key && (task.Text == "" || old.Text == task.Text) })
 		if i >= 0 {
 			s.Tasks[i].Done = task.Done
-		} else if task.Turn = t.ID; task.Text != "" && len(s.Tasks) < maxTasks {
+		} else if task.Turn = t.ID; task.Text != "" && len(s.Tasks) < maxTasks && (!task.Done || !slices.Contains(s.Ticked, task.Key)) {
 			s.Tasks = append(s.Tasks, task)
+		}
+		if task.Done && step.AllTasks {
+			s.Ticked = addLast(s.Ticked, task.Key, 30)
 		}
 	}
 	s.Tasks = slices.DeleteFunc(s.Tasks, func(task Task) bool {

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"runtime"
 	"runtime/debug"
 	"slices"
 	"strings"
@@ -80,8 +81,6 @@ func Run(env config.Env, args []string, in io.Reader, out io.Writer) {
 	if env.Getenv(config.InsideVariable) != "" {
 		return
 	}
-	// The process is gone before a collection would pay for itself.
-	debug.SetGCPercent(400)
 	c := &call{env: env, log: logs.New(env)}
 	done := make(chan answer, 1)
 	go func() {
@@ -93,6 +92,7 @@ func Run(env config.Env, args []string, in io.Reader, out io.Writer) {
 				done <- answer{}
 			}
 		}()
+		growStack()
 		done <- c.run(args, in)
 	}()
 	select {
@@ -109,6 +109,15 @@ func Run(env config.Env, args []string, in io.Reader, out io.Writer) {
 		case <-time.After(grace):
 		}
 	}
+}
+
+// growStack makes room while the stack is shallow. Growing it later means
+// reading the tables of every function on it, from pages not yet loaded.
+//
+//go:noinline
+func growStack() {
+	var room [24 << 10]byte
+	runtime.KeepAlive(&room)
 }
 
 // handOn gives what this run still owes to the worker.

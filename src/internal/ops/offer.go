@@ -41,12 +41,21 @@ func (w *Workspace) offer(c Context, frame string, budget int, fill func(recall.
 	if c.Agent == "" {
 		m.Session = c.Session
 	}
-	if c.Session != "" && !c.Emptied && len(shelves) > 0 {
-		if m.Window, err = shelves[0].Window(c.key()); err != nil {
-			return recall.Block{}, err
-		}
+	if len(shelves) == 0 {
+		sections, err := fill(m)
+		return recall.Fit(frame, sections, budget), err
 	}
-	sections, err := fill(m)
+	// One snapshot takes the file's locks once, not for each statement.
+	var sections []recall.Section
+	err = shelves[0].Read(func() (err error) {
+		if c.Session != "" && !c.Emptied {
+			m.Window, err = shelves[0].Window(c.key())
+		}
+		if err == nil {
+			sections, err = fill(m)
+		}
+		return err
+	})
 	return recall.Fit(frame, sections, budget), err
 }
 

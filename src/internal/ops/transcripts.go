@@ -9,6 +9,7 @@ import (
 	"iter"
 	"path/filepath"
 	"runtime"
+	"runtime/debug"
 	"slices"
 	"strings"
 
@@ -104,6 +105,8 @@ type ProjectLearned struct {
 // Import learns from planned transcripts. Files are read on every core and
 // stored in order. progress, which may be nil, is told of bytes done.
 func (w *Workspace) Import(plan []Transcript, progress func(bytes int64)) (results []ProjectLearned, err error) {
+	// Reading keeps little and discards much, so at the usual pace the collector never rests.
+	defer debug.SetGCPercent(debug.SetGCPercent(400))
 	for _, group := range ByProject(plan) {
 		p := group[0].Project
 		o := w.other(p)

@@ -143,6 +143,15 @@ func (s *Store) edit(old Row, change func(*memory.Memory)) (memory.Memory, Outco
 	if err != nil || reflect.DeepEqual(m, old.Memory) {
 		return m, Unchanged, err
 	}
+	// Most changes only count another sighting, which leaves most indexes alone.
+	sighted := old.Memory
+	sighted.Count, sighted.LastSeen, sighted.Evidence = m.Count, m.LastSeen, m.Evidence
+	if reflect.DeepEqual(m, sighted) {
+		e := m.Evidence
+		_, err = s.db.Exec("UPDATE memories SET count = ?, seen = ?, branch = ?, commit_hash = ?, message_id = ?, quote = ? WHERE n = ?",
+			m.Count, m.LastSeen.UnixNano(), e.Branch, e.Commit, e.MessageID, e.Quote, old.N)
+		return m, Updated, err
+	}
 	return m, Updated, s.write(m, old)
 }
 
@@ -169,11 +178,11 @@ func (s *Store) write(m memory.Memory, old Row) error {
 	return s.index(n, old.Memory, m)
 }
 
-// gist is nil for history, which is never merged.
-func gist(m memory.Memory) any {
+// gist is 0 for history, which is never merged.
+func gist(m memory.Memory) int64 {
 	switch {
 	case m.Kind.History():
-		return nil
+		return 0
 	case m.Kind == memory.Command:
 		return hash(strings.TrimSpace(m.Text))
 	}
@@ -183,7 +192,7 @@ func gist(m memory.Memory) any {
 // Alike lists the memories of m's kind that say the same as m, newest first.
 func (s *Store) Alike(m memory.Memory) ([]Row, error) {
 	m.Text = secret.Redact(m.Text)
-	rows, err := s.rows("INDEXED BY memories_gist WHERE gist = ? ORDER BY n DESC", gist(m))
+	rows, err := s.rows("INDEXED BY memories_gist WHERE gist != 0 AND gist = ? ORDER BY n DESC", gist(m))
 	return slices.DeleteFunc(rows, func(r Row) bool {
 		return !sameSort(r.Kind, m.Kind) || r.SharedFile != "" || m.Kind != memory.Command && !words.SameStatement(r.Text, m.Text)
 	}), err

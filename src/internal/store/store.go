@@ -12,13 +12,17 @@ import (
 	"time"
 
 	"carryover/src/internal/store/sqlite"
+	"carryover/src/internal/words"
 )
 
 //go:embed migrations/*.sql
 var migrationFiles embed.FS
 
 // Store is an open database, for one goroutine at a time.
-type Store struct{ db *sqlite.DB }
+type Store struct {
+	db    *sqlite.DB
+	stems words.Stems
+}
 
 // Options say how to open a store; Migrations is filled in here.
 type Options = sqlite.Options
@@ -34,7 +38,7 @@ func Open(path string, opts Options) (*Store, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Store{db}, nil
+	return &Store{db: db}, nil
 }
 
 // Close ends the connection.

@@ -52,7 +52,9 @@ type Reader struct {
 
 // Open starts reading at a saved position, or from the top if the file no
 // longer holds what was read before.
-func Open(path string, from Position) (*Reader, error) {
+func Open(path string, from Position) (*Reader, error) { return open(path, from, 128<<10) }
+
+func open(path string, from Position, buffer int64) (*Reader, error) {
 	info, err := os.Stat(path)
 	if err != nil {
 		return nil, err
@@ -75,7 +77,7 @@ func Open(path string, from Position) (*Reader, error) {
 		pending: map[string]pendingCall{},
 	}
 	unread := r.Size - r.offset
-	r.lines = bufio.NewReaderSize(io.NewSectionReader(file, r.offset, unread), int(min(unread+1, 512<<10)))
+	r.lines = bufio.NewReaderSize(io.NewSectionReader(file, r.offset, unread), int(min(unread+1, buffer)))
 	return r, nil
 }
 
@@ -172,12 +174,11 @@ type Head struct {
 
 // ReadHead reads only as far as the first event that names its folder.
 func ReadHead(path string) (Head, error) {
-	r, err := Open(path, Position{})
+	r, err := open(path, Position{}, 8<<10)
 	if err != nil {
 		return Head{}, err
 	}
 	defer r.Close()
-	r.lines = bufio.NewReaderSize(r.file, 16<<10)
 	for r.parser.firstDir == "" {
 		if _, err := r.Next(); errors.Is(err, io.EOF) {
 			break

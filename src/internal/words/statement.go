@@ -3,6 +3,7 @@ package words
 import (
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 )
 
@@ -36,9 +37,13 @@ func opensClause(word string) bool {
 	return slices.Contains([]string{"in", "on", "for", "when", "befor", "after", "dure", "if"}, word)
 }
 
+var plainer = sync.OnceValue(func() *strings.Replacer {
+	return strings.NewReplacer("’", "'", "`", "", " in this project", "", " in this repository", "", " in this repo", "")
+})
+
 // statement splits at spaces only, so that 1.2 and 12, or C++ and C#, differ.
 func statement(text string) []string {
-	text = strings.NewReplacer("’", "'", "`", "", " in this project", "", " in this repository", "", " in this repo", "").Replace(strings.ToLower(unaccent(text)))
+	text = plainer().Replace(strings.ToLower(unaccent(text)))
 	var tokens []string
 	for field := range strings.FieldsSeq(text) {
 		word := strings.TrimRight(strings.TrimLeft(field, `"'([“`), `"')]”.,;:!?。`)

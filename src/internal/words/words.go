@@ -15,13 +15,35 @@ const maxWordBytes = 64
 
 // Index is the text to store in an FTS5 table that uses the ascii tokenizer:
 // every term of text, stop words included, separated by spaces.
-func Index(text string) string {
+func Index(text string) string { return index(text, Stem) }
+
+func index(text string, stem func(string) string) string {
 	var b strings.Builder
+	b.Grow(len(text))
 	for word := range Split(text) {
-		b.WriteString(Stem(word))
+		b.WriteString(stem(word))
 		b.WriteByte(' ')
 	}
 	return b.String()
+}
+
+// Stems indexes many texts, and stems each word only once. Its zero value is ready.
+type Stems struct{ known map[string]string }
+
+// Index is the package's Index.
+func (s *Stems) Index(text string) string {
+	if s.known == nil || len(s.known) > 50_000 {
+		s.known = map[string]string{}
+	}
+	return index(text, func(word string) string {
+		term, ok := s.known[word]
+		if !ok {
+			word = strings.Clone(word) // or the map would keep the whole text alive
+			term = Stem(word)
+			s.known[word] = term
+		}
+		return term
+	})
 }
 
 // Terms are the distinct terms of text in order, without stop words.

@@ -12,7 +12,7 @@ CREATE TABLE memories (
   verified INTEGER NOT NULL,
   session TEXT NOT NULL,
   size INTEGER NOT NULL, -- derived: bytes of text
-  gist INTEGER, -- derived: equal for statements that may be the same
+  gist INTEGER NOT NULL, -- derived: equal for statements that may be the same; 0 for history
   narrow INTEGER NOT NULL, -- derived: a one-off variant of a command
   anchored INTEGER NOT NULL DEFAULT 0, -- one of its files was seen to exist
   branch TEXT NOT NULL,
@@ -30,9 +30,10 @@ CREATE TABLE memories (
 CREATE INDEX memories_kind ON memories (kind, status, seen);
 CREATE INDEX memories_created ON memories (created);
 CREATE INDEX memories_session ON memories (session, kind, created);
-CREATE INDEX memories_gist ON memories (gist) WHERE gist IS NOT NULL;
-CREATE INDEX memories_tied ON memories (status) WHERE gist IS NOT NULL AND files != '';
-CREATE INDEX memories_featured ON memories (kind, source, narrow, count, seen) WHERE status = 'active' AND gist IS NOT NULL;
+-- Not IS NOT NULL: with such an index SQLite plans every statement anew at each run.
+CREATE INDEX memories_gist ON memories (gist) WHERE gist != 0;
+CREATE INDEX memories_tied ON memories (status) WHERE gist != 0 AND files != '';
+CREATE INDEX memories_featured ON memories (kind, source, narrow, count, seen) WHERE status = 'active' AND gist != 0;
 CREATE INDEX memories_marked ON memories (pinned, shared_file) WHERE pinned OR shared_file != '';
 
 -- Package words makes the terms, so the index keeps no text and no positions.

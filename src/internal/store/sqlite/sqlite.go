@@ -19,7 +19,7 @@ import (
 // walLimit is the size past which closing checkpoints the log. A process that
 // opens an idle database must read its whole log, so the log is kept short;
 // a checkpoint costs two fsyncs, so it is not done on every close.
-const walLimit = 384 << 10
+const walLimit = 192 << 10
 
 // Options say how to open a database.
 type Options struct {
