@@ -85,7 +85,7 @@ func (s *Session) Settle(t *Turn) []Change {
 	this := func(e Exchange) bool { return e.Turn == t.ID }
 	s.First, s.Latest = slices.DeleteFunc(s.First, this), slices.DeleteFunc(s.Latest, this)
 	if t.real() {
-		e := Exchange{Turn: t.ID, At: t.opener.At, Prompt: memory.Clip(t.opener.Text, 300), Outcome: memory.Clip(t.outcome, 450)}
+		e := Exchange{Turn: t.ID, At: t.opener.At, Prompt: memory.Clip(t.opener.Text, 300), Outcome: memory.Clip(t.outcome, 650)}
 		if s.Latest = append(s.Latest, e); len(s.Latest) > 2 {
 			s.Latest = s.Latest[1:]
 		}

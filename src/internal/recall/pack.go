@@ -110,7 +110,7 @@ func (p Pack) Sections(m Moment) ([]Section, error) {
 	last := min(1, len(summaries))
 	return []Section{
 		pinned,
-		{Title: "Last session", Share: 0.36, Lines: m.lines(summaries[:last], 1, func(h Hit) string { return m.account(h, p.Full) })},
+		{Title: "Last session", Share: 0.42, Lines: m.lines(summaries[:last], 1, func(h Hit) string { return m.account(h, p.Full) })},
 		constraints,
 		{Title: "Decisions", Share: 0.15, Lines: m.lines(kinds(memory.Decision), 10, bullet)},
 		{Title: "Facts", Share: 0.12, Lines: m.lines(kinds(memory.Fact), 12, bullet)},
@@ -185,10 +185,13 @@ func oneIf(condition bool) int {
 // account renders a summary whole, but for the parts that have sections of their own.
 func (m Moment) account(h Hit, full bool) string {
 	var lines []string
-	room := 1250
+	room := 1500
 	for line := range strings.Lines(h.Text) {
 		label, _, _ := strings.Cut(line, ":")
-		limit := min(room, 380)
+		limit := min(room, 260)
+		if label == memory.OutcomeLabel || label == memory.RecapLabel {
+			limit = min(room-200, 600) // where the work stands matters most, but its files follow
+		}
 		if full {
 			limit = memory.MaxText
 		} else if room < 60 || label == memory.VerifiedLabel || label == memory.TodosLabel || label == memory.MidwayLabel {
