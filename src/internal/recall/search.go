@@ -17,21 +17,6 @@ const (
 	maxTerms = 64
 )
 
-// What a term is worth to a memory that does not hold it outright.
-const (
-	prefixCredit  = 0.5 // it holds a longer word that starts with the term
-	sessionCredit = 0.5 // the term is somewhere in its session
-)
-
-// shortTurn is the size, in bytes, up to which a turn takes full credit from its neighbours.
-const shortTurn = 400
-
-// A turn that follows a match often answers it; one that precedes it, less so.
-var (
-	creditAfter  = [...]float64{0.6, 0.35}
-	creditBefore = [...]float64{0.3, 0.15}
-)
-
 // Query is an explicit search, which puts relevance before recency.
 type Query struct {
 	Text   string
@@ -41,13 +26,6 @@ type Query struct {
 	Now time.Time
 	// Branch is the one that is checked out.
 	Branch string
-}
-
-// term is a word of the query, with the memories of each shelf that hold it.
-type term struct {
-	text    string
-	weight  float64
-	holders []map[int64]float64
 }
 
 type search struct {
@@ -77,63 +55,6 @@ func Search(shelves []Shelf, q Query) ([]Hit, error) {
 	}
 	Rank(hits)
 	return hits[:min(len(hits), q.Limit)], nil
-}
-
-// lookUp weighs the terms so that they add up to 1. Those of a date count for
-// less than the rest: the date is matched against when a memory was made.
-func (s *search) lookUp(shelves []Shelf, withoutDate string) error {
-	var total, sum float64
-	for _, shelf := range shelves {
-		n, err := shelf.Span()
-		if err != nil {
-			return err
-		}
-		total += float64(n)
-	}
-	texts, undated := words.Query(s.Text), words.Query(withoutDate)
-	for _, text := range texts[:min(len(texts), maxTerms)] {
-		t, holding := term{text: text}, 0.0
-		for _, shelf := range shelves {
-			holders, err := holdersOf(shelf, text)
-			if err != nil {
-				return err
-			}
-			for _, credit := range holders {
-				holding += credit
-			}
-			t.holders = append(t.holders, holders)
-		}
-		if t.weight = rarity(max(holding, 1), total); !slices.Contains(undated, text) {
-			t.weight *= 0.3
-		} else if words.Everyday(text) {
-			t.weight *= 0.7
-		}
-		s.terms, sum = append(s.terms, t), sum+t.weight
-	}
-	for i := range s.terms {
-		s.terms[i].weight /= sum
-	}
-	return nil
-}
-
-func holdersOf(shelf Shelf, text string) (map[int64]float64, error) {
-	exact, err := shelf.Holding(-1, text)
-	var partial []int64
-	if err == nil && (len(text) >= 4 || len(text) == 3 && len(exact) == 0) {
-		partial, err = shelf.HoldingPrefix(text)
-	}
-	// A word that is typed only in part can be longer than its whole form's stem.
-	for cut := 1; err == nil && len(partial) == 0 && cut <= 6 && len(text)-cut >= 6 && !strings.ContainsFunc(text, func(r rune) bool { return r < 'a' || r > 'z' }); cut++ {
-		partial, err = shelf.Holding(-1, text[:len(text)-cut])
-	}
-	holders := make(map[int64]float64, max(len(exact), len(partial)))
-	for _, n := range partial {
-		holders[n] = prefixCredit
-	}
-	for _, n := range exact {
-		holders[n] = 1
-	}
-	return holders, err
 }
 
 // candidate is a memory in the running, with each term's credit to it.
@@ -216,81 +137,6 @@ func (s *search) candidate(i int, o store.Outline) *candidate {
 		c.credit[j] = t.holders[i][o.N]
 	}
 	return c
-}
-
-// sessionScores says how much of the query each session covers, taken whole.
-func (s *search) sessionScores(candidates map[int64]*candidate) map[string]float64 {
-	counts := map[string][]float64{}
-	for _, c := range candidates {
-		if c.Session == "" {
-			continue
-		}
-		if counts[c.Session] == nil {
-			counts[c.Session] = make([]float64, len(s.terms))
-		}
-		for j, credit := range c.credit {
-			counts[c.Session][j] += credit
-		}
-	}
-	scores := make(map[string]float64, len(counts))
-	for session, count := range counts {
-		for j, t := range s.terms {
-			scores[session] += t.weight * count[j] / (count[j] + 1)
-		}
-	}
-	return scores
-}
-
-// creditNeighbours lends the terms of the best episodes to the turns around
-// them. A turn with no word of the query joins only beside a match of several.
-func (s *search) creditNeighbours(i int, shelf Shelf, candidates map[int64]*candidate, own map[int64]float64) error {
-	if len(s.terms) < 2 {
-		return nil
-	}
-	lenders := map[int64]float64{}
-	for n, c := range candidates {
-		if c.Kind == memory.Episode && c.Session != "" {
-			lenders[n] = own[n]
-		}
-	}
-	lent := map[int64][]float64{}
-	var outsiders []int64
-	for _, n := range best(lenders, 80) {
-		before, after, err := shelf.Around(candidates[n].Outline, len(creditAfter))
-		if err != nil {
-			return err
-		}
-		lend := func(to []int64, shares []float64) {
-			for distance, neighbour := range to {
-				if lent[neighbour] == nil {
-					lent[neighbour] = make([]float64, len(s.terms))
-				}
-				held := 0
-				for j, credit := range candidates[n].credit {
-					lent[neighbour][j] = max(lent[neighbour][j], credit*shares[distance])
-					held += int(credit)
-				}
-				if candidates[neighbour] == nil && distance == 0 && held >= 2 {
-					outsiders = append(outsiders, neighbour)
-				}
-			}
-		}
-		lend(before, creditBefore[:])
-		lend(after, creditAfter[:])
-	}
-	joined, err := shelf.Outlines(outsiders, s.Filter)
-	for _, o := range joined {
-		candidates[o.N] = s.candidate(i, o)
-	}
-	for n, credits := range lent {
-		if c := candidates[n]; c != nil {
-			for j, credit := range credits {
-				// A long turn stands on its own; it is a short one that needs its neighbours.
-				c.credit[j] += credit * (1 - 0.7*c.credit[j]) * min(1, shortTurn/float64(c.Size))
-			}
-		}
-	}
-	return err
 }
 
 func (s *search) score(c *candidate, session, meanSize float64) float64 {
