@@ -131,6 +131,20 @@ func TestBrowserWalksTheGraph(t *testing.T) {
 	b.shows("#note", "Acme takes payments")
 }
 
+func TestBrowserChoosesANoteOnTheCanvas(t *testing.T) {
+	m := newMachine(t)
+	putFile(t, filepath.Join(m.home, "Documents/SecondBrain/Oolong.md"), "Steep it for three minutes.\n")
+	v := m.web()
+	b := v.browse(v.origin + "/graph?token=" + v.token)
+	b.until(`document.querySelector('#surface[aria-busy=false]')`)
+	// The only note is in the middle. The library learns where nodes are a moment after drawing them.
+	eventually(t, "a click chooses the note", func() bool {
+		b.click("#surface canvas")
+		return b.eval("location.search.includes('node=note-')") == "true"
+	})
+	b.shows("#note", "Oolong")
+}
+
 func TestBrowserShowsMarkupAsText(t *testing.T) {
 	m := newMachine(t)
 	const markup = `<script>window.ran=1</script><img src=x onerror="window.ran=1">`

@@ -31,6 +31,9 @@ func serveAsset(w http.ResponseWriter, status int, name string) {
 		return
 	}
 	w.Header().Set("Content-Type", contentType(name))
+	if name == "icon.svg" { // or it is fetched again at each change of address
+		w.Header().Set("Cache-Control", "max-age=3600")
+	}
 	w.WriteHeader(status)
 	_, _ = w.Write(content) // the browser has left
 }

@@ -65,6 +65,9 @@ export function detailPane({ changed, close }) {
 
   // act makes a change, and reports whether it was made.
   async function act(route, body, done) {
+    // Forgetting rewrites the database, which takes a while in a large project.
+    if (element.ariaBusy) return false;
+    element.ariaBusy = 'true';
     try {
       const result = await post(`memory/${route}`, { id: memory.id }, body);
       toast(done(result));
@@ -74,6 +77,8 @@ export function detailPane({ changed, close }) {
     } catch (error) {
       fill(trouble, notice(error.message));
       return false;
+    } finally {
+      element.ariaBusy = null;
     }
   }
 
@@ -90,7 +95,7 @@ export function detailPane({ changed, close }) {
   }
 
   async function forget() {
-    const why = [h('blockquote', null, memory.text.slice(0, 400)), h('p', null, 'It is erased from the database and its backup, and is not learned again. This cannot be undone.')];
+    const why = [h('blockquote', null, memoryText({ ...memory, text: memory.text.slice(0, 400) })), h('p', null, 'It is erased from the database and its backup, and is not learned again. This cannot be undone.')];
     if (!await ask('Forget this memory?', why, 'Forget', { danger: true }) || !await act('forget', {}, () => 'Forgotten.')) return;
     go(here({ id: '' }), { replace: true });
     document.getElementById('view').focus();

@@ -29,7 +29,7 @@ export function fill(element, ...children) {
 export function refill(element, ...children) {
   const key = element.contains(document.activeElement) && document.activeElement.dataset.key;
   fill(element, children);
-  if (key) element.querySelector(`[data-key="${CSS.escape(key)}"]`)?.focus({ preventScroll: true });
+  if (key) (element.querySelector(`[data-key="${CSS.escape(key)}"]`) ?? element.closest('[tabindex]'))?.focus({ preventScroll: true });
 }
 
 // debounce waits for a pause in typing, and drops the call if the field has left the page.

@@ -5,13 +5,16 @@ export const compact = (n) => n.toLocaleString('en', { notation: 'compact', maxi
 export const count = (n, one, many = `${one}s`) => `${number(n)} ${n === 1 ? one : many}`;
 export const capital = (word) => word[0].toUpperCase() + word.slice(1);
 
-export const clock = (at) => new Date(at).toLocaleTimeString([], { hour: 'numeric', minute: '2-digit' });
-export const moment = (at) => new Date(at).toLocaleString([], { dateStyle: 'medium', timeStyle: 'short' });
+// Making a formatter costs far more than using one, and a list has a hundred dates.
+const formatters = {};
+const format = (at, options) => (formatters[JSON.stringify(options)] ??= new Intl.DateTimeFormat([], options)).format(new Date(at));
+
+export const clock = (at) => format(at, { hour: 'numeric', minute: '2-digit' });
+export const moment = (at) => format(at, { dateStyle: 'medium', timeStyle: 'short' });
 
 export function date(at, options) {
-  const then = new Date(at);
-  const year = then.getFullYear() === new Date().getFullYear() ? undefined : 'numeric';
-  return then.toLocaleDateString([], { year, month: 'short', day: 'numeric', ...options });
+  const year = new Date(at).getFullYear() === new Date().getFullYear() ? undefined : 'numeric';
+  return format(at, { year, month: 'short', day: 'numeric', ...options });
 }
 
 export function age(at) {

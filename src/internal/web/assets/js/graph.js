@@ -1,5 +1,5 @@
 // The Graph view: the vault's hubs on a canvas, beside a search and the chosen note.
-import { go, here, param } from './address.js';
+import { go, here, param, to } from './address.js';
 import { feed, post } from './api.js';
 import { colourName, drawGraph, loadLibrary } from './canvas.js';
 import { debounce, fill, follow, h, refill, step, typing } from './dom.js';
@@ -34,7 +34,7 @@ function describe({ nodes: [node, ...around], link }) {
 function legend(nodes) {
   const groups = [...Map.groupBy(nodes, (node) => node.community).values()].filter(([hub]) => colourName(hub) !== '--series-rest');
   return groups.sort((a, b) => a[0].community - b[0].community).map(([hub]) =>
-    h('li', null, h('a', { href: here({ node: hub.id }) }, dot({ ...hub, kind: 'note' }), h('span', null, hub.label))));
+    h('li', null, h('a', { href: to('graph', { nodes: param('nodes'), node: hub.id }), title: hub.label }, dot({ ...hub, kind: 'note' }), h('span', null, hub.label))));
 }
 
 export function open(root) {
