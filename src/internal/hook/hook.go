@@ -86,10 +86,10 @@ func Run(env config.Env, args []string, in io.Reader, out io.Writer) {
 	go func() {
 		defer func() {
 			if cause := recover(); cause != nil {
-				c.log.Warn("hook panicked", "event", c.name, "cause", cause, "stack", string(debug.Stack()))
-				_ = c.log.Report(ops.AreaCapture, "", "a hook failed with an internal error; `carryover logs` has the details.")
-				c.handOn()
-				done <- answer{}
+				c.giveUp(done, func() {
+					c.log.Warn("hook panicked", "event", c.name, "cause", cause, "stack", string(debug.Stack()))
+					_ = c.log.Report(ops.AreaCapture, "", "a hook failed with an internal error; `carryover logs` has the details.")
+				})
 			}
 		}()
 		growStack()
@@ -99,11 +99,7 @@ func Run(env config.Env, args []string, in io.Reader, out io.Writer) {
 	case a := <-done:
 		a.write(out)
 	case <-time.After(deadline):
-		go func() {
-			c.handOn()
-			c.log.Warn("hook ran out of time, waiting for its input or for the disk", "args", args)
-			done <- answer{}
-		}()
+		go c.giveUp(done, func() { c.log.Warn("hook ran out of time, waiting for its input or for the disk", "args", args) })
 		select {
 		case <-done:
 		case <-time.After(grace):
@@ -118,6 +114,17 @@ func Run(env config.Env, args []string, in io.Reader, out io.Writer) {
 func growStack() {
 	var room [24 << 10]byte
 	runtime.KeepAlive(&room)
+}
+
+// giveUp hands the work on and says why. It survives a fault in doing so: a
+// crash exits with 2, which the client takes for a veto.
+func (c *call) giveUp(done chan<- answer, report func()) {
+	defer func() {
+		_ = recover()
+		done <- answer{}
+	}()
+	c.handOn()
+	report()
 }
 
 // handOn gives what this run still owes to the worker.

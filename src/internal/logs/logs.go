@@ -35,8 +35,8 @@ type Log struct {
 func New(env config.Env) *Log {
 	return &Log{env: env, logger: sync.OnceValue(func() *log.Logger {
 		_ = os.MkdirAll(filepath.Dir(Current(env)), 0o700) // an unwritable home shows elsewhere
-		file := &lumberjack.Logger{Filename: Current(env), MaxSize: megabytesPerFile, MaxBackups: rotatedFiles}
-		return log.NewWithOptions(redacting{file}, log.Options{
+		file := &lumberjack.Logger{Filename: Current(env), MaxSize: megabytesPerFile}
+		return log.NewWithOptions(&sink{env, file}, log.Options{
 			Level: log.DebugLevel, Formatter: log.LogfmtFormatter, ReportTimestamp: true, TimeFormat: time.RFC3339,
 			TimeFunction: func(time.Time) time.Time { return env.Now() },
 		})
@@ -56,10 +56,18 @@ func (l *Log) Info(message string, pairs ...any) { l.logger().Info(message, pair
 // Warn records something that was skipped or failed.
 func (l *Log) Warn(message string, pairs ...any) { l.logger().Warn(message, pairs...) }
 
-type redacting struct{ file io.Writer }
+// sink redacts each line, and drops the oldest files. lumberjack would do that
+// in the background, which a hook does not live to see.
+type sink struct {
+	env  config.Env
+	file io.Writer
+}
 
-func (r redacting) Write(line []byte) (int, error) {
-	_, err := io.WriteString(r.file, clean(string(line))+"\n")
+func (s *sink) Write(line []byte) (int, error) {
+	_, err := io.WriteString(s.file, clean(string(line))+"\n")
+	for files := Files(s.env); len(files) > 1+rotatedFiles; files = files[1:] {
+		_ = os.Remove(files[0]) // another process may have been quicker
+	}
 	return len(line), err
 }
 
