@@ -31,5 +31,17 @@ bench: ## time hooks and import against their targets; ARGS=-help lists the opti
 bench-recall: build ## measure search and prompt recall on the public data in DATA
 	go run ./src/bench/recall -bin $(BIN) -data $(DATA)
 
+KILLS ?= 1000
+SEED ?= 1
+soak: ## kill KILLS processes at random moments, and run 32 sessions at once
+	go test -tags $(TAGS) -count 1 -timeout 30m -v -run '^TestSoak' ./src/tests ./src/internal/store/sqlite -soak.kills $(KILLS) -soak.seed $(SEED)
+
+FUZZTIME ?= 10s
+fuzz: ## run every fuzz target for FUZZTIME
+	@set -e; grep -ro --include '*_test.go' '^func Fuzz[A-Za-z]*' src | sed 's|/[^/]*:func | |' | while read -r package target; do \
+		echo "$$package $$target"; \
+		go test -tags $(TAGS) -run '^$$' -fuzz "^$$target$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 2s "./$$package"; \
+	done
+
 clean: ## remove what was built
 	rm -rf build dist

@@ -1,0 +1,56 @@
+package recall
+
+import (
+	"errors"
+	"path/filepath"
+	"testing"
+	"time"
+	"unicode/utf8"
+
+	"carryover/src/internal/memory"
+	"carryover/src/internal/store"
+	"carryover/src/internal/words"
+)
+
+// FuzzQuery takes any text through words and SQLite, as a query, a prompt and a
+// memory. None of it may be read as syntax, and a text must find itself.
+func FuzzQuery(f *testing.F) {
+	for _, seed := range []string{
+		"foo-bar", "a.b.c", "C++", `"open`, "NOT", "*", "src/x.go:12", "text:a NEAR(b c) OR ^d", "'); DROP TABLE memories; --", "%_\\",
+		"café getUserId 数据库", "\x00\xff\u0301", "what broke on 2026-02-30 or last week", "İstanbul ǅ ẞ",
+	} {
+		f.Add(seed)
+	}
+	st, err := store.Open(filepath.Join(f.TempDir(), "memory.db"), store.Options{Create: true})
+	if err != nil {
+		f.Fatal(err)
+	}
+	f.Cleanup(func() { _ = st.Close() })
+	shelves, now := []Shelf{{Store: st}}, time.Date(2026, 3, 14, 9, 30, 0, 0, time.UTC)
+	f.Fuzz(func(t *testing.T, text string) {
+		check := func(err error) {
+			t.Helper()
+			if err != nil && !errors.Is(err, store.ErrRefused) && !errors.Is(err, store.ErrNotFound) {
+				t.Fatal(err)
+			}
+		}
+		_, err := st.Insert(memory.Memory{ID: "it", Kind: memory.Fact, Text: text, CreatedAt: now})
+		check(err)
+		row, err := st.Get("it")
+		check(err)
+		defer func() { check(st.Delete(row)) }()
+
+		_, err = Search(shelves, Query{Text: text, Filter: store.Filter{File: text}, Limit: 5, Now: now})
+		check(err)
+		hits, err := Search(shelves, Query{Text: text, Limit: 5, Now: now})
+		check(err)
+		if _, rest := SpanIn(text, now); row.Text == text && rest == text && len(words.Terms(text)) > 0 && len(hits) != 1 {
+			t.Errorf("its own text finds %d memories", len(hits))
+		}
+		sections, err := ForPrompt(Moment{Shelves: shelves, Now: now, Holds: func(Hit) bool { return true }}, Prompt{Text: text, Files: words.Paths(text)})
+		check(err)
+		if block := Fit(NoteFrame, sections, 1200); !utf8.ValidString(block.Text) || utf8.RuneCountInString(block.Text) > 1200 {
+			t.Errorf("the block is %q", block.Text)
+		}
+	})
+}

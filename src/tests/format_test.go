@@ -1,0 +1,124 @@
+//go:build unix
+
+package tests
+
+import (
+	"flag"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"carryover/src/internal/memory"
+	"carryover/src/internal/store/sqlite"
+)
+
+// testdata/format holds, for each schema that was ever released, a database
+// (vN.db) and its export (vN.jsonl). Every later release must read them all.
+
+var writeFormat = flag.Bool("format.write", false, "write the fixture of the current schema")
+
+const migrationsDir = "../internal/store/migrations"
+
+func formatFile(version int, ext string) string {
+	return fmt.Sprintf("testdata/format/v%d.%s", version, ext)
+}
+
+func migrations(t *testing.T) []os.DirEntry {
+	t.Helper()
+	files, err := os.ReadDir(migrationsDir)
+	must(t, err)
+	return files
+}
+
+// formatSession is what the fixture has learned from. It names no real folder.
+func formatSession(m *machine) *session {
+	elsewhere := *m
+	elsewhere.project = "/shop"
+	s := elsewhere.session("fixture")
+	s.at = time.Date(2026, 3, 14, 9, 30, 0, 0, time.UTC)
+	s.prompt("Remember that the staging host is called quillfeather.").reply("Noted, and I will use it.")
+	s.prompt("Fix the rounding in the invoice").todos("x Round half to even", "Cover refunds").edit("cart/total.go")
+	return s.bash("go test ./cart", goPassed).reply("It now rounds half to even.")
+}
+
+// TestWriteFormatFixture is the generator. Run it once for each new migration:
+//
+//	go test -tags sqlite_fts5 ./src/tests -run WriteFormatFixture -format.write
+func TestWriteFormatFixture(t *testing.T) {
+	if !*writeFormat {
+		t.Skip("it runs with -format.write")
+	}
+	m := ruleMachine(t)
+	var memories []memory.Memory
+	for i, kind := range memory.Kinds {
+		at := time.Date(2026, 1, 1+i, 12, 0, 0, i, time.FixedZone("", (i-5)*1800))
+		memories = append(memories, memory.Memory{
+			ID: string(kind), Kind: kind, Status: memory.Statuses[i%len(memory.Statuses)], Source: memory.Sources[i%len(memory.Sources)],
+			Text: fmt.Sprintf("A %s on rounding\nin getUserId, the café and 数据库", kind), CreatedAt: at, LastSeen: at.Add(time.Hour), Count: i + 1,
+			SessionID: "imported", Files: []string{"cart/total.go", "docs"}, Pinned: i == 4, Verified: kind == memory.Command,
+			Evidence:     memory.Evidence{MessageID: "m1", Branch: "main", Commit: "0a1b2c3", Quote: "in its own words"},
+			SupersededBy: "decision", StaleReason: "a reason", Cues: memory.Cues{Command: "go test ./old", Error: "no such package"},
+		})
+	}
+	m.run("import", m.jsonLines("export.jsonl", memories...))
+	m.run("import", "--project", m.project, formatSession(m).save())
+	m.run("forget", m.search("--kind", "fact", "quillfeather")[0].ID)
+	m.hook("session-start", fields{"source": "startup"})
+	m.settle()
+
+	path, version := m.state().Database.Path, len(migrations(t))
+	putFile(t, formatFile(version, "jsonl"), m.run("export"))
+	askSQL(t, path, "UPDATE cursors SET path = '/transcripts/fixture.jsonl', dir = '/shop'")
+	askSQL(t, path, "VACUUM")
+	putFile(t, formatFile(version, "db"), fileText(t, path))
+	must(t, os.Chmod(formatFile(version, "db"), 0o644))
+	must(t, os.Chmod(formatFile(version, "jsonl"), 0o644))
+}
+
+func TestEveryReleasedFormatOpens(t *testing.T) {
+	for i := range migrations(t) {
+		m := ruleMachine(t)
+		putFile(t, m.state().Database.Path, fileText(t, formatFile(i+1, "db")))
+		export := m.run("export")
+		wantSameLines(t, slices.Collect(strings.Lines(fileText(t, formatFile(i+1, "jsonl")))), slices.Collect(strings.Lines(export)))
+
+		// What is derived must still be understood: the index, cues, the ledger, and the marks of what was learned or forgotten.
+		for _, query := range []string{"rounded", "user id", "cafe", "数据"} {
+			if found := m.search("--kind", "decision", query); len(found) != 1 {
+				t.Errorf("v%d: %q finds %q", i+1, query, textsOf(found))
+			}
+		}
+		if state := m.state(); state.Cost.Injections != 1 || state.Transcripts != 1 || len(state.Problems) > 0 {
+			t.Errorf("v%d: the status is %+v", i+1, state)
+		}
+		read := fields{"session_id": "new", "tool_name": "Read", "tool_input": fields{"file_path": filepath.Join(m.project, "cart/total.go")}}
+		wantText(t, "the note on a file", m.hook("pre-tool-use", read).context, "A decision on rounding")
+		m.run("import", "--project", m.project, formatSession(m).save())
+		if n := len(m.list()); n != strings.Count(export, "\n") || len(m.search("quillfeather")) > 0 {
+			t.Errorf("v%d: learning the same session again leaves %q", i+1, textsOf(m.list()))
+		}
+		m.remember("It can still be written to")
+		m.wantSound()
+	}
+}
+
+func TestReleasedMigrationsAreUnchanged(t *testing.T) {
+	const schema = "SELECT name || ': ' || coalesce(sql, '') FROM sqlite_schema ORDER BY name"
+	released, dir := t.TempDir(), t.TempDir()
+	for i, file := range migrations(t) {
+		putFile(t, filepath.Join(released, file.Name()), fileText(t, filepath.Join(migrationsDir, file.Name())))
+		fresh, fixture := filepath.Join(dir, fmt.Sprint("fresh", i)), filepath.Join(dir, fmt.Sprint("fixture", i))
+		db, err := sqlite.Open(fresh, sqlite.Options{Migrations: os.DirFS(released), Create: true})
+		must(t, err)
+		must(t, db.Close())
+		putFile(t, fixture, fileText(t, formatFile(i+1, "db")))
+		if now, then := askSQL(t, fresh, schema), askSQL(t, fixture, schema); now != then {
+			t.Errorf("users have run %s already, so a change needs a migration of its own", file.Name())
+			wantSameLines(t, strings.Split(then, "\n"), strings.Split(now, "\n"))
+		}
+	}
+}
