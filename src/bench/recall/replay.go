@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -72,9 +73,15 @@ func (p product) inject(event, session, prompt string) (string, error) {
 
 // tally gathers a replay's results.
 type tally struct {
-	recency, plain, search, ranking, injected mean
-	spoke, silent                             mean
-	chars                                     map[string]int
+	// apart leaves the prompt's own session out of memory: a window that has
+	// not been compacted holds those turns anyway.
+	apart bool
+
+	recency, plain, search, ranking, injected, spoke mean
+	// recencyThen is recency alone, on the prompts at which recall spoke.
+	injectedThen, recencyThen mean
+	silent                    mean
+	chars                     map[string]int
 }
 
 func replay(p product, folder string) error {
@@ -82,28 +89,33 @@ func replay(p product, folder string) error {
 	if err != nil {
 		return err
 	}
-	t := tally{chars: map[string]int{}}
+	whole, apart := tally{chars: map[string]int{}}, tally{apart: true}
 	for _, h := range all {
-		project, err := p.in(h.name)
+		project, err := p.in(h.name + "-apart")
 		if err == nil {
-			err = t.replay(project, h)
+			err = apart.replay(project, h)
+		}
+		if err == nil {
+			project, err = p.in(h.name)
+		}
+		if err == nil {
+			err = errors.Join(whole.replay(project, h), project.take(h.memories))
 		}
 		for _, other := range all {
 			if err == nil && other.name != h.name {
-				err = t.askUnrelated(project, other)
+				err = whole.askUnrelated(project, other)
 			}
 		}
 		if err != nil {
 			return err
 		}
 	}
-	t.print()
+	report(whole, apart)
 	return nil
 }
 
 // replay asks before each prompt, when memory holds only what came before it.
 func (t *tally) replay(p product, h history) error {
-	var earlier []memory.Memory
 	taken := 0
 	for i, turn := range h.memories {
 		if turn.Kind != memory.Episode {
@@ -111,29 +123,26 @@ func (t *tally) replay(p product, h history) error {
 		}
 		// A summary tells of its whole session, so it waits for that to end.
 		known := slices.DeleteFunc(slices.Clone(h.memories[:i]), func(m memory.Memory) bool {
-			return m.Kind != memory.Episode && !m.CreatedAt.Before(turn.CreatedAt) || m.Kind == memory.Summary && !m.LastSeen.Before(turn.CreatedAt)
+			return t.apart && m.SessionID == turn.SessionID || m.Kind != memory.Episode && !m.CreatedAt.Before(turn.CreatedAt) ||
+				m.Kind == memory.Summary && !m.LastSeen.Before(turn.CreatedAt)
 		})
+		var err error
 		if len(known) > taken {
-			if err := p.take(known); err != nil {
-				return err
-			}
-			taken = len(known)
+			taken, err = len(known), p.take(known)
 		}
 		head := "ref: refs/heads/" + cmp.Or(turn.Evidence.Branch, "unknown") + "\n"
-		if err := os.WriteFile(filepath.Join(p.dir, ".git", "HEAD"), []byte(head), 0o600); err != nil {
+		if err = errors.Join(err, os.WriteFile(filepath.Join(p.dir, ".git", "HEAD"), []byte(head), 0o600)); err == nil && !t.apart {
+			err = t.cost(p, turn)
+		}
+		earlier := slices.DeleteFunc(known, func(m memory.Memory) bool { return m.Kind != memory.Episode })
+		if err == nil && len(turn.Files) > 0 && len(earlier) > 0 {
+			err = t.ask(p, turn, earlier)
+		}
+		if err != nil {
 			return err
 		}
-		if err := t.cost(p, turn); err != nil {
-			return err
-		}
-		if len(turn.Files) > 0 && len(earlier) > 0 {
-			if err := t.ask(p, turn, earlier); err != nil {
-				return err
-			}
-		}
-		earlier = append(earlier, turn)
 	}
-	return p.take(h.memories)
+	return nil
 }
 
 // cost adds what the turn's own session is handed, ledger and all.
@@ -169,13 +178,18 @@ func (t *tally) ask(p product, turn memory.Memory, earlier []memory.Memory) erro
 	if err != nil {
 		return err
 	}
-	text, err := p.inject("user-prompt-submit", "before "+turn.ID, prompt)
-	t.recency.count(hit(earlier[max(0, len(earlier)-5):]))
+	text, err := p.inject("user-prompt-submit", "before "+p.dir+turn.ID, prompt)
+	recent := hit(earlier[max(0, len(earlier)-5):])
+	injected := hit(slices.DeleteFunc(slices.Clone(earlier), func(m memory.Memory) bool { return !strings.Contains(text, "id "+m.ID) }))
+	t.recency.count(recent)
 	t.plain.count(hit(newBM25(earlier).search(prompt, 5)))
 	t.search.count(hit(searched))
 	t.ranking.count(hit(ranked))
-	t.injected.count(hit(slices.DeleteFunc(slices.Clone(earlier), func(m memory.Memory) bool { return !strings.Contains(text, "id "+m.ID) })))
-	t.spoke.count(text != "")
+	t.injected.count(injected)
+	if t.spoke.count(text != ""); text != "" {
+		t.injectedThen.count(injected)
+		t.recencyThen.count(recent)
+	}
 	return err
 }
 
@@ -193,10 +207,24 @@ func (t *tally) askUnrelated(p product, other history) error {
 	return nil
 }
 
-func (t *tally) print() {
-	fmt.Printf("Replay, %d prompts whose turn touches a file\n\n| ranking | hit@5 |\n|---|---|\n", t.recency.n)
-	fmt.Printf("| recency alone | %s |\n| BM25 alone | %s |\n| carryover search | %s |\n", t.recency, t.plain, t.search)
-	fmt.Printf("| prompt recall, its top five | %s |\n| prompt recall, as injected (it speaks at %s%%) | %s |\n\n", t.ranking, t.spoke, t.injected)
+func report(t, apart tally) {
+	fmt.Printf("| hit@5 | all earlier turns (%d prompts) | other sessions' turns (%d prompts) |\n|---|---|---|\n", t.recency.n, apart.recency.n)
+	for _, row := range []struct {
+		name         string
+		whole, apart mean
+	}{
+		{"recency alone", t.recency, apart.recency},
+		{"BM25 alone", t.plain, apart.plain},
+		{"`search`", t.search, apart.search},
+		{"prompt recall's top five", t.ranking, apart.ranking},
+		{"prompt recall as injected, silence counted as a miss", t.injected, apart.injected},
+		{"share of prompts at which it speaks", t.spoke, apart.spoke},
+		{"on those prompts: as injected", t.injectedThen, apart.injectedThen},
+		{"on those prompts: recency alone", t.recencyThen, apart.recencyThen},
+	} {
+		fmt.Printf("| %s | %s | %s |\n", row.name, row.whole, row.apart)
+	}
+	fmt.Println()
 	var chars []int
 	for _, n := range t.chars {
 		chars = append(chars, n)

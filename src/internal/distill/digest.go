@@ -96,7 +96,7 @@ func (t *DigestTurn) take(s Step, e transcript.Event) {
 			t.Passages = append(t.Passages, Passage{Voice: voice, Text: memory.OneLine(text), Turn: t, step: origin})
 		}
 	}
-	if s.Kind == transcript.Prompt || s.Text != "" || len(s.Said)+len(s.Checks) > 0 || s.Commit.Hash != "" {
+	if s.Kind == transcript.Prompt || s.Text != "" || len(s.Said)+len(s.Checks) > 0 || s.Commit.Subject != "" {
 		t.Sources = append(t.Sources, s.ID)
 	}
 	switch {

@@ -38,6 +38,8 @@ type Session struct {
 	Verified []string  `json:"verified,omitempty"`
 	Tasks    []Task    `json:"tasks,omitempty"`
 	Failing  []Failure `json:"failing,omitempty"`
+	// Commit is the hash of the last of Commits, if git printed it.
+	Commit string `json:"commit,omitempty"`
 	// Ticked are the keys of finished tasks, which each new list repeats.
 	Ticked []string `json:"ticked,omitempty"`
 }
@@ -74,8 +76,8 @@ func (s *Session) Take(t *Turn, step Step) []Change {
 	if step.File != "" && step.Alters {
 		s.Files = addLast(s.Files, step.File, 60)
 	}
-	if step.Commit.Hash != "" {
-		s.Commits = addLast(s.Commits, step.Commit.Hash+" "+step.Commit.Subject, 12)
+	if c := step.Commit; c.Subject != "" {
+		s.Commits, s.Commit = addLast(s.Commits, strings.TrimSpace(c.Hash+" "+c.Subject), 12), c.Hash
 	}
 	return append(s.takeTasks(t, step), s.Ran(step)...)
 }

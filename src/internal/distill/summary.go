@@ -16,7 +16,7 @@ func SummaryID(session string) string { return memory.NewID("summary", session) 
 func (s *Session) Summary() Change {
 	m := memory.Memory{
 		ID: SummaryID(s.ID), Kind: memory.Summary, Source: memory.ByRule, SessionID: s.ID,
-		CreatedAt: s.Started, LastSeen: s.Last, Files: newestFirst(s.Files), Evidence: memory.Evidence{Branch: s.Branch},
+		CreatedAt: s.Started, LastSeen: s.Last, Files: newestFirst(s.Files), Evidence: memory.Evidence{Branch: s.Branch, Commit: s.Commit},
 	}
 	var lines []string
 	add := func(label, value string) {
@@ -41,10 +41,7 @@ func (s *Session) Summary() Change {
 	}
 	add(memory.OutcomeLabel, last.Outcome)
 	add(memory.FilesLabel, Listed(m.Files, ", ", 6))
-	commits := newestFirst(s.Commits)
-	if add(memory.CommitsLabel, Listed(commits, "; ", 4)); len(commits) > 0 {
-		m.Evidence.Commit, _, _ = strings.Cut(commits[0], " ")
-	}
+	add(memory.CommitsLabel, Listed(newestFirst(s.Commits), "; ", 4))
 	if len(lines) == 0 {
 		return Change{Retract, m}
 	}

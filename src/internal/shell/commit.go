@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -11,6 +12,7 @@ type Commit struct{ Hash, Branch, Subject, Body string }
 
 // Committed returns the last commit that the output of a run proves, even if a later command of the
 // line failed. A commit in another checkout does not count. Branch is "" on a detached HEAD.
+// A quiet commit is proved by the line's exit status alone, and has no Hash.
 func Committed(r Run) (Commit, bool) {
 	if !strings.Contains(r.Line, "commit") || !strings.Contains(r.Line, "git") {
 		return Commit{}, false
@@ -21,7 +23,7 @@ func Committed(r Run) (Commit, bool) {
 			commit = c
 		}
 	}
-	if commit.Hash == "" {
+	if commit.Hash == "" && (r.Failed || r.Unfinished) {
 		return Commit{}, false
 	}
 	dir, root := places(r.Dir, r.Root)
@@ -41,10 +43,23 @@ func Committed(r Run) (Commit, bool) {
 	}
 	// Git joins the lines of the first paragraph. A message that starts otherwise is not this commit's.
 	first, body, _ := strings.Cut(strings.TrimSpace(last.message()), "\n\n")
-	if subject := strings.Join(strings.Fields(first), " "); subject != "" && strings.Contains(strings.Join(strings.Fields(commit.Subject), " "), subject) {
+	subject := strings.Join(strings.Fields(first), " ")
+	if commit.Hash == "" {
+		if !last.decisive || !last.quiet() || subject == "" || strings.Contains(subject, "$") {
+			return Commit{}, false
+		}
+		commit.Subject = subject
+	}
+	if subject != "" && strings.Contains(strings.Join(strings.Fields(commit.Subject), " "), subject) {
 		commit.Body = strings.TrimSpace(body)
 	}
 	return commit, true
+}
+
+func (st *step) quiet() bool {
+	return slices.ContainsFunc(st.args(), func(w word) bool {
+		return w.value == "--quiet" || isFlag(w.value) && len(w.value) <= 5 && w.value[1] != '-' && strings.Contains(w.value, "q")
+	})
 }
 
 // readCommitLine reads "[main (root-commit) 1a2b3c4] Subject".

@@ -22,6 +22,9 @@ func TestCommitted(t *testing.T) {
 		{"git commit -m 'Add a'", exit1 + "nothing to commit, working tree clean", Commit{}},
 		{"cd /tmp/try && git commit -m 'Add a'", made, Commit{}},
 		{"git -C ../other commit -m 'Add a'", made, Commit{}},
+		{"git add . && git commit -qm 'Add a' && git status", "", Commit{Subject: "Add a"}},
+		{"git commit -qm 'Add a' || true", "", Commit{}},
+		{"git commit -qm 'Add a'", exit1, Commit{}},
 		{"cat git-commit.log", made, Commit{}},
 	} {
 		if got, ok := Committed(run(c.line, c.output)); got != c.want || ok != (c.want != Commit{}) {
