@@ -116,6 +116,17 @@ func TestViewerChangesNothingOnGet(t *testing.T) {
 	wantText(t, "the refreshed list", v.want(http.StatusOK, "GET", "/api/memories", ""), `"stale"`, "whole cents")
 }
 
+func TestViewerSearchCallsNoModel(t *testing.T) {
+	m, model := withEmbeddings(t)
+	m.remember("Tax is rounded per line.")
+	m.settle()
+	before := len(model.Calls())
+	wantText(t, "the search", m.web().want(http.StatusOK, "GET", "/api/memories?q=tax", ""), "rounded per line")
+	if after := len(model.Calls()); before == 0 || after != before {
+		t.Errorf("the model had %d calls before the search, and %d after", before, after)
+	}
+}
+
 func TestViewerOnATakenPort(t *testing.T) {
 	t.Parallel()
 	m := newMachine(t)

@@ -41,6 +41,8 @@ func listMemories(c *call) (memoryPage, error) {
 		return page, err
 	}
 	if text := c.param("q"); strings.TrimSpace(text) != "" {
+		// A search by meaning would call a model at each keystroke, and may queue work, which no GET does.
+		c.Settings.Embeddings.Provider = "none"
 		hits, err := c.Search(ops.Query{Text: text, Filter: filter})
 		hits = slices.DeleteFunc(hits, func(h recall.Hit) bool {
 			return scope != ops.Both && (h.Kind == memory.Note || h.Global != (scope == ops.PersonalOnly))
