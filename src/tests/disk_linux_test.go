@@ -9,6 +9,8 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+
+	"golang.org/x/sys/unix"
 )
 
 // ownMounts gives this test, and the processes that it starts, mounts that
@@ -29,33 +31,42 @@ func (m *machine) unmountLater() {
 	})
 }
 
-// onSmallDisk is a machine with one memory, whose home is a file system of its own.
-func onSmallDisk(t *testing.T) *machine {
-	t.Helper()
-	ownMounts(t)
-	m := ruleMachine(t)
-	must(t, syscall.Mount("tmpfs", m.home, "tmpfs", 0, "size=4m"))
+// smallDisk makes the home a file system of its own.
+func (m *machine) smallDisk() {
+	ownMounts(m.t)
+	must(m.t, syscall.Mount("tmpfs", m.home, "tmpfs", 0, "size=4m"))
 	m.unmountLater()
-	m.remember("--kind", "constraint", wholeCents)
-	m.settle()
-	return m
+}
+
+// obeyPermissions takes root's right to ignore them from the processes that this test starts.
+func (m *machine) obeyPermissions() {
+	if runtime.LockOSThread(); os.Getuid() == 0 {
+		must(m.t, unix.Prctl(unix.PR_CAPBSET_DROP, unix.CAP_DAC_OVERRIDE, 0, 0, 0))
+	}
 }
 
 func TestHomeThatCannotBeWritten(t *testing.T) {
-	remount := func(m *machine, flags uintptr) { must(m.t, syscall.Mount("", m.home, "", syscall.MS_REMOUNT|flags, "")) }
+	remount := func(m *machine, flags uintptr) {
+		must(m.t, syscall.Mount("", m.home, "", syscall.MS_REMOUNT|flags, ""))
+	}
+	chmod := func(m *machine, mode string) { must(m.t, exec.Command("chmod", "-R", mode, m.home).Run()) }
 	for _, c := range []struct {
-		name, advice string
-		spoil, mend  func(*machine)
+		name, advice         string
+		prepare, spoil, mend func(*machine)
 	}{
-		{"full", "The disk is full", func(m *machine) {
+		{"full", "The disk is full", (*machine).smallDisk, func(m *machine) {
 			if err := os.WriteFile(filepath.Join(m.home, "film"), make([]byte, 5<<20), 0o600); !errors.Is(err, syscall.ENOSPC) {
 				m.t.Fatalf("filling the disk: %v", err)
 			}
 		}, func(m *machine) { must(m.t, os.Remove(filepath.Join(m.home, "film"))) }},
-		{"read-only", "Make that place writable", func(m *machine) { remount(m, syscall.MS_RDONLY) }, func(m *machine) { remount(m, 0) }},
+		{"read-only", "Make that place writable", (*machine).smallDisk, func(m *machine) { remount(m, syscall.MS_RDONLY) }, func(m *machine) { remount(m, 0) }},
+		{"forbidden", "Make that place writable", (*machine).obeyPermissions, func(m *machine) { chmod(m, "u-w") }, func(m *machine) { chmod(m, "u+w") }},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			m := onSmallDisk(t)
+			m := ruleMachine(t)
+			c.prepare(m)
+			m.remember("--kind", "constraint", wholeCents)
+			m.settle()
 			db := m.state().Database
 			before := fileText(t, db.Path) + fileText(t, db.Backup)
 			c.spoil(m)

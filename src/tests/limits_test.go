@@ -73,7 +73,7 @@ func TestInputPastALimitIsRefused(t *testing.T) {
 		{"export line", nil, []string{"import", m.hugeFile("export.jsonl", `{"kind":"fact","text":"`, "\"}\n")}, 1, "line 1: it is longer than"},
 		{"note", nil, []string{"graph", "build", "--vault", vault}, 0, "Huge.md"},
 		{"graph file", nil, []string{"graph", "query", "invoice", "--graph", m.hugeFile("graph.json", `{"nodes":[`, "]}")}, 1, "the limit is"},
-		{"MCP message", endlessAfter(call, 'a'), []string{"mcp"}, 1, ""},
+		{"MCP message", endlessAfter(call, 'a'), []string{"mcp"}, 1, "maximum line length"},
 	} {
 		if o := m.capped(c.stdin, c.args...); o.code != c.code || !strings.Contains(o.stdout+o.stderr, c.says) {
 			t.Errorf("%s: %+v", c.name, o)
