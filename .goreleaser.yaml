@@ -47,7 +47,7 @@ archives:
   # Git Bash has tar but not always unzip, so Windows gets the same format.
   - formats: [tar.gz]
     name_template: 'carryover_{{ .Version }}_{{ .Os }}_{{ .Arch }}'
-    files: [LICENSE, README.md, sample/session.jsonl]
+    files: [LICENSE, README.md, sample/session.jsonl, src/internal/web/assets/vendor/LICENSES.txt]
 
 checksum:
   name_template: checksums.txt

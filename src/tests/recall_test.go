@@ -51,7 +51,7 @@ func TestAPromptRecallsWhatBearsOnItOnce(t *testing.T) {
 			t.Errorf("after a %s it was injected %d times, want %d", source, n, want)
 		}
 	}
-	wantText(t, "show", m.run("show", id), "at user-prompt-submit: shares the words webhook", "at session-start")
+	wantText(t, "show", m.run("show", id), "at user-prompt-submit: shares the words webhook, retry", "at session-start")
 	if cost := jsonOf[struct{ Cost struct{ Chars, Tokens int } }](m, "status").Cost; cost.Chars < 300 || cost.Tokens != (cost.Chars+3)/4 {
 		t.Errorf("cost = %+v", cost)
 	}

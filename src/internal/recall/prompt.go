@@ -45,6 +45,7 @@ type match struct {
 
 type promptTerm struct {
 	text    string
+	typed   string // the word as the prompt has it
 	telling bool
 	weight  float64
 	holding float64
@@ -140,8 +141,8 @@ func (m Moment) matches(p Prompt) ([]match, error) {
 // weigh picks the prompt's terms and weighs them so that they add up to 1.
 func (m Moment) weigh(prompt string) ([]promptTerm, error) {
 	var terms []promptTerm
-	for _, text := range words.Terms(prompt) {
-		terms = append(terms, promptTerm{text: text, telling: !words.Everyday(text)})
+	for text, typed := range words.Spelled(prompt) {
+		terms = append(terms, promptTerm{text: text, typed: typed, telling: !words.Everyday(text)})
 	}
 	slices.SortStableFunc(terms, func(a, b promptTerm) int { return oneIf(b.telling) - oneIf(a.telling) })
 	terms = terms[:min(len(terms), promptTerms)]
@@ -233,7 +234,7 @@ func (c *match) weigh(shelf int, terms []promptTerm, files []string) {
 
 func (c *match) hold(t promptTerm) {
 	if c.share += t.weight; t.telling {
-		c.telling = append(c.telling, t.text)
+		c.telling = append(c.telling, t.typed)
 	}
 }
 
@@ -263,7 +264,7 @@ func (m Moment) score(matches []match) {
 		add(m.Branch != "" && c.Evidence.Branch == m.Branch, 0.15, "same branch")
 		recent := fade(newest.Sub(c.LastSeen), day)
 		c.Score += 0.25 * recent
-		add(recent > 0.5, 0, "recent")
+		add(recent > 0.5, 0, "among the latest")
 		if !c.Kind.History() && (c.Source != memory.ByRule || c.Kind != memory.Fact) {
 			c.Score += 0.35
 		} else if len(c.Files) > 0 {

@@ -57,17 +57,28 @@ func Query(text string) []string {
 	return distinct(text, true)
 }
 
-func distinct(text string, keepStops bool) []string {
-	var terms []string
-	seen := map[string]bool{}
-	for word := range Split(text) {
-		if !keepStops && (Stop(word) || loneIdeograph(word, text)) {
-			continue
+// Spelled yields each of Terms with the first word that gave it.
+func Spelled(text string) iter.Seq2[string, string] { return spelled(text, false) }
+
+func spelled(text string, keepStops bool) iter.Seq2[string, string] {
+	return func(yield func(term, word string) bool) {
+		seen := map[string]bool{}
+		for word := range Split(text) {
+			if !keepStops && (Stop(word) || loneIdeograph(word, text)) {
+				continue
+			}
+			if term := Stem(word); !seen[term] {
+				if seen[term] = true; !yield(term, word) {
+					return
+				}
+			}
 		}
-		if term := Stem(word); !seen[term] {
-			seen[term] = true
-			terms = append(terms, term)
-		}
+	}
+}
+
+func distinct(text string, keepStops bool) (terms []string) {
+	for term := range spelled(text, keepStops) {
+		terms = append(terms, term)
 	}
 	return terms
 }
