@@ -7,9 +7,9 @@ linters:
   enable: [bodyclose, copyloopvar, errorlint, misspell, nilerr, rowserrcheck, unconvert, unparam, usestdlibvars, wastedassign]
   exclusions:
     presets: [std-error-handling]
-  settings:
-    misspell:
-      ignore-rules: [summariser]
+    rules:
+      - path: words/everyday\.go # a list of stems
+        linters: [misspell]
 formatters:
   enable: [gofmt]
 issues:

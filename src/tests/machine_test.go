@@ -165,9 +165,9 @@ func (m *machine) payload(given fields) string {
 }
 
 // hook runs a hook, and fails the test if it breaks the client's contract.
-func (m *machine) hook(event string, given fields, args ...string) answer {
+func (m *machine) hook(event string, given fields) answer {
 	m.t.Helper()
-	return m.checked(event, m.try(m.payload(given), append([]string{"hook", event}, args...)...))
+	return m.checked(event, m.try(m.payload(given), "hook", event))
 }
 
 func (m *machine) checked(event string, o outcome) answer {

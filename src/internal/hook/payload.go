@@ -45,12 +45,13 @@ type response struct {
 // left open costs nothing. Errors never quote the input, which may hold anything.
 func readPayload(in io.Reader) (p payload, err error) {
 	data := make([]byte, 0, 4096)
-	for ended := false; ; {
+	for {
 		if len(data) == cap(data) {
 			data = slices.Grow(data, len(data))
 		}
 		n, err := in.Read(data[len(data):cap(data)])
-		data, ended = data[:len(data)+n], errors.Is(err, io.EOF)
+		data = data[:len(data)+n]
+		ended := errors.Is(err, io.EOF)
 		object := bytes.TrimSpace(bytes.TrimPrefix(data, []byte("\xef\xbb\xbf")))
 		switch {
 		case err != nil && !ended:

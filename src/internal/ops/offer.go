@@ -90,7 +90,7 @@ func (w *Workspace) Injected(c Context, event string, b recall.Block, also func(
 // forLedger drops the reasons, which quote the prompt, where nothing may be recorded.
 func (w *Workspace) forLedger(b recall.Block) []store.Injected {
 	items := b.Injected()
-	if w.Settings.Broken != nil || w.Excluded() {
+	if w.offTheRecord() {
 		for i := range items {
 			items[i].Why = ""
 		}

@@ -51,7 +51,7 @@ func (w *Workspace) Share(ids []string) ([]string, error) {
 // SyncShared brings the store into line with the repository's shared files.
 // When they have not changed it only lists the folder.
 func (w *Workspace) SyncShared() error {
-	if !w.judgesFiles() || !w.Settings.Mode.Recalls() || w.Settings.Broken != nil || w.Excluded() {
+	if !w.judgesFiles() || !w.Settings.Mode.Recalls() || w.offTheRecord() {
 		return nil
 	}
 	listing, unlisted := team.List(w.Project.Root)

@@ -158,6 +158,9 @@ var ErrNotRecording = errors.New("nothing was stored")
 // Excluded reports whether the project must never be recorded.
 func (w *Workspace) Excluded() bool { return w.Settings.Excludes(w.Env, w.Project.Place()) }
 
+// offTheRecord reports whether the project is excluded, or may be for all that can be read of the settings.
+func (w *Workspace) offTheRecord() bool { return w.Settings.Broken != nil || w.Excluded() }
+
 // MaySave says why a memory that is asked for cannot be stored, or nil.
 func (w *Workspace) MaySave() error {
 	if err := w.MayChange(); err != nil {

@@ -52,11 +52,7 @@ type Listing struct {
 // which a repository could aim at anything on this machine.
 func folder(root string) (string, error) {
 	for _, dir := range []string{path.Dir(Dir), Dir} {
-		info, err := os.Lstat(filepath.Join(root, dir))
-		if err != nil {
-			break
-		}
-		if !info.IsDir() {
+		if info, err := os.Lstat(filepath.Join(root, dir)); err == nil && !info.IsDir() {
 			return "", fmt.Errorf("%s is a link or a file; make it a plain folder", filepath.Join(root, dir))
 		}
 	}

@@ -53,7 +53,7 @@ func withoutTags(text, tag string) string {
 	for first := true; ; first = false {
 		before, element, found := strings.Cut(text, open)
 		_, after, closed := strings.Cut(element, end)
-		if !closed && !(found && first && strings.TrimSpace(before) == "") {
+		if opens := found && first && strings.TrimSpace(before) == ""; !closed && !opens {
 			kept.WriteString(text)
 			return kept.String()
 		}
