@@ -59,8 +59,10 @@ func (h *home) transcript() string { return h.path("homes", h.name, "long.jsonl"
 // writeTurns appends at least so many bytes to a transcript.
 func writeTurns(path string, size int, turn func() []byte) error {
 	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
-	for n := 0; size > 0 && err == nil; size -= n {
-		n, err = file.Write(turn())
+	for size > 0 && err == nil {
+		lines := turn()
+		_, err = file.Write(lines)
+		size -= len(lines)
 	}
 	return errors.Join(err, file.Close())
 }
