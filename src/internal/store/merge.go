@@ -38,7 +38,8 @@ func sameSort(a, b memory.Kind) bool {
 
 // Save stores a statement, or adds its weight to a memory that says the same.
 // Its id names its source, which counts only once, and never again once forgotten.
-func (s *Store) Save(m memory.Memory) (saved memory.Memory, outcome Outcome, err error) {
+// It is never merged into the memories that apart names.
+func (s *Store) Save(m memory.Memory, apart ...string) (saved memory.Memory, outcome Outcome, err error) {
 	if m, err = Admit(m); err != nil {
 		return m, Unchanged, err
 	}
@@ -52,7 +53,7 @@ func (s *Store) Save(m memory.Memory) (saved memory.Memory, outcome Outcome, err
 			return err
 		}
 		for _, old := range alike {
-			if old.Status == memory.Active || old.Status == memory.Stale || !m.LastSeen.After(old.LastSeen) {
+			if !slices.Contains(apart, old.ID) && (old.Status == memory.Active || old.Status == memory.Stale || !m.LastSeen.After(old.LastSeen)) {
 				outcome = Merged
 				saved, _, err = s.edit(old, func(kept *memory.Memory) { absorb(kept, m) })
 				return err

@@ -3,16 +3,30 @@ package words
 import (
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
 )
+
+// token is a word of a statement that carries meaning.
+type token struct {
+	// term ignores case and inflection; spelling keeps what a name needs.
+	term, spelling string
+	name           bool
+	start, end     int
+}
+
+func (t token) equal(o token) bool {
+	return t.term == o.term && (!t.name && !o.name || t.spelling == o.spelling)
+}
 
 // Gist is equal for texts that may be the same statement: their words that
 // carry meaning, sorted. SameStatement decides.
 func Gist(text string) string {
-	tokens := statement(text)
-	slices.Sort(tokens)
-	return strings.Join(tokens, " ")
+	var terms []string
+	for _, t := range statement(text) {
+		terms = append(terms, t.term)
+	}
+	slices.Sort(terms)
+	return strings.Join(terms, " ")
 }
 
 // SameStatement reports whether two texts differ only in case, punctuation,
@@ -23,54 +37,124 @@ func SameStatement(a, b string) bool {
 	if len(x) == 0 || len(x) != len(y) {
 		return a == b
 	}
-	if slices.Equal(x, y) {
-		return true
-	}
 	// "In CI, use pnpm" is "use pnpm in CI": a leading clause moved to the end.
-	moved := func(x, y []string) bool {
-		return opensClause(x[0]) && strings.Contains(" "+strings.Join(append(x, x...), " ")+" ", " "+strings.Join(y, " ")+" ")
+	moved := func(x, y []token) bool {
+		return opensClause(x[0].term) && find(slices.Concat(x, x), y, token.equal) >= 0
 	}
-	return moved(x, y) || moved(y, x)
+	return slices.EqualFunc(x, y, token.equal) || moved(x, y) || moved(y, x)
 }
 
-func opensClause(word string) bool {
-	return slices.Contains([]string{"in", "on", "for", "when", "befor", "after", "dure", "if"}, word)
+// ReplaceStatement puts mark wherever text says what phrase says, give or take
+// case, punctuation, inflection and filler.
+func ReplaceStatement(text, phrase, mark string) string {
+	wanted, tokens := statement(phrase), statement(text)
+	var kept strings.Builder
+	from := 0
+	for len(wanted) > 0 {
+		at := find(tokens, wanted, func(a, b token) bool { return a.term == b.term })
+		if at < 0 {
+			break
+		}
+		kept.WriteString(text[from:tokens[at].start] + mark)
+		from, tokens = tokens[at+len(wanted)-1].end, tokens[at+len(wanted):]
+	}
+	return kept.String() + text[from:]
 }
 
-var plainer = sync.OnceValue(func() *strings.Replacer {
-	return strings.NewReplacer("’", "'", "`", "", " in this project", "", " in this repository", "", " in this repo", "")
-})
-
-// statement splits at spaces only, so that 1.2 and 12, or C++ and C#, differ.
-func statement(text string) []string {
-	text = plainer().Replace(strings.ToLower(unaccent(text)))
-	var tokens []string
-	for field := range strings.FieldsSeq(text) {
-		word := strings.TrimRight(strings.TrimLeft(field, `"'([“`), `"')]”.,;:!?。`)
-		switch word {
-		case "", "-", "–", "—", "the", "an", "we", "our", "please", "always", "just", "really", "here", "that", "is", "are", "be", "do", "does", "let's", "we'll", "will":
-		case "don't", "doesn't", "isn't", "aren't", "won't", "never":
-			tokens = append(tokens, "not")
-		default:
-			if !strings.ContainsFunc(word, func(r rune) bool { return !unicode.IsLetter(r) }) {
-				word = inflected(word)
-			}
-			tokens = append(tokens, word)
+func find(tokens, run []token, equal func(a, b token) bool) int {
+	for i := 0; i+len(run) <= len(tokens); i++ {
+		if slices.EqualFunc(tokens[i:i+len(run)], run, equal) {
+			return i
 		}
 	}
-	// "a" is an article before a word, but a name at the end: "plan a".
-	for i := len(tokens) - 2; i >= 0; i-- {
-		if tokens[i] == "a" {
+	return -1
+}
+
+func opensClause(term string) bool {
+	return slices.Contains([]string{"in", "on", "for", "when", "befor", "after", "dure", "if"}, term)
+}
+
+// statement splits at spaces only, so that 1.2 and 12, or C++ and C#, differ.
+func statement(text string) []token {
+	var tokens []token
+	previous, end := "", 0
+	for field := range strings.FieldsSeq(text) {
+		start := end + strings.Index(text[end:], field)
+		end = start + len(field)
+		t := tokenOf(field, end == len(strings.TrimRight(text, " \r\n")), previous != "" && !strings.ContainsAny(previous[len(previous)-1:], ".:!?"))
+		t.start, t.end = t.start+start, t.end+start
+		negated := len(tokens) > 0 && tokens[len(tokens)-1].term == "not"
+		if !filler(t.term, strings.ToLower(previous), negated) {
+			t.term = inflected(t.term)
+			tokens = append(tokens, t)
+		}
+		previous = field
+	}
+	for i := len(tokens) - 1; i >= 0; i-- {
+		switch rest := tokens[i+1:]; {
+		case len(rest) == 0:
+		case tokens[i].term == "a": // an article before a word, but a name at the end: "plan a"
 			tokens = slices.Delete(tokens, i, i+1)
+		case tokens[i].term == "in" && len(rest) > 1 && rest[0].spelling == "this" && slices.Contains([]string{"project", "repository", "repo"}, rest[1].spelling):
+			tokens = slices.Delete(tokens, i, i+3)
+		default:
+			tokens[i].name = tokens[i].name || namesThing(rest[0].spelling)
+			rest[0].name = rest[0].name || namesThing(tokens[i].spelling)
 		}
 	}
 	return tokens
 }
 
+// tokenOf takes the punctuation off a word. Before the last, ! and ? can be
+// part of a method's name.
+func tokenOf(field string, last, midSentence bool) token {
+	closers := "\"')]”`*.,;:。"
+	if last {
+		closers += "!?"
+	}
+	opened := strings.TrimLeft(field, "\"'([“`*")
+	word := strings.TrimRight(opened, closers)
+	if word == "" && strings.Trim(field, "`") == "*" {
+		opened, word = field, field
+	}
+	t := token{start: len(field) - len(opened), term: strings.ReplaceAll(strings.ToLower(unaccent(word)), "’", "'")}
+	t.end, t.spelling = t.start+len(word), t.term
+	if strings.HasPrefix(word, "-") || strings.Contains(word, "_") { // flags and variables mind their case
+		t.spelling, t.name = word, true
+	}
+	t.name = t.name || strings.HasPrefix(field, "`") || midSentence && strings.ContainsFunc(word, unicode.IsUpper)
+	if slices.Contains([]string{"don't", "doesn't", "isn't", "aren't", "won't", "never"}, t.term) {
+		t.term, t.spelling = "not", "not"
+	}
+	return t
+}
+
+// filler reports whether a word adds nothing where it stands.
+func filler(word, previous string, negated bool) bool {
+	switch word {
+	case "", "-", "–", "—", "the", "an", "we", "our", "please", "really", "here", "that", "is", "are", "be", "do", "does", "let's", "we'll":
+		return true
+	case "always":
+		return !negated
+	case "will": // "we will use" is a decision, but "it will be on" is not on yet
+		return previous == "we"
+	case "just": // also a task runner
+		return previous == "we" || previous == "let's" || previous == "please"
+	}
+	return false
+}
+
+// namesThing reports whether the word beside this one is likely to be a name,
+// of which a plural is another name.
+func namesThing(word string) bool {
+	return slices.Contains([]string{"table", "column", "field", "branch", "folder", "directory", "package", "module", "bucket", "queue", "topic",
+		"environment", "cluster", "namespace", "schema", "target", "label", "called", "named"}, word)
+}
+
 // inflected stems only what ends like a plural or a verb form, since a stemmer
 // also makes one word of "general" and "generic". HTTPS is not a plural.
 func inflected(word string) string {
-	if !strings.ContainsAny(word, "aeiouy") {
+	if !strings.ContainsAny(word, "aeiouy") || strings.ContainsFunc(word, func(r rune) bool { return !unicode.IsLetter(r) }) {
 		return word
 	}
 	if stem := Stem(word); len(word)-len(stem) <= 1 || strings.HasSuffix(word, "s") || strings.HasSuffix(word, "ed") || strings.HasSuffix(word, "ing") {

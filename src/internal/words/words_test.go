@@ -48,6 +48,17 @@ func TestSameStatement(t *testing.T) {
 		{"Ask Ana first", "Ask Bo first", false},
 		{"Team A owns billing", "Team B owns billing", false},
 		{"Keep x < y", "Keep x > y", false},
+		{"We will use Node.js in this repo!", "use node.js", true},
+		{"Don't always retry on 500", "Never retry on 500", false},
+		{"Run test before pushing", "Run just test before pushing", false},
+		{"Deploy to the staging branch", "Deploy to the stage branch", false},
+		{"The table is user", "The table is users", false},
+		{"Import from `model`", "Import from `models`", false},
+		{"Ask Roberts about billing", "Ask Robert about billing", false},
+		{"Clean with git branch -D", "Clean with git branch -d", false},
+		{"Set API_URL", "Set api_url", false},
+		{"Call save! in jobs", "Call save in jobs", false},
+		{"The cache is enabled", "The cache will be enabled", false},
 	} {
 		if got := Gist(c.a) == Gist(c.b) && SameStatement(c.a, c.b); got != c.same {
 			t.Errorf("%q and %q: same = %v", c.a, c.b, got)
