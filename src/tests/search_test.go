@@ -35,7 +35,7 @@ func TestSearchFinds(t *testing.T) {
 		`{"id":"stem","kind":"decision","text":"We chose migrating authentication lazily"}`,
 	)
 	for query, want := range map[string]string{
-		"foo-bar": "hyphen", "a.b.c": "hyphen", "C++": "cpp", "src/x.go:12": "path", "user id": "camel", "get_user_id": "camel", "tenantKey": "snake",
+		"foo-bar": "hyphen", "a.b.c": "hyphen", "C++": "cpp", "src/x.go:12": "path", "user id": "camel", "get_user_id": "camel", "userid": "camel", "tenantKey": "snake",
 		"cafe": "accent", "CAFE\u0301": "accent", "连接": "zh", "池": "zh", "環境": "ja", "キャッシュ": "ja", "migrations": "stem", "auth": "stem", "authenticati": "stem", "choose": "stem",
 		"could somebody explain why on earth anonymous guests would receive a null from that endpoint": "camel",
 	} {

@@ -192,10 +192,11 @@ func (m Moment) account(h Hit, full bool) string {
 		if label == memory.OutcomeLabel || label == memory.RecapLabel {
 			limit = min(room-200, 600) // where the work stands matters most, but its files follow
 		}
+		if label == memory.VerifiedLabel || label == memory.TodosLabel || !full && (room < 60 || label == memory.MidwayLabel) {
+			continue
+		}
 		if full {
 			limit = memory.MaxText
-		} else if room < 60 || label == memory.VerifiedLabel || label == memory.TodosLabel || label == memory.MidwayLabel {
-			continue
 		}
 		if line = Quote(line, limit); line != "" {
 			lines, room = append(lines, line), room-chars(line)

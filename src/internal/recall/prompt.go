@@ -88,22 +88,6 @@ func ForPrompt(m Moment, p Prompt) ([]Section, error) {
 	return []Section{{Lines: m.lines(hits, len(hits), render)}}, err
 }
 
-// followScore is what an episode needs to come along with one that clears the bar.
-const followScore = 0.3
-
-// clears is the bar. A claim is short, so one telling word can show that it
-// applies; a turn is long, and shares a word or two with anything.
-func (c match) clears() bool {
-	n := len(c.telling)
-	switch {
-	case c.file != "":
-		return true
-	case c.Kind.History() || c.Kind == memory.Fact && c.Source == memory.ByRule:
-		return n >= 1 && c.share >= 0.8 || n >= 2 && c.share >= 0.4 || n >= 3 && c.share >= 0.25 && c.familiar >= 0.8 || n >= 4 && c.share >= 0.3
-	}
-	return n >= 1 && c.share >= 0.4 || n >= 2 && c.share >= 0.2 || n >= 3
-}
-
 // matches weighs a bounded set of candidates: those that hold the prompt's
 // words, those tied to its files, and the latest turns.
 func (m Moment) matches(p Prompt) ([]match, error) {

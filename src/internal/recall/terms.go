@@ -61,8 +61,14 @@ func holdersOf(shelf Shelf, text string) (map[int64]float64, error) {
 		partial, err = shelf.HoldingPrefix(text)
 	}
 	// A word that is typed only in part can be longer than its whole form's stem.
-	for cut := 1; err == nil && len(partial) == 0 && cut <= 6 && len(text)-cut >= 6 && !strings.ContainsFunc(text, func(r rune) bool { return r < 'a' || r > 'z' }); cut++ {
+	for cut := 1; err == nil && len(partial) == 0 && cut <= 6 && len(text)-cut >= 6 && letters(text); cut++ {
 		partial, err = shelf.Holding(-1, text[:len(text)-cut])
+	}
+	// "userid" is a part of getUserId, which is indexed by its words.
+	for cut := 2; err == nil && len(partial) == 0 && cut <= len(text)-2 && len(text) <= 24 && letters(text); cut++ {
+		if !words.Stop(text[:cut]) && !words.Stop(text[cut:]) {
+			partial, err = shelf.Holding(-1, words.Stem(text[:cut]), text[cut:])
+		}
 	}
 	holders := make(map[int64]float64, max(len(exact), len(partial)))
 	for _, n := range partial {
@@ -72,4 +78,8 @@ func holdersOf(shelf Shelf, text string) (map[int64]float64, error) {
 		holders[n] = 1
 	}
 	return holders, err
+}
+
+func letters(text string) bool {
+	return !strings.ContainsFunc(text, func(r rune) bool { return r < 'a' || r > 'z' })
 }
