@@ -271,3 +271,15 @@ func TestPublicTranscriptsGiveABriefing(t *testing.T) {
 		t.Error("other projects' sessions changed this project")
 	}
 }
+
+func TestASecretFromThePromptIsHiddenWhereClaudeRepeatsIt(t *testing.T) {
+	t.Parallel()
+	m := newMachine(t)
+	m.session("s1").prompt("the db password is hunter22x, so connect with hunter22x and list the tables").
+		todos("Try hunter22x on the replica").bash("./connect hunter22x", "Exit code 1\nerror: hunter22x was refused").
+		reply("I connected with `hunter22x` and found three tables.").stop()
+	if files := m.onDisk("hunter22x"); files != nil {
+		t.Errorf("the password is in %q:\n%s", files, m.run("export"))
+	}
+	wantText(t, "the pack", m.run("load-context"), "found three tables", "on the replica")
+}

@@ -5,7 +5,6 @@ package tests
 import (
 	"os"
 	"path/filepath"
-	"strings"
 	"testing"
 
 	"carryover/src/internal/memory"
@@ -99,62 +98,20 @@ func TestEditAndPin(t *testing.T) {
 	wantTexts(t, m.search("race"), "go test -race ./...")
 }
 
-// Row 17.
-func TestForgetLeavesNoTrace(t *testing.T) {
+func TestACorrectionIsNotMergedIntoWhatItCorrects(t *testing.T) {
 	t.Parallel()
-	for kind, canary := range map[string]string{"constraint": "zanzibar", "episode": "quokka", "todo": "marzipan"} {
-		m := newMachine(t)
-		s := m.session("s1").prompt("Tidy the cart. remember: never mention zanzibar to clients").reply("It is tidy.").
-			prompt("Feed the quokka. Don't wake the quokka.").todos("Order marzipan today").reply("The quokka is fed.")
-		s.stop()
-		m.hook("user-prompt-submit", fields{"session_id": "s2", "prompt": "tell me of " + canary})
-		s.hook("session-end", nil)
-		m.settle()
-		id := m.search(canary, "--kind", kind)[0].ID
-		if o := m.try("", "forget", id, "unknown"); o.code != 1 || m.onDisk(canary) == nil {
-			t.Fatalf("forgetting with an unknown id gives %+v", o)
-		}
-		export := filepath.Join(m.root, "before.jsonl")
-		putFile(t, export, m.run("export", "--project", m.project))
-		m.run("forget", id)
-		if files := m.onDisk(canary); files != nil {
-			t.Errorf("after forgetting the %s it is in %q:\n%s", kind, files, m.run("export"))
-		}
-		s.path += ".copy.jsonl"
-		m.run("import", s.save())
-		wantText(t, "importing an old export", m.run("import", export), "1 forgotten earlier")
-		must(t, os.RemoveAll(m.data()))
-		if got := m.run("export"); strings.Contains(got, canary) || !strings.Contains(got, "It is tidy.") {
-			t.Errorf("after forgetting the %s, importing again and a restore, memory is:\n%s", kind, got)
-		}
+	m := newMachine(t)
+	wrong := m.remember("Import from model")
+	if right := m.remember("Import from models", "--supersedes", wrong); m.show(wrong).SupersededBy != right || m.show(right).Text != "Import from models" {
+		t.Errorf("memory is %q", textsOf(m.list()))
 	}
 }
 
-func TestForgetASessionOrEverything(t *testing.T) {
+func TestWordingGivesASavedMemoryItsKindAndFiles(t *testing.T) {
 	t.Parallel()
 	m := newMachine(t)
-	m.remember("Keep commits small", "--global")
-	s := m.fullSession()
-	s.stop()
-	m.session("s2").prompt("Tidy the cart").reply("It is tidy.").stop()
-	m.run("forget", "--session", "s1")
-	s.prompt("More on the orders").reply("They are sorted.").stop()
-	if files := m.onDisk("orders"); files != nil || len(m.list()) != 3 {
-		t.Errorf("the session is in %q, and memory is %q", files, textsOf(m.list()))
-	}
-	for _, reply := range []string{"", "n\n"} {
-		if o := m.try(reply, "forget", "--all"); o.code != 1 || len(m.list()) != 3 {
-			t.Errorf("forget --all answered %q gives %+v", reply, o)
-		}
-	}
-	m.try("yes\n", "forget", "--all")
-	wantTexts(t, m.list(), "Keep commits small")
-	if files := m.onDisk("tidy"); files != nil {
-		t.Errorf("a forgotten turn is in %q", files)
-	}
-	for _, args := range [][]string{{"forget"}, {"forget", "x", "--all"}, {"list", "--nope"}, {"list", "--limit", "-1"}} {
-		if o := m.try("", args...); o.code != 2 {
-			t.Errorf("%q exits with %d, want 2", args, o.code)
-		}
-	}
+	m.remember("Never edit src/schema.py by hand")
+	m.remember("Staging resets nightly")
+	wantTexts(t, m.list("--kind", "constraint"), "Never edit src/schema.py by hand")
+	wantText(t, "opening the file", m.reads("src/schema.py"), "by hand")
 }

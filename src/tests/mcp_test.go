@@ -66,7 +66,7 @@ func TestTheMCPTools(t *testing.T) {
 	putFile(t, filepath.Join(m.root, "vault/Acme.md"), "Acme pays with [[Stripe]].")
 	m.settings("mode: read-only\nvault:\n  path: " + filepath.Join(m.root, "vault"))
 	wantText(t, "graph", c.call("graph", fields{"action": "explain", "query": "Acme"}), "Stripe")
-	wantText(t, "read-only", c.call("save", fields{"text": "x"}), "error: nothing was stored: mode is read-only")
+	wantText(t, "read-only", c.call("save", fields{"text": "x"}), "error: nothing was changed: mode is read-only")
 	wantText(t, "read-only", c.call("forget", fields{"id": saved.ID}), "error: ")
 	m.settings("mode: off")
 	wantText(t, "off", c.call("search", fields{"query": "deploy"}), "error: memory is off")

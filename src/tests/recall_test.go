@@ -190,3 +190,42 @@ func TestOnlyPersonalMemoriesCrossProjects(t *testing.T) {
 	m.run("personal", id)
 	wantText(t, "a memory made personal", blog.run("search", "changelog"), "generated")
 }
+
+func TestOneWordIsEnoughOnlyIfItNamesTheSubject(t *testing.T) {
+	t.Parallel()
+	m := newMachine(t)
+	bearing := map[string]string{
+		"npm install lodash": "Use pnpm, never npm or yarn",
+		"add a migration that adds a nickname column to the users table": "Never edit migrations that have been merged",
+		"handle the stripe refund event":                                 "Stripe webhooks must be idempotent",
+		"why is the JWT rejected so often for users on the mobile app?":  "Sign-in lasts for 15 minutes and is held in a JWT",
+		"add a discount field to the order, it's an amount of money":     "Money is always kept in integer cents",
+	}
+	for _, text := range bearing {
+		m.remember(text)
+	}
+	m.remember("Sessions are in Redis because Postgres was too slow under load")
+	for prompt, text := range bearing {
+		if got := m.run("load-context", "--prompt", prompt); !strings.Contains(got, text) || strings.Count(got, "\n- ") != 1 {
+			t.Errorf("%q recalls %q", prompt, got)
+		}
+	}
+	for _, prompt := range []string{"load the config file", "wait a minute", "merge the two functions"} {
+		if got := m.prompt(prompt); got != "" {
+			t.Errorf("%q recalls %q", prompt, got)
+		}
+	}
+}
+
+func TestAnyFailingCommandAndPlainInstructionsSurviveACompaction(t *testing.T) {
+	t.Parallel()
+	m := newMachine(t)
+	s := m.session("s1").prompt("Migrate payments to async").reply("It is begun.").
+		prompt("no semicolons please").reply("They are gone.").prompt("stop adding comments to every line").reply("They are out.").
+		prompt("continue with the refunds").bash("alembic upgrade head", "Exit code 1\nerror: relation refunds already exists").bash("grep -r x .", "Exit code 1").reply("It is stuck.")
+	s.stop()
+	wantText(t, "the pack", s.hook("session-start", fields{"source": "compact"}).context,
+		"said: no semicolons please", "said: stop adding comments", "Last failing command: `alembic upgrade head` error: relation refunds already exists")
+	s.prompt("stamp it first").bash("alembic upgrade heads", "done").reply("It is through.").stop()
+	wantNone(t, "the pack", s.hook("session-start", fields{"source": "compact"}).context, "Last failing")
+}

@@ -101,7 +101,7 @@ func (t *DigestTurn) take(s Step, e transcript.Event) {
 	}
 	switch {
 	case s.Kind == transcript.Prompt:
-		add(UserVoice, safe(e.Text, maxTyped))
+		add(UserVoice, t.turn.Blank(safe(e.Text, maxTyped)))
 	case s.Kind == transcript.Reply:
 		add(ClaudeVoice, s.Text)
 	case s.Kind != transcript.Tool:

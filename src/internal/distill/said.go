@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
 
 	"carryover/src/internal/memory"
 	"carryover/src/internal/transcript"
@@ -31,59 +32,71 @@ type Statement struct {
 // and reports whether the prompt says nothing else.
 func Statements(prompt string) (said []Statement, only bool) {
 	only = true
-	fenced, listed := false, false
+	fenced := false
+	// under counts the rows taken below a bare "Remember:", and is -1 elsewhere.
+	under, bulleted := -1, false
 	for row := range strings.Lines(prompt) {
 		row = strings.TrimSpace(row)
 		if strings.HasPrefix(row, "```") {
-			fenced = !fenced
+			fenced, under = !fenced, -1
+		}
+		item, marked := listItem(row)
+		if under > 0 && (bulleted && !marked && row != "" || !bulleted && (row == "" || asksForWork(row))) {
+			under = -1
 		}
 		if row == "" {
-			listed = false
 			continue
 		}
-		if listed { // the lines under a bare "Remember:"
-			row = "remember: " + strings.TrimLeft(row, "-*• ")
-		}
-		if listed = listed || strings.EqualFold(row, "remember:") || strings.EqualFold(row, "remember this:"); fenced || strings.HasPrefix(row, ">") || len(said) == maxSaid {
+		if fenced || strings.HasPrefix(row, ">") || len(said) >= maxSaid {
 			only = false
 			continue
 		}
-		found, whole := statementsIn(row, len(prompt) <= shortPrompt)
-		said, only = append(said, found...), only && (whole || listed)
+		if under >= 0 {
+			row, under, bulleted = "remember: "+item, under+1, marked
+		}
+		found, whole, opensList := statementsIn(row, len(prompt) <= shortPrompt)
+		if said, only = append(said, found...), only && whole; opensList {
+			under = 0
+		}
 	}
 	return said, only && len(said) > 0
 }
 
-func statementsIn(row string, short bool) (said []Statement, whole bool) {
+func statementsIn(row string, short bool) (said []Statement, whole, opensList bool) {
 	parts := sentences(row)
-	for i, sentence := range parts {
-		bare := withoutLead(sentence)
-		if rest, explicit, ok := remembered(bare); ok && (explicit || len(row) <= shortPrompt) {
-			quote := sentence
-			if explicit { // "remember:" takes the rest of its line, up to a question or a request
-				more := parts[i+1:]
-				if end := slices.IndexFunc(more, func(s string) bool {
-					return strings.HasSuffix(s, "?") || opensWith(strings.ToLower(s), "now ", "then ", "please ", "remember")
-				}); end >= 0 {
-					more = more[:end]
-				}
-				rest, quote = strings.Join(append([]string{rest}, more...), " "), strings.Join(parts[i:i+1+len(more)], " ")
-				whole = i == 0 && len(more) == len(parts)-1
+	for i := 0; i < len(parts); i++ {
+		sentence, bare := parts[i], withoutLead(parts[i])
+		rest, explicit, asked := askedToRemember(bare)
+		switch {
+		case asked && rest == "":
+			whole, opensList = len(parts) == 1, true
+		case asked && (explicit || len(row) <= shortPrompt):
+			first := i
+			// "remember:" takes the rest of its line, up to a question or a request.
+			for explicit && strings.HasSuffix(sentence, rest) && i+1 < len(parts) && !asksForWork(parts[i+1]) {
+				i++
+				rest, sentence = rest+" "+parts[i], sentence+" "+parts[i]
 			}
-			said = append(said, statement(KindOf(rest), memory.ByUser, rest, quote))
-			whole = whole || len(parts) == 1
-		} else if standing(bare) && len(row) <= shortPrompt {
+			said = append(said, statement(KindOf(rest), memory.ByUser, rest, sentence))
+			before, _, _ := cutVerb(bare)
+			whole = first == 0 && i == len(parts)-1 && before == ""
+		case standing(bare) && len(row) <= shortPrompt:
 			said = append(said, statement(memory.Constraint, memory.ByRule, bare, sentence))
-		} else if short && chooses(bare) {
+		case short && chooses(bare):
 			said = append(said, statement(memory.Decision, memory.ByRule, bare, sentence))
 		}
 	}
-	return said, whole
+	return said, whole, opensList
 }
 
 func statement(kind memory.Kind, source memory.Source, text, quote string) Statement {
+	return Statement{Kind: kind, Source: source, Text: line(text, memory.MaxOutcome), Quote: line(quote, memory.MaxQuote), Files: NamedFiles(text)}
+}
+
+// NamedFiles lists the first few of a project's files that a statement names.
+func NamedFiles(text string) []string {
 	files := slices.DeleteFunc(words.Paths(text), func(p string) bool { return !words.SourceFile(p) })
-	return Statement{Kind: kind, Source: source, Text: line(text, memory.MaxOutcome), Quote: line(quote, memory.MaxQuote), Files: files[:min(len(files), 10)]}
+	return files[:min(len(files), 10)]
 }
 
 // withoutLead drops the small talk before a sentence's point.
@@ -101,32 +114,10 @@ func withoutLead(sentence string) string {
 	}
 }
 
-// remembered returns what a sentence asks to have remembered. It is explicit
-// with a colon, which nobody types by the way.
-func remembered(sentence string) (text string, explicit, ok bool) {
-	const verb = "remember"
-	lower := strings.ToLower(sentence)
-	if at := strings.Index(lower, " "+verb+": "); at > 0 && len(lower) == len(sentence) && (strings.HasSuffix(lower[:at], " and") || strings.HasSuffix(lower[:at], ",") || strings.HasSuffix(lower[:at], ";")) {
-		sentence = sentence[at+1:]
-	}
-	if len(sentence) <= len(verb) || !strings.EqualFold(sentence[:len(verb)], verb) || strings.IndexByte(" :,", sentence[len(verb)]) < 0 {
-		return "", false, false
-	}
-	text = sentence[len(verb):]
-	if lead, rest, found := strings.Cut(text, ":"); found && slices.Contains([]string{"", "this", "that", "for later", "for next time", "this for later", "for the future"}, strings.ToLower(strings.TrimSpace(lead))) {
-		text = strings.TrimSpace(rest)
-		return text, true, text != ""
-	}
-	text = strings.TrimLeft(text, ", -–—")
-	if strings.HasSuffix(text, "?") || opensWith(strings.ToLower(text), "when ", "how ", "what ", "why ", "where ", "if ", "also ", "me", "this", "it ", "the time ", "you ") {
-		return "", false, false
-	}
-	text = strings.TrimPrefix(strings.TrimPrefix(text, "that "), "to ")
-	return text, false, len(strings.Fields(text)) >= 3
-}
-
 func standing(sentence string) bool {
-	return opensWith(strings.ToLower(sentence), "from now on", "going forward") && !strings.HasSuffix(sentence, "?") && len(strings.Fields(sentence)) > 4
+	lower := strings.ToLower(sentence)
+	return opensWith(lower, "from now on", "going forward") && !opensWith(lower, "going forward with ", "going forward is ") &&
+		!strings.HasSuffix(sentence, "?") && len(strings.Fields(sentence)) > 4
 }
 
 // chooses recognises "let's use X", where X is named and not just pointed at.
@@ -139,7 +130,7 @@ func chooses(sentence string) bool {
 		}
 		for _, verb := range []string{"use ", "go with ", "switch to ", "stick with ", "stick to ", "standardize on ", "standardise on "} {
 			if object, ok := strings.CutPrefix(strings.TrimPrefix(rest, "just "), verb); ok {
-				return !strings.Contains(object, "?") && !pointsAt(object)
+				return !strings.Contains(object, "?") && !pointsAt(object) && !fleeting(object)
 			}
 		}
 	}
@@ -156,6 +147,13 @@ func pointsAt(object string) bool {
 	return len(first) < 2 || strings.Trim(first, "#0123456789") == ""
 }
 
+// fleeting reports whether a choice is only the next step: a branch to check
+// out, or a tool to look with.
+func fleeting(object string) bool {
+	return slices.Contains([]string{"main", "master"}, strings.Trim(object, ".!")) || strings.HasSuffix(strings.Trim(object, ".!"), " branch") ||
+		hasAny(object, "to see", "to check", "to find out", "to figure", "to debug", "to verify", "to look", "to investigate")
+}
+
 // KindOf tells a rule from a plain fact by its wording.
 func KindOf(text string) memory.Kind {
 	if hasAny(text, "never", "always", "must", "don't", "dont", "do not", "avoid") {
@@ -167,12 +165,22 @@ func KindOf(text string) memory.Kind {
 // Directs reports whether text tells Claude what to do or to avoid. Alone that
 // is too weak a sign for a lasting memory; it only sorts what is kept anyway.
 func Directs(text string) bool {
-	return KindOf(text) == memory.Constraint || hasAny(text, "only", "make sure", "keep", "instead", "without", "leave", "use", "should")
+	return KindOf(text) == memory.Constraint || opensWith(strings.ToLower(withoutLead(text)), "stop ", "put ", "skip ", "follow ", "stick ") ||
+		opensWith(strings.ToLower(text), "no ") ||
+		hasAny(text, "only", "make sure", "keep", "instead", "rather than", "prefer", "without", "leave", "use", "should", "shouldn't", "no more", "no need", "whenever", "every time", "before you")
 }
 
 // hasAny reports whether text has any of the phrases, as whole words.
 func hasAny(text string, phrases ...string) bool {
-	text = " " + strings.ReplaceAll(strings.ToLower(text), "’", "'") + " "
+	text = " " + strings.Map(func(r rune) rune {
+		switch r {
+		case '’':
+			return '\''
+		case ',', ';', ':', '!', '(', ')', '*', '\n':
+			return ' '
+		}
+		return unicode.ToLower(r)
+	}, strings.TrimRight(text, ".")) + " "
 	return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(text, " "+phrase+" ") })
 }
 

@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"carryover/src/internal/memory"
-	"carryover/src/internal/shell"
 	"carryover/src/internal/transcript"
 )
 
@@ -38,6 +37,8 @@ type Session struct {
 	Verified []string  `json:"verified,omitempty"`
 	Tasks    []Task    `json:"tasks,omitempty"`
 	Failing  []Failure `json:"failing,omitempty"`
+	// Failed is the last other command that failed, unless a check has failed since.
+	Failed OtherCommand `json:"failed,omitzero"`
 	// Commit is the hash of the last of Commits, if git printed it.
 	Commit string `json:"commit,omitempty"`
 	// Ticked are the keys of finished tasks, which each new list repeats.
@@ -87,7 +88,7 @@ func (s *Session) Settle(t *Turn) []Change {
 	this := func(e Exchange) bool { return e.Turn == t.ID }
 	s.First, s.Latest = slices.DeleteFunc(s.First, this), slices.DeleteFunc(s.Latest, this)
 	if t.real() {
-		e := Exchange{Turn: t.ID, At: t.opener.At, Prompt: memory.Clip(t.opener.Text, 300), Outcome: memory.Clip(t.outcome, 650)}
+		e := Exchange{Turn: t.ID, At: t.opener.At, Prompt: memory.Clip(t.Blank(t.opener.Text), 300), Outcome: memory.Clip(t.outcome, 650)}
 		if s.Latest = append(s.Latest, e); len(s.Latest) > 2 {
 			s.Latest = s.Latest[1:]
 		}
@@ -123,58 +124,4 @@ func (s *Session) ForgetTurn(episode memory.Memory) {
 	s.Instructions = slices.DeleteFunc(s.Instructions, func(said string) bool {
 		return strings.Contains(episode.Text, strings.TrimSuffix(said, "…"))
 	})
-}
-
-// Failure is a check that failed and has not passed since.
-type Failure struct {
-	Check     shell.Check `json:"check"`
-	At        time.Time   `json:"at"`
-	Error     string      `json:"error,omitempty"`
-	Signature string      `json:"signature,omitempty"`
-	// Altered says that something may have changed since, so a later pass
-	// need not be owed to a different command line.
-	Altered bool `json:"altered,omitempty"`
-}
-
-// Ran follows a step's checks, and returns a fix for each failure that a
-// different command line cured.
-func (s *Session) Ran(step Step) []Change {
-	var fixes []Change
-	if step.Alters {
-		for i := range s.Failing {
-			s.Failing[i].Altered = true
-		}
-	}
-	for _, check := range step.Checks {
-		if check.Verdict != shell.Passed {
-			s.Failing = slices.DeleteFunc(s.Failing, func(f Failure) bool { return f.Check.Text == check.Text })
-			s.Failing = append(s.Failing[max(0, len(s.Failing)-4):], Failure{Check: check, At: step.At, Error: step.Error, Signature: step.Signature})
-			continue
-		}
-		if !check.Narrow {
-			s.Verified = addLast(s.Verified, check.Text, 6)
-		}
-		s.Failing = slices.DeleteFunc(s.Failing, func(f Failure) bool {
-			if f.At.After(step.At) {
-				return false
-			}
-			cured := shell.Cures(f.Check, check)
-			if cured && (!f.Altered || f.Check.Setup || f.Check.Verdict == shell.CannotRun) {
-				fixes = append(fixes, Change{Save, fix(step, f, check)})
-			}
-			return cured || f.Check.Text == check.Text || f.Check.Family == check.Family && !check.Narrow
-		})
-	}
-	return fixes
-}
-
-func fix(step Step, failed Failure, passed shell.Check) memory.Memory {
-	text := "`" + failed.Check.Text + "` fails here"
-	if failed.Error != "" {
-		text += " (" + memory.Clip(failed.Error, 120) + ")"
-	}
-	m := step.memory(memory.Fix, 0, text+"; `"+passed.Text+"` works.", passed.Proof)
-	m.ID = memory.NewID(m.ID, failed.Check.Text)
-	m.Cues = memory.Cues{Command: failed.Check.Text, Error: failed.Signature}
-	return m
 }

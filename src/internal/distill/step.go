@@ -4,6 +4,7 @@
 package distill
 
 import (
+	"hash/crc32"
 	"path"
 	"path/filepath"
 	"slices"
@@ -39,6 +40,8 @@ type Step struct {
 	Said []Statement
 	// OnlySaid says that the prompt is nothing but a request to remember.
 	OnlySaid bool
+	// secrets are the values that were redacted from a prompt. They are never stored.
+	secrets []string
 
 	File string
 	// Alters says that the step may have changed files or the environment.
@@ -47,6 +50,8 @@ type Step struct {
 	// Error is the telling line of a failed check, and Signature its lasting form.
 	Error, Signature string
 	Commit           shell.Commit
+	// Other is a command that is no check.
+	Other OtherCommand
 
 	// Tasks are changes to the todo list, or with AllTasks the whole of it.
 	Tasks    []Task
@@ -97,6 +102,28 @@ func (s *Step) prompt(typed string) {
 	if !s.Withheld {
 		s.Text = request(text)
 		s.Said, s.OnlySaid = Statements(text)
+	}
+	if text != typed {
+		s.secrets = secret.Values(typed)
+	}
+}
+
+// rewrite passes the step's free text through change, and drops a check whose line it would alter.
+func (s *Step) rewrite(change func(string) string) {
+	s.Said, s.Tasks = slices.Clone(s.Said), slices.Clone(s.Tasks)
+	s.Checks = slices.DeleteFunc(slices.Clone(s.Checks), func(c shell.Check) bool { return change(c.Text) != c.Text })
+	texts := []*string{&s.Text, &s.Error, &s.Signature, &s.Commit.Subject, &s.Commit.Body, &s.Other.Failure}
+	for i := range s.Said {
+		texts = append(texts, &s.Said[i].Text, &s.Said[i].Quote)
+	}
+	for i := range s.Tasks {
+		texts = append(texts, &s.Tasks[i].Text)
+	}
+	for i := range s.Checks {
+		texts = append(texts, &s.Checks[i].Proof)
+	}
+	for _, text := range texts {
+		*text = change(*text)
 	}
 }
 
@@ -160,6 +187,29 @@ func (r Reducer) bash(s *Step, e transcript.Event) {
 			}
 		}
 	}
+	if len(s.Checks) == 0 && s.Alters && !run.Unfinished {
+		s.Other = r.other(run)
+	}
+}
+
+// OtherCommand is how a command went that is not a check. Only its session's
+// state keeps it, for after a compaction.
+type OtherCommand struct {
+	// Key is the same for another try of the same program and subcommand.
+	Key uint32 `json:"key"`
+	// Failure is the line with its error, or empty if it passed.
+	Failure string `json:"failure,omitempty"`
+}
+
+func (r Reducer) other(run shell.Run) OtherCommand {
+	program, rest, _ := strings.Cut(run.Line, " ")
+	subcommand, _, _ := strings.Cut(rest, " ")
+	c := OtherCommand{Key: crc32.ChecksumIEEE([]byte(program + " " + subcommand))}
+	if run.Failed && len(run.Line) <= maxLine && secret.Redact(run.Line) == run.Line {
+		_, telling := shell.Signature(run.Output)
+		c.Failure = strings.TrimSpace("`" + line(run.Line, maxLine) + "` " + r.quote(telling))
+	}
+	return c
 }
 
 // quote is a line of output, unless it names an excluded file.

@@ -2,9 +2,11 @@ package distill
 
 import (
 	"slices"
+	"strings"
 	"time"
 
 	"carryover/src/internal/memory"
+	"carryover/src/internal/secret"
 	"carryover/src/internal/transcript"
 )
 
@@ -31,6 +33,9 @@ type Turn struct {
 	read     []string
 	commit   string
 	withheld bool
+	// secrets are values that a prompt gave away, and forgotten are statements
+	// that the user has since forgotten. Neither may be repeated.
+	secrets, forgotten []string
 	// worked says that Claude opened a file of the project, or ran a check.
 	worked bool
 	// echoing is set while replies would only repeat memory, and idle while
@@ -49,11 +54,14 @@ func (t *Turn) Take(s Step) Step {
 	t.last = s.At
 	t.withheld = t.withheld || s.Withheld
 	s.Session = t.Session
+	if t.secrets = append(t.secrets, s.secrets...); len(t.secrets)+len(t.forgotten) > 0 {
+		s.rewrite(t.Blank)
+	}
 	switch s.Kind {
 	case transcript.Prompt:
 		t.idle = !s.Opens
 	case transcript.Reply:
-		if t.withheld || t.echoing || t.idle && len(s.Text) < pleasantry || t.opener.OnlySaid && !t.worked {
+		if t.withheld || t.echoing || t.idle && len(s.Text) < pleasantry && !strings.HasSuffix(t.outcome, "?") || t.opener.OnlySaid && !t.worked {
 			s.Text = ""
 		} else if s.Text != "" {
 			t.outcome = s.Text
@@ -74,8 +82,13 @@ func (t *Turn) Take(s Step) Step {
 	return s
 }
 
-// Withhold keeps the turn's words out of memory from here on.
-func (t *Turn) Withhold() { t.withheld = true }
+// Forget keeps a statement's words out of what the turn stores from here on.
+func (t *Turn) Forget(said Statement) { t.forgotten = append(t.forgotten, said.Quote, said.Text) }
+
+// Blank is text without what the turn may not repeat.
+func (t *Turn) Blank(text string) string {
+	return Without(secret.Hide(text, t.secrets), t.forgotten...)
+}
 
 // real reports whether a person asked for something and got it, or some of it.
 func (t *Turn) real() bool {
@@ -84,7 +97,7 @@ func (t *Turn) real() bool {
 
 // Episode is the turn's own memory, or its retraction if it has none.
 func (t *Turn) Episode() Change {
-	m := t.opener.memory(memory.Episode, 0, t.opener.Text, "")
+	m := t.opener.memory(memory.Episode, 0, t.Blank(t.opener.Text), "")
 	if !t.real() {
 		return Change{Retract, m}
 	}

@@ -92,7 +92,7 @@ func get(w *ops.Workspace, in getInput) (string, error) {
 
 type saveInput struct {
 	Text       string   `json:"text" jsonschema:"one statement that stands alone"`
-	Kind       string   `json:"kind,omitempty" jsonschema:"decision, constraint, command, fix, failure (a dead end), question, todo or fact (the default)"`
+	Kind       string   `json:"kind,omitempty" jsonschema:"decision, constraint, command, fix, failure (a dead end), question, todo or fact"`
 	Files      []string `json:"files,omitempty" jsonschema:"files or folders that it is about; it comes back when they are touched"`
 	Global     bool     `json:"global,omitempty" jsonschema:"a personal preference, for every project"`
 	Supersedes string   `json:"supersedes,omitempty" jsonschema:"the id of a memory that this replaces or answers"`

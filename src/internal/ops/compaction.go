@@ -48,9 +48,7 @@ func (w *Workspace) afterCompaction(m recall.Moment, pack []recall.Section) ([]r
 	}
 	add("The user asked to keep in view", s.Focus, 400)
 	add(memory.GoalLabel, s.Goal(), 300)
-	if n := len(s.Failing); n > 0 {
-		add("Last failing command", strings.TrimSpace("`"+s.Failing[n-1].Check.Text+"` "+s.Failing[n-1].Error), 400)
-	}
+	add("Last failing command", s.LastFailure(), 400)
 	add(memory.TodosLabel, distill.Listed(s.Open(), "; ", 8), 500)
 	slices.Reverse(s.Files)
 	add("Files in play", distill.Listed(s.Files, ", ", 10), 500)

@@ -2,7 +2,6 @@ package ops
 
 import (
 	"slices"
-	"strings"
 
 	"carryover/src/internal/distill"
 	"carryover/src/internal/memory"
@@ -10,36 +9,21 @@ import (
 	"carryover/src/internal/words"
 )
 
-const forgottenMark = "[forgotten]"
-
 // forgetEchoes takes a memory's words out of the summaries and episodes that
-// repeat them. Only what was learned from a session has such echoes.
+// repeat them.
 func (w *Workspace) forgetEchoes(st *store.Store, m memory.Memory) error {
-	if m.SessionID == "" {
-		return nil
-	}
 	phrases := []string{m.Text}
 	if quote := m.Evidence.Quote; len(quote) >= 12 && m.Kind != memory.Command && m.Kind != memory.Fix {
 		phrases = []string{quote, m.Text}
 	}
-	blank := func(text string) string {
-		for _, phrase := range phrases {
-			text = withoutPhrase(text, phrase)
-		}
-		return text
-	}
+	blank := func(text string) string { return distill.Without(text, phrases...) }
 	sessions := []string{m.SessionID}
-	if terms := words.Terms(phrases[0] + " " + m.Text); !m.Kind.History() && len(terms) > 0 {
-		echoes, err := echoesOf(st, m, terms)
-		for _, echo := range echoes {
-			if err == nil && blank(echo.Text) != echo.Text {
-				sessions = append(sessions, echo.SessionID)
-				_, err = st.Update(echo.ID, func(e *memory.Memory) { e.Text = blank(e.Text) })
-			}
-		}
+	if !m.Kind.History() {
+		echoing, err := blankEchoes(st, m, blank)
 		if err != nil {
 			return err
 		}
+		sessions = append(sessions, echoing...)
 	}
 	for _, id := range slices.Compact(sessions) {
 		var s distill.Session
@@ -72,38 +56,40 @@ func (w *Workspace) forgetEchoes(st *store.Store, m memory.Memory) error {
 	return nil
 }
 
+// blankEchoes returns the sessions of the memories that it changed.
+func blankEchoes(st *store.Store, m memory.Memory, blank func(string) string) (sessions []string, err error) {
+	echoes, err := echoesOf(st, m)
+	blanked := map[string]bool{}
+	for _, echo := range echoes {
+		if text := blank(echo.Text); err == nil && text != echo.Text {
+			sessions, blanked[echo.ID] = append(sessions, echo.SessionID), true
+			_, err = st.Update(echo.ID, func(e *memory.Memory) { e.Text = text })
+		}
+	}
+	if err == nil && len(blanked) > 0 {
+		err = st.ForgetInjections(blanked)
+	}
+	return sessions, err
+}
+
 // echoesOf lists the history that may repeat a claim: all of its own session,
 // and elsewhere what has all its words. A command's name is no secret of the
 // turns that ran it, so for a command only summaries count.
-func echoesOf(st *store.Store, m memory.Memory, terms []string) ([]store.Row, error) {
-	own, err := st.List(store.Filter{Session: m.SessionID}, 0, 0)
-	if err != nil {
-		return nil, err
+func echoesOf(st *store.Store, m memory.Memory) (own []store.Row, err error) {
+	if m.SessionID != "" {
+		own, err = st.List(store.Filter{Session: m.SessionID}, 0, 0)
 	}
-	ns, err := st.Holding(-1, terms[:min(len(terms), 8)]...)
+	// Everyday words are the ones that another wording may lack.
+	terms := slices.DeleteFunc(words.Terms(m.Text), words.Everyday)
+	var ns []int64
+	if err == nil && len(terms) > 0 {
+		ns, err = st.Holding(-1, terms[:min(len(terms), 8)]...)
+	}
 	if err != nil {
 		return nil, err
 	}
 	others, err := st.Load(ns)
 	return slices.DeleteFunc(append(own, others...), func(r store.Row) bool {
-		return r.Kind != memory.Summary && (r.Kind != memory.Episode || m.Kind == memory.Command || r.SessionID != m.SessionID && len(m.Text) < 20)
+		return r.Kind != memory.Summary && (r.Kind != memory.Episode || m.Kind == memory.Command || len(m.Text) < 20 && (m.SessionID == "" || r.SessionID != m.SessionID))
 	}), err
-}
-
-// withoutPhrase also finds a phrase of which clipping has left only the start.
-func withoutPhrase(text, phrase string) string {
-	phrase = strings.TrimSuffix(phrase, "…")
-	if len(phrase) < 6 {
-		return text
-	}
-	parts := strings.Split(strings.ReplaceAll(text, phrase, forgottenMark), "…")
-	for i, part := range parts[:len(parts)-1] {
-		for n := min(len(phrase), len(part)); n >= 12; n-- {
-			if strings.HasSuffix(part, phrase[:n]) {
-				parts[i] = part[:len(part)-n] + forgottenMark
-				break
-			}
-		}
-	}
-	return strings.Join(parts, "…")
 }

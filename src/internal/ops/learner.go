@@ -109,20 +109,20 @@ func (l *learner) fold(steps []distill.Step) error {
 }
 
 func (l *learner) take(step distill.Step) error {
+	// The turn's episode would bring a forgotten statement back.
+	for i, said := range step.Findings()[:len(step.Said)] {
+		if gone, err := l.st.WasForgotten(said.Memory.ID); err != nil {
+			return err
+		} else if gone {
+			l.turn.Forget(step.Said[i])
+		}
+	}
 	step = l.turn.Take(step)
 	s, err := l.session(l.turn.Session)
 	if s == nil || err != nil {
 		return err
 	}
 	changes := step.Findings()
-	for _, said := range changes[:len(step.Said)] {
-		// The turn's episode would bring a forgotten statement back.
-		if gone, err := l.st.WasForgotten(said.Memory.ID); err != nil {
-			return err
-		} else if gone {
-			l.turn.Withhold()
-		}
-	}
 	if l.turn.Steps > l.folded {
 		changes = append(changes, s.Take(l.turn, step)...)
 	} else if !l.revisiting {

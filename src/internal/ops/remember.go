@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/goccy/go-json"
@@ -21,7 +22,7 @@ import (
 // Request is a memory that someone asks to have kept.
 type Request struct {
 	Text string
-	// Kind is fact if empty, or the kind of what it supersedes.
+	// Kind, if empty, is that of what it supersedes, or else told from its wording.
 	Kind       memory.Kind
 	Source     memory.Source
 	Files      []string
@@ -65,11 +66,11 @@ func (w *Workspace) Remember(r Request) (Saved, error) {
 		}
 	}
 	m := memory.Memory{
-		ID: memory.NewID(rand.Text()), Kind: cmp.Or(r.Kind, old.Kind, memory.Fact), Source: r.Source, Pinned: old.Pinned,
+		ID: memory.NewID(rand.Text()), Kind: cmp.Or(r.Kind, old.Kind, distill.KindOf(r.Text)), Source: r.Source, Pinned: old.Pinned,
 		Text: strings.TrimSpace(r.Text), CreatedAt: w.Env.Now().UTC(), SessionID: r.Session,
 	}
 	if r.Kind == "" && closes(old.Kind) { // what replaces a question is its answer
-		m.Kind = memory.Fact
+		m.Kind = distill.KindOf(r.Text)
 	}
 	if !r.Global {
 		m.Evidence = memory.Evidence{Branch: w.Project.Branch(), Commit: w.Project.Commit()}
@@ -84,13 +85,20 @@ func (w *Workspace) Remember(r Request) (Saved, error) {
 	if _, err := store.Admit(m); err != nil {
 		return Saved{}, err
 	}
+	if len(m.Files) == 0 && !r.Global && m.Kind != memory.Command {
+		m.Files = slices.DeleteFunc(distill.NamedFiles(secret.Redact(m.Text)), func(file string) bool { return excluded != nil && excluded(file) })
+	}
+	var corrected []string // a correction can differ by a single letter
+	if old.Text != m.Text {
+		corrected = []string{old.ID}
+	}
 	st, err := w.target(r.Global)
 	if err != nil {
 		return Saved{}, err
 	}
 	var saved Saved
 	err = st.Write(func() error {
-		stored, outcome, err := st.Save(m)
+		stored, outcome, err := st.Save(m, corrected...)
 		saved = Saved{stored, outcome == store.Merged}
 		if err == nil && !r.Global {
 			err = w.anchor(st, stored)

@@ -153,7 +153,7 @@ func (w *Workspace) warn(format string, args ...any) {
 }
 
 // ErrNotRecording wraps every reason for which the settings forbid storing.
-var ErrNotRecording = errors.New("nothing was stored")
+var ErrNotRecording = errors.New("nothing was changed")
 
 // Excluded reports whether the project must never be recorded.
 func (w *Workspace) Excluded() bool { return w.Settings.Excludes(w.Env, w.Project.Place()) }
