@@ -4,13 +4,11 @@ import (
 	"errors"
 	"slices"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 
 	"github.com/goccy/go-json"
 
 	"carryover/src/internal/memory"
-	"carryover/src/internal/words"
 )
 
 const (
@@ -137,15 +135,23 @@ func (q Question) prove(c claim, kind memory.Kind, voices []Voice, all wording) 
 	if f.Text = safe(c.Text, maxClaim); !ok || !all.bearsOut(f.Text) {
 		return f, false
 	}
-	if kind == memory.Constraint {
+	said := sentencesAround(passage.Text, strings.TrimSuffix(f.Evidence.Quote, "…"))
+	astray := func(text string) bool { return all.lacksSubject(text) || reverses(text, said) }
+	switch {
+	case kind == memory.Constraint:
 		if !newWording(passage.Text).bearsOut(f.Text) {
 			return f, false
 		}
-		// A rule is obeyed for good, so not one word of it may be the model's own.
-		said := sentencesAround(passage.Text, strings.TrimSuffix(f.Evidence.Quote, "…"))
-		if newWording(said).share(f.Text) < 1 || negates(f.Text) != negates(said) || negates(f.Text) != negates(f.Evidence.Quote) {
+		// A rule is obeyed for good, so neither a word of it nor their order may be the model's own.
+		if !lastClause(f.Text, said) {
 			f.Text = said
 		}
+	case kind == memory.Summary: // one quoted sentence is no account of a session
+		if f.Text = strings.Join(slices.DeleteFunc(sentences(f.Text), astray), " "); f.Text == "" {
+			return f, false
+		}
+	case astray(f.Text):
+		f.Text = said
 	}
 	f.ID = memory.NewID(f.ID, "model", f.Evidence.Quote)
 	f.Files = statement(kind, f.Source, f.Text, "").Files
@@ -167,17 +173,13 @@ func sentencesAround(text, quote string) string {
 	if whole := strings.Join(around, " "); utf8.RuneCountInString(whole) <= maxClaim {
 		return whole
 	}
-	return quote
-}
-
-func negates(text string) bool {
-	for word := range words.Split(text) {
-		switch word {
-		case "no", "not", "never", "t", "dont", "cannot", "avoid", "without", "stop", "不", "别":
-			return true
-		}
+	// Of a sentence that is too long to keep, the few words before matter most.
+	const leadWords = 8
+	before := strings.SplitAfter(text[:start], " ")
+	if len(before) <= leadWords {
+		return text[:start] + quote
 	}
-	return false
+	return "…" + strings.Join(before[len(before)-leadWords:], "") + quote
 }
 
 // retired turns labels into the ids of those known memories that f may retire.
@@ -209,47 +211,6 @@ func (f Finding) MayRetire(m memory.Memory) bool {
 
 // Retirable are the kinds of memory that the model is shown.
 var Retirable = []memory.Kind{memory.Decision, memory.Constraint, memory.Failure, memory.Question, memory.Todo, memory.Fact}
-
-// wording is the vocabulary of a text.
-type wording struct {
-	lower string
-	terms map[string]bool
-}
-
-func newWording(text string) wording {
-	w := wording{strings.ToLower(text), map[string]bool{}}
-	for word := range words.Split(text) {
-		w.terms[words.Stem(word)] = true
-	}
-	return w
-}
-
-// share is the part of text's terms that the wording has.
-func (w wording) share(text string) float64 {
-	terms, held := words.Terms(text), 0
-	for _, term := range terms {
-		if w.terms[term] {
-			held++
-		}
-	}
-	return float64(held) / float64(max(len(terms), 1))
-}
-
-// bearsOut lets a text be reworded, but not bring in a name, number, path or address.
-func (w wording) bearsOut(text string) bool {
-	for _, sentence := range sentences(text) {
-		for i, word := range strings.Fields(sentence) {
-			word = strings.TrimFunc(word, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
-			first, _ := utf8.DecodeRuneInString(word)
-			literal := strings.ContainsAny(word, "0123456789_@") || strings.Contains(word, "://") || word != "" && words.SourceFile(word)
-			if literal && !strings.Contains(w.lower, strings.ToLower(word)) && w.share(word) < 1 ||
-				i > 0 && unicode.IsUpper(first) && !words.Stop(strings.ToLower(word)) && w.share(word) < 1 {
-				return false
-			}
-		}
-	}
-	return w.share(text) >= 0.5
-}
 
 // Recount puts the model's summary in place of an older recap.
 func (s *Session) Recount(summary Finding) {

@@ -1,0 +1,126 @@
+package distill
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"carryover/src/internal/words"
+)
+
+// wording is the vocabulary of a text.
+type wording struct {
+	lower string
+	terms map[string]bool
+}
+
+func newWording(text string) wording {
+	w := wording{strings.ToLower(text), map[string]bool{}}
+	for word := range words.Split(text) {
+		w.terms[words.Stem(word)] = true
+	}
+	return w
+}
+
+// share is the part of text's terms that the wording has.
+func (w wording) share(text string) float64 {
+	terms, held := words.Terms(text), 0
+	for _, term := range terms {
+		if w.terms[term] {
+			held++
+		}
+	}
+	return float64(held) / float64(max(len(terms), 1))
+}
+
+// bearsOut lets a text be reworded, but not bring in a name, number, path or address.
+func (w wording) bearsOut(text string) bool {
+	for _, sentence := range sentences(text) {
+		for i, word := range strings.Fields(sentence) {
+			word = strings.TrimFunc(word, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+			first, _ := utf8.DecodeRuneInString(word)
+			literal := strings.ContainsAny(word, "0123456789_@") || strings.Contains(word, "://") || word != "" && words.SourceFile(word)
+			if literal && !strings.Contains(w.lower, strings.ToLower(word)) && w.share(word) < 1 ||
+				i > 0 && unicode.IsUpper(first) && !words.Stop(strings.ToLower(word)) && w.share(word) < 1 {
+				return false
+			}
+		}
+	}
+	return w.share(text) >= 0.5
+}
+
+// retelling holds the words in which any piece of work is retold.
+const retelling = "abandon assistant attempt avoid choice choose decide decision defer developer discuss done drop due favor favour finish " +
+	"hence pending prefer reject remain replace request resolve session switch therefore thus unfinished undecided user"
+
+// lacksSubject reports whether text has a word that says what it is about, and
+// that the wording does not have.
+func (w wording) lacksSubject(text string) bool {
+	free := words.Terms(retelling)
+	return slices.ContainsFunc(words.Terms(text), func(term string) bool {
+		return !w.terms[term] && !words.Everyday(term) && !slices.Contains(free, term)
+	})
+}
+
+func negation(word string) bool {
+	return slices.Contains([]string{"no", "not", "never", "t", "dont", "cannot", "avoid", "without", "stop", "不", "别"}, word)
+}
+
+// turnsDown reports whether what follows a word is the side not taken, and
+// which words end that before the clause does.
+func turnsDown(word string) (until []string, ok bool) {
+	switch words.Stem(word) {
+	case "than", "instead", "over", "drop", "reject", "abandon":
+		return []string{"for"}, true
+	case "from", "off":
+		return []string{"to"}, true
+	case "replac", "swap":
+		return []string{"with", "by", "for"}, true
+	}
+	return nil, negation(word)
+}
+
+// stance says whether a term is stated, turned down, or both.
+type stance struct{ stated, turnedDown bool }
+
+func stances(text string) map[string]stance {
+	all := map[string]stance{}
+	for _, sentence := range sentences(text) {
+		for clause := range strings.FieldsFuncSeq(sentence, func(r rune) bool { return strings.ContainsRune(",;:()—→，。；", r) }) {
+			var down bool
+			var until []string
+			for word := range words.Split(clause) {
+				if ends, ok := turnsDown(word); ok {
+					down, until = true, ends
+				} else if slices.Contains(until, word) || slices.Contains([]string{"but", "because", "since", "so"}, word) {
+					down = false
+				} else if term := words.Stem(word); !words.Stop(word) && term != "use" {
+					all[term] = stance{all[term].stated || !down, all[term].turnedDown || down}
+				}
+			}
+		}
+	}
+	return all
+}
+
+// reverses reports whether text states what said only turns down, or turns
+// down what it only states.
+func reverses(text, said string) bool {
+	original := stances(said)
+	for term, is := range stances(text) {
+		if was, ok := original[term]; ok && (is.stated && !was.stated || is.turnedDown && !was.turnedDown) {
+			return true
+		}
+	}
+	return false
+}
+
+// lastClause reports whether text is said, or a clause that ends it and stands
+// alone, as the rule does in "Fix the cache, and never skip a test".
+func lastClause(text, said string) bool {
+	plain := func(s string) string { return strings.TrimRight(strings.ToLower(s), ".!。") }
+	before, ok := strings.CutSuffix(plain(said), plain(text))
+	joined := slices.ContainsFunc([]string{", and ", ", but ", "; "}, func(joint string) bool { return strings.HasSuffix(before, joint) })
+	return ok && (before == "" || joined && !slices.ContainsFunc(slices.Collect(words.Split(before)), negation))
+}
