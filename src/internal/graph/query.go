@@ -68,7 +68,7 @@ func (g *Graph) Query(q Question) (Answer, error) {
 		p.where(g.root)
 		answer := w.render(p, sub, shown)
 		if answer.Root = g.root; len(seeds) == 0 {
-			answer.text = memory.Clip("Nothing in the graph matches; try other words.\n", newPage(q.Budget).room)
+			answer.text = newPage(q.Budget).notice("Nothing in the graph matches; try other words.\n")
 		}
 		return answer, err
 	})

@@ -36,6 +36,20 @@ func TestQueryWalksTags(t *testing.T) {
 	}
 }
 
+func TestEverydayWordsDoNotOutweighATag(t *testing.T) {
+	files := map[string]string{
+		"Essay.md":  strings.Repeat("Use what other people use. ", 5),
+		"Acme.md":   note("Acme takes cards.", "client/acme, tool/stripe", ""),
+		"Globex.md": note("Globex uses a gateway.", "client/globex, tool/adyen", ""),
+	}
+	for i := range 50 {
+		files[fmt.Sprint(i, ".md")] = "otter"
+	}
+	a := must(built(t, vaulttest.New(t, files)).Query(graph.Question{Text: "what did we use for other clients", Budget: 300}))
+	same(t, slices.Sorted(slices.Values(labels(a.Nodes)[:3])), "#client", "Acme", "Globex")
+	holds(t, a.Text(), "#tool/stripe", "#tool/adyen")
+}
+
 func TestMatchesFillTheRoomThatAWalkLeaves(t *testing.T) {
 	files := map[string]string{}
 	for i := range 25 {
@@ -81,7 +95,7 @@ func TestAnswersKeepToTheBudget(t *testing.T) {
 	for _, budget := range []int{1, 10, 50, 200, 2000, 20_000} {
 		a := must(x.Query(graph.Question{Text: vaulttest.Word(3), Budget: budget}))
 		for _, text := range []string{a.Text(), must(x.Explain(vaulttest.Title(0), budget)).Text(), must(x.Gods()).Text(budget)} {
-			if size := utf8.RuneCountInString(text); size > 3*budget || !utf8.ValidString(text) {
+			if size := utf8.RuneCountInString(text); size > 3*budget || !utf8.ValidString(text) || !strings.HasSuffix(text, "\n") {
 				t.Errorf("%d characters for %d tokens", size, budget)
 			}
 		}

@@ -16,11 +16,14 @@ type effort struct {
 	postings int // read for all terms together
 	spare    int // notes scored exactly, beyond those asked for
 	journals int // among the results
+	// everyday is the weight of an everyday word beside a telling one. In a
+	// small vault "other" can be as rare as "client", and says far less.
+	everyday float64
 }
 
 var (
-	quick    = effort{terms: 16, postings: 1500, spare: 10}
-	thorough = effort{terms: 64, postings: 10_000, spare: 30, journals: 3}
+	quick    = effort{terms: 16, postings: 1500, spare: 10, everyday: 1}
+	thorough = effort{terms: 64, postings: 10_000, spare: 30, journals: 3, everyday: 0.15}
 )
 
 // maxQuery is how much of a query is read, in bytes.
@@ -148,6 +151,7 @@ func (s *stored) gather(r *ranking, e effort) error {
 	}
 	// Rare terms go first, and leave what they do not use to the common ones.
 	slices.SortStableFunc(r.terms, func(a, b term) int { return a.notes - b.notes })
+	telling := slices.ContainsFunc(r.terms, func(t term) bool { return !words.Everyday(t.text) })
 	for i := range r.terms {
 		t := &r.terms[i]
 		postings, err := s.Postings(t.text, max(e.postings/(len(r.terms)-i), notes.CommonTerm))
@@ -156,7 +160,9 @@ func (s *stored) gather(r *ranking, e effort) error {
 		}
 		e.postings -= len(postings)
 		t.notes = max(t.notes, len(postings))
-		t.weigh(state.Notes)
+		if t.weigh(state.Notes); telling && words.Everyday(t.text) {
+			t.idf *= e.everyday
+		}
 		for _, p := range postings {
 			if p.Tier != inJournal || e.journals > 0 {
 				r.scores[p.Row] += t.idf * tierWeights[p.Tier]

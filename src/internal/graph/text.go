@@ -60,9 +60,17 @@ func (p *page) where(root string) {
 
 func (p *page) String() string {
 	if p.cut {
-		return p.text.String() + memory.Clip(cutShort, p.room)
+		return p.text.String() + p.notice(cutShort)
 	}
 	return p.text.String()
+}
+
+// notice is a line if there is room for it, and otherwise only an ellipsis.
+func (p *page) notice(line string) string {
+	if utf8.RuneCountInString(line) > p.room {
+		return "…\n"
+	}
+	return line
 }
 
 // title names a node and says where it is, or else what it is.
