@@ -40,16 +40,14 @@ func (a *app) commands() []*cli.Command {
 func Run(env config.Env, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	a := &app{env: env, stdin: stdin, stdout: stdout, stderr: stderr}
 	root := &cli.Command{
-		Name:                  "carryover",
-		Usage:                 "long-term memory for Claude Code",
-		Version:               env.Version,
-		Flags:                 []cli.Flag{&cli.StringFlag{Name: "project", Usage: "the project's `DIR` or name (default: this folder's)"}},
-		Commands:              a.commands(),
-		EnableShellCompletion: true,
-		ConfigureShellCompletionCommand: func(completion *cli.Command) {
-			completion.Hidden, completion.Usage, completion.Writer = false, "print a completion script for bash, zsh, fish or pwsh", stdout
-		},
-		Reader: stdin, Writer: stdout, ErrWriter: stderr,
+		Name:                            "carryover",
+		Usage:                           "long-term memory for Claude Code",
+		Version:                         env.Version,
+		Flags:                           []cli.Flag{&cli.StringFlag{Name: "project", Usage: "the project's `DIR` or name (default: this folder's)"}},
+		Commands:                        a.commands(),
+		EnableShellCompletion:           true,
+		ConfigureShellCompletionCommand: a.configureCompletion,
+		Reader:                          stdin, Writer: stdout, ErrWriter: stderr,
 		ExitErrHandler: func(context.Context, *cli.Command, error) {},
 		Action: func(_ context.Context, cmd *cli.Command) error {
 			if name := cmd.Args().First(); name != "" {
