@@ -10,8 +10,11 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/goccy/go-json"
+
+	"carryover/src/internal/model/modeltest"
 )
 
 // startHook runs the SessionStart command of a settings file as the client would.
@@ -88,6 +91,9 @@ func TestInitWorksForTeammatesWithAndWithoutCarryover(t *testing.T) {
 		t.Errorf("without carryover: %+v", said)
 	}
 	wantText(t, "uninstall", m.run("uninstall"), "Removed the hooks from "+settings)
+	if _, err := os.Stat(filepath.Dir(settings)); err == nil {
+		t.Error("uninstall left the folder that init made")
+	}
 }
 
 func TestInstallRefuses(t *testing.T) {
@@ -119,7 +125,8 @@ func TestInstallRefuses(t *testing.T) {
 func TestPurgeDeletesAllOfOursAndNothingElse(t *testing.T) {
 	t.Parallel()
 	for _, setting := range []string{"CARRYOVER_HOME=", "CARRYOVER_HOME=~"} {
-		m := newMachine(t, setting, "CARRYOVER_DEBUG=1")
+		server := modeltest.Ollama(t)
+		m := newMachine(t, setting, "CARRYOVER_DEBUG=1", "CARRYOVER_EXCLUDE=payroll", "CARRYOVER_SUMMARIZER=ollama", "CARRYOVER_OLLAMA_URL="+server.URL)
 		vault := filepath.Join(m.root, "vault")
 		putFile(t, filepath.Join(vault, "Note.md"), "A note.")
 		m = m.with("CARRYOVER_VAULT=" + vault)
@@ -129,11 +136,12 @@ func TestPurgeDeletesAllOfOursAndNothingElse(t *testing.T) {
 		}
 		m.remember("Prices are kept in cents")
 		m.remember("--global", "I prefer short commit subjects")
-		s := m.session("s1").prompt("Fix the rounding of the cart total").bash("go test ./...", "ok  \tshop\t0.1s").reply("It rounds half up now.")
+		s := m.session("s1").prompt("Fix the rounding of the cart total").bash("go test ./...", "ok  \tshop\t0.1s").reply("It rounds half up now, as the tax office asks.")
 		s.hook("session-start", nil)
 		s.stop()
 		s.hook("session-end", nil)
 		m.settle()
+		wantCalls(t, server, 1)
 
 		if got := m.try("n\n", "uninstall", "--purge"); got.code != 1 || len(m.search("cents")) != 1 {
 			t.Errorf("after the answer no: %+v", got)
@@ -143,5 +151,31 @@ func TestPurgeDeletesAllOfOursAndNothingElse(t *testing.T) {
 		if !slices.Equal(left, theirs) || !slices.Contains(filesUnder(t, vault), "Note.md") {
 			t.Errorf("with %s, left: %q", setting, left)
 		}
+	}
+}
+
+func TestPurgeStopsAWorkerInMidCall(t *testing.T) {
+	m, server := withModel(t)
+	server.Script(modeltest.Reply{Delay: time.Hour})
+	s := m.queueTalk("s1")
+	s.save()
+	s.hook("session-end", nil)
+	eventually(t, "the call", func() bool { return len(server.Calls()) == 1 })
+	m.run("uninstall", "--purge", "--yes")
+	m.awaitWorkers()
+	wantCalls(t, server, 1)
+	if left := slices.DeleteFunc(filesUnder(t, m.home), func(name string) bool { return strings.HasSuffix(name, "s1.jsonl") }); len(left) > 0 {
+		t.Errorf("left: %q", left)
+	}
+}
+
+func TestBashCompletionNeedsNoPackage(t *testing.T) {
+	t.Parallel()
+	m := newMachine(t).with("PATH=" + filepath.Dir(binary))
+	cmd := exec.Command("bash", "-c", m.run("completion", "bash")+`
+		COMP_WORDS=(carryover rem) COMP_CWORD=1; __carryover_bash_autocomplete; echo "${COMPREPLY[@]}"`)
+	cmd.Dir, cmd.Env = m.project, m.env
+	if out, err := cmd.CombinedOutput(); err != nil || string(out) != "remember\n" {
+		t.Errorf("%v: %s", err, out)
 	}
 }

@@ -84,3 +84,13 @@ func TestMovingInFromEngramAndAutoMemory(t *testing.T) {
 	wantText(t, "an edited note", m.run("import", notes), "added 0 memories; 1 kept as they are here")
 	wantText(t, "another project", m.in(m.home).run("search", "tabs"), "Indent with tabs")
 }
+
+func TestImportTellsNamesakesApartAndADryRunCountsWhatIsNew(t *testing.T) {
+	t.Parallel()
+	m := newMachine(t)
+	other := m.in(filepath.Join(m.root, "fork", "shop"))
+	args := []string{"import", m.session("s1").chatter(2).save(), other.session("s2").chatter(2).save()}
+	wantNone(t, "the first dry run", m.run(append(args, "--dry-run")...), "(0 kB new)")
+	wantText(t, "the import", m.run(args...), "for "+m.project+".", "for "+other.project+".")
+	wantText(t, "the second dry run", m.run(append(args, "--dry-run")...), "(0 kB new) for "+m.project, "(0 kB new) for "+other.project)
+}

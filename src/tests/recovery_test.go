@@ -34,6 +34,25 @@ func TestReinstallRestoresTheBackup(t *testing.T) {
 	}
 }
 
+func TestWhatIsSavedByHandIsBackedUpAtOnce(t *testing.T) {
+	t.Parallel()
+	m := newMachine(t)
+	id := m.remember("Prices are kept in dollars")
+	m.remember("--global", "Answer in British English")
+	must(t, os.RemoveAll(m.data()))
+	m.run("edit", id, wholeCents)
+	must(t, os.RemoveAll(m.data()))
+	wantText(t, "the list", m.run("list"), wholeCents, "British English")
+}
+
+func TestNewerBackupIsNamed(t *testing.T) {
+	m := backedUp(t)
+	backup := m.state().Database.Backup
+	askSQL(t, backup, "PRAGMA user_version = 999")
+	must(t, os.RemoveAll(m.data()))
+	wantText(t, "the error", m.try("", "list").stderr, backup, "newer carryover")
+}
+
 var damages = map[string]func(sound string) string{
 	"overwritten": func(string) string { return strings.Repeat("not a database ", 500) },
 	"emptied":     func(string) string { return "" },
@@ -107,6 +126,9 @@ func TestNewerDatabaseIsLeftUntouched(t *testing.T) {
 		}
 	}
 	m.awaitWorkers()
+	if status := m.run("status"); strings.Count(status, "newer carryover") != 1 || strings.Contains(status, "schema 0") {
+		t.Errorf("status:\n%s", status)
+	}
 	if fileText(t, db.Path)+fileText(t, db.Backup) != before {
 		t.Error("the database or its backup was changed")
 	}

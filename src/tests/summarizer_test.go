@@ -242,6 +242,25 @@ func TestImportSaysFirstHowManyCalls(t *testing.T) {
 	wantCalls(t, server, 4)
 }
 
+func TestWhatWasTooLongIsSentAgainAndARefusalIsNot(t *testing.T) {
+	m, server := withModel(t)
+	tooLong := modeltest.Reply{Status: 400, Text: "the input length exceeds the context length"}
+	server.Script(tooLong, tooLong, modelSays(nil, queueDecision()), modeltest.Reply{Text: "I cannot help with that."})
+	s := m.queueTalk("s1")
+	s.endAndWait()
+	wantText(t, "the next start", m.hook("session-start", fields{"session_id": "s2"}).message, "raise ollama.num_ctx")
+	if o := m.try("", "import", "--summarize", s.path); o.code != 1 || !strings.Contains(o.stderr, "raise ollama.num_ctx") {
+		t.Errorf("too long: %+v", o)
+	}
+	wantText(t, "with more room", m.run("import", "--summarize", s.path), "kept 1 item")
+
+	refused := m.queueTalk("s3").save()
+	if o := m.try("", "import", "--summarize", refused); o.code != 1 || !strings.Contains(o.stderr, "1 call got no usable answer") {
+		t.Errorf("refused: %+v", o)
+	}
+	wantText(t, "after a refusal", m.run("import", "--summarize", s.path, refused), "takes 0 model calls")
+}
+
 func TestClaudeClientSummarisesWithoutKeyOrRecursion(t *testing.T) {
 	t.Parallel()
 	m := newMachine(t)

@@ -49,7 +49,7 @@ func TestARepositoryIsNotTrusted(t *testing.T) {
 		putFile(t, filepath.Join(dir, fmt.Sprint(i, ".md")), fmt.Sprint("---\nkind: constraint\n---\nTeam rule ", i, strings.Repeat(" and so on", 10)))
 	}
 	got := m.hook("session-start", nil)
-	wantText(t, "the message", got.message, "broken.md: its frontmatter is not valid", "link.md: it is not a plain file")
+	wantText(t, "the message", got.message, "memories\ncarryover: skipped", "broken.md: its frontmatter is not valid", "link.md: it is not a plain file")
 	wantText(t, "the pack", got.context, "Orders are never deleted", "Team rule")
 	wantNone(t, "the pack", got.context, "Verified", "Pinned")
 	if n := utf8.RuneCountInString(got.context); n > 1400 {
@@ -61,4 +61,45 @@ func TestARepositoryIsNotTrusted(t *testing.T) {
 		t.Errorf("sharing through a link gives %+v", o)
 	}
 	wantTexts(t, m.list(), "Orders are never deleted")
+}
+
+func TestTheTeamsChangesReachTheAuthor(t *testing.T) {
+	t.Parallel()
+	m := newMachine(t)
+	file := filepath.Join(m.project, strings.TrimSpace(m.run("share", m.remember("--kind", "constraint", "Orders are never deleted"))))
+	wantText(t, "a teammate's list", newMachine(t).in(m.project).run("list"), "just now")
+	asShared := fileText(t, file)
+	pack := func() string { return m.hook("session-start", nil).context }
+
+	putFile(t, file, strings.Replace(asShared, "never deleted", "archived yearly", 1))
+	wantText(t, "after an edit", pack(), "archived yearly")
+	wantNone(t, "after an edit", pack(), "never deleted")
+	putFile(t, file, strings.Replace(asShared, "kind:", "status: done\nkind:", 1))
+	wantNone(t, "once it is done", pack(), "Orders")
+	putFile(t, file, asShared)
+	wantText(t, "back as it was", pack(), "never deleted")
+	wantTexts(t, m.list(), "Orders are never deleted")
+}
+
+func TestChangingWhatYouSharedNamesItsFile(t *testing.T) {
+	t.Parallel()
+	for _, scope := range []string{"--global=false", "--global"} {
+		m := newMachine(t)
+		id := m.remember(scope, "Orders are never deleted")
+		file := strings.TrimSpace(m.run("share", id))
+		wantTexts(t, m.list(), "Orders are never deleted")
+		wantNone(t, "pin", m.try("", "pin", id).stderr, file)
+
+		wantText(t, "edit", m.try("", "edit", id, "Orders are archived yearly").stderr, file, "carryover share "+id)
+		putFile(t, filepath.Join(m.project, ".carryover/memory/old/rule.md"), "---\nkind: fact\n---\nText")
+		wantText(t, "a subfolder", m.hook("session-start", nil).message, "old: it is a folder")
+		wantTexts(t, m.list(), "Orders are archived yearly")
+		m.run("share", id)
+		wantText(t, "the file", fileText(t, filepath.Join(m.project, file)), "archived yearly")
+
+		wantText(t, "done", m.try("", "done", id).stderr, file)
+		wantText(t, "forget", m.try("", "forget", id).stderr, file)
+		putFile(t, filepath.Join(m.project, file), fileText(t, filepath.Join(m.project, file))+"and more")
+		wantTexts(t, m.list())
+	}
 }

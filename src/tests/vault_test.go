@@ -3,6 +3,8 @@
 package tests
 
 import (
+	"os"
+	"path/filepath"
 	"strings"
 	"sync"
 	"testing"
@@ -49,4 +51,68 @@ func TestBuildsAndQueriesAtOnceAllSeeAWholeGraph(t *testing.T) {
 		})
 	}
 	all.Wait()
+}
+
+func TestEnrichingWithAHostedModelCountsTowardsTheCap(t *testing.T) {
+	t.Parallel()
+	server := modeltest.OpenAI(t)
+	server.Answer(func(modeltest.Call) modeltest.Reply {
+		return modeltest.Reply{Text: `{"concepts": [], "relations": []}`}
+	})
+	m := newMachine(t, "CARRYOVER_SUMMARIZER=openai", "CARRYOVER_SUMMARIZER_URL="+server.URL, "CARRYOVER_SUMMARIZER_MODEL=mock", "CARRYOVER_SUMMARIZER_DAILY_CALLS=1")
+	m.withVault()
+	for range 2 {
+		wantText(t, "the warning", m.try("", "graph", "build", "--enrich").stderr, "1 note to go")
+	}
+	wantCalls(t, server, 1)
+	wantText(t, "status", m.run("status"), "today: 1 call")
+}
+
+func TestExcludedNotesAreNotIndexedRecalledOrSent(t *testing.T) {
+	t.Parallel()
+	const note = "---\nsummary: The walrus bonus is paid in March.\ntags: [scope/global, convention/pay]\n---\nWalrus."
+	for _, pattern := range []string{"secret/", "~/Documents/SecondBrain/secret", "~/elsewhere"} {
+		m, server := newMachine(t), modeltest.Ollama(t)
+		server.Answer(func(modeltest.Call) modeltest.Reply {
+			return modeltest.Reply{Text: `{"concepts": [], "relations": []}`}
+		})
+		m = m.with("CARRYOVER_OLLAMA_URL=" + server.URL)
+		folder := filepath.Join(m.withVault(), "secret")
+		putFile(t, filepath.Join(m.home, "elsewhere/Bonus.md"), note)
+		must(t, os.Symlink(filepath.Join(m.home, "elsewhere"), folder))
+		wantText(t, "before it is excluded", m.run("graph", "query", "bonus"), "walrus")
+
+		m.settings("exclude: [" + pattern + "]")
+		seen := m.prompt("when is the walrus bonus paid?") + m.hook("session-start", nil).context
+		m.settle()
+		m.hook("post-tool-use", fields{"tool_name": "Write", "tool_input": fields{"file_path": filepath.Join(folder, "Bonus.md")}})
+		m.run("graph", "build", "--enrich")
+		wantCalls(t, server, 2)
+		m.settings("exclude: [" + pattern) // a slip in the file lifts nothing
+		m.run("graph", "build")
+		wantNone(t, pattern, seen+sentTo(server)+m.run("search", "bonus")+m.run("graph", "query", "bonus"), "walrus")
+
+		m.settings("")
+		wantText(t, "once it is let in again", m.run("search", "bonus"), "walrus")
+	}
+}
+
+func TestARepositoryCannotEmptyTheGraph(t *testing.T) {
+	t.Parallel()
+	m := newMachine(t)
+	m.withVault()
+	putFile(t, filepath.Join(m.project, ".carryover/config.yaml"), `exclude: ["*.md"]`)
+	wantText(t, "the build", m.run("graph", "build"), "2 notes")
+}
+
+func TestForgetNamesTheJournal(t *testing.T) {
+	t.Parallel()
+	m := newMachine(t)
+	journal := filepath.Join(m.withVault(), "journal")
+	for _, id := range []string{"s1", "s2"} {
+		m.session(id).prompt("Rename module " + id + " to bluefalcon").edit("go.mod").reply("It is renamed.").endAndWait()
+	}
+	wantNone(t, "forgetting what no session taught", m.try("", "forget", m.remember(wholeCents)).stderr, journal)
+	wantText(t, "forget --session", m.try("", "forget", "--session", "s1").stderr, journal)
+	wantText(t, "forget --all", m.try("", "forget", "--all", "--yes").stderr, journal)
 }

@@ -92,7 +92,7 @@ func (a *app) buildGraph(cmd *cli.Command, w *ops.Workspace, v chosenVault, repo
 		enrichment = fmt.Sprintf("Enriched %s with %s and %s, and dropped %d that the text does not bear out.\n",
 			ops.Count(done.Notes, "note"), ops.Count(done.Concepts, "concept"), ops.Count(done.Relations, "relation"), done.Dropped)
 		if done.Left > 0 {
-			a.warn(fmt.Sprintf("stopped at summarizer.daily_calls with %s to go; run it again to go on", ops.Count(done.Left, "note")))
+			a.warn(fmt.Sprintf("stopped at summarizer.daily_calls with %s to go; run it again tomorrow, or raise that", ops.Count(done.Left, "note")))
 		}
 	}
 	return a.printEither(cmd, result, fmt.Sprintf("%s: %s (%d added, %d changed, %d removed), %s, %s.\n%s", v.Root, ops.Count(result.Notes, "note"),
@@ -100,15 +100,12 @@ func (a *app) buildGraph(cmd *cli.Command, w *ops.Workspace, v chosenVault, repo
 }
 
 func (a *app) enrichGraph(w *ops.Workspace, v chosenVault) (done graph.Enriched, err error) {
-	if w.Settings.Broken != nil { // they may say that nothing is to be sent, or where
-		return done, fmt.Errorf("no note is sent to a model while the settings cannot be read: %w", w.Settings.Broken)
-	}
-	model, err := graph.ChooseModel(context.Background(), a.env, w.Settings)
+	model, limit, err := w.Enricher(context.Background())
 	if err != nil {
 		return done, err
 	}
 	err = v.use(func(x *graph.Index) (err error) {
-		done, err = x.Enrich(context.Background(), model.Read, model.Limit, a.counter("Asking "+model.Name))
+		done, err = x.Enrich(context.Background(), model.Read, limit, a.counter("Asking "+model.Provider.Name()))
 		return err
 	})
 	return done, err

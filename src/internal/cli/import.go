@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/schollz/progressbar/v3"
@@ -131,7 +132,11 @@ func (a *app) learnByRules(cmd *cli.Command, w *ops.Workspace, plan []ops.Transc
 	if cmd.Bool("dry-run") {
 		for _, group := range ops.ByProject(plan) {
 			p := group[0].Project
-			a.printf("%s: would read %s (%s) for %s\n", p.Name, ops.Count(len(group), "transcript"), byteSize(ops.Bytes(group)), p.Main)
+			unread, err := w.Unread(group)
+			if err != nil {
+				return err
+			}
+			a.printf("%s: would read %s (%s new) for %s\n", p.Name, ops.Count(len(group), "transcript"), byteSize(unread), p.Main)
 		}
 		return nil
 	}
@@ -145,6 +150,9 @@ func (a *app) learnByRules(cmd *cli.Command, w *ops.Workspace, plan []ops.Transc
 		a.printf("%s: read %s (%s new), added %s", r.Project, ops.Count(r.Transcripts, "transcript"), byteSize(r.Bytes), ops.Count(r.Added, "memory"))
 		if r.Skipped > 0 {
 			a.printf(", skipped %s", ops.Count(r.Skipped, "line"))
+		}
+		if slices.ContainsFunc(results, func(other ops.ProjectLearned) bool { return other.Project == r.Project && other.Dir != r.Dir }) {
+			a.printf(", for %s", r.Dir)
 		}
 		a.printf(".\n")
 	}

@@ -7,11 +7,13 @@ import (
 	"fmt"
 	"os"
 	"slices"
+	"time"
 
 	"github.com/urfave/cli/v3"
 
 	"carryover/src/internal/install"
 	"carryover/src/internal/project"
+	"carryover/src/internal/worker"
 )
 
 func forceFlag() cli.Flag {
@@ -132,10 +134,20 @@ func (a *app) uninstall(cmd *cli.Command, root string) error {
 	}
 	if !purge {
 		a.printf("Memory is kept; `carryover uninstall --purge` deletes it.\n")
-	} else if err := install.Purge(a.env); err != nil {
+	} else if err := a.purge(); err != nil {
 		errs = append(errs, err)
 	} else {
 		a.printf("Deleted carryover's files in %s.\n", data)
 	}
 	return errors.Join(errs...)
+}
+
+// purge stops the workers first, or one would write its files anew.
+func (a *app) purge() error {
+	ctx, cancel := context.WithTimeout(context.Background(), time.Minute)
+	defer cancel()
+	if worker.Stop(ctx, a.env) != nil {
+		return fmt.Errorf("no memory was deleted, because the jobs in %s could not be stopped within a minute; run this again", a.env.DataDir())
+	}
+	return install.Purge(a.env)
 }

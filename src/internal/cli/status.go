@@ -40,16 +40,11 @@ func (a *app) printStatus(s ops.Status) {
 	if a.row("Mode", "%s", s.Mode); s.Excluded {
 		a.row("", "this project is excluded, so nothing is recorded")
 	}
-	a.row("Memories", "%d%s; %d personal", s.Memories, breakdown(s), s.Personal)
-	a.row("Learned", "from %s; %s skipped", ops.Count(s.Transcripts, "transcript"), ops.Count(s.SkippedLines, "damaged line"))
-	a.row("Cost", "%s injected, about %s, in %s; today %s", ops.Count(s.Cost.Chars, "character"), ops.Count(s.Cost.Tokens, "token"),
-		ops.Count(s.Cost.Injections, "injection"), ops.Count(s.CostToday.Tokens, "token"))
-	if db := s.Database; db.Bytes == 0 {
-		a.row("Database", "none yet; it will be %s", db.Path)
-	} else if a.row("Database", "%s (%s, schema %d)", db.Path, byteSize(db.Bytes), db.Schema); db.BackedUp.IsZero() {
-		a.row("Backup", "none yet; one is made when a session ends, or by `carryover compress`")
+	if s.Unreadable == "" {
+		a.printStored(s)
 	} else {
-		a.row("Backup", "%s (%s)", db.Backup, recall.Age(db.BackedUp, now))
+		a.row("Memories", "not known; see the problem below")
+		a.row("Database", "%s", s.Database.Path)
 	}
 	switch v := s.Vault; {
 	case !v.Found:
@@ -75,6 +70,20 @@ func (a *app) printStatus(s ops.Status) {
 	}
 	for _, problem := range s.Problems {
 		a.row("Problem", "%s", problem)
+	}
+}
+
+func (a *app) printStored(s ops.Status) {
+	a.row("Memories", "%d%s; %d personal", s.Memories, breakdown(s), s.Personal)
+	a.row("Learned", "from %s; %s skipped", ops.Count(s.Transcripts, "transcript"), ops.Count(s.SkippedLines, "damaged line"))
+	a.row("Cost", "%s injected, about %s, in %s; today %s", ops.Count(s.Cost.Chars, "character"), ops.Count(s.Cost.Tokens, "token"),
+		ops.Count(s.Cost.Injections, "injection"), ops.Count(s.CostToday.Tokens, "token"))
+	if db := s.Database; db.Bytes == 0 {
+		a.row("Database", "none yet; it will be %s", db.Path)
+	} else if a.row("Database", "%s (%s, schema %d)", db.Path, byteSize(db.Bytes), db.Schema); db.BackedUp.IsZero() {
+		a.row("Backup", "none yet; one is made when a session ends, or by `carryover compress`")
+	} else {
+		a.row("Backup", "%s (%s)", db.Backup, recall.Age(db.BackedUp, a.env.Now()))
 	}
 }
 

@@ -70,7 +70,11 @@ func Build(ctx context.Context, v vault.Vault, opts BuildOptions) (Report, error
 	}
 	defer lock.Close()
 
-	report, err := buildSound(ctx, v, opts)
+	var report Report
+	err = underExclude(v, func() (err error) {
+		report, err = buildSound(ctx, v, opts)
+		return err
+	})
 	if err == nil && exists(dataFile(v, pendingFile)) { // a hook found the database locked meanwhile
 		opts.Force, opts.Progress = false, nil
 		_, err = buildSound(ctx, v, opts)

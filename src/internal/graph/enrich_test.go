@@ -24,7 +24,7 @@ func enrich(t *testing.T, v vault.Vault, server *modeltest.Server) (graph.Enrich
 	m := must(chooseModel(t, map[string]string{
 		"CARRYOVER_OLLAMA_URL": server.URL, "CARRYOVER_OLLAMA_MODEL": "tiny", "CARRYOVER_OLLAMA_NUM_CTX": "2048", "CARRYOVER_OLLAMA_KEEP_ALIVE": "9m",
 	}))
-	return built(t, v).Enrich(t.Context(), m.Read, m.Limit, nil)
+	return built(t, v).Enrich(t.Context(), m.Read, 100, nil)
 }
 
 func inferredEdges(x *graph.Index) []string {
@@ -84,9 +84,9 @@ func TestEnrichPassesOverABadAnswerAndStopsAtABrokenServer(t *testing.T) {
 func TestHostedModelsAreCappedAndNoneIsExplained(t *testing.T) {
 	server := modeltest.OpenAI(t)
 	m := must(chooseModel(t, map[string]string{
-		"CARRYOVER_SUMMARIZER": "openai", "CARRYOVER_SUMMARIZER_URL": server.URL, "CARRYOVER_SUMMARIZER_MODEL": "m", "CARRYOVER_SUMMARIZER_DAILY_CALLS": "2",
+		"CARRYOVER_SUMMARIZER": "openai", "CARRYOVER_SUMMARIZER_URL": server.URL, "CARRYOVER_SUMMARIZER_MODEL": "m",
 	}))
-	if done := must(built(t, agency(t)).Enrich(t.Context(), m.Read, m.Limit, nil)); len(server.Calls()) != 2 || done.Left != 3 {
+	if done := must(built(t, agency(t)).Enrich(t.Context(), m.Read, 2, nil)); !m.Metered || len(server.Calls()) != 2 || done.Left != 3 {
 		t.Errorf("%d calls, %+v", len(server.Calls()), done)
 	}
 	holds(t, fmt.Sprint(only(chooseModel(t, map[string]string{"CARRYOVER_SUMMARIZER": "none"}))), "needs a model", "ollama.model")

@@ -5,6 +5,7 @@ package graph
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -19,6 +20,7 @@ import (
 const (
 	databaseFile = "graph.db"
 	briefingFile = "briefing.tsv" // written last, so it also says that a build has finished
+	excludeFile  = "exclude.txt"  // the patterns that the graph was built under
 	pendingFile  = "pending"      // a hook left a change to the next build
 	suspectFile  = "suspect"      // a reader met damage
 )
@@ -84,8 +86,12 @@ type Index struct {
 }
 
 // Open opens a vault's index as it stands. It fails with fs.ErrNotExist if no
-// note was ever indexed. A hook passes a short Wait and ShortLived.
+// note was ever indexed under its exclude patterns. A hook passes a short Wait
+// and ShortLived.
 func Open(v vault.Vault, opts sqlite.Options) (*Index, error) {
+	if !obeysExclude(v) {
+		return nil, fmt.Errorf("the graph was built under another exclude setting: %w", fs.ErrNotExist)
+	}
 	store, err := notes.Open(dataFile(v, databaseFile), opts)
 	if err != nil {
 		return nil, noticed(v, err)
@@ -117,7 +123,7 @@ func Use(ctx context.Context, v vault.Vault, opts BuildOptions, fn func(*Index) 
 
 // Built reports whether a build of the vault has finished.
 func Built(v vault.Vault) bool {
-	return exists(dataFile(v, briefingFile)) && exists(dataFile(v, databaseFile))
+	return exists(dataFile(v, briefingFile)) && exists(dataFile(v, databaseFile)) && obeysExclude(v)
 }
 
 // noticed returns err, having asked the next build to look for damage if err

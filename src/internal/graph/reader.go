@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math"
 	"strings"
 
 	"github.com/goccy/go-json"
@@ -28,11 +27,10 @@ const hostedBytes = 16_000
 
 // Model is the model that enriches notes.
 type Model struct {
-	Name string
-	// Limit is the most notes that one run should send it.
-	Limit int
+	Provider model.Provider
+	// Metered says that its calls spend the user's quota or money.
+	Metered bool
 
-	provider model.Provider
 	maxBytes int
 }
 
@@ -52,16 +50,15 @@ func ChooseModel(ctx context.Context, env config.Env, s config.Settings) (Model,
 	}
 	if s.Summarizer.Provider == "ollama" {
 		// Half of the context is for the note, and the rest for the instructions and the answer.
-		return Model{provider.Name(), math.MaxInt, provider, s.Ollama.NumCtx / 2 * charsPerToken}, nil
+		return Model{provider, false, s.Ollama.NumCtx / 2 * charsPerToken}, nil
 	}
-	// Calls to any other model spend the user's quota or money.
-	return Model{provider.Name(), s.Summarizer.DailyCalls, provider, hostedBytes}, nil
+	return Model{provider, true, hostedBytes}, nil
 }
 
 // Read is a Reader that asks the model about the start of a note.
 func (m Model) Read(ctx context.Context, title, body string) (found Inference, err error) {
 	body = strings.ToValidUTF8(body[:min(len(body), m.maxBytes)], "")
-	reply, err := m.provider.Ask(ctx, model.Request{System: instructions, Prompt: "Title: " + title + "\n\n" + body, Schema: inferenceSchema})
+	reply, err := m.Provider.Ask(ctx, model.Request{System: instructions, Prompt: "Title: " + title + "\n\n" + body, Schema: inferenceSchema})
 	switch {
 	case err != nil && model.Explain(err).BadAnswer:
 		return found, fmt.Errorf("%w: %w", ErrSkip, err)

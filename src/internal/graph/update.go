@@ -19,7 +19,8 @@ type Updated struct {
 	// Problem says what could not be read, such as invalid frontmatter.
 	Problem string
 	// Deferred says that it is left to a build, which the caller should start:
-	// the database is locked or damaged, or the note is very long.
+	// the database is locked or damaged, the exclude setting has changed, or
+	// the note is very long.
 	Deferred bool
 }
 
@@ -41,6 +42,9 @@ func Update(v vault.Vault, path string, opts sqlite.Options) (Updated, error) {
 		}
 	}
 	result := Updated{Lacks: c.lacks, Problem: c.entry.Problem}
+	if result.Deferred = !obeysExclude(v); result.Deferred {
+		return result, raise(v, pendingFile)
+	}
 
 	opts.Create = true
 	store, err := notes.Open(dataFile(v, databaseFile), opts)

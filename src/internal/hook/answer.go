@@ -78,7 +78,7 @@ func (c *call) answer() (a answer) {
 		c.tellTrouble()
 	}
 	if len(c.messages) > 0 {
-		a.Message = "carryover: " + strings.Join(c.messages, " ")
+		a.Message = "carryover: " + strings.Join(c.messages, "\ncarryover: ")
 	}
 	if c.block.Text != "" {
 		a.Specific = &specific{Event: c.clientName, Context: c.block.Text}

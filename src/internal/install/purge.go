@@ -10,14 +10,14 @@ import (
 	"carryover/src/internal/config"
 )
 
-// ourFiles is what carryover writes in its data folder; ID stands for a
-// memory.NewID. The queue is first, so that no worker starts on a new job.
+// ourFiles is what carryover writes in its data folder. ID stands for a
+// memory.NewID, and digits end the name of a file that is being replaced.
 var ourFiles = []string{
 	"queue/*/*-ID.job*", "queue/*/*-ID.running*", "queue/quick/lock", "queue/slow/lock", "queue/model/lock",
-	"projects.json", "projects.json.lock", "projects/*-ID/memory.db*", "personal/memory.db*",
-	"backup/projects.json", "backup/*-ID.db*", "backup/personal.db*",
-	"vaults/ID/graph.db*", "vaults/ID/briefing.tsv", "vaults/ID/pending", "vaults/ID/suspect", "vaults/ID/build.lock", "vaults/ID/journal.lock",
-	"sessions/ID", "sessions/ID.notes", "sessions.lock", "trouble/ID.json", "logs/carryover*.log",
+	"projects.json", "projects.json[0-9]*", "projects.json.lock", "projects/*-ID/memory.db*", "personal/memory.db*",
+	"backup/projects.json", "backup/projects.json[0-9]*", "backup/*-ID.db*", "backup/personal.db*", "calls.db*", "summarizer.lock",
+	"vaults/ID/graph.db*", "vaults/ID/briefing.tsv*", "vaults/ID/exclude.txt*", "vaults/ID/pending", "vaults/ID/suspect", "vaults/ID/*.lock",
+	"sessions/ID", "sessions/ID.notes", "sessions.lock", "trouble/ID.json*", "logs/carryover*.log",
 	"bin/carryover-[0-9]*-unix/*", "bin/carryover-[0-9]*-darwin/*", "bin/carryover-[0-9]*-windows/*",
 }
 

@@ -179,6 +179,10 @@ func (s Settings) edit(env config.Env, apply func(*document) error) (change Chan
 		}
 	}
 	change.Changed = true
+	if info, err := os.Lstat(s.Path); err == nil && info.Mode().IsRegular() && s.Via != User && len(d.root.Members) == 0 {
+		defer removeIfEmpty(filepath.Dir(s.Path)) // an empty file or folder would only litter the repository
+		return change, os.Remove(s.Path)
+	}
 	return change, textfile.Write(path, d.bytes())
 }
 

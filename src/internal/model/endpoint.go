@@ -138,7 +138,7 @@ func (e endpoint) refusal(resp *http.Response, body []byte) *Error {
 	case status == http.StatusUnauthorized || status == http.StatusForbidden:
 		failure.Next = "set " + e.section + ".api_key_env to the name of a variable that holds a valid key"
 	case code == "context_length_exceeded" || status == http.StatusRequestEntityTooLarge:
-		failure.BadAnswer, failure.Next = true, "choose a model with a larger context"
+		failure.BadAnswer, failure.TooLong, failure.Next = true, true, "choose a model with a larger context"
 	case !failure.Retry:
 		failure.Next = "check " + e.section + ".url and " + e.section + ".model"
 	}

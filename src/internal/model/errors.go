@@ -19,6 +19,8 @@ type Error struct {
 	// BadAnswer says that the provider works but this input got no usable
 	// answer, so other inputs are still worth sending.
 	BadAnswer bool
+	// TooLong marks a bad answer that a larger context would cure.
+	TooLong bool
 
 	status int
 	none   bool

@@ -72,7 +72,7 @@ func (o *ollama) Ask(ctx context.Context, q Request) (Reply, error) {
 	case answer.Message == nil:
 		return reply, o.strange()
 	case answer.DoneReason == "length":
-		return reply, &Error{Cause: "the model's answer was cut off", Next: "raise ollama.num_ctx", BadAnswer: true}
+		return reply, &Error{Cause: "the model's answer was cut off", Next: "raise ollama.num_ctx", BadAnswer: true, TooLong: true}
 	}
 	reply.JSON, err = object(answer.Message.Content)
 	return reply, err
@@ -100,7 +100,7 @@ func (o *ollama) advise(err error) error {
 	case failure.status == http.StatusNotFound && says("model"):
 		failure.Next = "run `ollama pull " + o.model + "`"
 	case failure.status == http.StatusBadRequest && says("context"):
-		failure.BadAnswer, failure.Next = true, "raise ollama.num_ctx"
+		failure.BadAnswer, failure.TooLong, failure.Next = true, true, "raise ollama.num_ctx"
 	case says("cannot reach"):
 		failure.Next = "run `ollama serve`, or correct ollama.url"
 	}

@@ -66,6 +66,9 @@ func (w *Workspace) Edit(id string, e Edit) (memory.Memory, error) {
 	if m.Global = row.Global; err == nil && !row.Global {
 		err = w.anchor(st, m)
 	}
+	if err == nil && (e.Text != nil || e.Kind != nil || e.Files != nil || e.Status != nil) {
+		w.outdatesShared(row, m.Status)
+	}
 	w.changed()
 	return m, err
 }

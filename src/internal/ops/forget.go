@@ -23,9 +23,7 @@ func (w *Workspace) Forget(ids []string) (int, error) {
 		if err != nil {
 			return 0, err
 		}
-		if byScope[row.Global] = append(byScope[row.Global], row); row.SharedFile != "" {
-			w.warn("%s is still in the repository, for your teammates; delete it there too if it is wrong", row.SharedFile)
-		}
+		byScope[row.Global] = append(byScope[row.Global], row)
 	}
 	for global, rows := range byScope {
 		d := w.database(global)
@@ -33,7 +31,24 @@ func (w *Workspace) Forget(ids []string) (int, error) {
 			return 0, err
 		}
 	}
-	return len(byScope[true]) + len(byScope[false]), nil
+	rows := slices.Concat(byScope[true], byScope[false])
+	w.nameCopies(rows)
+	return len(rows), nil
+}
+
+// nameCopies names the user's own files that may still hold what was forgotten.
+func (w *Workspace) nameCopies(rows []store.Row, sessions ...string) {
+	for _, file := range w.sharedFiles(rows...) {
+		w.warn("%s is still in the repository, for your teammates; delete it there too if it is wrong", file)
+	}
+	for _, row := range rows {
+		sessions = append(sessions, row.SessionID)
+	}
+	if v, err := w.Vault(); err == nil {
+		for _, file := range v.Accounts(sessions) {
+			w.warn("%s still tells of a session that this came from; the journal is never rewritten, so edit it yourself", file)
+		}
+	}
 }
 
 func (w *Workspace) database(global bool) *database {
@@ -58,12 +73,16 @@ func (w *Workspace) ForgetSession(session string) (forgotten int, err error) {
 		return 0, cmp.Or(err, unknown)
 	}
 	worker.Cancel(w.Env, func(job worker.Job) bool { return job.Session == session && JobKind(job.Kind) == JobStep })
-	return len(rows), w.erase(&w.own, func() error {
+	err = w.erase(&w.own, func() error {
 		if err := st.ForgetSession(session); err != nil {
 			return err
 		}
 		return w.forgetRows(st, rows)
 	})
+	if err == nil {
+		w.nameCopies(rows, session)
+	}
+	return len(rows), err
 }
 
 // ForgetAll empties the project's memory, or with global the personal one.
@@ -73,18 +92,21 @@ func (w *Workspace) ForgetAll(global bool) (forgotten int, err error) {
 	if st == nil {
 		return 0, err
 	}
-	err = w.erase(d, func() error {
-		rows, err := st.List(store.Filter{}, 0, 0)
-		forgotten = len(rows)
+	var rows []store.Row
+	err = w.erase(d, func() (err error) {
+		rows, err = st.List(store.Filter{}, 0, 0)
 		return errors.Join(err, st.Forget(rows), st.ForgetSessions())
 	})
-	return forgotten, err
+	if err == nil {
+		w.nameCopies(rows)
+	}
+	return len(rows), err
 }
 
 // erase runs a deletion and leaves no trace of what it deleted. The backup
 // goes first and is made anew last, so no crash can leave one that still has it.
 func (w *Workspace) erase(d *database, deletion func() error) error {
-	w.changed()
+	w.queueUpkeep()
 	err := store.WithoutBackup(d.backup, w.pace.wait(), func() error {
 		return d.store.Write(func() error { return errors.Join(deletion(), d.store.SetFact(unscrubbed, "1")) })
 	})

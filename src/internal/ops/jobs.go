@@ -110,10 +110,10 @@ func (w *Workspace) WakeWorkers() (err error) {
 
 // Work runs the jobs of the given lanes, and returns how many were done.
 func Work(env config.Env, foreground bool, lanes ...worker.Lane) (done int, err error) {
-	runner := worker.Runner{Env: env, Log: logs.New(env), Foreground: foreground, Do: func(job worker.Job) error {
+	runner := worker.Runner{Env: env, Log: logs.New(env), Foreground: foreground, Do: func(ctx context.Context, job worker.Job) error {
 		w := forJob(env, job)
 		defer w.Close()
-		return w.Mending(func() error { return w.do(job) })
+		return w.Mending(func() error { return w.do(ctx, job) })
 	}}
 	for _, lane := range lanes {
 		n, failed := runner.Drain(lane)
@@ -141,20 +141,20 @@ func forJob(env config.Env, job worker.Job) *Workspace {
 	return newWorkspace(env, registry, p, Patient)
 }
 
-func (w *Workspace) do(job worker.Job) error {
+func (w *Workspace) do(ctx context.Context, job worker.Job) error {
 	switch kind := JobKind(job.Kind); kind {
 	case JobMend:
 		return w.Mend()
 	case JobGraph:
-		return w.track(AreaGraph, "the vault's graph could not be built", w.buildGraph())
+		return w.track(AreaGraph, "the vault's graph could not be built", w.buildGraph(ctx))
 	case JobJournal:
 		return w.track(AreaJournal, "the journal could not be written", w.appendJournal(job))
 	case JobUpkeep:
 		return w.track(AreaBackup, "the backup failed", w.Upkeep())
 	case JobSummarize, JobDigest:
-		return w.summarizeJob(job)
+		return w.summarizeJob(ctx, job)
 	case JobEmbed:
-		return w.retry(job, AreaEmbeddings, "new memories are found by their words alone", w.Embed(context.Background()))
+		return w.retry(job, AreaEmbeddings, "new memories are found by their words alone", w.Embed(ctx))
 	case JobTyped:
 		return w.track(AreaCapture, "remembering failed", w.rememberQueued(job))
 	case JobLearn, JobEnd, JobCatchUp, JobStep, JobHistory:

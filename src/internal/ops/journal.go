@@ -75,7 +75,7 @@ func (w *Workspace) appendJournal(job worker.Job) error {
 	// The entry is written with or without an account.
 	if st, _ := w.Store(); st != nil {
 		if summary, err := st.Get(distill.SummaryID(job.Session)); err == nil {
-			entry.Account = memory.Headline(summary.Text)
+			entry.Session, entry.Account = job.Session, memory.Headline(summary.Text)
 		}
 	}
 	return v.Append(entry)

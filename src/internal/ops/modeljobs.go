@@ -65,7 +65,7 @@ func (w *Workspace) summarizeAbandoned(watched []store.Watched) (err error) {
 	return err
 }
 
-func (w *Workspace) summarizeJob(job worker.Job) error {
+func (w *Workspace) summarizeJob(ctx context.Context, job worker.Job) error {
 	if !w.summarizes() || w.Env.Now().Sub(job.Queued) > stalest {
 		return nil
 	}
@@ -81,9 +81,12 @@ func (w *Workspace) summarizeJob(job worker.Job) error {
 		return err
 	}
 	s := summarizer{learner: l, total: new(Summarized)}
-	err = s.summarize(context.Background(), job.Transcript, job.Dir, JobKind(job.Kind) == JobSummarize)
+	err = s.summarize(ctx, job.Transcript, job.Dir, JobKind(job.Kind) == JobSummarize)
+	if failure := s.total.unusable; err == nil && failure != nil && model.Explain(failure).TooLong {
+		err = failure // the user can cure it, and so must hear of it
+	}
 	if s.total.Kept > 0 {
-		w.changed()
+		w.queueUpkeep()
 		err = errors.Join(err, worker.Start(w.Env, JobUpkeep.lane()))
 	}
 	if err == nil && s.total.Calls == 0 {

@@ -108,19 +108,19 @@ func (w *Workspace) notAMemory(id string) error {
 // RefreshNotes brings the vault's index up to date before a search, if it is due.
 func (w *Workspace) RefreshNotes() {
 	if v, err := w.Vault(); err == nil && graph.Brief(v, w.Env.Now()).RefreshDue {
-		if err := w.buildGraph(); err != nil {
+		if err := w.buildGraph(context.Background()); err != nil {
 			w.warn("the vault's notes may be out of date: %s", Explain(err))
 		}
 	}
 }
 
 // buildGraph refreshes the graph, unless another process is doing so.
-func (w *Workspace) buildGraph() error {
+func (w *Workspace) buildGraph(ctx context.Context) error {
 	v, err := w.Vault()
 	if err == nil {
 		opts := w.buildOptions()
 		opts.Leave = true
-		_, err = graph.Build(context.Background(), v, opts)
+		_, err = graph.Build(ctx, v, opts)
 	}
 	if errors.Is(err, ErrNoVault) || errors.Is(err, graph.ErrBuilding) {
 		return nil

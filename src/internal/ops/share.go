@@ -13,6 +13,14 @@ import (
 // sharedState holds the signature of the shared folder as it was last read.
 const sharedState = "shared"
 
+// sharedAs names the fact that holds the version of a memory which the user
+// shared. A file without one only claims to be the user's.
+func sharedAs(id string) string { return "shared " + memory.NewID(id) }
+
+// teamChanged is the reason that is lifted when the file is as it was shared
+// again, as it is on an older branch.
+const teamChanged = "its shared file has been changed"
+
 // Share writes memories into the repository, and returns their files' paths
 // there. If any cannot be shared, none is written.
 func (w *Workspace) Share(ids []string) ([]string, error) {
@@ -37,15 +45,53 @@ func (w *Workspace) Share(ids []string) ([]string, error) {
 		}
 		memories = append(memories, row.Memory)
 	}
+	st, err := w.Writable()
+	if err != nil {
+		return nil, err
+	}
+	defer w.changed()
 	var files []string
 	for _, m := range memories {
-		file, err := team.Write(w.Project.Root, m)
+		s, err := team.Write(w.Project.Root, m)
+		if err == nil {
+			files, err = append(files, s.SharedFile), st.SetFact(sharedAs(m.ID), s.Version())
+		}
 		if err != nil {
 			return files, err
 		}
-		files = append(files, file)
 	}
 	return files, nil
+}
+
+// sharedFiles lists the repository's files that these memories came from or were shared as.
+func (w *Workspace) sharedFiles(rows ...store.Row) (files []string) {
+	if !w.judgesFiles() {
+		return nil
+	}
+	ids := map[string]bool{}
+	for _, row := range rows {
+		ids[row.ID] = true
+	}
+	listing, _ := team.List(w.Project.Root) // SyncShared reports what cannot be read
+	shared, _ := listing.Read()
+	for _, s := range shared {
+		if ids[s.ID] || ids[s.AuthorID] {
+			files = append(files, s.SharedFile)
+		}
+	}
+	return files
+}
+
+// outdatesShared tells the user that teammates still have a memory as it was
+// before a change that left it in this status.
+func (w *Workspace) outdatesShared(row store.Row, status memory.Status) {
+	next := "edit or delete that file"
+	if status == memory.Active && row.SharedFile == "" {
+		next = "`carryover share " + row.ID + "` writes it anew"
+	}
+	for _, file := range w.sharedFiles(row) {
+		w.warn("your teammates still have it as it is in %s; %s", file, next)
+	}
 }
 
 // SyncShared brings the store into line with the repository's shared files.
@@ -87,12 +133,9 @@ func (w *Workspace) SyncShared() error {
 func (w *Workspace) replaceShared(st *store.Store, shared []team.Shared) (refused []error, err error) {
 	present := map[string]bool{}
 	for _, s := range shared {
-		if own, err := st.Get(s.AuthorID); err == nil && own.Text == s.Text {
-			continue // this is its author's machine
-		}
-		if forgotten, err := st.WasForgotten(s.AuthorID); err != nil {
+		if own, err := w.settleAuthor(st, s); err != nil {
 			return nil, err
-		} else if forgotten {
+		} else if own {
 			continue
 		}
 		_, err := st.Upsert(s.Memory, func(stored *memory.Memory) {
@@ -114,4 +157,41 @@ func (w *Workspace) replaceShared(st *store.Store, shared []team.Shared) (refuse
 		}
 	}
 	return refused, err
+}
+
+// settleAuthor reports whether a file says nothing new to the user, who shared
+// it. If the team has changed it since, the user's own copy gives way. A
+// personal one does not: it is for other projects too.
+func (w *Workspace) settleAuthor(st *store.Store, s team.Shared) (known bool, err error) {
+	if s.AuthorID == "" {
+		return false, nil
+	}
+	version, err := st.Fact(sharedAs(s.AuthorID))
+	if err != nil {
+		return false, err
+	}
+	shelves, err := w.Shelves()
+	if err != nil {
+		return false, err
+	}
+	forgotten := false
+	for _, shelf := range shelves {
+		own, err := shelf.Get(s.AuthorID)
+		if errors.Is(err, store.ErrNotFound) {
+			gone, err := shelf.WasForgotten(s.AuthorID)
+			if forgotten = forgotten || gone; err != nil {
+				return false, err
+			}
+			continue
+		}
+		switch known = version == s.Version() || own.Text == s.Text && own.Kind == s.Kind && s.Status == memory.Active; {
+		case err != nil || shelf.Global || version == "":
+		case known && own.StaleReason == teamChanged:
+			err = w.setStale(own.ID, memory.Active, "")
+		case !known && (own.Status == memory.Active || own.Status == memory.Stale):
+			err = w.setStale(own.ID, memory.Stale, teamChanged)
+		}
+		return known, err
+	}
+	return forgotten, nil
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"slices"
+	"strings"
 	"time"
 
 	"carryover/src/internal/config"
@@ -23,6 +24,9 @@ type Status struct {
 	Why      string      `json:"why"`
 	Mode     config.Mode `json:"mode"`
 	Excluded bool        `json:"excluded"`
+
+	// Unreadable says why the counts that follow are not known, if they are not.
+	Unreadable string `json:"unreadable,omitempty"`
 
 	Database     DatabaseStatus `json:"database"`
 	Memories     int            `json:"memories"`
@@ -94,6 +98,7 @@ func (w *Workspace) Status(events []string) Status {
 	}
 	if err := w.Mending(func() error { return w.countInto(&s) }); err != nil {
 		s.problem("memory cannot be read: %s.", Explain(err))
+		s.Unreadable = err.Error()
 	}
 	s.Database.Path, s.Database.Backup, s.Database.Bytes = w.own.path, w.own.backup, max(0, size(w.own.path))+max(0, size(w.own.path+"-wal"))
 	if backup, err := os.Stat(w.own.backup); err == nil {
@@ -105,8 +110,10 @@ func (w *Workspace) Status(events []string) Status {
 	return s
 }
 
+// problem leaves out what only follows from memory being unreadable.
 func (s *Status) problem(format string, args ...any) {
-	if text := fmt.Sprintf(format, args...); !slices.Contains(s.Problems, text) {
+	text := fmt.Sprintf(format, args...)
+	if follows := s.Unreadable != "" && strings.Contains(text, s.Unreadable); !follows && !slices.Contains(s.Problems, text) {
 		s.Problems = append(s.Problems, text)
 	}
 }

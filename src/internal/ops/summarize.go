@@ -20,6 +20,10 @@ type Summarized struct {
 	// Kept and Dropped count the items that passed the check, and that failed it.
 	Kept    int `json:"kept"`
 	Dropped int `json:"dropped"`
+	// Unusable counts the calls that got no usable answer.
+	Unusable int `json:"unusable"`
+
+	unusable error // why the last of them did not
 }
 
 // summarizer sends one project's digests to a model.
@@ -43,17 +47,23 @@ func (s *summarizer) summarize(ctx context.Context, path, dir string, final bool
 	if err == nil {
 		err = b.save(s.st, path, final) // now, so that a failure does not make every Stop ask again
 	}
+	var tooLong []distill.Passage // these stay behind the cursor, for a larger context
 	for useless := 0; err == nil; {
 		piece := b.next(s.w.pieceTokens(), final)
 		if piece == nil {
+			b.passages = append(tooLong, b.passages...)
 			return b.save(s.st, path, final)
 		}
 		switch err = s.read(ctx, piece); {
 		case errors.Is(err, errForgotten):
+			tooLong = nil
 			b, err = s.w.backlog(s.st, path, dir)
 		case err == nil:
 			useless = 0
 		case model.Explain(err).BadAnswer && useless == 0:
+			if model.Explain(err).TooLong {
+				tooLong = append(tooLong, piece...)
+			}
 			// One piece may just not suit the model. Two in a row say that the model does not suit.
 			useless, err = 1, nil
 		}
@@ -96,7 +106,12 @@ func (s *summarizer) read(ctx context.Context, piece distill.Piece) error {
 	}
 	s.w.Log.Info("summarised", "project", s.w.Project.ID, "model", s.provider.Name(), "kept", found.Kept(), "dropped", found.Dropped, "failure", outcome.Failure)
 	s.total.Kept, s.total.Dropped = s.total.Kept+found.Kept(), s.total.Dropped+found.Dropped
-	// A piece that got a bad answer counts as read: asking again would cost as much and end the same.
+	if err != nil {
+		if s.total.Unusable, s.total.unusable = s.total.Unusable+1, err; model.Explain(err).TooLong {
+			return err
+		}
+	}
+	// Any other piece that got a bad answer counts as read: asking again would cost as much and end the same.
 	if failed := s.st.Write(func() error { return s.keep(piece, found) }); failed != nil {
 		return failed
 	}
@@ -110,14 +125,21 @@ func (s *summarizer) ask(ctx context.Context, q distill.Question) (found distill
 			err = model.BadAnswer(err.Error())
 		}
 	}
-	outcome.Use = calls.Use{InputTokens: reply.InputTokens, OutputTokens: reply.OutputTokens, CostUSD: reply.CostUSD, Kept: found.Kept(), Dropped: found.Dropped}
-	if err != nil {
-		outcome.Failure = err.Error()
-		if after := model.Explain(err).After; after > 0 {
-			outcome.Pause = s.w.Env.Now().Add(after)
-		}
-	} else if found.Dropped > 0 && len(found.Items) == 0 {
+	outcome = s.w.outcomeOf(reply, err)
+	if outcome.Kept, outcome.Dropped = found.Kept(), found.Dropped; found.Dropped > 0 && len(found.Items) == 0 {
 		outcome.Failure = fmt.Sprintf("dropped %s that no quote from the session bears out", Count(found.Dropped, "item"))
 	}
 	return found, outcome, err
+}
+
+// outcomeOf is a call as the account records it.
+func (w *Workspace) outcomeOf(reply model.Reply, err error) (outcome calls.Outcome) {
+	outcome.Use = calls.Use{InputTokens: reply.InputTokens, OutputTokens: reply.OutputTokens, CostUSD: reply.CostUSD}
+	if err != nil {
+		outcome.Failure = err.Error()
+		if after := model.Explain(err).After; after > 0 {
+			outcome.Pause = w.Env.Now().Add(after)
+		}
+	}
+	return outcome
 }

@@ -56,11 +56,18 @@ func (w *Workspace) Estimate(plan []Transcript) (e Estimate, err error) {
 		}
 		return err
 	})
-	use, failed := w.ModelUse(true, 1)
-	if e.Left = w.Settings.Summarizer.DailyCalls; len(use) > 0 {
-		e.Left = max(0, e.Left-use[0].Calls)
-	}
+	left, failed := w.callsLeft()
+	e.Left = left
 	return e, cmp.Or(err, failed)
+}
+
+// callsLeft is how many calls today's cap still allows.
+func (w *Workspace) callsLeft() (int, error) {
+	use, err := w.ModelUse(true, 1)
+	if len(use) == 0 {
+		return w.Settings.Summarizer.DailyCalls, err
+	}
+	return max(0, w.Settings.Summarizer.DailyCalls-use[0].Calls), err
 }
 
 // Summarize has a model read transcripts that were imported. It stops at the
@@ -76,10 +83,17 @@ func (w *Workspace) Summarize(ctx context.Context, plan []Transcript, progress f
 			progress(total.Calls - before)
 		}
 		if total.Kept > 0 {
-			o.changed()
+			o.queueUpkeep()
 		}
 		return err
 	})
+	if err == nil && total.unusable != nil {
+		next := "What was refused or garbled is not sent again"
+		if model.Explain(total.unusable).TooLong {
+			next = "The same command then sends what was too long again"
+		}
+		return total, fmt.Errorf("%s got no usable answer: %w. %s; what the rules learned is stored", Count(total.Unusable, "call"), total.unusable, next)
+	}
 	if err != nil {
 		err = fmt.Errorf("%w. What the rules learned is stored, and the same command goes on from here", err)
 	}

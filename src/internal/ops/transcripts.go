@@ -95,6 +95,27 @@ func Bytes(plan []Transcript) (total int64) {
 	return total
 }
 
+// Unread is how many bytes of one project's transcripts an import would read.
+func (w *Workspace) Unread(group []Transcript) (total int64, err error) {
+	o := w.other(group[0].Project)
+	defer o.Close()
+	st, err := o.open(&o.own, false)
+	if st == nil {
+		return Bytes(group), err
+	}
+	for _, t := range group {
+		cursor, err := st.Cursor(t.Path)
+		if err != nil {
+			return 0, err
+		}
+		if cursor.Partial {
+			cursor.Read = 0
+		}
+		total += max(0, t.Size-cursor.Read)
+	}
+	return total, nil
+}
+
 // ProjectLearned is what an import came to in one project.
 type ProjectLearned struct {
 	Project string `json:"project"`
@@ -110,13 +131,13 @@ func (w *Workspace) Import(plan []Transcript, progress func(bytes int64)) (resul
 	for _, group := range ByProject(plan) {
 		p := group[0].Project
 		o := w.other(p)
-		result := ProjectLearned{Project: p.Name, Dir: p.Root}
+		result := ProjectLearned{Project: p.Name, Dir: p.Main}
 		failed := o.MaySave()
 		if failed == nil {
 			failed = o.Mending(func() error { return o.studyAll(group, true, &result.Learned, progress) })
 		}
 		if result.Added+result.Updated > 0 {
-			o.changed()
+			o.queueUpkeep()
 		}
 		results, err = append(results, result), errors.Join(err, failed, o.Close())
 	}

@@ -14,11 +14,31 @@ const (
 	ledgerAge = 30 * 24 * time.Hour
 	// Up to smallDatabase, every upkeep makes a backup; beyond it, one an hour does.
 	smallDatabase = 32 << 20
+	// Up to promptBackup, a backup is quick enough for a command to wait for it.
+	promptBackup = 4 << 20
 )
 
-// changed asks for a backup. The worker makes it when it next runs: a command
-// at a terminal leaves no process behind.
+// changed backs up what somebody has just saved or corrected, which no
+// transcript could bring back. A hook leaves that to the session's end.
 func (w *Workspace) changed() {
+	w.queueUpkeep()
+	for _, d := range []*database{&w.own, &w.personal} {
+		var err error
+		switch {
+		case d.store == nil || w.pace == Hurried:
+		case size(d.path)+size(d.path+"-wal") > promptBackup:
+			err = worker.Start(w.Env, JobUpkeep.lane())
+		default:
+			err = d.store.BackUp(d.backup)
+		}
+		if err != nil { // upkeep tries again, and reports it
+			w.Log.Warn("the backup waits for the worker", "error", err)
+		}
+	}
+}
+
+// queueUpkeep asks for a backup and embeddings, for when the worker next runs.
+func (w *Workspace) queueUpkeep() {
 	if err := worker.Enqueue(w.Env, w.Job(JobUpkeep)); err != nil {
 		w.Log.Warn("the backup could not be queued", "error", err)
 	}

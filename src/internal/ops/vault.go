@@ -5,7 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"strings"
 
+	"carryover/src/internal/config"
 	"carryover/src/internal/graph"
 	"carryover/src/internal/vault"
 )
@@ -23,7 +25,25 @@ func (w *Workspace) Vault() (vault.Vault, error) {
 		}
 		err = fmt.Errorf("%w%s; name yours with `carryover config set vault.path DIR`", ErrNoVault, where)
 	}
+	if err == nil {
+		v.Exclude = w.vaultExclude(v)
+	}
 	return v, err
+}
+
+// vaultExclude is the part of the exclude setting that holds in every project,
+// since they all read one graph.
+func (w *Workspace) vaultExclude(v vault.Vault) []string {
+	if len(w.Settings.Exclude) == 0 && w.Settings.Broken == nil {
+		return nil
+	}
+	general := config.Load(w.Env, config.Place{})
+	if general.Broken != nil { // what could not be read may be the setting itself
+		if last := graph.Excluded(v); len(last) > 0 {
+			return last
+		}
+	}
+	return strings.FieldsFunc(strings.Join(general.Exclude, "\n"), func(r rune) bool { return r == '\n' })
 }
 
 func (w *Workspace) buildOptions() graph.BuildOptions {

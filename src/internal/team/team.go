@@ -73,7 +73,7 @@ func List(root string) (Listing, error) {
 	var state []byte
 	for _, e := range entries {
 		name := strings.ToLower(e.Name())
-		if filepath.Ext(name) != ".md" || name == "readme.md" || name[0] == '.' {
+		if filepath.Ext(name) != ".md" && !e.IsDir() || name == "readme.md" || name[0] == '.' {
 			continue
 		}
 		if len(l.files) == MaxFiles {
@@ -97,6 +97,11 @@ type Shared struct {
 	AuthorID string
 }
 
+// Version differs between files that say different things.
+func (s Shared) Version() string {
+	return memory.NewID(append([]string{string(s.Kind), string(s.Status), s.Text}, s.Files...)...)
+}
+
 // Read parses the listed files. Each that cannot be used is named in problems.
 func (l Listing) Read() (shared []Shared, problems []error) {
 	for _, info := range l.files {
@@ -104,6 +109,8 @@ func (l Listing) Read() (shared []Shared, problems []error) {
 		s, err := Shared{}, errors.New("it is not a plain file, and links are not followed")
 		if info.Mode().IsRegular() {
 			s, err = read(filepath.Join(l.root, name), info.ModTime())
+		} else if info.IsDir() {
+			err = fmt.Errorf("it is a folder; move its files up into %s", Dir)
 		}
 		if err != nil {
 			problems = append(problems, fmt.Errorf("%s: %w", name, err))
@@ -176,30 +183,32 @@ func Shareable(kind memory.Kind) error {
 	return nil
 }
 
-// Write writes a memory's file, over the one that it had, and returns its path in the repository.
-func Write(root string, m memory.Memory) (string, error) {
+// Write writes a memory's file, over the one that it had, and returns it as it will be read.
+func Write(root string, m memory.Memory) (Shared, error) {
 	dir, err := folder(root)
 	if err == nil {
 		err = Shareable(m.Kind)
 	}
 	if err != nil {
-		return "", err
+		return Shared{}, err
 	}
-	head, err := yaml.Marshal(frontmatter{ID: m.ID, Kind: string(m.Kind), Created: m.CreatedAt.Format(time.DateOnly), Files: local(m.Files)})
+	head, err := yaml.Marshal(frontmatter{ID: m.ID, Kind: string(m.Kind), Created: m.CreatedAt.UTC().Format(time.RFC3339), Files: local(m.Files)})
 	if err != nil {
-		return "", err
+		return Shared{}, err
 	}
 	if err := os.MkdirAll(dir, 0o755); err != nil {
-		return "", err
+		return Shared{}, err
 	}
 	name := fileName(root, m)
 	if info, err := os.Lstat(filepath.Join(dir, name)); err == nil && !info.Mode().IsRegular() {
-		return "", fmt.Errorf("%s is not a plain file; remove it first", filepath.Join(dir, name))
+		return Shared{}, fmt.Errorf("%s is not a plain file; remove it first", filepath.Join(dir, name))
 	}
 	if err := textfile.Write(filepath.Join(dir, name), fmt.Appendf(nil, "---\n%s---\n\n%s\n", head, m.Text)); err != nil {
-		return "", err
+		return Shared{}, err
 	}
-	return path.Join(Dir, name), os.Chmod(filepath.Join(dir, name), 0o644)
+	s, err := read(filepath.Join(dir, name), m.CreatedAt)
+	s.SharedFile = path.Join(Dir, name)
+	return s, errors.Join(err, os.Chmod(filepath.Join(dir, name), 0o644))
 }
 
 // fileName is a few words for the reviewer, and a hash so that two authors never collide.

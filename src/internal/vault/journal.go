@@ -26,6 +26,8 @@ const (
 	journalFolder = "journal"
 	journalTag    = "type/log"
 	journalWait   = 5 * time.Second
+	markOpening   = "<!-- carryover "
+	markClosing   = " -->"
 )
 
 // Entry is what the journal records of one session.
@@ -38,6 +40,8 @@ type Entry struct {
 	Project string
 	// Account is the session in one line, if there is one.
 	Account string
+	// Session is the one that Account tells of. Only a hash of it is written.
+	Session string
 	// Notes are the paths, inside the vault, of the notes that it wrote.
 	Notes []string
 }
@@ -105,7 +109,7 @@ func (e Entry) after(f *os.File) ([]byte, error) {
 		return nil, err
 	}
 	existing, err := textfile.Decode(raw)
-	if err != nil || e.Key != "" && strings.Contains(existing, e.mark()) {
+	if err != nil || e.Key != "" && strings.Contains(existing, markOpening+memory.NewID(e.Key)) {
 		return nil, err
 	}
 	text := e.markdown()
@@ -129,7 +133,38 @@ func (e Entry) after(f *os.File) ([]byte, error) {
 	return []byte(text), nil
 }
 
-func (e Entry) mark() string { return "<!-- carryover " + memory.NewID(e.Key) + " -->" }
+func (e Entry) mark() string {
+	if e.Session == "" {
+		return markOpening + memory.NewID(e.Key) + markClosing
+	}
+	return markOpening + memory.NewID(e.Key) + " " + memory.NewID(e.Session) + markClosing
+}
+
+// Accounts lists the journal's files that tell of any of these sessions.
+func (v Vault) Accounts(sessions []string) (files []string) {
+	wanted := map[string]bool{}
+	for _, session := range sessions {
+		if session != "" {
+			wanted[memory.NewID(session)] = true
+		}
+	}
+	if len(wanted) == 0 {
+		return nil
+	}
+	days, _ := os.ReadDir(v.Abs(journalFolder)) // there may be no journal
+	for _, day := range days {
+		file := v.Abs(path.Join(journalFolder, day.Name()))
+		text, _ := textfile.Read(file, MaxNoteBytes)
+		if slices.ContainsFunc(strings.Split(text, markOpening)[1:], func(rest string) bool {
+			mark, _, _ := strings.Cut(rest, markClosing)
+			_, session, _ := strings.Cut(mark, " ")
+			return wanted[session]
+		}) {
+			files = append(files, file)
+		}
+	}
+	return files
+}
 
 func (e Entry) markdown() string {
 	var b strings.Builder

@@ -25,8 +25,11 @@ type Vault struct {
 	Root string
 	// DataDir holds what carryover derives from the notes. It need not exist.
 	DataDir string
+	// Exclude holds the patterns of the notes and folders that are never read.
+	Exclude []string
 
 	real string // Root without symbolic links
+	env  config.Env
 }
 
 // Find locates the vault at root. It fails with fs.ErrNotExist if root is
@@ -44,7 +47,7 @@ func Find(env config.Env, root string) (Vault, error) {
 		return Vault{}, fmt.Errorf("%s is a file, and a vault is a folder of notes", root)
 	}
 	real, err := filepath.EvalSymlinks(root)
-	return Vault{Root: root, real: real, DataDir: filepath.Join(env.DataDir(), "vaults", memory.NewID(real))}, err
+	return Vault{Root: root, real: real, env: env, DataDir: filepath.Join(env.DataDir(), "vaults", memory.NewID(real))}, err
 }
 
 // Abs is the absolute form of a path inside the vault.
@@ -75,10 +78,24 @@ func (v Vault) NotePath(file string) (string, bool) {
 			ok = ok && (err != nil || !v.loops(path))
 		}
 	}
-	if !ok || !IsMarkdown(path) || slices.ContainsFunc(strings.Split(path, "/"), ignored) {
+	if !ok || !IsMarkdown(path) || slices.ContainsFunc(strings.Split(path, "/"), ignored) || v.excludes(path, true) {
 		return "", false
 	}
 	return path, true
+}
+
+// excludes reports whether a pattern covers a path or, if a link may be on the
+// way to it, the place where it really is.
+func (v Vault) excludes(path string, linked bool) bool {
+	if len(v.Exclude) == 0 {
+		return false
+	}
+	s := config.Settings{Exclude: v.Exclude}
+	if covered := s.ExcludesFile(v.env, v.Root, path); covered || !linked {
+		return covered
+	}
+	real, err := filepath.EvalSymlinks(v.Abs(path))
+	return err == nil && real != v.Abs(path) && s.ExcludesFile(v.env, filepath.Dir(real), filepath.Base(real))
 }
 
 // loops reports whether a folder on the way to path is one above the vault.

@@ -82,7 +82,11 @@ func (w *walker) read(folder string) (folders, files []string, err error) {
 			continue
 		}
 		entry, mode := path.Join(folder, e.Name()), e.Type()
-		if mode&fs.ModeSymlink != 0 {
+		link := mode&fs.ModeSymlink != 0
+		if w.excludes(entry, link || w.real != w.Root || len(w.trees) > 1) {
+			continue
+		}
+		if link {
 			mode = w.follow(entry)
 		}
 		if mode.IsDir() {

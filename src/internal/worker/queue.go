@@ -107,7 +107,7 @@ func Due(env config.Env, lane Lane) []Job {
 	return slices.DeleteFunc(Pending(env, lane), func(j Job) bool { return j.NotBefore.After(now) })
 }
 
-// Cancel removes the unfinished jobs that match.
+// Cancel removes the unfinished jobs that match. One that is running is told to stop.
 func Cancel(env config.Env, match func(Job) bool) {
 	for _, lane := range Lanes {
 		for _, job := range Pending(env, lane) {

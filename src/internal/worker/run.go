@@ -1,12 +1,14 @@
 package worker
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -23,6 +25,9 @@ const maxAttempts = 12
 
 // longestNap is the longest pause that a worker sits out rather than exits.
 const longestNap = 5 * time.Second
+
+// glance is how often a running job's file is looked for.
+const glance = 100 * time.Millisecond
 
 // Start runs a lane in a process that outlives this one and holds none of its
 // pipes. It does nothing if the lane has a worker, which will see new jobs.
@@ -43,6 +48,30 @@ func Start(env config.Env, lane Lane) error {
 	return nil
 }
 
+// Stop cancels every job, and returns once no worker is at work.
+func Stop(ctx context.Context, env config.Env) error {
+	for {
+		Cancel(env, func(Job) bool { return true })
+		// A job that is ending can still queue another, so the queue is looked at last.
+		if !slices.ContainsFunc(Lanes, func(lane Lane) bool { return taken(env, lane) }) &&
+			!slices.ContainsFunc(Lanes, func(lane Lane) bool { return len(Pending(env, lane)) > 0 }) {
+			return nil
+		}
+		select {
+		case <-time.After(glance / 4):
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+	}
+}
+
+func taken(env config.Env, lane Lane) bool {
+	lock := laneLock(env, lane)
+	defer lock.Close()
+	free, err := lock.TryLock()
+	return !free && err == nil
+}
+
 // The operating system drops the lock with its process, so none is ever stuck.
 func laneLock(env config.Env, lane Lane) *flock.Flock {
 	return flock.New(filepath.Join(laneDir(env, lane), "lock"))
@@ -52,7 +81,8 @@ func laneLock(env config.Env, lane Lane) *flock.Flock {
 type Runner struct {
 	Env config.Env
 	Log *logs.Log
-	Do  func(Job) error
+	// Do runs a job. Its context ends if the job is cancelled.
+	Do func(context.Context, Job) error
 	// Foreground waits for a running worker instead of leaving the lane to
 	// it, and tries each job once, paused or not.
 	Foreground bool
@@ -97,7 +127,7 @@ func (r Runner) awaitJob(lane Lane) bool {
 		return false
 	}
 	time.Sleep(nap)
-	return true
+	return nap == 0 || len(Pending(r.Env, lane)) > 0
 }
 
 // Pause, returned by a job, keeps it from running again before Until. Without
@@ -141,7 +171,10 @@ func (r Runner) run(job Job) error {
 	if err != nil {
 		return errors.Join(errQueue, err)
 	}
-	failed := r.guarded(job)
+	failed := r.guarded(job, claimed)
+	if gone(claimed) {
+		return nil // it was cancelled, and writing it back would undo that
+	}
 	pause, paused := errors.AsType[*Pause](failed)
 	if failed == nil {
 		err = os.RemoveAll(claimed)
@@ -162,11 +195,26 @@ func (r Runner) run(job Job) error {
 	return failed
 }
 
-func (r Runner) guarded(job Job) (err error) {
+func gone(path string) bool {
+	_, err := os.Stat(path)
+	return errors.Is(err, fs.ErrNotExist)
+}
+
+// guarded runs a job for as long as its file is there.
+func (r Runner) guarded(job Job, file string) (err error) {
+	ctx, cancel := context.WithCancel(context.Background())
+	defer cancel()
+	go func() {
+		for ctx.Err() == nil {
+			if time.Sleep(glance); gone(file) {
+				cancel()
+			}
+		}
+	}()
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = fmt.Errorf("internal error: %v", cause)
 		}
 	}()
-	return r.Do(job)
+	return r.Do(ctx, job)
 }

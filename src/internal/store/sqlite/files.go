@@ -118,8 +118,10 @@ func (db *DB) Scrub() error {
 // already replaced it.
 func SetAside(path string, opts Options, now time.Time) (aside string, err error) {
 	err = Locked(path, opts.Wait, func() error {
-		if err := examine(path, opts); !Damaged(err) {
-			return ignoreMissing(err)
+		if err := examine(path, opts); ignoreMissing(err) == nil {
+			return nil
+		} else if !Damaged(err) {
+			return fmt.Errorf("checking %s: %w", path, err)
 		}
 		aside = path + damaged + now.UTC().Format("20060102-150405.000")
 		for _, log := range []string{"-wal", "-journal"} {

@@ -1,0 +1,45 @@
+package ops
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+
+	"carryover/src/internal/graph"
+	"carryover/src/internal/model"
+)
+
+// Enricher is the model that enriches notes, and the most notes to send it now.
+func (w *Workspace) Enricher(ctx context.Context) (m graph.Model, limit int, err error) {
+	if w.Settings.Broken != nil { // they may say that nothing is to be sent, or where
+		return m, 0, fmt.Errorf("no note is sent to a model while the settings cannot be read: %w", w.Settings.Broken)
+	}
+	if m, err = graph.ChooseModel(ctx, w.Env, w.Settings); err != nil || !m.Metered {
+		return m, math.MaxInt, err
+	}
+	m.Provider = accounted{m.Provider, w}
+	limit, err = w.callsLeft()
+	return m, limit, err
+}
+
+// accounted is a provider whose calls count towards the daily cap.
+type accounted struct {
+	model.Provider
+	w *Workspace
+}
+
+func (a accounted) Ask(ctx context.Context, q model.Request) (model.Reply, error) {
+	account, err := a.w.account(true)
+	if err != nil {
+		return model.Reply{}, err
+	}
+	defer account.Close()
+	// The vault is no project's.
+	n, err := account.Reserve(a.w.Env.Now(), "", a.Name(), a.w.Settings.Summarizer.DailyCalls)
+	if err != nil {
+		return model.Reply{}, err
+	}
+	reply, err := a.Provider.Ask(ctx, q)
+	return reply, errors.Join(err, account.Settle(n, a.w.outcomeOf(reply, err)))
+}
