@@ -61,7 +61,7 @@ type Watched struct {
 
 // Watched lists such sessions, the newest first; all of them if limit is negative.
 func (s *Store) Watched(limit int) ([]Watched, error) {
-	return sqlite.All(s.db, "SELECT "+cursorColumns+", live FROM cursors WHERE live > 0 ORDER BY live DESC LIMIT CAST(? AS INTEGER)", []any{limit},
+	return sqlite.All(s.db, "SELECT "+cursorColumns+", live FROM cursors WHERE live > 0 ORDER BY live DESC LIMIT ?", []any{limit},
 		func(w *Watched) []any { return append(w.fields(), instant{&w.Heard}) })
 }
 

@@ -2,7 +2,6 @@ package store
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -81,28 +80,14 @@ func (s *Store) index(n int64, from, to memory.Memory) (err error) {
 	return err
 }
 
-// numbers runs a query for a column called n. The numbers come back as one
-// string, because each row costs a call from Go into C. Callers cast a bound
-// LIMIT, or SQLite would plan the statement anew at each run.
+// numbers runs a query for a column called n.
 func (s *Store) numbers(query string, args ...any) ([]int64, error) {
-	var list string
-	if _, err := s.db.Get("SELECT coalesce(group_concat(n), '') FROM ("+query+")", args, &list); err != nil || list == "" {
-		return nil, err
-	}
-	ns := make([]int64, 0, strings.Count(list, ",")+1)
-	for field := range strings.SplitSeq(list, ",") {
-		n, err := strconv.ParseInt(field, 10, 64)
-		if err != nil {
-			return nil, err
-		}
-		ns = append(ns, n)
-	}
-	return ns, nil
+	return s.db.Numbers("SELECT group_concat(n) FROM ("+query+")", args...)
 }
 
 // Cued numbers the newest memories that a cue calls up, of any status.
 func (s *Store) Cued(cue Cue, limit int) ([]int64, error) {
-	return s.numbers("SELECT n FROM cues WHERE cue = ? ORDER BY n DESC LIMIT CAST(? AS INTEGER)", int64(cue), limit)
+	return s.numbers("SELECT n FROM cues WHERE cue = ? ORDER BY n DESC LIMIT ?", int64(cue), limit)
 }
 
 // Holding numbers the memories that hold all the terms, newest first. A limit
@@ -121,7 +106,7 @@ func (s *Store) HoldingPrefix(prefix string) ([]int64, error) {
 }
 
 func (s *Store) matching(match string, limit int) ([]int64, error) {
-	return s.numbers("SELECT rowid AS n FROM terms WHERE terms MATCH ? ORDER BY rowid DESC LIMIT CAST(? AS INTEGER)", match, limit)
+	return s.numbers("SELECT rowid AS n FROM terms WHERE terms MATCH ? ORDER BY rowid DESC LIMIT ?", match, limit)
 }
 
 // Span is the highest number in use: about the number of memories, without counting.
@@ -144,7 +129,7 @@ type Outline struct {
 func (s *Store) Outlines(ns []int64, f Filter) ([]Outline, error) {
 	where, args := f.where()
 	return sqlite.All(s.db, "SELECT n, kind, session, created, size, substr(text, 1, 40) FROM memories NOT INDEXED WHERE n IN (SELECT value FROM json_each(?)) AND "+where,
-		append([]any{numberList(ns)}, args...),
+		append([]any{sqlite.Array(ns)}, args...),
 		func(o *Outline) []any {
 			return []any{&o.N, (*string)(&o.Kind), &o.Session, instant{&o.Created}, &o.Size, &o.Opening}
 		})
@@ -152,7 +137,7 @@ func (s *Store) Outlines(ns []int64, f Filter) ([]Outline, error) {
 
 // Between numbers the newest memories created in a span of time.
 func (s *Store) Between(from, to time.Time, limit int) ([]int64, error) {
-	return s.numbers("SELECT n FROM memories WHERE created >= ? AND created < ? ORDER BY created DESC LIMIT CAST(? AS INTEGER)", from.UnixNano(), to.UnixNano(), limit)
+	return s.numbers("SELECT n FROM memories WHERE created >= ? AND created < ? ORDER BY created DESC LIMIT ?", from.UnixNano(), to.UnixNano(), limit)
 }
 
 // Around numbers the episodes just before and just after one in its
@@ -160,10 +145,10 @@ func (s *Store) Between(from, to time.Time, limit int) ([]int64, error) {
 func (s *Store) Around(o Outline, reach int) (before, after []int64, err error) {
 	const episodes = "SELECT n FROM memories INDEXED BY memories_session WHERE session = ? AND kind = 'episode' AND "
 	args := []any{o.Session, o.Created.UnixNano(), o.N, reach}
-	if before, err = s.numbers(episodes+"(created, n) < (?, ?) ORDER BY created DESC, n DESC LIMIT CAST(? AS INTEGER)", args...); err != nil {
+	if before, err = s.numbers(episodes+"(created, n) < (?, ?) ORDER BY created DESC, n DESC LIMIT ?", args...); err != nil {
 		return nil, nil, err
 	}
-	after, err = s.numbers(episodes+"(created, n) > (?, ?) ORDER BY created, n LIMIT CAST(? AS INTEGER)", args...)
+	after, err = s.numbers(episodes+"(created, n) > (?, ?) ORDER BY created, n LIMIT ?", args...)
 	return before, after, err
 }
 

@@ -87,19 +87,19 @@ func (s *Store) Tallies() ([]Tally, error) {
 
 // Latest numbers the active memories of a kind that were seen last.
 func (s *Store) Latest(kind memory.Kind, limit int) ([]int64, error) {
-	return s.numbers("SELECT n FROM memories WHERE kind = ? AND status = 'active' ORDER BY seen DESC, n DESC LIMIT CAST(? AS INTEGER)", string(kind), limit)
+	return s.numbers("SELECT n FROM memories WHERE kind = ? AND status = 'active' ORDER BY seen DESC, n DESC LIMIT ?", string(kind), limit)
 }
 
 // Weightiest numbers the active memories of a kind and source that were said
 // most often, general commands before their one-off variants.
 func (s *Store) Weightiest(kind memory.Kind, source memory.Source, narrow bool, limit int) ([]int64, error) {
 	return s.numbers(`SELECT n FROM memories INDEXED BY memories_featured WHERE status = 'active' AND gist != 0
-		AND kind = ? AND source = ? AND narrow = ? ORDER BY count DESC, seen DESC LIMIT CAST(? AS INTEGER)`, string(kind), string(source), narrow, limit)
+		AND kind = ? AND source = ? AND narrow = ? ORDER BY count DESC, seen DESC LIMIT ?`, string(kind), string(source), narrow, limit)
 }
 
 // Marked numbers the memories that are pinned, and then those from the repository.
 func (s *Store) Marked(limit int) ([]int64, error) {
-	return s.numbers("SELECT n FROM memories INDEXED BY memories_marked WHERE (pinned OR shared_file != '') AND status = 'active' ORDER BY pinned DESC LIMIT CAST(? AS INTEGER)", limit)
+	return s.numbers("SELECT n FROM memories INDEXED BY memories_marked WHERE (pinned OR shared_file != '') AND status = 'active' ORDER BY pinned DESC LIMIT ?", limit)
 }
 
 // Shared lists the memories that came from the repository.

@@ -11,6 +11,7 @@ import (
 
 	"carryover/src/internal/memory"
 	"carryover/src/internal/shell"
+	"carryover/src/internal/store/sqlite"
 )
 
 // ErrNotFound says that no memory has the id asked for.
@@ -78,7 +79,7 @@ func (s *Store) Load(ns []int64) ([]Row, error) {
 	if len(ns) == 0 {
 		return nil, nil
 	}
-	return s.rows("WHERE n IN (SELECT value FROM json_each(?))", numberList(ns))
+	return s.rows("WHERE n IN (SELECT value FROM json_each(?))", sqlite.Array(ns))
 }
 
 // Outcome says what storing did.

@@ -7,7 +7,6 @@ import (
 	"embed"
 	"encoding/binary"
 	"io/fs"
-	"strconv"
 	"strings"
 	"time"
 
@@ -60,18 +59,6 @@ func (s *Store) Read(fn func() error) error { return s.db.Read(fn) }
 func hash(parts ...string) int64 {
 	sum := sha256.Sum256([]byte(strings.Join(parts, "\x00")))
 	return int64(binary.BigEndian.Uint64(sum[:]))
-}
-
-// numberList is a JSON array for json_each, so one statement serves any length.
-func numberList(ns []int64) string {
-	list := []byte{'['}
-	for i, n := range ns {
-		if i > 0 {
-			list = append(list, ',')
-		}
-		list = strconv.AppendInt(list, n, 10)
-	}
-	return string(append(list, ']'))
 }
 
 // instant scans nanoseconds into a time in UTC.

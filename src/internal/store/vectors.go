@@ -139,7 +139,7 @@ func (s *Store) Nearest(to []float32, f Filter, limit int) (nearest []vector.Mat
 			return err
 		}
 		best := vector.NewBest(limit)
-		err = s.eachBlob("SELECT n, vector FROM vectors WHERE n IN (SELECT value FROM json_each(?))", []any{numberList(ns)},
+		err = s.eachBlob("SELECT n, vector FROM vectors WHERE n IN (SELECT value FROM json_each(?))", []any{sqlite.Array(ns)},
 			func(n int64, blob []byte) { best.Offer(n, query.Cosine(blob)) })
 		nearest = best.Matches()
 		return err
@@ -184,7 +184,7 @@ func (s *Store) shortlisted(scores []vector.Match, f Filter, most int) ([]int64,
 	}
 	where, args := f.where()
 	ns, err := s.numbers("SELECT n FROM memories NOT INDEXED WHERE n IN (SELECT value FROM json_each(?)) AND "+where,
-		append([]any{numberList(top(scores, most))}, args...)...)
+		append([]any{sqlite.Array(top(scores, most))}, args...)...)
 	if err != nil || len(scores) <= most || len(ns) >= most*3/4 {
 		return ns, err
 	}

@@ -23,7 +23,7 @@ func (s *Store) EdgesFrom(note int64) ([]Edge, error) {
 // EdgesBetween returns the edges from any of sources to any of targets.
 func (s *Store) EdgesBetween(sources, targets []int64) ([]Edge, error) {
 	// The + keeps SQLite from probing every pair: a node has few edges out.
-	return s.edges("source IN (SELECT value FROM json_each(?)) AND +target IN (SELECT value FROM json_each(?))", array(sources), array(targets))
+	return s.edges("source IN (SELECT value FROM json_each(?)) AND +target IN (SELECT value FROM json_each(?))", sqlite.Array(sources), sqlite.Array(targets))
 }
 
 // AddEdges stores edges that are not there yet.
@@ -36,7 +36,7 @@ func (s *Store) AddEdges(edges []Edge) error {
 	}
 	for group, ends := range groups {
 		err := s.exec("INSERT OR IGNORE INTO edges SELECT value >> 32, value & 0xffffffff, ?, ? FROM json_each(?)",
-			group.Relation, group.InferredBy, array(ends))
+			group.Relation, group.InferredBy, sqlite.Array(ends))
 		if err != nil {
 			return err
 		}
@@ -52,20 +52,20 @@ func (s *Store) RemoveEdge(e Edge) error {
 
 // Adjacent lists the other end of each edge at a node, outward edges first.
 func (s *Store) Adjacent(row int64) ([]int64, error) {
-	return s.numbers(`SELECT group_concat(other) FROM (
+	return s.db.Numbers(`SELECT group_concat(other) FROM (
 		SELECT target AS other FROM edges WHERE source = ?1 UNION ALL SELECT source FROM edges WHERE target = ?1)`, row)
 }
 
 // Ends lists the source and then the target of every edge.
 func (s *Store) Ends() ([]int64, error) {
-	return s.numbers("SELECT group_concat(source || ',' || target) FROM edges")
+	return s.db.Numbers("SELECT group_concat(source || ',' || target) FROM edges")
 }
 
 // Mentioning lists the notes whose links could change their meaning when a
 // file of this name comes or goes.
 func (s *Store) Mentioning(name string) ([]int64, error) {
 	// A note of that name is among them: a link to itself leaves no edge.
-	return s.numbers(`SELECT group_concat(coalesce(nullif(inferred_by, 0), source)) FROM (
+	return s.db.Numbers(`SELECT group_concat(coalesce(nullif(inferred_by, 0), source)) FROM (
 		SELECT source, inferred_by FROM nodes CROSS JOIN edges ON target = nodes.id WHERE name = ?1 AND kind != 'tag'
 		UNION ALL SELECT id, 0 FROM nodes WHERE name = ?1 AND path != '')`, name)
 }

@@ -12,7 +12,7 @@ func (s *Store) Infer(hash, found string) ([]int64, error) {
 	if err := s.exec("REPLACE INTO inferences VALUES (?, ?)", hash, found); err != nil {
 		return nil, err
 	}
-	return s.numbers("SELECT group_concat(id) FROM files WHERE hash = ?", hash)
+	return s.db.Numbers("SELECT group_concat(id) FROM files WHERE hash = ?", hash)
 }
 
 // ForgetInferences drops what was inferred from texts that no note has now.

@@ -48,7 +48,7 @@ func (s *Store) nodes(from string, args ...any) ([]Node, error) {
 
 // Nodes returns the nodes with these rows, in that order.
 func (s *Store) Nodes(rows []int64) ([]Node, error) {
-	return s.nodes("json_each(?) AS wanted CROSS JOIN nodes ON nodes.id = wanted.value", array(rows))
+	return s.nodes("json_each(?) AS wanted CROSS JOIN nodes ON nodes.id = wanted.value", sqlite.Array(rows))
 }
 
 // NodeByID returns the node with that id, or none.
@@ -88,7 +88,7 @@ func (s *Store) Conventions(limit int) ([]Node, error) {
 
 // Rows lists the routine or the other nodes of a kind.
 func (s *Store) Rows(kind Kind, routine bool) ([]int64, error) {
-	return s.numbers("SELECT group_concat(id) FROM nodes WHERE kind = ? AND routine = ?", kind, routine)
+	return s.db.Numbers("SELECT group_concat(id) FROM nodes WHERE kind = ? AND routine = ?", kind, routine)
 }
 
 // Size counts the nodes and edges.
@@ -121,8 +121,8 @@ func (s *Store) insertNode(n Node, name string) (row int64, err error) {
 // note mentions any more, and counts the neighbours of the rest.
 func (s *Store) Tidy(rows []int64) error {
 	for len(rows) > 0 {
-		list := array(rows)
-		orphans, err := s.numbers(`
+		list := sqlite.Array(rows)
+		orphans, err := s.db.Numbers(`
 			SELECT group_concat(id) FROM nodes WHERE id IN (SELECT value FROM json_each(?))
 			AND path = '' AND NOT EXISTS (SELECT 1 FROM edges WHERE target = nodes.id)`, list)
 		if err != nil {
@@ -155,7 +155,7 @@ func (s *Store) Tidy(rows []int64) error {
 // deleteNode deletes a node with its edges, and returns their other ends.
 func (s *Store) deleteNode(row int64) ([]int64, error) {
 	const its = " FROM edges WHERE source = ?1 OR target = ?1 OR (inferred_by = ?1 AND inferred_by > 0)"
-	ends, err := s.numbers("SELECT group_concat(source || ',' || target)"+its, row)
+	ends, err := s.db.Numbers("SELECT group_concat(source || ',' || target)"+its, row)
 	if err == nil {
 		err = s.exec("DELETE"+its, row)
 	}
@@ -167,10 +167,10 @@ func (s *Store) deleteNode(row int64) ([]int64, error) {
 
 // RowsByID lists every node, in an order that does not depend on history.
 func (s *Store) RowsByID() ([]int64, error) {
-	return s.numbers("SELECT group_concat(id) FROM (SELECT id FROM nodes ORDER BY key)")
+	return s.db.Numbers("SELECT group_concat(id) FROM (SELECT id FROM nodes ORDER BY key)")
 }
 
 // SetCommunity puts nodes into a community.
 func (s *Store) SetCommunity(community int, rows []int64) error {
-	return s.exec("UPDATE nodes SET community = ?1 WHERE id IN (SELECT value FROM json_each(?2)) AND community != ?1", community, array(rows))
+	return s.exec("UPDATE nodes SET community = ?1 WHERE id IN (SELECT value FROM json_each(?2)) AND community != ?1", community, sqlite.Array(rows))
 }

@@ -6,7 +6,6 @@ import (
 	"embed"
 	"io/fs"
 	"os"
-	"strconv"
 	"strings"
 	"time"
 
@@ -106,34 +105,4 @@ func (s *Store) Unsettle() error { return s.exec("UPDATE state SET settled = 0 W
 func (s *Store) exec(query string, args ...any) error {
 	_, err := s.db.Exec(query, args...)
 	return err
-}
-
-// numbers runs a query that yields one group_concat of integers. Crossing
-// into Go once, not once a row, is several times faster.
-func (s *Store) numbers(query string, args ...any) ([]int64, error) {
-	var joined []byte
-	if _, err := s.db.Get(query, args, &joined); err != nil || len(joined) == 0 {
-		return nil, err
-	}
-	all := make([]int64, 1, len(joined)/4+1)
-	for _, c := range joined {
-		if c == ',' {
-			all = append(all, 0)
-		} else {
-			all[len(all)-1] = all[len(all)-1]*10 + int64(c-'0')
-		}
-	}
-	return all, nil
-}
-
-// array writes ids as an argument for json_each.
-func array(ids []int64) string {
-	b := []byte{'['}
-	for i, id := range ids {
-		if i > 0 {
-			b = append(b, ',')
-		}
-		b = strconv.AppendInt(b, id, 10)
-	}
-	return string(append(b, ']'))
 }

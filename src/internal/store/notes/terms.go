@@ -89,7 +89,7 @@ type Posting struct {
 
 // Postings returns up to limit notes that hold a term, most prominently first.
 func (s *Store) Postings(term string, limit int) ([]Posting, error) {
-	ids, err := s.numbers("SELECT group_concat(rowid) FROM (SELECT rowid FROM note_terms WHERE note_terms MATCH ? ORDER BY rowid LIMIT ?)",
+	ids, err := s.db.Numbers("SELECT group_concat(rowid) FROM (SELECT rowid FROM note_terms WHERE note_terms MATCH ? ORDER BY rowid LIMIT ?)",
 		words.Phrase(term), limit)
 	postings := make([]Posting, len(ids))
 	for i, id := range ids {
@@ -117,5 +117,5 @@ func (c Candidate) Terms() Terms { return splitTerms(c.terms) }
 func (s *Store) Candidates(rows []int64) ([]Candidate, error) {
 	return sqlite.All(s.db, "SELECT "+nodeColumns+`, modified, terms FROM json_each(?) AS wanted
 		CROSS JOIN nodes ON nodes.id = wanted.value CROSS JOIN files ON files.id = nodes.id CROSS JOIN contents ON contents.id = nodes.id`,
-		[]any{array(rows)}, func(c *Candidate) []any { return append(nodeFields(&c.Node), &c.Modified, &c.terms) })
+		[]any{sqlite.Array(rows)}, func(c *Candidate) []any { return append(nodeFields(&c.Node), &c.Modified, &c.terms) })
 }

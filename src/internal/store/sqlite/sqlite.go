@@ -10,6 +10,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"strings"
 	"syscall"
 	"time"
 
@@ -136,11 +137,13 @@ func (db *DB) Script(statements string) error {
 	return err
 }
 
+// prepare writes each parameter as +?. SQLite plans a statement anew at every
+// run if a bare one is a limit or is compared with an indexed column.
 func (db *DB) prepare(query string) (*sql.Stmt, error) {
 	if stmt := db.stmts[query]; stmt != nil {
 		return stmt, nil
 	}
-	stmt, err := db.conn.PrepareContext(context.Background(), query)
+	stmt, err := db.conn.PrepareContext(context.Background(), strings.ReplaceAll(query, "?", "+?"))
 	if err == nil {
 		db.stmts[query] = stmt
 	}
