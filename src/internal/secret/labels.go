@@ -1,6 +1,9 @@
 package secret
 
-import "strings"
+import (
+	"cmp"
+	"strings"
+)
 
 // A label is what a name says about the value that follows it.
 type label int
@@ -13,6 +16,9 @@ const (
 	schemeLabel         // Bearer
 	authLabel           // Authorization
 	cookieLabel
+	accountLabel    // a user and a password, or else as weakLabel
+	signatureLabel  // a credential in an address, or else as weakLabel
+	identifiedLabel // SQL's IDENTIFIED BY
 )
 
 // endings name a secret when they end a word. A whole one must also start a part of the word:
@@ -23,12 +29,13 @@ var endings = [...]struct {
 	label label
 }{
 	{"password", false, passwordLabel}, {"passwd", false, passwordLabel}, {"passphrase", false, passwordLabel},
-	{"passcode", false, passwordLabel}, {"pass", true, passwordLabel}, {"pwd", true, passwordLabel},
+	{"passcode", false, passwordLabel}, {"pass", true, passwordLabel}, {"pwd", true, passwordLabel}, {"pw", true, passwordLabel},
 	{"secret", false, tokenLabel}, {"token", false, tokenLabel}, {"apikey", false, tokenLabel},
 	{"key", true, weakLabel}, {"key_base", true, tokenLabel}, {"key-data", true, tokenLabel},
 	{"private_key_id", true, tokenLabel},
-	{"credential", false, weakLabel}, {"credentials", false, weakLabel}, {"auth", true, weakLabel},
-	{"pat", true, weakLabel}, {"sig", true, weakLabel}, {"salt", true, weakLabel},
+	{"credential", false, accountLabel}, {"credentials", false, accountLabel}, {"creds", true, accountLabel},
+	{"auth", true, accountLabel}, {"login", true, accountLabel}, {"identified", true, identifiedLabel},
+	{"pat", true, weakLabel}, {"salt", true, weakLabel}, {"sig", true, signatureLabel}, {"signature", true, signatureLabel},
 	{"bearer", true, schemeLabel}, {"authorization", true, authLabel}, {"cookie", true, cookieLabel},
 }
 
@@ -78,8 +85,20 @@ func refine(w, stem, ending string, l label) label {
 // labelled finds the value that the name text[start:end] announces.
 func labelled(text string, start, end int, kind label) span {
 	name := text[start:end]
-	if kind == schemeLabel {
+	switch kind {
+	case schemeLabel:
 		return afterScheme(text, end, 12)
+	case identifiedLabel:
+		return identifiedBy(text, name, end)
+	case accountLabel:
+		if found := account(text, end); found.found() {
+			return found
+		}
+		kind = weakLabel
+	case signatureLabel:
+		if kind = weakLabel; at(text, end) == '=' && strings.IndexByte("?&;", at(text, start-1)) >= 0 {
+			kind = tokenLabel
+		}
 	}
 	i := end
 	if at(text, i) == '\\' && is(at(text, i+1), quote) {
@@ -97,6 +116,11 @@ func labelled(text string, start, end int, kind label) span {
 	if n > 0 && strings.HasPrefix(text[from:], "** ") {
 		from += 3
 	}
+	if n == 0 {
+		if found := paired(text, start, end, i, kind); found.found() {
+			return found
+		}
+	}
 	switch {
 	case n > 0 && kind == authLabel:
 		return authorization(text, from)
@@ -111,9 +135,16 @@ func labelled(text string, start, end int, kind label) span {
 		} else if text[gap] == '=' && gap == end && from > gap+n && kinds(name)&lower == 0 {
 			return span{} // "TOKEN= make" sets nothing
 		}
+		if kind == passwordLabel && how == inCode {
+			if found := cmp.Or(phrase(text, from, name, true), onNextLine(text, from, name)); found.found() {
+				return found
+			}
+		}
 		return value(text, from, name, kind, how)
 	case at(text, end) == '>' && at(text, start-1) == '<':
 		return element(text, end+1, name, kind)
+	case at(text, end) == '(' && kind == passwordLabel:
+		return quotedAfter(text, end+1, name)
 	case gap == i:
 		return span{}
 	case strings.HasPrefix(name, "--") && i == end:
@@ -142,6 +173,25 @@ func separator(s string) int {
 func literalName(text string, start, end int) bool {
 	before := at(text, start-1)
 	return kinds(text[start:end])&lower == 0 || text[start] == '-' || before == '?' || before == '&' || before == ';'
+}
+
+// onNextLine finds a password that has the line below its name to itself.
+func onNextLine(text string, from int, name string) span {
+	near := text[:min(len(text), from+maxLook)]
+	if at(near, from) == '|' || at(near, from) == '>' { // a block of YAML
+		from = skip(near, from+1, joiner)
+	}
+	start := skip(near, from, blank|newline)
+	end := until(near, start, blank|newline, ":=")
+	if !is(at(near, from), newline) || len(name) <= 4 || !endsLine(text, end) {
+		return span{}
+	}
+	return telling(text, start, name, passwordLabel)
+}
+
+func endsLine(text string, i int) bool {
+	i = skip(text, i, blank)
+	return i == len(text) || is(text[i], newline)
 }
 
 func element(text string, from int, name string, kind label) span {

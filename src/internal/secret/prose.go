@@ -1,14 +1,25 @@
 package secret
 
-import "strings"
+import (
+	"cmp"
+	"strings"
+)
+
+// maxBetween is how many words may stand between "the password for" and its "is".
+const maxBetween = 10
 
 // inSentence finds the value in "the password is x", "password for admin: x" and "password x".
 func inSentence(text string, start, from int, name string, kind label) span {
 	if kind == weakLabel && hasSuffixFold(text[:start], "api ") {
 		kind = tokenLabel
 	}
-	if kind == passwordLabel && len(name) <= 4 {
-		return span{} // "tests pass in 20ms"
+	if kind == passwordLabel {
+		if strings.EqualFold(name, "pass") {
+			return span{} // "tests pass in 20ms"
+		}
+		if found := quotedAfter(text, from, name); found.found() {
+			return found
+		}
 	}
 	near := text[:min(len(text), from+maxLook)]
 	next := func(i int) (string, int) {
@@ -17,10 +28,19 @@ func inSentence(text string, start, from int, name string, kind label) span {
 	}
 	w, i := next(from)
 	linked := links(w)
-	if w == "for" || w == "of" || w == "on" {
-		for n := 0; n < 4 && !linked; n++ {
+	// The further a value is from its name, the more it must look like a secret.
+	doubtful := len(name) <= 4 && kind == passwordLabel
+	if among(w, "for of on in at") {
+		doubtful = doubtful || among(w, "in at")
+		for n := 0; n < maxBetween && !linked && w != "" && strings.IndexByte(".?!;", w[len(w)-1]) < 0; n++ {
 			w, i = next(i)
-			linked = w == "is" || strings.HasSuffix(w, ":")
+			linked = links(w) && w != "to" || strings.HasSuffix(w, ":")
+			doubtful = doubtful || n >= 4 || w == "was"
+			if w == "to" {
+				if found := telling(near, i, name, kind); found.found() && kinds(near[i:found.end])&(dot|base64Sign) == 0 {
+					return found
+				}
+			}
 		}
 	}
 	if !linked {
@@ -34,8 +54,8 @@ func inSentence(text string, start, from int, name string, kind label) span {
 	if again, after := next(i); again == "now" || again == "still" || again == "just" {
 		i = after
 	}
-	if kind == passwordLabel && w != "to" {
-		if found := lastWord(near, i); found.found() {
+	if kind == passwordLabel && w != "to" && !doubtful {
+		if found := cmp.Or(lastWord(near, i), phrase(text, i, name, false)); found.found() {
 			return found
 		}
 	}
@@ -43,7 +63,43 @@ func inSentence(text string, start, from int, name string, kind label) span {
 	if at(near, i) == '`' {
 		i++
 	}
+	if doubtful {
+		return telling(text, i, name, kind)
+	}
 	return value(text, i, name, kind, inProse)
+}
+
+// grammar are words that a remark about a password has, and a generated phrase has not.
+const grammar = "a an the is are was be been not no never only must should can cannot will may has have in on at of for to from by with " +
+	"and or if when as it its this that see use ask same none any too very least"
+
+// phrase finds a password of several plain words, which run to the end of the line or the sentence.
+// After "passphrase:" only a first word of grammar speaks against it.
+func phrase(text string, from int, name string, signed bool) span {
+	near := text[:min(len(text), from+maxLook)]
+	least, lenient := 4, false
+	if hasSuffixFold(name, "passphrase") {
+		least, lenient = 3, signed
+	}
+	for i, n := from, 1; len(name) > 4; n++ {
+		end := skip(near, i, word)
+		w := near[i:end]
+		if w == "" || (n == 1 || !lenient) && among(w, grammar) || !lenient && !only(w, lower) ||
+			n == 1 && (typeName(w) || describes(w) && w != "correct") {
+			break
+		}
+		if c := at(text, end); endsLine(text, end) || (c == '.' || c == ',') && (endsLine(text, end+1) || text[end+1] == ' ') {
+			if n < least {
+				break
+			}
+			return span{from, end}
+		}
+		if at(near, end) != ' ' {
+			break
+		}
+		i = end + 1
+	}
+	return span{}
 }
 
 func links(w string) bool { return w == "is" || w == "is:" || w == "was" || w == "to" }

@@ -35,7 +35,7 @@ func (s *scanner) next() span {
 			continue
 		}
 		end := skip(text, i+1, word)
-		announces := end-i >= 3 && ends.has(text[end-3:end])
+		announces := end < 3 || ends.has(text[end-3:end])
 		if after := at(text, end); announces || end-i >= shortestToken || after == '.' || after == ':' || text[i] == '-' || s.awsID > 0 {
 			if found := s.judge(i, end, announces); found.found() {
 				s.pos = found.end

@@ -75,10 +75,23 @@ func TestValuesAreRedacted(t *testing.T) {
 			"mysql -u root -p§ db", "sshpass -p § ssh a", "docker login -u a -p §", "redis-cli -a §",
 			"postgres://app:§@db:5432/x", "redis://:§@db", "https://x.test/a?password=§&b=1", "https://x.test/a?b=1&access_token=§#top", "root:§@tcp(db)/x",
 			"machine x.test login a password §", "Authorization: Basic §", "密码 password：§",
+			"CREATE ROLE app LOGIN PASSWORD '§';", "alter user a with password '§' valid until 'x'", "CREATE USER a IDENTIFIED BY '§'", "create user a identified with caching_sha2_password by '§';",
+			"CREATE USER a IDENTIFIED BY §;", "SET x = PASSWORD('§')", `u.setPassword("§")`, `psql -c "ALTER USER a PASSWORD '§'"`,
+			"- name: DB_PASSWORD\n  value: §", `{"name":"DB_PASSWORD","value":"§"}`, `{\"Name\": \"API_TOKEN\",\n \"Value\": \"§\"}`, `<add key="DbPassword" value="§"/>`,
+			"<name>db.password</name>\n<value>§</value>", "ParameterKey=DbPassword,ParameterValue=§", "set --name DB_PASSWORD --value § --a", "['name' => 'password', 'value' => '§']",
+			"define('DB_PASSWORD', '§');", `os.Setenv("API_TOKEN", "§")`, `f(ctx, "password", "§")`, `Header.Set("Authorization", "Basic §")`,
+			"the password for the staging admin account is §", "I changed the password for the admin to §", "the password in staging is §", "pw: §", "DB_PW=§", "the pw is §", "the DB_PASS is §",
+			"creds: admin:§", "the credentials are a@x.test / §", "login with admin / §", "conn.login('bob', '§')", `get(u, auth=("bob","§"))`, "password:\n§\nthanks", "password: |\n  §",
 		},
-		"swordfish":             {"my password is §.", "password: §", "PASSWORD=§", "password=§", `password = "§"`, "amqp://a:§@b", "--password §"},
-		"p@ss/w0rd!":            {"https://a:§@x.test/b", "password: §", "the password is § now"},
-		"correct horse battery": {`PASSWORD="§"`, `passphrase: '§'`},
+		"swordfish": {"my password is §.", "password: §", "PASSWORD=§", "password=§", `password = "§"`, "amqp://a:§@b", "--password §",
+			"ALTER USER a WITH PASSWORD '§'", "identified by '§';", "define('DB_PASSWORD', '§')", `props.put("db.password", "§")`, `["--password", "§"]`, "- name: DB_PASSWORD\r\n  value: §\r\n"},
+		"Winter2026!":                         {"creds: admin/§", "pw: §", "the root password on the new build server in Oslo is §"},
+		"correct horse battery staple":        {"passphrase: §", "password: §\nuser: a", "the passphrase is §. Try it", "Server=a;Password=§;Db=b"},
+		"my dog has fleas":                    {"Passphrase: §"},
+		"AbCdEf123456%2Bxyz":                  {"https://x.test/a?sv=1&sig=§", "https://x.test/a?X-Amz-Signature=§&b=1", "?a=1&amp;sig=§"},
+		strings.Repeat("abcdef0123456789", 2): {"https://§@x.test/1"},
+		"p@ss/w0rd!":                          {"https://a:§@x.test/b", "password: §", "the password is § now"},
+		"correct horse battery":               {`PASSWORD="§"`, `passphrase: '§'`},
 		long: {
 			"Authorization: Bearer §", `-H "authorization: token §"`, `{"Authorization": "Bearer §"}`, "Authorization: §", "send Bearer § along", "X-Api-Key: §", "apiKey: '§'",
 			"STRIPE_KEY=§", "aws_secret_access_key = §", "my api key is §", "the token is §.", "token §", "https://§@x.test/a.git", "//x.test/:_authToken=§", "AccountKey=§;", "?a=1&sig=§",
@@ -109,6 +122,12 @@ var ordinary = []string{
 	"ssh://git@x.test:22/a", "postgres://app:${PASSWORD}@db", "sk-learn-compatible-estimators-list", "task-runner-configuration-loader-2", "npm_config_registry", "mkdir -p a && docker run mongo -p 27017:27017",
 	"private_key: ./keys/a.pem", "starts with " + pem("BEGIN") + " and so on", "Map<PrivateKey, X>", "ssh -i <private key> host", "a < private && b > c", "next_token = 3",
 	`grep "TOKEN=" .env`, "id-token: write", "secret: true", "password reset flow", "change password to something else", "Password: passwordHash,", "token = tokens[0]",
+	"the token is base64-encoded", "the access token is RS256-signed", "the password is argon2id-hashed now", "the secret is 256-bit", "the password is 8-64 characters", "token: base64url",
+	"- name: DB_PASSWORD\n  valueFrom:\n    secretKeyRef:", "- name: DB_PASSWORD\n  value: ${DB_PASSWORD}", `{label: "Password", value: "password"}`, `pick("password", "email")`, `["token", "sha256"]`,
+	`the password "reset" page`, "rows are identified by 'id'", "identified by commit 3f2a9c1d", `getpass("Password: ")`, "ALTER USER a PASSWORD '${PW}';", "pw = sync_playwright()",
+	"password: must be at least 12 characters", "passphrase: ask the user for it", "the passphrase is stored inside vault", "password:\n  type: string", "password:\nrequired",
+	"credentials: 'include'", "credentials: config/prod2.yml", "login: feature/oauth2fix", "auth: localhost:8080", "auth: OIDC / OAuth2", "login with https://x1.test", "signature: func(a int)",
+	"ask for a password on the page. The build is v2beta1", "move the password for tests to config/test2.yml", "ssh://continuous-integration-user2@x.test",
 }
 
 func TestOrdinaryTextStays(t *testing.T) {
@@ -177,7 +196,7 @@ func checkSettled(t interface{ Fatalf(string, ...any) }, text string) {
 func TestAnyTextSettles(t *testing.T) {
 	pieces := rapid.SampledFrom([]string{
 		"password", "TOKEN", "Cookie", "Authorization", "Bearer", "curl", "-u", "--", "=", ":", " ", " is ", "\n", `"`, "'", `\`, "://", "@", "/", "é", "\xff",
-		"<private>", "</private>", "<", mark, "hunter2", "a", pem("BEGIN"), pem("END"), fakeToken(shapes[0], 1),
+		"<private>", "</private>", "<", mark, "hunter2", "a", "value", ",", "(", ";", ">", "pw", "creds", "IDENTIFIED BY ", "passphrase", " for ", " to ", pem("BEGIN"), pem("END"), fakeToken(shapes[0], 1),
 	})
 	rapid.Check(t, func(t *rapid.T) { checkSettled(t, strings.Join(rapid.SliceOf(pieces).Draw(t, "pieces"), "")) })
 }
@@ -201,7 +220,8 @@ func FuzzRedact(f *testing.F) {
 
 // Each of these makes a rule read ahead and give up, again and again; the rate must not fall with the size.
 func BenchmarkRepeatedAnnouncements(b *testing.B) {
-	for _, piece := range []string{"token=", "token=$", "sk-", "a://", "a:", "<private ", pem("BEGIN") + " ", "Bearer ", "password is ", "eyJ.", "curl -u", "password=\"<"} {
+	for _, piece := range []string{"token=", "token=$", "sk-", "a://", "a:", "<private ", pem("BEGIN") + " ", "Bearer ", "password is ", "eyJ.", "curl -u", "password=\"<",
+		"password for to ", "passphrase: a1 ", `"token",`, "login ", "creds:a:b@", "creds:a/1", "pw\n", "password:\n", "identified with "} {
 		text := strings.Repeat(piece, 1<<20/len(piece))
 		b.Run(piece, func(b *testing.B) {
 			b.SetBytes(int64(len(text)))

@@ -27,7 +27,13 @@ var theSieves = sync.OnceValue(func() *sieves {
 		s.starts.add(shapes[i].prefix)
 	}
 	for i := range endings {
-		s.ends.add(tail(endings[i].text))
+		if text := endings[i].text; len(text) > 2 {
+			s.ends.add(tail(text))
+			continue
+		}
+		for before := range rune(32) {
+			s.ends.add(string(before) + endings[i].text)
+		}
 	}
 	for program := range strings.SplitSeq(shortFlagPrograms, " ") {
 		s.ends.add(tail(program))

@@ -25,7 +25,7 @@ func inURL(text string, start int) span {
 	sign := strings.LastIndexByte(host, '@')
 	switch {
 	case sign >= 0 && (!hasColon || sign < len(user)):
-		if sign >= 20 && random(host[:sign]) {
+		if tokenAsUser(host[:sign]) {
 			return span{start, start + sign}
 		}
 		return span{}
@@ -45,13 +45,22 @@ func inURL(text string, start int) span {
 		sign = strings.IndexByte(near[start:until(near, start, blank|newline|quote, "")], '@')
 	}
 	from := start + len(user) + 1
-	if len(user) >= 20 && random(user) && sign > 0 {
+	if tokenAsUser(user) && sign > 0 {
 		return span{start, start + sign}
 	}
 	if start+sign <= from || standsIn(text[from:start+sign]) {
 		return span{}
 	}
 	return span{from, start + sign}
+}
+
+// tokenAsUser reports whether the user of an address is longer, without a break, than a name would be.
+func tokenAsUser(user string) bool {
+	if len(user) < 20 || standsIn(user) {
+		return false
+	}
+	run := longestRun(user)
+	return random(user) || run >= 32 || run >= 20 && kinds(user)&digit != 0
 }
 
 func urlPath(text string, start int) span {

@@ -37,6 +37,12 @@ func value(text string, from int, name string, kind label, how setting) span {
 		stops = ";,&"
 	}
 	end := bareEnd(near, from, stops)
+	// In a connection string, a password runs to its semicolon through any spaces.
+	if stops == ";,&" && kind == passwordLabel && how == asLiteral && !standsIn(near[from:end]) {
+		if stop := until(near, from, newline|quote, ";="); at(near, stop) == ';' && stop > end {
+			return span{from, stop}
+		}
+	}
 	if after := at(near, skip(near, end, blank)); how == inCode && (after == 0 || after == '#' || is(after, newline)) {
 		how = endOfLine
 	}
@@ -81,6 +87,7 @@ func secretValue(v, name string, kind label, how setting) bool {
 	k := kinds(v)
 	switch {
 	case kind == weakLabel:
+		v = strings.ReplaceAll(v, "%", "") // escapes of an address
 		return random(v) && !isPath(v) && (kinds(name)&lower == 0 || !only(v, alnum|joiner) || k&letter == letter)
 	case isPath(v):
 		return false
@@ -90,7 +97,7 @@ func secretValue(v, name string, kind label, how setting) bool {
 		return k&blank == 0 || !namesSecret(v)
 	case how == inQuotes:
 		return k&blank == 0 && (len(v) >= 6 && k&digit != 0 || len(v) >= 8 && !only(v, upper|joiner))
-	case expression(v), typeName(v), strings.EqualFold(v, name), k&digit == 0 && namesSecret(v):
+	case expression(v), typeName(v), format(v), strings.EqualFold(v, name), k&digit == 0 && namesSecret(v):
 		return false
 	case kind == tokenLabel:
 		return random(v) || len(v) >= 6 && k&digit != 0 && k&letter != 0 && only(v, dotted|base64Sign)
@@ -133,7 +140,16 @@ func expression(v string) bool {
 
 func typeName(v string) bool {
 	return among(strings.TrimLeft(v, "&*"), "string str text bytes byte bool boolean int integer number any object char varchar "+
-		"int32 int64 uint32 uint64 u32 u64 i32 i64 base64 sha256 sha512 hs256 rs256 oauth2 argon2 argon2id bcrypt pbkdf2 scrypt utf-8")
+		"int32 int64 uint32 uint64 u32 u64 i32 i64 base64 sha256 sha512 hs256 rs256 oauth2 argon2 argon2id bcrypt pbkdf2 scrypt utf-8 "+
+		"base32 base58 base64url sha1 sha384 md5 sha-1 sha-256 sha-512 aes256 aes-256 aes-256-gcm es256 ed25519 uuid4 uuidv4 uuidv7")
+}
+
+// format reports whether v says how a secret is made: "base64-encoded", "256-bit", "8-64".
+func format(v string) bool {
+	i := strings.LastIndexByte(v, '-')
+	return i > 0 && (len(v) <= 5 && only(v, digit|joiner) || among(v[i+1:], "encoded decoded signed hashed encrypted salted derived "+
+		"based backed scoped protected compatible compliant formatted prefixed generated issued style like only "+
+		"bit bits byte bytes char chars character characters digit digits"))
 }
 
 func namesSecret(v string) bool {
