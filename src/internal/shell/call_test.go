@@ -113,3 +113,30 @@ func TestReadOnly(t *testing.T) {
 		}
 	}
 }
+
+func TestIsCheck(t *testing.T) {
+	for _, c := range spellings {
+		if text := Planned(c.line, root, root)[0].Text; !IsCheck(text) {
+			t.Errorf("%q is a check", text)
+		}
+	}
+	for _, text := range []string{"", "rm -rf ~", "make && ./a", "make; make", "make > a", "make $(a)", "make # a", "cd /etc && make", "make deploy", "make &"} {
+		if IsCheck(text) {
+			t.Errorf("%q is not a check alone", text)
+		}
+	}
+}
+
+func TestPrepares(t *testing.T) {
+	for want, lines := range map[bool][]string{
+		true: {"pip install pyyaml", "python -m pip install a", "uv add a", "uv sync", "poetry install", "npm ci", "git checkout main", "docker compose up -d", "./setup.sh",
+			"pip install a && python -m pytest", "ls 'unclosed"},
+		false: {"which pytest", "uv run pytest | tee log", "source .venv/bin/activate && pytest > log", "export A=1; set -o pipefail; make test", "nvm use 20", "git add a && git commit -m a"},
+	} {
+		for _, line := range lines {
+			if Prepares(line) != want {
+				t.Errorf("Prepares(%q) = %v", line, !want)
+			}
+		}
+	}
+}

@@ -18,15 +18,19 @@ const targets = "GOOS GOARCH --target -target --project --manifest-path -scheme 
 
 // Cures reports whether passed is the same job as failed with only its wrapper, flags, folder or
 // environment changed. Running fewer or other tests, excusing failures or changing verbosity cures nothing.
+// A task that does not exist is cured by another of the same runner, folder and purpose.
 func Cures(failed, passed Check) bool {
 	before, after := failed.Form, passed.Form
 	if failed.Verdict != Failed && failed.Verdict != CannotRun || passed.Verdict != Passed ||
-		before.Job == "" || before.Job != after.Job || failed.Purpose != passed.Purpose || !slices.Equal(before.Scope, after.Scope) {
+		before.Job == "" || failed.Purpose != passed.Purpose || !slices.Equal(before.Scope, after.Scope) {
 		return false
 	}
 	added, dropped := without(after.Options, before.Options), without(before.Options, after.Options)
 	if slices.ContainsFunc(added, isExcuse) {
 		return false
+	}
+	if before.Job != after.Job {
+		return failed.Lacks == TaskPart && before.Folder == after.Folder && kindOf(before.Job) == kindOf(after.Job)
 	}
 	otherTarget := func(option string) bool {
 		return among(nameOf(option), targets) || nameOf(option) == "-p" && failed.Purpose == typecheck
@@ -46,6 +50,11 @@ func Cures(failed, passed Check) bool {
 		return failed.Setup // otherwise another folder is other tests
 	}
 	return len(added)+len(dropped) > 0 || before.Launcher != after.Launcher
+}
+
+func kindOf(job string) string {
+	kind, _, _ := strings.Cut(job, " ")
+	return kind
 }
 
 func isExcuse(option string) bool {

@@ -4,8 +4,9 @@ import "testing"
 
 func TestCures(t *testing.T) {
 	const (
-		inCode  = exit1 + "oh"
-		inSetup = exit1 + "Error: environment variable A_B is not set"
+		noScript = exit1 + `npm error Missing script: "test"`
+		inCode   = exit1 + "oh"
+		inSetup  = exit1 + "Error: environment variable A_B is not set"
 	)
 	for _, c := range []struct {
 		failed, output, passed string
@@ -20,7 +21,14 @@ func TestCures(t *testing.T) {
 		{"go test ./...", inSetup, "cd api && go test ./...", true},
 		{"go test -timeout 1s ./...", inCode, "go test -timeout 9m ./...", true},
 		{"pytest -n 4", "Exit code 4\npytest: error: unrecognized arguments: -n", "pytest", true},
+		{"npm test", noScript, "npm run test:unit", true},
+		{"make lint", "Exit code 2\nmake: *** No rule to make target 'lint'.  Stop.", "make lint-go", true},
 
+		{"npm test", noScript, "npm run lint", false},
+		{"npm test", noScript, "go test ./...", false},
+		{"npm test", noScript, "cd api && npm run test:unit", false},
+		{"npm test", noScript, "npm run test:unit -- -t a", false},
+		{"npm test", "Exit code 127\nsh: 1: jest: not found", "npm run test:e2e", false},
 		{"go test ./...", inCode, "go test ./...", false},
 		{"go test ./...", inCode, "time go test -v -count=1 ./... 2>&1", false},
 		{"go test ./...", inCode, "go test ./a", false},

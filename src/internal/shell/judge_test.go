@@ -67,6 +67,15 @@ var runs = []struct{ line, output, want string }{
 	{`go build ./...; echo "status: $?"`, "oh\nstatus: 2", "F"},
 	{"go build ./... | tail; echo $?", "0", "U"},
 	{"go build ./...; echo $?", "", "U"},
+	{"npx tsc && echo PASS || echo FAIL", "PASS", "P"},
+	{`npx tsc && echo "OK" || echo "NOT OK"`, "oh\nNOT OK", "F"},
+	{"npx tsc && echo PASS || echo FAIL", "FAIL\nPASS", "U"},
+	{"npx tsc && echo PASS || echo FAIL", "", "U"},
+	{"npx tsc && echo done || echo done", "done", "U"},
+	{"npx tsc && echo PASS || echo FAIL >/dev/null", "PASS", "U"},
+	{"npx tsc | tail && echo PASS || echo FAIL", "PASS", "U"},
+	{"npx tsc; true && echo PASS || echo FAIL", "PASS", "U"},
+	{"cd gone; make test", "bash: line 1: cd: gone: No such file or directory", "U"},
 
 	// A filter hides failures.
 	{"go test ./... | head -2", goPass, "U"},
@@ -79,7 +88,12 @@ var runs = []struct{ line, output, want string }{
 	{"go test ./... | cat", goPass + "... [90 lines truncated] ...", "U"},
 	{"go test ./... | cat", strings.Repeat(goPass, 2000) + goFail + strings.Repeat(goPass, 2000), "U"},
 	{"timeout 5 go test ./... | tail", goPass, "U"},
-	{"pytest | grep passed", pyPass, "P"},
+	{"pytest | grep passed", pyPass, "U"},
+	{"mypy . | grep Success", "Success: no issues found in 3 source files", "P"},
+	{"pytest | tail -1", pyPass, "U"},
+	{"pytest | tail -2", "a.py . [100%]\n" + pyPass, "P"},
+	{"echo a; pytest | tail -1", "a\n" + pyPass, "U"},
+	{"dotnet test 2>&1 | tail -3", "A total of 1 test files matched.\n\nPassed!  - Failed:     0, Passed:    12", "U"},
 	{"pytest | grep -o '5 passed.*'", pyPass, "U"},
 	{"pytest --cov=app | tail -1", pyPass, "U"},
 	{"npx jest 2>&1 | tail -3", "Tests: 5 passed, 5 total\nSnapshots: 0 total\nTime: 1 s", "U"},
@@ -122,10 +136,15 @@ var runs = []struct{ line, output, want string }{
 	{"./gradlew test", "Exit code 127\nbash: ./gradlew: No such file or directory", "C"},
 	{"make test", "Exit code 2\nmake: *** No rule to make target 'test'.  Stop.", "C"},
 	{"make test", "Exit code 2\nmake: *** No rule to make target 'a.o', needed by 'test'.  Stop.", "F"},
-	{"make test", "Exit code 2\nmake: pytest: No such file or directory\nmake: *** [Makefile:2: test] Error 127", "S"},
+	{"make test", "Exit code 2\nmake: pytest: No such file or directory\nmake: *** [Makefile:2: test] Error 127", "C"},
 	{"npm run lint", exit1 + `npm error Missing script: "lint"`, "C"},
-	{"npm test", "Exit code 127\nsh: 1: jest: not found", "S"},
-	{"npm run build 2>&1 | tail", "> nope\n\nsh: 1: nope: not found", "S"},
+	{"npm test", "Exit code 127\nsh: 1: jest: not found", "C"},
+	{"pnpm test", exit1 + "sh: jest: command not found\n ELIFECYCLE  Test failed.", "C"},
+	{"npm test", exit1 + "/bin/sh: 1: ffmpeg: not found\nTest Suites: 1 failed, 1 total", "F"},
+	{"make test", "Exit code 2\nsh: 1: git: not found\nwrong sum\nmake: *** [test] Error 1", "S"},
+	{"make test", "Exit code 2\nmake[1]: *** No targets specified and no makefile found.  Stop.", "S"},
+	{"go test ./...", exit1 + "go: cannot find main module\n" + goFail, "S"},
+	{"npm run build 2>&1 | tail", "> nope\n\nsh: 1: nope: not found", "C"},
 	{"just test", exit1 + "error: Justfile does not contain recipe `test`.", "C"},
 	{"go vet -nope ./...", "Exit code 2\nflag provided but not defined: -nope", "C"},
 	{"pytest -n 4", "Exit code 4\npytest: error: unrecognized arguments: -n", "C"},
@@ -146,6 +165,12 @@ var runs = []struct{ line, output, want string }{
 	{"make && echo $(rm -rf /x)", "", ""},
 	{"git reset --hard && make", "", ""},
 	{"make deploy", "", ""},
+	{"make test-db-truncate", "", ""},
+	{"make test-teardown && make test", "", ""},
+	{"rake db:test:prepare", "", ""},
+	{"npm run test:debug", "", ""},
+	{"./gradlew installDebug", "", ""},
+	{"./gradlew :app:testDebugUnitTest assembleDebug lintDebug", "BUILD SUCCESSFUL in 4s", "P"},
 	{"make test deploy", "", ""},
 	{"mvn clean deploy", "", ""},
 	{"npm publish", "", ""},
@@ -254,6 +279,7 @@ func FuzzJudge(f *testing.F) {
 	f.Fuzz(func(t *testing.T, line, output string) {
 		r := run(line, output)
 		ReadOnly(line)
+		Prepares(line)
 		Committed(r)
 		if signature, shown := Signature(output); (signature == "") != (shown == "") || !utf8.ValidString(signature+shown) {
 			t.Fatalf("signature %q of line %q", signature, shown)
@@ -279,6 +305,8 @@ func problemOf(c Check, r Run) string {
 		return "verdict and proof disagree"
 	case secret.Holds(c.Text), !utf8.ValidString(c.Text + c.Proof):
 		return "not fit to keep"
+	case (c.Verdict == CannotRun) != (c.Lacks != ""):
+		return "verdict and lack disagree"
 	case len(again) != 1 || again[0].Text != c.Text || again[0].Family != c.Family:
 		return fmt.Sprintf("its text reads as %+v", again)
 	}

@@ -9,6 +9,7 @@ type dialect struct {
 	empty    []string // no test ran
 	total    bool     // its line of success speaks for the whole run, even when the rest is hidden
 	early    bool     // it can report a failure above a line of success, where a tail cuts it off
+	preceded bool     // it reports a missed coverage threshold just above its line of success, so that line must be seen too
 	shared   bool     // other tools print its failures too, so a more telling marker comes first
 }
 
@@ -20,10 +21,15 @@ var dialects = [...]dialect{
 	{name: "golangci", purposes: lint, total: true, passed: []string{"0 issues."}, failed: []string{"@ issues:", "level=error"}},
 	{name: "gobuild", purposes: "build lint test", shared: true, failed: []string{"*.go:#:#: "}},
 
-	{name: "jest", purposes: test,
-		passed: []string{"Test Suites:* @ passed", "Test Files* @ passed"},
-		failed: []string{"Tests* @ failed", "Test Suites:* @ failed", "Test Files* @ failed", "FAIL ", "Errors* @ error", "Jest: *threshold"},
-		empty:  []string{"No tests found", "No test files found", "Tests:* @ skipped, # total", "Tests * @ skipped (", "Tests * no tests"}},
+	// "Tests: 5 passed" is no proof: only the line above it counts a suite that did not load.
+	{name: "jest", purposes: test, preceded: true,
+		passed: []string{"Test Suites:* @ passed"},
+		failed: []string{"Tests:* @ failed", "Test Suites:* @ failed", "FAIL ", "Jest: *threshold", "Jest: Coverage data "},
+		empty:  []string{"No tests found", "Tests:* @ skipped, # total"}},
+	{name: "vitest", purposes: test,
+		passed: []string{"Test Files* @ passed"},
+		failed: []string{"Tests * @ failed", "Test Files* @ failed", "FAIL ", "Errors* @ error", "ERROR: Coverage for *threshold"},
+		empty:  []string{"No test files found", "Tests * @ skipped (", "Tests * no tests"}},
 	{name: "mocha", purposes: test, passed: []string{"@ passing"}, failed: []string{"@ failing"}, empty: []string{"0 passing"}},
 	{name: "playwright", purposes: test, early: true, passed: []string{"@ passed ("}, failed: []string{"@ failed$", "@ interrupted$", "@ did not run$"}},
 	{name: "node", purposes: test, passed: []string{"ℹ pass @$", "\\# pass @$"},
@@ -39,12 +45,12 @@ var dialects = [...]dialect{
 	{name: "bundler", purposes: build, passed: []string{"✓ built in ", "○ *(Static)", "ƒ *(Dynamic)", "webpack * compiled successfully"},
 		failed: []string{"Failed to compile", "error during build", "✗ Build failed", "> Build error occurred", "webpack * compiled with @ error"}},
 
-	{name: "pytest", purposes: test, total: true,
+	{name: "pytest", purposes: test, total: true, preceded: true,
 		passed: []string{"@ passed* in #"},
 		failed: []string{"@ failed* in #", "@ error* in #", "@ passed*, @ error", "@ skipped*, @ error", "@ warning*, @ error", "@ deselected*, @ error",
-			"FAILED *::", "ERROR *.py", "FAIL Required test coverage", "INTERNALERROR", "!!!* Interrupted", "!!!* KeyboardInterrupt"},
+			"FAILED *::", "ERROR *.py$", "ERROR *.py::", "ERROR *.py - ", "FAIL Required test coverage", "INTERNALERROR", "!!!* Interrupted", "!!!* KeyboardInterrupt"},
 		empty: []string{"no tests ran", "@ deselected* in #", "@ skipped* in #"}},
-	{name: "unittest", purposes: test, passed: []string{"OK$", "OK (skipped"}, failed: []string{"FAILED (failures", "FAILED (errors"}, empty: []string{"Ran 0 tests", "NO TESTS RAN"}},
+	{name: "unittest", purposes: test, passed: []string{"OK$", "OK (skipped", "OK (expected failures"}, failed: []string{"FAILED (*=#"}, empty: []string{"Ran 0 tests", "NO TESTS RAN"}},
 	{name: "tox", purposes: test, passed: []string{"congratulations :)"}, failed: []string{"evaluation failed :("}},
 	{name: "mypy", purposes: "typecheck lint", total: true, passed: []string{"Success: no issues found"}, failed: []string{"Found @ error* in # file"}},
 	{name: "pyright", purposes: "typecheck lint", total: true, passed: []string{"0 errors, # warning"}, failed: []string{"@ error*, # warning*, # "}},
@@ -69,12 +75,13 @@ var dialects = [...]dialect{
 	{name: "msbuild", purposes: build, shared: true, passed: []string{"Build succeeded", "0 Error(s)"},
 		failed: []string{"Build FAILED", "Build failed with", "@ Error(s)", "*: error CS#", "*: error MSB#"}},
 
-	{name: "rspec", purposes: test, total: true, passed: []string{"@ example*, 0 failures"},
+	{name: "rspec", purposes: test, passed: []string{"@ example*, 0 failures"},
 		failed: []string{"# example*, @ failure", "# example* occurred outside"}, empty: []string{"0 examples"}},
-	{name: "minitest", purposes: test, total: true, passed: []string{"@ runs, * 0 failures, 0 errors"},
+	{name: "minitest", purposes: test, passed: []string{"@ runs, * 0 failures, 0 errors"},
 		failed: []string{"# runs, * @ failures", "# runs, * @ errors"}, empty: []string{"0 runs, "}},
+	{name: "simplecov", purposes: test, failed: []string{"SimpleCov failed with exit", "*overage (*) is below the expected minimum", "*overage has dropped by "}},
 	{name: "rubocop", purposes: lint, total: true, passed: []string{"@ file* inspected, no offenses"}, failed: []string{"# file* inspected, @ offense"}},
-	{name: "phpunit", purposes: test, total: true, passed: []string{"OK (@ test", "OK, but ", "Tests: * @ passed ("}, failed: []string{"Tests: * @ failed", "FAILURES!", "ERRORS!", "PHP Fatal error"}, empty: []string{"No tests executed"}},
+	{name: "phpunit", purposes: test, total: true, passed: []string{"OK (@ test", "OK, but some tests were skipped", "Tests: * @ passed ("}, failed: []string{"Tests: * @ failed", "FAILURES!", "ERRORS!", "PHP Fatal error"}, empty: []string{"No tests executed"}},
 	{name: "phpstan", purposes: "typecheck lint", total: true, passed: []string{"[OK] No errors"}, failed: []string{"[ERROR] Found @ error"}},
 
 	{name: "xctest", purposes: test, passed: []string{"Executed @ test* 0 failures", "*Test run with @ test* passed"},
@@ -93,6 +100,9 @@ var trouble = []string{
 	"error:", "error ", "Error:", "ERROR", "[ERROR]", "fatal:", "fatal error", "Traceback (most", "Segmentation fault", "Killed", "Terminated", "Aborted",
 	"*command not found", "sh: #: *: not found", "signal: ", "exit status @", "Command timed out",
 }
+
+// asides are pytest's short summary, which stands between its report of coverage and its last line.
+var asides = []string{"short test summary info", "SKIPPED ", "XFAIL ", "XPASS ", "PASSED "}
 
 // cutShort is how the client says that it left output out.
 var cutShort = []string{"... [# lines truncated]", "... [# characters truncated]", "<persisted-output>", "Output too large", "[Output truncated"}

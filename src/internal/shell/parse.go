@@ -13,9 +13,7 @@ type script struct {
 	seen   int  // statements, which bounds how deep they nest too
 	writes bool // redirects into a file
 	jumps  bool // may leave early or set its own exit status
-	// A line that ends in `; echo "status: $?"` prints its real exit status after this label.
-	echoes bool
-	label  string
+	echo   *echo
 }
 
 // A step is one simple command, with all that the line around it means for it.
@@ -59,7 +57,7 @@ func parse(line, dir string) *script {
 		return nil
 	}
 	// The client forgives status 1 when the last command is one that answers with it, whichever failed.
-	if n := len(s.steps); s.jumps || n > 0 && !s.echoes && s.steps[n-1].answersWithStatus() {
+	if n := len(s.steps); s.jumps || n > 0 && s.echo == nil && s.steps[n-1].answersWithStatus() {
 		for _, st := range s.steps {
 			st.decisive = false
 		}
@@ -92,22 +90,11 @@ func (s *script) read(line string, at *place, pos position) bool {
 		return false
 	}
 	stmts := file.Stmts
-	if n := len(stmts); n > 1 && pos.nesting == 0 {
-		if s.label, s.echoes = statusLabel(line, stmts[n-1]); s.echoes {
-			stmts = stmts[:n-1]
-		}
+	if pos.nesting == 0 {
+		s.echo, stmts = cutEcho(line, stmts)
 	}
 	s.list(line, stmts, at, pos)
 	return true
-}
-
-func statusLabel(line string, stmt *syntax.Stmt) (string, bool) {
-	c, ok := stmt.Cmd.(*syntax.CallExpr)
-	if !ok || len(c.Args) != 2 || c.Args[0].Lit() != "echo" || len(stmt.Redirs) > 0 {
-		return "", false
-	}
-	label, ok := strings.CutSuffix(readWord(line, c.Args[1]).value, "$?")
-	return label, ok && !strings.ContainsAny(label, "$`<>")
 }
 
 func (s *script) list(line string, stmts []*syntax.Stmt, at *place, pos position) {
@@ -239,8 +226,13 @@ func (at *place) follow(st *step) {
 			at.pipefail = isFlag(args[0].value) && !hasAny(args, "+o") && !st.optional
 		}
 	}
-	if among(st.program, "source . unset") || st.program == "set" && among(valueAt(args, 0), "-a +a") ||
-		among(st.program, "conda mamba micromamba nvm fnm rvm sdk") && among(valueAt(args, 0), "activate use") {
+	if st.isPrelude() {
 		at.preludes = append(slices.Clip(at.preludes), st)
 	}
+}
+
+func (st *step) isPrelude() bool {
+	first := valueAt(st.args(), 0)
+	return among(st.program, "source . unset") || st.program == "set" && among(first, "-a +a") ||
+		among(st.program, "conda mamba micromamba nvm fnm rvm sdk") && among(first, "activate use")
 }

@@ -7,18 +7,26 @@ import (
 
 // A report is what the markers in an output say.
 type report struct {
-	said       [len(dialects)]struct{ passed, failed, empty string }
+	said       [len(dialects)]statement
+	lines      int  // that were read
+	aside      int  // how many of the latest lines may stand between a failure and a line of success
 	trouble    bool // a sign of failure, whoever gave it
 	cut        bool // part of the output is missing
 	unfinished bool
 	last       string
 }
 
+// A statement is what an output says in one dialect.
+type statement struct {
+	passed, failed, empty string
+	above                 int // lines above passed, not counting asides just before it
+}
+
 func readReport(output string) *report {
 	r := &report{cut: len(output) > maxOutput}
 	idle := false
 	for line := range linesOf(output) {
-		if routine(line) {
+		if r.lines++; routine(line) {
 			continue
 		}
 		// Without a list of packages, go test warns that no test ran and then prints a plain "ok".
@@ -29,6 +37,9 @@ func readReport(output string) *report {
 		}
 		r.last = line
 		r.read(line)
+		if r.aside++; !matchesAny(asides, line) {
+			r.aside = 0
+		}
 	}
 	return r
 }
@@ -39,6 +50,10 @@ func routine(line string) bool {
 		if strings.HasPrefix(line, prefix) {
 			return true
 		}
+	}
+	// pytest pads the level of a line that the code under test logged.
+	if strings.HasPrefix(line, "ERROR    ") && strings.Contains(line, ".py:") {
+		return true
 	}
 	return strings.HasSuffix(line, "%]") && strings.Contains(line, " PASSED") || strings.HasSuffix(line, " ... ok")
 }
@@ -118,7 +133,7 @@ func (r *report) note(m *marker, line string) {
 	case meansEmpty:
 		r.said[m.dialect].empty = line
 	case meansPassed:
-		r.said[m.dialect].passed = line
+		r.said[m.dialect].passed, r.said[m.dialect].above = line, r.lines-1-r.aside
 	case meansTrouble:
 		r.trouble = true
 	case meansCut:
@@ -133,6 +148,8 @@ type finding struct {
 	passed, failed string
 	total          bool // passed speaks for the whole run
 	early          bool // a failure may stand above passed
+	preceded       bool // or on the line just above it
+	above          int  // see statement
 	shared         bool // failed may be another tool's
 	empty          bool // no test ran
 }
@@ -156,6 +173,7 @@ func (r *report) about(c *call) finding {
 		if said.passed != "" && !weak {
 			// pytest puts a missed coverage threshold above its "N passed".
 			f.early = d.early || hasAny(c.args(), "--cov --cov-fail-under")
+			f.preceded, f.above = d.preceded, said.above
 			f.passed, f.total = said.passed, d.total && !c.task && !f.early
 		}
 	}

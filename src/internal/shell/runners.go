@@ -35,8 +35,8 @@ var runners = [...]runner{
 	{program: "gofmt", purpose: lint, needs: "-l -d", refuses: "-w", silent: true},
 
 	{program: "jest", purpose: test, speaks: "jest", valued: jestValued, filters: jestFilters, refuses: "-u --listTests --showConfig --clearCache"},
-	{program: "vitest", verb: "run", purpose: test, speaks: "jest", valued: jestValued, filters: jestFilters, refuses: "-u"},
-	{program: "vitest", purpose: test, speaks: "jest", valued: jestValued, filters: jestFilters, refuses: "-u -w watch dev list init bench"},
+	{program: "vitest", verb: "run", purpose: test, speaks: "vitest", valued: jestValued, filters: jestFilters, refuses: "-u"},
+	{program: "vitest", purpose: test, speaks: "vitest", valued: jestValued, filters: jestFilters, refuses: "-u -w watch dev list init bench"},
 	{program: "mocha", purpose: test, speaks: "mocha", valued: jestValued + " -R", filters: jestFilters, refuses: "-w"},
 	{program: "playwright", verb: "test", purpose: test, speaks: "playwright", valued: jestValued, filters: jestFilters, refuses: "-u --debug"},
 	{program: "node", purpose: test, speaks: "node", needs: "--test", valued: "--import --require --test-reporter", filters: "--test-name-pattern"},
@@ -83,8 +83,8 @@ var runners = [...]runner{
 	{program: "dotnet", verb: "build", purpose: build, speaks: "msbuild", valued: dotnetValued},
 	{program: "dotnet", verb: "format", purpose: lint, needs: "--verify-no-changes", valued: dotnetValued},
 
-	{program: "rspec", purpose: test, speaks: "rspec", valued: "-f --format -r --require --seed -I", filters: "-e --example -t --tag", refuses: "-v"},
-	{program: "rails", verb: "test", purpose: test, speaks: "minitest", valued: "--seed", filters: "-n --name -e"},
+	{program: "rspec", purpose: test, speaks: "rspec simplecov", valued: "-f --format -r --require --seed -I", filters: "-e --example -t --tag", refuses: "-v"},
+	{program: "rails", verb: "test", purpose: test, speaks: "minitest simplecov", valued: "--seed", filters: "-n --name -e"},
 	{program: "rubocop", purpose: lint, speaks: "rubocop", valued: "-c --config -f --format", filters: "--only --except", refuses: "-a -A -x -v -V --autocorrect --autocorrect-all --auto-correct --auto-gen-config"},
 	{program: "srb", verb: "tc", purpose: typecheck, refuses: "-a"},
 

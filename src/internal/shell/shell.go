@@ -21,12 +21,14 @@ type Run struct {
 	Unfinished   bool   // interrupted, timed out or sent to the background
 	Dir          string // absolute folder in which the line started
 	Root         string // absolute root of the checkout; may be a path of another machine
+	// Gone, if set, reports whether a folder, given from the root, is known not to exist.
+	Gone func(folder string) bool
 }
 
 // A Verdict is what a run proves about a check.
 type Verdict int
 
-// The verdicts. CannotRun means that the program, target, script or a flag does not exist.
+// The verdicts. CannotRun means that a Part of the check does not exist.
 const (
 	Unproved Verdict = iota
 	Passed
@@ -51,6 +53,7 @@ type Check struct {
 	Verdict Verdict `json:"verdict,omitempty"`
 	Proof   string  `json:"proof,omitempty"` // the line of output that proves the verdict
 	Setup   bool    `json:"setup,omitempty"` // the environment or the invocation failed, not the code
+	Lacks   Part    `json:"lacks,omitempty"` // why it cannot run
 	Form    Form    `json:"form"`
 }
 
@@ -77,6 +80,21 @@ func Judge(r Run) []Check {
 func Planned(line, dir, root string) []Check {
 	_, calls := plan(line, dir, root)
 	return checksOf(calls)
+}
+
+// IsCheck reports whether a text is one check and nothing else, spelled as Judge would keep it.
+// Only such a text can have been verified.
+func IsCheck(text string) bool {
+	_, ok := asCheck(text)
+	return ok
+}
+
+func asCheck(text string) (Check, bool) {
+	checks := Planned(text, "", "")
+	if len(checks) != 1 || checks[0].Text != text {
+		return Check{}, false
+	}
+	return checks[0], true
 }
 
 func plan(line, dir, root string) (*script, []*call) {

@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 )
@@ -17,6 +18,7 @@ type taskRunner struct {
 	many       bool   // every operand is a task, not an argument of the first
 	companions string // tasks that may go with a check
 	builds     string // tasks that build, whatever their name says
+	variant    string // a part of a name that only chooses a configuration
 	speaks     string // whose markers its output holds; anyone's when empty
 }
 
@@ -36,7 +38,7 @@ var taskRunners = [...]taskRunner{
 	{programs: "rake", kind: "rake", many: true, valued: "-f", refuses: "-n -T -D --tasks"},
 	{programs: "mvn mvnw", kind: "mvn", many: true, companions: "clean", builds: "package install test-compile", speaks: "maven",
 		valued: "-f --file -P -T -s", filters: "-pl --projects -Dtest -Dit.test -Dgroups", refuses: "-v -fn --fail-never -Dmaven.test.failure.ignore"},
-	{programs: "gradle gradlew", kind: "gradle", many: true, companions: "clean cleanTest", builds: "classes jar bootJar", speaks: "gradle",
+	{programs: "gradle gradlew", kind: "gradle", many: true, companions: "clean cleanTest", builds: "classes jar bootJar", variant: "debug", speaks: "gradle",
 		valued: "-p --project-dir --console", filters: "--tests -x --exclude-task", refuses: "-m -t -v"},
 	{programs: "xcodebuild", kind: "xcodebuild", many: true, companions: "clean", speaks: "xcode clang",
 		valued: "-scheme -project -workspace -destination -configuration -sdk -target -derivedDataPath -testPlan", filters: "-only-testing -skip-testing", refuses: "-list -showBuildSettings"},
@@ -52,10 +54,11 @@ var taskWords = [...]struct{ purpose, words string }{
 
 const (
 	// dangerousTasks publish or destroy.
-	dangerousTasks = "deploy publish push upload destroy drop reset nuke wipe purge prune delete uninstall rollback migrate"
+	dangerousTasks = "deploy publish push upload destroy drop reset nuke wipe purge prune delete uninstall rollback migrate " +
+		"truncate teardown erase flush remove rm kill recreate restore dropdb resetdb"
 	// busyTasks rewrite files, prepare something or never end.
 	busyTasks = "watch fix write update serve server start ui open debug clean install setup generate gen seed up down " +
-		"init new add create record snapshot snapshots run report"
+		"init new add create record snapshot snapshots run report stop restart cleanup clear prepare bootstrap provision dump"
 )
 
 func taskRunnerOf(program string) *taskRunner {
@@ -108,7 +111,7 @@ func (t *taskRunner) purpose(names []string) string {
 		case among(name, t.builds):
 			purpose = build
 		default:
-			if purpose = purposeOf(name); purpose == "" {
+			if purpose = t.purposeOf(name); purpose == "" {
 				return ""
 			}
 		}
@@ -116,8 +119,11 @@ func (t *taskRunner) purpose(names []string) string {
 	return purpose
 }
 
-func purposeOf(task string) string {
+func (t *taskRunner) purposeOf(task string) string {
 	parts := partsOf(task)
+	if len(parts) > 1 && parts[0] != t.variant { // debugTest starts a debugger
+		parts = slices.DeleteFunc(parts, func(part string) bool { return part == t.variant })
+	}
 	purpose, checks, formats := "", false, false
 	for i, part := range parts {
 		if among(part, dangerousTasks) || among(part, busyTasks) && (part != "run" || i > 0 && purpose == build) {

@@ -25,8 +25,11 @@ func decide(s *script, calls []*call, r Run) {
 	t := trial{script: s, known: true, replays: s.mayReplay()}
 	t.status, t.output = cutHeader(r.Output)
 	t.failed = r.Failed || t.status != 0
-	if s.echoes {
-		t.readEcho()
+	if s.echo != nil {
+		t.known = false
+		if status, rest, ok := s.echo.read(t.output); ok && !t.failed {
+			t.known, t.status, t.failed, t.output = true, status, status != 0, rest
+		}
 	}
 	t.report = readReport(t.output)
 	t.cause = sync.OnceValue(func() cause { return causeOf(t.output) })
@@ -37,22 +40,17 @@ func decide(s *script, calls []*call, r Run) {
 	for _, c := range calls {
 		t.findings = append(t.findings, t.about(c))
 	}
+	badCD := s.failedCD(t.output)
 	for i, c := range calls {
-		if c.offered && !c.moot {
+		switch {
+		case !c.offered || c.moot:
+		case badCD != "" && c.lostFolder(r):
+			c.Verdict, c.Proof, c.Lacks, c.Setup = CannotRun, badCD, FolderPart, true
+		case badCD != "" && t.findings[i].failed == "": // it did not run, or ran somewhere else
+		default:
 			c.Verdict, c.Proof = t.verdict(c, t.findings[i])
-			c.Proof = excerpt(c.Proof)
 		}
-	}
-}
-
-// readEcho takes the status from the line that `echo $?` printed.
-func (t *trial) readEcho() {
-	output := strings.TrimRight(t.output, "\r\n ")
-	start := strings.LastIndexByte(output, '\n') + 1
-	number, ok := strings.CutPrefix(output[start:], t.label)
-	status, err := strconv.Atoi(number)
-	if t.known = ok && err == nil && !t.failed; t.known {
-		t.status, t.failed, t.output = status, status != 0, output[:start]
+		c.Proof = excerpt(c.Proof)
 	}
 }
 
@@ -64,14 +62,14 @@ func (t *trial) verdict(c *call, f finding) (Verdict, string) {
 		return Passed, f.passed
 	}
 	why := t.cause()
-	absent := why.absent(c)
+	absent, lacking := t.lacks(c, f)
 	blamed := t.failed && t.alone(c)
 	switch {
-	case why.badCD && f.failed == "", !blamed && t.replays:
+	case !blamed && t.replays:
 		return Unproved, ""
-	case absent != "" && f.passed == "" && (f.failed == "" || f.shared || strings.Contains(absent, "flag provided")):
-		c.Setup = true
-		return CannotRun, absent
+	case lacking:
+		c.Setup, c.Lacks = true, absent.part
+		return CannotRun, absent.line
 	case f.failed != "" && (blamed || c.view != altered && t.owns(f)):
 		c.Setup = why.setup != "" || why.hint != "" && f.shared
 		return Failed, f.failed
@@ -183,6 +181,11 @@ func (t *trial) believes(c *call, f finding) bool {
 	if f.passed == "" || c.view == altered || !t.sole(f) {
 		return false
 	}
+	lines := strings.Count(strings.TrimSpace(t.output), "\n") + 1
+	showsAbove := c.tail == 0 || lines < c.tail || f.above > 0 && t.lines-f.above < c.tail
+	if f.preceded && (c.view != whole || !showsAbove) {
+		return false
+	}
 	if f.total {
 		return true
 	}
@@ -190,8 +193,7 @@ func (t *trial) believes(c *call, f finding) bool {
 	if hasAny(c.words[:c.start], "timeout gtimeout") {
 		return false
 	}
-	// A head or tail cut nothing if fewer lines came through than it allows. One more is counted for a
-	// blank line that the client may have trimmed.
-	lines := strings.Count(strings.TrimSpace(t.output), "\n") + 2
-	return c.view == whole && !t.cut && (c.head == 0 || lines < c.head) && (c.tail == 0 || !f.early || lines < c.tail)
+	// A head or tail cut nothing if fewer lines came through than it allows. The client trims blank
+	// lines, of which runners print several before and after their summary.
+	return c.view == whole && !t.cut && (c.head == 0 || lines+4 < c.head) && (c.tail == 0 || !f.early || lines+1 < c.tail)
 }
