@@ -87,7 +87,7 @@ func TestNoDoorLetsASecretReachTheDisk(t *testing.T) {
 func anyMemory(t *rapid.T) memory.Memory {
 	text := rapid.OneOf(rapid.String(), rapid.StringOfN(rapid.RuneFrom([]rune("ab \t\r\n\"\\<&é\u2028\uFEFF数😀\x00")), 0, 30, -1)).Filter(func(s string) bool { return !secret.Holds(s) })
 	created := time.Unix(rapid.Int64Range(0, 4e9).Draw(t, "seconds"), rapid.Int64Range(0, 1e9-1).Draw(t, "nanos")).In(time.FixedZone("", 900*rapid.IntRange(-48, 56).Draw(t, "zone")))
-	return memory.Memory{
+	m := memory.Memory{
 		ID: rapid.StringMatching(`[a-z0-9é/ .-]{1,20}`).Draw(t, "id"), Text: "x" + text.Draw(t, "text"), SessionID: text.Draw(t, "session"),
 		Kind: rapid.SampledFrom(memory.Kinds).Draw(t, "kind"), Status: rapid.SampledFrom(memory.Statuses).Draw(t, "status"), Source: rapid.SampledFrom(memory.Sources).Draw(t, "source"),
 		CreatedAt: created, LastSeen: created.Add(time.Duration(rapid.Int64Range(0, 1e16).Draw(t, "seen"))).UTC(), Count: rapid.IntRange(1, 1000).Draw(t, "count"),
@@ -96,6 +96,10 @@ func anyMemory(t *rapid.T) memory.Memory {
 		Pinned:   rapid.Bool().Draw(t, "pinned"), Verified: rapid.Bool().Draw(t, "verified"), SupersededBy: text.Draw(t, "by"), StaleReason: text.Draw(t, "reason"),
 		Cues: memory.Cues{Command: text.Draw(t, "command"), Error: text.Draw(t, "error")},
 	}
+	if m.Kind == memory.Command && m.Verified {
+		m.Text = rapid.SampledFrom([]string{"go test ./...", "cd api && CGO_ENABLED=0 go vet ./...", "uv run pytest -k 'a or b'"}).Draw(t, "check")
+	}
+	return m
 }
 
 func TestExportGivesBackWhatWasImported(t *testing.T) {

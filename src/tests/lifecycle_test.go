@@ -70,6 +70,43 @@ func TestOnlyACommandThatCannotRunGoesStale(t *testing.T) {
 	wantText(t, "the pack", m.run("load-context"), "`make check` (passed 2 times", "`go test ./...`", "not verified here:\n- `make fuzz`")
 }
 
+func TestVariantsGoStaleUnlessOnlyAFlagIsMissing(t *testing.T) {
+	t.Parallel()
+	m := newMachine(t)
+	for _, line := range []string{"pytest -x", "pytest -n 4", "uv run pytest"} {
+		m.hook("post-tool-use", ranBash(line, line, "=== 12 passed in 0.31s ==="))
+	}
+	m.hook("post-tool-use-failure", failedBash("1", "pytest -n 4", "Exit code 4\npytest: error: unrecognized arguments: -n 4"))
+	wantTexts(t, m.list("--status", "stale"), "pytest -n 4")
+	m.hook("post-tool-use-failure", failedBash("2", "pytest", "Exit code 127\nbash: pytest: command not found"))
+	wantTexts(t, m.list("--status", "active"), "uv run pytest")
+}
+
+func TestACommandGoesStaleWithItsFolder(t *testing.T) {
+	t.Parallel()
+	m := newMachine(t)
+	const line, lost = "cd api && go test ./...", "Exit code 1\nbash: line 1: cd: api: No such file or directory"
+	putFile(t, filepath.Join(m.project, "api/go.mod"), "module api")
+	m.hook("post-tool-use", ranBash("1", line, goPasses))
+	m.hook("post-tool-use-failure", failedBash("2", line, lost))
+	wantTexts(t, m.list("--status", "active"), line)
+	if err := os.RemoveAll(filepath.Join(m.project, "api")); err != nil {
+		t.Fatal(err)
+	}
+	m.hook("post-tool-use-failure", failedBash("3", line, lost))
+	wantTexts(t, m.list("--status", "stale"), line)
+}
+
+func TestAnExportCannotVerifyWhatIsNoCheck(t *testing.T) {
+	t.Parallel()
+	m := newMachine(t)
+	path := filepath.Join(t.TempDir(), "export.jsonl")
+	putFile(t, path, `{"id":"a","kind":"command","text":"./setup.sh && make test","verified":true}
+{"id":"b","kind":"command","text":"make lint","verified":true}`)
+	m.run("import", path)
+	wantText(t, "the pack", m.run("load-context"), "Verified commands:\n- `make lint`", "not verified here:\n- `./setup.sh && make test`")
+}
+
 func TestAMemoryGoesStaleWithItsFiles(t *testing.T) {
 	t.Parallel()
 	m := newMachine(t)

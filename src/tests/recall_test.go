@@ -127,6 +127,23 @@ func TestAnEditIsNotTakenForACure(t *testing.T) {
 	wantText(t, "the fix", strings.Join(textsOf(m.list("--kind", "fix")), ""), "`TZ=UTC go test ./...` works")
 }
 
+func TestAnInstallIsNotTakenForACure(t *testing.T) {
+	t.Parallel()
+	const missing, passed = "Exit code 2\nE   ModuleNotFoundError: No module named 'yaml'\n=== 1 error in 0.1s ===", "=== 12 passed in 0.31s ==="
+	for between, fixes := range map[string]int{"pip install pyyaml": 0, "./bootstrap.sh": 0, "ls .venv/bin": 1} {
+		byTranscript, byHooks := newMachine(t), newMachine(t)
+		byTranscript.session("old").prompt("Run the suite").bash("pytest", missing).bash(between, "").bash("python -m pytest", passed).reply("It passes.").stop()
+		byHooks.hook("post-tool-use-failure", failedBash("1", "pytest", missing))
+		byHooks.hook("post-tool-use", ranBash("2", between, ""))
+		byHooks.hook("post-tool-use", ranBash("3", "python -m pytest", passed))
+		for _, m := range []*machine{byTranscript, byHooks} {
+			if got := textsOf(m.list("--kind", "fix")); len(got) != fixes {
+				t.Errorf("after %s the fixes are %q, want %d", between, got, fixes)
+			}
+		}
+	}
+}
+
 func TestASavedFixIsFoundByItsErrorsWords(t *testing.T) {
 	t.Parallel()
 	m := newMachine(t)

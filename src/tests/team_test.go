@@ -97,6 +97,11 @@ func TestChangingWhatYouSharedNamesItsFile(t *testing.T) {
 		m.run("share", id)
 		wantText(t, "the file", fileText(t, filepath.Join(m.project, file)), "archived yearly")
 
+		other := m.remember(scope, "Refunds take five days")
+		otherFile := strings.TrimSpace(m.run("share", other))
+		wantText(t, "supersede", m.try("", "remember", "--supersedes", other, "Refunds take two days").stderr, otherFile)
+		m.run("forget", m.list("--status", "active")[0].ID, other)
+
 		wantText(t, "done", m.try("", "done", id).stderr, file)
 		wantText(t, "forget", m.try("", "forget", id).stderr, file)
 		putFile(t, filepath.Join(m.project, file), fileText(t, filepath.Join(m.project, file))+"and more")

@@ -24,6 +24,8 @@ const (
 	Close
 	// Lapse makes the command stale: it can no longer run.
 	Lapse
+	// LapseAll does so to its variants too, which lack the same thing.
+	LapseAll
 	// Recover makes the fixes for a command stale: it passes as it is.
 	Recover
 )
@@ -60,7 +62,11 @@ func (s Step) Findings() []Change {
 			changes = append(changes, Change{Save, m}, Change{Recover, m})
 		case shell.CannotRun:
 			m.StaleReason = "it can no longer run: " + cmp.Or(check.Proof, s.Error)
-			changes = append(changes, Change{Lapse, m})
+			op := Lapse
+			if check.StopsVariants() {
+				op = LapseAll
+			}
+			changes = append(changes, Change{op, m})
 		}
 	}
 	// A subject alone is in the summary; a body gives the reasons.

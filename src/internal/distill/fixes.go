@@ -18,6 +18,13 @@ type Failure struct {
 	// Altered says that something may have changed since, so a later pass
 	// need not be owed to a different command line.
 	Altered bool `json:"altered,omitempty"`
+	// Prepared says the same of a broken setup, which a mere edit does not mend.
+	Prepared bool `json:"prepared,omitempty"`
+}
+
+// unmended reports whether the failure's cause must still be there.
+func (f Failure) unmended() bool {
+	return !f.Altered || !f.Prepared && (f.Check.Setup || f.Check.Verdict == shell.CannotRun)
 }
 
 // Ran follows a step's checks, and returns a fix for each failure that a
@@ -27,6 +34,7 @@ func (s *Session) Ran(step Step) []Change {
 	if step.Alters {
 		for i := range s.Failing {
 			s.Failing[i].Altered = true
+			s.Failing[i].Prepared = s.Failing[i].Prepared || step.Prepares
 		}
 	}
 	if step.Other.Failure != "" {
@@ -49,7 +57,7 @@ func (s *Session) Ran(step Step) []Change {
 				return false
 			}
 			cured := shell.Cures(f.Check, check)
-			if cured && (!f.Altered || f.Check.Setup || f.Check.Verdict == shell.CannotRun) {
+			if cured && f.unmended() {
 				fixes = append(fixes, Change{Save, fix(step, f, check)})
 			}
 			return cured || f.Check.Text == check.Text || f.Check.Family == check.Family && !check.Narrow

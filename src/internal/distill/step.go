@@ -46,7 +46,9 @@ type Step struct {
 	File string
 	// Alters says that the step may have changed files or the environment.
 	Alters bool
-	Checks []shell.Check
+	// Prepares says that it may have installed or started what a check lacked.
+	Prepares bool
+	Checks   []shell.Check
 	// Error is the telling line of a failed check, and Signature its lasting form.
 	Error, Signature string
 	Commit           shell.Commit
@@ -88,7 +90,7 @@ func (r Reducer) Reduce(e transcript.Event) Step {
 	s.Tasks = slices.DeleteFunc(s.Tasks, func(t Task) bool { return r.names(t.Text) })
 	s.Said = slices.DeleteFunc(s.Said, func(said Statement) bool { return r.names(said.Text) })
 	if s.Withheld {
-		return Step{Kind: s.Kind, ID: s.ID, At: s.At, Session: s.Session, Offset: s.Offset, Opens: s.Opens, Alters: s.Alters, Withheld: true}
+		return Step{Kind: s.Kind, ID: s.ID, At: s.At, Session: s.Session, Offset: s.Offset, Opens: s.Opens, Alters: s.Alters, Prepares: s.Prepares, Withheld: true}
 	}
 	return s
 }
@@ -167,9 +169,10 @@ func (r Reducer) tool(s *Step, e transcript.Event) {
 
 func (r Reducer) bash(s *Step, e transcript.Event) {
 	call := e.Call
-	run := shell.Run{Line: call.Input.Command, Output: call.Output, Failed: call.Failed, Unfinished: call.Unfinished}
+	run := shell.Run{Line: call.Input.Command, Output: call.Output, Failed: call.Failed, Unfinished: call.Unfinished, Gone: r.Checkout.Lacks}
 	run.Dir, run.Root = r.Folders(e.Dir)
 	s.Alters = !shell.ReadOnly(run.Line)
+	s.Prepares = s.Alters && shell.Prepares(run.Line)
 	if s.Withheld = r.names(run.Line); s.Withheld {
 		return
 	}

@@ -29,7 +29,7 @@ func (c *call) beforeTool() error {
 
 func idleAfterTool(p *payload) bool {
 	if p.Tool == "Bash" {
-		return !shell.Mentions(p.Input.Command)
+		return !shell.Mentions(p.Input.Command) && !shell.Prepares(p.Input.Command)
 	}
 	return !transcript.Edits(p.Tool) || !vault.IsMarkdown(p.Input.File())
 }
@@ -63,7 +63,7 @@ func (c *call) afterFailure() error {
 func (c *call) ran(run *transcript.Call) (err error) {
 	run.Name, run.Input = c.Tool, c.Input
 	step := c.w.Step(transcript.Event{ID: cmp.Or(c.CallID, rand.Text()), Session: c.Session, Dir: startDir(c.Input.Command, c.Cwd), Call: run})
-	if len(step.Checks) > 0 && c.w.Learns() && c.w.Settings.AutoSaveCommands {
+	if c.w.Learns() && c.w.Settings.AutoSaveCommands && (len(step.Checks) > 0 || step.Prepares && c.w.AwaitsCure(c.Session)) {
 		c.capture(c.w.StepJob(step), func() error { return c.w.LearnStep(step) })
 	}
 	if run.Failed || slices.ContainsFunc(step.Checks, func(check shell.Check) bool { return check.Verdict != shell.Passed }) {

@@ -8,6 +8,7 @@ import (
 
 	"carryover/src/internal/exchange"
 	"carryover/src/internal/memory"
+	"carryover/src/internal/shell"
 	"carryover/src/internal/store"
 )
 
@@ -111,6 +112,9 @@ func (w *Workspace) take(st *store.Store, m memory.Memory, opts TakeOptions, tak
 		return nil
 	}
 	m.Global, m.Project = false, ""
+	if m.Kind == memory.Command && m.Verified {
+		m.Verified = shell.IsCheck(m.Text) // no run can have verified anything else
+	}
 	old, err := st.Get(m.ID)
 	if err == nil {
 		admitted, err := store.Admit(m)

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"iter"
+	"slices"
 
 	"carryover/src/internal/distill"
 	"carryover/src/internal/project"
@@ -171,6 +172,17 @@ func (w *Workspace) Learn(path, dir string, live bool) error {
 func (w *Workspace) Step(e transcript.Event) distill.Step {
 	e.Kind, e.At, e.Branch = transcript.Tool, w.Env.Now().UTC(), w.Project.Branch()
 	return w.reducer("").Reduce(e)
+}
+
+// AwaitsCure reports whether a session has a failed check that may yet get a fix.
+func (w *Workspace) AwaitsCure(session string) bool {
+	st, err := w.Store()
+	if st == nil || err != nil {
+		return false
+	}
+	var s distill.Session
+	_, err = st.LoadSession(session, &s)
+	return err == nil && slices.ContainsFunc(s.Failing, func(f distill.Failure) bool { return !f.Prepared })
 }
 
 // LearnStep stores what one tool call showed. The same call in the transcript

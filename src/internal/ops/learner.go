@@ -3,11 +3,16 @@ package ops
 import (
 	"cmp"
 	"errors"
+	"slices"
 
 	"carryover/src/internal/distill"
 	"carryover/src/internal/memory"
+	"carryover/src/internal/shell"
 	"carryover/src/internal/store"
 )
+
+// recentCommands bounds the commands among which variants are looked for.
+const recentCommands = 100
 
 // gates say which kinds of memory may be learned.
 type gates struct{ commands, summaries, turns bool }
@@ -208,6 +213,14 @@ func (l *learner) change(op distill.Op, m memory.Memory) error {
 			return err
 		}
 		return l.st.Delete(row)
+	case distill.LapseAll:
+		ns, err := l.st.Latest(memory.Command, recentCommands)
+		if err != nil {
+			return err
+		}
+		rows, err := l.st.Load(ns)
+		rows = slices.DeleteFunc(rows, func(r store.Row) bool { return !shell.Variants(m.Text, r.Text) })
+		return errors.Join(err, l.retire(rows, m, memory.Stale), l.change(distill.Lapse, m))
 	case distill.Recover:
 		ns, err := l.st.Cued(store.CommandCue(m.Text), 10)
 		if err != nil {

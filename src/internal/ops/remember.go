@@ -109,6 +109,9 @@ func (w *Workspace) Remember(r Request) (Saved, error) {
 		return err
 	})
 	if saved.Global = r.Global; err == nil {
+		if oldStore != nil && saved.ID != old.ID {
+			w.outdatesShared(old, memory.Superseded)
+		}
 		w.changed()
 	}
 	return saved, err

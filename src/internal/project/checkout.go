@@ -4,6 +4,8 @@
 package project
 
 import (
+	"errors"
+	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
@@ -215,3 +217,12 @@ func (c Checkout) below(file string) (string, bool) {
 
 // slashed also reads the paths in a transcript that was written on Windows.
 func slashed(p string) string { return strings.ReplaceAll(p, `\`, "/") }
+
+// Lacks reports whether the checkout is on this machine without a path, given from its root.
+func (c Checkout) Lacks(rel string) bool {
+	if _, err := os.Stat(c.Root); err != nil {
+		return false
+	}
+	_, err := os.Stat(filepath.Join(c.Root, rel))
+	return errors.Is(err, fs.ErrNotExist)
+}
