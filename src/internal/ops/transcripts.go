@@ -127,7 +127,8 @@ type ProjectLearned struct {
 // stored in order. progress, which may be nil, is told of bytes done.
 func (w *Workspace) Import(plan []Transcript, progress func(bytes int64)) (results []ProjectLearned, err error) {
 	// Reading keeps little and discards much, so at the usual pace the collector never rests.
-	defer debug.SetGCPercent(debug.SetGCPercent(400))
+	// A slower pace than this gains little, and takes a long transcript past 100 MB.
+	defer debug.SetGCPercent(debug.SetGCPercent(200))
 	for _, group := range ByProject(plan) {
 		p := group[0].Project
 		o := w.other(p)
