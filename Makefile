@@ -36,7 +36,8 @@ SEED ?= 1
 soak: ## kill KILLS processes at random moments, and run 32 sessions at once
 	go test -tags $(TAGS) -count 1 -timeout 30m -v -run '^TestSoak' ./src/tests ./src/internal/store/sqlite -soak.kills $(KILLS) -soak.seed $(SEED)
 
-FUZZTIME ?= 10s
+# A count, because Go 1.26 can report the end of a duration as a failure (golang/go#75804).
+FUZZTIME ?= 50000x
 fuzz: ## run every fuzz target for FUZZTIME
 	@set -e; grep -ro --include '*_test.go' '^func Fuzz[A-Za-z]*' src | sed 's|/[^/]*:func | |' | while read -r package target; do \
 		echo "$$package $$target"; \
