@@ -46,12 +46,20 @@ func (s Step) memory(kind memory.Kind, nth int, text, quote string) memory.Memor
 	}
 }
 
-// Findings are what the step shows by itself. Applying them twice is harmless.
-func (s Step) Findings() []Change {
-	var changes []Change
+// Stated are the memories of what the user said in the step, one for each of Said.
+func (s Step) Stated() (stated []memory.Memory) {
 	for i, said := range s.Said {
 		m := s.memory(said.Kind, i, said.Text, said.Quote)
 		m.Source, m.Files = said.Source, said.Files
+		stated = append(stated, m)
+	}
+	return stated
+}
+
+// Findings are what the step shows by itself. Applying them twice is harmless.
+func (s Step) Findings() []Change {
+	var changes []Change
+	for _, m := range s.Stated() {
 		changes = append(changes, Change{Save, m})
 	}
 	for i, check := range s.Checks {

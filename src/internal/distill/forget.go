@@ -16,8 +16,9 @@ func Without(text string, phrases ...string) string {
 			continue
 		}
 		parts := strings.Split(strings.ReplaceAll(text, phrase, forgottenMark), "…")
+		statement := len(words.Terms(phrase)) > 1
 		for i, part := range parts {
-			if len(words.Terms(phrase)) > 1 {
+			if statement {
 				part = words.ReplaceStatement(part, phrase, forgottenMark)
 			}
 			if parts[i] = part; i < len(parts)-1 {

@@ -115,8 +115,8 @@ func (l *learner) fold(steps []distill.Step) error {
 
 func (l *learner) take(step distill.Step) error {
 	// The turn's episode would bring a forgotten statement back.
-	for i, said := range step.Findings()[:len(step.Said)] {
-		if gone, err := l.st.WasForgotten(said.Memory.ID); err != nil {
+	for i, said := range step.Stated() {
+		if gone, err := l.st.WasForgotten(said.ID); err != nil {
 			return err
 		} else if gone {
 			l.turn.Forget(step.Said[i])
@@ -219,7 +219,8 @@ func (l *learner) change(op distill.Op, m memory.Memory) error {
 			return err
 		}
 		rows, err := l.st.Load(ns)
-		rows = slices.DeleteFunc(rows, func(r store.Row) bool { return !shell.Variants(m.Text, r.Text) })
+		variant := shell.VariantOf(m.Text)
+		rows = slices.DeleteFunc(rows, func(r store.Row) bool { return !variant(r.Text) })
 		return errors.Join(err, l.retire(rows, m, memory.Stale), l.change(distill.Lapse, m))
 	case distill.Recover:
 		ns, err := l.st.Cued(store.CommandCue(m.Text), 10)

@@ -170,14 +170,19 @@ func (c Check) StopsVariants() bool { return c.Verdict == CannotRun && c.Lacks !
 // members choose a part of a workspace, which has tasks and tools of its own.
 const members = "-w --workspace workspace -F --filter -pl --projects"
 
-// Variants reports whether the texts of two checks start the same job in the same way and folder,
-// and differ at most in their flags and in what they cover.
-func Variants(a, b string) bool {
-	one, ok := asCheck(a)
-	other, also := asCheck(b)
-	settings := func(c Check) []string {
-		options := slices.DeleteFunc(c.Form.Options, func(option string) bool { return isFlag(option) && !among(nameOf(option), targets) })
-		return append(options, slices.DeleteFunc(c.Form.Scope, func(part string) bool { return !among(nameOf(part), members) })...)
+// VariantOf returns a test of whether another check's text starts the same job as this one, in the
+// same way and folder, and differs at most in its flags and in what it covers.
+func VariantOf(text string) func(string) bool {
+	one, ok := asCheck(text)
+	settings := settingsOf(one)
+	return func(text string) bool {
+		other, also := asCheck(text)
+		return ok && also && one.Family == other.Family && one.Form.Launcher == other.Form.Launcher && slices.Equal(settings, settingsOf(other))
 	}
-	return ok && also && one.Family == other.Family && one.Form.Launcher == other.Form.Launcher && slices.Equal(settings(one), settings(other))
+}
+
+// settingsOf lists what a check's variants must share with it. It uses up the check's Options and Scope.
+func settingsOf(c Check) []string {
+	options := slices.DeleteFunc(c.Form.Options, func(option string) bool { return isFlag(option) && !among(nameOf(option), targets) })
+	return append(options, slices.DeleteFunc(c.Form.Scope, func(part string) bool { return !among(nameOf(part), members) })...)
 }

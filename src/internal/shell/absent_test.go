@@ -31,7 +31,7 @@ func TestWhatACheckLacksStopsItsVariants(t *testing.T) {
 		{"npm test -w a", exit1 + `npm error Missing script: "test"`, "npm test", false},
 	} {
 		failed := Judge(run(c.line, c.output))[0]
-		if got := failed.StopsVariants() && Variants(failed.Text, c.stored); got != c.want {
+		if got := failed.StopsVariants() && VariantOf(failed.Text)(c.stored); got != c.want {
 			t.Errorf("%+v: got %v", c, got)
 		}
 	}

@@ -81,8 +81,5 @@ func (s *Store) DropCursor(path string) error {
 	if err == nil {
 		_, err = s.db.Exec("DELETE FROM digests WHERE path = ?", path)
 	}
-	if err == nil {
-		_, err = s.db.Exec("DELETE FROM digests WHERE path = ?", path)
-	}
 	return err
 }

@@ -77,11 +77,11 @@ func opensClause(term string) bool {
 // statement splits at spaces only, so that 1.2 and 12, or C++ and C#, differ.
 func statement(text string) []token {
 	var tokens []token
-	previous, end := "", 0
+	previous, end, last := "", 0, len(strings.TrimRight(text, " \r\n"))
 	for field := range strings.FieldsSeq(text) {
 		start := end + strings.Index(text[end:], field)
 		end = start + len(field)
-		t := tokenOf(field, end == len(strings.TrimRight(text, " \r\n")), previous != "" && !strings.ContainsAny(previous[len(previous)-1:], ".:!?"))
+		t := tokenOf(field, end == last, previous != "" && !strings.ContainsAny(previous[len(previous)-1:], ".:!?"))
 		t.start, t.end = t.start+start, t.end+start
 		negated := len(tokens) > 0 && tokens[len(tokens)-1].term == "not"
 		if !filler(t.term, strings.ToLower(previous), negated) {
