@@ -23,10 +23,7 @@ func (w *Workspace) ReadGraph(fn func(*graph.Index) error) error {
 	if !graph.Built(v) {
 		return ErrNoGraph
 	}
-	x, err := graph.Open(v, w.indexOptions())
-	if err == nil {
-		err = errors.Join(fn(x), x.Close())
-	}
+	err = w.readIndex(v, fn)
 	if sqlite.Damaged(err) {
 		return fmt.Errorf("%w: %w", ErrNoGraph, err)
 	}

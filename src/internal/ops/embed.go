@@ -170,7 +170,7 @@ func (w *Workspace) touchesExcluded(m memory.Memory) bool {
 // rank ranks by words and, where it can, by meaning too. Whatever keeps it
 // from that costs one warning and no result.
 func (w *Workspace) rank(shelves []recall.Shelf, q recall.Query) ([]recall.Hit, error) {
-	if !w.Settings.Embeddings.On() || w.Settings.Broken != nil || w.Excluded() || len(shelves) == 0 {
+	if !w.Settings.Embeddings.On() || w.offTheRecord() || len(shelves) == 0 {
 		return recall.Search(shelves, q)
 	}
 	limit := q.Limit

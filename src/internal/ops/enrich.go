@@ -8,6 +8,7 @@ import (
 
 	"carryover/src/internal/graph"
 	"carryover/src/internal/model"
+	"carryover/src/internal/store/calls"
 )
 
 // Enricher is the model that enriches notes, and the most notes to send it now.
@@ -29,17 +30,11 @@ type accounted struct {
 	w *Workspace
 }
 
-func (a accounted) Ask(ctx context.Context, q model.Request) (model.Reply, error) {
-	account, err := a.w.account(true)
-	if err != nil {
-		return model.Reply{}, err
-	}
-	defer account.Close()
+func (a accounted) Ask(ctx context.Context, q model.Request) (reply model.Reply, err error) {
 	// The vault is no project's.
-	n, err := account.Reserve(a.w.Env.Now(), "", a.Name(), a.w.Settings.Summarizer.DailyCalls)
-	if err != nil {
-		return model.Reply{}, err
-	}
-	reply, err := a.Provider.Ask(ctx, q)
-	return reply, errors.Join(err, account.Settle(n, a.w.outcomeOf(reply, err)))
+	unaccounted := a.w.metered("", a.Name(), func() calls.Outcome {
+		reply, err = a.Provider.Ask(ctx, q)
+		return a.w.outcomeOf(reply, err)
+	})
+	return reply, errors.Join(err, unaccounted)
 }

@@ -17,6 +17,20 @@ func (w *Workspace) account(create bool) (*calls.Account, error) {
 	return calls.Open(filepath.Join(w.Env.DataDir(), "calls.db"), create, w.Env.Now())
 }
 
+// metered makes a call if the account allows one, and records how it went.
+func (w *Workspace) metered(project, provider string, call func() calls.Outcome) error {
+	account, err := w.account(true)
+	if err != nil {
+		return err
+	}
+	defer account.Close()
+	n, err := account.Reserve(w.Env.Now(), project, provider, w.Settings.Summarizer.DailyCalls)
+	if err != nil {
+		return err
+	}
+	return account.Settle(n, call())
+}
+
 // ModelUse sums the summariser's calls by day, today being the last of the
 // days, for this project or for all. Days without calls are left out.
 func (w *Workspace) ModelUse(allProjects bool, days int) ([]calls.Day, error) {

@@ -21,6 +21,15 @@ func (w *Workspace) indexOptions() sqlite.Options {
 	return sqlite.Options{Wait: w.pace.wait(), ShortLived: w.pace == Hurried}
 }
 
+// readIndex runs fn on a vault's index as it stands.
+func (w *Workspace) readIndex(v vault.Vault, fn func(*graph.Index) error) error {
+	x, err := graph.Open(v, w.indexOptions())
+	if err != nil {
+		return err
+	}
+	return errors.Join(fn(x), x.Close())
+}
+
 // withNotes runs fn on the vault's index as it stands, if there is one. The
 // index is derived, so trouble with it never fails what asked.
 func (w *Workspace) withNotes(fn func(*graph.Index) error) {
@@ -28,11 +37,7 @@ func (w *Workspace) withNotes(fn func(*graph.Index) error) {
 	if err != nil {
 		return
 	}
-	x, err := graph.Open(v, w.indexOptions())
-	if err == nil {
-		err = errors.Join(fn(x), x.Close())
-	}
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+	if err := w.readIndex(v, fn); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		w.warn("the vault's notes are left out: %s; `carryover graph build` mends its index", Explain(err))
 	}
 }

@@ -90,19 +90,15 @@ func (s *summarizer) read(ctx context.Context, piece distill.Piece) error {
 	if err != nil {
 		return err
 	}
-	account, err := s.w.account(true)
-	if err != nil {
-		return err
-	}
-	defer account.Close()
-	n, err := account.Reserve(s.w.Env.Now(), s.w.Project.ID, s.provider.Name(), s.w.Settings.Summarizer.DailyCalls)
-	if err != nil {
-		return err
-	}
-	s.total.Calls++
-	found, outcome, err := s.ask(ctx, q)
-	if settled := account.Settle(n, outcome); settled != nil || err != nil && !model.Explain(err).BadAnswer {
-		return errors.Join(err, settled)
+	var found distill.Findings
+	var outcome calls.Outcome
+	unaccounted := s.w.metered(s.w.Project.ID, s.provider.Name(), func() calls.Outcome {
+		s.total.Calls++
+		found, outcome, err = s.ask(ctx, q)
+		return outcome
+	})
+	if unaccounted != nil || err != nil && !model.Explain(err).BadAnswer {
+		return errors.Join(err, unaccounted)
 	}
 	s.w.Log.Info("summarised", "project", s.w.Project.ID, "model", s.provider.Name(), "kept", found.Kept(), "dropped", found.Dropped, "failure", outcome.Failure)
 	s.total.Kept, s.total.Dropped = s.total.Kept+found.Kept(), s.total.Dropped+found.Dropped
