@@ -3,7 +3,6 @@
 package tests
 
 import (
-	"flag"
 	"fmt"
 	"os/exec"
 	"path/filepath"
@@ -32,12 +31,9 @@ var moves = []func(s *session, n int){
 }
 
 func TestAnySplitOfATranscriptGivesTheSameMemories(t *testing.T) {
-	must(t, flag.Set("rapid.seed", "1"))
-	must(t, flag.Set("rapid.checks", "40"))
-	must(t, flag.Set("rapid.nofailfile", "true"))
 	m := newMachine(t)
 	run := 0
-	rapid.Check(t, func(r *rapid.T) {
+	fewCases(t, func(r *rapid.T) {
 		s := m.session("s1")
 		for range rapid.IntRange(5, 30).Draw(r, "length") {
 			moves[rapid.IntRange(0, len(moves)-1).Draw(r, "move")](s, rapid.IntRange(0, 2).Draw(r, "n"))

@@ -21,12 +21,12 @@ import (
 
 // fewCases checks a property whose every case starts many processes. -rapid.checks
 // and -rapid.seed ask for more, or for others.
-func fewCases(t *testing.T, cases int, property func(*rapid.T)) {
+func fewCases(t *testing.T, property func(*rapid.T)) {
 	t.Helper()
-	for name, value := range map[string]int{"rapid.checks": cases, "rapid.seed": 1} {
+	for name, value := range map[string]string{"rapid.checks": "40", "rapid.seed": "1", "rapid.nofailfile": "true"} {
 		if f := flag.Lookup(name).Value; f.String() == flag.Lookup(name).DefValue {
 			defer f.Set(f.String()) //nolint:errcheck // it held that value before
-			must(t, f.Set(fmt.Sprint(value)))
+			must(t, f.Set(value))
 		}
 	}
 	rapid.Check(t, property)
@@ -45,7 +45,7 @@ func (m *machine) jsonLines(name string, memories ...memory.Memory) string {
 
 func TestNoDoorLetsASecretReachTheDisk(t *testing.T) {
 	shapes := []string{"gh" + "p_%s", "sk-" + "ant-api03-%s", "postgres://shop:%s@db.example.com/shop", "API_" + "TOKEN=%s", "Authorization: Bearer %s", "<private>%s</private>"}
-	fewCases(t, 8, func(rt *rapid.T) {
+	fewCases(t, func(rt *rapid.T) {
 		m := ruleMachine(t, "CARRYOVER_DEBUG=1")
 		// The mark shows even where only a part of the secret was kept, or it was split into words.
 		const mark = "zq7xk9"
@@ -65,7 +65,7 @@ func TestNoDoorLetsASecretReachTheDisk(t *testing.T) {
 		t.Run("mcp", func(t *testing.T) {
 			own := *m
 			own.t = t
-			if answer, failed := own.mcpSession()("save", fields{"text": text, "kind": "todo"}); failed {
+			if answer, failed := own.connect().try("save", fields{"text": text, "kind": "todo"}); failed {
 				rt.Error(answer)
 			}
 		})
@@ -103,7 +103,7 @@ func anyMemory(t *rapid.T) memory.Memory {
 }
 
 func TestExportGivesBackWhatWasImported(t *testing.T) {
-	fewCases(t, 20, func(rt *rapid.T) {
+	fewCases(t, func(rt *rapid.T) {
 		given := rapid.SliceOfNDistinct(rapid.Custom(anyMemory), 1, 40, func(m memory.Memory) string { return m.ID }).Draw(rt, "memories")
 		m := ruleMachine(t)
 		path := m.jsonLines("given.jsonl", given...)

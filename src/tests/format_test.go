@@ -42,7 +42,7 @@ func formatSession(m *machine) *session {
 	s.at = time.Date(2026, 3, 14, 9, 30, 0, 0, time.UTC)
 	s.prompt("Remember that the staging host is called quillfeather.").reply("Noted, and I will use it.")
 	s.prompt("Fix the rounding in the invoice").todos("x Round half to even", "Cover refunds").edit("cart/total.go")
-	return s.bash("go test ./cart", goPassed).reply("It now rounds half to even.")
+	return s.bash("go test ./cart", goPasses).reply("It now rounds half to even.")
 }
 
 // TestWriteFormatFixture is the generator. Run it once for each new migration:

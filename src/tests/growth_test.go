@@ -89,7 +89,7 @@ func TestEpisodesAreKeptUnlessRetentionIsSet(t *testing.T) {
 	m := ruleMachine(t)
 	old := m.session("old")
 	old.at = time.Now().AddDate(-3, 0, 0)
-	old.prompt("Fix the rounding in the invoice").bash("go test ./cart", goPassed).reply("It now rounds half to even.").stop()
+	old.prompt("Fix the rounding in the invoice").bash("go test ./cart", goPasses).reply("It now rounds half to even.").stop()
 	m.session("new").prompt("Fix the currency of the refund").reply("It now follows the order.").stop()
 	m.upkeep()
 	m.wantKept("episode", "invoice", "refund")

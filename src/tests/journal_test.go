@@ -54,10 +54,7 @@ func TestAWrittenNoteIsIndexedAndJournalled(t *testing.T) {
 	m := newMachine(t)
 	vault := m.withVault()
 	m.run("graph", "build")
-	write := func(file, text string) string {
-		putFile(t, file, text)
-		return m.hook("post-tool-use", fields{"tool_name": "Write", "tool_input": fields{"file_path": file}}).context
-	}
+	write := func(file, text string) string { return m.writeNote(file, text).context }
 	wantText(t, "the advice", write(filepath.Join(vault, "Adyen.md"), "Adyen settles weekly."), "Adyen.md", "summary", "scope")
 	if got := write(filepath.Join(vault, "Adyen.md"), "---\nsummary: Adyen settles weekly.\ntags: [scope/global, tool/adyen]\n---\n") + write(vault+"-old/Old.md", "Outside."); got != "" {
 		t.Errorf("a complete note and one outside get %s", got)

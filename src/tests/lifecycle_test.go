@@ -90,9 +90,7 @@ func TestACommandGoesStaleWithItsFolder(t *testing.T) {
 	m.hook("post-tool-use", ranBash("1", line, goPasses))
 	m.hook("post-tool-use-failure", failedBash("2", line, lost))
 	wantTexts(t, m.list("--status", "active"), line)
-	if err := os.RemoveAll(filepath.Join(m.project, "api")); err != nil {
-		t.Fatal(err)
-	}
+	must(t, os.RemoveAll(filepath.Join(m.project, "api")))
 	m.hook("post-tool-use-failure", failedBash("3", line, lost))
 	wantTexts(t, m.list("--status", "stale"), line)
 }

@@ -24,13 +24,18 @@ func (m *machine) connect() mcpClient {
 	return mcpClient{m.t, session}
 }
 
-// call returns a tool's text, after "error: " if it failed.
-func (c mcpClient) call(tool string, arguments fields) string {
+func (c mcpClient) try(tool string, arguments fields) (text string, failed bool) {
 	c.t.Helper()
 	result, err := c.CallTool(c.t.Context(), &sdk.CallToolParams{Name: tool, Arguments: arguments})
 	must(c.t, err)
-	text := result.Content[0].(*sdk.TextContent).Text
-	if result.IsError {
+	return result.Content[0].(*sdk.TextContent).Text, result.IsError
+}
+
+// call returns a tool's text, after "error: " if it failed.
+func (c mcpClient) call(tool string, arguments fields) string {
+	c.t.Helper()
+	text, failed := c.try(tool, arguments)
+	if failed {
 		return "error: " + text
 	}
 	return text

@@ -11,8 +11,6 @@ import (
 	"testing"
 	"time"
 
-	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
-
 	"carryover/src/bench/sample"
 )
 
@@ -34,19 +32,6 @@ func (m *machine) atOnce(n int, do func(m *machine, i int)) {
 		})
 	}
 	all.Wait()
-}
-
-// mcpSession starts the server, and ends it with the test.
-func (m *machine) mcpSession() func(tool string, arguments fields) (text string, failed bool) {
-	m.t.Helper()
-	client, err := sdk.NewClient(&sdk.Implementation{Name: "test"}, nil).Connect(m.t.Context(), &sdk.CommandTransport{Command: m.command("mcp")}, nil)
-	must(m.t, err)
-	m.t.Cleanup(func() { _ = client.Close() })
-	return func(tool string, arguments fields) (string, bool) {
-		result, err := client.CallTool(m.t.Context(), &sdk.CallToolParams{Name: tool, Arguments: arguments})
-		must(m.t, err)
-		return result.Content[0].(*sdk.TextContent).Text, result.IsError
-	}
 }
 
 func TestSoakCrowdOpensANewDatabase(t *testing.T) {
@@ -87,10 +72,10 @@ func TestSoakCrowdOfSessions(t *testing.T) {
 		case crowd:
 			m.run("import", history)
 		case crowd + 1:
-			call := m.mcpSession()
+			client := m.connect()
 			for n := range 5 * turns {
-				saved, failed := call("save", fields{"text": question(n), "kind": "question"})
-				if found, lost := call("search", fields{"query": question(n), "kind": "question"}); failed || lost || !strings.Contains(found, question(n)) {
+				saved, failed := client.try("save", fields{"text": question(n), "kind": "question"})
+				if found, lost := client.try("search", fields{"query": question(n), "kind": "question"}); failed || lost || !strings.Contains(found, question(n)) {
 					m.t.Errorf("save said %q, and search %q", saved, found)
 				}
 			}
@@ -127,8 +112,8 @@ func (m *machine) busySession(id string, turns int) {
 	for turn := range turns {
 		prompt := fmt.Sprintf("Fix the rounding in step %d of %s", turn, id)
 		said += s.hook("user-prompt-submit", fields{"prompt": prompt}).message
-		said += s.hook("post-tool-use", ranCommand(s.prompt(prompt).nextCall(), "go test ./cart")).message
-		said += s.bash("go test ./cart", goPassed).reply("It now rounds half to even.").stop().message
+		said += s.hook("post-tool-use", ranBash(s.prompt(prompt).nextCall(), "go test ./cart", goPasses)).message
+		said += s.bash("go test ./cart", goPasses).reply("It now rounds half to even.").stop().message
 	}
 	if said += s.hook("session-end", nil).message; said != "" {
 		m.t.Errorf("the user was told %q", said)

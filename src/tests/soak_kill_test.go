@@ -177,7 +177,7 @@ func (s *storm) holdSession(round int, start time.Time) {
 	} else {
 		s.insist("hooks", s.calm.payload(fields{"source": "startup", "session_id": "next"}), []string{"hook", "session-start"}, nil)
 	}
-	s.insist("hooks", s.calm.payload(ranCommand(session.ID, fmt.Sprint("go test ./round", round))), []string{"hook", "post-tool-use"}, nil)
+	s.insist("hooks", s.calm.payload(ranBash(session.ID, fmt.Sprint("go test ./round", round), goPasses)), []string{"hook", "post-tool-use"}, nil)
 }
 
 func (s *storm) saveAndForget(round int) {

@@ -20,8 +20,6 @@ import (
 
 // What the tests of survival share: ways to look behind the binary's back, and to get in its way.
 
-const goPassed = "ok  \tshop/cart\t0.002s"
-
 // ruleMachine is a machine on which no model is ever looked for.
 func ruleMachine(t *testing.T, env ...string) *machine {
 	t.Helper()
@@ -34,11 +32,6 @@ func (m *machine) state() ops.Status {
 	s := jsonOf[ops.Status](m, "status")
 	s.Problems = slices.DeleteFunc(s.Problems, func(problem string) bool { return strings.HasPrefix(problem, "No hooks are installed") })
 	return s
-}
-
-// ranCommand is the payload after a command that passed.
-func ranCommand(id, command string) fields {
-	return fields{"tool_use_id": id, "tool_name": "Bash", "tool_input": fields{"command": command}, "tool_response": fields{"stdout": goPassed}}
 }
 
 // wantKept fails unless exactly one memory of the kind holds each part.
@@ -143,7 +136,7 @@ func (m *machine) heard(id string) (messages []string) {
 	for _, part := range []string{"invoice", "refund"} {
 		prompt := "Are prices in whole cents in the " + part + " of " + id
 		note(s.hook("user-prompt-submit", fields{"prompt": prompt}))
-		note(s.hook("post-tool-use", ranCommand(id+part, "go test ./"+part)))
+		note(s.hook("post-tool-use", ranBash(id+part, "go test ./"+part, goPasses)))
 		note(s.prompt(prompt).reply("They are now rounded half to even.").stop())
 	}
 	note(s.hook("session-end", nil))

@@ -22,12 +22,6 @@ import (
 // BenchmarkViewer times the viewer's answers over 100,000 memories of 40 words
 // in 4,000 sessions, and a generated vault of 10,000 notes.
 func BenchmarkViewer(b *testing.B) {
-	check := func(b *testing.B, err error) {
-		b.Helper()
-		if err != nil {
-			b.Fatal(err)
-		}
-	}
 	var export bytes.Buffer
 	vocabulary := rand.NewZipf(rand.New(rand.NewPCG(1, 2)), 1.1, 3, 50_000)
 	for i := range 100_000 {
@@ -44,17 +38,17 @@ func BenchmarkViewer(b *testing.B) {
 		cmd.Dir, cmd.Env = dir, []string{"HOME=" + dir, "CARRYOVER_VAULT=" + notes.Root}
 		return cmd
 	}
-	check(b, os.WriteFile(filepath.Join(dir, "export.jsonl"), export.Bytes(), 0o600))
-	check(b, command("import", "export.jsonl").Run())
-	check(b, command("graph", "build").Run())
+	must(b, os.WriteFile(filepath.Join(dir, "export.jsonl"), export.Bytes(), 0o600))
+	must(b, command("import", "export.jsonl").Run())
+	must(b, command("graph", "build").Run())
 
 	server := command("web", "--no-open")
 	stdout, err := server.StdoutPipe()
-	check(b, err)
-	check(b, server.Start())
+	must(b, err)
+	must(b, server.Start())
 	defer func() { _, _ = server.Process.Signal(os.Interrupt), server.Wait() }()
 	address, err := bufio.NewReader(stdout).ReadString('\n')
-	check(b, err)
+	must(b, err)
 	origin, token, _ := strings.Cut(strings.TrimSpace(address), "/?")
 
 	for _, route := range [][3]string{
@@ -67,9 +61,9 @@ func BenchmarkViewer(b *testing.B) {
 		b.Run(route[0], func(b *testing.B) {
 			for b.Loop() {
 				response, err := http.Get(origin + "/api/" + route[1] + "&" + token)
-				check(b, err)
+				must(b, err)
 				body, _ := io.ReadAll(response.Body)
-				if check(b, response.Body.Close()); !bytes.Contains(body, []byte(route[2])) {
+				if must(b, response.Body.Close()); !bytes.Contains(body, []byte(route[2])) {
 					b.Fatalf("the answer lacks %s: %.300s", route[2], body)
 				}
 			}

@@ -122,6 +122,5 @@ func (m *machine) importMemories(memories ...fields) {
 	for _, one := range memories {
 		must(m.t, json.NewEncoder(&lines).Encode(one))
 	}
-	putFile(m.t, m.root+"/memories.jsonl", lines.String())
-	m.run("import", m.root+"/memories.jsonl")
+	m.take(lines.String())
 }
