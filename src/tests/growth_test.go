@@ -10,7 +10,7 @@ import (
 	"testing"
 	"time"
 
-	"carryover/src/internal/worker"
+	"carryover/src/internal/queue"
 )
 
 // upkeep has the worker do what it does after every session.
@@ -75,7 +75,7 @@ func TestUpkeepRemovesWhatIsLeftOver(t *testing.T) {
 
 func TestJobThatKeepsFailingIsDropped(t *testing.T) {
 	m := ruleMachine(t)
-	must(t, worker.Enqueue(m.inProcess(), worker.Job{Lane: worker.Quick, Kind: "from-the-future", Dir: m.project}))
+	must(t, queue.Enqueue(m.inProcess(), queue.Job{Lane: queue.Quick, Kind: "from-the-future", Dir: m.project}))
 	for range 12 {
 		wantText(t, "compress", m.try("", "compress").stderr, "unknown kind of job")
 	}

@@ -19,7 +19,7 @@ import (
 
 	"carryover/src/bench/sample"
 	"carryover/src/internal/memory"
-	"carryover/src/internal/worker"
+	"carryover/src/internal/queue"
 )
 
 var (
@@ -36,7 +36,7 @@ type storm struct {
 	vault       string
 	began       time.Time
 	// The test holds every lane, so that each worker is one that it started and may kill.
-	lanes map[*machine]map[worker.Lane]*flock.Flock
+	lanes map[*machine]map[queue.Lane]*flock.Flock
 	kills map[string]int
 	total int
 
@@ -47,14 +47,14 @@ func TestSoakKills(t *testing.T) {
 	calm := ruleMachine(t, "CARRYOVER_VAULT_JOURNAL=false")
 	s := &storm{
 		t: t, data: sample.New(*soakSeed), dice: sample.New(^*soakSeed), vault: filepath.Join(calm.root, "vault"), began: time.Now(),
-		lanes: map[*machine]map[worker.Lane]*flock.Flock{}, kills: map[string]int{},
+		lanes: map[*machine]map[queue.Lane]*flock.Flock{}, kills: map[string]int{},
 	}
 	s.calm = calm.with("CARRYOVER_VAULT=" + s.vault)
 	s.rough = s.calm.with("HOME=" + filepath.Join(calm.root, "rough"))
 	s.rough.home = filepath.Join(calm.root, "rough")
 	for _, m := range []*machine{s.calm, s.rough} {
-		s.lanes[m] = map[worker.Lane]*flock.Flock{}
-		for _, lane := range worker.Lanes {
+		s.lanes[m] = map[queue.Lane]*flock.Flock{}
+		for _, lane := range queue.Lanes {
 			s.lanes[m][lane] = m.holdLane(lane)
 		}
 	}
@@ -203,7 +203,7 @@ func (s *storm) saveAndForget(round int) {
 }
 
 func (s *storm) work() {
-	for _, lane := range []worker.Lane{worker.Quick, worker.Slow} {
+	for _, lane := range []queue.Lane{queue.Quick, queue.Slow} {
 		for _, locks := range s.lanes {
 			must(s.t, locks[lane].Unlock())
 		}

@@ -14,8 +14,8 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"carryover/src/internal/ops"
-	"carryover/src/internal/worker"
+	"carryover/src/internal/queue"
+	"carryover/src/internal/status"
 )
 
 // What the tests of survival share: ways to look behind the binary's back, and to get in its way.
@@ -27,9 +27,9 @@ func ruleMachine(t *testing.T, env ...string) *machine {
 }
 
 // state is the status, less the problem that these tests run hooks without installing them.
-func (m *machine) state() ops.Status {
+func (m *machine) state() status.Status {
 	m.t.Helper()
-	s := jsonOf[ops.Status](m, "status")
+	s := jsonOf[status.Status](m, "status")
 	s.Problems = slices.DeleteFunc(s.Problems, func(problem string) bool { return strings.HasPrefix(problem, "No hooks are installed") })
 	return s
 }
@@ -84,7 +84,7 @@ func lockDatabase(t *testing.T, path string) (release func()) {
 }
 
 // holdLane keeps hooks from starting a lane's worker, by posing as one.
-func (m *machine) holdLane(lane worker.Lane) *flock.Flock {
+func (m *machine) holdLane(lane queue.Lane) *flock.Flock {
 	m.t.Helper()
 	must(m.t, os.MkdirAll(m.data("queue", string(lane)), 0o700))
 	lock := flock.New(m.data("queue", string(lane), "lock"))

@@ -13,7 +13,8 @@ import (
 	"time"
 
 	"carryover/src/internal/graph"
-	"carryover/src/internal/ops"
+	"carryover/src/internal/recall"
+	"carryover/src/internal/workspace"
 )
 
 func TestViewerListsAndFilters(t *testing.T) {
@@ -54,7 +55,7 @@ func TestViewerPicksProjects(t *testing.T) {
 	m.in(filepath.Join(m.root, "blog")).remember("The blog is static.")
 	v := m.web("--project", "blog")
 	listed := viewed[struct {
-		Projects []ops.ProjectInfo
+		Projects []workspace.ProjectInfo
 		Default  string
 	}](v, "/api/projects")
 	if len(listed.Projects) != 2 || listed.Default != listed.Projects[0].ID {
@@ -75,7 +76,7 @@ func TestViewerCorrectsMemories(t *testing.T) {
 	id := m.remember("--supersedes", old, "Queue orders in Postgres.")
 	m.hook("session-start", nil)
 	v := m.web()
-	if d := viewed[ops.Detail](v, "/api/memory?id="+id); len(d.Supersedes) != 1 || d.Supersedes[0].ID != old || len(d.Injections) != 1 {
+	if d := viewed[recall.Detail](v, "/api/memory?id="+id); len(d.Supersedes) != 1 || d.Supersedes[0].ID != old || len(d.Injections) != 1 {
 		t.Errorf("the detail is %+v", d)
 	}
 
@@ -119,7 +120,7 @@ func TestViewerTimeline(t *testing.T) {
 	m.remember("This belongs to no session.")
 	v := m.web()
 	type timeline struct {
-		Sessions []ops.PastSession
+		Sessions []recall.PastSession
 		Total    int
 	}
 	got := viewed[timeline](v, "/api/timeline")

@@ -13,7 +13,8 @@ import (
 	"time"
 
 	"carryover/src/bench/sample"
-	"carryover/src/internal/ops"
+	"carryover/src/internal/learn"
+	"carryover/src/internal/words"
 )
 
 // importRuns is how often each import is timed; jq, which is far slower, runs once.
@@ -69,7 +70,7 @@ func (b *bench) writeCorpus(dir string, files, size int) error {
 }
 
 func (b *bench) timeImport(name, dir string) ([]string, error) {
-	files, err := ops.JSONLFiles(dir)
+	files, err := learn.JSONLFiles(dir)
 	if err != nil {
 		return nil, err
 	}
@@ -81,7 +82,7 @@ func (b *bench) timeImport(name, dir string) ([]string, error) {
 		}
 		size += float64(info.Size())
 	}
-	name = fmt.Sprintf("%s: %s, %.0f MB", name, ops.Count(len(files), "file"), size/megabyte)
+	name = fmt.Sprintf("%s: %s, %.0f MB", name, words.Count(len(files), "file"), size/megabyte)
 	log.Print("importing ", name)
 	var h *home
 	var peak float64

@@ -13,8 +13,8 @@ import (
 
 	"carryover/src/internal/config"
 	"carryover/src/internal/memory"
-	"carryover/src/internal/ops"
 	"carryover/src/internal/secret"
+	"carryover/src/internal/workspace"
 )
 
 // app is what every command shares.
@@ -61,7 +61,7 @@ func Run(env config.Env, args []string, stdin io.Reader, stdout, stderr io.Write
 	if err == nil {
 		return 0
 	}
-	a.warn(ops.Explain(err))
+	a.warn(workspace.Explain(err))
 	if usage, ok := errors.AsType[usageError](err); ok {
 		fmt.Fprintf(stderr, "Run `%s --help` for its usage.\n", usage.command)
 		return 2
@@ -102,7 +102,7 @@ func wantArgs(cmd *cli.Command, least, most int) error {
 }
 
 // action is a command's work in its project.
-type action func(cmd *cli.Command, w *ops.Workspace) error
+type action func(cmd *cli.Command, w *workspace.Workspace) error
 
 // reading runs an action in the project that --project names, which must exist.
 func (a *app) reading(least, most int, do action) cli.ActionFunc {
@@ -122,7 +122,7 @@ func (a *app) inProject(create bool, least, most int, do action) cli.ActionFunc 
 		if a.env.Home == "" && a.env.Getenv("CARRYOVER_HOME") == "" {
 			return errors.New("there is no home folder to keep memory in; set HOME or CARRYOVER_HOME")
 		}
-		w, err := ops.Choose(a.env, cmd.String("project"), create)
+		w, err := workspace.Choose(a.env, cmd.String("project"), create)
 		if err != nil {
 			return err
 		}

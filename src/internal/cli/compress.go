@@ -3,18 +3,20 @@ package cli
 import (
 	"github.com/urfave/cli/v3"
 
-	"carryover/src/internal/ops"
-	"carryover/src/internal/worker"
+	"carryover/src/internal/jobs"
+	"carryover/src/internal/queue"
+	"carryover/src/internal/words"
+	"carryover/src/internal/workspace"
 )
 
 func (a *app) compressCommand() *cli.Command {
 	return &cli.Command{
 		Name: "compress", Usage: "learn from transcripts now; with none, run the queued work", ArgsUsage: "[TRANSCRIPT…]",
-		Action: a.writing(0, -1, func(cmd *cli.Command, w *ops.Workspace) error {
+		Action: a.writing(0, -1, func(cmd *cli.Command, w *workspace.Workspace) error {
 			if cmd.NArg() == 0 {
 				w.QueueEmbedding()
-				done, err := ops.Work(a.env, true, worker.Lanes...)
-				a.printf("Ran %s.\n", ops.Count(done, "queued job"))
+				done, err := jobs.Work(a.env, true, queue.Lanes...)
+				a.printf("Ran %s.\n", words.Count(done, "queued job"))
 				return err
 			}
 			var transcripts []string

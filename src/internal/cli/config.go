@@ -10,8 +10,8 @@ import (
 	"github.com/urfave/cli/v3"
 
 	"carryover/src/internal/config"
-	"carryover/src/internal/ops"
 	"carryover/src/internal/secret"
+	"carryover/src/internal/workspace"
 )
 
 // setting is one key as config prints it.
@@ -28,7 +28,7 @@ func (a *app) configCommand() *cli.Command {
 		Name: "config", Usage: "show the settings in force, or change one", Flags: []cli.Flag{jsonFlag()},
 		Action: a.reading(0, 0, a.showSettings),
 		Commands: []*cli.Command{
-			{Name: "get", Usage: "print one setting", ArgsUsage: "KEY", Action: a.reading(1, 1, func(cmd *cli.Command, w *ops.Workspace) error {
+			{Name: "get", Usage: "print one setting", ArgsUsage: "KEY", Action: a.reading(1, 1, func(cmd *cli.Command, w *workspace.Workspace) error {
 				key, err := w.Settings.Key(cmd.Args().First())
 				if err != nil {
 					return usagef(cmd, "%v", err)
@@ -45,7 +45,7 @@ func (a *app) configCommand() *cli.Command {
 	}
 }
 
-func (a *app) showSettings(cmd *cli.Command, w *ops.Workspace) error {
+func (a *app) showSettings(cmd *cli.Command, w *workspace.Workspace) error {
 	var all []setting
 	for _, key := range w.Settings.Keys() {
 		s := setting{key.Name, key.Value(), cmp.Or(w.Settings.Origins[key.Name], "default"), key.Variable(), key.Meaning}

@@ -5,8 +5,9 @@ import (
 
 	"github.com/urfave/cli/v3"
 
+	"carryover/src/internal/curate"
 	"carryover/src/internal/memory"
-	"carryover/src/internal/ops"
+	"carryover/src/internal/workspace"
 )
 
 func (a *app) editCommand() *cli.Command {
@@ -18,8 +19,8 @@ func (a *app) editCommand() *cli.Command {
 			&cli.StringSliceFlag{Name: "file", Usage: "tie it to this `FILE` in place of its others; may be repeated"},
 			jsonFlag(),
 		},
-		Action: a.reading(1, -1, func(cmd *cli.Command, w *ops.Workspace) error {
-			var e ops.Edit
+		Action: a.reading(1, -1, func(cmd *cli.Command, w *workspace.Workspace) error {
+			var e curate.Edit
 			if cmd.NArg() > 1 {
 				text, err := a.text(cmd.Args().Tail())
 				if e.Text = &text; err != nil {
@@ -41,7 +42,7 @@ func (a *app) editCommand() *cli.Command {
 			if cmd.IsSet("file") {
 				e.Files = new(cmd.StringSlice("file"))
 			}
-			if e == (ops.Edit{}) {
+			if e == (curate.Edit{}) {
 				return usagef(cmd, "say what to change: a new text, --kind, --status or --file")
 			}
 			return a.change(cmd, w, cmd.Args().Slice()[:1], editing(e))
@@ -50,36 +51,38 @@ func (a *app) editCommand() *cli.Command {
 }
 
 func (a *app) pinCommand() *cli.Command {
-	return a.changeCommand("pin", "put memories in every briefing", editing(ops.Edit{Pinned: new(true)}))
+	return a.changeCommand("pin", "put memories in every briefing", editing(curate.Edit{Pinned: new(true)}))
 }
 
 func (a *app) unpinCommand() *cli.Command {
-	return a.changeCommand("unpin", "let pinned memories take their chance again", editing(ops.Edit{Pinned: new(false)}))
+	return a.changeCommand("unpin", "let pinned memories take their chance again", editing(curate.Edit{Pinned: new(false)}))
 }
 
 func (a *app) doneCommand() *cli.Command {
-	return a.changeCommand("done", "close todos and questions", editing(ops.Edit{Status: new(memory.Done)}))
+	return a.changeCommand("done", "close todos and questions", editing(curate.Edit{Status: new(memory.Done)}))
 }
 
 func (a *app) personalCommand() *cli.Command {
-	return a.changeCommand("personal", "move memories out of this project, so that every project recalls them", (*ops.Workspace).MakePersonal)
+	return a.changeCommand("personal", "move memories out of this project, so that every project recalls them", curate.MakePersonal)
 }
 
-type change func(w *ops.Workspace, id string) (memory.Memory, error)
+type change func(w *workspace.Workspace, id string) (memory.Memory, error)
 
-func editing(e ops.Edit) change {
-	return func(w *ops.Workspace, id string) (memory.Memory, error) { return w.Edit(id, e) }
+func editing(e curate.Edit) change {
+	return func(w *workspace.Workspace, id string) (memory.Memory, error) { return curate.Correct(w, id, e) }
 }
 
 func (a *app) changeCommand(name, usage string, apply change) *cli.Command {
 	return &cli.Command{
 		Name: name, Usage: usage, ArgsUsage: "ID…", Flags: []cli.Flag{jsonFlag()},
-		Action: a.reading(1, -1, func(cmd *cli.Command, w *ops.Workspace) error { return a.change(cmd, w, cmd.Args().Slice(), apply) }),
+		Action: a.reading(1, -1, func(cmd *cli.Command, w *workspace.Workspace) error {
+			return a.change(cmd, w, cmd.Args().Slice(), apply)
+		}),
 	}
 }
 
 // change applies a change to each memory, and prints them as they now are.
-func (a *app) change(cmd *cli.Command, w *ops.Workspace, ids []string, apply change) error {
+func (a *app) change(cmd *cli.Command, w *workspace.Workspace, ids []string, apply change) error {
 	var changed []memory.Memory
 	for _, id := range ids {
 		m, err := apply(w, id)

@@ -6,8 +6,11 @@ import (
 
 	"github.com/urfave/cli/v3"
 
-	"carryover/src/internal/ops"
+	"carryover/src/internal/curate"
+	"carryover/src/internal/recall"
 	"carryover/src/internal/store"
+	"carryover/src/internal/words"
+	"carryover/src/internal/workspace"
 )
 
 func (a *app) forgetCommand() *cli.Command {
@@ -19,37 +22,37 @@ func (a *app) forgetCommand() *cli.Command {
 			&cli.BoolFlag{Name: "global", Usage: "with --all, the personal memories instead"},
 			&cli.BoolFlag{Name: "yes", Aliases: []string{"y"}, Usage: "do not ask first"},
 		},
-		Action: a.reading(0, -1, func(cmd *cli.Command, w *ops.Workspace) (err error) {
+		Action: a.reading(0, -1, func(cmd *cli.Command, w *workspace.Workspace) (err error) {
 			var n int
 			switch ids, session, all := cmd.NArg() > 0, cmd.String("session") != "", cmd.Bool("all"); {
 			case ids && !session && !all:
-				n, err = w.Forget(cmd.Args().Slice())
+				n, err = curate.Forget(w, cmd.Args().Slice())
 			case session && !ids && !all:
-				n, err = w.ForgetSession(cmd.String("session"))
+				n, err = curate.ForgetSession(w, cmd.String("session"))
 			case all && !ids && !session:
 				n, err = a.forgetAll(cmd, w)
 			default:
 				return usagef(cmd, "forget needs one of: ids, --session ID or --all")
 			}
 			if err == nil {
-				a.printf("Forgot %s.\n", ops.Count(n, "memory"))
+				a.printf("Forgot %s.\n", words.Count(n, "memory"))
 			}
 			return err
 		}),
 	}
 }
 
-func (a *app) forgetAll(cmd *cli.Command, w *ops.Workspace) (int, error) {
-	scope, whose := ops.ProjectOnly, "of project "+w.Project.Name
+func (a *app) forgetAll(cmd *cli.Command, w *workspace.Workspace) (int, error) {
+	scope, whose := workspace.ProjectOnly, "of project "+w.Project.Name
 	if cmd.Bool("global") {
-		scope, whose = ops.PersonalOnly, "that are personal"
+		scope, whose = workspace.PersonalOnly, "that are personal"
 	}
-	total, err := w.Total(scope, store.Filter{})
+	total, err := recall.Total(w, scope, store.Filter{})
 	if err != nil {
 		return 0, err
 	}
-	if !cmd.Bool("yes") && !a.confirm(fmt.Sprintf("Forget all %s %s? This cannot be undone.", ops.Count(total, "memory"), whose)) {
+	if !cmd.Bool("yes") && !a.confirm(fmt.Sprintf("Forget all %s %s? This cannot be undone.", words.Count(total, "memory"), whose)) {
 		return 0, errors.New("nothing was forgotten; answer y, or pass --yes")
 	}
-	return w.ForgetAll(cmd.Bool("global"))
+	return curate.ForgetAll(w, cmd.Bool("global"))
 }

@@ -8,7 +8,7 @@ import (
 	"github.com/urfave/cli/v3"
 
 	"carryover/src/internal/graph"
-	"carryover/src/internal/ops"
+	"carryover/src/internal/workspace"
 )
 
 func (a *app) graphCommand() *cli.Command {
@@ -81,7 +81,7 @@ func askExplain(cmd *cli.Command, g *graph.Graph) (any, string, error) {
 
 // asking puts a question to the file that --graph names, or else to the vault.
 func (a *app) asking(least, most int, ask question) cli.ActionFunc {
-	return a.reading(least, most, func(cmd *cli.Command, w *ops.Workspace) error {
+	return a.reading(least, most, func(cmd *cli.Command, w *workspace.Workspace) error {
 		answer := func(g *graph.Graph) error {
 			result, text, err := ask(cmd, g)
 			if err != nil {

@@ -10,8 +10,12 @@ import (
 
 	"carryover/src/internal/graph"
 	"carryover/src/internal/memory"
-	"carryover/src/internal/ops"
+	"carryover/src/internal/notes"
+	"carryover/src/internal/recall"
+	"carryover/src/internal/summarize"
 	"carryover/src/internal/vault"
+	"carryover/src/internal/words"
+	"carryover/src/internal/workspace"
 )
 
 // findingsShown is how many of a sort are printed without --json.
@@ -23,11 +27,11 @@ type chosenVault struct {
 	opts graph.BuildOptions
 }
 
-func (a *app) openVault(cmd *cli.Command, w *ops.Workspace) (chosenVault, error) {
+func (a *app) openVault(cmd *cli.Command, w *workspace.Workspace) (chosenVault, error) {
 	if cmd.IsSet("vault") {
 		w.Settings.Vault.Path = cmd.String("vault")
 	}
-	v, err := w.Vault()
+	v, err := notes.FindVault(w)
 	return chosenVault{v, graph.BuildOptions{Now: a.env.Now(), StaleDays: w.Settings.Vault.StaleDays, Progress: a.counter("Reading notes")}}, err
 }
 
@@ -52,8 +56,8 @@ func (a *app) counter(what string) func(done, total int) {
 }
 
 // inVault brings the graph up to date and then runs a command that needs the notes.
-func (a *app) inVault(do func(*cli.Command, *ops.Workspace, chosenVault, graph.Report) error) cli.ActionFunc {
-	return a.reading(0, 0, func(cmd *cli.Command, w *ops.Workspace) error {
+func (a *app) inVault(do func(*cli.Command, *workspace.Workspace, chosenVault, graph.Report) error) cli.ActionFunc {
+	return a.reading(0, 0, func(cmd *cli.Command, w *workspace.Workspace) error {
 		if cmd.IsSet("graph") {
 			return usagef(cmd, "%s works on a vault; --graph is for gods, query, path and explain", cmd.Name)
 		}
@@ -72,7 +76,7 @@ func (a *app) inVault(do func(*cli.Command, *ops.Workspace, chosenVault, graph.R
 	})
 }
 
-func (a *app) buildGraph(cmd *cli.Command, w *ops.Workspace, v chosenVault, report graph.Report) error {
+func (a *app) buildGraph(cmd *cli.Command, w *workspace.Workspace, v chosenVault, report graph.Report) error {
 	result := struct {
 		graph.Report
 		Enriched *graph.Enriched `json:"enriched,omitempty"`
@@ -82,7 +86,7 @@ func (a *app) buildGraph(cmd *cli.Command, w *ops.Workspace, v chosenVault, repo
 	if cmd.Bool("enrich") {
 		done, err := a.enrichGraph(w, v)
 		if a.warnOfNotes(done.Skipped); err != nil {
-			return fmt.Errorf("the graph is built, with %s enriched; %w", ops.Count(done.Notes, "note"), err)
+			return fmt.Errorf("the graph is built, with %s enriched; %w", words.Count(done.Notes, "note"), err)
 		}
 		settled, err := v.build(false)
 		if err != nil {
@@ -90,17 +94,17 @@ func (a *app) buildGraph(cmd *cli.Command, w *ops.Workspace, v chosenVault, repo
 		}
 		result.Nodes, result.Edges, result.Enriched = settled.Nodes, settled.Edges, &done
 		enrichment = fmt.Sprintf("Enriched %s with %s and %s, and dropped %d that the text does not bear out.\n",
-			ops.Count(done.Notes, "note"), ops.Count(done.Concepts, "concept"), ops.Count(done.Relations, "relation"), done.Dropped)
+			words.Count(done.Notes, "note"), words.Count(done.Concepts, "concept"), words.Count(done.Relations, "relation"), done.Dropped)
 		if done.Left > 0 {
-			a.warn(fmt.Sprintf("stopped at summarizer.daily_calls with %s to go; run it again tomorrow, or raise that", ops.Count(done.Left, "note")))
+			a.warn(fmt.Sprintf("stopped at summarizer.daily_calls with %s to go; run it again tomorrow, or raise that", words.Count(done.Left, "note")))
 		}
 	}
-	return a.printEither(cmd, result, fmt.Sprintf("%s: %s (%d added, %d changed, %d removed), %s, %s.\n%s", v.Root, ops.Count(result.Notes, "note"),
-		result.Added, result.Changed, result.Removed, ops.Count(result.Nodes, "node"), ops.Count(result.Edges, "edge"), enrichment))
+	return a.printEither(cmd, result, fmt.Sprintf("%s: %s (%d added, %d changed, %d removed), %s, %s.\n%s", v.Root, words.Count(result.Notes, "note"),
+		result.Added, result.Changed, result.Removed, words.Count(result.Nodes, "node"), words.Count(result.Edges, "edge"), enrichment))
 }
 
-func (a *app) enrichGraph(w *ops.Workspace, v chosenVault) (done graph.Enriched, err error) {
-	model, limit, err := w.Enricher(context.Background())
+func (a *app) enrichGraph(w *workspace.Workspace, v chosenVault) (done graph.Enriched, err error) {
+	model, limit, err := summarize.Enricher(context.Background(), w)
 	if err != nil {
 		return done, err
 	}
@@ -121,8 +125,8 @@ func (a *app) warnOfNotes(problems []vault.Problem) {
 	}
 }
 
-func (a *app) lintGraph(cmd *cli.Command, w *ops.Workspace, v chosenVault, report graph.Report) error {
-	recurring, err := w.Recurring()
+func (a *app) lintGraph(cmd *cli.Command, w *workspace.Workspace, v chosenVault, report graph.Report) error {
+	recurring, err := recall.Recurring(w)
 	if err != nil {
 		return err
 	}
@@ -144,7 +148,7 @@ func (a *app) lintGraph(cmd *cli.Command, w *ops.Workspace, v chosenVault, repor
 	})
 }
 
-func (a *app) exportGraph(cmd *cli.Command, w *ops.Workspace, v chosenVault, report graph.Report) error {
+func (a *app) exportGraph(cmd *cli.Command, w *workspace.Workspace, v chosenVault, report graph.Report) error {
 	a.warnOfNotes(report.Problems)
 	return v.use(func(x *graph.Index) error {
 		files, err := x.Export(w.Settings.Vault.ExportDir(a.env, v.Root), a.env.Now())

@@ -11,9 +11,12 @@ import (
 	"github.com/schollz/progressbar/v3"
 	"github.com/urfave/cli/v3"
 
+	"carryover/src/internal/curate"
 	"carryover/src/internal/exchange"
+	"carryover/src/internal/learn"
 	"carryover/src/internal/memory"
-	"carryover/src/internal/ops"
+	"carryover/src/internal/words"
+	"carryover/src/internal/workspace"
 )
 
 func (a *app) importCommand() *cli.Command {
@@ -27,7 +30,7 @@ func (a *app) importCommand() *cli.Command {
 			&cli.BoolFlag{Name: "force", Usage: "let an export replace memories that differ, and bring back forgotten ones"},
 			&cli.BoolFlag{Name: "summarize", Usage: "also have the summariser read the transcripts; says first how many calls that takes"},
 		},
-		Action: a.writing(0, -1, func(cmd *cli.Command, w *ops.Workspace) error {
+		Action: a.writing(0, -1, func(cmd *cli.Command, w *workspace.Workspace) error {
 			if cmd.NArg() == 0 {
 				return a.importHistory(cmd, w)
 			}
@@ -36,15 +39,15 @@ func (a *app) importCommand() *cli.Command {
 	}
 }
 
-func (a *app) importHistory(cmd *cli.Command, w *ops.Workspace) error {
-	dir := ops.HistoryDir(a.env)
-	paths, err := ops.JSONLFiles(dir)
+func (a *app) importHistory(cmd *cli.Command, w *workspace.Workspace) error {
+	dir := learn.HistoryDir(a.env)
+	paths, err := learn.JSONLFiles(dir)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
-	plan, err := w.Plan(paths, false)
+	plan, err := learn.Plan(w, paths, false)
 	if cmd.String("project") != "" {
-		plan = w.Own(plan)
+		plan = learn.Own(w, plan)
 	}
 	if len(plan) == 0 && err == nil {
 		a.warn("there are no sessions to import in " + dir + "; give the path of a transcript, or of a folder of them")
@@ -54,7 +57,7 @@ func (a *app) importHistory(cmd *cli.Command, w *ops.Workspace) error {
 }
 
 // importPaths checks every path, and reads every export, before it stores anything.
-func (a *app) importPaths(cmd *cli.Command, w *ops.Workspace) error {
+func (a *app) importPaths(cmd *cli.Command, w *workspace.Workspace) error {
 	var transcripts, exports []string
 	var memories []memory.Memory
 	hauls, args, err := a.readPeers(cmd.Args().Slice())
@@ -71,7 +74,7 @@ func (a *app) importPaths(cmd *cli.Command, w *ops.Workspace) error {
 				transcripts = append(transcripts, path)
 				continue
 			}
-			read, err := w.ReadExport(path)
+			read, err := curate.ReadExport(w, path)
 			if err != nil {
 				return err
 			}
@@ -79,7 +82,7 @@ func (a *app) importPaths(cmd *cli.Command, w *ops.Workspace) error {
 		}
 	}
 	if len(exports) > 0 {
-		taken, err := w.Take(memories, ops.TakeOptions{Force: cmd.Bool("force"), DryRun: cmd.Bool("dry-run")})
+		taken, err := curate.Take(w, memories, curate.TakeOptions{Force: cmd.Bool("force"), DryRun: cmd.Bool("dry-run")})
 		if err != nil {
 			return err
 		}
@@ -105,22 +108,22 @@ func (a *app) filesAt(arg string) ([]string, error) {
 	case !info.IsDir():
 		return nil, fmt.Errorf("%s is not a regular file; save it to one first", arg)
 	}
-	paths, err := ops.JSONLFiles(path)
+	paths, err := learn.JSONLFiles(path)
 	if err == nil && len(paths) == 0 {
-		err = fmt.Errorf("%s holds no .jsonl file; Claude Code keeps its transcripts in %s", arg, ops.HistoryDir(a.env))
+		err = fmt.Errorf("%s holds no .jsonl file; Claude Code keeps its transcripts in %s", arg, learn.HistoryDir(a.env))
 	}
 	return paths, err
 }
 
-func (a *app) learnFiles(cmd *cli.Command, w *ops.Workspace, paths []string) error {
-	plan, err := w.Plan(paths, cmd.String("project") != "")
+func (a *app) learnFiles(cmd *cli.Command, w *workspace.Workspace, paths []string) error {
+	plan, err := learn.Plan(w, paths, cmd.String("project") != "")
 	if err == nil && len(plan) == 0 && len(paths) > 0 {
-		return fmt.Errorf("%w: the settings keep these sessions out", ops.ErrNotRecording)
+		return fmt.Errorf("%w: the settings keep these sessions out", workspace.ErrNotRecording)
 	}
 	return errors.Join(err, a.learn(cmd, w, plan))
 }
 
-func (a *app) learn(cmd *cli.Command, w *ops.Workspace, plan []ops.Transcript) error {
+func (a *app) learn(cmd *cli.Command, w *workspace.Workspace, plan []learn.Transcript) error {
 	err := a.learnByRules(cmd, w, plan)
 	if err == nil && len(plan) > 0 && cmd.Bool("summarize") {
 		return a.summarize(w, plan, cmd.Bool("dry-run"))
@@ -128,30 +131,30 @@ func (a *app) learn(cmd *cli.Command, w *ops.Workspace, plan []ops.Transcript) e
 	return err
 }
 
-func (a *app) learnByRules(cmd *cli.Command, w *ops.Workspace, plan []ops.Transcript) error {
+func (a *app) learnByRules(cmd *cli.Command, w *workspace.Workspace, plan []learn.Transcript) error {
 	if cmd.Bool("dry-run") {
-		for _, group := range ops.ByProject(plan) {
+		for _, group := range learn.ByProject(plan) {
 			p := group[0].Project
-			unread, err := w.Unread(group)
+			unread, err := learn.Unread(w, group)
 			if err != nil {
 				return err
 			}
-			a.printf("%s: would read %s (%s new) for %s\n", p.Name, ops.Count(len(group), "transcript"), byteSize(unread), p.Main)
+			a.printf("%s: would read %s (%s new) for %s\n", p.Name, words.Count(len(group), "transcript"), byteSize(unread), p.Main)
 		}
 		return nil
 	}
-	bar := a.bar(ops.Bytes(plan), "Learning", progressbar.OptionShowBytes(true))
-	results, err := w.Import(plan, func(bytes int64) { _ = bar.Add64(bytes) })
+	bar := a.bar(learn.Bytes(plan), "Learning", progressbar.OptionShowBytes(true))
+	results, err := learn.Import(w, plan, func(bytes int64) { _ = bar.Add64(bytes) })
 	_ = bar.Finish()
 	for _, r := range results {
 		if r.Transcripts == 0 {
 			continue
 		}
-		a.printf("%s: read %s (%s new), added %s", r.Project, ops.Count(r.Transcripts, "transcript"), byteSize(r.Bytes), ops.Count(r.Added, "memory"))
+		a.printf("%s: read %s (%s new), added %s", r.Project, words.Count(r.Transcripts, "transcript"), byteSize(r.Bytes), words.Count(r.Added, "memory"))
 		if r.Skipped > 0 {
-			a.printf(", skipped %s", ops.Count(r.Skipped, "line"))
+			a.printf(", skipped %s", words.Count(r.Skipped, "line"))
 		}
-		if slices.ContainsFunc(results, func(other ops.ProjectLearned) bool { return other.Project == r.Project && other.Dir != r.Dir }) {
+		if slices.ContainsFunc(results, func(other learn.ProjectLearned) bool { return other.Project == r.Project && other.Dir != r.Dir }) {
 			a.printf(", for %s", r.Dir)
 		}
 		a.printf(".\n")
@@ -159,10 +162,10 @@ func (a *app) learnByRules(cmd *cli.Command, w *ops.Workspace, plan []ops.Transc
 	return err
 }
 
-func (a *app) printTaken(project string, t ops.Taken, dryRun bool) {
-	parts := []string{"added " + ops.Count(t.Added, "memory")}
+func (a *app) printTaken(project string, t curate.Taken, dryRun bool) {
+	parts := []string{"added " + words.Count(t.Added, "memory")}
 	if dryRun {
-		parts[0] = "would add " + ops.Count(t.Added, "memory")
+		parts[0] = "would add " + words.Count(t.Added, "memory")
 	}
 	for _, part := range []struct {
 		n    int

@@ -13,7 +13,7 @@ import (
 
 	"carryover/src/internal/install"
 	"carryover/src/internal/project"
-	"carryover/src/internal/worker"
+	"carryover/src/internal/queue"
 )
 
 func forceFlag() cli.Flag {
@@ -146,7 +146,7 @@ func (a *app) uninstall(cmd *cli.Command, root string) error {
 func (a *app) purge() error {
 	ctx, cancel := context.WithTimeout(context.Background(), time.Minute)
 	defer cancel()
-	if worker.Stop(ctx, a.env) != nil {
+	if queue.Stop(ctx, a.env) != nil {
 		return fmt.Errorf("no memory was deleted, because the jobs in %s could not be stopped within a minute; run this again", a.env.DataDir())
 	}
 	return install.Purge(a.env)

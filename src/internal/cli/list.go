@@ -5,24 +5,26 @@ import (
 
 	"github.com/urfave/cli/v3"
 
-	"carryover/src/internal/ops"
+	"carryover/src/internal/curate"
+	"carryover/src/internal/recall"
+	"carryover/src/internal/workspace"
 )
 
 func (a *app) listCommand() *cli.Command {
 	return &cli.Command{
 		Name: "list", Usage: "list memories, the newest first",
 		Flags: append(filterFlags("all", 20), &cli.BoolFlag{Name: "global", Usage: "only personal memories"}),
-		Action: a.reading(0, 0, func(cmd *cli.Command, w *ops.Workspace) error {
-			filter, err := w.Filter(filterOf(cmd))
+		Action: a.reading(0, 0, func(cmd *cli.Command, w *workspace.Workspace) error {
+			filter, err := recall.ReadFilter(w, filterOf(cmd))
 			if err != nil {
 				return usagef(cmd, "%v", err)
 			}
-			scope := ops.Both
+			scope := workspace.Both
 			if cmd.Bool("global") {
-				scope = ops.PersonalOnly
+				scope = workspace.PersonalOnly
 			}
-			w.Refresh()
-			memories, err := w.List(scope, filter, cmd.Int("limit"), 0)
+			curate.Refresh(w)
+			memories, err := recall.List(w, scope, filter, cmd.Int("limit"), 0)
 			if err != nil {
 				return err
 			}
@@ -32,7 +34,7 @@ func (a *app) listCommand() *cli.Command {
 			if err := a.printMemories(memories); err != nil {
 				return err
 			}
-			total, err := w.Total(scope, filter)
+			total, err := recall.Total(w, scope, filter)
 			if total == 0 {
 				a.warn("no such memories in project " + w.Project.Name + "; `carryover remember` and `carryover import` add some")
 			} else if total > len(memories) {

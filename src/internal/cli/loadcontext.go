@@ -5,8 +5,9 @@ import (
 
 	"github.com/urfave/cli/v3"
 
-	"carryover/src/internal/ops"
+	"carryover/src/internal/curate"
 	"carryover/src/internal/recall"
+	"carryover/src/internal/workspace"
 )
 
 func (a *app) loadContextCommand() *cli.Command {
@@ -19,20 +20,20 @@ func (a *app) loadContextCommand() *cli.Command {
 			&cli.BoolFlag{Name: "no-bar", Usage: "with --prompt, the best few even if they are too weak to inject"},
 			jsonFlag(),
 		},
-		Action: a.reading(0, 0, func(cmd *cli.Command, w *ops.Workspace) (err error) {
+		Action: a.reading(0, 0, func(cmd *cli.Command, w *workspace.Workspace) (err error) {
 			format := strings.ToLower(cmd.String("format"))
 			if format != "brief" && format != "full" && format != "json" {
 				return usagef(cmd, "unknown format %q: use brief, full or json", format)
 			}
-			w.Refresh()
+			curate.Refresh(w)
 			var block recall.Block
 			switch {
 			case cmd.IsSet("prompt") && cmd.Bool("no-bar"):
-				block, err = w.NearPrompt(cmd.String("prompt"))
+				block, err = recall.NearPrompt(w, cmd.String("prompt"))
 			case cmd.IsSet("prompt"):
-				block, err = w.ForPrompt(ops.Context{}, cmd.String("prompt"))
+				block, err = recall.ForPrompt(w, recall.Context{}, cmd.String("prompt"))
 			default:
-				block, err = w.Pack(ops.Context{}, ops.PackOptions{Limit: cmd.Int("limit"), Full: format == "full"})
+				block, err = recall.Pack(w, recall.Context{}, recall.PackOptions{Limit: cmd.Int("limit"), Full: format == "full"})
 			}
 			switch {
 			case err != nil:

@@ -6,21 +6,25 @@ import (
 	"os"
 	"os/signal"
 
-	"carryover/src/internal/ops"
+	"carryover/src/internal/learn"
 	"carryover/src/internal/recall"
+	"carryover/src/internal/status"
 	"carryover/src/internal/store/calls"
+	"carryover/src/internal/summarize"
+	"carryover/src/internal/words"
+	"carryover/src/internal/workspace"
 )
 
 // summarize says what a model's reading of the transcripts takes, and then has it done.
-func (a *app) summarize(w *ops.Workspace, plan []ops.Transcript, dryRun bool) error {
-	e, err := w.Estimate(plan)
+func (a *app) summarize(w *workspace.Workspace, plan []learn.Transcript, dryRun bool) error {
+	e, err := summarize.EstimateCalls(w, plan)
 	if err != nil {
 		return err
 	}
 	if e.Calls == 0 && w.Settings.Summarizer.Provider == "none" {
 		return fmt.Errorf("--summarize needs a model, and summarizer.provider is none, as set by %s", w.Settings.Origins["summarizer.provider"])
 	}
-	a.printf("Summarising takes %s, for %s of digests; the daily cap leaves %d.\n", ops.Count(e.Calls, "model call"), byteSize(int64(e.Bytes)), e.Left)
+	a.printf("Summarising takes %s, for %s of digests; the daily cap leaves %d.\n", words.Count(e.Calls, "model call"), byteSize(int64(e.Bytes)), e.Left)
 	if dryRun || e.Calls == 0 {
 		return nil
 	}
@@ -28,17 +32,17 @@ func (a *app) summarize(w *ops.Workspace, plan []ops.Transcript, dryRun bool) er
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	defer stop()
 	bar := a.bar(int64(e.Calls), "Summarising")
-	done, err := w.Summarize(ctx, plan, func(calls int) { _ = bar.Add(calls) })
+	done, err := summarize.Transcripts(ctx, w, plan, func(calls int) { _ = bar.Add(calls) })
 	_ = bar.Finish()
-	a.printf("Made %s: kept %s, dropped %d.\n", ops.Count(done.Calls, "call"), ops.Count(done.Kept, "item"), done.Dropped)
+	a.printf("Made %s: kept %s, dropped %d.\n", words.Count(done.Calls, "call"), words.Count(done.Kept, "item"), done.Dropped)
 	return err
 }
 
-func (a *app) printModels(s ops.SummarizerStatus, e ops.EmbeddingsStatus) {
+func (a *app) printModels(s status.SummarizerStatus, e status.EmbeddingsStatus) {
 	if s.Model == "" {
 		a.row("Summariser", "rules alone: %s", s.Off)
 	} else {
-		a.row("Summariser", "%s, at most %s a day over all projects", s.Model, ops.Count(s.DailyCalls, "call"))
+		a.row("Summariser", "%s, at most %s a day over all projects", s.Model, words.Count(s.DailyCalls, "call"))
 	}
 	if s.Month.Calls > 0 {
 		a.row("", "today: %s", spent(s.Today))
@@ -50,14 +54,14 @@ func (a *app) printModels(s ops.SummarizerStatus, e ops.EmbeddingsStatus) {
 	if e.Model == "" {
 		a.row("Search", "by words alone: %s", e.Off)
 	} else {
-		a.row("Search", "by words and by meaning; %d of %s have a vector from %s", e.Embedded, ops.Count(e.Memories, "memory"), e.Model)
+		a.row("Search", "by words and by meaning; %d of %s have a vector from %s", e.Embedded, words.Count(e.Memories, "memory"), e.Model)
 	}
 }
 
 func spent(d calls.Day) string {
-	text := fmt.Sprintf("%s (%d failed), %d tokens in and %d out", ops.Count(d.Calls, "call"), d.Failures, d.InputTokens, d.OutputTokens)
+	text := fmt.Sprintf("%s (%d failed), %d tokens in and %d out", words.Count(d.Calls, "call"), d.Failures, d.InputTokens, d.OutputTokens)
 	if d.CostUSD > 0 {
 		text += fmt.Sprintf(", $%.4f at API prices", d.CostUSD)
 	}
-	return text + fmt.Sprintf("; %s kept, %d dropped", ops.Count(d.Kept, "item"), d.Dropped)
+	return text + fmt.Sprintf("; %s kept, %d dropped", words.Count(d.Kept, "item"), d.Dropped)
 }

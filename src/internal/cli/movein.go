@@ -9,8 +9,9 @@ import (
 
 	"github.com/urfave/cli/v3"
 
-	"carryover/src/internal/ops"
+	"carryover/src/internal/curate"
 	"carryover/src/internal/peers"
+	"carryover/src/internal/workspace"
 )
 
 // readPeers reads the arguments that name other tools' data, and returns the rest.
@@ -29,9 +30,9 @@ func (a *app) readPeers(args []string) (hauls []*peers.Haul, rest []string, err 
 	return hauls, rest, nil
 }
 
-func (a *app) moveIn(cmd *cli.Command, w *ops.Workspace, haul *peers.Haul) error {
+func (a *app) moveIn(cmd *cli.Command, w *workspace.Workspace, haul *peers.Haul) error {
 	dryRun := cmd.Bool("dry-run")
-	moved, err := w.MoveIn(haul, cmd.String("project") != "", ops.TakeOptions{Force: cmd.Bool("force"), DryRun: dryRun})
+	moved, err := curate.MoveIn(w, haul, cmd.String("project") != "", curate.TakeOptions{Force: cmd.Bool("force"), DryRun: dryRun})
 	if err != nil && len(moved) == 0 {
 		return fmt.Errorf("%s: %w", haul.Tool, err)
 	}

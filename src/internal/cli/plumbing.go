@@ -8,9 +8,9 @@ import (
 	"github.com/urfave/cli/v3"
 
 	"carryover/src/internal/hook"
+	"carryover/src/internal/jobs"
 	"carryover/src/internal/mcp"
-	"carryover/src/internal/ops"
-	"carryover/src/internal/worker"
+	"carryover/src/internal/queue"
 )
 
 // The commands here are started by Claude Code or by carryover itself.
@@ -50,11 +50,11 @@ func (a *app) workerCommand() *cli.Command {
 	return &cli.Command{
 		Name: "worker", Hidden: true, ArgsUsage: "LANE",
 		Action: func(_ context.Context, cmd *cli.Command) error {
-			lane := worker.Lane(cmd.Args().First())
-			if !slices.Contains(worker.Lanes, lane) {
-				return usagef(cmd, "the lanes are %v; `carryover compress` runs them all", worker.Lanes)
+			lane := queue.Lane(cmd.Args().First())
+			if !slices.Contains(queue.Lanes, lane) {
+				return usagef(cmd, "the lanes are %v; `carryover compress` runs them all", queue.Lanes)
 			}
-			_, err := ops.Work(a.env, false, lane)
+			_, err := jobs.Work(a.env, false, lane)
 			return err
 		},
 	}

@@ -3,14 +3,14 @@ package cli
 import (
 	"github.com/urfave/cli/v3"
 
-	"carryover/src/internal/ops"
+	"carryover/src/internal/workspace"
 )
 
 func (a *app) projectsCommand() *cli.Command {
 	return &cli.Command{
 		Name: "projects", Usage: "list the projects that have memory", Flags: []cli.Flag{jsonFlag()},
-		Action: a.reading(0, 0, func(cmd *cli.Command, _ *ops.Workspace) error {
-			projects := ops.Projects(a.env)
+		Action: a.reading(0, 0, func(cmd *cli.Command, _ *workspace.Workspace) error {
+			projects := workspace.Projects(a.env)
 			if cmd.Bool("json") {
 				return a.printJSON(projects)
 			}

@@ -6,9 +6,10 @@ import (
 
 	"github.com/urfave/cli/v3"
 
+	"carryover/src/internal/curate"
 	"carryover/src/internal/memory"
-	"carryover/src/internal/ops"
 	"carryover/src/internal/textfile"
+	"carryover/src/internal/workspace"
 )
 
 func (a *app) rememberCommand() *cli.Command {
@@ -22,8 +23,8 @@ func (a *app) rememberCommand() *cli.Command {
 			&cli.StringFlag{Name: "supersedes", Usage: "retire the memory with this `ID`"},
 			jsonFlag(),
 		},
-		Action: a.writing(1, -1, func(cmd *cli.Command, w *ops.Workspace) (err error) {
-			r := ops.Request{Source: memory.ByUser, Files: cmd.StringSlice("file"), Global: cmd.Bool("global"), Supersedes: cmd.String("supersedes")}
+		Action: a.writing(1, -1, func(cmd *cli.Command, w *workspace.Workspace) (err error) {
+			r := curate.Request{Source: memory.ByUser, Files: cmd.StringSlice("file"), Global: cmd.Bool("global"), Supersedes: cmd.String("supersedes")}
 			if cmd.IsSet("kind") {
 				if r.Kind, err = memory.ParseKind(cmd.String("kind")); err != nil {
 					return usagef(cmd, "%v", err)
@@ -32,7 +33,7 @@ func (a *app) rememberCommand() *cli.Command {
 			if r.Text, err = a.text(cmd.Args().Slice()); err != nil {
 				return err
 			}
-			saved, err := w.Remember(r)
+			saved, err := curate.Remember(w, r)
 			if err != nil {
 				return err
 			}

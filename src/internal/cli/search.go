@@ -6,8 +6,11 @@ import (
 
 	"github.com/urfave/cli/v3"
 
+	"carryover/src/internal/curate"
 	"carryover/src/internal/memory"
-	"carryover/src/internal/ops"
+	"carryover/src/internal/notes"
+	"carryover/src/internal/recall"
+	"carryover/src/internal/workspace"
 )
 
 func filterFlags(status string, limit int) []cli.Flag {
@@ -29,8 +32,8 @@ func notNegative(n int) error {
 	return nil
 }
 
-func filterOf(cmd *cli.Command) ops.FilterWords {
-	return ops.FilterWords{
+func filterOf(cmd *cli.Command) recall.FilterWords {
+	return recall.FilterWords{
 		Kinds: strings.Join(cmd.StringSlice("kind"), ","), Status: cmd.String("status"),
 		Since: cmd.String("since"), File: cmd.String("file"), Session: cmd.String("session"),
 	}
@@ -40,16 +43,16 @@ func (a *app) searchCommand() *cli.Command {
 	return &cli.Command{
 		Name: "search", Usage: "find memories and notes, the best first", ArgsUsage: "QUERY",
 		Flags: append(filterFlags("active", 10), &cli.BoolFlag{Name: "all-projects", Usage: "search every project"}),
-		Action: a.reading(1, -1, func(cmd *cli.Command, w *ops.Workspace) error {
-			filter, err := w.Filter(filterOf(cmd))
+		Action: a.reading(1, -1, func(cmd *cli.Command, w *workspace.Workspace) error {
+			filter, err := recall.ReadFilter(w, filterOf(cmd))
 			if err != nil {
 				return usagef(cmd, "%v", err)
 			}
-			w.Refresh()
-			w.RefreshNotes()
-			hits, err := w.Search(ops.Query{Text: strings.Join(cmd.Args().Slice(), " "), Filter: filter, Limit: cmd.Int("limit"), AllProjects: cmd.Bool("all-projects")})
+			curate.Refresh(w)
+			notes.RefreshNotes(w)
+			hits, err := recall.Search(w, recall.Query{Text: strings.Join(cmd.Args().Slice(), " "), Filter: filter, Limit: cmd.Int("limit"), AllProjects: cmd.Bool("all-projects")})
 			switch {
-			case errors.Is(err, ops.ErrBadQuery):
+			case errors.Is(err, recall.ErrBadQuery):
 				return usagef(cmd, "%v", err)
 			case err != nil:
 				return err

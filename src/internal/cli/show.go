@@ -3,16 +3,18 @@ package cli
 import (
 	"github.com/urfave/cli/v3"
 
-	"carryover/src/internal/ops"
+	"carryover/src/internal/curate"
+	"carryover/src/internal/recall"
+	"carryover/src/internal/workspace"
 )
 
 func (a *app) showCommand() *cli.Command {
 	return &cli.Command{
 		Name: "show", Usage: "show a memory with its evidence, and when it was injected", ArgsUsage: "ID",
 		Flags: []cli.Flag{jsonFlag()},
-		Action: a.reading(1, 1, func(cmd *cli.Command, w *ops.Workspace) error {
-			w.Refresh()
-			detail, err := w.Show(cmd.Args().First())
+		Action: a.reading(1, 1, func(cmd *cli.Command, w *workspace.Workspace) error {
+			curate.Refresh(w)
+			detail, err := recall.Show(w, cmd.Args().First())
 			if err != nil {
 				return err
 			}

@@ -6,19 +6,22 @@ import (
 
 	"github.com/urfave/cli/v3"
 
+	"carryover/src/internal/curate"
 	"carryover/src/internal/hook"
 	"carryover/src/internal/memory"
-	"carryover/src/internal/ops"
 	"carryover/src/internal/recall"
+	"carryover/src/internal/status"
+	"carryover/src/internal/words"
+	"carryover/src/internal/workspace"
 )
 
 func (a *app) statusCommand() *cli.Command {
 	return &cli.Command{
 		Name: "status", Usage: "say how carryover is doing here, and what to do about each problem", Flags: []cli.Flag{jsonFlag()},
-		Action: a.reading(0, 0, func(cmd *cli.Command, w *ops.Workspace) error {
+		Action: a.reading(0, 0, func(cmd *cli.Command, w *workspace.Workspace) error {
 			w.Warn = nil // it is all in the report
-			w.Refresh()
-			s := w.Status(hook.Names())
+			curate.Refresh(w)
+			s := status.Read(w, hook.Names())
 			if cmd.Bool("json") {
 				return a.printJSON(s)
 			}
@@ -32,7 +35,7 @@ func (a *app) row(label, format string, args ...any) {
 	a.printf("%-11s %s\n", label, fmt.Sprintf(format, args...))
 }
 
-func (a *app) printStatus(s ops.Status) {
+func (a *app) printStatus(s status.Status) {
 	now := a.env.Now()
 	a.row("carryover", "%s", s.Version)
 	a.row("Installed", "%s", s.Installed)
@@ -55,7 +58,7 @@ func (a *app) printStatus(s ops.Status) {
 		a.row("Vault", "%s; its graph is built", v.Path)
 	}
 	a.printModels(s.Summarizer, s.Embeddings)
-	a.row("Queue", "%s waiting", ops.Count(s.Queue, "job"))
+	a.row("Queue", "%s waiting", words.Count(s.Queue, "job"))
 	label := "Hooks"
 	for _, h := range s.Hooks {
 		last := "never"
@@ -73,11 +76,11 @@ func (a *app) printStatus(s ops.Status) {
 	}
 }
 
-func (a *app) printStored(s ops.Status) {
+func (a *app) printStored(s status.Status) {
 	a.row("Memories", "%d%s; %d personal", s.Memories, breakdown(s), s.Personal)
-	a.row("Learned", "from %s; %s skipped", ops.Count(s.Transcripts, "transcript"), ops.Count(s.SkippedLines, "damaged line"))
-	a.row("Cost", "%s injected, about %s, in %s; today %s", ops.Count(s.Cost.Chars, "character"), ops.Count(s.Cost.Tokens, "token"),
-		ops.Count(s.Cost.Injections, "injection"), ops.Count(s.CostToday.Tokens, "token"))
+	a.row("Learned", "from %s; %s skipped", words.Count(s.Transcripts, "transcript"), words.Count(s.SkippedLines, "damaged line"))
+	a.row("Cost", "%s injected, about %s, in %s; today %s", words.Count(s.Cost.Chars, "character"), words.Count(s.Cost.Tokens, "token"),
+		words.Count(s.Cost.Injections, "injection"), words.Count(s.CostToday.Tokens, "token"))
 	if db := s.Database; db.Bytes == 0 {
 		a.row("Database", "none yet; it will be %s", db.Path)
 	} else if a.row("Database", "%s (%s, schema %d)", db.Path, byteSize(db.Bytes), db.Schema); db.BackedUp.IsZero() {
@@ -88,7 +91,7 @@ func (a *app) printStored(s ops.Status) {
 }
 
 // breakdown counts active memories by kind, and the rest by status.
-func breakdown(s ops.Status) string {
+func breakdown(s status.Status) string {
 	var parts []string
 	retired := map[memory.Status]int{}
 	for _, t := range s.Counts {

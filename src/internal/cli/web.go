@@ -9,8 +9,8 @@ import (
 
 	"github.com/urfave/cli/v3"
 
-	"carryover/src/internal/ops"
 	"carryover/src/internal/web"
+	"carryover/src/internal/workspace"
 )
 
 func (a *app) webCommand() *cli.Command {
@@ -20,7 +20,7 @@ func (a *app) webCommand() *cli.Command {
 			&cli.IntFlag{Name: "port", Usage: "listen on this `PORT` of 127.0.0.1 (default: any free one)", HideDefault: true, Validator: isPort},
 			&cli.BoolFlag{Name: "no-open", Usage: "only print the address; do not open a browser"},
 		},
-		Action: a.reading(0, 0, func(cmd *cli.Command, w *ops.Workspace) error {
+		Action: a.reading(0, 0, func(cmd *cli.Command, w *workspace.Workspace) error {
 			ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 			defer stop()
 			context.AfterFunc(ctx, stop) // a second Ctrl-C does not wait

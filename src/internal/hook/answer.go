@@ -7,14 +7,14 @@ import (
 	"time"
 
 	"carryover/src/internal/logs"
-	"carryover/src/internal/ops"
 	"carryover/src/internal/recall"
+	"carryover/src/internal/workspace"
 )
 
 // lasting is the age from which trouble is repeated at every session's start.
 const lasting = 24 * time.Hour
 
-func (c *call) context() ops.Context { return ops.Context{Session: c.Session, Agent: c.Agent} }
+func (c *call) context() recall.Context { return recall.Context{Session: c.Session, Agent: c.Agent} }
 
 // inject hands a block to Claude and enters it in the ledger.
 func (c *call) inject(block recall.Block, err error) error {
@@ -22,7 +22,7 @@ func (c *call) inject(block recall.Block, err error) error {
 		return err
 	}
 	c.block = block
-	return c.w.Injected(c.context(), c.name, block, nil)
+	return recall.Injected(c.w, c.context(), c.name, block, nil)
 }
 
 // say tells the user of routine work.
@@ -43,17 +43,17 @@ func (c *call) untold(message string) {
 // tellTrouble tells the user of each problem once, and of a lasting one at each start.
 func (c *call) tellTrouble() {
 	if broken := c.w.Settings.Broken; broken != nil {
-		c.w.Notify(ops.AreaSettings, fmt.Sprintf("nothing is being recorded, because the settings cannot be read: %v.", broken))
+		c.w.Notify(workspace.AreaSettings, fmt.Sprintf("nothing is being recorded, because the settings cannot be read: %v.", broken))
 	}
 	now := c.env.Now()
 	troubles, repeated := c.log.Troubles(c.w.Project.ID), false
 	for i, t := range troubles {
-		if t.Area == ops.AreaSettings && c.w.Settings.Broken == nil {
+		if t.Area == workspace.AreaSettings && c.w.Settings.Broken == nil {
 			c.log.Resolve(t.Area, t.Project)
 			continue
 		}
 		message := t.Message
-		old := now.Sub(t.Since) >= lasting && ops.Stops(t.Area)
+		old := now.Sub(t.Since) >= lasting && workspace.Stops(t.Area)
 		if old {
 			message += " This began " + recall.Age(t.Since, now) + "; `carryover status` says more."
 		}

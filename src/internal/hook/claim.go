@@ -10,7 +10,7 @@ import (
 
 	"carryover/src/internal/config"
 	"carryover/src/internal/memory"
-	"carryover/src/internal/ops"
+	"carryover/src/internal/workspace"
 )
 
 // sameStart is how close together two doors report one start of a session.
@@ -27,7 +27,7 @@ func readClaim(env config.Env, session string) claim {
 	if session == "" {
 		return claim{}
 	}
-	c := claim{path: filepath.Join(ops.SessionsDir(env.DataDir()), memory.NewID(session))}
+	c := claim{path: filepath.Join(workspace.SessionsDir(env.DataDir()), memory.NewID(session))}
 	content, _ := os.ReadFile(c.path)
 	c.door, c.dir, _ = strings.Cut(string(content), "\n")
 	return c

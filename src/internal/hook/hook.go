@@ -17,10 +17,11 @@ import (
 
 	"carryover/src/internal/config"
 	"carryover/src/internal/logs"
-	"carryover/src/internal/ops"
+	"carryover/src/internal/queue"
 	"carryover/src/internal/recall"
+	"carryover/src/internal/status"
 	"carryover/src/internal/store/sqlite"
-	"carryover/src/internal/worker"
+	"carryover/src/internal/workspace"
 )
 
 // A hook gives up at deadline, and has until grace to hand its work on.
@@ -68,12 +69,12 @@ type call struct {
 	door string
 	// dir is the folder in which the session started.
 	dir string
-	w   *ops.Workspace
+	w   *workspace.Workspace
 
 	block    recall.Block
 	messages []string
 	// owed is the job that would make up for this run if it were cut short.
-	owed atomic.Pointer[worker.Job]
+	owed atomic.Pointer[queue.Job]
 }
 
 // Run handles one event; args are what follows "hook" on the command line.
@@ -88,7 +89,7 @@ func Run(env config.Env, args []string, in io.Reader, out io.Writer) {
 			if cause := recover(); cause != nil {
 				c.giveUp(done, func() {
 					c.log.Warn("hook panicked", "event", c.name, "cause", cause, "stack", string(debug.Stack()))
-					_ = c.log.Report(ops.AreaCapture, "", "a hook failed with an internal error; `carryover logs` has the details.")
+					_ = c.log.Report(workspace.AreaCapture, "", "a hook failed with an internal error; `carryover logs` has the details.")
 				})
 			}
 		}()
@@ -130,7 +131,7 @@ func (c *call) giveUp(done chan<- answer, report func()) {
 // handOn gives what this run still owes to the worker.
 func (c *call) handOn() {
 	if job := c.owed.Swap(nil); job != nil {
-		if err := errors.Join(worker.Enqueue(c.env, *job), worker.Start(c.env, job.Lane)); err != nil {
+		if err := errors.Join(queue.Enqueue(c.env, *job), queue.Start(c.env, job.Lane)); err != nil {
 			c.log.Warn("work could not be queued", "kind", job.Kind, "error", err)
 		}
 	}
@@ -146,7 +147,7 @@ func (c *call) run(args []string, in io.Reader) answer {
 		return answer{}
 	}
 	if c.idle != nil && c.idle(&c.payload) {
-		ops.NoteHookRun(c.env, c.name, false)
+		status.NoteHookRun(c.env, c.name, false)
 		return answer{}
 	}
 	if !c.enter(project) {
@@ -154,10 +155,10 @@ func (c *call) run(args []string, in io.Reader) answer {
 	}
 	defer c.w.Close()
 	c.w.Untold = c.untold
-	ops.NoteHookRun(c.env, c.name, true)
+	status.NoteHookRun(c.env, c.name, true)
 	// A hook that offered nothing is no proof that recall works again.
 	if err := c.handle(c); err != nil || c.block.Text != "" || c.name == "session-start" {
-		c.fail(ops.AreaRecall, err)
+		c.fail(workspace.AreaRecall, err)
 	}
 	c.log.Debug("hook ran", "event", c.name, "project", c.w.Project.ID, "injected", c.block.Chars)
 	return c.answer()
@@ -198,31 +199,31 @@ func (c *call) enter(project string) bool {
 	if c.Transcript != "" {
 		c.Transcript = c.env.Abs(c.Transcript)
 	}
-	if c.w = ops.At(c.env, c.dir, ops.Hurried); project != "" {
-		chosen, err := ops.Choose(c.env, project, true)
+	if c.w = workspace.At(c.env, c.dir, workspace.InHook); project != "" {
+		chosen, err := workspace.Choose(c.env, project, true)
 		if err != nil {
 			c.log.Warn("hook ignored", "event", c.name, "why", err)
 			return false
 		}
-		c.w, c.dir = chosen.Hurry(), chosen.Project.Spelled
+		c.w, c.dir = chosen.AsHook(), chosen.Project.Spelled
 	}
 	return c.w.Settings.Mode != config.Off && c.owns(claim)
 }
 
 // capture runs something that learns. If the database is held by another
 // process, or time runs out, job does it later instead.
-func (c *call) capture(job worker.Job, learn func() error) {
+func (c *call) capture(job queue.Job, learn func() error) {
 	c.owed.Store(&job)
 	err := learn()
-	if sqlite.Busy(err) || sqlite.Damaged(err) || errors.Is(err, ops.ErrDeferred) {
+	if sqlite.Busy(err) || sqlite.Damaged(err) || errors.Is(err, workspace.ErrDeferred) {
 		c.handOn()
 		return
 	}
 	c.owed.Store(nil)
 	if path, missing := errors.AsType[*fs.PathError](err); missing && path.Path == c.Transcript && errors.Is(err, fs.ErrNotExist) {
 		c.log.Warn("nothing learned: there is no transcript", "event", c.name, "path", c.Transcript)
-	} else if c.fail(ops.AreaCapture, err); err == nil {
-		c.log.Resolve(ops.AreaCapture, "")
+	} else if c.fail(workspace.AreaCapture, err); err == nil {
+		c.log.Resolve(workspace.AreaCapture, "")
 	}
 }
 
@@ -231,11 +232,11 @@ func (c *call) fail(area string, err error) {
 	switch {
 	case err == nil:
 		c.log.Resolve(area, c.w.Project.ID)
-	case sqlite.Busy(err), errors.Is(err, ops.ErrDeferred):
+	case sqlite.Busy(err), errors.Is(err, workspace.ErrDeferred):
 		c.log.Debug("skipped while the database is busy", "event", c.name)
 	case sqlite.Damaged(err):
-		c.log.Warn("the database is damaged", "error", errors.Join(err, c.w.Later(c.w.Job(ops.JobMend))))
+		c.log.Warn("the database is damaged", "error", errors.Join(err, c.w.Later(c.w.Job(queue.JobMend))))
 	default:
-		c.w.Notify(area, "memory is not working: "+ops.Explain(err)+".")
+		c.w.Notify(area, "memory is not working: "+workspace.Explain(err)+".")
 	}
 }

@@ -4,9 +4,15 @@ import (
 	"errors"
 
 	"carryover/src/internal/config"
-	"carryover/src/internal/ops"
+	"carryover/src/internal/curate"
+	"carryover/src/internal/jobs"
+	"carryover/src/internal/learn"
+	"carryover/src/internal/notes"
+	"carryover/src/internal/queue"
+	"carryover/src/internal/recall"
 	"carryover/src/internal/transcript"
 	"carryover/src/internal/words"
+	"carryover/src/internal/workspace"
 )
 
 func (c *call) sessionStart() error {
@@ -15,21 +21,21 @@ func (c *call) sessionStart() error {
 	if c.w.Learns() {
 		st, err := c.w.Writable()
 		if err == nil {
-			err = c.w.CatchUp()
+			err = jobs.CatchUp(c.w)
 		}
 		if err == nil {
-			history, err = c.w.AskForHistory(c.Transcript)
+			history, err = learn.AskForHistory(c.w, c.Transcript)
 		}
 		if err != nil {
-			c.fail(ops.AreaCapture, err)
+			c.fail(workspace.AreaCapture, err)
 		}
 		if st != nil && c.Transcript != "" {
 			watch = func() error { return st.Watch(c.Transcript, c.dir, c.env.Now()) }
 		}
 	}
 	c.w.CheckFileSystem()
-	if err := c.w.SyncShared(); err != nil {
-		c.fail(ops.AreaRecall, err)
+	if err := curate.SyncShared(c.w); err != nil {
+		c.fail(workspace.AreaRecall, err)
 	}
 	if err := c.w.WakeWorkers(); err != nil {
 		c.log.Warn("the worker could not be started", "error", err)
@@ -37,16 +43,16 @@ func (c *call) sessionStart() error {
 	// Only a resumed session still holds what it was told before.
 	window := c.context()
 	window.Emptied = c.Source != "resume"
-	block, err := c.w.Pack(window, ops.PackOptions{Compacted: c.Source == "compact"})
+	block, err := recall.Pack(c.w, window, recall.PackOptions{Compacted: c.Source == "compact"})
 	if err != nil {
 		return err
 	}
 	if c.block = block; len(block.Hits()) > 0 {
-		c.say("Loaded " + ops.Count(len(block.Hits()), "memory"))
+		c.say("Loaded " + words.Count(len(block.Hits()), "memory"))
 	} else if history {
 		c.say("Learning this project's earlier sessions in the background")
 	}
-	return c.w.Injected(window, c.name, block, watch)
+	return recall.Injected(c.w, window, c.name, block, watch)
 }
 
 func idlePrompt(p *payload) bool {
@@ -55,10 +61,10 @@ func idlePrompt(p *payload) bool {
 }
 
 func (c *call) prompt() error {
-	err := c.inject(c.w.ForPrompt(c.context(), c.Prompt))
+	err := c.inject(recall.ForPrompt(c.w, c.context(), c.Prompt))
 	if c.w.Settings.Mode == config.Manual && c.w.MaySave() == nil {
-		if requests := ops.Typed(c.Prompt, c.Session); len(requests) > 0 {
-			c.capture(c.w.TypedJob(requests), func() error { return c.w.RememberAll(requests) })
+		if requests := curate.Typed(c.Prompt, c.Session); len(requests) > 0 {
+			c.capture(curate.TypedJob(c.w, requests), func() error { return curate.RememberAll(c.w, requests) })
 		}
 	}
 	return err
@@ -68,7 +74,7 @@ func (c *call) subagentStart() error {
 	if c.Agent == "" { // its window is not the session's, and cannot be told apart
 		c.Session = ""
 	}
-	return c.inject(c.w.ForSubagent(c.context()))
+	return c.inject(recall.ForSubagent(c.w, c.context()))
 }
 
 // reads reports whether this event is to learn from the transcript.
@@ -85,8 +91,8 @@ func (c *call) reads() bool {
 
 func (c *call) stop() error {
 	if c.reads() {
-		c.capture(c.w.LearnJob(ops.JobLearn, c.Transcript, c.dir), func() error { return c.w.Learn(c.Transcript, c.dir, true) })
-		if err := c.w.AfterLearning(c.Transcript, c.dir, c.name == "pre-compact"); err != nil {
+		c.capture(c.w.LearnJob(queue.JobLearn, c.Transcript, c.dir), func() error { return learn.FromTranscript(c.w, c.Transcript, c.dir, true) })
+		if err := jobs.AfterLearning(c.w, c.Transcript, c.dir, c.name == "pre-compact"); err != nil {
 			c.log.Warn("work for a model could not be queued", "error", err)
 		}
 	}
@@ -95,8 +101,8 @@ func (c *call) stop() error {
 
 func (c *call) preCompact() error {
 	if c.w.Learns() && c.Session != "" {
-		if err := c.w.Focus(c.Session, c.Instructions); err != nil {
-			c.fail(ops.AreaCapture, err)
+		if err := learn.Focus(c.w, c.Session, c.Instructions); err != nil {
+			c.fail(workspace.AreaCapture, err)
 		}
 	}
 	return c.stop()
@@ -106,11 +112,11 @@ func (c *call) preCompact() error {
 func (c *call) sessionEnd() error {
 	var err error
 	if c.reads() {
-		job := c.w.LearnJob(ops.JobEnd, c.Transcript, c.dir)
+		job := c.w.LearnJob(queue.JobEnd, c.Transcript, c.dir)
 		job.Session = c.Session
 		err = c.w.Later(job)
 	} else {
 		err = c.w.WakeWorkers()
 	}
-	return errors.Join(err, c.w.Journal(c.Session))
+	return errors.Join(err, notes.Journal(c.w, c.Session))
 }

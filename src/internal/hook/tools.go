@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"carryover/src/internal/learn"
+	"carryover/src/internal/recall"
 	"carryover/src/internal/shell"
 	"carryover/src/internal/transcript"
 	"carryover/src/internal/vault"
@@ -22,9 +24,9 @@ func idleBeforeTool(p *payload) bool {
 
 func (c *call) beforeTool() error {
 	if c.Tool == "Bash" {
-		return c.inject(c.w.ForCommand(c.context(), c.Cwd, c.Input.Command))
+		return c.inject(recall.ForCommand(c.w, c.context(), c.Cwd, c.Input.Command))
 	}
-	return c.inject(c.w.ForFile(c.context(), c.Cwd, c.Input.File()))
+	return c.inject(recall.ForFile(c.w, c.context(), c.Cwd, c.Input.File()))
 }
 
 func idleAfterTool(p *payload) bool {
@@ -39,7 +41,7 @@ func (c *call) afterTool() error {
 		if !filepath.IsAbs(file) {
 			file = filepath.Join(c.Cwd, file)
 		}
-		return c.inject(c.w.NoteWritten(c.context(), file))
+		return c.inject(recall.NoteWritten(c.w, c.context(), file))
 	}
 	r := c.Response
 	return c.ran(&transcript.Call{
@@ -53,7 +55,7 @@ func idleFailure(p *payload) bool { return p.Interrupt || p.Error == "" }
 
 func (c *call) afterFailure() error {
 	if c.Tool != "Bash" {
-		return c.inject(c.w.ForError(c.context(), c.Error))
+		return c.inject(recall.ForError(c.w, c.context(), c.Error))
 	}
 	return c.ran(&transcript.Call{Output: c.Error, Failed: true})
 }
@@ -62,12 +64,12 @@ func (c *call) afterFailure() error {
 // offers the fix that cured that error before.
 func (c *call) ran(run *transcript.Call) (err error) {
 	run.Name, run.Input = c.Tool, c.Input
-	step := c.w.Step(transcript.Event{ID: cmp.Or(c.CallID, rand.Text()), Session: c.Session, Dir: startDir(c.Input.Command, c.Cwd), Call: run})
-	if c.w.Learns() && c.w.Settings.AutoSaveCommands && (len(step.Checks) > 0 || step.Prepares && c.w.AwaitsCure(c.Session)) {
-		c.capture(c.w.StepJob(step), func() error { return c.w.LearnStep(step) })
+	step := learn.Step(c.w, transcript.Event{ID: cmp.Or(c.CallID, rand.Text()), Session: c.Session, Dir: startDir(c.Input.Command, c.Cwd), Call: run})
+	if c.w.Learns() && c.w.Settings.AutoSaveCommands && (len(step.Checks) > 0 || step.Prepares && learn.AwaitsCure(c.w, c.Session)) {
+		c.capture(learn.StepJob(c.w, step), func() error { return learn.LearnStep(c.w, step) })
 	}
 	if run.Failed || slices.ContainsFunc(step.Checks, func(check shell.Check) bool { return check.Verdict != shell.Passed }) {
-		return c.inject(c.w.ForError(c.context(), run.Output))
+		return c.inject(recall.ForError(c.w, c.context(), run.Output))
 	}
 	return nil
 }

@@ -7,8 +7,9 @@ import (
 	"fmt"
 
 	"carryover/src/internal/graph"
-	"carryover/src/internal/ops"
+	"carryover/src/internal/notes"
 	"carryover/src/internal/recall"
+	"carryover/src/internal/workspace"
 )
 
 const maxBudget = 8000
@@ -22,14 +23,14 @@ type graphInput struct {
 	Graph  string `json:"graph,omitempty" jsonschema:"a Graphify graph.json to ask instead of the vault"`
 }
 
-func askGraph(w *ops.Workspace, in graphInput) (text string, err error) {
+func askGraph(w *workspace.Workspace, in graphInput) (text string, err error) {
 	in.Budget = min(cmp.Or(max(in.Budget, 0), graph.DefaultBudget), maxBudget)
 	ask := func(g *graph.Graph) (err error) {
 		text, err = in.ask(g)
 		return err
 	}
 	if in.Graph == "" {
-		err = w.UseGraph(context.Background(), func(x *graph.Index) error { return ask(&x.Graph) })
+		err = notes.UseGraph(context.Background(), w, func(x *graph.Index) error { return ask(&x.Graph) })
 	} else if g, failed := graph.Load(w.Env.Abs(in.Graph)); failed != nil {
 		err = failed
 	} else {

@@ -11,8 +11,8 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"carryover/src/internal/config"
-	"carryover/src/internal/ops"
 	"carryover/src/internal/secret"
+	"carryover/src/internal/workspace"
 )
 
 // server opens the project anew for each call, so it holds no database between
@@ -50,9 +50,9 @@ type unclosed struct{ io.Writer }
 func (unclosed) Close() error { return nil }
 
 // tool runs a call in the project. A failure is an answer that Claude can read.
-func tool[In any](s server, answer func(*ops.Workspace, In) (string, error)) sdk.ToolHandlerFor[In, any] {
+func tool[In any](s server, answer func(*workspace.Workspace, In) (string, error)) sdk.ToolHandlerFor[In, any] {
 	return func(_ context.Context, _ *sdk.CallToolRequest, in In) (*sdk.CallToolResult, any, error) {
-		w, err := ops.Choose(s.env, s.project, true)
+		w, err := workspace.Choose(s.env, s.project, true)
 		if err != nil {
 			return nil, nil, err
 		}
@@ -63,7 +63,7 @@ func tool[In any](s server, answer func(*ops.Workspace, In) (string, error)) sdk
 		var text, warnings string
 		w.Warn = func(message string) { warnings += "\nWarning: " + secret.Redact(message) }
 		if err := w.Mending(func() (err error) { text, err = answer(w, in); return err }); err != nil {
-			return nil, nil, errors.New(secret.Redact(ops.Explain(err)))
+			return nil, nil, errors.New(secret.Redact(workspace.Explain(err)))
 		}
 		return &sdk.CallToolResult{Content: []sdk.Content{&sdk.TextContent{Text: text + warnings}}}, nil, nil
 	}

@@ -6,9 +6,12 @@ import (
 	"fmt"
 	"strings"
 
+	"carryover/src/internal/curate"
 	"carryover/src/internal/memory"
-	"carryover/src/internal/ops"
+	"carryover/src/internal/notes"
 	"carryover/src/internal/recall"
+	"carryover/src/internal/words"
+	"carryover/src/internal/workspace"
 )
 
 // Answers stay small: every character is the user's context.
@@ -26,14 +29,14 @@ type searchInput struct {
 	AllProjects bool   `json:"all_projects,omitempty" jsonschema:"search other projects too; only when the user asks for that"`
 }
 
-func search(w *ops.Workspace, in searchInput) (string, error) {
-	filter, err := w.Filter(ops.FilterWords{Kinds: in.Kind, Status: string(memory.Active), Since: in.Since, File: in.File})
+func search(w *workspace.Workspace, in searchInput) (string, error) {
+	filter, err := recall.ReadFilter(w, recall.FilterWords{Kinds: in.Kind, Status: string(memory.Active), Since: in.Since, File: in.File})
 	if err != nil {
 		return "", err
 	}
-	w.Refresh()
-	w.RefreshNotes()
-	hits, err := w.Search(ops.Query{Text: in.Query, Filter: filter, Limit: min(cmp.Or(max(in.Limit, 0), 10), maxResults), AllProjects: in.AllProjects})
+	curate.Refresh(w)
+	notes.RefreshNotes(w)
+	hits, err := recall.Search(w, recall.Query{Text: in.Query, Filter: filter, Limit: min(cmp.Or(max(in.Limit, 0), 10), maxResults), AllProjects: in.AllProjects})
 	if len(hits) == 0 {
 		return "No memory matches.", err
 	}
@@ -65,13 +68,13 @@ type getInput struct {
 	Project string `json:"project,omitempty" jsonschema:"the project that search named, for a memory of another project"`
 }
 
-func get(w *ops.Workspace, in getInput) (string, error) {
+func get(w *workspace.Workspace, in getInput) (string, error) {
 	wanted, err := in.all()
 	if err == nil && len(wanted) > maxDetails {
 		err = fmt.Errorf("ask for at most %d memories at a time", maxDetails)
 	}
 	if err == nil && in.Project != "" {
-		if w, err = ops.Choose(w.Env, in.Project, false); err == nil {
+		if w, err = workspace.Choose(w.Env, in.Project, false); err == nil {
 			defer w.Close()
 		}
 	}
@@ -80,7 +83,7 @@ func get(w *ops.Workspace, in getInput) (string, error) {
 	}
 	var details []string
 	for _, id := range wanted {
-		d, err := w.Show(id)
+		d, err := recall.Show(w, id)
 		if err != nil {
 			return "", err
 		}
@@ -98,14 +101,14 @@ type saveInput struct {
 	Supersedes string   `json:"supersedes,omitempty" jsonschema:"the id of a memory that this replaces or answers"`
 }
 
-func save(w *ops.Workspace, in saveInput) (text string, err error) {
-	r := ops.Request{Text: in.Text, Source: memory.ByAgent, Files: in.Files, Global: in.Global, Supersedes: in.Supersedes}
+func save(w *workspace.Workspace, in saveInput) (text string, err error) {
+	r := curate.Request{Text: in.Text, Source: memory.ByAgent, Files: in.Files, Global: in.Global, Supersedes: in.Supersedes}
 	if in.Kind != "" {
 		if r.Kind, err = memory.ParseKind(in.Kind); err != nil {
 			return "", err
 		}
 	}
-	saved, err := w.Remember(r)
+	saved, err := curate.Remember(w, r)
 	return saved.Receipt(), err
 }
 
@@ -114,19 +117,19 @@ type forgetInput struct {
 	Done bool `json:"done,omitempty" jsonschema:"mark as done and keep, rather than remove"`
 }
 
-func forget(w *ops.Workspace, in forgetInput) (string, error) {
+func forget(w *workspace.Workspace, in forgetInput) (string, error) {
 	wanted, err := in.all()
 	if err = cmp.Or(err, w.MayChange()); err != nil {
 		return "", err
 	}
 	if !in.Done {
-		n, err := w.Forget(wanted)
-		return "Forgot " + ops.Count(n, "memory") + ".", err
+		n, err := curate.Forget(w, wanted)
+		return "Forgot " + words.Count(n, "memory") + ".", err
 	}
 	for _, id := range wanted {
-		if _, err := w.Edit(id, ops.Edit{Status: new(memory.Done)}); err != nil {
+		if _, err := curate.Correct(w, id, curate.Edit{Status: new(memory.Done)}); err != nil {
 			return "", err
 		}
 	}
-	return "Marked " + ops.Count(len(wanted), "memory") + " as done.", nil
+	return "Marked " + words.Count(len(wanted), "memory") + " as done.", nil
 }

@@ -45,6 +45,9 @@ var Kinds = []Kind{Decision, Constraint, Command, Fix, Failure, Question, Todo, 
 // rather than a claim about the project, which can go stale.
 func (k Kind) History() bool { return k == Episode || k == Summary }
 
+// Open reports whether the kind is open work, which ends by being done.
+func (k Kind) Open() bool { return k == Todo || k == Question }
+
 // Status says whether a memory still holds. Only active ones are injected.
 type Status string
 

@@ -21,7 +21,7 @@ func (m Moment) cued(why string, cues []store.Cue, kinds ...memory.Kind) ([]Hit,
 			}
 			ns = append(ns, more...)
 		}
-		found, err := shelf.active(ns)
+		found, err := activeHits(shelf, ns)
 		if err != nil {
 			return nil, err
 		}
@@ -46,14 +46,14 @@ func fileCues(file string) []store.Cue {
 	return cues
 }
 
-// ForFile offers what was settled about a file that is about to be read or changed.
-func ForFile(m Moment, file string) ([]Section, error) {
+// fileSections offers what was settled about a file that is about to be read or changed.
+func fileSections(m Moment, file string) ([]Section, error) {
 	hits, err := m.cued("tied to "+file, fileCues(file), memory.Constraint, memory.Decision, memory.Failure, memory.Fix, memory.Fact)
 	return []Section{{Title: "About " + Quote(file, 200), Lines: m.lines(hits, 4, m.labelled(300))}}, err
 }
 
-// ForCommand warns of checks that are known to fail here.
-func ForCommand(m Moment, checks []shell.Check) ([]Section, error) {
+// commandSections warns of checks that are known to fail here.
+func commandSections(m Moment, checks []shell.Check) ([]Section, error) {
 	var cues []store.Cue
 	for _, check := range checks {
 		cues = append(cues, store.CommandCue(check.Text))
@@ -90,9 +90,9 @@ func (m Moment) lapsed(command string) ([]Line, error) {
 	return nil, nil
 }
 
-// ForError offers the fix that cured an error before: by its signature, or
+// errorSections offers the fix that cured an error before: by its signature, or
 // else a fix or dead end that quotes most of the error's words.
-func ForError(m Moment, signature string) ([]Section, error) {
+func errorSections(m Moment, signature string) ([]Section, error) {
 	hits, err := m.cued("this error came back", []store.Cue{store.ErrorCue(signature)}, memory.Fix, memory.Failure)
 	if len(hits) == 0 && err == nil {
 		var matches []match

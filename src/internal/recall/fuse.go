@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"carryover/src/internal/vector"
+	"carryover/src/internal/workspace"
 )
 
 const (
@@ -18,7 +19,7 @@ const (
 )
 
 // Nearest ranks the shelves' memories by their cosine with a query's vector.
-func Nearest(shelves []Shelf, q Query, to []float32) ([]Hit, error) {
+func Nearest(shelves []workspace.Store, q wordQuery, to []float32) ([]Hit, error) {
 	var hits []Hit
 	for _, shelf := range shelves {
 		matches, err := shelf.Nearest(to, q.Filter, q.Limit)
@@ -35,7 +36,7 @@ func Nearest(shelves []Shelf, q Query, to []float32) ([]Hit, error) {
 			return nil, err
 		}
 		for _, r := range rows {
-			hit := shelf.hit(r)
+			hit := hitOf(shelf, r)
 			hit.Score = float64(cosines[r.N])
 			hits = append(hits, hit)
 		}

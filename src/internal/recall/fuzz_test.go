@@ -10,6 +10,7 @@ import (
 	"carryover/src/internal/memory"
 	"carryover/src/internal/store"
 	"carryover/src/internal/words"
+	"carryover/src/internal/workspace"
 )
 
 // FuzzQuery takes any text through words and SQLite, as a query, a prompt and a
@@ -26,7 +27,7 @@ func FuzzQuery(f *testing.F) {
 		f.Fatal(err)
 	}
 	f.Cleanup(func() { _ = st.Close() })
-	shelves, now := []Shelf{{Store: st}}, time.Date(2026, 3, 14, 9, 30, 0, 0, time.UTC)
+	shelves, now := []workspace.Store{{Store: st}}, time.Date(2026, 3, 14, 9, 30, 0, 0, time.UTC)
 	f.Fuzz(func(t *testing.T, text string) {
 		check := func(err error) {
 			t.Helper()
@@ -40,14 +41,14 @@ func FuzzQuery(f *testing.F) {
 		check(err)
 		defer func() { check(st.Delete(row)) }()
 
-		_, err = Search(shelves, Query{Text: text, Filter: store.Filter{File: text}, Limit: 5, Now: now})
+		_, err = searchWords(shelves, wordQuery{Text: text, Filter: store.Filter{File: text}, Limit: 5, Now: now})
 		check(err)
-		hits, err := Search(shelves, Query{Text: text, Limit: 5, Now: now})
+		hits, err := searchWords(shelves, wordQuery{Text: text, Limit: 5, Now: now})
 		check(err)
 		if _, rest := SpanIn(text, now); row.Text == text && rest == text && len(words.Terms(text)) > 0 && len(hits) != 1 {
 			t.Errorf("its own text finds %d memories", len(hits))
 		}
-		sections, err := ForPrompt(Moment{Shelves: shelves, Now: now, Holds: func(Hit) bool { return true }}, Prompt{Text: text, Files: words.Paths(text)})
+		sections, err := promptSections(Moment{Shelves: shelves, Now: now, Holds: func(Hit) bool { return true }}, Prompt{Text: text, Files: words.Paths(text)})
 		check(err)
 		if block := Fit(NoteFrame, sections, 1200); !utf8.ValidString(block.Text) || utf8.RuneCountInString(block.Text) > 1200 {
 			t.Errorf("the block is %q", block.Text)

@@ -9,11 +9,12 @@ import (
 
 	"carryover/src/internal/memory"
 	"carryover/src/internal/store"
+	"carryover/src/internal/workspace"
 )
 
 // Moment is what every kind of recall knows about where it is.
 type Moment struct {
-	Shelves []Shelf
+	Shelves []workspace.Store
 	Now     time.Time
 	Session string
 	Branch  string

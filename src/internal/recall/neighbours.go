@@ -2,6 +2,7 @@ package recall
 
 import (
 	"carryover/src/internal/memory"
+	"carryover/src/internal/workspace"
 )
 
 // sessionCredit is the weight of a turn's whole session beside the turn's own words.
@@ -41,7 +42,7 @@ func (s *search) sessionScores(candidates map[int64]*candidate) map[string]float
 
 // creditNeighbours lends the terms of the best episodes to the turns around
 // them. A turn with no word of the query joins only beside a match of several.
-func (s *search) creditNeighbours(i int, shelf Shelf, candidates map[int64]*candidate, own map[int64]float64) error {
+func (s *search) creditNeighbours(i int, shelf workspace.Store, candidates map[int64]*candidate, own map[int64]float64) error {
 	if len(s.terms) < 2 {
 		return nil
 	}

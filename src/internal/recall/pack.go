@@ -8,6 +8,7 @@ import (
 
 	"carryover/src/internal/memory"
 	"carryover/src/internal/shell"
+	"carryover/src/internal/workspace"
 )
 
 // The words that frame each kind of block. They say that this is memory, so
@@ -18,7 +19,7 @@ const (
 )
 
 // Pack says how to make a context pack.
-type Pack struct {
+type packLayout struct {
 	// Full shows texts whole rather than clipped.
 	Full bool
 	// Brief keeps to constraints and verified commands, for a subagent.
@@ -35,7 +36,7 @@ var packKinds = []struct {
 }
 
 // gather fetches a bounded number of memories, however many there are.
-func (p Pack) gather(shelf Shelf) ([]Hit, error) {
+func (p packLayout) gather(shelf workspace.Store) ([]Hit, error) {
 	ns, err := shelf.Marked(40)
 	add := func(more []int64, failed error) { ns, err = append(ns, more...), cmp.Or(err, failed) }
 	kinds := packKinds
@@ -57,11 +58,11 @@ func (p Pack) gather(shelf Shelf) ([]Hit, error) {
 	if err != nil {
 		return nil, err
 	}
-	return shelf.active(ns)
+	return activeHits(shelf, ns)
 }
 
 // Sections lays out the pack: where the last session stopped, and what stands.
-func (p Pack) Sections(m Moment) ([]Section, error) {
+func (p packLayout) Sections(m Moment) ([]Section, error) {
 	var all []Hit
 	for _, shelf := range m.Shelves {
 		hits, err := p.gather(shelf)

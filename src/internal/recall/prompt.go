@@ -10,6 +10,7 @@ import (
 	"carryover/src/internal/memory"
 	"carryover/src/internal/store"
 	"carryover/src/internal/words"
+	"carryover/src/internal/workspace"
 )
 
 // Bounds that make a prompt cost the same however large memory grows.
@@ -52,8 +53,8 @@ type promptTerm struct {
 	holders [][]int64
 }
 
-// ForPrompt offers the few memories that bear on a prompt, or none.
-func ForPrompt(m Moment, p Prompt) ([]Section, error) {
+// promptSections offers the few memories that bear on a prompt, or none.
+func promptSections(m Moment, p Prompt) ([]Section, error) {
 	if words.Trivial(p.Text) {
 		return nil, nil
 	}
@@ -108,7 +109,7 @@ func (m Moment) matches(p Prompt) ([]match, error) {
 		if err != nil {
 			return nil, err
 		}
-		hits, err := shelf.active(ns)
+		hits, err := activeHits(shelf, ns)
 		if err != nil {
 			return nil, err
 		}
@@ -166,7 +167,7 @@ func (m Moment) weigh(prompt string) ([]promptTerm, error) {
 	return terms, nil
 }
 
-func candidates(shelf Shelf, i int, terms []promptTerm, files []string) ([]int64, error) {
+func candidates(shelf workspace.Store, i int, terms []promptTerm, files []string) ([]int64, error) {
 	scores := map[int64]float64{}
 	var crowded []promptTerm
 	for _, t := range terms {

@@ -8,6 +8,7 @@ import (
 	"carryover/src/internal/memory"
 	"carryover/src/internal/store"
 	"carryover/src/internal/words"
+	"carryover/src/internal/workspace"
 )
 
 // MaxQuery is the longest query, in characters. Only its first maxTerms
@@ -18,7 +19,7 @@ const (
 )
 
 // Query is an explicit search, which puts relevance before recency.
-type Query struct {
+type wordQuery struct {
 	Text   string
 	Filter store.Filter
 	Limit  int
@@ -29,14 +30,14 @@ type Query struct {
 }
 
 type search struct {
-	Query
+	wordQuery
 	terms []term
 	span  Span
 }
 
-// Search ranks the memories of all shelves on one scale.
-func Search(shelves []Shelf, q Query) ([]Hit, error) {
-	s := search{Query: q}
+// searchWords ranks the memories of all shelves on one scale.
+func searchWords(shelves []workspace.Store, q wordQuery) ([]Hit, error) {
+	s := search{wordQuery: q}
 	var rest string
 	s.span, rest = SpanIn(q.Text, q.Now)
 	if err := s.lookUp(shelves, rest); err != nil {
@@ -63,7 +64,7 @@ type candidate struct {
 	credit []float64
 }
 
-func (s *search) rank(i int, shelf Shelf) ([]Hit, error) {
+func (s *search) rank(i int, shelf workspace.Store) ([]Hit, error) {
 	own := map[int64]float64{}
 	for _, t := range s.terms {
 		for n, credit := range t.holders[i] {
@@ -100,7 +101,7 @@ func (s *search) rank(i int, shelf Shelf) ([]Hit, error) {
 	}
 	hits := make([]Hit, len(rows))
 	for j, r := range rows {
-		hits[j] = shelf.hit(r)
+		hits[j] = hitOf(shelf, r)
 		hits[j].Score = scores[r.N] * s.wording(r.Memory) * s.circumstances(r.Memory, newest)
 	}
 	return hits, err
@@ -108,7 +109,7 @@ func (s *search) rank(i int, shelf Shelf) ([]Hit, error) {
 
 // shortlist outlines the best matches that pass the filter, and what was made
 // on the dates that the query names.
-func (s *search) shortlist(shelf Shelf, own map[int64]float64) ([]store.Outline, error) {
+func (s *search) shortlist(shelf workspace.Store, own map[int64]float64) ([]store.Outline, error) {
 	const page = 1000
 	var outlines []store.Outline
 	ranked := best(own, len(own))

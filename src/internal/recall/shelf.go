@@ -8,15 +8,8 @@ import (
 
 	"carryover/src/internal/memory"
 	"carryover/src/internal/store"
+	"carryover/src/internal/workspace"
 )
-
-// Shelf is one store that recall draws on.
-type Shelf struct {
-	*store.Store
-	// Global marks the personal store. Project names another project's.
-	Global  bool
-	Project string
-}
 
 // Hit is a memory that was recalled, and why.
 type Hit struct {
@@ -32,18 +25,18 @@ type Hit struct {
 	n        int64
 }
 
-func (s Shelf) hit(r store.Row) Hit {
+func hitOf(s workspace.Store, r store.Row) Hit {
 	r.Global, r.Project = s.Global, s.Project
 	return Hit{Memory: r.Memory, narrow: r.Narrow, Anchored: r.Anchored, n: r.N}
 }
 
 // active loads those of the numbered memories that are active.
-func (s Shelf) active(ns []int64) ([]Hit, error) {
+func activeHits(s workspace.Store, ns []int64) ([]Hit, error) {
 	rows, err := s.Load(ns)
 	hits := make([]Hit, 0, len(rows))
 	for _, r := range rows {
 		if r.Status == memory.Active {
-			hits = append(hits, s.hit(r))
+			hits = append(hits, hitOf(s, r))
 		}
 	}
 	return hits, err

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"carryover/src/internal/words"
+	"carryover/src/internal/workspace"
 )
 
 // prefixCredit is what a term is worth to a memory that holds a longer word starting with it.
@@ -19,7 +20,7 @@ type term struct {
 
 // lookUp weighs the terms so that they add up to 1. Those of a date count for
 // less than the rest: the date is matched against when a memory was made.
-func (s *search) lookUp(shelves []Shelf, withoutDate string) error {
+func (s *search) lookUp(shelves []workspace.Store, withoutDate string) error {
 	var total, sum float64
 	for _, shelf := range shelves {
 		n, err := shelf.Span()
@@ -54,7 +55,7 @@ func (s *search) lookUp(shelves []Shelf, withoutDate string) error {
 	return nil
 }
 
-func holdersOf(shelf Shelf, text string) (map[int64]float64, error) {
+func holdersOf(shelf workspace.Store, text string) (map[int64]float64, error) {
 	exact, err := shelf.Holding(-1, text)
 	var partial []int64
 	if err == nil && (len(text) >= 4 || len(text) == 3 && len(exact) == 0) {

@@ -14,10 +14,12 @@ import (
 
 	"carryover/src/internal/graph"
 	"carryover/src/internal/memory"
-	"carryover/src/internal/ops"
+	"carryover/src/internal/notes"
+	"carryover/src/internal/recall"
 	"carryover/src/internal/secret"
 	"carryover/src/internal/store"
 	"carryover/src/internal/store/sqlite"
+	"carryover/src/internal/workspace"
 )
 
 // maxBody holds the longest memory with all its files, however JSON escapes them.
@@ -44,7 +46,7 @@ func (v *Viewer) routeAPI(mux *http.ServeMux) {
 
 // call is one request, with its project open.
 type call struct {
-	*ops.Workspace
+	*workspace.Workspace
 	request  *http.Request
 	warnings []string
 }
@@ -70,18 +72,18 @@ func answer[T any](v *Viewer, operation func(*call) (T, error)) http.Handler {
 }
 
 // open takes only the id of a listed project, never a folder.
-func (v *Viewer) open(id string) (*ops.Workspace, error) {
+func (v *Viewer) open(id string) (*workspace.Workspace, error) {
 	if id = cmp.Or(id, v.first); id == v.home.ID {
-		return ops.Choose(v.env, v.choice, false)
+		return workspace.Choose(v.env, v.choice, false)
 	}
-	if !lists(ops.Projects(v.env), id) {
+	if !lists(workspace.Projects(v.env), id) {
 		return nil, problem{http.StatusNotFound, "no_project", fmt.Sprintf("no project has the id %q; choose another", memory.Clip(id, 80))}
 	}
-	return ops.Choose(v.env, id, false)
+	return workspace.Choose(v.env, id, false)
 }
 
-func lists(projects []ops.ProjectInfo, id string) bool {
-	return slices.ContainsFunc(projects, func(p ops.ProjectInfo) bool { return p.ID == id })
+func lists(projects []workspace.ProjectInfo, id string) bool {
+	return slices.ContainsFunc(projects, func(p workspace.ProjectInfo) bool { return p.ID == id })
 }
 
 func (c *call) param(name string) string { return c.request.URL.Query().Get(name) }
@@ -139,16 +141,16 @@ func problemOf(err error) problem {
 		return p
 	}
 	_, noNode := errors.AsType[*graph.NameError](err)
-	switch message := ops.Explain(err); {
-	case errors.Is(err, ops.ErrBadQuery):
+	switch message := workspace.Explain(err); {
+	case errors.Is(err, recall.ErrBadQuery):
 		return problem{http.StatusBadRequest, "bad_request", message}
 	case errors.Is(err, store.ErrNotFound), noNode:
 		return problem{http.StatusNotFound, "not_found", message}
-	case errors.Is(err, ops.ErrNoVault):
+	case errors.Is(err, notes.ErrNoVault):
 		return problem{http.StatusNotFound, "no_vault", message}
-	case errors.Is(err, ops.ErrNoGraph):
+	case errors.Is(err, notes.ErrNoGraph):
 		return problem{http.StatusConflict, "no_graph", message}
-	case errors.Is(err, store.ErrRefused), errors.Is(err, ops.ErrNotRecording):
+	case errors.Is(err, store.ErrRefused), errors.Is(err, workspace.ErrNotRecording):
 		return problem{http.StatusUnprocessableEntity, "refused", message}
 	case sqlite.Damaged(err):
 		return problem{http.StatusInternalServerError, "failed", message + ". `carryover status` mends a damaged database"}

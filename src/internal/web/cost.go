@@ -1,6 +1,11 @@
 package web
 
-import "time"
+import (
+	"time"
+
+	"carryover/src/internal/status"
+	"carryover/src/internal/summarize"
+)
 
 // dayCost is what memory cost a project on one of the user's days.
 type dayCost struct {
@@ -26,7 +31,7 @@ func cost(c *call) ([]dayCost, error) {
 		days[i].Day = time.Date(today.Year(), today.Month(), today.Day()+i+1-span, 0, 0, 0, 0, time.UTC).Format(time.DateOnly)
 		byDate[days[i].Day] = &days[i]
 	}
-	injected, err := c.Costs()
+	injected, err := status.Costs(c.Workspace)
 	if err != nil {
 		return nil, err
 	}
@@ -35,7 +40,7 @@ func cost(c *call) ([]dayCost, error) {
 			day.Injections, day.Tokens = spent.Injections, spent.Tokens
 		}
 	}
-	used, err := c.ModelUse(false, span)
+	used, err := summarize.ModelUse(c.Workspace, false, span)
 	for _, spent := range used {
 		if day := byDate[spent.Date]; day != nil {
 			day.ModelCalls, day.ModelFailures = spent.Calls, spent.Failures

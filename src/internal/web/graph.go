@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"carryover/src/internal/graph"
+	"carryover/src/internal/notes"
 	"carryover/src/internal/recall"
 )
 
@@ -29,7 +30,7 @@ func graphOverview(c *call) (o overview, err error) {
 	if err != nil {
 		return o, err
 	}
-	err = c.ReadGraph(func(x *graph.Index) (err error) {
+	err = notes.ReadGraph(c.Workspace, func(x *graph.Index) (err error) {
 		o.Subgraph, err = x.Overview(limit + 1)
 		return err
 	})
@@ -50,11 +51,11 @@ type neighbourhood struct {
 
 func graphNode(c *call) (n neighbourhood, err error) {
 	limit, badLimit := c.number("limit", 60, 1, maxNodes)
-	v, noVault := c.Vault()
+	v, noVault := notes.FindVault(c.Workspace)
 	if err := cmp.Or(badLimit, noVault); err != nil {
 		return n, err
 	}
-	err = c.ReadGraph(func(x *graph.Index) (err error) {
+	err = notes.ReadGraph(c.Workspace, func(x *graph.Index) (err error) {
 		n.Subgraph, err = x.Neighbours(c.param("id"), limit)
 		return err
 	})
@@ -70,7 +71,7 @@ func graphSearch(c *call) ([]graph.Node, error) {
 	if strings.TrimSpace(text) == "" || utf8.RuneCountInString(text) > recall.MaxQuery {
 		return nil, badRequest("q must be 1 to %d characters", recall.MaxQuery)
 	}
-	err := c.ReadGraph(func(x *graph.Index) error {
+	err := notes.ReadGraph(c.Workspace, func(x *graph.Index) error {
 		answer, err := x.Query(graph.Question{Text: text, Budget: searchBudget})
 		found = append(found, answer.Nodes[:answer.Matches]...)
 		return err
@@ -78,4 +79,4 @@ func graphSearch(c *call) ([]graph.Node, error) {
 	return found, err
 }
 
-func graphBuild(c *call) (graph.Report, error) { return c.UpdateGraph(c.request.Context()) }
+func graphBuild(c *call) (graph.Report, error) { return notes.UpdateGraph(c.request.Context(), c.Workspace) }

@@ -5,20 +5,22 @@ import (
 	"strings"
 	"time"
 
+	"carryover/src/internal/curate"
 	"carryover/src/internal/memory"
-	"carryover/src/internal/ops"
+	"carryover/src/internal/notes"
 	"carryover/src/internal/recall"
 	"carryover/src/internal/store"
+	"carryover/src/internal/workspace"
 )
 
 type projectList struct {
-	Projects []ops.ProjectInfo `json:"projects"`
+	Projects []workspace.ProjectInfo `json:"projects"`
 	// Default is the id of the project that a request gets if it names none.
 	Default string `json:"default"`
 }
 
 func (v *Viewer) projects(*call) (projectList, error) {
-	all := ops.Projects(v.env)
+	all := workspace.Projects(v.env)
 	if v.first == v.home.ID && !lists(all, v.home.ID) {
 		all = slices.Insert(all, 0, v.home)
 	}
@@ -43,26 +45,26 @@ func listMemories(c *call) (memoryPage, error) {
 	if text := c.param("q"); strings.TrimSpace(text) != "" {
 		// A search by meaning would call a model at each keystroke, and may queue work, which no GET does.
 		c.Settings.Embeddings.Provider = "none"
-		hits, err := c.Search(ops.Query{Text: text, Filter: filter})
+		hits, err := recall.Search(c.Workspace, recall.Query{Text: text, Filter: filter})
 		hits = slices.DeleteFunc(hits, func(h recall.Hit) bool {
-			return scope != ops.Both && (h.Kind == memory.Note || h.Global != (scope == ops.PersonalOnly))
+			return scope != workspace.Both && (h.Kind == memory.Note || h.Global != (scope == workspace.PersonalOnly))
 		})
 		page.Memories, page.Total = append(page.Memories, hits[min(len(hits), offset):min(len(hits), offset+limit)]...), len(hits)
 		return page, err
 	}
-	memories, err := c.List(scope, filter, limit, offset)
+	memories, err := recall.List(c.Workspace, scope, filter, limit, offset)
 	if err != nil {
 		return page, err
 	}
 	for _, m := range memories {
 		page.Memories = append(page.Memories, recall.Hit{Memory: m})
 	}
-	page.Total, err = c.Total(scope, filter)
+	page.Total, err = recall.Total(c.Workspace, scope, filter)
 	return page, err
 }
 
-func (c *call) filter() (store.Filter, ops.Scope, error) {
-	f, err := c.Filter(ops.FilterWords{
+func (c *call) filter() (store.Filter, workspace.Scope, error) {
+	f, err := recall.ReadFilter(c.Workspace, recall.FilterWords{
 		Kinds: c.param("kind"), Status: c.param("status"), Since: c.param("since"),
 		File: strings.TrimSpace(c.param("file")), Session: c.param("session"),
 	})
@@ -78,16 +80,16 @@ func (c *call) filter() (store.Filter, ops.Scope, error) {
 	}
 	switch c.param("scope") {
 	case "":
-		return f, ops.Both, nil
+		return f, workspace.Both, nil
 	case "project":
-		return f, ops.ProjectOnly, nil
+		return f, workspace.ProjectOnly, nil
 	case "personal":
-		return f, ops.PersonalOnly, nil
+		return f, workspace.PersonalOnly, nil
 	}
 	return f, 0, badRequest("scope must be project or personal")
 }
 
-func showMemory(c *call) (ops.Detail, error) { return c.Show(c.param("id")) }
+func showMemory(c *call) (recall.Detail, error) { return recall.Show(c.Workspace, c.param("id")) }
 
 // change is what came of a change.
 type change struct {
@@ -98,24 +100,24 @@ type change struct {
 }
 
 func editMemory(c *call) (change, error) {
-	var edit ops.Edit
+	var edit curate.Edit
 	if err := c.body(&edit); err != nil {
 		return change{}, err
 	}
-	if edit == (ops.Edit{}) {
+	if edit == (curate.Edit{}) {
 		return change{}, badRequest("say what to change: text, kind, status, pinned or files")
 	}
-	m, err := c.Edit(c.param("id"), edit)
+	m, err := curate.Correct(c.Workspace, c.param("id"), edit)
 	return change{Memory: &m, Warnings: c.warnings}, err
 }
 
 func makePersonal(c *call) (change, error) {
-	m, err := c.MakePersonal(c.param("id"))
+	m, err := curate.MakePersonal(c.Workspace, c.param("id"))
 	return change{Memory: &m, Warnings: c.warnings}, err
 }
 
 func shareMemory(c *call) (change, error) {
-	files, err := c.Share([]string{c.param("id")})
+	files, err := curate.Share(c.Workspace, []string{c.param("id")})
 	if err != nil {
 		return change{}, err
 	}
@@ -123,12 +125,12 @@ func shareMemory(c *call) (change, error) {
 }
 
 func forgetMemory(c *call) (change, error) {
-	_, err := c.Forget([]string{c.param("id")})
+	_, err := curate.Forget(c.Workspace, []string{c.param("id")})
 	return change{Warnings: c.warnings}, err
 }
 
 func refresh(c *call) (change, error) {
-	c.Refresh()
-	c.RefreshNotes()
+	curate.Refresh(c.Workspace)
+	notes.RefreshNotes(c.Workspace)
 	return change{Warnings: c.warnings}, nil
 }

@@ -15,7 +15,7 @@ import (
 	"time"
 
 	"carryover/src/internal/config"
-	"carryover/src/internal/ops"
+	"carryover/src/internal/workspace"
 )
 
 const (
@@ -29,7 +29,7 @@ const (
 type Viewer struct {
 	env config.Env
 	// home is the project that it was started in, and choice what --project said.
-	home   ops.ProjectInfo
+	home   workspace.ProjectInfo
 	choice string
 	// first is the id of the project that a request gets if it names none.
 	first string
@@ -46,7 +46,7 @@ type Viewer struct {
 
 // Listen takes a port on loopback, any free one if port is 0, for a viewer of
 // the workspace that choice gave.
-func Listen(w *ops.Workspace, choice string, port int) (*Viewer, error) {
+func Listen(w *workspace.Workspace, choice string, port int) (*Viewer, error) {
 	listener, err := net.Listen("tcp4", net.JoinHostPort(loopback, strconv.Itoa(port)))
 	if err != nil {
 		if failed, ok := errors.AsType[*net.OpError](err); ok {

@@ -2,21 +2,20 @@ package web
 
 import (
 	"carryover/src/internal/config"
-	"carryover/src/internal/ops"
 	"carryover/src/internal/recall"
 	"carryover/src/internal/transcript"
 	"carryover/src/internal/words"
 )
 
 type sessionPage struct {
-	Sessions []ops.PastSession `json:"sessions"`
-	Total    int               `json:"total"`
+	Sessions []recall.PastSession `json:"sessions"`
+	Total    int                  `json:"total"`
 }
 
 func timeline(c *call) (page sessionPage, err error) {
 	limit, offset, err := c.page(20)
 	if err == nil {
-		page.Sessions, page.Total, err = c.Timeline(limit, offset)
+		page.Sessions, page.Total, err = recall.Timeline(c.Workspace, limit, offset)
 	}
 	return page, err
 }
@@ -35,7 +34,7 @@ func (c *call) preview(b recall.Block) preview {
 }
 
 func pack(c *call) (preview, error) {
-	block, err := c.Pack(ops.Context{}, ops.PackOptions{})
+	block, err := recall.Pack(c.Workspace, recall.Context{}, recall.PackOptions{})
 	return c.preview(block), err
 }
 
@@ -53,6 +52,6 @@ func tryPrompt(c *call) (preview, error) {
 		p.Trivial = true
 		return p, nil
 	}
-	block, err := c.ForPrompt(ops.Context{}, prompt)
+	block, err := recall.ForPrompt(c.Workspace, recall.Context{}, prompt)
 	return c.preview(block), err
 }

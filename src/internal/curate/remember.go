@@ -1,0 +1,160 @@
+package curate
+
+import (
+	"cmp"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/goccy/go-json"
+
+	"carryover/src/internal/distill"
+	"carryover/src/internal/memory"
+	"carryover/src/internal/queue"
+	"carryover/src/internal/recall"
+	"carryover/src/internal/secret"
+	"carryover/src/internal/stale"
+	"carryover/src/internal/store"
+	"carryover/src/internal/workspace"
+)
+
+// Request is a memory that someone asks to have kept.
+type Request struct {
+	Text string
+	// Kind, if empty, is that of what it supersedes, or else told from its wording.
+	Kind       memory.Kind
+	Source     memory.Source
+	Files      []string
+	Global     bool
+	Supersedes string
+	Session    string
+}
+
+// Saved is a stored memory, and whether one that says the same was there already.
+type Saved struct {
+	memory.Memory
+	Merged bool `json:"merged,omitempty"`
+}
+
+// Receipt says in a line what was stored.
+func (s Saved) Receipt() string {
+	verb := "Remembered"
+	if s.Merged {
+		verb = "Strengthened"
+	}
+	return fmt.Sprintf("%s %s (%s): %s", verb, s.ID, strings.Join(append([]string{string(s.Kind)}, recall.Marks(s.Memory)...), ", "), memory.Clip(memory.OneLine(s.Text), 200))
+}
+
+// Remember stores a memory.
+func Remember(w *workspace.Workspace, r Request) (Saved, error) {
+	if err := w.MaySave(); err != nil {
+		return Saved{}, err
+	}
+	if r.Kind == memory.Note {
+		return Saved{}, fmt.Errorf("%w: a note is a Markdown file; write it into the vault", store.ErrRefused)
+	}
+	var old store.Row
+	var oldStore *store.Store
+	if r.Supersedes != "" {
+		var err error
+		if old, oldStore, err = find(w, r.Supersedes); err != nil {
+			return Saved{}, err
+		}
+		if r.Global = r.Global || old.Global; len(r.Files) == 0 {
+			r.Files = old.Files
+		}
+	}
+	m := memory.Memory{
+		ID: memory.NewID(rand.Text()), Kind: cmp.Or(r.Kind, old.Kind, distill.KindOf(r.Text)), Source: r.Source, Pinned: old.Pinned,
+		Text: strings.TrimSpace(r.Text), CreatedAt: w.Env.Now().UTC(), SessionID: r.Session,
+	}
+	if r.Kind == "" && old.Kind.Open() { // what replaces a question is its answer
+		m.Kind = distill.KindOf(r.Text)
+	}
+	if !r.Global {
+		m.Evidence = memory.Evidence{Branch: w.Project.Branch(), Commit: w.Project.Commit()}
+	}
+	excluded := w.ExcludedFiles(w.Project.Root)
+	for _, file := range r.Files {
+		if file = w.FilePath(file); excluded != nil && excluded(file) {
+			return Saved{}, fmt.Errorf("%w: the exclude setting covers %s", workspace.ErrNotRecording, file)
+		}
+		m.Files = append(m.Files, file)
+	}
+	if _, err := store.Admit(m); err != nil {
+		return Saved{}, err
+	}
+	if len(m.Files) == 0 && !r.Global && m.Kind != memory.Command {
+		m.Files = slices.DeleteFunc(distill.NamedFiles(secret.Redact(m.Text)), func(file string) bool { return excluded != nil && excluded(file) })
+	}
+	var corrected []string // a correction can differ by a single letter
+	if old.Text != m.Text {
+		corrected = []string{old.ID}
+	}
+	st, err := w.Target(r.Global)
+	if err != nil {
+		return Saved{}, err
+	}
+	var saved Saved
+	err = st.Write(func() error {
+		stored, outcome, err := st.Save(m, corrected...)
+		saved = Saved{stored, outcome == store.Merged}
+		if err == nil && !r.Global {
+			err = stale.Anchor(w, st, stored)
+		}
+		if err == nil && oldStore != nil && stored.ID != old.ID {
+			_, err = oldStore.Update(old.ID, func(m *memory.Memory) { m.Status, m.SupersededBy, m.StaleReason = memory.Superseded, stored.ID, "" })
+		}
+		return err
+	})
+	if saved.Global = r.Global; err == nil {
+		if oldStore != nil && saved.ID != old.ID {
+			outdatesShared(w, old, memory.Superseded)
+		}
+		w.Changed()
+	}
+	return saved, err
+}
+
+// Typed lists what a prompt asks to have remembered. In manual mode, where
+// transcripts are not read, this is how that request is still met.
+func Typed(prompt, session string) (requests []Request) {
+	if secret.IsDump(prompt) {
+		return nil
+	}
+	said, _ := distill.Statements(secret.Redact(prompt))
+	for _, s := range said {
+		if s.Source == memory.ByUser {
+			requests = append(requests, Request{Text: s.Text, Kind: s.Kind, Source: s.Source, Files: s.Files, Session: session})
+		}
+	}
+	return requests
+}
+
+// RememberAll stores the requests that may be stored.
+func RememberAll(w *workspace.Workspace, requests []Request) error {
+	for _, r := range requests {
+		if _, err := Remember(w, r); err != nil && !errors.Is(err, store.ErrRefused) && !errors.Is(err, workspace.ErrNotRecording) {
+			return err
+		}
+	}
+	return nil
+}
+
+// TypedJob is a job to store what Typed found.
+func TypedJob(w *workspace.Workspace, requests []Request) queue.Job {
+	job := w.Job(queue.JobTyped)
+	job.Detail, _ = json.Marshal(requests)
+	job.Key = string(job.Detail)
+	return job
+}
+
+func RememberQueued(w *workspace.Workspace, job queue.Job) error {
+	var requests []Request
+	if err := json.Unmarshal(job.Detail, &requests); err != nil {
+		return err
+	}
+	return RememberAll(w, requests)
+}

@@ -1,0 +1,23 @@
+package jobs
+
+import (
+	"errors"
+
+	"carryover/src/internal/embed"
+	"carryover/src/internal/learn"
+	"carryover/src/internal/queue"
+	"carryover/src/internal/workspace"
+)
+
+func learnHistory(w *workspace.Workspace) error {
+	plan, unreadable := learn.Plan(w, learn.History(w), false)
+	if unreadable != nil {
+		w.Warnf("some earlier sessions could not be read: %v", unreadable)
+	}
+	var total learn.Learned
+	if err := learn.StudyAll(w, learn.Own(w, plan), false, &total, nil); err != nil {
+		return err
+	}
+	w.Log.Info("learned earlier sessions", "project", w.Project.ID, "transcripts", total.Transcripts, "added", total.Added)
+	return errors.Join(w.Later(w.Job(queue.JobUpkeep)), embed.Later(w))
+}

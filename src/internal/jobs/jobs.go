@@ -1,0 +1,79 @@
+// Package jobs holds what the worker does.
+package jobs
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/goccy/go-json"
+
+	"carryover/src/internal/config"
+	"carryover/src/internal/curate"
+	"carryover/src/internal/distill"
+	"carryover/src/internal/embed"
+	"carryover/src/internal/learn"
+	"carryover/src/internal/logs"
+	"carryover/src/internal/notes"
+	"carryover/src/internal/queue"
+	"carryover/src/internal/summarize"
+	"carryover/src/internal/workspace"
+)
+
+// Work runs the jobs of the given lanes, and returns how many were done.
+func Work(env config.Env, foreground bool, lanes ...queue.Lane) (done int, err error) {
+	runner := queue.Runner{Env: env, Log: logs.New(env), Foreground: foreground, Do: func(ctx context.Context, job queue.Job) error {
+		w := workspace.ForJob(env, job)
+		defer w.Close()
+		return w.Mending(func() error { return do(ctx, w, job) })
+	}}
+	for _, lane := range lanes {
+		n, failed := runner.Drain(lane)
+		done, err = done+n, errors.Join(err, failed)
+	}
+	return done, err
+}
+
+func do(ctx context.Context, w *workspace.Workspace, job queue.Job) error {
+	switch kind := queue.Kind(job.Kind); kind {
+	case queue.JobMend:
+		return w.Mend()
+	case queue.JobGraph:
+		return w.Track(workspace.AreaGraph, "the vault's graph could not be built", notes.BuildGraph(ctx, w))
+	case queue.JobJournal:
+		return w.Track(workspace.AreaJournal, "the journal could not be written", notes.AppendJournal(w, job))
+	case queue.JobUpkeep:
+		return w.Track(workspace.AreaBackup, "the backup failed", Upkeep(w))
+	case queue.JobSummarize, queue.JobDigest:
+		return summarize.SummarizeJob(ctx, w, job)
+	case queue.JobEmbed:
+		return summarize.Retry(w, job, workspace.AreaEmbeddings, "new memories are found by their words alone", embed.All(ctx, w))
+	case queue.JobTyped:
+		return w.Track(workspace.AreaCapture, "remembering failed", curate.RememberQueued(w, job))
+	case queue.JobLearn, queue.JobEnd, queue.JobCatchUp, queue.JobStep, queue.JobHistory:
+		if !w.Learns() {
+			return nil
+		}
+		return w.Track(workspace.AreaCapture, "learning failed", capture(w, kind, job))
+	}
+	return fmt.Errorf("unknown kind of job %q; a newer carryover may have queued it", job.Kind)
+}
+
+func capture(w *workspace.Workspace, kind queue.Kind, job queue.Job) error {
+	switch kind {
+	case queue.JobHistory:
+		return learnHistory(w)
+	case queue.JobCatchUp:
+		return catchUpAll(w)
+	case queue.JobStep:
+		var step distill.Step
+		if err := json.Unmarshal(job.Detail, &step); err != nil {
+			return err
+		}
+		return learn.LearnStep(w, step)
+	}
+	if err := learn.LearnRest(w, job.Transcript, job.Dir, kind == queue.JobLearn); err != nil || kind == queue.JobLearn {
+		return err
+	}
+	return endSession(w, job.Transcript, job.Dir)
+}

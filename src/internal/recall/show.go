@@ -1,0 +1,92 @@
+package recall
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	"carryover/src/internal/memory"
+	"carryover/src/internal/notes"
+	"carryover/src/internal/store"
+	"carryover/src/internal/words"
+	"carryover/src/internal/workspace"
+)
+
+// Detail is a memory with its history.
+type Detail struct {
+	memory.Memory
+	// Supersedes lists the memories that it retired.
+	Supersedes []memory.Memory `json:"supersedes"`
+	// Injections lists the latest times that it was handed to Claude.
+	Injections []store.Injection `json:"injections"`
+}
+
+// Show returns one memory in full.
+func Show(w *workspace.Workspace, id string) (Detail, error) {
+	row, _, err := w.Find(id)
+	if note, found := notes.NoteByID(w, id); err != nil && found {
+		row.Memory = note
+	} else if err != nil {
+		return Detail{}, err
+	}
+	d := Detail{Memory: row.Memory, Supersedes: []memory.Memory{}, Injections: []store.Injection{}}
+	shelves, err := w.Stores()
+	for _, shelf := range shelves {
+		retired, err := shelf.Supersedes(id)
+		if err != nil {
+			return d, err
+		}
+		for _, r := range retired {
+			r.Global = shelf.Global
+			d.Supersedes = append(d.Supersedes, r.Memory)
+		}
+		injections, err := shelf.Injections(id, 10)
+		if err != nil {
+			return d, err
+		}
+		d.Injections = append(d.Injections, injections...)
+	}
+	return d, err
+}
+
+// Describe writes the detail out for a reader, with times in now's zone.
+func (d Detail) Describe(now time.Time) string {
+	var out strings.Builder
+	fmt.Fprintf(&out, "%s\n\n", memory.Printable(d.Text))
+	field := func(name, value string) {
+		if value != "" {
+			fmt.Fprintf(&out, "%-14s %s\n", name, memory.OneLine(value))
+		}
+	}
+	when := func(t time.Time) string {
+		return t.In(now.Location()).Format("2006-01-02 15:04") + " (" + Age(t, now) + ")"
+	}
+	marks := Marks(d.Memory)
+	if d.Status == memory.Active {
+		marks = append([]string{string(d.Status)}, marks...)
+	}
+	field("id", d.ID)
+	field("kind", string(d.Kind))
+	field("status", strings.Join(marks, ", "))
+	field("because", d.StaleReason)
+	field("superseded by", d.SupersededBy)
+	field("source", string(d.Source))
+	field("created", when(d.CreatedAt))
+	if d.Count > 1 {
+		field("seen", words.Count(d.Count, "time")+", last on "+when(d.LastSeen))
+	}
+	field("files", strings.Join(d.Files, ", "))
+	field("shared file", d.SharedFile)
+	field("session", d.SessionID)
+	field("message", d.Evidence.MessageID)
+	field("branch", d.Evidence.Branch)
+	field("commit", d.Evidence.Commit)
+	field("evidence", d.Evidence.Quote)
+	for _, old := range d.Supersedes {
+		field("supersedes", old.ID+": "+memory.Clip(old.Text, 200))
+	}
+	for _, i := range d.Injections {
+		field("injected", fmt.Sprintf("%s at %s: %s", when(i.At), i.Event, i.Why))
+	}
+	return out.String()
+}

@@ -1,0 +1,72 @@
+// Package stale tells whether the files that a memory is about still exist here.
+package stale
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"syscall"
+
+	"carryover/src/internal/memory"
+	"carryover/src/internal/store"
+	"carryover/src/internal/workspace"
+)
+
+// filesGone is the reason that is lifted when a file comes back, as it does
+// when the user returns to a branch.
+const FilesGone = "its files are gone"
+
+// HasFiles reports whether any of a memory's files exists in this checkout.
+func HasFiles(w *workspace.Workspace, m memory.Memory) bool {
+	return slices.ContainsFunc(m.Files, func(file string) bool {
+		if !filepath.IsAbs(file) {
+			file = filepath.Join(w.Project.Root, file)
+		}
+		_, err := os.Lstat(file)
+		return !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, syscall.ENOTDIR)
+	})
+}
+
+// JudgesFiles reports whether a missing file means anything: not if the whole
+// folder is missing, as on a drive that is not mounted.
+func JudgesFiles(w *workspace.Workspace) bool {
+	return w.Project.Root != "" && workspace.FileSize(w.Project.Root) >= 0
+}
+
+// Anchor notes that a new memory's files exist. Only what was once seen can
+// be gone: a memory from another machine does not go stale on arrival.
+func Anchor(w *workspace.Workspace, st *store.Store, m memory.Memory) error {
+	if m.Kind.History() || !HasFiles(w, m) || !JudgesFiles(w) {
+		return nil
+	}
+	return st.Anchor(m.ID)
+}
+
+func SetStale(w *workspace.Workspace, id string, status memory.Status, reason string) error {
+	_, err := w.Own.Store.Update(id, func(m *memory.Memory) { m.Status, m.StaleReason = status, reason })
+	return err
+}
+
+// CheckFiles makes stale each memory whose files are all gone, and active
+// again each whose files have come back.
+func CheckFiles(w *workspace.Workspace) error {
+	st, err := w.Store()
+	if st == nil || !JudgesFiles(w) || w.MayChange() != nil {
+		return err
+	}
+	rows, err := st.WithFiles()
+	for _, r := range rows {
+		switch present := HasFiles(w, r.Memory); {
+		case err != nil:
+		case present && !r.Anchored:
+			err = st.Anchor(r.ID)
+		case present && r.StaleReason == FilesGone:
+			err = SetStale(w, r.ID, memory.Active, "")
+		case !present && r.Anchored && r.Status == memory.Active:
+			err = SetStale(w, r.ID, memory.Stale, FilesGone)
+		}
+	}
+	return err
+}

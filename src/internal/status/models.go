@@ -1,0 +1,98 @@
+package status
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io/fs"
+	"time"
+
+	"carryover/src/internal/model"
+	"carryover/src/internal/secret"
+	"carryover/src/internal/store/calls"
+	"carryover/src/internal/summarize"
+	"carryover/src/internal/workspace"
+)
+
+// SummarizerStatus says who summarises and what it has cost, over all projects.
+type SummarizerStatus struct {
+	// Model is empty if there is none, and Off then says why.
+	Model       string        `json:"model"`
+	Off         string        `json:"off,omitempty"`
+	DailyCalls  int           `json:"daily_calls"`
+	Today       calls.Day     `json:"today"`
+	Month       calls.Day     `json:"last_30_days"`
+	LastFailure calls.Failure `json:"last_failure,omitzero"`
+}
+
+func modelsInto(w *workspace.Workspace, s *Status) {
+	var err error
+	if s.Summarizer, err = summarizerStatus(w); err != nil {
+		s.problem("the account of model calls cannot be read: %s.", workspace.Explain(err))
+	}
+	if s.Summarizer.Model != "" && s.Summarizer.Today.Calls >= s.Summarizer.DailyCalls {
+		s.problem("today's cap on model calls is reached, and summaries go on tomorrow. To allow more, raise summarizer.daily_calls.")
+	}
+	s.Embeddings, _ = embeddingsStatus(w) // a store that cannot be read is reported already
+	s.Embeddings.Memories = s.Memories
+}
+
+// summarizerStatus calls no model, but may ask the Claude Code client who is signed in.
+func summarizerStatus(w *workspace.Workspace) (SummarizerStatus, error) {
+	ctx, cancel := context.WithTimeout(context.Background(), 10*time.Second)
+	defer cancel()
+	s := SummarizerStatus{DailyCalls: w.Settings.Summarizer.DailyCalls}
+	if !w.Learns() || !w.Settings.AutoCompress {
+		s.Off = "mode, exclude or auto_compress keeps sessions from being read"
+	} else if s.DailyCalls == 0 {
+		s.Off = "summarizer.daily_calls is 0"
+	} else if provider, err := model.Choose(ctx, w.Env, w.Settings); err != nil {
+		s.Off = secret.Redact(err.Error())
+	} else {
+		s.Model = provider.Name()
+	}
+	account, err := summarize.OpenAccount(w, false)
+	if errors.Is(err, fs.ErrNotExist) {
+		return s, nil
+	} else if err != nil {
+		return s, err
+	}
+	defer account.Close()
+	midnight := calls.Midnight(w.Env.Now())
+	days, err := account.Days("", midnight.AddDate(0, 0, -29))
+	for _, day := range days {
+		if s.Month.Add(day); day.Date == midnight.Format(time.DateOnly) {
+			s.Today = day
+		}
+	}
+	var failed error
+	s.LastFailure, failed = account.LastFailure()
+	return s, cmp.Or(err, failed)
+}
+
+// EmbeddingsStatus says how much of the project semantic search covers.
+type EmbeddingsStatus struct {
+	Model      string `json:"model"`
+	Off        string `json:"off,omitempty"`
+	Dimensions int    `json:"dimensions"`
+	Embedded   int    `json:"embedded"`
+	Memories   int    `json:"memories"`
+}
+
+func embeddingsStatus(w *workspace.Workspace) (s EmbeddingsStatus, err error) {
+	if embedder, off := model.ChooseEmbedder(w.Env, w.Settings); off != nil {
+		s.Off = off.Error()
+	} else {
+		s.Model = embedder.Name()
+	}
+	st, err := w.Store()
+	if st == nil || s.Model == "" {
+		return s, err
+	}
+	space, err := st.Space()
+	if err == nil && space.Model == s.Model {
+		s.Dimensions = space.Dimensions
+		s.Embedded, err = st.Embedded()
+	}
+	return s, err
+}

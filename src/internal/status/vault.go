@@ -1,0 +1,24 @@
+package status
+
+import (
+	"carryover/src/internal/graph"
+	"carryover/src/internal/notes"
+	"carryover/src/internal/workspace"
+)
+
+// VaultStatus describes the vault; Path is empty without one.
+type VaultStatus struct {
+	Path    string `json:"path"`
+	Found   bool   `json:"found"`
+	Built   bool   `json:"built"`
+	Journal bool   `json:"journal"`
+}
+
+func vaultStatus(w *workspace.Workspace, s *Status) VaultStatus {
+	v, err := notes.FindVault(w)
+	status := VaultStatus{Path: w.Settings.Vault.Path, Found: err == nil, Built: err == nil && graph.Built(v), Journal: notes.Journals(w)}
+	if err != nil && status.Path != "" {
+		s.problem("%v.", err)
+	}
+	return status
+}

@@ -1,0 +1,139 @@
+package summarize
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+
+	"carryover/src/internal/distill"
+	"carryover/src/internal/memory"
+	"carryover/src/internal/stale"
+	"carryover/src/internal/store"
+	"carryover/src/internal/words"
+)
+
+// knownPerKind bounds the memories that are weighed against a piece.
+const knownPerKind = 300
+
+// question puts a piece together with what is known of its subjects.
+func (s *summarizer) question(piece distill.Piece) (distill.Question, error) {
+	q := distill.Question{Piece: piece}
+	if gone, err := anyBarred(s.St, piece); err != nil || gone {
+		return q, cmp.Or(err, errForgotten)
+	}
+	var session distill.Session
+	if _, err := s.St.LoadSession(piece.Session(), &session); err != nil {
+		return q, err
+	}
+	if session.RecapQuote != "" {
+		q.SoFar = session.Recap
+	}
+	var ns []int64
+	for _, kind := range distill.Retirable {
+		latest, err := s.St.Latest(kind, knownPerKind)
+		if err != nil {
+			return q, err
+		}
+		ns = append(ns, latest...)
+	}
+	rows, err := s.St.Load(ns)
+	q.Known = related(piece, slices.DeleteFunc(rows, func(r store.Row) bool { return s.W.TouchesExcluded(r.Memory) }))
+	return q, err
+}
+
+// related picks the memories of which the piece has the most telling words.
+// Search would not do: it reads only the start of a query.
+func related(piece distill.Piece, rows []store.Row) []memory.Memory {
+	mentioned := map[string]bool{}
+	for _, term := range words.Terms(piece.String()) {
+		mentioned[term] = !words.Everyday(term)
+	}
+	scores := map[int64]float64{}
+	for _, r := range rows {
+		terms := words.Terms(memory.Clip(r.Text, memory.MaxPrompt))
+		for _, term := range terms {
+			if mentioned[term] {
+				scores[r.N] += 1 / float64(len(terms)+3)
+			}
+		}
+		// A task is often finished in other words than it was set in.
+		if r.Kind.Open() && r.SessionID == piece.Session() {
+			scores[r.N] += 0.2
+		}
+	}
+	slices.SortFunc(rows, func(a, b store.Row) int { return cmp.Or(cmp.Compare(scores[b.N], scores[a.N]), cmp.Compare(b.N, a.N)) })
+	var known []memory.Memory
+	for _, r := range rows[:min(len(rows), distill.MaxKnown)] {
+		if scores[r.N] > 0 {
+			known = append(known, r.Memory)
+		}
+	}
+	return known
+}
+
+// keep stores findings and marks their piece as read, inside one transaction.
+func (s *summarizer) keep(piece distill.Piece, found distill.Findings) error {
+	if gone, err := anyBarred(s.St, piece); err != nil || gone {
+		return cmp.Or(err, errForgotten)
+	}
+	var errs []error
+	for _, item := range found.Items {
+		errs = append(errs, s.keepItem(item))
+	}
+	for _, closing := range found.Closings {
+		errs = append(errs, s.end(closing, ""))
+	}
+	if found.Summary != nil && s.Gates.Summaries {
+		errs = append(errs, s.recount(piece.Session(), *found.Summary))
+	}
+	for _, p := range piece {
+		errs = append(errs, s.St.MarkSummarized(p.Key()))
+	}
+	return cmp.Or(errs...)
+}
+
+func (s *summarizer) keepItem(item distill.Finding) error {
+	if !s.Gates.Admit(item.Kind) || s.W.TouchesExcluded(item.Memory) {
+		return nil
+	}
+	saved, outcome, err := s.St.Save(item.Memory)
+	if outcome == store.Added && err == nil {
+		err = stale.Anchor(s.W, s.St, saved)
+	}
+	switch {
+	case errors.Is(err, store.ErrRefused):
+		return nil
+	case err != nil || outcome != store.Added && outcome != store.Merged:
+		return err
+	}
+	return s.end(item, saved.ID)
+}
+
+// end retires what a finding supersedes or closes. The user may have pinned or
+// rewritten it while the model was thinking, so the rule is asked again.
+func (s *summarizer) end(f distill.Finding, successor string) error {
+	for _, id := range f.Retires {
+		_, err := s.St.Update(id, func(m *memory.Memory) {
+			switch {
+			case !f.MayRetire(*m) || id == successor:
+			case successor == "":
+				m.Status = memory.Done
+			default:
+				m.Status, m.SupersededBy = memory.Superseded, successor
+			}
+		})
+		if err != nil && !errors.Is(err, store.ErrNotFound) {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *summarizer) recount(id string, summary distill.Finding) error {
+	var session distill.Session
+	if known, err := s.St.LoadSession(id, &session); !known || err != nil {
+		return err
+	}
+	session.Recount(summary)
+	return errors.Join(s.St.SaveSession(id, &session), s.Apply(session.Summary()))
+}

@@ -1,0 +1,145 @@
+// Package summarize has a model read sessions, and keeps what their words bear out.
+package summarize
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"carryover/src/internal/distill"
+	"carryover/src/internal/learn"
+	"carryover/src/internal/model"
+	"carryover/src/internal/store/calls"
+	"carryover/src/internal/words"
+	"carryover/src/internal/workspace"
+)
+
+// Summarized is what a model's reading came to.
+type Summarized struct {
+	Calls int `json:"calls"`
+	// Kept and Dropped count the items that passed the check, and that failed it.
+	Kept    int `json:"kept"`
+	Dropped int `json:"dropped"`
+	// Unusable counts the calls that got no usable answer.
+	Unusable int `json:"unusable"`
+
+	unusable error // why the last of them did not
+}
+
+// summarizer sends one project's digests to a model.
+type summarizer struct {
+	*learn.Learner
+	provider model.Provider // chosen at the first call, since choosing can take a while
+	total    *Summarized
+	// asked says that the user asked for it, so no provider is an error.
+	asked bool
+}
+
+// summarize has a model read what is new in a transcript.
+func (s *summarizer) summarize(ctx context.Context, path, dir string, final bool) error {
+	// One at a time, or an import and the worker could both pay for one piece.
+	lock := flock.New(filepath.Join(s.W.Env.DataDir(), "summarizer.lock"))
+	if _, err := lock.TryLockContext(ctx, 100*time.Millisecond); err != nil {
+		return err
+	}
+	defer lock.Close()
+	b, err := readBacklog(s.W, s.St, path, dir)
+	if err == nil {
+		err = b.save(s.St, path, final) // now, so that a failure does not make every Stop ask again
+	}
+	var tooLong []distill.Passage // these stay behind the cursor, for a larger context
+	for useless := 0; err == nil; {
+		piece := b.next(pieceTokens(s.W), final)
+		if piece == nil {
+			b.passages = append(tooLong, b.passages...)
+			return b.save(s.St, path, final)
+		}
+		switch err = s.read(ctx, piece); {
+		case errors.Is(err, errForgotten):
+			tooLong = nil
+			b, err = readBacklog(s.W, s.St, path, dir)
+		case err == nil:
+			useless = 0
+		case model.Explain(err).BadAnswer && useless == 0:
+			if model.Explain(err).TooLong {
+				tooLong = append(tooLong, piece...)
+			}
+			// One piece may just not suit the model. Two in a row say that the model does not suit.
+			useless, err = 1, nil
+		}
+	}
+	if errors.Is(err, model.ErrNone) && !s.asked {
+		s.W.Log.Debug("no model summarises", "why", err)
+		return nil
+	}
+	return err
+}
+
+var errForgotten = errors.New("part of the piece has been forgotten since it was read")
+
+// read makes one call and stores what passes the check.
+func (s *summarizer) read(ctx context.Context, piece distill.Piece) error {
+	if s.provider == nil {
+		provider, err := model.Choose(ctx, s.W.Env, s.W.Settings)
+		if err != nil {
+			return err
+		}
+		s.provider = provider
+	}
+	q, err := s.question(piece)
+	if err != nil {
+		return err
+	}
+	var found distill.Findings
+	var outcome calls.Outcome
+	unaccounted := metered(s.W, s.W.Project.ID, s.provider.Name(), func() calls.Outcome {
+		s.total.Calls++
+		found, outcome, err = s.ask(ctx, q)
+		return outcome
+	})
+	if unaccounted != nil || err != nil && !model.Explain(err).BadAnswer {
+		return errors.Join(err, unaccounted)
+	}
+	s.W.Log.Info("summarised", "project", s.W.Project.ID, "model", s.provider.Name(), "kept", found.Kept(), "dropped", found.Dropped, "failure", outcome.Failure)
+	s.total.Kept, s.total.Dropped = s.total.Kept+found.Kept(), s.total.Dropped+found.Dropped
+	if err != nil {
+		if s.total.Unusable, s.total.unusable = s.total.Unusable+1, err; model.Explain(err).TooLong {
+			return err
+		}
+	}
+	// Any other piece that got a bad answer counts as read: asking again would cost as much and end the same.
+	if failed := s.St.Write(func() error { return s.keep(piece, found) }); failed != nil {
+		return failed
+	}
+	return err
+}
+
+func (s *summarizer) ask(ctx context.Context, q distill.Question) (found distill.Findings, outcome calls.Outcome, err error) {
+	reply, err := s.provider.Ask(ctx, model.Request{System: distill.Instructions, Prompt: q.Prompt(), Schema: distill.AnswerSchema})
+	if err == nil {
+		if found, err = q.Check(reply.JSON); err != nil {
+			err = model.BadAnswer(err.Error())
+		}
+	}
+	outcome = outcomeOf(s.W, reply, err)
+	if outcome.Kept, outcome.Dropped = found.Kept(), found.Dropped; found.Dropped > 0 && len(found.Items) == 0 {
+		outcome.Failure = fmt.Sprintf("dropped %s that no quote from the session bears out", words.Count(found.Dropped, "item"))
+	}
+	return found, outcome, err
+}
+
+// outcomeOf is a call as the account records it.
+func outcomeOf(w *workspace.Workspace, reply model.Reply, err error) (outcome calls.Outcome) {
+	outcome.Use = calls.Use{InputTokens: reply.InputTokens, OutputTokens: reply.OutputTokens, CostUSD: reply.CostUSD}
+	if err != nil {
+		outcome.Failure = err.Error()
+		if after := model.Explain(err).After; after > 0 {
+			outcome.Pause = w.Env.Now().Add(after)
+		}
+	}
+	return outcome
+}

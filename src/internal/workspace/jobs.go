@@ -1,0 +1,136 @@
+package workspace
+
+import (
+	"errors"
+	"strings"
+
+	"carryover/src/internal/config"
+	"carryover/src/internal/project"
+	"carryover/src/internal/queue"
+	"carryover/src/internal/secret"
+)
+
+// Embeds reports whether the project's text may go to an embedding endpoint.
+func (w *Workspace) Embeds() bool { return w.Settings.Embeddings.On() && w.MaySave() == nil }
+
+// QueueEmbedding asks for vectors when the worker next runs, and starts none.
+func (w *Workspace) QueueEmbedding() {
+	if !w.Embeds() {
+		return
+	}
+	if err := queue.Enqueue(w.Env, w.Job(queue.JobEmbed)); err != nil {
+		w.Log.Warn("embedding could not be queued", "error", err)
+	}
+}
+
+// Up to promptBackup, a backup is quick enough for a command to wait for it.
+const promptBackup = 4 << 20
+
+// Job is a job of the given kind for this project, under this session's variables.
+func (w *Workspace) Job(kind queue.Kind) queue.Job {
+	job := queue.Job{Lane: kind.Lane(), Kind: string(kind), Key: w.Project.ID, Project: w.Project.ID, Dir: w.Project.Spelled, Variables: map[string]string{}}
+	for _, pair := range w.Env.Environ() {
+		if name, value, _ := strings.Cut(pair, "="); perSession(name) && !secret.Holds(value) {
+			job.Variables[name] = value
+		}
+	}
+	return job
+}
+
+// perSession reports whether a variable is a setting that one session can have
+// and the session that started the worker not.
+func perSession(name string) bool {
+	if name == "DISABLE_AUTO_COMPRESSION" || name == "CARRYOVER_PROJECT_NAME" || name == "CLAUDE_MEM_PROJECT_NAME" {
+		return true
+	}
+	if strings.HasPrefix(name, "CARRYOVER_") {
+		for _, key := range new(config.Settings).Keys() {
+			if key.Variable() == name {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// LearnJob is a job about the transcript of a session that started in dir.
+func (w *Workspace) LearnJob(kind queue.Kind, transcript, dir string) queue.Job {
+	job := w.Job(kind)
+	job.Key, job.Transcript, job.Dir = transcript, transcript, dir
+	return job
+}
+
+// Later queues a job and sees that a worker runs it.
+func (w *Workspace) Later(job queue.Job) error {
+	if err := queue.Enqueue(w.Env, job); err != nil {
+		return err
+	}
+	return queue.Start(w.Env, job.Lane)
+}
+
+// WakeWorkers starts a worker for each lane that has jobs due, such as those a
+// crash left behind.
+func (w *Workspace) WakeWorkers() (err error) {
+	for _, lane := range queue.Lanes {
+		if len(queue.Due(w.Env, lane)) > 0 {
+			err = errors.Join(err, queue.Start(w.Env, lane))
+		}
+	}
+	return err
+}
+
+func ForJob(env config.Env, job queue.Job) *Workspace {
+	inherited := env.Getenv
+	env.Getenv = func(name string) string {
+		// A value that holds a secret is never queued, so the worker's own stands in.
+		if value, queued := job.Variables[name]; queued || perSession(name) && !secret.Holds(inherited(name)) {
+			return value
+		}
+		return inherited(name)
+	}
+	registry := project.Load(env)
+	p := ProjectAt(env, registry, job.Dir)
+	if p.ID != job.Project {
+		if known, err := registry.Find(job.Project); err == nil {
+			p = known // its folder has gone or moved since
+		}
+	}
+	return newWorkspace(env, registry, p, Patient)
+}
+
+// Track records a failure as trouble in its area, and a success as its end.
+func (w *Workspace) Track(area, what string, err error) error {
+	if err == nil {
+		w.Log.Resolve(area, w.Project.ID)
+	} else {
+		w.Notify(area, what+": "+Explain(err)+".")
+	}
+	return err
+}
+
+// Changed backs up what somebody has just saved or corrected, which no
+// transcript could bring back. A hook leaves that to the session's end.
+func (w *Workspace) Changed() {
+	w.QueueUpkeep()
+	for _, d := range []*Files{&w.Own, &w.Personal} {
+		var err error
+		switch {
+		case d.Store == nil || w.Pace == InHook:
+		case FileSize(d.Path)+FileSize(d.Path+"-wal") > promptBackup:
+			err = queue.Start(w.Env, queue.JobUpkeep.Lane())
+		default:
+			err = d.Store.BackUp(d.Backup)
+		}
+		if err != nil { // upkeep tries again, and reports it
+			w.Log.Warn("the backup waits for the worker", "error", err)
+		}
+	}
+}
+
+// QueueUpkeep asks for a backup and embeddings, for when the worker next runs.
+func (w *Workspace) QueueUpkeep() {
+	if err := queue.Enqueue(w.Env, w.Job(queue.JobUpkeep)); err != nil {
+		w.Log.Warn("the backup could not be queued", "error", err)
+	}
+	w.QueueEmbedding()
+}
