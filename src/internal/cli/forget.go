@@ -28,7 +28,7 @@ func (a *app) forgetCommand() *cli.Command {
 			case ids && !session && !all:
 				n, err = curate.Forget(w, cmd.Args().Slice())
 			case session && !ids && !all:
-				n, err = curate.ForgetSession(w, cmd.String("session"))
+				n, err = forgetSession(w, cmd.String("session"))
 			case all && !ids && !session:
 				n, err = a.forgetAll(cmd, w)
 			default:
@@ -40,6 +40,14 @@ func (a *app) forgetCommand() *cli.Command {
 			return err
 		}),
 	}
+}
+
+func forgetSession(w *workspace.Workspace, typed string) (int, error) {
+	session, err := recall.SessionID(w, typed, false)
+	if err != nil {
+		return 0, err
+	}
+	return curate.ForgetSession(w, session)
 }
 
 func (a *app) forgetAll(cmd *cli.Command, w *workspace.Workspace) (int, error) {

@@ -35,7 +35,7 @@ func notNegative(n int) error {
 func filterOf(cmd *cli.Command) recall.FilterWords {
 	return recall.FilterWords{
 		Kinds: strings.Join(cmd.StringSlice("kind"), ","), Status: cmd.String("status"),
-		Since: cmd.String("since"), File: cmd.String("file"), Session: cmd.String("session"),
+		Since: cmd.String("since"), File: cmd.String("file"), Session: cmd.String("session"), AllProjects: cmd.Bool("all-projects"),
 	}
 }
 

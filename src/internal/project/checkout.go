@@ -21,7 +21,9 @@ type Checkout struct {
 	Main string
 	// Spelled is Root by the symbolic links through which it was reached.
 	Spelled string
-	Remote  string
+	// Subfolder is the folder that was asked about, from Root and with forward slashes. It is empty at Root.
+	Subfolder string
+	Remote    string
 
 	gitDir, commonDir string
 }
@@ -41,6 +43,7 @@ func Locate(dir string) Checkout {
 		}
 	}
 	c.Spelled = c.Root
+	c.Subfolder = strings.Trim(filepath.ToSlash(strings.TrimPrefix(real, c.Root)), "/")
 	if below, ok := strings.CutPrefix(real, c.Root); ok && strings.HasSuffix(dir, below) {
 		c.Spelled = strings.TrimSuffix(dir, below)
 	}

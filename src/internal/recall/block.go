@@ -201,3 +201,5 @@ func Age(then, now time.Time) string {
 
 // Tokens estimates what characters cost, at four to a token.
 func Tokens(chars int) int { return (chars + 3) / 4 }
+
+const day = 24 * time.Hour

@@ -1,9 +1,12 @@
 package recall
 
 import (
-	"cmp"
+	"fmt"
+	"slices"
 	"strings"
 
+	"carryover/src/internal/config"
+	"carryover/src/internal/dates"
 	"carryover/src/internal/memory"
 	"carryover/src/internal/store"
 	"carryover/src/internal/workspace"
@@ -12,23 +15,95 @@ import (
 // FilterWords are a filter as someone typed it. What is empty filters nothing.
 type FilterWords struct {
 	Kinds, Status, Since, File, Session string
+	// AllProjects says that Session may be another project's.
+	AllProjects bool
 }
 
 // ReadFilter reads a typed filter. Kinds are separated by commas.
-func ReadFilter(w *workspace.Workspace, typed FilterWords) (f store.Filter, err error) {
-	f.Session = typed.Session
+func ReadFilter(w *workspace.Workspace, typed FilterWords) (store.Filter, error) {
+	var filter store.Filter
+	var err error
 	for name := range strings.FieldsFuncSeq(typed.Kinds, func(r rune) bool { return r == ',' }) {
-		kind, bad := memory.ParseKind(name)
-		f.Kinds, err = append(f.Kinds, kind), cmp.Or(err, bad)
+		kind, err := memory.ParseKind(name)
+		if err != nil {
+			return filter, err
+		}
+		filter.Kinds = append(filter.Kinds, kind)
 	}
 	if typed.File != "" {
-		f.File = w.FilePath(typed.File)
+		filter.File = w.FilePath(typed.File)
 	}
-	if err == nil && typed.Status != "" && !strings.EqualFold(typed.Status, "all") {
-		f.Status, err = memory.ParseStatus(typed.Status)
+	if typed.Status != "" && !strings.EqualFold(typed.Status, "all") {
+		filter.Status, err = memory.ParseStatus(typed.Status)
+		if err != nil {
+			return filter, err
+		}
 	}
-	if err == nil && typed.Since != "" {
-		f.Since, err = ParseSince(typed.Since, w.Env.Now())
+	if typed.Since != "" {
+		filter.Since, err = dates.ParseSince(typed.Since, w.Env.Now())
+		if err != nil {
+			return filter, err
+		}
 	}
-	return f, err
+	filter.Session, err = SessionID(w, typed.Session, typed.AllProjects)
+	return filter, err
+}
+
+// namedSessions is how many of the sessions that a prefix fits are named.
+const namedSessions = 10
+
+// SessionID completes the beginning of a session's id. What fits no session is returned as it is.
+func SessionID(w *workspace.Workspace, typed string, allProjects bool) (string, error) {
+	typed = strings.TrimSpace(typed)
+	if typed == "" {
+		return "", nil
+	}
+	ids, err := sessionsStarting(w, workspace.Both, typed)
+	if err != nil {
+		return "", err
+	}
+	if allProjects {
+		ids = append(ids, sessionsElsewhere(w, typed)...)
+	}
+	slices.Sort(ids)
+	ids = slices.Compact(ids)
+	switch {
+	case len(ids) == 0 || ids[0] == typed:
+		return typed, nil
+	case len(ids) == 1:
+		return ids[0], nil
+	case len(ids) > namedSessions:
+		ids = append(ids[:namedSessions], "and more")
+	}
+	return "", fmt.Errorf("several sessions begin with %q: %s. Give more of the id", typed, strings.Join(ids, ", "))
+}
+
+func sessionsStarting(w *workspace.Workspace, scope workspace.Scope, prefix string) ([]string, error) {
+	stores, err := w.StoresIn(scope)
+	if err != nil {
+		return nil, err
+	}
+	var ids []string
+	for _, st := range stores {
+		found, err := st.SessionsStarting(prefix, namedSessions+1)
+		if err != nil {
+			return nil, fmt.Errorf("look up session %s: %w", prefix, err)
+		}
+		ids = append(ids, found...)
+	}
+	return ids, nil
+}
+
+func sessionsElsewhere(w *workspace.Workspace, prefix string) []string {
+	var ids []string
+	for _, p := range w.Registry.All() {
+		other := w.Other(p)
+		if p.ID == w.Project.ID || other.Settings.Mode == config.Off {
+			continue
+		}
+		found, _ := sessionsStarting(other, workspace.ProjectOnly, prefix) // the search names a project that cannot be read
+		ids = append(ids, found...)
+		_ = other.Close()
+	}
+	return ids
 }

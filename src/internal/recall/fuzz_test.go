@@ -7,6 +7,7 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"carryover/src/internal/dates"
 	"carryover/src/internal/memory"
 	"carryover/src/internal/store"
 	"carryover/src/internal/words"
@@ -45,7 +46,7 @@ func FuzzQuery(f *testing.F) {
 		check(err)
 		hits, err := searchWords(shelves, wordQuery{Text: text, Limit: 5, Now: now})
 		check(err)
-		if _, rest := SpanIn(text, now); row.Text == text && rest == text && len(words.Terms(text)) > 0 && len(hits) != 1 {
+		if _, rest := dates.SpanIn(text, now); row.Text == text && rest == text && len(words.Terms(text)) > 0 && len(hits) != 1 {
 			t.Errorf("its own text finds %d memories", len(hits))
 		}
 		sections, err := promptSections(Moment{Shelves: shelves, Now: now, Holds: func(Hit) bool { return true }}, Prompt{Text: text, Files: words.Paths(text)})

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	"carryover/src/internal/dates"
 	"carryover/src/internal/memory"
 	"carryover/src/internal/store"
 	"carryover/src/internal/words"
@@ -32,14 +33,14 @@ type wordQuery struct {
 type search struct {
 	wordQuery
 	terms []term
-	span  Span
+	span  dates.Span
 }
 
 // searchWords ranks the memories of all shelves on one scale.
 func searchWords(shelves []workspace.Store, q wordQuery) ([]Hit, error) {
 	s := search{wordQuery: q}
 	var rest string
-	s.span, rest = SpanIn(q.Text, q.Now)
+	s.span, rest = dates.SpanIn(q.Text, q.Now)
 	if err := s.lookUp(shelves, rest); err != nil {
 		return nil, err
 	}
@@ -153,7 +154,7 @@ func (s *search) score(c *candidate, session, meanSize float64) float64 {
 	// Length counts only against the far longer than usual, which match by chance.
 	score /= 1 + 0.15*max(0, float64(c.Size)/meanSize-2)
 	score = (score + sessionCredit*session) / (1 + sessionCredit)
-	if near := s.span.nearness(c.Created); near > 0 {
+	if near := s.span.Nearness(c.Created); near > 0 {
 		score = score*(1+near) + 0.1*near
 	}
 	if s.namesSpeaker(c.Opening) {

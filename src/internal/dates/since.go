@@ -1,0 +1,93 @@
+package dates
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// ParseSince reads the value of --since. Days are the user's own, in now's zone.
+func ParseSince(text string, now time.Time) (time.Time, error) {
+	text = strings.TrimSpace(text)
+	if t, ok := timestamp(text, now.Location()); ok {
+		return t, nil
+	}
+	if t, ok := age(strings.ToLower(text), now); ok {
+		return t, nil
+	}
+	if t, ok := namedDay(text, now); ok {
+		return t, nil
+	}
+	const examples = "a date such as 2026-03-14 or May 4, an age such as 12h, 3d or 2w, or today or yesterday"
+	return time.Time{}, fmt.Errorf("cannot read %q as a time: use %s", text, examples)
+}
+
+func timestamp(text string, zone *time.Location) (time.Time, bool) {
+	text = strings.Replace(text, " ", "T", 1)
+	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04:05", "2006-01-02T15:04"} {
+		if t, err := time.ParseInLocation(layout, text, zone); err == nil && t.Year() >= 1700 && t.Year() < 2200 {
+			return t, true
+		}
+	}
+	return time.Time{}, false
+}
+
+// age reads "3d", "2 weeks ago" and "an hour ago".
+func age(text string, now time.Time) (time.Time, bool) {
+	text = strings.TrimSuffix(text, " ago")
+	if article, unit, ok := strings.Cut(text, " "); ok && (article == "a" || article == "an") {
+		text = "1" + unit
+	}
+	unit := strings.TrimLeft(text, "0123456789")
+	n, err := strconv.Atoi(strings.TrimSuffix(text, unit))
+	if err != nil || n >= 3000 {
+		return time.Time{}, false
+	}
+	switch strings.TrimSuffix(strings.TrimSpace(unit), "s") {
+	case "m", "min", "minute":
+		return now.Add(-time.Duration(n) * time.Minute), true
+	case "h", "hr", "hour":
+		return now.Add(-time.Duration(n) * time.Hour), true
+	case "d", "day":
+		return now.AddDate(0, 0, -n), true
+	case "w", "wk", "week":
+		return now.AddDate(0, 0, -7*n), true
+	case "mo", "month":
+		return now.AddDate(0, -n, 0), true
+	case "y", "yr", "year":
+		return now.AddDate(-min(n, 300), 0, 0), true
+	}
+	return time.Time{}, false
+}
+
+// namedDay reads a date that is all of text. A weekday, month or year needs no "on" or "in" here.
+func namedDay(text string, now time.Time) (time.Time, bool) {
+	var words []string
+	for _, typed := range strings.Fields(strings.ReplaceAll(text, ",", " ")) {
+		if word := plainWord(typed); word != "" && word != "the" {
+			words = append(words, word)
+		}
+	}
+	if len(words) > 2 && isWeekday(words[0]) { // as in "Monday, May 4th"
+		words = words[1:]
+	}
+	phrase := strings.Join(words, " ")
+	for _, lead := range []string{"", "on ", "in "} {
+		if span, ok := spanOf(lead+phrase, now); ok && !span.From.IsZero() {
+			return span.From, true
+		}
+	}
+	for _, layout := range []string{"January", "Jan"} {
+		if named, err := time.Parse(layout, phrase); err == nil {
+			return latest(named.Month(), 1, now), true
+		}
+	}
+	return time.Time{}, false
+}
+
+func isWeekday(word string) bool {
+	_, long := time.Parse("Monday", word)
+	_, short := time.Parse("Mon", word)
+	return long == nil || short == nil
+}
