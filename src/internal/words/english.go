@@ -9,6 +9,9 @@ import (
 
 // Stem reduces a lower-case word to its term.
 func Stem(word string) string {
+	if isRussian(word) {
+		return russianStem(word)
+	}
 	word = regular(word)
 	if len(word) < 4 || strings.ContainsFunc(word, func(r rune) bool { return r < 'a' || r > 'z' }) {
 		return word
@@ -34,7 +37,7 @@ func Stop(word string) bool {
 		"whose", "why", "will", "with", "would", "wouldn", "you", "your", "yours":
 		return true
 	}
-	return false
+	return russianStop(word)
 }
 
 // regular maps the irregular forms that no suffix rule reaches, so that "what
@@ -133,6 +136,10 @@ func regular(word string) string {
 // quicker than Stem when the answer is no.
 func StemsTo(word, term string) bool {
 	word = regular(word)
-	shared := max(1, len(term)-2) // a stem's last letters can be rewritten
+	rewritten := 2 // a stem's last two letters can be rewritten
+	if isRussian(term) {
+		rewritten = len("ок")
+	}
+	shared := max(1, len(term)-rewritten)
 	return len(word) >= shared && len(term) > 0 && word[:shared] == term[:shared] && Stem(word) == term
 }

@@ -33,7 +33,8 @@ func Gist(text string) string {
 // inflection, filler, or in where a clause stands. A negation, a number, a
 // name or an exchange of two words always makes them differ.
 func SameStatement(a, b string) bool {
-	x, y := statement(a), statement(b)
+	x := statement(a)
+	y := statement(b)
 	if len(x) == 0 || len(x) != len(y) {
 		return a == b
 	}
@@ -47,7 +48,8 @@ func SameStatement(a, b string) bool {
 // ReplaceStatement puts mark wherever text says what phrase says, give or take
 // case, punctuation, inflection and filler.
 func ReplaceStatement(text, phrase, mark string) string {
-	wanted, tokens := statement(phrase), statement(text)
+	wanted := statement(phrase)
+	tokens := statement(text)
 	var kept strings.Builder
 	from := 0
 	for len(wanted) > 0 {
@@ -56,7 +58,8 @@ func ReplaceStatement(text, phrase, mark string) string {
 			break
 		}
 		kept.WriteString(text[from:tokens[at].start] + mark)
-		from, tokens = tokens[at+len(wanted)-1].end, tokens[at+len(wanted):]
+		from = tokens[at+len(wanted)-1].end
+		tokens = tokens[at+len(wanted):]
 	}
 	return kept.String() + text[from:]
 }
@@ -77,12 +80,16 @@ func opensClause(term string) bool {
 // statement splits at spaces only, so that 1.2 and 12, or C++ and C#, differ.
 func statement(text string) []token {
 	var tokens []token
-	previous, end, last := "", 0, len(strings.TrimRight(text, " \r\n"))
+	previous := ""
+	end := 0
+	last := len(strings.TrimRight(text, " \r\n"))
 	for field := range strings.FieldsSeq(text) {
 		start := end + strings.Index(text[end:], field)
 		end = start + len(field)
-		t := tokenOf(field, end == last, previous != "" && !strings.ContainsAny(previous[len(previous)-1:], ".:!?"))
-		t.start, t.end = t.start+start, t.end+start
+		midSentence := previous != "" && !strings.ContainsAny(previous[len(previous)-1:], ".:!?")
+		t := tokenOf(field, end == last, midSentence)
+		t.start += start
+		t.end += start
 		negated := len(tokens) > 0 && tokens[len(tokens)-1].term == "not"
 		if !filler(t.term, strings.ToLower(previous), negated) {
 			t.term = inflected(t.term)
@@ -90,12 +97,18 @@ func statement(text string) []token {
 		}
 		previous = field
 	}
+	return inContext(tokens)
+}
+
+// inContext drops the filler, and marks the names, that only the following words reveal.
+func inContext(tokens []token) []token {
 	for i := len(tokens) - 1; i >= 0; i-- {
-		switch rest := tokens[i+1:]; {
+		rest := tokens[i+1:]
+		switch {
 		case len(rest) == 0:
 		case tokens[i].term == "a": // an article before a word, but a name at the end: "plan a"
 			tokens = slices.Delete(tokens, i, i+1)
-		case tokens[i].term == "in" && len(rest) > 1 && rest[0].spelling == "this" && slices.Contains([]string{"project", "repository", "repo"}, rest[1].spelling):
+		case tokens[i].term == "in" && saysThisProject(rest):
 			tokens = slices.Delete(tokens, i, i+3)
 		default:
 			tokens[i].name = tokens[i].name || namesThing(rest[0].spelling)
@@ -103,6 +116,10 @@ func statement(text string) []token {
 		}
 	}
 	return tokens
+}
+
+func saysThisProject(tokens []token) bool {
+	return len(tokens) > 1 && tokens[0].spelling == "this" && slices.Contains([]string{"project", "repository", "repo"}, tokens[1].spelling)
 }
 
 // tokenOf takes the punctuation off a word. Before the last, ! and ? can be
@@ -115,16 +132,20 @@ func tokenOf(field string, last, midSentence bool) token {
 	opened := strings.TrimLeft(field, "\"'([“`*")
 	word := strings.TrimRight(opened, closers)
 	if word == "" && strings.Trim(field, "`") == "*" {
-		opened, word = field, field
+		opened = field
+		word = field
 	}
 	t := token{start: len(field) - len(opened), term: strings.ReplaceAll(strings.ToLower(unaccent(word)), "’", "'")}
-	t.end, t.spelling = t.start+len(word), t.term
+	t.end = t.start + len(word)
+	t.spelling = t.term
 	if strings.HasPrefix(word, "-") || strings.Contains(word, "_") { // flags and variables mind their case
-		t.spelling, t.name = word, true
+		t.spelling = word
+		t.name = true
 	}
 	t.name = t.name || strings.HasPrefix(field, "`") || midSentence && strings.ContainsFunc(word, unicode.IsUpper)
 	if slices.Contains([]string{"don't", "doesn't", "isn't", "aren't", "won't", "never"}, t.term) {
-		t.term, t.spelling = "not", "not"
+		t.term = "not"
+		t.spelling = "not"
 	}
 	return t
 }
@@ -132,7 +153,8 @@ func tokenOf(field string, last, midSentence bool) token {
 // filler reports whether a word adds nothing where it stands.
 func filler(word, previous string, negated bool) bool {
 	switch word {
-	case "", "-", "–", "—", "the", "an", "we", "our", "please", "really", "here", "that", "is", "are", "be", "do", "does", "let's", "we'll":
+	case "", "-", "–", "—", "the", "an", "we", "our", "please", "really", "here", "that",
+		"is", "are", "be", "do", "does", "let's", "we'll":
 		return true
 	case "always":
 		return !negated
@@ -147,8 +169,10 @@ func filler(word, previous string, negated bool) bool {
 // namesThing reports whether the word beside this one is likely to be a name,
 // of which a plural is another name.
 func namesThing(word string) bool {
-	return slices.Contains([]string{"table", "column", "field", "branch", "folder", "directory", "package", "module", "bucket", "queue", "topic",
-		"environment", "cluster", "namespace", "schema", "target", "label", "called", "named"}, word)
+	return slices.Contains([]string{
+		"table", "column", "field", "branch", "folder", "directory", "package", "module", "bucket", "queue", "topic",
+		"environment", "cluster", "namespace", "schema", "target", "label", "called", "named",
+	}, word)
 }
 
 // inflected stems only what ends like a plural or a verb form, since a stemmer
@@ -157,7 +181,8 @@ func inflected(word string) string {
 	if !strings.ContainsAny(word, "aeiouy") || strings.ContainsFunc(word, func(r rune) bool { return !unicode.IsLetter(r) }) {
 		return word
 	}
-	if stem := Stem(word); len(word)-len(stem) <= 1 || strings.HasSuffix(word, "s") || strings.HasSuffix(word, "ed") || strings.HasSuffix(word, "ing") {
+	stem := Stem(word)
+	if len(word)-len(stem) <= 1 || strings.HasSuffix(word, "s") || strings.HasSuffix(word, "ed") || strings.HasSuffix(word, "ing") {
 		return stem
 	}
 	return word

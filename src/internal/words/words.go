@@ -7,8 +7,6 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
-
-	"golang.org/x/text/unicode/norm"
 )
 
 const maxWordBytes = 64
@@ -62,15 +60,19 @@ func Spelled(text string) iter.Seq2[string, string] { return spelled(text, false
 
 func spelled(text string, keepStops bool) iter.Seq2[string, string] {
 	return func(yield func(term, word string) bool) {
+		text := fold(text) // so that a word is found again in it
 		seen := map[string]bool{}
 		for word := range Split(text) {
 			if !keepStops && (Stop(word) || loneIdeograph(word, text)) {
 				continue
 			}
-			if term := Stem(word); !seen[term] {
-				if seen[term] = true; !yield(term, word) {
-					return
-				}
+			term := Stem(word)
+			if seen[term] {
+				continue
+			}
+			seen[term] = true
+			if !yield(term, word) {
+				return
 			}
 		}
 	}
@@ -107,7 +109,7 @@ func Phrase(term string) string {
 // yield each character and each pair.
 func Split(text string) iter.Seq[string] {
 	return func(yield func(string) bool) {
-		text := unaccent(text)
+		text := fold(text)
 		for i := 0; i < len(text); {
 			r, size := utf8.DecodeRuneInString(text[i:])
 			switch {
@@ -141,13 +143,15 @@ func identifier(word, after string, yield func(string) bool) bool {
 	if len(word) == 1 && strings.HasPrefix(after, "#") {
 		return emit(word + "sharp")
 	}
-	start, prev := 0, rune(0)
+	start := 0
+	var prev rune
 	for i, r := range word {
 		if r == '_' || unicode.IsUpper(r) && startsPart(prev, word[i+utf8.RuneLen(r):]) {
 			if !emit(word[start:i]) {
 				return false
 			}
-			if start = i; r == '_' {
+			start = i
+			if r == '_' {
 				start++
 			}
 		}
@@ -175,24 +179,4 @@ func wordRune(r rune) bool {
 
 func unspaced(r rune) bool {
 	return r >= 0x0e00 && (r == 'ー' || unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul, unicode.Thai))
-}
-
-// unaccent drops accents and folds compatibility forms. Marks that spell, such
-// as Japanese voicing marks, stay.
-func unaccent(text string) string {
-	if !strings.ContainsFunc(text, func(r rune) bool { return r >= utf8.RuneSelf }) {
-		return text
-	}
-	bare := strings.Map(func(r rune) rune {
-		switch {
-		case r >= 0x300 && r <= 0x36f:
-			return -1
-		case r == 'ø', r == 'Ø':
-			return r - 'ø' + 'o'
-		case r == 'ł', r == 'Ł':
-			return 'l'
-		}
-		return r
-	}, norm.NFKD.String(text))
-	return norm.NFC.String(strings.ReplaceAll(bare, "ß", "ss"))
 }

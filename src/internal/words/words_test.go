@@ -73,3 +73,47 @@ func TestTrivial(t *testing.T) {
 		}
 	}
 }
+
+func TestFormsOfAWordMeet(t *testing.T) {
+	seen := map[string]bool{}
+	for _, forms := range [][]string{
+		{"миграция", "миграции", "Миграцию", "миграций", "миграциями"},
+		{"ошибка", "ошибок", "ошибками"},
+		{"настройка", "настроек", "настройки"},
+		{"система", "систем", "системой"},
+		{"база", "базы", "базой", "баз"},
+		{"платёж", "платежи", "платежей"},
+		{"новый", "новая", "новых", "новыи\u0306"},
+		{"пользователь", "пользователей", "пользователям"},
+		{"список", "списка", "списке"},
+		{"كَتَبَ", "كتب", "كـتـب"},
+		{"إِعْدَادَات", "اعدادات", "إعدادات"},
+		{"שָׁלוֹם", "שלום"},
+		{"ｒｅｔｒｙ！", "「retry」", "（retries）。"},
+	} {
+		want := Terms(forms[0])
+		if len(want) != 1 || seen[want[0]] {
+			t.Fatalf("Terms(%q) = %q", forms[0], want)
+		}
+		seen[want[0]] = true
+		for _, form := range forms {
+			word := slices.Collect(Split(form))[0]
+			if !slices.Equal(Terms(form), want) || !StemsTo(word, want[0]) {
+				t.Errorf("Terms(%q) = %q, want %q", form, Terms(form), want)
+			}
+		}
+	}
+}
+
+func TestPaths(t *testing.T) {
+	for text, want := range map[string][]string{
+		"see @./src/a.go:12, (b.md) and https://x.test/c": {"src/a.go", "b.md"},
+		"请看（src/a.go），然后：b.md。":                           {"src/a.go", "b.md"},
+		"修改src/a.go的注释":                                   {"src/a.go"},
+		"「文档/说明.md」、“c.py”？":                              {"文档/说明.md", "c.py"},
+	} {
+		if got := Paths(text); !slices.Equal(got, want) {
+			t.Errorf("Paths(%q) = %q, want %q", text, got, want)
+		}
+	}
+}
