@@ -81,14 +81,15 @@ func (e Env) folder(variable, underHome string) string {
 
 func (e Env) first(names ...string) string {
 	for _, name := range names {
-		if v := strings.TrimSpace(e.Getenv(name)); v != "" {
-			return v
+		value := strings.TrimSpace(e.Getenv(name))
+		if value != "" {
+			return value
 		}
 	}
 	return ""
 }
 
 func (e Env) on(names ...string) bool {
-	v, _ := parseSwitch(e.first(names...))
+	v, _ := parseSwitch(unquote(e.first(names...)))
 	return v
 }

@@ -18,7 +18,10 @@ type Key struct {
 // Keys lists every setting, bound to s.
 func (s *Settings) Keys() []Key {
 	return []Key{
-		{"mode", "auto learns and recalls, manual stores only what is asked for, read-only only recalls", (*string)(&s.Mode), []string{"auto", "manual", "read-only", "off"}},
+		{
+			"mode", "auto learns and recalls, manual stores only what is asked for, read-only only recalls",
+			(*string)(&s.Mode), []string{"auto", "manual", "read-only", "off"},
+		},
 		{"auto_save_commands", "record commands that passed, and fixes", &s.AutoSaveCommands, nil},
 		{"auto_save_task_summaries", "record a summary of each session, and its open todos", &s.AutoSaveTaskSummaries, nil},
 		{"auto_compress", "turn transcripts into episodes, decisions and constraints", &s.AutoCompress, nil},
@@ -51,9 +54,11 @@ func (s *Settings) Keys() []Key {
 
 // Key finds a setting by name, in any letter case and with - for _.
 func (s *Settings) Key(name string) (Key, error) {
-	keys := s.Keys()
-	if i := slices.IndexFunc(keys, func(k Key) bool { return k.Name == keyName(name) }); i >= 0 {
-		return keys[i], nil
+	wanted := keyName(name)
+	for _, key := range s.Keys() {
+		if key.Name == wanted {
+			return key, nil
+		}
 	}
 	return Key{}, fmt.Errorf("unknown setting %q: `carryover config` lists them", name)
 }
@@ -88,12 +93,16 @@ func (k Key) Value() any {
 
 // set reads text into the key. A list grows: no later source can lift an exclude.
 func (k Key) set(text string) error {
+	if list, ok := k.value.(*[]string); ok {
+		patterns, err := readPatterns(text)
+		*list = append(*list, patterns...)
+		return err
+	}
 	text = strings.TrimSpace(text)
+	if len(strings.Fields(text)) == 1 || !strings.ContainsAny(unquote(text), quotes) { // a command can quote its own words
+		text = unquote(text)
+	}
 	switch v := k.value.(type) {
-	case *[]string:
-		if text != "" {
-			*v = append(*v, text)
-		}
 	case *bool:
 		on, ok := parseSwitch(text)
 		if !ok {

@@ -1,11 +1,8 @@
 package config
 
 import (
-	"errors"
 	"fmt"
-	"io/fs"
 	"path/filepath"
-	"slices"
 	"strings"
 )
 
@@ -18,42 +15,52 @@ const RepositoryFile = ".carryover/config.yaml"
 // still applies.
 func Load(env Env, p Place) Settings {
 	s := defaults()
-	s.fail(s.loadUser(env, p))
-	s.fail(s.loadVariables(env))
+	s.loadUser(env, p)
+	s.loadVariables(env)
 	if len(p.Dirs) > 0 {
-		s.fail(s.loadRepository(filepath.Join(p.Dirs[0], filepath.FromSlash(RepositoryFile))))
+		s.loadRepository(filepath.Join(p.Dirs[0], filepath.FromSlash(RepositoryFile)))
 	}
 	s.locateVault(env)
 	return s
 }
 
+// fail keeps the first error.
 func (s *Settings) fail(err error) {
-	if s.Broken == nil && !errors.Is(err, fs.ErrNotExist) {
+	if s.Broken == nil {
 		s.Broken = err
 	}
 }
 
-func (s *Settings) loadUser(env Env, p Place) error {
+func (s *Settings) loadUser(env Env, p Place) {
 	path := env.SettingsFile()
 	entries, err := readEntries(path)
+	s.fail(err)
 	// General entries apply first, wherever the projects stand in the file.
-	slices.SortStableFunc(entries, func(a, b entry) int { return min(len(a.project), 1) - min(len(b.project), 1) })
 	for _, e := range entries {
-		target := s
-		if e.project != "" && !p.matches(env, e.project) {
-			other := defaults() // checked all the same, so that a slip shows at once
-			target = &other
-		}
-		if bad := target.apply(e, path); err == nil {
-			err = bad
+		if e.project == "" {
+			s.fail(s.apply(e, path))
 		}
 	}
-	return err
+	for _, e := range entries {
+		switch {
+		case e.project == "":
+		case p.matches(env, e.project):
+			s.fail(s.apply(e, path))
+		default:
+			other := defaults() // checked all the same, so that a slip shows at once
+			s.fail(other.apply(e, path))
+		}
+	}
 }
 
 func (s *Settings) apply(e entry, path string) error {
 	key, err := s.Key(e.key)
-	if err == nil {
+	if err != nil {
+		return fmt.Errorf("%s, line %d: %w", path, e.line, err)
+	}
+	if e.isOnePattern() {
+		err = s.addPattern(e.value)
+	} else {
 		err = key.set(e.value)
 	}
 	if err != nil {
@@ -63,22 +70,34 @@ func (s *Settings) apply(e entry, path string) error {
 	return nil
 }
 
-func (s *Settings) loadVariables(env Env) error {
-	var errs []error
+// isOnePattern reports whether the user marked off one exclude entry, whose
+// commas and dashes then belong to its name. After a slash or a pattern they cannot.
+func (e entry) isOnePattern() bool {
+	if keyName(e.key) != "exclude" || !e.listed || !e.quoted || e.value == "" || e.value != unquote(e.value) {
+		return false
+	}
+	pieces := splitList(e.value)
+	return len(pieces) < 2 || !strings.HasSuffix(pieces[0], "/") && !strings.Contains(pieces[0], "*")
+}
+
+func (s *Settings) addPattern(text string) error {
+	pattern, err := cleanPattern(strings.TrimRight(text, separators))
+	if err != nil {
+		return err
+	}
+	s.Exclude = append(s.Exclude, pattern)
+	return nil
+}
+
+func (s *Settings) loadVariables(env Env) {
 	for _, key := range s.Keys() {
 		name := key.Variable()
 		text := env.first(name)
 		if text == "" {
 			continue
 		}
-		values := []string{text}
-		if key.Name == "exclude" {
-			values = strings.Split(text, ",")
-		}
-		for _, v := range values {
-			if err := key.set(v); err != nil {
-				errs = append(errs, fmt.Errorf("%s: %w", name, err))
-			}
+		if err := key.set(text); err != nil {
+			s.fail(fmt.Errorf("%s: %w", name, err))
 		}
 		s.Origins[key.Name] = name
 	}
@@ -86,28 +105,31 @@ func (s *Settings) loadVariables(env Env) error {
 		s.AutoCompress = false
 		s.Origins["auto_compress"] = "DISABLE_AUTO_COMPRESSION"
 	}
-	return errors.Join(errs...)
 }
 
 // loadRepository takes only what narrows the user's settings. Anything else,
 // such as a command, URL or path, is ignored: a cloned repository is not trusted.
-func (s *Settings) loadRepository(path string) error {
+func (s *Settings) loadRepository(path string) {
 	entries, err := readEntries(path)
+	s.fail(err)
 	for _, e := range entries {
 		asked := defaults()
-		if bad := asked.apply(e, path); bad != nil {
-			err = errors.Join(err, bad)
-		} else if s.restrict(keyName(e.key), &asked) {
+		if err := asked.apply(e, path); err != nil {
+			s.fail(err)
+			continue
+		}
+		if s.restrict(keyName(e.key), &asked) {
 			s.Origins[keyName(e.key)] = path
 		}
 	}
-	return err
 }
 
+// restrict takes over one known key of asked, if that narrows the settings.
 func (s *Settings) restrict(name string, asked *Settings) bool {
 	mine, _ := s.Key(name)
 	theirs, _ := asked.Key(name)
-	switch value := theirs.Value(); {
+	value := theirs.Value()
+	switch {
 	case name == "mode":
 		s.Mode = s.Mode.stricter(asked.Mode)
 		return s.Mode == asked.Mode

@@ -4,9 +4,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
-
-	"github.com/bmatcuk/doublestar/v4"
 )
 
 // Mode says how much carryover does unasked.
@@ -112,74 +109,6 @@ func defaults() Settings {
 		Ollama:                Ollama{URL: "http://127.0.0.1:11434", Model: "qwen2.5-coder:7b", NumCtx: 8192, KeepAlive: "5m"},
 		Origins:               map[string]string{},
 	}
-}
-
-// Place is the project for which settings are wanted.
-type Place struct {
-	Name string
-	// Dirs are the folders that stand for it: its checkout first, then the
-	// main repository and the session's folder where those differ.
-	Dirs []string
-}
-
-// Excludes reports whether an exclude entry names the project.
-func (s Settings) Excludes(env Env, p Place) bool {
-	return slices.ContainsFunc(s.Exclude, func(pattern string) bool { return p.matches(env, pattern) })
-}
-
-// ExcludesFile reports whether an exclude entry covers a file, given by its
-// path inside the checkout at root or by an absolute one. As in .gitignore, a
-// relative pattern matches at any depth and a folder covers all below it.
-func (s Settings) ExcludesFile(env Env, root, file string) bool {
-	return slices.ContainsFunc(s.Exclude, func(pattern string) bool {
-		if !anchored(pattern) {
-			return covers("**/"+strings.TrimPrefix(pattern, "./"), file)
-		}
-		if filepath.IsAbs(file) {
-			return covers(env.Abs(pattern), file)
-		}
-		return covers(env.Abs(pattern), filepath.Join(root, file)) || covers(pattern, file)
-	})
-}
-
-func (p Place) matches(env Env, pattern string) bool {
-	if covers(strings.ToLower(pattern), strings.ToLower(p.Name)) {
-		return true
-	}
-	var patterns []string
-	switch {
-	case anchored(pattern):
-		patterns = append(patterns, env.Abs(pattern))
-		base, rest := doublestar.SplitPattern(filepath.ToSlash(patterns[0]))
-		if real, err := filepath.EvalSymlinks(filepath.Join(base, rest)); err == nil {
-			patterns = append(patterns, real)
-		} else if real, err := filepath.EvalSymlinks(base); err == nil {
-			patterns = append(patterns, filepath.Join(real, rest))
-		}
-	case strings.HasPrefix(pattern, "**/"), strings.HasPrefix(pattern, "*/"):
-		patterns = append(patterns, "**/"+pattern)
-	}
-	for _, dir := range p.Dirs {
-		if slices.ContainsFunc(patterns, func(pattern string) bool { return covers(pattern, dir) }) {
-			return true
-		}
-	}
-	return false
-}
-
-func anchored(pattern string) bool {
-	return strings.HasPrefix(pattern, "~") || strings.HasPrefix(pattern, "/") || filepath.IsAbs(pattern)
-}
-
-// covers reports whether pattern matches path or a folder above it.
-func covers(pattern, path string) bool {
-	pattern = strings.Trim(filepath.ToSlash(pattern), "/")
-	path = strings.Trim(filepath.ToSlash(path), "/")
-	if strings.HasPrefix(path+"/", pattern+"/") {
-		return true
-	}
-	ok, _ := doublestar.Match(pattern+"/**", path)
-	return ok
 }
 
 func (s *Settings) locateVault(env Env) {

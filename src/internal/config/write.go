@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io/fs"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/goccy/go-yaml"
@@ -19,16 +18,7 @@ var ErrBadValue = errors.New("not set")
 // Set writes one key into the user's settings file, keeping its other keys and
 // its comments. A list is replaced by the values given.
 func Set(env Env, name string, values []string) error {
-	s := defaults()
-	key, err := s.Key(name)
-	if _, list := key.value.(*[]string); err == nil && !list && len(values) != 1 {
-		err = fmt.Errorf("%s takes one value", key.Name)
-	}
-	for _, value := range values {
-		if err == nil {
-			err = key.set(value)
-		}
-	}
+	key, err := keyWithValue(name, values)
 	if err != nil {
 		return fmt.Errorf("%w: %w", ErrBadValue, err)
 	}
@@ -37,43 +27,70 @@ func Set(env Env, name string, values []string) error {
 		path = target
 	}
 	text, err := textfile.Read(path, maxSettingsBytes)
-	if err == nil {
-		_, err = parseEntries(path, text)
+	if errors.Is(err, fs.ErrNotExist) {
+		err = checkMisnamed(path)
 	}
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return err
-	}
-	var tree yaml.MapSlice
-	comments := yaml.CommentMap{}
-	if err := yaml.UnmarshalWithOptions([]byte(text), &tree, yaml.UseOrderedMap(), yaml.CommentToMap(comments)); err != nil {
-		return fmt.Errorf("%s: %w", path, err)
-	}
-	content, err := yaml.MarshalWithOptions(put(tree, key.Name, key.Value()), yaml.WithComment(comments), yaml.IndentSequence(true))
 	if err != nil {
 		return err
 	}
-	if len(tree) == 0 && strings.TrimSpace(text) != "" { // nothing but comments
-		content = []byte(strings.TrimRight(text, "\n") + "\n" + string(content))
+	if _, err := parseEntries(path, text); err != nil {
+		return err
+	}
+	content, err := withKey(text, key)
+	if err != nil {
+		return fmt.Errorf("rewrite %s: %w", path, err)
 	}
 	return textfile.Write(path, content)
 }
 
+func keyWithValue(name string, values []string) (Key, error) {
+	s := defaults()
+	key, err := s.Key(name)
+	if err != nil {
+		return Key{}, err
+	}
+	_, isList := key.value.(*[]string)
+	if !isList && len(values) != 1 {
+		return Key{}, fmt.Errorf("%s takes one value", key.Name)
+	}
+	// Together, because a shell cuts [a/, b/] into two words.
+	return key, key.set(strings.Join(values, "\n"))
+}
+
+// withKey is a settings file's text with one key set.
+func withKey(text string, key Key) ([]byte, error) {
+	var tree yaml.MapSlice
+	comments := yaml.CommentMap{}
+	if err := yaml.UnmarshalWithOptions([]byte(text), &tree, yaml.UseOrderedMap(), yaml.CommentToMap(comments)); err != nil {
+		return nil, err
+	}
+	content, err := yaml.MarshalWithOptions(put(tree, key.Name, key.Value()), yaml.WithComment(comments), yaml.IndentSequence(true))
+	if err != nil {
+		return nil, err
+	}
+	if len(tree) == 0 && strings.TrimSpace(text) != "" { // nothing but comments
+		content = []byte(strings.TrimRight(text, "\n") + "\n" + string(content))
+	}
+	return content, nil
+}
+
 // put sets a dotted key, whether the file spells it dotted or nested.
 func put(tree yaml.MapSlice, name string, value any) yaml.MapSlice {
-	find := func(name string) int {
-		return slices.IndexFunc(tree, func(item yaml.MapItem) bool { return keyName(fmt.Sprint(item.Key)) == name })
-	}
-	if i := find(name); i >= 0 {
-		tree[i].Value = value
-		return tree
+	for i, item := range tree {
+		if keyName(fmt.Sprint(item.Key)) == name {
+			tree[i].Value = value
+			return tree
+		}
 	}
 	section, rest, nested := strings.Cut(name, ".")
 	if !nested {
 		return append(tree, yaml.MapItem{Key: name, Value: value})
 	}
 	var inner yaml.MapSlice
-	if i := find(section); i >= 0 {
-		inner, _ = tree[i].Value.(yaml.MapSlice)
+	for _, item := range tree {
+		if keyName(fmt.Sprint(item.Key)) == section {
+			inner, _ = item.Value.(yaml.MapSlice)
+		}
 	}
 	return put(tree, section, put(inner, rest, value))
 }

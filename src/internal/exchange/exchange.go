@@ -44,10 +44,11 @@ func Is(path string) bool {
 		return false
 	}
 	defer file.Close()
-	lines := scanner(file)
+	lines := textfile.Lines(file, MaxLine)
 	for tries := 0; tries < 20 && lines.Scan(); {
 		var probe struct{ Type, Kind, Text *json.RawMessage }
-		line := bytes.TrimSpace(lines.Bytes())
+		// Without its NUL bytes, an export in unmarked UTF-16 is recognised, and then refused by name.
+		line := bytes.TrimSpace(bytes.ReplaceAll(lines.Bytes(), []byte{0}, nil))
 		if json.Unmarshal(line, &probe) != nil {
 			// A broken export must be reported by line, not passed over as a transcript.
 			if bytes.Contains(line, []byte(`"kind"`)) && !bytes.Contains(line, []byte(`"type"`)) {
@@ -72,12 +73,6 @@ func opensWithKind(path string) bool {
 	return bytes.Contains(start, []byte(`"kind"`)) && !bytes.Contains(start, []byte(`"type"`))
 }
 
-func scanner(file io.Reader) *bufio.Scanner {
-	lines := bufio.NewScanner(textfile.Reader(file))
-	lines.Buffer(nil, MaxLine)
-	return lines
-}
-
 // ReadFile reads a whole export. check sees each memory; the first line that
 // fails, there or here, is named in the error. A time without a zone is taken
 // in now's, and a missing one is now.
@@ -90,7 +85,8 @@ func ReadFile(path string, now time.Time, check func(memory.Memory) error) ([]me
 	var memories []memory.Memory
 	type first struct{ line, index int }
 	seen := map[string]first{}
-	lines, number := scanner(file), 0
+	lines := textfile.Lines(file, MaxLine)
+	number := 0
 	fail := func(cause error) error {
 		return fmt.Errorf("%s, line %d: %w. Nothing was imported; correct that line and run it again", path, number, cause)
 	}
@@ -120,6 +116,9 @@ func ReadFile(path string, now time.Time, check func(memory.Memory) error) ([]me
 }
 
 func parse(line []byte, now time.Time) (m memory.Memory, err error) {
+	if err := textfile.Check(line); err != nil {
+		return m, err
+	}
 	var r record
 	if line[0] != '{' {
 		return m, errors.New("expected one JSON object on each line")

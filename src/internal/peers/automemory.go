@@ -2,6 +2,7 @@ package peers
 
 import (
 	"cmp"
+	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -46,6 +47,10 @@ func readAutoMemory(dir string) (*Haul, error) {
 			return nil
 		}
 		text, err := textfile.Read(filepath.Join(dir, name), maxNoteBytes)
+		if errors.Is(err, textfile.ErrNotUTF8) {
+			h.Skipped["not saved as UTF-8: "+name]++
+			return nil
+		}
 		if err == nil {
 			h.takeNote(home, name, text, info.ModTime().UTC().Truncate(time.Second))
 		}
@@ -70,9 +75,8 @@ func (h *Haul) takeNote(home Project, name, text string, modified time.Time) {
 	}
 	text = secret.Redact(text) // before the split, since <private> may span sections
 	item := Item{memory.Memory{Kind: memory.Fact, CreatedAt: modified}, home}
-	rest, opened := strings.CutPrefix(strings.TrimSpace(text), "---")
-	header, body, closed := strings.Cut(rest, "\n---")
-	if !opened || !closed {
+	header, body, found := textfile.Frontmatter(strings.TrimSpace(text))
+	if !found {
 		for _, section := range h.sections(text) {
 			item.Text = section
 			h.take(item, memory.MaxText, name, memory.OneLine(section))

@@ -59,7 +59,7 @@ func fromEngram(all foreign.Engram) *Haul {
 		}
 		return Item{memory.Memory{
 			Kind: engramKind(e.Type), Text: lines(e.Title, e.Content), SessionID: e.Session,
-			CreatedAt: parseDate(e.CreatedAt), LastSeen: parseDate(e.UpdatedAt), Global: strings.EqualFold(e.Scope, "personal"),
+			CreatedAt: parseDate(e.CreatedAt), LastSeen: parseDate(e.UpdatedAt), Global: isPersonal(e.Scope),
 		}, home}
 	}
 	for _, o := range all.Observations {
@@ -75,6 +75,12 @@ func fromEngram(all foreign.Engram) *Haul {
 		h.takePrompt(item, "prompt", string(p.ID), item.CreatedAt.String())
 	}
 	return h
+}
+
+// isPersonal reports whether a scope reaches past one project.
+func isPersonal(scope string) bool {
+	scope = strings.ToLower(strings.TrimSpace(scope))
+	return scope == "personal" || scope == "global"
 }
 
 func engramKind(observed string) memory.Kind {

@@ -128,9 +128,8 @@ func read(file string, modified time.Time) (Shared, error) {
 	if err != nil {
 		return Shared{}, err
 	}
-	opening, rest, _ := strings.Cut(strings.TrimLeft(text, " \t\n"), "\n")
-	head, body, closed := strings.Cut("\n"+rest, "\n---")
-	if strings.TrimSpace(opening) != "---" || !closed {
+	head, body, found := textfile.Frontmatter(strings.TrimSpace(text))
+	if !found {
 		return Shared{}, errors.New("it has no frontmatter; start it with ---, kind: decision, ---")
 	}
 	var raw map[string]any

@@ -2,30 +2,81 @@
 package textfile
 
 import (
+	"bufio"
 	"bytes"
+	"errors"
 	"fmt"
 	"io"
 	"os"
 	"path/filepath"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/natefinch/atomic"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 )
 
-// Reader decodes r as UTF-8, or as what its byte order mark names.
+// ErrNotUTF8 says that a text is in another encoding. Which one cannot be told
+// from its bytes, so it is not guessed.
+var ErrNotUTF8 = errors.New("it is not UTF-8 text (it may be Windows-1252 or another old encoding); save it as UTF-8")
+
+// Reader drops a byte order mark, and turns the UTF-16 that one announces into UTF-8.
 func Reader(r io.Reader) io.Reader {
-	return transform.NewReader(r, unicode.BOMOverride(unicode.UTF8.NewDecoder()))
+	return transform.NewReader(r, unicode.BOMOverride(transform.Nop))
 }
 
-// Decode turns a file's bytes into valid UTF-8 with LF line ends.
+// Check returns ErrNotUTF8 unless line is text. A NUL byte is valid UTF-8, but
+// it is the sign of a binary file or of UTF-16 without a byte order mark.
+func Check(line []byte) error {
+	if !utf8.Valid(line) || bytes.IndexByte(line, 0) >= 0 {
+		return ErrNotUTF8
+	}
+	return nil
+}
+
+// Lines scans r by lines of at most limit bytes, which may end in LF, CRLF or
+// CR. The caller should Check each.
+func Lines(r io.Reader, limit int) *bufio.Scanner {
+	lines := bufio.NewScanner(Reader(r))
+	lines.Buffer(nil, limit)
+	lines.Split(splitLines)
+	return lines
+}
+
+func splitLines(data []byte, atEOF bool) (advance int, line []byte, err error) {
+	end := bytes.IndexAny(data, "\r\n")
+	endsInLoneCR := end >= 0 && end+1 < len(data) && data[end] == '\r' && data[end+1] != '\n'
+	if endsInLoneCR {
+		return end + 1, data[:end], nil
+	}
+	return bufio.ScanLines(data, atEOF)
+}
+
+// Decode turns a file's bytes into UTF-8 with LF line ends. If they are in
+// another encoding, the error wraps ErrNotUTF8 and names the first such line.
+// The text is returned even then, with U+FFFD for what could not be read.
 func Decode(raw []byte) (string, error) {
-	text, _, err := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), raw)
-	return strings.ReplaceAll(strings.ReplaceAll(string(text), "\r\n", "\n"), "\r", "\n"), err
+	decoded, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), raw)
+	if err != nil {
+		return "", fmt.Errorf("decode the text: %w", err)
+	}
+	text := strings.ReplaceAll(string(decoded), "\r\n", "\n")
+	text = strings.ReplaceAll(text, "\r", "\n")
+	if Check(decoded) == nil {
+		return text, nil
+	}
+	number := 0
+	for line := range strings.Lines(text) {
+		number++
+		if Check([]byte(line)) != nil {
+			break
+		}
+	}
+	return strings.ToValidUTF8(text, "\uFFFD"), fmt.Errorf("line %d: %w", number, ErrNotUTF8)
 }
 
-// Read decodes the regular file at path. One over limit bytes is refused unread.
+// Read is Decode for the regular file at path. One over limit bytes is refused unread.
 func Read(path string, limit int64) (string, error) {
 	info, err := os.Stat(path)
 	switch {
@@ -40,7 +91,11 @@ func Read(path string, limit int64) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return Decode(raw)
+	text, err := Decode(raw)
+	if err != nil {
+		return text, fmt.Errorf("%s, %w", path, err)
+	}
+	return text, nil
 }
 
 // Write replaces the file at path in one step. A new file, and any new folder

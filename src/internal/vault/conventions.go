@@ -64,8 +64,8 @@ func likely(path string) bool {
 }
 
 func (v Vault) convention(path string) (Note, bool) {
-	text, err := textfile.Read(v.Abs(path), maxScannedBytes)
-	if err != nil || !strings.Contains(strings.ToLower(text), "convention/") {
+	text, _ := textfile.Read(v.Abs(path), maxScannedBytes) // the build reports what cannot be read
+	if !strings.Contains(strings.ToLower(text), "convention/") {
 		return Note{}, false
 	}
 	note := v.Read(path).Parse()

@@ -11,6 +11,7 @@ import (
 
 	"carryover/src/internal/memory"
 	"carryover/src/internal/secret"
+	"carryover/src/internal/textfile"
 )
 
 // The YAML parser's time and memory grow with the square of the nesting.
@@ -23,27 +24,20 @@ const fence = "---"
 
 // split parts a note's frontmatter from its body.
 func (n *Note) split(text string) (front, body string) {
-	first, rest, _ := strings.Cut(text, "\n")
-	if !isFence(first) {
-		if start := strings.TrimLeft(text, " \t\n"); strings.HasPrefix(start, "---\n") && startsWithProperty(start[4:]) {
-			n.report("its frontmatter is not on the first line, so Obsidian reads it as text; remove what is above it")
-		}
-		return "", text
+	front, body, found := textfile.Frontmatter(text)
+	if found {
+		return front, body
 	}
-	end := 0
-	for line := range strings.Lines(rest) {
-		if isFence(line) {
-			return rest[:end], rest[end+len(line):]
-		}
-		end += len(line)
-	}
-	if startsWithProperty(rest) {
+	first, rest, _ := strings.Cut(strings.TrimSpace(text), "\n")
+	switch {
+	case strings.TrimSpace(first) != fence || !startsWithProperty(rest):
+	case strings.HasPrefix(text, fence):
 		n.report("its frontmatter is never closed; add a line of --- after it")
+	default:
+		n.report("its frontmatter is not on the first line, so Obsidian reads it as text; remove what is above it")
 	}
 	return "", text
 }
-
-func isFence(line string) bool { return strings.TrimRight(line, " \t\n") == fence }
 
 func startsWithProperty(text string) bool {
 	key, _, found := strings.Cut(text, ":")

@@ -108,9 +108,9 @@ func (e Entry) after(f *os.File) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	existing, err := textfile.Decode(raw)
-	if err != nil || e.Key != "" && strings.Contains(existing, markOpening+memory.NewID(e.Key)) {
-		return nil, err
+	existing, _ := textfile.Decode(raw) // the marks are ASCII, which any encoding keeps
+	if e.Key != "" && strings.Contains(existing, markOpening+memory.NewID(e.Key)) {
+		return nil, nil
 	}
 	text := e.markdown()
 	switch {

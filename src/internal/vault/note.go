@@ -60,7 +60,7 @@ type Note struct {
 // Source is a note's file, read and not yet parsed.
 type Source struct {
 	Path string
-	// Hash is the SHA-256 of the text. It is empty if Problem is set.
+	// Hash is the SHA-256 of the text. It is empty if none could be read.
 	Hash    string
 	Problem string
 	text    string
@@ -69,7 +69,10 @@ type Source struct {
 // Read loads the note at path. A file that cannot be used has a Problem.
 func (v Vault) Read(path string) Source {
 	text, err := textfile.Read(v.Abs(path), MaxNoteBytes)
-	if err != nil {
+	problem := ""
+	if errors.Is(err, textfile.ErrNotUTF8) {
+		problem = "it is not saved as UTF-8, so some of its letters cannot be searched; save it as UTF-8"
+	} else if err != nil {
 		if info, statErr := os.Stat(v.Abs(path)); statErr == nil && info.Size() > MaxNoteBytes {
 			return Source{Path: path, Problem: "it is over 10 MB, so only its name is indexed; split it"}
 		}
@@ -78,7 +81,7 @@ func (v Vault) Read(path string) Source {
 	if strings.Contains(text, "\x00") {
 		return Source{Path: path, Problem: "it holds binary data, so only its name is indexed; save it as UTF-8 text"}
 	}
-	return Source{Path: path, Hash: fmt.Sprintf("%x", sha256.Sum256([]byte(text))), text: text}
+	return Source{Path: path, Hash: fmt.Sprintf("%x", sha256.Sum256([]byte(text))), Problem: problem, text: text}
 }
 
 func unreadable(err error) string {
