@@ -8,6 +8,8 @@ require (
 	github.com/charmbracelet/log v1.0.0
 	github.com/chromedp/cdproto v0.161.4
 	github.com/chromedp/chromedp v0.24.8
+	github.com/djherbis/times v1.6.0
+	github.com/go-git/gcfg/v2 v2.0.3
 	github.com/goccy/go-json v0.12.0
 	github.com/goccy/go-yaml v1.19.2
 	github.com/gofrs/flock v0.13.2

@@ -17,7 +17,6 @@ func (m *machine) repository(dir string) *machine {
 	return r
 }
 
-// Row 8.
 func TestAProjectIsItsRepository(t *testing.T) {
 	t.Parallel()
 	m := newMachine(t)
@@ -69,12 +68,11 @@ func TestASessionStaysInTheProjectWhereItStarted(t *testing.T) {
 	wantTexts(t, m.list("--kind", "episode"), "Compare with the other repository\n→ They are alike.")
 	wantTexts(t, elsewhere.list())
 	// Claude's own shell, after a cd, is not told where the session began.
-	if below := m.in(filepath.Join(m.project, "sub")); len(below.with("CLAUDECODE=1").list()) == 0 || len(below.list()) != 0 {
-		t.Error("only Claude's shell should take a subfolder outside git for the project")
+	if below := m.in(filepath.Join(m.project, "sub")); len(below.with("CLAUDECODE=1").list()) == 0 || len(below.list()) == 0 {
+		t.Error("a subfolder outside git should be a part of the project")
 	}
 }
 
-// Rows 8 and 9.
 func TestWhereMemoryIsKept(t *testing.T) {
 	t.Parallel()
 	m := newMachine(t)

@@ -1,4 +1,4 @@
-// Package cli is the door for a person at a terminal.
+// Package cli is the command line. Each command reads its arguments, calls one verb and words the answer.
 package cli
 
 import (
@@ -92,7 +92,8 @@ func usagef(cmd *cli.Command, format string, args ...any) error {
 
 // wantArgs checks the number of arguments; most is -1 for any number.
 func wantArgs(cmd *cli.Command, least, most int) error {
-	switch n := cmd.NArg(); {
+	n := cmd.NArg()
+	switch {
 	case n < least:
 		return usagef(cmd, "%s needs %s", cmd.Name, cmd.ArgsUsage)
 	case most >= 0 && n > most:
@@ -126,12 +127,23 @@ func (a *app) inProject(create bool, least, most int, do action) cli.ActionFunc 
 		if err != nil {
 			return err
 		}
+		if err := a.keepClaudeOut(cmd, w); err != nil {
+			return err
+		}
 		w.Warn = a.warn
 		if broken := w.Settings.Broken; broken != nil && !create && cmd.Name != "status" && cmd.Name != "config" {
 			a.warn("the settings cannot be read: " + broken.Error())
 		}
 		return errors.Join(w.Mending(func() error { return do(cmd, w) }), w.Close())
 	}
+}
+
+// keepClaudeOut refuses Claude's shell a project that is off, when it asks for one with --project.
+func (a *app) keepClaudeOut(cmd *cli.Command, w *workspace.Workspace) error {
+	if a.env.Getenv("CLAUDECODE") == "" || cmd.String("project") == "" || cmd.Name == "status" || cmd.Name == "config" {
+		return nil
+	}
+	return w.MayReadFromOutside()
 }
 
 // warn writes to standard error. Messages can quote users' files.

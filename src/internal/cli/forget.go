@@ -20,7 +20,7 @@ func (a *app) forgetCommand() *cli.Command {
 			&cli.StringFlag{Name: "session", Usage: "all that the session with this `ID` taught"},
 			&cli.BoolFlag{Name: "all", Usage: "all of this project's memories"},
 			&cli.BoolFlag{Name: "global", Usage: "with --all, the personal memories instead"},
-			&cli.BoolFlag{Name: "yes", Aliases: []string{"y"}, Usage: "do not ask first"},
+			yesFlag(),
 		},
 		Action: a.reading(0, -1, func(cmd *cli.Command, w *workspace.Workspace) (err error) {
 			var n int

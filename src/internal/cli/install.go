@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -11,6 +10,7 @@ import (
 
 	"github.com/urfave/cli/v3"
 
+	"carryover/src/internal/datadir"
 	"carryover/src/internal/install"
 	"carryover/src/internal/project"
 	"carryover/src/internal/queue"
@@ -52,7 +52,7 @@ func (a *app) uninstallCommand() *cli.Command {
 		Name: "uninstall", Usage: "remove carryover's hooks from your settings and this project's",
 		Flags: []cli.Flag{
 			&cli.BoolFlag{Name: "purge", Usage: "also delete the memory of every project, and its backups"},
-			&cli.BoolFlag{Name: "yes", Aliases: []string{"y"}, Usage: "do not ask first"},
+			yesFlag(),
 			pathFlag(),
 		},
 		Action: a.inSettings(a.uninstall),
@@ -69,9 +69,12 @@ func (a *app) inSettings(do func(cmd *cli.Command, root string) error) cli.Actio
 		if a.env.Home == "" {
 			return errors.New("there is no home folder to find Claude Code's settings in; set HOME")
 		}
-		given := cmp.Or(cmd.String("path"), cmd.String("project"))
+		given := cmd.String("path")
 		if given == "" {
-			return do(cmd, project.Locate(a.env.Dir).Root)
+			given = cmd.String("project")
+		}
+		if given == "" {
+			return do(cmd, project.Load(a.env).WorkTree(a.env.Dir))
 		}
 		if info, err := os.Stat(a.env.Abs(given)); err == nil && info.IsDir() {
 			return do(cmd, a.env.Abs(given))
@@ -86,7 +89,8 @@ func (a *app) inSettings(do func(cmd *cli.Command, root string) error) cli.Actio
 func (a *app) addHooks(cmd *cli.Command, via install.Via, root string) error {
 	settings := install.SettingsFor(a.env, via, root)
 	if !slices.Contains(install.AllSettings(a.env, root), settings) {
-		return fmt.Errorf("%s is your own settings file, not a project's; run this in a project, or use `carryover install`", settings.Path)
+		return fmt.Errorf("%s is your own settings file, not a project's; run this in a project, or use `carryover install`",
+			settings.Path)
 	}
 	change, err := settings.Add(a.env, cmd.Bool("force"))
 	if err != nil {
@@ -112,34 +116,50 @@ func (a *app) printChange(what string, settings install.Settings, change install
 }
 
 func (a *app) uninstall(cmd *cli.Command, root string) error {
+	if !cmd.Bool("purge") {
+		err := a.removeHooks(root)
+		a.printf("Memory is kept; `carryover uninstall --purge` deletes it.\n")
+		return err
+	}
+	if err := datadir.Check(a.env); err != nil {
+		return fmt.Errorf("nothing was removed: %w", err)
+	}
 	data := a.env.DataDir() + " and " + a.env.BackupDir()
-	purge := cmd.Bool("purge")
-	if purge && !cmd.Bool("yes") && !a.confirm("Delete the memory of every project, in "+data+"? This cannot be undone.") {
+	if !cmd.Bool("yes") && !a.confirm("Delete the memory of every project, in "+data+"? This cannot be undone.") {
 		return errors.New("nothing was removed; answer y, or pass --yes")
 	}
-	var errs []error
+	// A settings file that cannot be changed does not keep the memory from being deleted.
+	hooksErr := a.removeHooks(root)
+	if err := a.purge(); err != nil {
+		return errors.Join(hooksErr, err)
+	}
+	a.printf("Deleted carryover's files in %s.\n", data)
+	return hooksErr
+}
+
+func (a *app) removeHooks(root string) error {
+	var failures []error
 	removed := false
 	for _, settings := range install.AllSettings(a.env, root) {
 		change, err := settings.Remove(a.env)
-		if errs = append(errs, err); change.Changed {
+		if err != nil {
+			failures = append(failures, err)
+		}
+		if change.Changed {
 			removed = true
 			a.printChange("Removed the hooks from", settings, change)
 		}
 	}
-	if !removed && errors.Join(errs...) == nil {
+	if len(failures) > 0 {
+		return errors.Join(failures...)
+	}
+	if !removed {
 		a.printf("There are no carryover hooks in your settings or this project's.\n")
 	}
-	if len(install.Find(a.env, root).Ways) > 0 && errors.Join(errs...) == nil {
+	if len(install.Find(a.env, root).Ways) > 0 {
 		a.warn("the plugin is still enabled; remove it with `claude plugin uninstall carryover@carryover`")
 	}
-	if !purge {
-		a.printf("Memory is kept; `carryover uninstall --purge` deletes it.\n")
-	} else if err := a.purge(); err != nil {
-		errs = append(errs, err)
-	} else {
-		a.printf("Deleted carryover's files in %s.\n", data)
-	}
-	return errors.Join(errs...)
+	return nil
 }
 
 // purge stops the workers first, or one would write its files anew.
@@ -147,7 +167,8 @@ func (a *app) purge() error {
 	ctx, cancel := context.WithTimeout(context.Background(), time.Minute)
 	defer cancel()
 	if queue.Stop(ctx, a.env) != nil {
-		return fmt.Errorf("no memory was deleted, because the jobs in %s could not be stopped within a minute; run this again", a.env.DataDir())
+		return fmt.Errorf("no memory was deleted, because the jobs in %s could not be stopped within a minute; run this again",
+			a.env.DataDir())
 	}
-	return install.Purge(a.env)
+	return datadir.Purge(a.env)
 }

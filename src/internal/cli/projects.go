@@ -1,23 +1,97 @@
 package cli
 
 import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+
 	"github.com/urfave/cli/v3"
 
+	"carryover/src/internal/organize"
 	"carryover/src/internal/workspace"
 )
 
 func (a *app) projectsCommand() *cli.Command {
+	flags := func(more ...cli.Flag) []cli.Flag {
+		return append(more, yesFlag(), &cli.BoolFlag{Name: "dry-run", Usage: "say what would be done, and change nothing"})
+	}
 	return &cli.Command{
-		Name: "projects", Usage: "list the projects that have memory", Flags: []cli.Flag{jsonFlag()},
-		Action: a.reading(0, 0, func(cmd *cli.Command, _ *workspace.Workspace) error {
-			projects := workspace.Projects(a.env)
-			if cmd.Bool("json") {
-				return a.printJSON(projects)
-			}
-			for _, p := range projects {
-				a.printf("%-24s %-36s %s\n", p.Name, p.ID, p.Dir)
-			}
+		Name: "projects", Usage: "list the projects that have memory, or rearrange them", Flags: []cli.Flag{jsonFlag()},
+		Description: "A project is given by its folder, its name or its id.",
+		Action:      a.reading(0, 0, a.listProjects),
+		Commands: []*cli.Command{
+			{
+				Name: "detach", Usage: "make a project of a folder that shares another's memory", ArgsUsage: "FOLDER",
+				Flags:  flags(&cli.BoolFlag{Name: "empty", Usage: "begin with no memory, and not with a copy"}),
+				Action: a.organizing(1, a.planDetach),
+			},
+			{
+				Name: "rename", Usage: "give a project another name", ArgsUsage: "PROJECT NAME", Flags: flags(),
+				Action: a.organizing(2, func(cmd *cli.Command, w *workspace.Workspace) (organize.Plan, error) {
+					return organize.Rename(w, cmd.Args().Get(1))
+				}),
+			},
+			{
+				Name: "remove", Usage: "delete a project's memory and backup", ArgsUsage: "PROJECT", Flags: flags(),
+				Action: a.organizing(1, func(_ *cli.Command, w *workspace.Workspace) (organize.Plan, error) {
+					return organize.Remove(w), nil
+				}),
+			},
+		},
+	}
+}
+
+func (a *app) listProjects(cmd *cli.Command, w *workspace.Workspace) error {
+	projects := w.Registry.All()
+	if cmd.Bool("json") {
+		infos := make([]workspace.ProjectInfo, len(projects))
+		for i, p := range projects {
+			infos[i] = w.InfoOf(p)
+		}
+		return a.printJSON(infos)
+	}
+	for _, p := range projects {
+		a.printf("%-24s %-36s %s\n", p.Name, p.ID, p.Root)
+	}
+	return nil
+}
+
+func (a *app) planDetach(cmd *cli.Command, w *workspace.Workspace) (organize.Plan, error) {
+	folder := cmd.Args().First()
+	if info, err := os.Stat(a.env.Abs(folder)); err != nil || !info.IsDir() {
+		return organize.Plan{}, usagef(cmd, "%s is not a folder; `carryover projects --json` lists each project's folders", folder)
+	}
+	return organize.Detach(w, cmd.Bool("empty"))
+}
+
+// organizing plans a change to the project that the first argument names, asks, and makes it.
+func (a *app) organizing(args int, plan func(*cli.Command, *workspace.Workspace) (organize.Plan, error)) cli.ActionFunc {
+	return func(_ context.Context, cmd *cli.Command) error {
+		if err := wantArgs(cmd, args, args); err != nil {
+			return err
+		}
+		w, err := organize.Open(a.env, cmd.Args().First())
+		if err != nil {
+			return err
+		}
+		defer w.Close()
+		w.Warn = a.warn
+		change, err := plan(cmd, w)
+		if err != nil {
+			return err
+		}
+		if cmd.Bool("dry-run") {
+			a.printf("Would %s.\n", change.What)
 			return nil
-		}),
+		}
+		if !cmd.Bool("yes") && !a.confirm(fmt.Sprintf("This will %s. Go on?", change.What)) {
+			return errors.New("nothing was changed; answer y, or pass --yes")
+		}
+		if err := change.Apply(); err != nil {
+			return err
+		}
+		a.printf("Done: %s.\n", change.What)
+		return nil
 	}
 }

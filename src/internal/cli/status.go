@@ -20,7 +20,9 @@ func (a *app) statusCommand() *cli.Command {
 		Name: "status", Usage: "say how carryover is doing here, and what to do about each problem", Flags: []cli.Flag{jsonFlag()},
 		Action: a.reading(0, 0, func(cmd *cli.Command, w *workspace.Workspace) error {
 			w.Warn = nil // it is all in the report
-			curate.Refresh(w)
+			if status.Thorough(w) {
+				curate.Refresh(w)
+			}
 			s := status.Read(w, hook.Names())
 			if cmd.Bool("json") {
 				return a.printJSON(s)

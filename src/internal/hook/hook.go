@@ -16,6 +16,7 @@ import (
 	"time"
 
 	"carryover/src/internal/config"
+	"carryover/src/internal/datadir"
 	"carryover/src/internal/logs"
 	"carryover/src/internal/queue"
 	"carryover/src/internal/recall"
@@ -145,6 +146,9 @@ func (c *call) run(args []string, in io.Reader) answer {
 	if err != nil {
 		c.log.Warn("hook ignored", "event", c.name, "why", err)
 		return answer{}
+	}
+	if err := datadir.Check(c.env); err != nil {
+		return c.refuseFolder(err)
 	}
 	if c.idle != nil && c.idle(&c.payload) {
 		status.NoteHookRun(c.env, c.name, false)

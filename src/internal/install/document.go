@@ -42,11 +42,13 @@ func parse(raw []byte) (*document, error) {
 		line := 1 + bytes.Count(raw[:max(fault.Offset-1, 0)], []byte("\n"))
 		return nil, fmt.Errorf("line %d is not plain JSON (UTF-8, no comments, no trailing commas): %w", line, fault)
 	}
-	var err error
-	if d.tree, err = hujson.Parse(raw); err != nil {
-		return nil, err
+	tree, err := hujson.Parse(raw)
+	if err != nil {
+		return nil, fmt.Errorf("read it as JSON: %w", err)
 	}
-	if d.root, _ = d.tree.Value.(*hujson.Object); d.root == nil {
+	d.tree = tree
+	d.root, _ = tree.Value.(*hujson.Object)
+	if d.root == nil {
 		return nil, errors.New("it is not a JSON object")
 	}
 	if len(d.root.Members) > 0 {
@@ -131,30 +133,27 @@ func (d *document) push(array *hujson.Array, depth int, entry group) error {
 // drop removes the children of an array or object that unwanted picks, and
 // reports whether that took the last of them.
 func drop(container hujson.ValueTrimmed, unwanted func(hujson.ValueTrimmed) bool) (emptied bool) {
-	var had, has int
-	var last *hujson.Value
-	var closing *hujson.Extra
 	switch c := container.(type) {
 	case *hujson.Array:
-		had, closing = len(c.Elements), &c.AfterExtra
-		c.Elements = slices.DeleteFunc(c.Elements, func(v hujson.Value) bool { return unwanted(v.Value) })
-		if has = len(c.Elements); has > 0 {
-			last = &c.Elements[has-1]
-		}
+		return dropFrom(&c.Elements, &c.AfterExtra, func(element *hujson.Value) *hujson.Value { return element }, unwanted)
 	case *hujson.Object:
-		had, closing = len(c.Members), &c.AfterExtra
-		c.Members = slices.DeleteFunc(c.Members, func(m hujson.ObjectMember) bool { return unwanted(m.Value.Value) })
-		if has = len(c.Members); has > 0 {
-			last = &c.Members[has-1].Value
-		}
+		return dropFrom(&c.Members, &c.AfterExtra, func(m *hujson.ObjectMember) *hujson.Value { return &m.Value }, unwanted)
 	}
-	switch has {
-	case had:
+	return false
+}
+
+// dropFrom is drop for either kind of child. closing is the space before the closing bracket.
+func dropFrom[T any](children *[]T, closing *hujson.Extra, valueOf func(*T) *hujson.Value, unwanted func(hujson.ValueTrimmed) bool) bool {
+	before := len(*children)
+	kept := slices.DeleteFunc(*children, func(child T) bool { return unwanted(valueOf(&child).Value) })
+	*children = kept
+	switch len(kept) {
+	case before:
 		return false
 	case 0:
 		*closing = nil
-	default:
-		last.AfterExtra = nil // hujson would write a trailing comma after it
+		return true
 	}
-	return has == 0
+	valueOf(&kept[len(kept)-1]).AfterExtra = nil // hujson would write a trailing comma after it
+	return false
 }

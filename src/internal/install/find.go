@@ -90,13 +90,15 @@ func (i *Installation) check(env config.Env, s Settings, commands map[string]str
 			i.problem("%s has no %s hook. Run `carryover %s`.", s.Path, e.name, repair)
 			return
 		}
-		if _, err := exec.LookPath(program); err != nil && s.Via == Project {
-			i.problem("The hooks in %s do nothing until carryover is on PATH. Put it there.", s.Path)
-			return
-		} else if err != nil {
-			i.problem("The hooks in %s call %s, which is gone. Run `carryover %s`.", s.Path, program, repair)
-			return
+		if _, err := exec.LookPath(program); err == nil {
+			continue
 		}
+		if s.Via == Project {
+			i.problem("The hooks in %s do nothing until carryover is on PATH. Put it there.", s.Path)
+		} else {
+			i.problem("The hooks in %s call %s, which is gone. Run `carryover %s`.", s.Path, program, repair)
+		}
+		return
 	}
 }
 

@@ -3,14 +3,13 @@
 package install
 
 import (
-	"cmp"
 	"path/filepath"
 	"strings"
 
 	"carryover/src/internal/config"
 )
 
-// event is a moment at which the client calls a hook.
+// event is an occasion on which the client calls a hook.
 type event struct {
 	name     string // the client's
 	argument string // ours, after `carryover hook`
@@ -56,10 +55,24 @@ const (
 	orElse      = "; cat >/dev/null"
 )
 
+// A hook that is added to an empty list or "hooks" object of the user's ends
+// with a shell comment that says so, and removing the hook then leaves it.
+const (
+	listWasThere  = " # uninstall keeps this list"
+	hooksWasThere = " # uninstall keeps the hooks key"
+)
+
+func withoutComment(command string) string {
+	return strings.TrimSuffix(strings.TrimSuffix(command, hooksWasThere), listWasThere)
+}
+
 // program is what personal hooks run. The launcher is preferred to the binary
 // that it started, which the next upgrades prune.
 func program(env config.Env) string {
-	return filepath.ToSlash(cmp.Or(env.Getenv("CARRYOVER_LAUNCHER"), env.Exe))
+	if launcher := env.Getenv("CARRYOVER_LAUNCHER"); launcher != "" {
+		return filepath.ToSlash(launcher)
+	}
+	return filepath.ToSlash(env.Exe)
 }
 
 func (e event) arguments(via Via) string { return " hook " + e.argument + " --via " + string(via) }
@@ -94,11 +107,14 @@ func (e event) group(command string) group {
 // programOf returns the program that a hook of ours runs, or "" for anyone
 // else's hook. A line that calls carryover and does more is the user's own.
 func programOf(env config.Env, command string) string {
-	command = strings.TrimSuffix(strings.TrimPrefix(strings.TrimPrefix(command, ifInstalled), inPlace), orElse)
+	command = strings.TrimPrefix(withoutComment(command), ifInstalled)
+	command = strings.TrimPrefix(command, inPlace)
+	command = strings.TrimSuffix(command, orElse)
 	for _, e := range events {
 		for _, via := range []Via{User, Project, Local} {
 			word, ok := strings.CutSuffix(command, e.arguments(via))
-			if path := unquote(word); ok && (path == program(env) || strings.HasPrefix(filepath.Base(path), "carryover")) {
+			path := unquote(word)
+			if ok && (path == program(env) || strings.HasPrefix(filepath.Base(path), "carryover")) {
 				return path
 			}
 		}

@@ -81,6 +81,8 @@ func TestAddThenRemoveRestoresEveryByte(t *testing.T) {
 		"one line":                     `{"model":"opus"}`,
 		"blank lines":                  "\n\n{\n\n    \"model\" : \"opus\"\n\n}\n\n",
 		"no keys":                      "{}\n",
+		"an empty list of the user's":  "{\n  \"hooks\": {\n    \"PreCompact\": []\n  }\n}\n",
+		"an empty hooks object":        "{\n  \"hooks\": {}\n}\n",
 		"a repeated key":               `{"hooks": {"Stop": []}, "hooks": {"Notification": []}}`,
 	} {
 		t.Run(name, func(t *testing.T) {

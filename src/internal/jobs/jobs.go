@@ -10,6 +10,7 @@ import (
 
 	"carryover/src/internal/config"
 	"carryover/src/internal/curate"
+	"carryover/src/internal/datadir"
 	"carryover/src/internal/distill"
 	"carryover/src/internal/embed"
 	"carryover/src/internal/learn"
@@ -22,6 +23,9 @@ import (
 
 // Work runs the jobs of the given lanes, and returns how many were done.
 func Work(env config.Env, foreground bool, lanes ...queue.Lane) (done int, err error) {
+	if err := datadir.Check(env); err != nil {
+		return 0, err
+	}
 	runner := queue.Runner{Env: env, Log: logs.New(env), Foreground: foreground, Do: func(ctx context.Context, job queue.Job) error {
 		w := workspace.ForJob(env, job)
 		defer w.Close()

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"carryover/src/internal/curate"
+	"carryover/src/internal/datadir"
 	"carryover/src/internal/stale"
 	"carryover/src/internal/store"
 	"carryover/src/internal/workspace"
@@ -20,7 +21,7 @@ const (
 
 // Upkeep bounds what grows, marks what has gone stale and makes the backups.
 func Upkeep(w *workspace.Workspace) error {
-	sweep(w)
+	datadir.Sweep(w.Env, ledgerAge)
 	for _, d := range []*workspace.Files{&w.Own, &w.Personal} {
 		st, err := w.Open(d, false)
 		if st == nil && err == nil {

@@ -13,7 +13,6 @@ import (
 
 	"carryover/src/internal/distill"
 	"carryover/src/internal/memory"
-	"carryover/src/internal/project"
 	"carryover/src/internal/queue"
 	"carryover/src/internal/secret"
 	"carryover/src/internal/store"
@@ -115,7 +114,7 @@ func newLesson(w *workspace.Workspace, path, dir string, asked bool) (lesson, er
 func Reducer(w *workspace.Workspace, dir string) distill.Reducer {
 	checkout := w.Project.Checkout
 	if dir != "" && dir != checkout.Spelled {
-		checkout = project.Locate(dir)
+		checkout = w.Registry.CheckoutAt(w.Project, dir)
 	}
 	return distill.Reducer{Checkout: checkout, Excluded: w.ExcludedFiles(checkout.Root)}
 }

@@ -86,7 +86,8 @@ func Files(env config.Env) []string {
 	entries, _ := os.ReadDir(dir)
 	var files []string
 	for _, e := range entries {
-		if ok, _ := filepath.Match("carryover*.log", e.Name()); ok {
+		rotated, _ := filepath.Match("carryover-????-??-??T??-??-??.???.log", e.Name())
+		if rotated || e.Name() == filepath.Base(Current(env)) {
 			files = append(files, filepath.Join(dir, e.Name()))
 		}
 	}

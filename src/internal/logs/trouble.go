@@ -31,7 +31,10 @@ func (l *Log) troubleFile(area, project string) string {
 
 func readTrouble(path string) (t Trouble, ok bool) {
 	content, err := os.ReadFile(path)
-	return t, err == nil && json.Unmarshal(content, &t) == nil
+	if err != nil || json.Unmarshal(content, &t) != nil {
+		return Trouble{}, false
+	}
+	return t, true
 }
 
 func (l *Log) writeTrouble(t Trouble) error {
@@ -55,7 +58,8 @@ func (l *Log) Report(area, project, message string) error {
 	if !known {
 		t = Trouble{Area: area, Project: project, Since: now}
 	}
-	t.Message, t.Last = message, now
+	t.Message = message
+	t.Last = now
 	return l.writeTrouble(t)
 }
 
@@ -68,8 +72,11 @@ func (l *Log) Resolve(area, project string) {
 func (l *Log) Troubles(project string) []Trouble {
 	entries, _ := os.ReadDir(l.troubleDir())
 	var open []Trouble
-	for _, e := range entries { // a kill can leave a temporary file, which nothing would resolve
-		if t, ok := readTrouble(filepath.Join(l.troubleDir(), e.Name())); ok && filepath.Ext(e.Name()) == ".json" && (t.Project == "" || t.Project == project) {
+	for _, e := range entries {
+		path := filepath.Join(l.troubleDir(), e.Name())
+		t, ok := readTrouble(path)
+		// A file under another name, such as one that a kill left half-written, would never be resolved.
+		if ok && path == l.troubleFile(t.Area, t.Project) && (t.Project == "" || t.Project == project) {
 			open = append(open, t)
 		}
 	}

@@ -1,9 +1,7 @@
 package mcp
 
 import (
-	"cmp"
 	"context"
-	"errors"
 	"fmt"
 
 	"carryover/src/internal/graph"
@@ -23,19 +21,26 @@ type graphInput struct {
 	Graph  string `json:"graph,omitempty" jsonschema:"a Graphify graph.json to ask instead of the vault"`
 }
 
-func askGraph(w *workspace.Workspace, in graphInput) (text string, err error) {
-	in.Budget = min(cmp.Or(max(in.Budget, 0), graph.DefaultBudget), maxBudget)
-	ask := func(g *graph.Graph) (err error) {
-		text, err = in.ask(g)
+func askGraph(w *workspace.Workspace, in graphInput) (string, error) {
+	in.Budget = bounded(in.Budget, graph.DefaultBudget, maxBudget)
+	if in.Graph != "" {
+		return in.askFile(w.Env.Abs(in.Graph))
+	}
+	var text string
+	err := notes.UseGraph(context.Background(), w, func(index *graph.Index) (err error) {
+		text, err = in.ask(&index.Graph)
 		return err
+	})
+	return recall.Framed(text), err
+}
+
+func (in graphInput) askFile(path string) (string, error) {
+	g, err := graph.Load(path)
+	if err != nil {
+		return "", err
 	}
-	if in.Graph == "" {
-		err = notes.UseGraph(context.Background(), w, func(x *graph.Index) error { return ask(&x.Graph) })
-	} else if g, failed := graph.Load(w.Env.Abs(in.Graph)); failed != nil {
-		err = failed
-	} else {
-		err = errors.Join(ask(g), g.Close())
-	}
+	defer g.Close()
+	text, err := in.ask(g)
 	return recall.Framed(text), err
 }
 

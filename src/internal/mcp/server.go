@@ -1,8 +1,7 @@
-// Package mcp is the door through which Claude asks memory itself.
+// Package mcp serves the tools with which Claude asks memory itself.
 package mcp
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -24,30 +23,46 @@ type server struct {
 
 // Serve answers one client until its input ends. project is --project, or empty.
 func Serve(ctx context.Context, env config.Env, project string, in io.Reader, out io.Writer) error {
-	env.Dir = env.Abs(cmp.Or(env.Getenv("CLAUDE_PROJECT_DIR"), env.Dir))
-	s := server{env, project}
-	srv := sdk.NewServer(&sdk.Implementation{Name: "carryover", Version: env.Version}, nil)
-	reads := &sdk.ToolAnnotations{ReadOnlyHint: true, OpenWorldHint: new(false)}
-	sdk.AddTool(srv, &sdk.Tool{Name: "search", Annotations: reads,
-		Description: "Search long-term memory (earlier sessions of this project, personal memories, vault notes) for what was decided, tried, fixed or left open. Returns short lines with ids."}, tool(s, search))
-	sdk.AddTool(srv, &sdk.Tool{Name: "get", Annotations: reads,
-		Description: "Get the full text and evidence of memories by id."}, tool(s, get))
-	sdk.AddTool(srv, &sdk.Tool{Name: "save", Annotations: &sdk.ToolAnnotations{DestructiveHint: new(false), OpenWorldHint: new(false)},
-		Description: "Save one lasting thing for later sessions: a decision with its reason, a constraint, a fix, a dead end, an open question or a todo. Not for what the code or git already says."}, tool(s, save))
-	sdk.AddTool(srv, &sdk.Tool{Name: "forget", Annotations: &sdk.ToolAnnotations{DestructiveHint: new(true), OpenWorldHint: new(false)},
-		Description: "Remove memories for good when the user asks, or with done close finished todos and answered questions."}, tool(s, forget))
-	sdk.AddTool(srv, &sdk.Tool{Name: "graph", Annotations: reads,
-		Description: "Ask the knowledge graph of the user's Obsidian vault, or a Graphify graph.json: what is connected to a subject, how two are linked, or which notes are central."}, tool(s, askGraph))
-	err := srv.Run(ctx, &sdk.IOTransport{Reader: io.NopCloser(in), Writer: unclosed{out}})
+	if dir := env.Getenv("CLAUDE_PROJECT_DIR"); dir != "" {
+		env.Dir = env.Abs(dir)
+	}
+	protocol := sdk.NewServer(&sdk.Implementation{Name: "carryover", Version: env.Version}, nil)
+	server{env, project}.addTools(protocol)
+	err := protocol.Run(ctx, transport(in, out))
 	if errors.Is(err, io.EOF) {
 		return nil
 	}
 	return err
 }
 
-type unclosed struct{ io.Writer }
-
-func (unclosed) Close() error { return nil }
+func (s server) addTools(protocol *sdk.Server) {
+	reads := &sdk.ToolAnnotations{ReadOnlyHint: true, OpenWorldHint: new(false)}
+	adds := &sdk.ToolAnnotations{DestructiveHint: new(false), OpenWorldHint: new(false)}
+	removes := &sdk.ToolAnnotations{DestructiveHint: new(true), OpenWorldHint: new(false)}
+	sdk.AddTool(protocol, &sdk.Tool{
+		Name: "search", Annotations: reads,
+		Description: "Search long-term memory (earlier sessions of this project, personal memories, vault notes) " +
+			"for what was decided, tried, fixed or left open. Returns short lines with ids.",
+	}, tool(s, search))
+	sdk.AddTool(protocol, &sdk.Tool{
+		Name: "get", Annotations: reads,
+		Description: "Get the full text and evidence of memories by id.",
+	}, tool(s, get))
+	sdk.AddTool(protocol, &sdk.Tool{
+		Name: "save", Annotations: adds,
+		Description: "Save one lasting thing for later sessions: a decision with its reason, a constraint, a fix, a dead end, " +
+			"an open question or a todo. Not for what the code or git already says.",
+	}, tool(s, save))
+	sdk.AddTool(protocol, &sdk.Tool{
+		Name: "forget", Annotations: removes,
+		Description: "Remove memories for good when the user asks, or with done close finished todos and answered questions.",
+	}, tool(s, forget))
+	sdk.AddTool(protocol, &sdk.Tool{
+		Name: "graph", Annotations: reads,
+		Description: "Ask the knowledge graph of the user's Obsidian vault, or a Graphify graph.json: " +
+			"what is connected to a subject, how two are linked, or which notes are central.",
+	}, tool(s, askGraph))
+}
 
 // tool runs a call in the project. A failure is an answer that Claude can read.
 func tool[In any](s server, answer func(*workspace.Workspace, In) (string, error)) sdk.ToolHandlerFor[In, any] {
@@ -58,11 +73,15 @@ func tool[In any](s server, answer func(*workspace.Workspace, In) (string, error
 		}
 		defer w.Close()
 		if w.Settings.Mode == config.Off {
-			return nil, nil, fmt.Errorf("memory is off here, as set by %s", w.Settings.Origins["mode"])
+			return nil, nil, fmt.Errorf("%w here, as set by %s", workspace.ErrOff, w.Settings.Origins["mode"])
 		}
 		var text, warnings string
 		w.Warn = func(message string) { warnings += "\nWarning: " + secret.Redact(message) }
-		if err := w.Mending(func() (err error) { text, err = answer(w, in); return err }); err != nil {
+		err = w.Mending(func() (err error) {
+			text, err = answer(w, in)
+			return err
+		})
+		if err != nil {
 			return nil, nil, errors.New(secret.Redact(workspace.Explain(err)))
 		}
 		return &sdk.CallToolResult{Content: []sdk.Content{&sdk.TextContent{Text: text + warnings}}}, nil, nil

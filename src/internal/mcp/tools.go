@@ -1,7 +1,6 @@
 package mcp
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"strings"
@@ -16,8 +15,9 @@ import (
 
 // Answers stay small: every character is the user's context.
 const (
-	maxResults = 50
-	maxDetails = 20
+	usualResults = 10
+	maxResults   = 50
+	maxDetails   = 20
 )
 
 type searchInput struct {
@@ -36,7 +36,8 @@ func search(w *workspace.Workspace, in searchInput) (string, error) {
 	}
 	curate.Refresh(w)
 	notes.RefreshNotes(w)
-	hits, err := recall.Search(w, recall.Query{Text: in.Query, Filter: filter, Limit: min(cmp.Or(max(in.Limit, 0), 10), maxResults), AllProjects: in.AllProjects})
+	limit := bounded(in.Limit, usualResults, maxResults)
+	hits, err := recall.Search(w, recall.Query{Text: in.Query, Filter: filter, Limit: limit, AllProjects: in.AllProjects})
 	if len(hits) == 0 {
 		return "No memory matches.", err
 	}
@@ -45,6 +46,14 @@ func search(w *workspace.Workspace, in searchInput) (string, error) {
 		lines[i] = recall.Brief(h, w.Env.Now(), 200)
 	}
 	return recall.Framed(strings.Join(lines, "\n")), err
+}
+
+// bounded is the number that a call asked for, up to most, or usual if it asked for none.
+func bounded(asked, usual, most int) int {
+	if asked <= 0 {
+		return usual
+	}
+	return min(asked, most)
 }
 
 // ids lets a call name one memory or several.
@@ -70,16 +79,21 @@ type getInput struct {
 
 func get(w *workspace.Workspace, in getInput) (string, error) {
 	wanted, err := in.all()
-	if err == nil && len(wanted) > maxDetails {
-		err = fmt.Errorf("ask for at most %d memories at a time", maxDetails)
-	}
-	if err == nil && in.Project != "" {
-		if w, err = workspace.Choose(w.Env, in.Project, false); err == nil {
-			defer w.Close()
-		}
-	}
 	if err != nil {
 		return "", err
+	}
+	if len(wanted) > maxDetails {
+		return "", fmt.Errorf("ask for at most %d memories at a time", maxDetails)
+	}
+	if in.Project != "" {
+		w, err = workspace.Choose(w.Env, in.Project, false)
+		if err != nil {
+			return "", err
+		}
+		defer w.Close()
+		if err := w.MayReadFromOutside(); err != nil {
+			return "", err
+		}
 	}
 	var details []string
 	for _, id := range wanted {
@@ -87,7 +101,8 @@ func get(w *workspace.Workspace, in getInput) (string, error) {
 		if err != nil {
 			return "", err
 		}
-		d.Text, d.Injections = memory.Clip(d.Text, memory.MaxText), nil
+		d.Text = memory.Clip(d.Text, memory.MaxText)
+		d.Injections = nil
 		details = append(details, d.Describe(w.Env.Now()))
 	}
 	return recall.Framed(strings.Join(details, "\n")), nil
@@ -101,12 +116,14 @@ type saveInput struct {
 	Supersedes string   `json:"supersedes,omitempty" jsonschema:"the id of a memory that this replaces or answers"`
 }
 
-func save(w *workspace.Workspace, in saveInput) (text string, err error) {
+func save(w *workspace.Workspace, in saveInput) (string, error) {
 	r := curate.Request{Text: in.Text, Source: memory.ByAgent, Files: in.Files, Global: in.Global, Supersedes: in.Supersedes}
 	if in.Kind != "" {
-		if r.Kind, err = memory.ParseKind(in.Kind); err != nil {
+		kind, err := memory.ParseKind(in.Kind)
+		if err != nil {
 			return "", err
 		}
+		r.Kind = kind
 	}
 	saved, err := curate.Remember(w, r)
 	return saved.Receipt(), err
@@ -119,7 +136,10 @@ type forgetInput struct {
 
 func forget(w *workspace.Workspace, in forgetInput) (string, error) {
 	wanted, err := in.all()
-	if err = cmp.Or(err, w.MayChange()); err != nil {
+	if err != nil {
+		return "", err
+	}
+	if err := w.MayChange(); err != nil {
 		return "", err
 	}
 	if !in.Done {

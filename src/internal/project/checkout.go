@@ -9,13 +9,12 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"strconv"
 	"strings"
 )
 
 // Checkout is a working folder as the file system describes it.
 type Checkout struct {
-	// Root is the top of the work tree, or the folder itself outside git.
+	// Root is the top of the work tree. Outside git it is the project's folder.
 	Root string
 	// Main is the repository that Root is a worktree of, or Root.
 	Main string
@@ -23,8 +22,10 @@ type Checkout struct {
 	Spelled string
 	// Subfolder is the folder that was asked about, from Root and with forward slashes. It is empty at Root.
 	Subfolder string
-	Remote    string
 
+	// asked is that folder as it was spelled.
+	asked string
+	// gitDir is this work tree's, and commonDir the one that all worktrees share.
 	gitDir, commonDir string
 }
 
@@ -32,22 +33,39 @@ type Checkout struct {
 func Locate(dir string) Checkout {
 	dir = filepath.Clean(dir)
 	real := resolve(dir)
-	c := Checkout{Root: real, Main: real}
 	for top := real; ; top = filepath.Dir(top) {
-		if c.readGit(top) {
-			break
+		if c, ok := repositoryAt(top); ok {
+			return c.enteredAt(dir, real)
 		}
 		if top == filepath.Dir(top) {
-			c.Main, _ = splitWorktree(real)
-			break
+			return plainFolder(real).enteredAt(dir, real)
 		}
 	}
+}
+
+func plainFolder(real string) Checkout {
+	main, _ := splitWorktree(real)
+	return Checkout{Root: real, Main: main}
+}
+
+// enteredAt notes the folder at or below Root that was asked about, as it was spelled and as it really is.
+func (c Checkout) enteredAt(asked, real string) Checkout {
+	below := strings.TrimPrefix(real, c.Root)
+	c.asked = asked
+	c.Subfolder = strings.Trim(filepath.ToSlash(below), "/")
 	c.Spelled = c.Root
-	c.Subfolder = strings.Trim(filepath.ToSlash(strings.TrimPrefix(real, c.Root)), "/")
-	if below, ok := strings.CutPrefix(real, c.Root); ok && strings.HasSuffix(dir, below) {
-		c.Spelled = strings.TrimSuffix(dir, below)
+	if spelled, ok := strings.CutSuffix(asked, below); ok {
+		c.Spelled = spelled
 	}
 	return c
+}
+
+// Folder is the folder that was asked about, with links resolved.
+func (c Checkout) Folder() string { return filepath.Join(c.Root, c.Subfolder) }
+
+// asPartOf is the same folder as a part of the plain folder root.
+func (c Checkout) asPartOf(root string) Checkout {
+	return plainFolder(root).enteredAt(c.asked, c.Folder())
 }
 
 // resolve follows the symbolic links in the part of dir that exists.
@@ -62,6 +80,17 @@ func resolve(dir string) string {
 	return dir
 }
 
+// holds reports whether path is dir or lies below it.
+func holds(dir, path string) bool {
+	rest, ok := strings.CutPrefix(path, strings.TrimSuffix(dir, string(filepath.Separator)))
+	return dir != "" && ok && (rest == "" || rest[0] == filepath.Separator)
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return !errors.Is(err, fs.ErrNotExist)
+}
+
 // splitWorktree splits a path at the folders where worktrees usually live, for
 // those that were removed since and can no longer be asked.
 func splitWorktree(p string) (repository, below string) {
@@ -74,127 +103,12 @@ func splitWorktree(p string) (repository, below string) {
 	return p, ""
 }
 
-func (c *Checkout) readGit(top string) bool {
-	gitDir := filepath.Join(top, ".git")
-	info, err := os.Stat(gitDir)
-	if err != nil {
-		return false
-	}
-	c.Root, c.Main, c.gitDir, c.commonDir = top, top, gitDir, gitDir
-	if !info.IsDir() {
-		c.gitDir = follow(top, strings.TrimPrefix(firstLine(gitDir), "gitdir: "))
-		c.commonDir = c.gitDir
-		if common := firstLine(filepath.Join(c.gitDir, "commondir")); common != "" {
-			c.commonDir = follow(c.gitDir, common)
-			c.Main = repositoryOf(c.commonDir)
-		}
-	}
-	c.Remote = c.readRemote()
-	return true
-}
-
-func repositoryOf(gitDir string) string {
-	if base := filepath.Base(gitDir); base == ".git" || base == ".bare" {
-		return filepath.Dir(gitDir)
-	}
-	return gitDir
-}
-
-func follow(from, target string) string {
-	if !filepath.IsAbs(target) {
-		target = filepath.Join(from, target)
-	}
-	return resolve(filepath.Clean(target))
-}
-
-func firstLine(file string) string {
-	content, _ := os.ReadFile(file)
-	line, _, _ := strings.Cut(string(content), "\n")
-	return strings.TrimSpace(line)
-}
-
-// readRemote returns origin's address, or else the first remote's, in a form
-// that is the same over SSH and HTTPS and holds no credentials.
-func (c *Checkout) readRemote() string {
-	content, _ := os.ReadFile(filepath.Join(c.commonDir, "config"))
-	var section, address string
-	for line := range strings.Lines(string(content)) {
-		line = strings.TrimSpace(line)
-		if strings.HasPrefix(line, "[") {
-			section = line
-		}
-		key, value, _ := strings.Cut(line, "=")
-		if strings.TrimSpace(key) == "url" && strings.HasPrefix(section, "[remote ") && (address == "" || section == `[remote "origin"]`) {
-			address = strings.Trim(strings.TrimSpace(value), `"`)
-		}
-	}
-	address = strings.TrimPrefix(address, "file://")
-	if address == "" {
-		return ""
-	}
-	if filepath.IsAbs(address) || !strings.Contains(address, ":") {
-		return repositoryOf(follow(c.Main, address))
-	}
-	_, rest, isURL := strings.Cut(address, "://")
-	if !isURL {
-		rest = strings.Replace(address, ":", "/", 1)
-	}
-	rest, _, _ = strings.Cut(rest[strings.LastIndexByte(rest, '@')+1:], "?")
-	host, repo, _ := strings.Cut(rest, "/")
-	host, _, _ = strings.Cut(host, ":")
-	return strings.ToLower(host + "/" + strings.TrimSuffix(strings.Trim(repo, "/"), ".git"))
-}
-
-// birth tells one repository from another that has no remote either: git
-// writes this file once, and a move keeps its time. Whole seconds come from an
-// archive or an image, and prove nothing.
-func (c Checkout) birth() string {
-	if !c.InGit() {
-		return ""
-	}
-	info, err := os.Stat(filepath.Join(c.commonDir, "description"))
-	if err != nil || info.ModTime().Nanosecond() == 0 {
-		return ""
-	}
-	return strconv.FormatInt(info.ModTime().UnixNano(), 36)
-}
-
-// InGit reports whether the checkout is a git work tree.
-func (c Checkout) InGit() bool { return c.gitDir != "" }
-
-// Branch is the checked-out branch, or empty.
-func (c Checkout) Branch() string {
-	if !c.InGit() {
-		return ""
-	}
-	if branch, ok := strings.CutPrefix(firstLine(filepath.Join(c.gitDir, "HEAD")), "ref: refs/heads/"); ok && branch != ".invalid" {
-		return branch
-	}
-	return ""
-}
-
-// Commit is the short hash of the checked-out commit, or empty.
-func (c Checkout) Commit() string {
-	if !c.InGit() {
-		return ""
-	}
-	head := firstLine(filepath.Join(c.gitDir, "HEAD"))
-	if ref, ok := strings.CutPrefix(head, "ref: "); ok {
-		if head = firstLine(filepath.Join(c.commonDir, ref)); head == "" {
-			packed, _ := os.ReadFile(filepath.Join(c.commonDir, "packed-refs"))
-			if before, _, ok := strings.Cut(string(packed), " "+ref+"\n"); ok {
-				head = before[strings.LastIndexByte(before, '\n')+1:]
-			}
-		}
-	}
-	return head[:min(len(head), 12)]
-}
-
 // Rel gives a file's path inside the checkout, with forward slashes, and
 // whether it is inside at all. A relative path is taken from dir.
 func (c Checkout) Rel(dir, file string) (string, bool) {
 	file = slashed(file)
-	if !path.IsAbs(file) && !strings.HasPrefix(file[min(1, len(file)):], ":/") {
+	hasDrive := len(file) > 1 && strings.HasPrefix(file[1:], ":/")
+	if !path.IsAbs(file) && !hasDrive {
 		file = slashed(dir) + "/" + file
 	}
 	file = path.Clean(file)
@@ -226,6 +140,5 @@ func (c Checkout) Lacks(rel string) bool {
 	if _, err := os.Stat(c.Root); err != nil {
 		return false
 	}
-	_, err := os.Stat(filepath.Join(c.Root, rel))
-	return errors.Is(err, fs.ErrNotExist)
+	return !exists(filepath.Join(c.Root, rel))
 }

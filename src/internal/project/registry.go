@@ -4,45 +4,25 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io/fs"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/goccy/go-json"
-	"github.com/gofrs/flock"
-
 	"carryover/src/internal/config"
-	"carryover/src/internal/textfile"
 )
-
-const registryFile = "projects.json"
 
 // Registry lists the projects that have memory.
 type Registry struct {
+	env     config.Env
 	entries []entry
-	// fromBackup says that the data folder's own list is missing or damaged.
-	fromBackup bool
-}
-
-// Load reads the registry, from the backup folder if need be. If both are
-// lost, projects are found again all the same, since ids are derived.
-func Load(env config.Env) Registry {
-	for i, dir := range []string{env.DataDir(), env.BackupDir()} {
-		var entries []entry
-		if content, err := os.ReadFile(filepath.Join(dir, registryFile)); err == nil && json.Unmarshal(content, &entries) == nil {
-			return Registry{entries: entries, fromBackup: i > 0}
-		}
-	}
-	return Registry{}
+	// recovered says that the data folder's own list is missing or damaged.
+	recovered bool
 }
 
 // All lists the known projects by name.
 func (r Registry) All() []Project {
 	all := make([]Project, len(r.entries))
 	for i, e := range r.entries {
-		all[i] = e.home("it is a known project")
+		all[i] = e.fromItsFolder("it is a known project")
 	}
 	slices.SortFunc(all, func(a, b Project) int { return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.ID, b.ID)) })
 	return all
@@ -54,25 +34,43 @@ var ErrUnknown = errors.New("no such project")
 // Find looks a project up by its name or id.
 func (r Registry) Find(name string) (Project, error) {
 	found := r.called(name)
-	if len(found) == 1 {
-		return found[0].home("it was chosen by name"), nil
-	}
-	if len(found) == 0 {
+	switch len(found) {
+	case 0:
 		return Project{}, fmt.Errorf("%w: %q is neither a folder nor a project's name; `carryover projects` lists them", ErrUnknown, name)
+	case 1:
+		return found[0].fromItsFolder("it was chosen by name"), nil
 	}
 	var choices strings.Builder
 	for _, e := range found {
-		fmt.Fprintf(&choices, "\n  %s  %s", e.ID, e.home("").Root)
+		fmt.Fprintf(&choices, "\n  %s  %s", e.ID, e.fromItsFolder("").Root)
 	}
 	return Project{}, fmt.Errorf("%d projects are called %q; give the folder or id of one:%s", len(found), name, &choices)
 }
 
+// Choose finds the project that a user means by a folder, which may be gone, or by a name or id.
+func (r Registry) Choose(choice string) (Project, error) {
+	dir := r.env.Abs(choice)
+	if isDir(dir) {
+		return r.At(Locate(dir)), nil
+	}
+	p, err := r.Find(choice)
+	if errors.Is(err, ErrUnknown) && IsPath(choice) {
+		if gone := r.At(Locate(dir)); r.Known(gone) && gone.Main == dir {
+			return gone, nil
+		}
+	}
+	return p, err
+}
+
+// IsPath reports whether what a user typed can only be a folder, and not a name.
+func IsPath(choice string) bool { return strings.ContainsAny(choice, `/\`) }
+
 func (r Registry) called(name string) []entry {
+	if e, ok := r.byID(name); ok {
+		return []entry{e}
+	}
 	var found []entry
 	for _, e := range r.entries {
-		if e.ID == name {
-			return []entry{e}
-		}
 		if strings.EqualFold(e.Name, name) {
 			found = append(found, e)
 		}
@@ -80,68 +78,95 @@ func (r Registry) called(name string) []entry {
 	return found
 }
 
+// index is the place of the project that has an id or has taken it over, or -1.
+func (r Registry) index(id string) int {
+	return slices.IndexFunc(r.entries, func(e entry) bool { return e.ID == id || slices.Contains(e.Merged, id) })
+}
+
+func (r Registry) byID(id string) (entry, bool) {
+	i := r.index(id)
+	if i < 0 {
+		return entry{}, false
+	}
+	return r.entries[i], true
+}
+
 // Known reports whether the project is in the registry under any folder.
-func (r Registry) Known(p Project) bool {
-	return slices.ContainsFunc(r.entries, func(e entry) bool { return e.ID == p.ID })
+func (r Registry) Known(p Project) bool { return r.index(p.ID) >= 0 }
+
+// IsNamed reports whether a project is found by its name, and so needs no folder.
+func (r Registry) IsNamed(p Project) bool {
+	e, _ := r.byID(p.ID)
+	return e.Named
+}
+
+// Folders lists the folders that lead to a project.
+func (r Registry) Folders(p Project) []string {
+	e, _ := r.byID(p.ID)
+	folders := []string{}
+	for _, c := range e.Clones {
+		if e.owns(c) {
+			folders = append(folders, c.Dir)
+		}
+	}
+	return folders
+}
+
+// Twin finds another project with the same remote as p, which the user has not asked to keep apart.
+func (r Registry) Twin(p Project) (Project, bool) {
+	own, _ := r.byID(p.ID)
+	here := p.examine(r.env)
+	for _, e := range r.entries {
+		if e.ID == p.ID || e.Named || p.named || e.Key != "" || own.Key != "" {
+			continue
+		}
+		for _, known := range e.Clones {
+			if known.Dir == here.Dir || !known.sharesName(here) {
+				continue
+			}
+			if now, _ := known.present(r.env); now.sharesRemote(here) {
+				return e.fromItsFolder("it has the same git remote"), true
+			}
+		}
+	}
+	return Project{}, false
 }
 
 // Register records the project and the folder it is seen from. It costs
 // nothing when the registry has both. Another process may have registered the
 // same repository meanwhile, so the project to use is returned.
-func (r Registry) Register(env config.Env, p Project) (Project, error) {
-	if p.listed && !r.fromBackup {
+func (r Registry) Register(p Project) (Project, error) {
+	if p.listed && !r.recovered {
 		return p, nil
 	}
-	if err := os.MkdirAll(env.DataDir(), 0o700); err != nil {
-		return p, err
-	}
-	path := filepath.Join(env.DataDir(), registryFile)
-	lock := flock.New(path + ".lock")
-	if err := lock.Lock(); err != nil {
-		return p, err
-	}
-	defer lock.Close()
-
-	r = Load(env)
-	if !p.named && !r.Known(p) {
-		p = r.At(p.Checkout)
-	}
-	if !r.add(p) && !r.fromBackup {
-		p.listed = true
-		return p, nil
-	}
-	content, err := json.Marshal(r.entries)
-	if err == nil {
-		err = textfile.Write(path, content)
-	}
-	if err == nil {
-		p.listed = true
-		// The worker reports a backup folder that cannot be written.
-		_ = textfile.Write(filepath.Join(env.BackupDir(), registryFile), content)
-	}
+	err := r.update(func(latest *Registry) error {
+		if !p.named && !latest.Known(p) {
+			p = latest.At(p.Checkout)
+		}
+		latest.add(p)
+		return nil
+	})
+	p.listed = err == nil
 	return p, err
 }
 
-// add reports whether the registry changed.
-func (r *Registry) add(p Project) bool {
-	i := slices.IndexFunc(r.entries, func(e entry) bool { return e.ID == p.ID })
-	if i < 0 {
-		i = len(r.entries)
+func (r *Registry) add(p Project) {
+	if !r.Known(p) {
 		r.entries = append(r.entries, entry{ID: p.ID, Name: p.Name, Named: p.named})
-	} else if p.listed || p.Main == "" || slices.Contains(r.entries[i].Clones, p.clone()) {
-		return false
 	}
-	if e := &r.entries[i]; p.Main != "" {
-		here := p.clone()
-		// A folder that the repository has left may one day hold another.
-		e.Clones = append(slices.DeleteFunc(e.Clones, func(c clone) bool {
-			return c.Dir == here.Dir || c.Birth != "" && c.Birth == here.Birth && !exists(c.Dir)
-		}), here)
+	if p.listed || p.Main == "" {
+		return
 	}
-	return true
-}
-
-func exists(path string) bool {
-	_, err := os.Stat(path)
-	return !errors.Is(err, fs.ErrNotExist)
+	here := p.examine(r.env)
+	own := r.index(p.ID)
+	for i := range r.entries {
+		// A project keeps its last folder, by which the user can tell what it was.
+		if i != own && !p.named && len(r.entries[i].Clones) > 1 {
+			r.entries[i].release(here)
+		}
+	}
+	if len(r.entries[own].Clones) == 0 && !r.entries[own].Named {
+		r.entries[own].Name = p.Name // it was lost with the registry
+	}
+	r.entries[own].record(here)
 }

@@ -5,6 +5,7 @@ package queue
 
 import (
 	"cmp"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -72,7 +73,7 @@ func (j Job) file(env config.Env, state string) string {
 func (j Job) write(path string) error {
 	content, err := json.Marshal(j)
 	if err != nil {
-		return err
+		return fmt.Errorf("encode a %s job: %w", j.Kind, err)
 	}
 	return textfile.Write(path, content)
 }
@@ -93,7 +94,9 @@ func Pending(env config.Env, lane Lane) []Job {
 			continue
 		}
 		job := Job{path: filepath.Join(dir, e.Name())}
-		if content, err := os.ReadFile(job.path); err == nil && json.Unmarshal(content, &job) == nil {
+		content, err := os.ReadFile(job.path)
+		// A file that names another lane, or none, is not a job of ours.
+		if err == nil && json.Unmarshal(content, &job) == nil && job.Lane == lane {
 			jobs = append(jobs, job)
 		}
 	}

@@ -6,76 +6,36 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"os/exec"
-	"path/filepath"
-	"slices"
 	"strings"
 	"time"
-
-	"github.com/gofrs/flock"
 
 	"carryover/src/internal/config"
 	"carryover/src/internal/logs"
 	"carryover/src/internal/secret"
 )
 
-// maxAttempts bounds the tries of a job that fails or kills its worker. What a
-// dropped job would have read stays behind its cursor for a later session.
-const maxAttempts = 12
+const (
+	// maxAttempts bounds the tries of a job that fails or kills its worker. What a
+	// dropped job would have read stays behind its cursor for a later session.
+	maxAttempts = 12
+	// longestBackOff bounds the pause after a failure, which grows fourfold each time.
+	longestBackOff = 6 * time.Hour
+	// longestWait is the longest pause that a worker sits out rather than exits.
+	longestWait = 5 * time.Second
+	// cancelPoll is how often a running job's file is looked for.
+	cancelPoll = 100 * time.Millisecond
+)
 
-// longestNap is the longest pause that a worker sits out rather than exits.
-const longestNap = 5 * time.Second
+var errQueue = errors.New("the queue cannot be written")
 
-// glance is how often a running job's file is looked for.
-const glance = 100 * time.Millisecond
-
-// Start runs a lane in a process that outlives this one and holds none of its
-// pipes. It does nothing if the lane has a worker, which will see new jobs.
-func Start(env config.Env, lane Lane) error {
-	lock := laneLock(env, lane)
-	if free, err := lock.TryLock(); err != nil || !free {
-		return err
-	}
-	if err := lock.Close(); err != nil {
-		return err
-	}
-	cmd := exec.Command(env.Exe, "worker", string(lane))
-	cmd.Env, cmd.Dir, cmd.SysProcAttr = env.Environ(), env.Dir, detached()
-	if err := cmd.Start(); err != nil {
-		return fmt.Errorf("starting the worker: %w", err)
-	}
-	go cmd.Wait() //nolint:errcheck // only so that a long-lived parent keeps no zombie
-	return nil
+// Pause, returned by a job, keeps it from running again before Until. Without
+// a Failure the job has only to wait its turn, and the attempt does not count.
+type Pause struct {
+	Until   time.Time
+	Failure error
 }
 
-// Stop cancels every job, and returns once no worker is at work.
-func Stop(ctx context.Context, env config.Env) error {
-	for {
-		Cancel(env, func(Job) bool { return true })
-		// A job that is ending can still queue another, so the queue is looked at last.
-		if !slices.ContainsFunc(Lanes, func(lane Lane) bool { return taken(env, lane) }) &&
-			!slices.ContainsFunc(Lanes, func(lane Lane) bool { return len(Pending(env, lane)) > 0 }) {
-			return nil
-		}
-		select {
-		case <-time.After(glance / 4):
-		case <-ctx.Done():
-			return ctx.Err()
-		}
-	}
-}
-
-func taken(env config.Env, lane Lane) bool {
-	lock := laneLock(env, lane)
-	defer lock.Close()
-	free, err := lock.TryLock()
-	return !free && err == nil
-}
-
-// The operating system drops the lock with its process, so none is ever stuck.
-func laneLock(env config.Env, lane Lane) *flock.Flock {
-	return flock.New(filepath.Join(laneDir(env, lane), "lock"))
-}
+func (p *Pause) Error() string { return fmt.Sprint(p.Failure) }
 
 // Runner works through a lane.
 type Runner struct {
@@ -88,69 +48,74 @@ type Runner struct {
 	Foreground bool
 }
 
+// outcome is what came of a lane's jobs so far.
+type outcome struct {
+	done int
+	err  error
+}
+
+func (o *outcome) fail(err error) { o.err = errors.Join(o.err, err) }
+
 // Drain runs a lane's jobs until none is due. It returns how many succeeded,
 // and the errors of those that failed.
 func (r Runner) Drain(lane Lane) (done int, err error) {
-	if r.Foreground {
-		if len(Pending(r.Env, lane)) == 0 {
-			return 0, nil
-		}
+	var result outcome
+	if r.Foreground && len(Pending(r.Env, lane)) > 0 {
 		lock := laneLock(r.Env, lane)
 		if err := lock.Lock(); err != nil {
-			return 0, err
+			return 0, fmt.Errorf("wait for the worker: %w", err)
 		}
-		done, err = r.runAll(Pending(r.Env, lane))
-		err = errors.Join(err, lock.Close())
+		r.runAll(Pending(r.Env, lane), &result)
+		result.fail(lock.Close())
 	}
 	// The queue is looked at after the lock is let go: a job added just before
 	// that found the lane taken and started no worker.
-	for r.awaitJob(lane) {
+	for !errors.Is(result.err, errQueue) && r.awaitJob(lane) {
 		lock := laneLock(r.Env, lane)
-		if mine, lockErr := lock.TryLock(); lockErr != nil || !mine {
-			return done, errors.Join(err, lockErr)
-		}
-		n, failed := r.runAll(Due(r.Env, lane))
-		done, err = done+n, errors.Join(err, failed, lock.Close())
-		if errors.Is(failed, errQueue) {
+		mine, err := lock.TryLock()
+		if !mine {
+			result.fail(err)
 			break
 		}
+		r.runAll(Due(r.Env, lane), &result)
+		result.fail(lock.Close())
 	}
-	return done, err
+	return result.done, result.err
 }
 
+// awaitJob reports whether a job is due, after waiting for one that soon will be.
 func (r Runner) awaitJob(lane Lane) bool {
-	nap := longestNap
+	wait := longestWait
 	for _, job := range Pending(r.Env, lane) {
-		nap = min(nap, max(0, job.NotBefore.Sub(r.Env.Now())))
+		wait = min(wait, job.NotBefore.Sub(r.Env.Now()))
 	}
-	if nap == longestNap || nap > 0 && r.Foreground {
+	if wait <= 0 {
+		return true
+	}
+	if wait == longestWait || r.Foreground {
 		return false
 	}
-	time.Sleep(nap)
-	return nap == 0 || len(Pending(r.Env, lane)) > 0
+	time.Sleep(wait)
+	return len(Pending(r.Env, lane)) > 0
 }
 
-// Pause, returned by a job, keeps it from running again before Until. Without
-// a Failure the job has only to wait its turn, and the attempt does not count.
-type Pause struct {
-	Until   time.Time
-	Failure error
-}
-
-func (p *Pause) Error() string { return fmt.Sprint(p.Failure) }
-
-var errQueue = errors.New("the queue cannot be written")
-
-func (r Runner) runAll(jobs []Job) (done int, err error) {
+func (r Runner) runAll(jobs []Job, result *outcome) {
 	for _, job := range jobs {
-		if failed := r.run(job); failed != nil {
-			r.Log.Warn("job failed", "kind", job.Kind, "project", job.Project, "attempt", job.Attempts+1, "error", failed)
-			err = errors.Join(err, fmt.Errorf("%s: %w", job.Kind, failed))
-		} else {
-			done++
+		err := r.run(job)
+		if err == nil {
+			result.done++
+			continue
 		}
+		r.Log.Warn("job failed", "kind", job.Kind, "project", job.Project, "attempt", job.Attempts+1, "error", err)
+		result.fail(fmt.Errorf("%s: %w", job.Kind, err))
 	}
-	return done, err
+}
+
+func queueError(err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("%w: %w", errQueue, err)
 }
 
 func (r Runner) run(job Job) error {
@@ -160,39 +125,47 @@ func (r Runner) run(job Job) error {
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}
-	if job.Attempts >= maxAttempts && err == nil {
-		if err = os.Remove(claimed); err == nil {
-			return fmt.Errorf("given up after %d attempts: %s", job.Attempts, job.LastError)
+	if err != nil {
+		return queueError(err)
+	}
+	if job.Attempts >= maxAttempts {
+		if err := os.Remove(claimed); err != nil {
+			return queueError(err)
+		}
+		return fmt.Errorf("given up after %d attempts: %s", job.Attempts, job.LastError)
+	}
+	job.Attempts++
+	if strings.HasSuffix(job.path, running) {
+		// It has run before, so this attempt is counted first, in case it is this job that crashes the worker.
+		if err := job.write(claimed); err != nil {
+			return queueError(err)
 		}
 	}
-	if job.Attempts++; err == nil && strings.HasSuffix(job.path, running) {
-		err = job.write(claimed) // counted first, in case it is this job that crashes the worker
-	}
-	if err != nil {
-		return errors.Join(errQueue, err)
-	}
-	failed := r.guarded(job, claimed)
-	if gone(claimed) {
+	failure := r.runWhileQueued(job, claimed)
+	switch {
+	case gone(claimed):
 		return nil // it was cancelled, and writing it back would undo that
+	case failure == nil:
+		return queueError(os.RemoveAll(claimed))
 	}
-	pause, paused := errors.AsType[*Pause](failed)
-	if failed == nil {
-		err = os.RemoveAll(claimed)
-	} else if paused && pause.Failure == nil {
-		job.Attempts, job.NotBefore, failed = job.Attempts-1, pause.Until, nil
-		err = job.write(claimed)
-	} else {
-		job.LastError = secret.Redact(failed.Error())
-		job.NotBefore = r.Env.Now().Add(min(time.Second<<(2*(job.Attempts-1)), 6*time.Hour))
-		if paused && pause.Until.After(job.NotBefore) {
-			job.NotBefore = pause.Until
-		}
-		err = job.write(claimed)
+	return r.postpone(job, claimed, failure)
+}
+
+// postpone writes a job back with the time of its next attempt. It returns the failure, unless the job only paused.
+func (r Runner) postpone(job Job, file string, failure error) error {
+	pause, paused := errors.AsType[*Pause](failure)
+	if paused && pause.Failure == nil {
+		job.Attempts--
+		job.NotBefore = pause.Until
+		return queueError(job.write(file))
 	}
-	if err != nil {
-		return errors.Join(failed, errQueue, err)
+	backOff := min(time.Second<<(2*(job.Attempts-1)), longestBackOff)
+	job.NotBefore = r.Env.Now().Add(backOff)
+	if paused && pause.Until.After(job.NotBefore) {
+		job.NotBefore = pause.Until
 	}
-	return failed
+	job.LastError = secret.Redact(failure.Error())
+	return errors.Join(failure, queueError(job.write(file)))
 }
 
 func gone(path string) bool {
@@ -200,13 +173,14 @@ func gone(path string) bool {
 	return errors.Is(err, fs.ErrNotExist)
 }
 
-// guarded runs a job for as long as its file is there.
-func (r Runner) guarded(job Job, file string) (err error) {
+// runWhileQueued runs a job for as long as its file is there, and turns a panic into an error.
+func (r Runner) runWhileQueued(job Job, file string) (err error) {
 	ctx, cancel := context.WithCancel(context.Background())
 	defer cancel()
 	go func() {
 		for ctx.Err() == nil {
-			if time.Sleep(glance); gone(file) {
+			time.Sleep(cancelPoll)
+			if gone(file) {
 				cancel()
 			}
 		}

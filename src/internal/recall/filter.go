@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"carryover/src/internal/config"
 	"carryover/src/internal/dates"
 	"carryover/src/internal/memory"
 	"carryover/src/internal/store"
@@ -98,7 +97,7 @@ func sessionsElsewhere(w *workspace.Workspace, prefix string) []string {
 	var ids []string
 	for _, p := range w.Registry.All() {
 		other := w.Other(p)
-		if p.ID == w.Project.ID || other.Settings.Mode == config.Off {
+		if p.ID == w.Project.ID || other.MayReadFromOutside() != nil {
 			continue
 		}
 		found, _ := sessionsStarting(other, workspace.ProjectOnly, prefix) // the search names a project that cannot be read

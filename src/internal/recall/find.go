@@ -35,7 +35,11 @@ func Search(w *workspace.Workspace, q Query) ([]Hit, error) {
 	if q.Limit <= 0 || q.Limit > maxResults {
 		q.Limit = maxResults
 	}
-	shelves, err := w.Stores()
+	open := w.StoresToRecall
+	if q.AllProjects {
+		open = w.Stores
+	}
+	shelves, err := open()
 	if err != nil {
 		return nil, err
 	}

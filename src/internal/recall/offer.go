@@ -35,7 +35,7 @@ func offer(w *workspace.Workspace, c Context, frame string, budget int, fill fun
 	if !w.Settings.Mode.Recalls() {
 		return Fit(frame, nil, budget), nil
 	}
-	shelves, err := w.Stores()
+	shelves, err := w.StoresToRecall()
 	if err != nil {
 		return Block{}, err
 	}
@@ -203,7 +203,7 @@ func offerNote(w *workspace.Workspace, c Context, fill func(Moment) ([]Section, 
 
 // stillTrue checks a memory's files just before it is offered.
 func stillTrue(w *workspace.Workspace, h Hit) bool {
-	if h.Global || !h.Anchored || h.Kind.History() || stale.HasFiles(w, h.Memory) || !stale.JudgesFiles(w) {
+	if h.Global || h.Project != "" || !h.Anchored || h.Kind.History() || stale.HasFiles(w, h.Memory) || !stale.JudgesFiles(w) {
 		return true
 	}
 	if w.Pace == workspace.InHook && w.MayChange() == nil {

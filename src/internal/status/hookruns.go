@@ -1,6 +1,8 @@
 package status
 
 import (
+	"errors"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"time"
@@ -16,7 +18,11 @@ func hookRunFile(env config.Env, event string) string {
 // call. With create it makes the file if need be. Failure shows in status.
 func NoteHookRun(env config.Env, event string, create bool) {
 	path := hookRunFile(env, event)
-	if os.Chtimes(path, time.Time{}, env.Now()) != nil && create && os.MkdirAll(filepath.Dir(path), 0o700) == nil {
+	err := os.Chtimes(path, time.Time{}, env.Now())
+	if !create || !errors.Is(err, fs.ErrNotExist) {
+		return
+	}
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err == nil {
 		_ = os.WriteFile(path, nil, 0o600)
 	}
 }

@@ -1,7 +1,6 @@
 package status
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"io/fs"
@@ -26,8 +25,9 @@ type SummarizerStatus struct {
 }
 
 func modelsInto(w *workspace.Workspace, s *Status) {
-	var err error
-	if s.Summarizer, err = summarizerStatus(w); err != nil {
+	summarizer, err := summarizerStatus(w)
+	s.Summarizer = summarizer
+	if err != nil {
 		s.problem("the account of model calls cannot be read: %s.", workspace.Explain(err))
 	}
 	if s.Summarizer.Model != "" && s.Summarizer.Today.Calls >= s.Summarizer.DailyCalls {
@@ -60,14 +60,17 @@ func summarizerStatus(w *workspace.Workspace) (SummarizerStatus, error) {
 	defer account.Close()
 	midnight := calls.Midnight(w.Env.Now())
 	days, err := account.Days("", midnight.AddDate(0, 0, -29))
+	if err != nil {
+		return s, err
+	}
 	for _, day := range days {
-		if s.Month.Add(day); day.Date == midnight.Format(time.DateOnly) {
+		s.Month.Add(day)
+		if day.Date == midnight.Format(time.DateOnly) {
 			s.Today = day
 		}
 	}
-	var failed error
-	s.LastFailure, failed = account.LastFailure()
-	return s, cmp.Or(err, failed)
+	s.LastFailure, err = account.LastFailure()
+	return s, err
 }
 
 // EmbeddingsStatus says how much of the project semantic search covers.

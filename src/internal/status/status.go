@@ -2,12 +2,9 @@
 package status
 
 import (
-	"errors"
 	"fmt"
-	"os"
 	"slices"
 	"strings"
-	"time"
 
 	"carryover/src/internal/config"
 	"carryover/src/internal/install"
@@ -49,120 +46,50 @@ type Status struct {
 	Problems []string `json:"problems"`
 }
 
-// DatabaseStatus describes the project's database; Bytes is 0 while there is none.
-type DatabaseStatus struct {
-	Path     string    `json:"path"`
-	Bytes    int64     `json:"bytes"`
-	Schema   int       `json:"schema"`
-	Backup   string    `json:"backup"`
-	BackedUp time.Time `json:"backed_up,omitzero"`
-}
-
-// Cost is what injections have taken of context windows.
-type Cost struct {
-	// Day is the user's own date; empty in a total.
-	Day        string `json:"day,omitempty"`
-	Injections int    `json:"injections"`
-	Chars      int    `json:"chars"`
-	Tokens     int    `json:"tokens"`
-}
-
-func (c *Cost) add(injections, chars int) {
-	c.Injections, c.Chars = c.Injections+injections, c.Chars+chars
-	c.Tokens = recall.Tokens(c.Chars)
-}
-
-// Costs lists the days on which anything was injected in this project, oldest first.
-func Costs(w *workspace.Workspace) ([]Cost, error) {
-	days := []Cost{}
-	st, err := w.Store()
-	if st == nil {
-		return days, err
-	}
-	costs, err := st.Costs()
-	for _, c := range costs {
-		if day := c.At.In(w.Env.Now().Location()).Format(time.DateOnly); len(days) == 0 || days[len(days)-1].Day != day {
-			days = append(days, Cost{Day: day})
-		}
-		days[len(days)-1].add(c.Injections, c.Chars)
-	}
-	return days, err
-}
-
 // Read looks everything over. It never fails: what is wrong is in Problems.
 // events are the hooks to report on.
 func Read(w *workspace.Workspace, events []string) Status {
 	installed := install.Find(w.Env, w.Project.Root)
 	s := Status{
-		Version: w.Env.Version, Installed: installed.String(), Project: workspace.InfoOf(w.Project), Why: w.Project.Why,
+		Version: w.Env.Version, Installed: installed.String(), Why: w.Project.Why,
 		Mode: w.Settings.Mode, Excluded: w.Excluded(), Hooks: hookRuns(w.Env, events),
 		Counts: []store.Tally{}, Problems: append([]string{}, installed.Problems...),
 	}
-	if err := w.Mending(func() error { return countInto(w, &s) }); err != nil {
-		s.problem("memory cannot be read: %s.", workspace.Explain(err))
-		s.Unreadable = err.Error()
-	}
-	s.Database.Path, s.Database.Backup, s.Database.Bytes = w.Own.Path, w.Own.Backup, max(0, workspace.FileSize(w.Own.Path))+max(0, workspace.FileSize(w.Own.Path+"-wal"))
-	if backup, err := os.Stat(w.Own.Backup); err == nil {
-		s.Database.BackedUp = backup.ModTime().UTC()
-	}
+	s.readDatabase(w)
+	s.Project = w.Info()
 	s.Vault = vaultStatus(w, &s)
 	modelsInto(w, &s)
-	diagnose(w, &s, len(installed.Ways) > 0)
+	s.checkSetup(w, len(installed.Ways) > 0)
+	s.checkTroubles(w)
+	s.checkQueue(w)
 	return s
 }
 
 // problem leaves out what only follows from memory being unreadable.
 func (s *Status) problem(format string, args ...any) {
 	text := fmt.Sprintf(format, args...)
-	if follows := s.Unreadable != "" && strings.Contains(text, s.Unreadable); !follows && !slices.Contains(s.Problems, text) {
+	follows := s.Unreadable != "" && strings.Contains(text, s.Unreadable)
+	if !follows && !slices.Contains(s.Problems, text) {
 		s.Problems = append(s.Problems, text)
 	}
 }
 
-func countInto(w *workspace.Workspace, s *Status) (err error) {
-	if s.Personal, err = recall.Total(w, workspace.PersonalOnly, store.Filter{}); err != nil || w.Own.Store == nil {
-		return err
-	}
-	st := w.Own.Store
-	if err := st.Check(); err != nil {
-		return err
-	}
-	var errs [4]error
-	var tallies []store.Tally
-	var cursors []store.Cursor
-	var days []Cost
-	s.Database.Schema, errs[0] = st.Version()
-	tallies, errs[1] = st.Tallies()
-	cursors, errs[2] = st.Cursors()
-	days, errs[3] = Costs(w)
-	if err := errors.Join(errs[:]...); err != nil {
-		return err
-	}
-	for _, t := range tallies {
-		s.Counts, s.Memories = append(s.Counts, t), s.Memories+t.Count
-	}
-	for _, c := range cursors {
-		if s.SkippedLines += c.Skipped; c.Read > 0 {
-			s.Transcripts++
-		}
-	}
-	for _, day := range days {
-		if s.Cost.add(day.Injections, day.Chars); day.Day == w.Env.Now().Format(time.DateOnly) {
-			s.CostToday = day
-		}
-	}
-	return nil
-}
-
-func diagnose(w *workspace.Workspace, s *Status, installed bool) {
-	now := w.Env.Now()
+func (s *Status) checkSetup(w *workspace.Workspace, installed bool) {
 	if broken := w.Settings.Broken; broken != nil {
 		s.problem("nothing is being recorded, because the settings cannot be read: %v.", broken)
 	}
-	if installed && w.Settings.Mode != config.Off && !slices.ContainsFunc(s.Hooks, func(h HookRun) bool { return !h.Last.IsZero() }) {
+	hookRan := slices.ContainsFunc(s.Hooks, func(h HookRun) bool { return !h.Last.IsZero() })
+	if installed && w.Settings.Mode != config.Off && !hookRan {
 		s.problem("no hook has run yet. Start a new Claude Code session; if this stays, see `carryover logs`.")
 	}
+	if twin, ok := w.Registry.Twin(w.Project); ok {
+		s.problem("project %s, at %s, has the same git remote and a memory of its own. `carryover projects merge %s %s` joins them.",
+			twin.Name, twin.Root, w.Project.ID, twin.ID)
+	}
+}
+
+func (s *Status) checkTroubles(w *workspace.Workspace) {
+	now := w.Env.Now()
 	w.CheckFileSystem()
 	for _, t := range w.Log.Troubles(w.Project.ID) {
 		// News of damage stands for as long as the damaged file does.
@@ -171,9 +98,13 @@ func diagnose(w *workspace.Workspace, s *Status, installed bool) {
 			s.problem("%s (%s; began %s, last seen %s)", t.Message, t.Area, recall.Age(t.Since, now), recall.Age(t.Last, now))
 		}
 	}
+}
+
+func (s *Status) checkQueue(w *workspace.Workspace) {
 	for _, lane := range queue.Lanes {
 		for _, job := range queue.Pending(w.Env, lane) {
-			if s.Queue++; job.LastError != "" && job.Project == w.Project.ID {
+			s.Queue++
+			if job.LastError != "" && job.Project == w.Project.ID {
 				s.problem("a %s job has failed: %s. `carryover compress` tries it again now.", job.Kind, job.LastError)
 			}
 		}

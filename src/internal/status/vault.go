@@ -16,7 +16,8 @@ type VaultStatus struct {
 
 func vaultStatus(w *workspace.Workspace, s *Status) VaultStatus {
 	v, err := notes.FindVault(w)
-	status := VaultStatus{Path: w.Settings.Vault.Path, Found: err == nil, Built: err == nil && graph.Built(v), Journal: notes.Journals(w)}
+	status := VaultStatus{Path: w.Settings.Vault.Path, Found: err == nil, Journal: notes.Journals(w)}
+	status.Built = status.Found && graph.Built(v)
 	if err != nil && status.Path != "" {
 		s.problem("%v.", err)
 	}

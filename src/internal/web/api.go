@@ -2,18 +2,15 @@ package web
 
 import (
 	"bytes"
-	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"net/http"
-	"slices"
 	"strconv"
 
 	"github.com/goccy/go-json"
 
 	"carryover/src/internal/graph"
-	"carryover/src/internal/memory"
 	"carryover/src/internal/notes"
 	"carryover/src/internal/recall"
 	"carryover/src/internal/secret"
@@ -54,36 +51,21 @@ type call struct {
 // answer runs an operation in the request's project and sends its result as JSON.
 func answer[T any](v *Viewer, operation func(*call) (T, error)) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		workspace, err := v.open(r.URL.Query().Get("project"))
+		opened, err := v.open(r.URL.Query().Get("project"))
 		if err != nil {
 			fail(w, problemOf(err))
 			return
 		}
 		r.Body = http.MaxBytesReader(w, r.Body, maxBody)
-		c := &call{Workspace: workspace, request: r, warnings: []string{}}
+		c := &call{Workspace: opened, request: r, warnings: []string{}}
 		c.Warn = func(message string) { c.warnings = append(c.warnings, secret.Redact(message)) }
 		result, err := operation(c)
-		if err = errors.Join(err, c.Close()); err != nil {
+		if err := errors.Join(err, c.Close()); err != nil {
 			fail(w, problemOf(err))
 			return
 		}
 		send(w, http.StatusOK, result)
 	})
-}
-
-// open takes only the id of a listed project, never a folder.
-func (v *Viewer) open(id string) (*workspace.Workspace, error) {
-	if id = cmp.Or(id, v.first); id == v.home.ID {
-		return workspace.Choose(v.env, v.choice, false)
-	}
-	if !lists(workspace.Projects(v.env), id) {
-		return nil, problem{http.StatusNotFound, "no_project", fmt.Sprintf("no project has the id %q; choose another", memory.Clip(id, 80))}
-	}
-	return workspace.Choose(v.env, id, false)
-}
-
-func lists(projects []workspace.ProjectInfo, id string) bool {
-	return slices.ContainsFunc(projects, func(p workspace.ProjectInfo) bool { return p.ID == id })
 }
 
 func (c *call) param(name string) string { return c.request.URL.Query().Get(name) }
@@ -102,9 +84,12 @@ func (c *call) number(name string, usual, least, most int) (int, error) {
 
 // page reads which part of a list is wanted.
 func (c *call) page(usual int) (limit, offset int, err error) {
-	limit, badLimit := c.number("limit", usual, 1, 200)
-	offset, badOffset := c.number("offset", 0, 0, 100_000_000)
-	return limit, offset, cmp.Or(badLimit, badOffset)
+	limit, err = c.number("limit", usual, 1, 200)
+	if err != nil {
+		return 0, 0, err
+	}
+	offset, err = c.number("offset", 0, 0, 100_000_000)
+	return limit, offset, err
 }
 
 func (c *call) body(into any) error {
@@ -141,7 +126,8 @@ func problemOf(err error) problem {
 		return p
 	}
 	_, noNode := errors.AsType[*graph.NameError](err)
-	switch message := workspace.Explain(err); {
+	message := workspace.Explain(err)
+	switch {
 	case errors.Is(err, recall.ErrBadQuery):
 		return problem{http.StatusBadRequest, "bad_request", message}
 	case errors.Is(err, store.ErrNotFound), noNode:

@@ -10,7 +10,8 @@ import (
 func (v *Viewer) OpenBrowser() error {
 	address := v.origin() + "/?ticket=" + v.ticket
 	var cmd *exec.Cmd
-	switch browser := v.env.Getenv("BROWSER"); {
+	browser := v.env.Getenv("BROWSER")
+	switch {
 	case browser != "":
 		cmd = exec.Command(browser, address)
 	case runtime.GOOS == "darwin":

@@ -25,7 +25,9 @@ func cost(c *call) ([]dayCost, error) {
 	if err != nil {
 		return nil, err
 	}
-	days, byDate, today := make([]dayCost, span), make(map[string]*dayCost, span), c.Env.Now()
+	days := make([]dayCost, span)
+	byDate := make(map[string]*dayCost, span)
+	today := c.Env.Now()
 	for i := range days {
 		// Counted in UTC, where no change of the clocks skips or repeats a date.
 		days[i].Day = time.Date(today.Year(), today.Month(), today.Day()+i+1-span, 0, 0, 0, 0, time.UTC).Format(time.DateOnly)
@@ -37,14 +39,17 @@ func cost(c *call) ([]dayCost, error) {
 	}
 	for _, spent := range injected {
 		if day := byDate[spent.Day]; day != nil {
-			day.Injections, day.Tokens = spent.Injections, spent.Tokens
+			day.Injections = spent.Injections
+			day.Tokens = spent.Tokens
 		}
 	}
 	used, err := summarize.ModelUse(c.Workspace, false, span)
 	for _, spent := range used {
 		if day := byDate[spent.Date]; day != nil {
-			day.ModelCalls, day.ModelFailures = spent.Calls, spent.Failures
-			day.ModelTokens, day.ModelUSD = spent.InputTokens+spent.OutputTokens, spent.CostUSD
+			day.ModelCalls = spent.Calls
+			day.ModelFailures = spent.Failures
+			day.ModelTokens = spent.InputTokens + spent.OutputTokens
+			day.ModelUSD = spent.CostUSD
 		}
 	}
 	return days, err

@@ -1,7 +1,6 @@
 package web
 
 import (
-	"cmp"
 	"net/url"
 	"slices"
 	"strings"
@@ -34,7 +33,8 @@ func graphOverview(c *call) (o overview, err error) {
 		o.Subgraph, err = x.Overview(limit + 1)
 		return err
 	})
-	if o.More = len(o.Nodes) > limit; o.More {
+	o.More = len(o.Nodes) > limit
+	if o.More {
 		extra := o.Nodes[limit].ID
 		o.Nodes = o.Nodes[:limit]
 		o.Edges = slices.DeleteFunc(o.Edges, func(e graph.Edge) bool { return e.Source == extra || e.Target == extra })
@@ -50,9 +50,12 @@ type neighbourhood struct {
 }
 
 func graphNode(c *call) (n neighbourhood, err error) {
-	limit, badLimit := c.number("limit", 60, 1, maxNodes)
-	v, noVault := notes.FindVault(c.Workspace)
-	if err := cmp.Or(badLimit, noVault); err != nil {
+	limit, err := c.number("limit", 60, 1, maxNodes)
+	if err != nil {
+		return n, err
+	}
+	v, err := notes.FindVault(c.Workspace)
+	if err != nil {
 		return n, err
 	}
 	err = notes.ReadGraph(c.Workspace, func(x *graph.Index) (err error) {
@@ -67,7 +70,8 @@ func graphNode(c *call) (n neighbourhood, err error) {
 }
 
 func graphSearch(c *call) ([]graph.Node, error) {
-	found, text := []graph.Node{}, c.param("q")
+	found := []graph.Node{}
+	text := c.param("q")
 	if strings.TrimSpace(text) == "" || utf8.RuneCountInString(text) > recall.MaxQuery {
 		return nil, badRequest("q must be 1 to %d characters", recall.MaxQuery)
 	}
@@ -79,4 +83,6 @@ func graphSearch(c *call) ([]graph.Node, error) {
 	return found, err
 }
 
-func graphBuild(c *call) (graph.Report, error) { return notes.UpdateGraph(c.request.Context(), c.Workspace) }
+func graphBuild(c *call) (graph.Report, error) {
+	return notes.UpdateGraph(c.request.Context(), c.Workspace)
+}

@@ -36,7 +36,8 @@ func (v *Viewer) guard(next http.Handler) http.Handler {
 			}
 			next.ServeHTTP(w, r)
 		case api:
-			fail(w, problem{http.StatusUnauthorized, "token", "this needs the token of the running viewer; open the address that `carryover web` printed"})
+			const message = "this needs the token of the running viewer; open the address that `carryover web` printed"
+			fail(w, problem{http.StatusUnauthorized, "token", message})
 		case same(r.URL.Query().Get("ticket"), v.ticket) && !v.ticketSpent.Swap(true):
 			http.Redirect(w, r, v.URL(), http.StatusSeeOther)
 		case v.hasPass(r) || onLockedPage(r.URL.Path):

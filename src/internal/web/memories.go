@@ -13,20 +13,6 @@ import (
 	"carryover/src/internal/workspace"
 )
 
-type projectList struct {
-	Projects []workspace.ProjectInfo `json:"projects"`
-	// Default is the id of the project that a request gets if it names none.
-	Default string `json:"default"`
-}
-
-func (v *Viewer) projects(*call) (projectList, error) {
-	all := workspace.Projects(v.env)
-	if v.first == v.home.ID && !lists(all, v.home.ID) {
-		all = slices.Insert(all, 0, v.home)
-	}
-	return projectList{all, v.first}, nil
-}
-
 type memoryPage struct {
 	Memories []recall.Hit `json:"memories"`
 	Total    int          `json:"total"`
@@ -42,14 +28,12 @@ func listMemories(c *call) (memoryPage, error) {
 	if err != nil {
 		return page, err
 	}
-	if text := c.param("q"); strings.TrimSpace(text) != "" {
-		// A search by meaning would call a model at each keystroke, and may queue work, which no GET does.
-		c.Settings.Embeddings.Provider = "none"
-		hits, err := recall.Search(c.Workspace, recall.Query{Text: text, Filter: filter})
-		hits = slices.DeleteFunc(hits, func(h recall.Hit) bool {
-			return scope != workspace.Both && (h.Kind == memory.Note || h.Global != (scope == workspace.PersonalOnly))
-		})
-		page.Memories, page.Total = append(page.Memories, hits[min(len(hits), offset):min(len(hits), offset+limit)]...), len(hits)
+	if strings.TrimSpace(c.param("q")) != "" {
+		hits, err := c.search(filter, scope)
+		page.Total = len(hits)
+		first := min(offset, len(hits))
+		end := min(offset+limit, len(hits))
+		page.Memories = append(page.Memories, hits[first:end]...)
 		return page, err
 	}
 	memories, err := recall.List(c.Workspace, scope, filter, limit, offset)
@@ -61,6 +45,17 @@ func listMemories(c *call) (memoryPage, error) {
 	}
 	page.Total, err = recall.Total(c.Workspace, scope, filter)
 	return page, err
+}
+
+func (c *call) search(filter store.Filter, scope workspace.Scope) ([]recall.Hit, error) {
+	// A search by meaning would call a model at each keystroke, and may queue work, which no GET does.
+	c.Settings.Embeddings.Provider = "none"
+	hits, err := recall.Search(c.Workspace, recall.Query{Text: c.param("q"), Filter: filter})
+	return slices.DeleteFunc(hits, func(h recall.Hit) bool {
+		surrounding := h.Project != "" // it is seen and corrected in its own project
+		outOfScope := scope != workspace.Both && (h.Kind == memory.Note || h.Global != (scope == workspace.PersonalOnly))
+		return surrounding || outOfScope
+	}), err
 }
 
 func (c *call) filter() (store.Filter, workspace.Scope, error) {

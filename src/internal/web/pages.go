@@ -13,7 +13,9 @@ func routePages(mux *http.ServeMux) {
 	for _, view := range []string{"{$}", "memories", "timeline", "next", "cost", "graph"} {
 		mux.HandleFunc("GET /"+view, func(w http.ResponseWriter, _ *http.Request) { serveAsset(w, http.StatusOK, "index.html") })
 	}
-	mux.HandleFunc("GET /assets/{file...}", func(w http.ResponseWriter, r *http.Request) { serveAsset(w, http.StatusOK, r.PathValue("file")) })
+	mux.HandleFunc("GET /assets/{file...}", func(w http.ResponseWriter, r *http.Request) {
+		serveAsset(w, http.StatusOK, r.PathValue("file"))
+	})
 }
 
 // serveLocked tells a browser without the token how to get in.

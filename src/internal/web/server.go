@@ -1,5 +1,4 @@
-// Package web is the door for a person at a browser: a viewer on loopback,
-// with its pages embedded.
+// Package web is the viewer: a server on loopback, with its pages embedded.
 package web
 
 import (
@@ -20,8 +19,8 @@ import (
 
 const (
 	loopback = "127.0.0.1"
-	// lastCall is how long a change under way may take to finish after Ctrl-C.
-	lastCall = 5 * time.Second
+	// shutdownGrace is how long a change under way may take to finish after Ctrl-C.
+	shutdownGrace = 5 * time.Second
 )
 
 // Viewer is one run of the viewer. It opens a project anew for each request, so
@@ -60,7 +59,7 @@ func Listen(w *workspace.Workspace, choice string, port int) (*Viewer, error) {
 		token: rand.Text(), pass: rand.Text(), ticket: rand.Text(),
 	}
 	if choice == "" {
-		v.first = w.Likeliest()
+		v.first = likeliest(w)
 	}
 	return v, nil
 }
@@ -89,7 +88,7 @@ func (v *Viewer) Serve(ctx context.Context) error {
 		return err
 	case <-ctx.Done():
 	}
-	grace, cancel := context.WithTimeout(context.Background(), lastCall)
+	grace, cancel := context.WithTimeout(context.Background(), shutdownGrace)
 	defer cancel()
 	if server.Shutdown(grace) != nil {
 		return server.Close()

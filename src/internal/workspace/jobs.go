@@ -1,7 +1,6 @@
 package workspace
 
 import (
-	"errors"
 	"strings"
 
 	"carryover/src/internal/config"
@@ -9,9 +8,6 @@ import (
 	"carryover/src/internal/queue"
 	"carryover/src/internal/secret"
 )
-
-// Embeds reports whether the project's text may go to an embedding endpoint.
-func (w *Workspace) Embeds() bool { return w.Settings.Embeddings.On() && w.MaySave() == nil }
 
 // QueueEmbedding asks for vectors when the worker next runs, and starts none.
 func (w *Workspace) QueueEmbedding() {
@@ -23,18 +19,17 @@ func (w *Workspace) QueueEmbedding() {
 	}
 }
 
-// Up to promptBackup, a backup is quick enough for a command to wait for it.
-const promptBackup = 4 << 20
-
 // Job is a job of the given kind for this project, under this session's variables.
 func (w *Workspace) Job(kind queue.Kind) queue.Job {
-	job := queue.Job{Lane: kind.Lane(), Kind: string(kind), Key: w.Project.ID, Project: w.Project.ID, Dir: w.Project.Spelled, Variables: map[string]string{}}
+	variables := map[string]string{}
 	for _, pair := range w.Env.Environ() {
-		if name, value, _ := strings.Cut(pair, "="); perSession(name) && !secret.Holds(value) {
-			job.Variables[name] = value
+		name, value, _ := strings.Cut(pair, "=")
+		if perSession(name) && !secret.Holds(value) {
+			variables[name] = value
 		}
 	}
-	return job
+	id := w.Project.ID
+	return queue.Job{Lane: kind.Lane(), Kind: string(kind), Key: id, Project: id, Dir: w.Project.Spelled, Variables: variables}
 }
 
 // perSession reports whether a variable is a setting that one session can have
@@ -56,7 +51,9 @@ func perSession(name string) bool {
 // LearnJob is a job about the transcript of a session that started in dir.
 func (w *Workspace) LearnJob(kind queue.Kind, transcript, dir string) queue.Job {
 	job := w.Job(kind)
-	job.Key, job.Transcript, job.Dir = transcript, transcript, dir
+	job.Key = transcript
+	job.Transcript = transcript
+	job.Dir = dir
 	return job
 }
 
@@ -70,21 +67,18 @@ func (w *Workspace) Later(job queue.Job) error {
 
 // WakeWorkers starts a worker for each lane that has jobs due, such as those a
 // crash left behind.
-func (w *Workspace) WakeWorkers() (err error) {
-	for _, lane := range queue.Lanes {
-		if len(queue.Due(w.Env, lane)) > 0 {
-			err = errors.Join(err, queue.Start(w.Env, lane))
-		}
-	}
-	return err
-}
+func (w *Workspace) WakeWorkers() error { return queue.Wake(w.Env) }
 
+// ForJob is the workspace in which a job was queued, with that session's variables.
 func ForJob(env config.Env, job queue.Job) *Workspace {
 	inherited := env.Getenv
 	env.Getenv = func(name string) string {
-		// A value that holds a secret is never queued, so the worker's own stands in.
-		if value, queued := job.Variables[name]; queued || perSession(name) && !secret.Holds(inherited(name)) {
+		if value, ok := job.Variables[name]; ok {
 			return value
+		}
+		// A value that holds a secret is never queued, so the worker's own stands in.
+		if perSession(name) && !secret.Holds(inherited(name)) {
+			return ""
 		}
 		return inherited(name)
 	}
@@ -92,21 +86,14 @@ func ForJob(env config.Env, job queue.Job) *Workspace {
 	p := ProjectAt(env, registry, job.Dir)
 	if p.ID != job.Project {
 		if known, err := registry.Find(job.Project); err == nil {
-			p = known // its folder has gone or moved since
+			p = known // its folder has gone, or leads elsewhere now
 		}
 	}
 	return newWorkspace(env, registry, p, Patient)
 }
 
-// Track records a failure as trouble in its area, and a success as its end.
-func (w *Workspace) Track(area, what string, err error) error {
-	if err == nil {
-		w.Log.Resolve(area, w.Project.ID)
-	} else {
-		w.Notify(area, what+": "+Explain(err)+".")
-	}
-	return err
-}
+// Up to promptBackup, a backup is quick enough for a command to wait for it.
+const promptBackup = 4 << 20
 
 // Changed backs up what somebody has just saved or corrected, which no
 // transcript could bring back. A hook leaves that to the session's end.
@@ -116,7 +103,7 @@ func (w *Workspace) Changed() {
 		var err error
 		switch {
 		case d.Store == nil || w.Pace == InHook:
-		case FileSize(d.Path)+FileSize(d.Path+"-wal") > promptBackup:
+		case d.Bytes() > promptBackup:
 			err = queue.Start(w.Env, queue.JobUpkeep.Lane())
 		default:
 			err = d.Store.BackUp(d.Backup)

@@ -2,6 +2,7 @@ package workspace
 
 import (
 	"errors"
+	"fmt"
 	"io/fs"
 	"syscall"
 
@@ -35,14 +36,36 @@ func (w *Workspace) Notify(area, message string) {
 	}
 }
 
+// Warnf tells of something that went wrong without failing the operation.
+func (w *Workspace) Warnf(format string, args ...any) {
+	message := fmt.Sprintf(format, args...)
+	if w.Warn != nil {
+		w.Warn(message)
+	} else {
+		w.Log.Warn(message)
+	}
+}
+
+// Track records a failure as trouble in its area, and a success as its end.
+func (w *Workspace) Track(area, what string, err error) error {
+	if err == nil {
+		w.Log.Resolve(area, w.Project.ID)
+	} else {
+		w.Notify(area, what+": "+Explain(err)+".")
+	}
+	return err
+}
+
 // CheckFileSystem notes, for every project, that the data folder is on a network.
 func (w *Workspace) CheckFileSystem() {
-	if dir := w.Env.DataDir(); sqlite.OnNetwork(dir) {
-		// A folder that cannot be written is reported by what fails to write there.
-		_ = w.Log.Report(AreaNetwork, "", dir+" is on a network or shared file system, so memory is slower and is only as safe as its locks. Set CARRYOVER_HOME to a local folder.")
-	} else {
+	dir := w.Env.DataDir()
+	if !sqlite.OnNetwork(dir) {
 		w.Log.Resolve(AreaNetwork, "")
+		return
 	}
+	// A folder that cannot be written is reported by what fails to write there.
+	_ = w.Log.Report(AreaNetwork, "", dir+" is on a network or shared file system, so memory is slower and is only as safe as its locks. "+
+		"Set CARRYOVER_HOME to a local folder.")
 }
 
 // Explain words a failure with what to do about it.

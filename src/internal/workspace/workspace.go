@@ -4,46 +4,26 @@ package workspace
 
 import (
 	"errors"
-	"fmt"
-	"os"
-	"strings"
 	"time"
 
 	"carryover/src/internal/config"
+	"carryover/src/internal/datadir"
 	"carryover/src/internal/logs"
 	"carryover/src/internal/project"
 )
 
-// Info names the workspace's project.
-func (w *Workspace) Info() ProjectInfo { return InfoOf(w.Project) }
-
-// Likeliest is the id of the project that someone here most likely wants to
-// see: this one, or from a folder that is no project, the one last written to.
-func (w *Workspace) Likeliest() string {
-	id := w.Project.ID
-	if w.Project.InGit() || w.Registry.Known(w.Project) {
-		return id
-	}
-	var latest time.Time
-	for _, p := range w.Registry.All() {
-		if info, err := os.Stat(p.Database(w.Env)); err == nil && info.ModTime().After(latest) {
-			id, latest = p.ID, info.ModTime()
-		}
-	}
-	return id
-}
-
-// Pace says how long a door can afford to wait.
+// Pace says how long the caller can afford to wait.
 type Pace int
 
 // The paces.
 const (
 	// Patient waits for other processes.
 	Patient Pace = iota
-	// Hurried is a hook's: it soon gives up on a lock, and leaves what is slow to the worker.
+	// InHook soon gives up on a lock, and leaves what is slow to the worker.
 	InHook
 )
 
+// Wait is how long to wait for another process's lock.
 func (p Pace) Wait() time.Duration {
 	if p == InHook {
 		return 300 * time.Millisecond
@@ -65,8 +45,11 @@ type Workspace struct {
 
 	Pace     Pace
 	Registry project.Registry
-	Own      Files
-	Personal Files
+	// Own is the project's database, and Personal the one that every project shares.
+	Own, Personal Files
+
+	// around is the workspace of the surrounding project, once it has been opened.
+	around *Workspace
 }
 
 // At is the workspace of a folder, or of the project that CARRYOVER_PROJECT_NAME names.
@@ -75,6 +58,7 @@ func At(env config.Env, dir string, pace Pace) *Workspace {
 	return newWorkspace(env, registry, ProjectAt(env, registry, dir), pace)
 }
 
+// ProjectAt is the project of a folder, or the one that CARRYOVER_PROJECT_NAME names.
 func ProjectAt(env config.Env, registry project.Registry, dir string) project.Project {
 	checkout := project.Locate(env.Abs(dir))
 	if name := env.ProjectName(); name != "" {
@@ -86,20 +70,16 @@ func ProjectAt(env config.Env, registry project.Registry, dir string) project.Pr
 // Choose is the workspace that --project names: a folder, or else a project's
 // name or id. With create, a name that no project has starts a new one.
 func Choose(env config.Env, choice string, create bool) (*Workspace, error) {
+	if err := datadir.Check(env); err != nil {
+		return nil, err
+	}
 	registry := project.Load(env)
 	if choice == "" {
 		return newWorkspace(env, registry, here(env, registry), Patient), nil
 	}
-	if info, err := os.Stat(env.Abs(choice)); err == nil && info.IsDir() {
-		return newWorkspace(env, registry, registry.At(project.Locate(env.Abs(choice))), Patient), nil
-	}
-	p, err := registry.Find(choice)
-	if errors.Is(err, project.ErrUnknown) && strings.ContainsAny(choice, `/\`) {
-		if gone := registry.At(project.Locate(env.Abs(choice))); registry.Known(gone) && gone.Main == gone.Spelled && gone.Main == env.Abs(choice) {
-			p, err = gone, nil
-		}
-	} else if errors.Is(err, project.ErrUnknown) && create {
-		p, err = registry.Named(choice, project.Checkout{}), nil
+	p, err := registry.Choose(choice)
+	if create && errors.Is(err, project.ErrUnknown) && !project.IsPath(choice) {
+		return newWorkspace(env, registry, registry.Named(choice, project.Checkout{}), Patient), nil
 	}
 	if err != nil {
 		return nil, err
@@ -116,8 +96,10 @@ func here(env config.Env, registry project.Registry) project.Project {
 	}
 	nearest := ""
 	for _, known := range registry.All() {
-		if _, inside := known.Rel(env.Dir, "."); inside && known.Root != env.Home && len(known.Root) > len(nearest) {
-			p, nearest = known, known.Root
+		_, inside := known.Rel(env.Dir, ".")
+		if inside && known.Root != env.Home && len(known.Root) > len(nearest) {
+			p = known
+			nearest = known.Root
 		}
 	}
 	return p
@@ -135,80 +117,36 @@ func (w *Workspace) AsHook() *Workspace {
 	return w
 }
 
+// Other is the workspace of another project, at this one's pace.
+func (w *Workspace) Other(p project.Project) *Workspace {
+	other := newWorkspace(w.Env, w.Registry, p, w.Pace)
+	other.Warn = w.Warn
+	return other
+}
+
+// Close closes the stores that were opened.
+func (w *Workspace) Close() error {
+	if w.around != nil {
+		_ = w.around.Close() // it was only read
+	}
+	return errors.Join(w.Own.close(), w.Personal.close())
+}
+
 // ProjectInfo names a project. Its ID can be given wherever a name can.
 type ProjectInfo struct {
 	ID   string `json:"id"`
 	Name string `json:"name"`
 	Dir  string `json:"dir"`
+	// Key is the same on every machine.
+	Key string `json:"key"`
+	// Folders are all that lead to the project; Dir is the one in use, or the newest.
+	Folders []string `json:"folders"`
 }
 
-func InfoOf(p project.Project) ProjectInfo { return ProjectInfo{ID: p.ID, Name: p.Name, Dir: p.Root} }
+// Info names the workspace's project.
+func (w *Workspace) Info() ProjectInfo { return w.InfoOf(w.Project) }
 
-// Projects lists every project that has memory.
-func Projects(env config.Env) []ProjectInfo {
-	all := []ProjectInfo{}
-	for _, p := range project.Load(env).All() {
-		all = append(all, InfoOf(p))
-	}
-	return all
-}
-
-// Other is the workspace of another project, at this one's pace.
-func (w *Workspace) Other(p project.Project) *Workspace {
-	o := newWorkspace(w.Env, w.Registry, p, w.Pace)
-	o.Warn = w.Warn
-	return o
-}
-
-// Close closes the stores that were opened.
-func (w *Workspace) Close() error { return errors.Join(w.Own.close(), w.Personal.close()) }
-
-func (w *Workspace) Warnf(format string, args ...any) {
-	if message := fmt.Sprintf(format, args...); w.Warn != nil {
-		w.Warn(message)
-	} else {
-		w.Log.Warn(message)
-	}
-}
-
-// ErrNotRecording wraps every reason for which the settings forbid storing.
-var ErrNotRecording = errors.New("nothing was changed")
-
-// Excluded reports whether the project must never be recorded.
-func (w *Workspace) Excluded() bool { return w.Settings.Excludes(w.Env, w.Project.Place()) }
-
-// OffTheRecord reports whether the project is excluded, or may be for all that can be read of the settings.
-func (w *Workspace) OffTheRecord() bool { return w.Settings.Broken != nil || w.Excluded() }
-
-// MaySave says why a memory that is asked for cannot be stored, or nil.
-func (w *Workspace) MaySave() error {
-	if err := w.MayChange(); err != nil {
-		return err
-	}
-	if w.Excluded() {
-		return fmt.Errorf("%w: the exclude setting covers %s; see `carryover config`", ErrNotRecording, w.Project.Name)
-	}
-	return nil
-}
-
-// MayChange says why what is stored cannot be changed, or nil.
-func (w *Workspace) MayChange() error {
-	switch s := w.Settings; {
-	case s.Broken != nil:
-		return fmt.Errorf("%w, because the settings cannot be read: %w", ErrNotRecording, s.Broken)
-	case !s.Mode.Saves():
-		return fmt.Errorf("%w: mode is %s, as set by %s", ErrNotRecording, s.Mode, s.Origins["mode"])
-	}
-	return nil
-}
-
-// Learns reports whether hooks may record here unasked.
-func (w *Workspace) Learns() bool { return w.Settings.Mode.Learns() && w.MaySave() == nil }
-
-// ExcludedFiles tests paths against the exclude setting; it is nil if that is empty.
-func (w *Workspace) ExcludedFiles(root string) func(string) bool {
-	if len(w.Settings.Exclude) == 0 {
-		return nil
-	}
-	return func(file string) bool { return w.Settings.ExcludesFile(w.Env, root, file) }
+// InfoOf names any project.
+func (w *Workspace) InfoOf(p project.Project) ProjectInfo {
+	return ProjectInfo{ID: p.ID, Name: p.Name, Dir: p.Root, Key: w.Registry.Key(p), Folders: w.Registry.Folders(p)}
 }

@@ -1,0 +1,103 @@
+package datadir
+
+import (
+	"bytes"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/goccy/go-json"
+)
+
+func isRegular(path string) bool {
+	info, err := os.Lstat(path)
+	return err == nil && info.Mode().IsRegular()
+}
+
+func isEmpty(path string) bool {
+	info, err := os.Lstat(path)
+	return err == nil && info.Mode().IsRegular() && info.Size() == 0
+}
+
+func isNamedForUs(string) bool { return true }
+
+// head is the beginning of a file, or nothing if it cannot be read.
+func head(path string, size int64) []byte {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil
+	}
+	defer file.Close()
+	content, _ := io.ReadAll(io.LimitReader(file, size))
+	return content
+}
+
+func startsWith(beginnings ...string) func(path string) bool {
+	return func(path string) bool {
+		content := string(head(path, 64))
+		return slices.ContainsFunc(beginnings, func(beginning string) bool { return strings.HasPrefix(content, beginning) })
+	}
+}
+
+// hasLock looks for the empty file that is left beside every database that carryover makes.
+func hasLock(database string) bool { return isEmpty(database + ".lock") }
+
+// hasOurTables knows a database that was copied here without its lock. The schema is near the file's beginning.
+func hasOurTables(database string) bool {
+	content := head(database, 256<<10)
+	return bytes.HasPrefix(content, []byte("SQLite format 3")) && bytes.Contains(content, []byte("CREATE TABLE cues"))
+}
+
+func isMemoryDatabase(database string) bool { return hasLock(database) || hasOurTables(database) }
+
+// isProjectBackup asks for more than a lock, since shop-production.db is named like a project's backup.
+func isProjectBackup(backup string) bool {
+	id := strings.TrimSuffix(filepath.Base(backup), ".db")
+	return hasLock(filepath.Join(filepath.Dir(backup), "..", "projects", id, "memory.db")) || hasOurTables(backup)
+}
+
+func isBesideGraph(path string) bool { return hasLock(filepath.Join(filepath.Dir(path), "graph.db")) }
+
+// isBesideClaim knows a session's notes by the lock that is made with the first claim on a session.
+func isBesideClaim(path string) bool { return isEmpty(filepath.Dir(path) + ".lock") }
+
+// isOurRegistry also accepts a list that is damaged, if a project's database shows whose it was.
+func isOurRegistry(path string) bool {
+	// Every hook comes here, so a list as carryover writes it is known without parsing it.
+	first, _, _ := strings.Cut(string(head(path, 512)), `","name":"`)
+	if id, ok := strings.CutPrefix(first, `[{"id":"`); ok && isProjectID(id) && isEmpty(path+".lock") {
+		return true
+	}
+	content, err := os.ReadFile(path)
+	if err != nil {
+		return false
+	}
+	if !json.Valid(content) {
+		return strings.HasSuffix(path, ".json") && holdsProjects(filepath.Dir(path))
+	}
+	var entries []struct {
+		ID string `json:"id"`
+	}
+	if err := json.Unmarshal(content, &entries); err != nil || len(entries) == 0 {
+		return false
+	}
+	return isProjectID(entries[0].ID) && bytes.Contains(content, []byte(`"clones"`))
+}
+
+func isProjectID(id string) bool {
+	hash := id[strings.LastIndexByte(id, '-')+1:]
+	return hash != id && len(hash) == 10 && strings.Trim(hash, "0123456789abcdefghijklmnopqrstuv") == ""
+}
+
+// holdsProjects reports whether a data folder, or the one around a backup folder, has a project's database.
+func holdsProjects(dir string) bool {
+	if filepath.Base(dir) == "backup" && holdsProjects(filepath.Dir(dir)) {
+		return true
+	}
+	folders, _ := os.ReadDir(filepath.Join(dir, "projects"))
+	return slices.ContainsFunc(folders, func(folder os.DirEntry) bool {
+		return isProjectID(folder.Name()) && hasLock(filepath.Join(dir, "projects", folder.Name(), "memory.db"))
+	})
+}

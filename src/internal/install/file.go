@@ -1,0 +1,103 @@
+package install
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"carryover/src/internal/config"
+	"carryover/src/internal/datadir"
+	"carryover/src/internal/textfile"
+)
+
+const maxSettingsBytes = 8 << 20
+
+// read returns the file's bytes, nil if there is no file, and its tree.
+func (s Settings) read() ([]byte, *document, error) {
+	raw, err := s.readBytes()
+	if err != nil {
+		return nil, nil, err
+	}
+	d, err := parse(raw)
+	return raw, d, err
+}
+
+func (s Settings) readBytes() ([]byte, error) {
+	info, err := os.Stat(s.Path)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return nil, nil
+	case err != nil:
+		return nil, err
+	case !info.Mode().IsRegular():
+		return nil, errors.New("it is not a regular file")
+	case info.Size() > maxSettingsBytes:
+		return nil, fmt.Errorf("it has %d bytes, and the limit is %d", info.Size(), maxSettingsBytes)
+	}
+	return os.ReadFile(s.Path)
+}
+
+// edit applies a change to the file, after making a copy of it.
+func (s Settings) edit(env config.Env, apply func(*document) error) (Change, error) {
+	failed := func(err error) (Change, error) {
+		return Change{}, fmt.Errorf("%s was left as it is: %w", s.Path, err)
+	}
+	raw, d, err := s.read()
+	if err != nil {
+		return failed(fmt.Errorf("%w. Correct it and run this again", err))
+	}
+	before := d.bytes()
+	if err := apply(d); err != nil {
+		return failed(err)
+	}
+	if bytes.Equal(before, d.bytes()) {
+		return Change{}, nil
+	}
+	change := Change{Changed: true}
+	if raw != nil {
+		change.Backup, err = s.backUp(env, raw)
+		if err != nil {
+			return failed(fmt.Errorf("make a copy of it: %w", err))
+		}
+	}
+	if err := s.write(d); err != nil {
+		return failed(err)
+	}
+	return change, nil
+}
+
+func (s Settings) write(d *document) error {
+	info, err := os.Lstat(s.Path)
+	if err != nil {
+		return textfile.Write(s.Path, d.bytes())
+	}
+	if info.Mode().IsRegular() && s.Via != User && len(d.root.Members) == 0 {
+		// An empty file or folder would only litter the repository.
+		defer datadir.RemoveIfEmpty(filepath.Dir(s.Path))
+		return os.Remove(s.Path)
+	}
+	// Replacing a link would cut the file off from the user's dotfiles.
+	target, err := filepath.EvalSymlinks(s.Path)
+	if err != nil {
+		return fmt.Errorf("it is a link that leads nowhere: %w", err)
+	}
+	return textfile.Write(target, d.bytes())
+}
+
+// backUp keeps the copy in the client's own folder. Settings can hold keys, so
+// it belongs neither in a repository nor among carryover's data.
+func (s Settings) backUp(env config.Env, raw []byte) (string, error) {
+	if err := os.MkdirAll(env.ClaudeDir(), 0o700); err != nil {
+		return "", err
+	}
+	name := fmt.Sprintf("%s.%s-%s-*.bak", filepath.Base(s.Path), s.Via, env.Now().Format("20060102-150405"))
+	file, err := os.CreateTemp(env.ClaudeDir(), name)
+	if err != nil {
+		return "", err
+	}
+	_, err = file.Write(raw)
+	return file.Name(), errors.Join(err, file.Close())
+}
