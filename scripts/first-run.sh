@@ -25,6 +25,10 @@ find_asset() {
 	case $system in unix) os=$(uname -s | tr '[:upper:]' '[:lower:]') ;; *) os=$system ;; esac
 	arch=$(uname -m)
 	case $arch in x86_64) arch=amd64 ;; aarch64) arch=arm64 ;; esac
+	# Git Bash runs emulated on Arm, where uname -m says x86_64.
+	if [ "$system" = windows ]; then
+		case "$(uname -s) ${MSYSTEM-} ${PROCESSOR_IDENTIFIER-}" in *ARM64* | *" ARMv"*) arch=arm64 ;; esac
+	fi
 	platform=${os}_$arch
 	asset=carryover_${version}_$platform.tar.gz
 	checksum=$(tr -d '\r' <"$here/release.txt" | awk -v name="$asset" '$2 == name { print $1 }')

@@ -13,17 +13,17 @@ jobs:
     runs-on: ubuntu-24.04
     timeout-minutes: 45
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-go@v5
+      - uses: actions/checkout@v7
+      - uses: actions/setup-go@v7
         with:
           go-version-file: go.mod
-      - uses: actions/setup-node@v4
+      - uses: actions/setup-node@v7
         with:
           node-version: 22
-      - uses: mamba-org/setup-micromamba@v2
+      - uses: mamba-org/setup-micromamba@v3
         with:
           init-shell: none
-      - uses: actions/cache@v4
+      - uses: actions/cache@v6
         with:
           path: ~/.cache/carryover-tools
           key: tools-${{ hashFiles('.ci/tools') }}
@@ -34,7 +34,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        runner: [macos-14, windows-2022]
+        runner: [macos-15, windows-2022]
     runs-on: ${{ matrix.runner }}
     timeout-minutes: 20
     defaults:
@@ -45,9 +45,15 @@ jobs:
       # Test this commit, not the last release.
       CARRYOVER_RELEASE_URL: file:///no-release
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-go@v5
+      - uses: actions/checkout@v7
+      - uses: actions/setup-go@v7
         with:
           go-version-file: go.mod
       - run: bin/carryover remember "Prices are kept in cents"
       - run: bin/carryover search price | grep "kept in cents"
+      - name: Start as the MCP server is started, with no sh on PATH
+        if: runner.os == 'Windows'
+        shell: cmd
+        run: |
+          set "PATH=%SystemRoot%\System32"
+          call bin\carryover.cmd search price | findstr /c:"kept in cents"

@@ -22,25 +22,32 @@ defaults:
 jobs:
   # On a Mac, because only there can all six targets be linked.
   build:
-    runs-on: macos-14
+    runs-on: macos-15
     timeout-minutes: 45
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           fetch-depth: 0
-      - uses: actions/setup-go@v5
+      - uses: actions/setup-go@v7
         with:
           go-version-file: go.mod
-      - uses: mlugg/setup-zig@v2
+      - uses: mamba-org/setup-micromamba@v3
         with:
-          version: 0.15.2
+          init-shell: none
+      # Only zig goes on PATH: the clang that comes with it must not replace the system's.
+      - name: Install zig
+        run: |
+          micromamba create --quiet --yes --prefix "$RUNNER_TEMP/zig" --channel conda-forge zig=0.15.2
+          mkdir "$RUNNER_TEMP/bin"
+          ln -s "$RUNNER_TEMP/zig/bin/zig" "$RUNNER_TEMP/bin/zig"
+          echo "$RUNNER_TEMP/bin" >>"$GITHUB_PATH"
       - name: Tag, for GoReleaser only
         run: git tag "v$VERSION"
-      - uses: goreleaser/goreleaser-action@v6
+      - uses: goreleaser/goreleaser-action@v7
         with:
           version: v2.11.2
           args: release --clean
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: dist
           if-no-files-found: error
@@ -56,7 +63,7 @@ jobs:
           - {target: linux_amd64, runner: ubuntu-24.04}
           - {target: linux_arm64, runner: ubuntu-24.04-arm}
           - {target: darwin_amd64, runner: macos-15-intel}
-          - {target: darwin_arm64, runner: macos-14}
+          - {target: darwin_arm64, runner: macos-15}
           - {target: windows_amd64, runner: windows-2022}
           - {target: windows_arm64, runner: windows-11-arm}
     runs-on: ${{ matrix.runner }}
@@ -65,7 +72,7 @@ jobs:
       TARGET: ${{ matrix.target }}
       CARRYOVER_HOME: ${{ github.workspace }}/home
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           name: dist
       - run: |
@@ -83,8 +90,8 @@ jobs:
     env:
       GH_TOKEN: ${{ github.token }}
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/download-artifact@v4
+      - uses: actions/checkout@v7
+      - uses: actions/download-artifact@v8
         with:
           name: dist
           path: dist
