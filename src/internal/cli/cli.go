@@ -39,11 +39,12 @@ func (a *app) commands() []*cli.Command {
 // Run runs a command line and returns its exit code: 0 fine, 1 failed, 2 wrong usage.
 func Run(env config.Env, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	a := &app{env: env, stdin: stdin, stdout: stdout, stderr: stderr}
+	projectFlag := &cli.StringFlag{Name: "project", Usage: "the project's `DIR` or name (default: this folder's)"}
 	root := &cli.Command{
 		Name:                            "carryover",
 		Usage:                           "long-term memory for Claude Code",
 		Version:                         env.Version,
-		Flags:                           []cli.Flag{&cli.StringFlag{Name: "project", Usage: "the project's `DIR` or name (default: this folder's)"}},
+		Flags:                           []cli.Flag{projectFlag},
 		Commands:                        a.commands(),
 		EnableShellCompletion:           true,
 		ConfigureShellCompletionCommand: a.configureCompletion,

@@ -15,7 +15,9 @@ declare -F _comp_initialize >/dev/null || declare -F _get_comp_words_by_ref >/de
 `
 
 func (a *app) configureCompletion(completion *cli.Command) {
-	completion.Hidden, completion.Usage, completion.Writer = false, "print a completion script for bash, zsh, fish or pwsh", a.stdout
+	completion.Hidden = false
+	completion.Usage = "print a completion script for bash, zsh, fish or pwsh"
+	completion.Writer = a.stdout
 	bash := completion.Command("bash")
 	script := bash.Action
 	bash.Action = func(ctx context.Context, cmd *cli.Command) error {

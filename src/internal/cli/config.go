@@ -28,14 +28,7 @@ func (a *app) configCommand() *cli.Command {
 		Name: "config", Usage: "show the settings in force, or change one", Flags: []cli.Flag{jsonFlag()},
 		Action: a.reading(0, 0, a.showSettings),
 		Commands: []*cli.Command{
-			{Name: "get", Usage: "print one setting", ArgsUsage: "KEY", Action: a.reading(1, 1, func(cmd *cli.Command, w *workspace.Workspace) error {
-				key, err := w.Settings.Key(cmd.Args().First())
-				if err != nil {
-					return usagef(cmd, "%v", err)
-				}
-				a.printf("%s\n", valueText(key.Value()))
-				return nil
-			})},
+			{Name: "get", Usage: "print one setting", ArgsUsage: "KEY", Action: a.reading(1, 1, a.getSetting)},
 			{Name: "set", Usage: "write one setting into the settings file", ArgsUsage: "KEY VALUE…", Action: a.setSetting},
 			{Name: "path", Usage: "print where the settings file is", Action: func(context.Context, *cli.Command) error {
 				a.printf("%s\n", a.env.SettingsFile())
@@ -67,6 +60,15 @@ func (a *app) showSettings(cmd *cli.Command, w *workspace.Workspace) error {
 	return w.Settings.Broken
 }
 
+func (a *app) getSetting(cmd *cli.Command, w *workspace.Workspace) error {
+	key, err := w.Settings.Key(cmd.Args().First())
+	if err != nil {
+		return usagef(cmd, "%v", err)
+	}
+	a.printf("%s\n", valueText(key.Value()))
+	return nil
+}
+
 func valueText(value any) string {
 	if list, ok := value.([]string); ok {
 		return "[" + strings.Join(list, ", ") + "]"
@@ -79,7 +81,8 @@ func (a *app) setSetting(_ context.Context, cmd *cli.Command) error {
 		return err
 	}
 	if cmd.IsSet("project") {
-		return usagef(cmd, "config set changes the setting for every project; for one, add a section under `projects:` in %s", a.env.SettingsFile())
+		return usagef(cmd, "config set changes the setting for every project; for one, add a section under `projects:` in %s",
+			a.env.SettingsFile())
 	}
 	err := config.Set(a.env, cmd.Args().First(), cmd.Args().Tail())
 	if errors.Is(err, config.ErrBadValue) {

@@ -20,34 +20,45 @@ func (a *app) editCommand() *cli.Command {
 			jsonFlag(),
 		},
 		Action: a.reading(1, -1, func(cmd *cli.Command, w *workspace.Workspace) error {
-			var e curate.Edit
-			if cmd.NArg() > 1 {
-				text, err := a.text(cmd.Args().Tail())
-				if e.Text = &text; err != nil {
-					return err
-				}
-			}
-			if cmd.IsSet("kind") {
-				kind, err := memory.ParseKind(cmd.String("kind"))
-				if e.Kind = &kind; err != nil {
-					return usagef(cmd, "%v", err)
-				}
-			}
-			if cmd.IsSet("status") {
-				status, err := memory.ParseStatus(cmd.String("status"))
-				if e.Status = &status; err != nil {
-					return usagef(cmd, "%v", err)
-				}
-			}
-			if cmd.IsSet("file") {
-				e.Files = new(cmd.StringSlice("file"))
-			}
-			if e == (curate.Edit{}) {
-				return usagef(cmd, "say what to change: a new text, --kind, --status or --file")
+			e, err := a.readEdit(cmd)
+			if err != nil {
+				return err
 			}
 			return a.change(cmd, w, cmd.Args().Slice()[:1], editing(e))
 		}),
 	}
+}
+
+func (a *app) readEdit(cmd *cli.Command) (curate.Edit, error) {
+	var e curate.Edit
+	if cmd.NArg() > 1 {
+		text, err := a.text(cmd.Args().Tail())
+		if err != nil {
+			return e, err
+		}
+		e.Text = &text
+	}
+	if cmd.IsSet("kind") {
+		kind, err := memory.ParseKind(cmd.String("kind"))
+		if err != nil {
+			return e, usagef(cmd, "%v", err)
+		}
+		e.Kind = &kind
+	}
+	if cmd.IsSet("status") {
+		status, err := memory.ParseStatus(cmd.String("status"))
+		if err != nil {
+			return e, usagef(cmd, "%v", err)
+		}
+		e.Status = &status
+	}
+	if cmd.IsSet("file") {
+		e.Files = new(cmd.StringSlice("file"))
+	}
+	if e == (curate.Edit{}) {
+		return e, usagef(cmd, "say what to change: a new text, --kind, --status or --file")
+	}
+	return e, nil
 }
 
 func (a *app) pinCommand() *cli.Command {

@@ -24,7 +24,10 @@ func (a *app) forgetCommand() *cli.Command {
 		},
 		Action: a.reading(0, -1, func(cmd *cli.Command, w *workspace.Workspace) (err error) {
 			var n int
-			switch ids, session, all := cmd.NArg() > 0, cmd.String("session") != "", cmd.Bool("all"); {
+			ids := cmd.NArg() > 0
+			session := cmd.String("session") != ""
+			all := cmd.Bool("all")
+			switch {
 			case ids && !session && !all:
 				n, err = curate.Forget(w, cmd.Args().Slice())
 			case session && !ids && !all:
@@ -51,9 +54,11 @@ func forgetSession(w *workspace.Workspace, typed string) (int, error) {
 }
 
 func (a *app) forgetAll(cmd *cli.Command, w *workspace.Workspace) (int, error) {
-	scope, whose := workspace.ProjectOnly, "of project "+w.Project.Name
+	scope := workspace.ProjectOnly
+	whose := "of project " + w.Project.Name
 	if cmd.Bool("global") {
-		scope, whose = workspace.PersonalOnly, "that are personal"
+		scope = workspace.PersonalOnly
+		whose = "that are personal"
 	}
 	total, err := recall.Total(w, scope, store.Filter{})
 	if err != nil {

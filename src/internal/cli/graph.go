@@ -41,8 +41,14 @@ func (a *app) graphCommand() *cli.Command {
 				Name: "query", Usage: "find what bears on a question", ArgsUsage: "QUESTION", Action: a.asking(1, -1, askQuery),
 				Flags: []cli.Flag{budget(), &cli.BoolFlag{Name: "dfs", Usage: "follow a few chains far, rather than looking all around"}},
 			},
-			{Name: "path", Usage: "show how two nodes are connected", ArgsUsage: "FROM TO", Flags: []cli.Flag{budget()}, Action: a.asking(2, 2, askPath)},
-			{Name: "explain", Usage: "show a node and its neighbours", ArgsUsage: "NAME", Flags: []cli.Flag{budget()}, Action: a.asking(1, -1, askExplain)},
+			{
+				Name: "path", Usage: "show how two nodes are connected", ArgsUsage: "FROM TO",
+				Flags: []cli.Flag{budget()}, Action: a.asking(2, 2, askPath),
+			},
+			{
+				Name: "explain", Usage: "show a node and its neighbours", ArgsUsage: "NAME",
+				Flags: []cli.Flag{budget()}, Action: a.asking(1, -1, askExplain),
+			},
 			{Name: "lint", Usage: "list duplicates, broken links and what else is worth tidying", Action: a.inVault(a.lintGraph)},
 			{Name: "export", Usage: "write graph.json and GRAPH_REPORT.md in Graphify's form", Action: a.inVault(a.exportGraph)},
 		},
@@ -105,12 +111,4 @@ func (a *app) asking(least, most int, ask question) cli.ActionFunc {
 		}
 		return errors.Join(answer(g), g.Close())
 	})
-}
-
-func (a *app) printEither(cmd *cli.Command, result any, text string) error {
-	if cmd.Bool("json") {
-		return a.printJSON(result)
-	}
-	a.printf("%s", text)
-	return nil
 }

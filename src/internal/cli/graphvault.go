@@ -32,7 +32,8 @@ func (a *app) openVault(cmd *cli.Command, w *workspace.Workspace) (chosenVault, 
 		w.Settings.Vault.Path = cmd.String("vault")
 	}
 	v, err := notes.FindVault(w)
-	return chosenVault{v, graph.BuildOptions{Now: a.env.Now(), StaleDays: w.Settings.Vault.StaleDays, Progress: a.counter("Reading notes")}}, err
+	opts := graph.BuildOptions{Now: a.env.Now(), StaleDays: w.Settings.Vault.StaleDays, Progress: a.counter("Reading notes")}
+	return chosenVault{v, opts}, err
 }
 
 func (v chosenVault) build(force bool) (graph.Report, error) {
@@ -85,22 +86,26 @@ func (a *app) buildGraph(cmd *cli.Command, w *workspace.Workspace, v chosenVault
 	enrichment := ""
 	if cmd.Bool("enrich") {
 		done, err := a.enrichGraph(w, v)
-		if a.warnOfNotes(done.Skipped); err != nil {
+		a.warnOfNotes(done.Skipped)
+		if err != nil {
 			return fmt.Errorf("the graph is built, with %s enriched; %w", words.Count(done.Notes, "note"), err)
 		}
-		settled, err := v.build(false)
+		rebuilt, err := v.build(false)
 		if err != nil {
 			return err
 		}
-		result.Nodes, result.Edges, result.Enriched = settled.Nodes, settled.Edges, &done
+		result.Nodes = rebuilt.Nodes
+		result.Edges = rebuilt.Edges
+		result.Enriched = &done
 		enrichment = fmt.Sprintf("Enriched %s with %s and %s, and dropped %d that the text does not bear out.\n",
 			words.Count(done.Notes, "note"), words.Count(done.Concepts, "concept"), words.Count(done.Relations, "relation"), done.Dropped)
 		if done.Left > 0 {
-			a.warn(fmt.Sprintf("stopped at summarizer.daily_calls with %s to go; run it again tomorrow, or raise that", words.Count(done.Left, "note")))
+			a.warn("stopped at summarizer.daily_calls with " + words.Count(done.Left, "note") + " to go; run it again tomorrow, or raise that")
 		}
 	}
-	return a.printEither(cmd, result, fmt.Sprintf("%s: %s (%d added, %d changed, %d removed), %s, %s.\n%s", v.Root, words.Count(result.Notes, "note"),
-		result.Added, result.Changed, result.Removed, words.Count(result.Nodes, "node"), words.Count(result.Edges, "edge"), enrichment))
+	summary := fmt.Sprintf("%s: %s (%d added, %d changed, %d removed), %s, %s.\n", v.Root, words.Count(result.Notes, "note"),
+		result.Added, result.Changed, result.Removed, words.Count(result.Nodes, "node"), words.Count(result.Edges, "edge"))
+	return a.printEither(cmd, result, summary+enrichment)
 }
 
 func (a *app) enrichGraph(w *workspace.Workspace, v chosenVault) (done graph.Enriched, err error) {
@@ -140,7 +145,8 @@ func (a *app) lintGraph(cmd *cli.Command, w *workspace.Workspace, v chosenVault,
 			noted, err := x.Says(r.Text)
 			if err != nil {
 				return err
-			} else if !noted {
+			}
+			if !noted {
 				lint.Recurring = append(lint.Recurring, graph.Recurring{Text: r.Text, Projects: r.Projects})
 			}
 		}

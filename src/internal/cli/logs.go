@@ -17,7 +17,9 @@ func (a *app) logsCommand() *cli.Command {
 	return &cli.Command{
 		Name: "logs", Usage: "print the log",
 		Flags: []cli.Flag{
-			&cli.IntFlag{Name: "lines", Aliases: []string{"n", "limit"}, Value: 200, Usage: "the last `N` lines; 0 for all", Validator: notNegative},
+			&cli.IntFlag{
+				Name: "lines", Aliases: []string{"n", "limit"}, Value: 200, Usage: "the last `N` lines; 0 for all", Validator: notNegative,
+			},
 			&cli.BoolFlag{Name: "follow", Aliases: []string{"f"}, Usage: "go on printing new lines until Ctrl-C"},
 		},
 		Action: func(_ context.Context, cmd *cli.Command) error {
@@ -29,7 +31,8 @@ func (a *app) logsCommand() *cli.Command {
 			if n := cmd.Int("lines"); n > 0 {
 				lines = lines[max(0, len(lines)-n):]
 			}
-			if a.printf("%s", strings.Join(lines, "")); len(lines) == 0 {
+			a.printf("%s", strings.Join(lines, ""))
+			if len(lines) == 0 {
 				a.warn("the log is empty; CARRYOVER_DEBUG=1 makes every hook write a line")
 			}
 			for cmd.Bool("follow") {
@@ -54,10 +57,7 @@ func (t *logTail) read(paths []string) string {
 			continue // rotated away just now
 		}
 		if info, err := file.Stat(); err == nil {
-			var from int64
-			if i := slices.IndexFunc(t.seen, func(old os.FileInfo) bool { return os.SameFile(old, info) }); i >= 0 && t.seen[i].Size() <= info.Size() {
-				from = t.seen[i].Size()
-			}
+			from := t.readOf(info)
 			_, _ = io.Copy(&text, io.NewSectionReader(file, from, info.Size()-from))
 			seen = append(seen, info)
 		}
@@ -65,4 +65,14 @@ func (t *logTail) read(paths []string) string {
 	}
 	t.seen = seen
 	return text.String()
+}
+
+// readOf is how many bytes of a file have been read.
+func (t *logTail) readOf(file os.FileInfo) int64 {
+	for _, before := range t.seen {
+		if os.SameFile(before, file) && before.Size() <= file.Size() {
+			return before.Size()
+		}
+	}
+	return 0
 }

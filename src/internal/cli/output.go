@@ -51,7 +51,9 @@ func (a *app) painter() func(colour, text string) string {
 
 // printMemories writes one line for each.
 func (a *app) printMemories(memories []memory.Memory) error {
-	out, paint, now := bufio.NewWriter(a.stdout), a.painter(), a.env.Now()
+	out := bufio.NewWriter(a.stdout)
+	paint := a.painter()
+	now := a.env.Now()
 	for _, m := range memories {
 		text := memory.Clip(memory.OneLine(m.Text), 160)
 		if m.Kind == memory.Note {
@@ -60,8 +62,10 @@ func (a *app) printMemories(memories []memory.Memory) error {
 		if marks := memory.OneLine(strings.Join(recall.Marks(m), ", ")); marks != "" {
 			text = paint(yellow, "["+marks+"]") + " " + text
 		}
-		fmt.Fprintf(out, "%s  %s  %s  %s\n", paint(faint, fmt.Sprintf("%-10s", memory.OneLine(m.ID))), paint(cyan, fmt.Sprintf("%-10s", m.Kind)),
-			paint(faint, fmt.Sprintf("%8s", recall.Age(m.CreatedAt, now))), text)
+		id := paint(faint, fmt.Sprintf("%-10s", memory.OneLine(m.ID)))
+		kind := paint(cyan, fmt.Sprintf("%-10s", m.Kind))
+		age := paint(faint, fmt.Sprintf("%8s", recall.Age(m.CreatedAt, now)))
+		fmt.Fprintf(out, "%s  %s  %s  %s\n", id, kind, age, text)
 	}
 	return out.Flush()
 }
@@ -96,4 +100,13 @@ func byteSize(n int64) string {
 		return fmt.Sprintf("%.1f MB", float64(n)/1e6)
 	}
 	return fmt.Sprintf("%.0f kB", float64(n)/1e3)
+}
+
+// printEither prints the result with --json, and else the text.
+func (a *app) printEither(cmd *cli.Command, result any, text string) error {
+	if cmd.Bool("json") {
+		return a.printJSON(result)
+	}
+	a.printf("%s", text)
+	return nil
 }

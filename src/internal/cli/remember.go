@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"fmt"
 	"io"
 	"strings"
 
@@ -17,33 +18,38 @@ func (a *app) rememberCommand() *cli.Command {
 		Name: "remember", Usage: "keep something in memory", ArgsUsage: "TEXT",
 		Description: "With - as TEXT, the text is read from standard input.",
 		Flags: []cli.Flag{
-			&cli.StringFlag{Name: "kind", Usage: "its `KIND`: decision, constraint, command, fix, failure, question, todo or fact (default: constraint if worded as a rule, else fact)"},
+			&cli.StringFlag{Name: "kind", Usage: "its `KIND`: decision, constraint, command, fix, failure, question, todo or fact " +
+				"(default: constraint if worded as a rule, else fact)"},
 			&cli.StringSliceFlag{Name: "file", Usage: "tie it to this `FILE` or folder; may be repeated"},
 			&cli.BoolFlag{Name: "global", Usage: "make it personal, for every project"},
 			&cli.StringFlag{Name: "supersedes", Usage: "retire the memory with this `ID`"},
 			jsonFlag(),
 		},
-		Action: a.writing(1, -1, func(cmd *cli.Command, w *workspace.Workspace) (err error) {
-			r := curate.Request{Source: memory.ByUser, Files: cmd.StringSlice("file"), Global: cmd.Bool("global"), Supersedes: cmd.String("supersedes")}
-			if cmd.IsSet("kind") {
-				if r.Kind, err = memory.ParseKind(cmd.String("kind")); err != nil {
-					return usagef(cmd, "%v", err)
-				}
-			}
-			if r.Text, err = a.text(cmd.Args().Slice()); err != nil {
-				return err
-			}
-			saved, err := curate.Remember(w, r)
-			if err != nil {
-				return err
-			}
-			if cmd.Bool("json") {
-				return a.printJSON(saved)
-			}
-			a.printf("%s\n", saved.Receipt())
-			return nil
-		}),
+		Action: a.writing(1, -1, a.remember),
 	}
+}
+
+func (a *app) remember(cmd *cli.Command, w *workspace.Workspace) error {
+	request := curate.Request{
+		Source: memory.ByUser, Files: cmd.StringSlice("file"), Global: cmd.Bool("global"), Supersedes: cmd.String("supersedes"),
+	}
+	if cmd.IsSet("kind") {
+		kind, err := memory.ParseKind(cmd.String("kind"))
+		if err != nil {
+			return usagef(cmd, "%v", err)
+		}
+		request.Kind = kind
+	}
+	text, err := a.text(cmd.Args().Slice())
+	if err != nil {
+		return err
+	}
+	request.Text = text
+	saved, err := curate.Remember(w, request)
+	if err != nil {
+		return err
+	}
+	return a.printEither(cmd, saved, saved.Receipt()+"\n")
 }
 
 // text joins arguments, or reads standard input a little past the longest memory.
@@ -53,7 +59,7 @@ func (a *app) text(args []string) (string, error) {
 	}
 	raw, err := io.ReadAll(io.LimitReader(a.stdin, 4*memory.MaxText+8))
 	if err != nil {
-		return "", err
+		return "", fmt.Errorf("read standard input: %w", err)
 	}
 	return textfile.Decode(raw)
 }

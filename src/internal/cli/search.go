@@ -50,7 +50,8 @@ func (a *app) searchCommand() *cli.Command {
 			}
 			curate.Refresh(w)
 			notes.RefreshNotes(w)
-			hits, err := recall.Search(w, recall.Query{Text: strings.Join(cmd.Args().Slice(), " "), Filter: filter, Limit: cmd.Int("limit"), AllProjects: cmd.Bool("all-projects")})
+			text := strings.Join(cmd.Args().Slice(), " ")
+			hits, err := recall.Search(w, recall.Query{Text: text, Filter: filter, Limit: cmd.Int("limit"), AllProjects: cmd.Bool("all-projects")})
 			switch {
 			case errors.Is(err, recall.ErrBadQuery):
 				return usagef(cmd, "%v", err)

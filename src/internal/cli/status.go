@@ -42,7 +42,8 @@ func (a *app) printStatus(s status.Status) {
 	a.row("carryover", "%s", s.Version)
 	a.row("Installed", "%s", s.Installed)
 	a.row("Project", "%s, at %s: %s", s.Project.Name, s.Project.Dir, s.Why)
-	if a.row("Mode", "%s", s.Mode); s.Excluded {
+	a.row("Mode", "%s", s.Mode)
+	if s.Excluded {
 		a.row("", "this project is excluded, so nothing is recorded")
 	}
 	if s.Unreadable == "" {
@@ -51,7 +52,8 @@ func (a *app) printStatus(s status.Status) {
 		a.row("Memories", "not known; see the problem below")
 		a.row("Database", "%s", s.Database.Path)
 	}
-	switch v := s.Vault; {
+	v := s.Vault
+	switch {
 	case !v.Found:
 		a.row("Vault", "none")
 	case !v.Built:
@@ -83,9 +85,13 @@ func (a *app) printStored(s status.Status) {
 	a.row("Learned", "from %s; %s skipped", words.Count(s.Transcripts, "transcript"), words.Count(s.SkippedLines, "damaged line"))
 	a.row("Cost", "%s injected, about %s, in %s; today %s", words.Count(s.Cost.Chars, "character"), words.Count(s.Cost.Tokens, "token"),
 		words.Count(s.Cost.Injections, "injection"), words.Count(s.CostToday.Tokens, "token"))
-	if db := s.Database; db.Bytes == 0 {
+	db := s.Database
+	if db.Bytes == 0 {
 		a.row("Database", "none yet; it will be %s", db.Path)
-	} else if a.row("Database", "%s (%s, schema %d)", db.Path, byteSize(db.Bytes), db.Schema); db.BackedUp.IsZero() {
+		return
+	}
+	a.row("Database", "%s (%s, schema %d)", db.Path, byteSize(db.Bytes), db.Schema)
+	if db.BackedUp.IsZero() {
 		a.row("Backup", "none yet; one is made when a session ends, or by `carryover compress`")
 	} else {
 		a.row("Backup", "%s (%s)", db.Backup, recall.Age(db.BackedUp, a.env.Now()))
@@ -97,7 +103,8 @@ func breakdown(s status.Status) string {
 	var parts []string
 	retired := map[memory.Status]int{}
 	for _, t := range s.Counts {
-		if retired[t.Status] += t.Count; t.Status == memory.Active {
+		retired[t.Status] += t.Count
+		if t.Status == memory.Active {
 			parts = append(parts, fmt.Sprintf("%s %d", t.Kind, t.Count))
 		}
 	}

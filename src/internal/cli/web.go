@@ -17,7 +17,9 @@ func (a *app) webCommand() *cli.Command {
 	return &cli.Command{
 		Name: "web", Usage: "see and correct memory in a browser, until Ctrl-C",
 		Flags: []cli.Flag{
-			&cli.IntFlag{Name: "port", Usage: "listen on this `PORT` of 127.0.0.1 (default: any free one)", HideDefault: true, Validator: isPort},
+			&cli.IntFlag{
+				Name: "port", Usage: "listen on this `PORT` of 127.0.0.1 (default: any free one)", HideDefault: true, Validator: isPort,
+			},
 			&cli.BoolFlag{Name: "no-open", Usage: "only print the address; do not open a browser"},
 		},
 		Action: a.reading(0, 0, func(cmd *cli.Command, w *workspace.Workspace) error {

@@ -22,7 +22,7 @@ const (
 
 type searchInput struct {
 	Query       string `json:"query" jsonschema:"words, identifiers, paths or a question; a date in it is understood"`
-	Kind        string `json:"kind,omitempty" jsonschema:"only this kind: decision, constraint, command, fix, failure, question, todo, fact, summary, episode or note"`
+	Kind        string `json:"kind,omitempty" jsonschema:"only one kind, such as decision, constraint, command, fix, todo, episode or note"`
 	Limit       int    `json:"limit,omitempty" jsonschema:"the most results; 10 by default"`
 	Since       string `json:"since,omitempty" jsonschema:"only from this time on: 2026-03-14, 3d, yesterday"`
 	File        string `json:"file,omitempty" jsonschema:"only what is tied to this file or folder"`
@@ -110,7 +110,7 @@ func get(w *workspace.Workspace, in getInput) (string, error) {
 
 type saveInput struct {
 	Text       string   `json:"text" jsonschema:"one statement that stands alone"`
-	Kind       string   `json:"kind,omitempty" jsonschema:"decision, constraint, command, fix, failure (a dead end), question, todo or fact"`
+	Kind       string   `json:"kind,omitempty" jsonschema:"decision, constraint, command, fix, failure (dead end), question, todo or fact"`
 	Files      []string `json:"files,omitempty" jsonschema:"files or folders that it is about; it comes back when they are touched"`
 	Global     bool     `json:"global,omitempty" jsonschema:"a personal preference, for every project"`
 	Supersedes string   `json:"supersedes,omitempty" jsonschema:"the id of a memory that this replaces or answers"`

@@ -89,7 +89,8 @@ const maxNameBytes = 255
 // Rename gives a project another name. Its memory, id and key stay.
 func Rename(w *workspace.Workspace, name string) (Plan, error) {
 	name = strings.TrimSpace(name)
-	if name == "" || len(name) > maxNameBytes || project.IsPath(name) || strings.ContainsFunc(name, unicode.IsControl) || secret.Holds(name) {
+	plain := !project.IsPath(name) && !strings.ContainsFunc(name, unicode.IsControl) && !secret.Holds(name)
+	if name == "" || len(name) > maxNameBytes || !plain {
 		return Plan{}, fmt.Errorf("a project's name is one line of 1 to %d bytes, without slashes or secrets", maxNameBytes)
 	}
 	other, err := w.Registry.Find(name)
