@@ -9,6 +9,7 @@ import (
 type call struct {
 	Check
 	*step
+	dir     string // the folder that it runs in
 	name    string // runner and subcommand, or task runner and tasks
 	speaks  string
 	task    bool

@@ -13,8 +13,9 @@ type Commit struct{ Hash, Branch, Subject, Body string }
 // Committed returns the last commit that the output of a run proves, even if a later command of the
 // line failed. A commit in another checkout does not count. Branch is "" on a detached HEAD.
 // A quiet commit is proved by the line's exit status alone, and has no Hash.
-func Committed(r Run) (Commit, bool) {
-	if !strings.Contains(r.Line, "commit") || !strings.Contains(r.Line, "git") {
+func (l Line) Committed(r Run) (Commit, bool) {
+	last := l.lastCommit()
+	if last == nil || last.elsewhere(places(r.Dir, r.Root)) {
 		return Commit{}, false
 	}
 	var commit Commit
@@ -24,21 +25,6 @@ func Committed(r Run) (Commit, bool) {
 		}
 	}
 	if commit.Hash == "" && (r.Failed || r.Unfinished) {
-		return Commit{}, false
-	}
-	dir, root := places(r.Dir, r.Root)
-	line := strings.ReplaceAll(r.Line, "\r\n", "\n")
-	s := parse(line, dir)
-	if s == nil {
-		return Commit{}, false
-	}
-	var last *step
-	for _, st := range s.steps {
-		if st.program == "git" && valueAt(st.gitArgs(), 0) == "commit" && !hasAny(st.args(), "--dry-run") {
-			last = st
-		}
-	}
-	if last == nil || last.elsewhere(root) {
 		return Commit{}, false
 	}
 	// Git joins the lines of the first paragraph. A message that starts otherwise is not this commit's.
@@ -54,6 +40,19 @@ func Committed(r Run) (Commit, bool) {
 		commit.Body = strings.TrimSpace(body)
 	}
 	return commit, true
+}
+
+// lastCommit is the line's last git commit, or nil.
+func (l Line) lastCommit() *step {
+	if l.script == nil {
+		return nil
+	}
+	for _, st := range slices.Backward(l.script.steps) {
+		if st.program == "git" && valueAt(st.gitArgs(), 0) == "commit" && !hasAny(st.args(), "--dry-run") {
+			return st
+		}
+	}
+	return nil
 }
 
 func (st *step) quiet() bool {
@@ -84,8 +83,8 @@ func readCommitLine(line string) (Commit, bool) {
 }
 
 // elsewhere reports whether git surely worked outside the checkout, or in a folder that a cd hid.
-func (st *step) elsewhere(root string) bool {
-	dir, args := st.dir, st.args()
+func (st *step) elsewhere(start, root string) bool {
+	dir, args := st.folder(start), st.args()
 	for i := range len(args) - len(st.gitArgs()) {
 		if args[i].value == "-C" {
 			if args[i+1].expands {

@@ -83,16 +83,16 @@ var carefulReaders = [...]struct{ program, verbs, unless string }{
 
 // ReadOnly reports whether a line surely changes neither the project's files nor its environment.
 // A check counts as such, although it may fill a cache or a build folder.
-func ReadOnly(line string) bool {
-	s := parse(line, "/")
+func (l Line) ReadOnly() bool {
+	s := l.script
 	return s != nil && !s.writes && !slices.ContainsFunc(s.steps, func(st *step) bool { return !st.readOnly() })
 }
 
 // Prepares reports whether a line may have installed, started, generated or checked out something,
 // so that a check which failed before it may now pass as it is. What only sets up the line's own
 // shell does not count: that is part of the checks which follow it.
-func Prepares(line string) bool {
-	s := parse(line, "/")
+func (l Line) Prepares() bool {
+	s := l.script
 	return s == nil || slices.ContainsFunc(s.steps, func(st *step) bool {
 		records := st.program == "git" && among(valueAt(st.gitArgs(), 0), "add commit fetch")
 		return len(st.words) > 0 && !st.isPrelude() && !among(st.program, "set tee") && !records && !st.readOnly()

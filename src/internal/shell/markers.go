@@ -105,7 +105,10 @@ var trouble = []string{
 var asides = []string{"short test summary info", "SKIPPED ", "XFAIL ", "XPASS ", "PASSED "}
 
 // cutShort is how the client says that it left output out.
-var cutShort = []string{"... [# lines truncated]", "... [# characters truncated]", "<persisted-output>", "Output too large", "[Output truncated"}
+var cutShort = []string{"... [# lines truncated]", "... [# characters truncated]", "[Output truncated"}
+
+// onlyStart is how it says that it shows the start of an output and saved the rest to a file.
+var onlyStart = []string{"<persisted-output>", "Output too large"}
 
 // unfinished is how the client says that a command has not ended by itself.
 var unfinished = []string{

@@ -14,6 +14,7 @@ type script struct {
 	writes bool // redirects into a file
 	jumps  bool // may leave early or set its own exit status
 	echo   *echo
+	others []placedWord // words that belong to no command: redirections, here-documents, a loop's items
 }
 
 // A step is one simple command, with all that the line around it means for it.
@@ -31,10 +32,20 @@ func (st *step) args() []word { return st.words[min(st.start+1, len(st.words)):]
 
 // A place is the state that earlier commands leave for later ones.
 type place struct {
-	dir      string // "" when unknown
+	cds      []string // where each cd so far went; "" for a folder that cannot be known
 	exports  []word
 	preludes []*step // such as "source .venv/bin/activate"
 	pipefail bool
+}
+
+func (at *place) cd(to string) { at.cds = append(slices.Clip(at.cds), to) }
+
+// folder is where the shell stands if the line started in start, or "" when that cannot be known.
+func (at *place) folder(start string) string {
+	for _, to := range at.cds {
+		start = resolve(start, to)
+	}
+	return start
 }
 
 // A position is what the operators around a command mean for it.
@@ -51,9 +62,9 @@ type position struct {
 }
 
 // parse returns nil for a line that is too long or is not shell.
-func parse(line, dir string) *script {
+func parse(line string) *script {
 	s := &script{}
-	if len(line) > maxLine || tooDeep(line) || !s.read(line, &place{dir: dir}, position{decisive: true}) || s.seen > maxCommands {
+	if len(line) > maxLine || tooDeep(line) || !s.read(line, &place{}, position{decisive: true}) || s.seen > maxCommands {
 		return nil
 	}
 	// The client forgives status 1 when the last command is one that answers with it, whichever failed.
@@ -115,6 +126,7 @@ func (s *script) statement(line string, stmt *syntax.Stmt, at *place, pos positi
 	}
 	for _, r := range stmt.Redirs {
 		s.redirect(line, r, &pos)
+		s.noteWords(line, r, *at)
 		s.bury(line, r, *at, pos)
 	}
 	switch c := stmt.Cmd.(type) {
@@ -144,9 +156,10 @@ func (s *script) statement(line string, stmt *syntax.Stmt, at *place, pos positi
 		s.steps = append(s.steps, st)
 	default:
 		first := len(s.steps)
+		s.noteWords(line, c, *at)
 		s.bury(line, c, *at, pos)
 		if slices.ContainsFunc(s.steps[first:], func(st *step) bool { return among(st.program, "cd pushd popd") }) {
-			at.dir = ""
+			at.cd("")
 		}
 		// A loop or a condition can fail by itself.
 		s.steps = append(s.steps, &step{program: "[[", position: pos})
@@ -158,8 +171,7 @@ func (s *script) bury(line string, n syntax.Node, at place, pos position) {
 	syntax.Walk(n, func(n syntax.Node) bool {
 		stmt, ok := n.(*syntax.Stmt)
 		if ok {
-			inner := at
-			s.statement(line, stmt, &inner, position{buried: true, nesting: pos.nesting})
+			s.statement(line, stmt, &at, position{buried: true, nesting: pos.nesting})
 		}
 		return !ok
 	})
@@ -215,12 +227,12 @@ func (at *place) follow(st *step) {
 	case "cd", "pushd":
 		args = args[skipFlags(args, 0, ""):]
 		if len(args) != 1 || args[0].expands || st.optional {
-			at.dir = ""
+			at.cd("")
 			return
 		}
-		at.dir = resolve(at.dir, args[0].value)
+		at.cd(args[0].value)
 	case "popd":
-		at.dir = ""
+		at.cd("")
 	case "set":
 		if hasAny(args, "pipefail") {
 			at.pipefail = isFlag(args[0].value) && !hasAny(args, "+o") && !st.optional

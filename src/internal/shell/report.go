@@ -12,6 +12,7 @@ type report struct {
 	aside      int  // how many of the latest lines may stand between a failure and a line of success
 	trouble    bool // a sign of failure, whoever gave it
 	cut        bool // part of the output is missing
+	endMissing bool // and that part is its end, where runners sum up
 	unfinished bool
 	last       string
 }
@@ -74,6 +75,7 @@ const (
 	meansPassed
 	meansTrouble
 	meansCut
+	meansEndMissing
 	meansUnfinished
 )
 
@@ -102,6 +104,7 @@ var markersByStart = sync.OnceValue(func() *[256][]marker {
 	}
 	file(trouble, -1, meansTrouble)
 	file(cutShort, -1, meansCut)
+	file(onlyStart, -1, meansEndMissing)
 	file(unfinished, -1, meansUnfinished)
 	return &index
 })
@@ -138,6 +141,8 @@ func (r *report) note(m *marker, line string) {
 		r.trouble = true
 	case meansCut:
 		r.cut = true
+	case meansEndMissing:
+		r.endMissing = true
 	case meansUnfinished:
 		r.unfinished = true
 	}

@@ -4,7 +4,11 @@
 // a line over 32 KB is not read, and of an output over 64 KB only the first and last 32 KB are.
 package shell
 
-import "carryover/src/internal/secret"
+import (
+	"slices"
+
+	"carryover/src/internal/secret"
+)
 
 const (
 	maxLine     = 32 << 10
@@ -16,11 +20,14 @@ const (
 
 // A Run is one use of the shell tool.
 type Run struct {
-	Line, Output string
-	Failed       bool   // the tool reported a non-zero exit
-	Unfinished   bool   // interrupted, timed out or sent to the background
-	Dir          string // absolute folder in which the line started
-	Root         string // absolute root of the checkout; may be a path of another machine
+	Line   string // read only by the functions of former.go
+	Output string
+	// Cut is set when Output is only the start of what was printed. No line of it then proves a pass.
+	Cut        bool
+	Failed     bool   // the tool reported a non-zero exit
+	Unfinished bool   // interrupted, timed out or sent to the background
+	Dir        string // absolute folder in which the line started
+	Root       string // absolute root of the checkout; may be a path of another machine
 	// Gone, if set, reports whether a folder, given from the root, is known not to exist.
 	Gone func(folder string) bool
 }
@@ -66,20 +73,30 @@ type Form struct {
 	Scope    []string `json:"scope,omitempty"`   // files, packages and filters, sorted
 }
 
-// Judge returns every check of a line with what the run proves about it. It returns nil when the line
+// A Line is a command line, parsed once. Its methods say what it does and what a run of it proves.
+type Line struct {
+	text   string
+	script *script // nil when the text is too long or is not shell
+}
+
+// Parse reads a line of Bash. A line that cannot be read has no commands and no checks, and may have changed anything.
+func Parse(text string) Line {
+	return Line{text: text, script: parse(text)}
+}
+
+// Judge returns every check of the line with what the run proves about it. It returns nil when the line
 // is destructive or holds a secret.
-func Judge(r Run) []Check {
-	s, calls := plan(r.Line, r.Dir, r.Root)
+func (l Line) Judge(r Run) []Check {
+	calls := l.calls(r.Dir, r.Root)
 	if len(calls) > 0 && !r.Unfinished {
-		decide(s, calls, r)
+		decide(l.script, calls, r)
 	}
 	return checksOf(calls)
 }
 
-// Planned returns the checks of a line that has not run yet.
-func Planned(line, dir, root string) []Check {
-	_, calls := plan(line, dir, root)
-	return checksOf(calls)
+// Planned returns the checks of a line that has not run yet, and would start in dir.
+func (l Line) Planned(dir, root string) []Check {
+	return checksOf(l.calls(dir, root))
 }
 
 // IsCheck reports whether a text is one check and nothing else, spelled as Judge would keep it.
@@ -90,36 +107,35 @@ func IsCheck(text string) bool {
 }
 
 func asCheck(text string) (Check, bool) {
-	checks := Planned(text, "", "")
+	checks := Parse(text).Planned("", "")
 	if len(checks) != 1 || checks[0].Text != text {
 		return Check{}, false
 	}
 	return checks[0], true
 }
 
-func plan(line, dir, root string) (*script, []*call) {
-	if !Mentions(line) {
-		return nil, nil
-	}
-	dir, root = places(dir, root)
-	s := parse(line, dir)
-	if s == nil {
-		return nil, nil
+// calls finds the steps that are checks.
+func (l Line) calls(dir, root string) []*call {
+	if l.script == nil {
+		return nil
 	}
 	var calls []*call
-	for _, st := range s.steps {
-		if st.destructive() || st.setsSecret() {
-			return nil, nil
-		}
+	for _, st := range l.script.steps {
 		if c := recognise(st); c != nil && !st.buried {
-			c.offered = c.spell(root)
 			calls = append(calls, c)
 		}
 	}
-	if len(calls) == 0 || len(calls) > maxChecks || secret.Holds(line) {
-		return nil, nil
+	if len(calls) == 0 || len(calls) > maxChecks || secret.Holds(l.text) {
+		return nil
 	}
-	return s, calls
+	if slices.ContainsFunc(l.script.steps, func(st *step) bool { return st.destructive() || st.setsSecret() }) {
+		return nil
+	}
+	dir, root = places(dir, root)
+	for _, c := range calls {
+		c.offered = c.spell(dir, root)
+	}
+	return calls
 }
 
 func checksOf(calls []*call) []Check {

@@ -13,14 +13,15 @@ import (
 
 // spell fills in the check's text, family and form. It reports false for a command that could not be
 // run again: one outside the checkout, or one that depends on the line's own variables.
-func (c *call) spell(root string) bool {
+func (c *call) spell(start, root string) bool {
+	c.dir = c.folder(start)
 	if c.dir == "" || !within(c.dir, root) {
 		return false
 	}
-	w := writer{root: root, dir: c.dir, ok: true}
+	w := writer{start: start, root: root, dir: c.dir, ok: true}
 	var text, launcher []string
 	// What was prepared before the cd stays before it, and is spelled from the root.
-	early := slices.ContainsFunc(c.preludes, func(st *step) bool { return st.dir != c.dir })
+	early := slices.ContainsFunc(c.preludes, func(st *step) bool { return st.folder(start) != c.dir })
 	var cd []string
 	if c.dir != root {
 		cd = []string{"cd", w.quoted(notFlag(relative(root, c.dir))), "&&"}
@@ -86,8 +87,8 @@ func (c *call) locate(w writer) bool {
 
 // A writer spells words so that they work in any copy of the checkout.
 type writer struct {
-	root, dir string
-	ok        bool // every word so far could be spelled
+	root, start, dir string // the checkout, where the line started and where the check runs
+	ok               bool   // every word so far could be spelled
 }
 
 func (w *writer) word(v word) string {
@@ -146,7 +147,7 @@ func (w *writer) local(v string) string {
 func (w *writer) prelude(st *step, usedIn string) string {
 	if among(st.program, "source .") && len(st.words) == 2 {
 		file := st.words[1]
-		if abs := resolve(st.dir, file.value); !file.expands && within(abs, w.root) {
+		if abs := resolve(st.folder(w.start), file.value); !file.expands && within(abs, w.root) {
 			return "source " + w.quoted(notFlag(relative(usedIn, abs)))
 		}
 		w.ok = w.ok && strings.IndexAny(file.value, "/~$") == 0

@@ -32,6 +32,7 @@ func decide(s *script, calls []*call, r Run) {
 		}
 	}
 	t.report = readReport(t.output)
+	t.endMissing = t.endMissing || r.Cut
 	t.cause = sync.OnceValue(func() cause { return causeOf(t.output) })
 	// 124 is timeout's status, and these others are signals from outside.
 	if t.unfinished || slices.Contains([]int{124, 129, 130, 137, 141, 143}, t.status) {
@@ -87,9 +88,11 @@ func (t *trial) afterSuccess(c *call, f finding) (Verdict, string) {
 	// A linter that exits 0 prints warnings in the same form as errors.
 	swallowed := f.failed != "" && (c.task || c.Purpose == test) && (t.owns(f) || !f.shared)
 	switch {
+	case c.task && t.endMissing: // that failure may be in the part that is missing
+		return Unproved, ""
 	case f.empty, swallowed, c.silent && (t.last != "" || c.view != whole):
 		return Unproved, ""
-	case f.passed != "" && t.sole(f):
+	case f.passed != "" && t.sole(f) && !t.endMissing:
 		return Passed, f.passed
 	}
 	return Passed, "exit status 0"
@@ -178,7 +181,7 @@ func (t *trial) sole(f finding) bool {
 
 // believes reports whether a marker of success stands for the whole run, although the status is hidden.
 func (t *trial) believes(c *call, f finding) bool {
-	if f.passed == "" || c.view == altered || !t.sole(f) {
+	if f.passed == "" || t.endMissing || c.view == altered || !t.sole(f) {
 		return false
 	}
 	lines := strings.Count(strings.TrimSpace(t.output), "\n") + 1

@@ -8,6 +8,7 @@ type wrapper struct {
 	verbs    string // one of these must follow, if there are any
 	valued   string // its flags that take a value
 	operands int    // words of its own before the command
+	hides    bool   // a check behind it is not kept: it needs rights, repeats, or detaches
 }
 
 const containerValued = "-f --file -p --project-name -e --env -u --user -w --workdir -v"
@@ -51,6 +52,18 @@ var wrappers = [...]wrapper{
 	{program: "devbox", verbs: "run"},
 	{program: "docker", verbs: "exec", valued: containerValued, operands: 1},
 	{program: "docker-compose", verbs: "exec run", valued: containerValued, operands: 1},
+
+	{program: "sudo", valued: "-u --user -g --group -C -D -p -R -T -U", hides: true},
+	{program: "doas", valued: "-u -C", hides: true},
+	{program: "command", hides: true},
+	{program: "builtin", hides: true},
+	{program: "exec", valued: "-a", hides: true},
+	{program: "nohup", hides: true},
+	{program: "setsid", hides: true},
+	{program: "caffeinate", valued: "-t -w", hides: true},
+	{program: "stdbuf", valued: "-i -o -e", hides: true},
+	{program: "watch", valued: "-n --interval", hides: true},
+	{program: "xargs", valued: "-a -d -E -I -L -n -P -s", hides: true},
 }
 
 // pacers are the wrappers that only time or pace a command.
@@ -83,11 +96,25 @@ func wrapperLength(words []word) int {
 		}
 	}
 	for i := range wrappers {
-		if w := &wrappers[i]; w.program == program {
+		if w := &wrappers[i]; w.program == program && !w.hides {
 			return w.length(words)
 		}
 	}
 	return 0
+}
+
+// anyWrapperLength is wrapperLength with the wrappers that hide a check.
+func anyWrapperLength(words []word) int {
+	program := programOf(words[0].value)
+	if program == "command" && among(valueAt(words, 1), "-v -V") { // only looks the program up
+		return 0
+	}
+	for i := range wrappers {
+		if w := &wrappers[i]; w.program == program && w.hides {
+			return w.length(words)
+		}
+	}
+	return wrapperLength(words)
 }
 
 func (w *wrapper) length(words []word) int {
