@@ -14,15 +14,16 @@ func IsDump(text string) bool {
 	var secrets, variables int
 	for line := range strings.Lines(withoutPrivate(text)) {
 		line = strings.Trim(line, " \t\r\n\uFEFF")
-		if n := skip(line, 0, digit); n > 0 { // a listing with line numbers
-			line = strings.TrimLeft(line[n:], " \t:|→")
+		if is(at(line, 0), digit) { // a listing with line numbers
+			line = strings.TrimLeft(line[skip(line, 0, digit):], " \t:|→")
 		}
 		if line == "" || strings.IndexByte("#;[]{}", line[0]) >= 0 {
 			continue
 		}
 		name := settingName(line)
 		if name == "" {
-			secrets, variables = 0, 0
+			secrets = 0
+			variables = 0
 			continue
 		}
 		if kinds(name)&lower == 0 {

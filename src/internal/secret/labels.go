@@ -1,9 +1,6 @@
 package secret
 
-import (
-	"cmp"
-	"strings"
-)
+import "strings"
 
 // A label is what a name says about the value that follows it.
 type label int
@@ -19,6 +16,10 @@ const (
 	accountLabel    // a user and a password, or else as weakLabel
 	signatureLabel  // a credential in an address, or else as weakLabel
 	identifiedLabel // SQL's IDENTIFIED BY
+	argumentLabel   // a command that takes a password without a flag
+	echoLabel
+	pinLabel
+	phraseLabel // the words that restore a wallet or an account
 )
 
 // endings name a secret when they end a word. A whole one must also start a part of the word:
@@ -28,9 +29,19 @@ var endings = [...]struct {
 	whole bool
 	label label
 }{
+	{"htpasswd", true, argumentLabel}, {"add_user", true, argumentLabel}, {"to-securestring", false, argumentLabel},
+	{"requirepass", true, passwordLabel}, {"masterauth", true, passwordLabel}, {"storepass", false, passwordLabel},
+	{"keypass", false, passwordLabel}, {"sshpass", true, passwordLabel}, {"psk", true, passwordLabel},
+	{"net", true, argumentLabel}, {"echo", true, echoLabel}, {"printf", true, echoLabel},
+	{"pin", true, pinLabel}, {"mnemonic", true, phraseLabel},
+	{"passwort", false, passwordLabel}, {"kennwort", false, passwordLabel}, {"wachtwoord", false, passwordLabel},
+	{"passe", true, passwordLabel}, {"mdp", true, passwordLabel}, {"senha", true, passwordLabel}, {"contrasena", true, passwordLabel},
+	{"parola", true, passwordLabel}, {"haslo", true, passwordLabel}, {"heslo", true, passwordLabel}, {"sifre", true, passwordLabel},
+	{"salasana", true, passwordLabel}, {"passord", true, passwordLabel}, {"adgangskode", true, passwordLabel},
+	{"sandi", true, passwordLabel}, {"clave", true, weakLabel}, {"chave", true, weakLabel}, {"chiave", true, weakLabel},
 	{"password", false, passwordLabel}, {"passwd", false, passwordLabel}, {"passphrase", false, passwordLabel},
 	{"passcode", false, passwordLabel}, {"pass", true, passwordLabel}, {"pwd", true, passwordLabel}, {"pw", true, passwordLabel},
-	{"secret", false, tokenLabel}, {"token", false, tokenLabel}, {"apikey", false, tokenLabel},
+	{"phrase", true, phraseLabel}, {"secret", false, tokenLabel}, {"token", false, tokenLabel}, {"apikey", false, tokenLabel},
 	{"key", true, weakLabel}, {"key_base", true, tokenLabel}, {"key-data", true, tokenLabel},
 	{"private_key_id", true, tokenLabel},
 	{"credential", false, accountLabel}, {"credentials", false, accountLabel}, {"creds", true, accountLabel},
@@ -45,7 +56,12 @@ var secretKeys = [...]string{
 	"client", "subscription", "app", "service", "role",
 }
 
-func labelOf(w string) label {
+// plainKeys are the kinds of key that only look like credentials.
+const plainKeys = "public pub publishable cache idempotency primary foreign partition sort dedup row object host"
+
+// labelAt is what the word text[start:end] says about a value beside it.
+func labelAt(text string, start, end int) label {
+	w := text[start:end]
 	last := w[len(w)-1] | 0x20
 	for i := range endings {
 		e := &endings[i]
@@ -56,182 +72,100 @@ func labelOf(w string) label {
 		if e.whole && n > 0 && !is(w[n-1], joiner) && (!is(w[n], upper) || is(w[n-1], upper)) {
 			continue
 		}
-		return refine(w, strings.TrimRight(w[:n], "_-"), e.text, e.label)
+		return refine(text, span{start, end}, e.text, e.label)
 	}
 	return noLabel
 }
 
-// refine weighs the start of a name whose ending has several meanings.
-func refine(w, stem, ending string, l label) label {
+// refine weighs what stands before an ending that has several meanings: the
+// start of its name, or else the word before.
+func refine(text string, name span, ending string, kind label) label {
+	w := text[name.start:name.end]
+	stem := strings.TrimRight(w[:len(w)-len(ending)], "_-")
+	alone := len(w) == len(ending)
+	if alone {
+		stem = wordBefore(text, name.start)
+	}
+	innocent := false
 	switch ending {
 	case "key":
-		if hasSuffixFold(stem, "public") || hasSuffixFold(stem, "publishable") {
+		return keyLabel(stem)
+	case "pass":
+		// "--- PASS: TestX", "first-pass", "checks pass", but not "user bob pass x".
+		isVerb := alone && stem != "" && !among(stem, "db admin root user my the wifi ssh smtp ftp and") && !afterUserName(text, name.start)
+		innocent = w == "PASS" && !strings.HasPrefix(text[name.end:], "=") || isVerb ||
+			among(stem, "first second third single one two multi render all tests test must should")
+	case "pwd":
+		innocent = w == "PWD" && at(text, name.start-1) != ';' // the shell's own
+	case "passe":
+		innocent = !hasSuffixFold(stem, "de") && !hasSuffixFold(stem, "palavra")
+	case "phrase":
+		innocent = !among(stem, "seed recovery secret backup mnemonic")
+	case "net":
+		innocent = !strings.HasPrefix(text[name.end:], " user ") && !strings.HasPrefix(text[name.end:], " use ")
+	case "sshpass":
+		innocent = w != "SSHPASS"
+	}
+	if innocent {
+		return noLabel
+	}
+	return kind
+}
+
+func keyLabel(stem string) label {
+	for plain := range strings.SplitSeq(plainKeys, " ") {
+		if hasSuffixFold(stem, plain) {
 			return noLabel
 		}
-		for _, kind := range secretKeys {
-			if hasSuffixFold(stem, kind) {
-				return tokenLabel
-			}
-		}
-	case "pass", "pwd":
-		// "--- PASS: TestX", "first-pass", and the shell's own PWD.
-		if w == "PASS" || w == "PWD" || among(stem, "first second third single one two multi render all tests test must should") {
-			return noLabel
+	}
+	for _, kind := range secretKeys {
+		if hasSuffixFold(stem, kind) {
+			return tokenLabel
 		}
 	}
-	return l
+	return weakLabel
 }
 
-// labelled finds the value that the name text[start:end] announces.
-func labelled(text string, start, end int, kind label) span {
-	name := text[start:end]
-	switch kind {
-	case schemeLabel:
-		return afterScheme(text, end, 12)
-	case identifiedLabel:
-		return identifiedBy(text, name, end)
-	case accountLabel:
-		if found := account(text, end); found.found() {
-			return found
-		}
-		kind = weakLabel
-	case signatureLabel:
-		if kind = weakLabel; at(text, end) == '=' && strings.IndexByte("?&;", at(text, start-1)) >= 0 {
-			kind = tokenLabel
-		}
+// wordBefore is the word that one space parts from text[i:], or "".
+func wordBefore(text string, i int) string {
+	if at(text, i-1) != ' ' {
+		return ""
 	}
-	i := end
-	if at(text, i) == '\\' && is(at(text, i+1), quote) {
-		i++
+	start := i - 1
+	for i-start < 32 && is(at(text, start-1), word) {
+		start--
 	}
-	if is(at(text, i), quote) {
-		i++
-	}
-	if i > end && at(text, i) == ']' || strings.HasPrefix(text[i:], "**") {
-		i = len(text) - len(strings.TrimLeft(text[i:], "]*"))
-	}
-	gap := skip(text, i, blank)
-	n := separator(text[gap:])
-	from := skip(text, gap+n, blank)
-	if n > 0 && strings.HasPrefix(text[from:], "** ") {
-		from += 3
-	}
-	if n == 0 {
-		if found := paired(text, start, end, i, kind); found.found() {
-			return found
-		}
-	}
-	switch {
-	case n > 0 && kind == authLabel:
-		return authorization(text, from)
-	case n > 0 && kind == cookieLabel:
-		return cookie(text, from)
-	case kind == authLabel || kind == cookieLabel:
-		return span{}
-	case n > 0:
-		how := inCode
-		if tight := from == end+1 && text[end] == '='; tight && literalName(text, start, end) {
-			how = asLiteral
-		} else if text[gap] == '=' && gap == end && from > gap+n && kinds(name)&lower == 0 {
-			return span{} // "TOKEN= make" sets nothing
-		}
-		if kind == passwordLabel && how == inCode {
-			if found := cmp.Or(phrase(text, from, name, true), onNextLine(text, from, name)); found.found() {
-				return found
-			}
-		}
-		return value(text, from, name, kind, how)
-	case at(text, end) == '>' && at(text, start-1) == '<':
-		return element(text, end+1, name, kind)
-	case at(text, end) == '(' && kind == passwordLabel:
-		return quotedAfter(text, end+1, name)
-	case gap == i:
-		return span{}
-	case strings.HasPrefix(name, "--") && i == end:
-		return afterFlag(text, gap, name, kind)
-	}
-	return inSentence(text, start, gap, name, kind)
+	return text[start : i-1]
 }
 
-// separator measures the sign between a name and its value; a comparison is none.
-func separator(s string) int {
-	switch {
-	case strings.HasPrefix(s, "=="), strings.HasPrefix(s, "::"):
-		return 0
-	case strings.HasPrefix(s, ":="), strings.HasPrefix(s, "=>"), strings.HasPrefix(s, "?="):
-		return 2
-	case strings.HasPrefix(s, "："):
-		return len("：")
-	case at(s, 0) == '=', at(s, 0) == ':':
-		return 1
-	}
-	return 0
+// afterUserName reports whether text[i:] follows "user bob" or "login: bob".
+func afterUserName(text string, i int) bool {
+	before := strings.TrimRight(text[max(0, i-48):i], " ,/")
+	name := strings.LastIndexByte(before, ' ') + 1
+	before = strings.TrimRight(before[:name], " :=")
+	return among(before[strings.LastIndexAny(before, " \n")+1:], "user username login")
 }
 
-// literalName reports whether "name=" is a variable, a flag or part of an address, where the value
-// cannot be the name of something else.
-func literalName(text string, start, end int) bool {
-	before := at(text, start-1)
-	return kinds(text[start:end])&lower == 0 || text[start] == '-' || before == '?' || before == '&' || before == ';'
-}
+// qualifiers follow a label in a name without changing what it holds: API_KEY_PROD, password2.
+const qualifiers = "prod production dev development staging stage test live local old new value plain raw b64 base64 hex " +
+	"admin root ro rw ci v primary secondary confirmation"
 
-// onNextLine finds a password that has the line below its name to itself.
-func onNextLine(text string, from int, name string) span {
-	near := text[:min(len(text), from+maxLook)]
-	if at(near, from) == '|' || at(near, from) == '>' { // a block of YAML
-		from = skip(near, from+1, joiner)
+// afterQualifiedLabel finds the value of a name whose label is not its end.
+func afterQualifiedLabel(text string, start, end int) span {
+	name := strings.TrimRight(text[start:end], "0123456789_-")
+	cut := strings.LastIndexAny(name, "_-")
+	if cut > 0 && among(name[cut+1:], qualifiers) {
+		name = name[:cut]
 	}
-	start := skip(near, from, blank|newline)
-	end := until(near, start, blank|newline, ":=")
-	if !is(at(near, from), newline) || len(name) <= 4 || !endsLine(text, end) {
+	if len(name) < 3 || len(name) == end-start {
 		return span{}
 	}
-	return telling(text, start, name, passwordLabel)
-}
-
-func endsLine(text string, i int) bool {
-	i = skip(text, i, blank)
-	return i == len(text) || is(text[i], newline)
-}
-
-func element(text string, from int, name string, kind label) span {
-	near := text[:min(len(text), from+maxLook)]
-	end := until(near, from, newline, "<")
-	if !strings.HasPrefix(near[end:], "</") || !secretValue(near[from:end], name, kind, asLiteral) {
+	kind := labelAt(text, start, start+len(name))
+	if kind != passwordLabel && kind != tokenLabel && kind != weakLabel || strings.EqualFold(name, "pass") {
 		return span{}
 	}
-	return span{from, end}
-}
-
-func authorization(text string, from int) span {
-	from = skip(text, from, quote|escape)
-	end := skip(text, from, letter)
-	if among(text[from:end], "Bearer Basic Token Bot ApiKey Key Digest Negotiate NTLM OAuth") {
-		return afterScheme(text, end, 4)
+	if found := labelled(text, start, end, kind); found.found() {
+		return found
 	}
-	return value(text, from, "", weakLabel, inCode)
-}
-
-// afterScheme finds the credential after "Bearer" and its like.
-func afterScheme(text string, from, least int) span {
-	start := skip(text, from, blank)
-	end := skip(text, start, dotted|base64Sign)
-	v := strings.TrimRight(text[start:end], ".")
-	if start == from || len(v) < least || standsIn(v) || plainWord(v) {
-		return span{}
-	}
-	if least > 4 && kinds(v)&digit == 0 && !random(v) {
-		return span{}
-	}
-	return span{start, start + len(v)}
-}
-
-func cookie(text string, from int) span {
-	from = skip(text, from, quote|escape)
-	near := text[:min(len(text), from+maxLook)]
-	sign := skip(near, from, dotted)
-	if sign == from || at(near, sign) != '=' || standsIn(near[sign+1:until(near, sign+1, blank|newline|quote, ";")]) {
-		return span{}
-	}
-	return span{from, until(text, from, newline|quote|escape, "")}
+	return nearby(text, end, kind)
 }

@@ -6,7 +6,8 @@ import "strings"
 // name ends at closed.
 func paired(text string, start, end, closed int, kind label) span {
 	name := text[start:end]
-	from, sure := valueField(text, end), true
+	from := valueField(text, end)
+	sure := true
 	if from == 0 && closed > end {
 		from, sure = nextArgument(text, start, closed)
 	}
@@ -21,8 +22,9 @@ func paired(text string, start, end, closed int, kind label) span {
 		return element(text, from, name, kind)
 	}
 	// In a form, {label: "Password", value: "password"} names a field.
-	if next := skip(text, from, quote); !sure || namesSecret(text[next:skip(text[:min(len(text), next+maxLook)], next, word)]) {
-		return telling(text, from, name, kind)
+	next := skip(text, from, quote)
+	if !sure || namesSecret(text[next:skip(within(text, next), next, word)]) {
+		return evident(text, from, name, kind)
 	}
 	return value(text, from, name, kind, inCode)
 }
@@ -30,10 +32,11 @@ func paired(text string, start, end, closed int, kind label) span {
 // valueField returns where the value starts when a name and its value are two fields, or 0:
 // "name: X\n value: y", `key="X" value="y"`, "<name>X</name><value>y", "--name X --value y".
 func valueField(text string, end int) int {
-	near := text[:min(len(text), end+maxLook)]
+	near := within(text, end)
 	i := end
 	for i < len(near) {
-		switch c := near[i]; {
+		c := near[i]
+		switch {
 		case c == '\\':
 			i = skipEscape(near, i)
 		case c == '<' && at(near, i+1) == '/':
@@ -49,11 +52,13 @@ func valueField(text string, end int) int {
 
 func afterField(text string, start int) int {
 	end := skip(text, start, word)
-	if !among(text[start:end], "value --value ParameterValue stringValue defaultValue") {
+	inPropertyList := strings.HasPrefix(text[start-1:], "<string>")
+	if !inPropertyList && !among(text[start:end], "value --value ParameterValue stringValue defaultValue") {
 		return 0
 	}
 	sign := skip(text, end, quote|escape|blank)
-	switch n := separator(text[sign:]); {
+	n := separator(text[sign:])
+	switch {
 	case n > 0:
 		return skip(text, sign+n, blank)
 	case at(text, end) == '>':
@@ -77,7 +82,8 @@ func nextArgument(text string, start, comma int) (from int, sure bool) {
 		return from, strings.HasPrefix(text[start:], "--")
 	}
 	callee := before[strings.LastIndexAny(before[:open], " \t\n.>:(")+1 : open]
-	return from, hasPrefixFold(callee, "set") || hasPrefixFold(callee, "put") || hasSuffixFold(callee, "env") || among(callee, "define header")
+	sets := hasPrefixFold(callee, "set") || hasPrefixFold(callee, "put")
+	return from, sets || hasSuffixFold(callee, "env") || among(callee, "define header")
 }
 
 // quotedAfter finds the quoted password that follows its name with no sign between, as in SQL.
@@ -90,23 +96,26 @@ func quotedAfter(text string, from int, keyword string) span {
 	if q == "" || q == "`" {
 		return span{}
 	}
-	if end := closingQuote(text[:min(len(text), from+maxLook)], from+len(q), q); only(keyword, upper) || at(text, end+len(q)) == ';' {
+	end := closingQuote(within(text, from), from+len(q), q)
+	if only(keyword, upper) || at(text, end+len(q)) == ';' {
 		return value(text, from, "", passwordLabel, inQuotes)
 	}
-	return telling(text, from, "", passwordLabel)
+	return evident(text, from, "", passwordLabel)
 }
 
 // identifiedBy finds the password of "IDENTIFIED [WITH plugin] BY 'x'".
 func identifiedBy(text, keyword string, from int) span {
-	near := text[:min(len(text), from+maxLook)]
-	if from = skip(near, from, blank|newline); hasPrefixFold(near[from:], "with ") {
+	near := within(text, from)
+	from = skip(near, from, blank|newline)
+	if hasPrefixFold(near[from:], "with ") {
 		from = skip(near, skip(near, from+len("with "), word|quote), blank)
 	}
 	if !hasPrefixFold(near[from:], "by ") {
 		return span{}
 	}
 	from = skip(near, from+len("by "), blank)
-	if found := quotedAfter(text, from, keyword); found.found() || !only(keyword, upper) || hasPrefixFold(near[from:], "password") {
+	found := quotedAfter(text, from, keyword)
+	if found.found() || !only(keyword, upper) || hasPrefixFold(near[from:], "password") {
 		return found
 	}
 	return value(text, from, "", passwordLabel, inProse)
@@ -114,11 +123,12 @@ func identifiedBy(text, keyword string, from int) span {
 
 // account finds the password that follows a user's name: "creds: a:x", "login with a / x", login("a", "x").
 func account(text string, from int) span {
-	near := text[:min(len(text), from+maxLook)]
+	near := within(text, from)
 	from = skip(near, from, quote|blank)
 	from = skip(near, from+separator(near[from:]), blank)
-	if end := skip(near, from, letter); at(near, end) == ' ' && among(near[from:end], "is are with as") {
-		from = end + 1
+	verb := skip(near, from, letter)
+	if at(near, verb) == ' ' && among(near[from:verb], "is are with as") {
+		from = verb + 1
 	}
 	called := at(near, from) == '('
 	if called {
@@ -131,26 +141,28 @@ func account(text string, from int) span {
 	}
 	sign := skip(near, end, quote|blank)
 	from = skip(near, sign+1, blank)
-	switch c := at(near, sign); {
+	c := at(near, sign)
+	switch {
 	case end == user:
 	case c == ',' && called && is(at(near, from), quote), c == ':' && from == end+1, c == '/' && sign > end && from > sign+1:
-		return telling(text, from, "", passwordLabel)
+		return evident(text, from, "", passwordLabel)
 	case c == '/':
 		// Without spaces, it is more often a path or a branch.
-		found := telling(near, from, "", passwordLabel)
-		if v := text[found.start:found.end]; kinds(v)&(dot|base64Sign|joiner) == 0 && !only(v, lower|digit) {
+		found := evident(near, from, "", passwordLabel)
+		v := text[found.start:found.end]
+		if kinds(v)&(dot|base64Sign|joiner) == 0 && !only(v, lower|digit) {
 			return found
 		}
 	}
 	return span{}
 }
 
-// telling finds a value only if it looks like a secret by itself, for places where a name says little.
-func telling(text string, from int, name string, kind label) span {
+// evident finds a value only if it looks like a secret by itself, for places where a name says little.
+func evident(text string, from int, name string, kind label) span {
 	if from >= len(text) {
 		return span{}
 	}
-	found := value(text[:min(len(text), from+maxLook)], from, name, kind, inProse)
+	found := value(within(text, from), from, name, kind, inProse)
 	v := text[found.start:found.end]
 	k := kinds(v)
 	if len(v) < 6 || k&letter == 0 || k&blank != 0 || k&digit == 0 && !strings.ContainsAny(v[1:], "!#$%^&*") || typeName(v) || format(v) {

@@ -1,66 +1,103 @@
 package secret
 
-import "strings"
+import (
+	"strings"
+	"unicode/utf8"
+)
 
 const maxTag = 256
 
 // withoutPrivate removes <private> elements. One that is never closed runs to the end of the text.
 func withoutPrivate(text string) string {
-	var out strings.Builder
-	kept, depth := 0, 0
-	var searched, closed bool
-	for i := 0; ; {
-		n := strings.IndexByte(text[i:], '<')
-		if n < 0 {
-			break
-		}
-		start := i + n
-		size, step := privateTag(text[start:])
-		i = start + max(size, 1)
-		if size == 0 || depth+step < 0 {
-			continue
-		}
-		// "<private key>" stands for a value, unless something closes it.
-		if step > 0 && hasSuffixFold(text[start:i], " key>") {
-			if !searched {
-				searched, closed = true, closesPrivate(text[i:])
-			}
-			if !closed {
-				continue
-			}
-		}
-		if depth == 0 {
-			out.WriteString(text[kept:start])
-		}
-		depth += step
-		kept = i
-	}
-	if kept == 0 {
+	passages := privatePassages(text)
+	if len(passages) == 0 {
 		return text
 	}
-	if depth == 0 {
-		out.WriteString(text[kept:])
+	var out strings.Builder
+	kept := 0
+	for _, passage := range passages {
+		out.WriteString(text[kept:passage.start])
+		kept = passage.end
 	}
+	out.WriteString(text[kept:])
 	return out.String()
 }
 
-func closesPrivate(text string) bool {
-	for i := range len(text) {
-		if text[i] == '<' {
-			if _, step := privateTag(text[i:]); step < 0 {
-				return true
+// privatePassages finds the outermost <private> elements, with their tags.
+func privatePassages(text string) []span {
+	var passages []span
+	depth := 0
+	spare := -1 // closing tags ahead that only a doubtful tag can have opened; counted when first needed
+	for tag, step := nextTag(text, 0); tag.found(); tag, step = nextTag(text, tag.end) {
+		if step > 0 && doubtfulTag(text, tag) {
+			if spare < 0 {
+				spare = max(0, spareClosers(text, tag.end)-depth)
 			}
+			if spare == 0 {
+				continue
+			}
+			spare--
+		}
+		if step > 0 && depth == 0 {
+			passages = append(passages, span{tag.start, len(text)})
+		}
+		if step < 0 && depth == 1 {
+			passages[len(passages)-1].end = tag.end
+		}
+		depth = max(0, depth+step)
+	}
+	return passages
+}
+
+// doubtfulTag reports whether an opening tag means something else unless it is closed: the
+// placeholder <private key>, the type List<Private>, the component <Private />, or `<private>` as a quotation.
+func doubtfulTag(text string, tag span) bool {
+	written := text[tag.start:tag.end]
+	before := at(text, tag.start-1)
+	after := at(text, tag.end)
+	isType := strings.HasPrefix(written, "<Private") && (is(before, word) || before == ':') && !is(after, alnum) && after < utf8.RuneSelf
+	isComponent := strings.HasPrefix(written, "<Private") && strings.HasSuffix(written, "/>")
+	return isType || isComponent || before == '`' && after == '`' || hasSuffixFold(written, " key>")
+}
+
+// spareClosers counts the closing tags in text[from:] that no sure opening tag there accounts for.
+func spareClosers(text string, from int) int {
+	var spare, depth int
+	for tag, step := nextTag(text, from); tag.found(); tag, step = nextTag(text, tag.end) {
+		switch {
+		case step > 0 && doubtfulTag(text, tag):
+		case step < 0 && depth == 0:
+			spare++
+		default:
+			depth += step
 		}
 	}
-	return false
+	return spare
+}
+
+func nextTag(text string, from int) (tag span, step int) {
+	for {
+		n := strings.IndexByte(text[from:], '<')
+		if n < 0 {
+			return span{}, 0
+		}
+		from += n
+		size, step := privateTag(text[from:])
+		if size > 0 {
+			return span{from, from + size}, step
+		}
+		from++
+	}
 }
 
 // privateTag measures the tag that s starts with; step is 1 when it opens and -1 when it closes.
 func privateTag(s string) (size, step int) {
 	s = s[:min(len(s), maxTag)]
-	i, step := skip(s, 1, blank), 1
+	i := skip(s, 1, blank)
+	step = 1
 	if at(s, i) == '/' {
-		i, step = skip(s, i+1, blank), -1
+		i = skip(s, i+1, blank)
+		step = -1
 	}
 	if !hasPrefixFold(s[i:], "private") {
 		return 0, 0

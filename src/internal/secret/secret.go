@@ -1,7 +1,9 @@
 // Package secret keeps credentials and text marked private out of everything that is stored,
 // logged or sent to a model.
 //
-// It runs on every hook and over whole imports, so it is one linear scan without regular expressions.
+// It runs on every hook and over whole imports, so it is one linear scan (scan.go). A word may be a
+// secret by its shape (tokens.go), or a label (labels.go, foreign.go, services.go) whose value
+// follows in some syntax (assigned.go, pairs.go, flags.go, prose.go, table.go) or merely stands near (nearby.go).
 package secret
 
 import (
@@ -23,9 +25,10 @@ func Redact(text string) string {
 	for range maxPasses {
 		next := withoutPrivate(text)
 		if len(next) == len(text) {
-			if next = withoutSecrets(text); next == text {
-				return text
-			}
+			next = withoutSecrets(text)
+		}
+		if next == text {
+			return text
 		}
 		text = next
 	}
@@ -40,7 +43,8 @@ func Holds(text string) bool {
 
 func withoutSecrets(text string) string {
 	var out strings.Builder
-	s, kept := scanner{text: text}, 0
+	s := scanner{text: text}
+	kept := 0
 	for at := s.next(); at.found(); at = s.next() {
 		if kept == 0 {
 			out.Grow(len(text))

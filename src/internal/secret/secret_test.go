@@ -37,6 +37,9 @@ func fakeToken(sh shape, seed uint64) string {
 	if sh.body&lower == 0 {
 		return sh.prefix + fake(capitals, sh.least, seed)
 	}
+	if len(sh.prefix) <= 2 { // only a body that is plainly random counts
+		return sh.prefix + fake("0123456789abcdef", sh.least, seed) + "a1"
+	}
 	return sh.prefix + fake(mixed, sh.least+8, seed)
 }
 
@@ -152,6 +155,11 @@ func TestPrivateTextIsRemoved(t *testing.T) {
 		"a</private>b":                                  "a</private>b",
 		"<pri<private>a</private>vate>b":                "",
 		"password=hun<private>a</private>ter2":          "password=" + mark,
+		"List<Private> a <private>b</private> c":        "List<Private> a  c",
+		"a<Private> b</Private>c":                       "ac",
+		"a<Private>b":                                   "a",
+		"a <Private> b":                                 "a ",
+		"<private>a List<Private> b</private>c":         "c",
 		"a<private key>b</private>c":                    "ac",
 		"use <private key for staging>a</private> then": "use  then",
 	} {
@@ -221,7 +229,8 @@ func FuzzRedact(f *testing.F) {
 // Each of these makes a rule read ahead and give up, again and again; the rate must not fall with the size.
 func BenchmarkRepeatedAnnouncements(b *testing.B) {
 	for _, piece := range []string{"token=", "token=$", "sk-", "a://", "a:", "<private ", pem("BEGIN") + " ", "Bearer ", "password is ", "eyJ.", "curl -u", "password=\"<",
-		"password for to ", "passphrase: a1 ", `"token",`, "login ", "creds:a:b@", "creds:a/1", "pw\n", "password:\n", "identified with "} {
+		"password for to ", "passphrase: a1 ", `"token",`, "login ", "creds:a:b@", "creds:a/1", "pw\n", "password:\n", "identified with ",
+		"password,a\n", "|token", "sentry=a:", "kind: Secret a: ", "aaaaaaaaaaaaaa.", "a~", "密码", "echo ", "use as password ", "List<Private>"} {
 		text := strings.Repeat(piece, 1<<20/len(piece))
 		b.Run(piece, func(b *testing.B) {
 			b.SetBytes(int64(len(text)))

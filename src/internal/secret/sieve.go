@@ -3,6 +3,7 @@ package secret
 import (
 	"strings"
 	"sync"
+	"unicode"
 )
 
 // A sieve turns away nearly every word by three of its letters, before any table is searched.
@@ -18,27 +19,65 @@ func (s *sieve) has(three string) bool {
 	return s[n/64]&(1<<(n%64)) != 0
 }
 
-// sieves hold the starts of tokens, and the ends of the words that can announce a secret.
-type sieves struct{ starts, ends sieve }
+// sieves hold the starts of tokens, the ends of the words that can announce a secret,
+// and the first letters of such words in other scripts.
+type sieves struct {
+	starts, ends, foreign sieve
+	commands              map[string]*command // by name
+}
 
-var theSieves = sync.OnceValue(func() *sieves {
-	var s sieves
+var (
+	fillSieves sync.Once
+	allSieves  sieves
+)
+
+func theSieves() *sieves {
+	fillSieves.Do(allSieves.fill)
+	return &allSieves
+}
+
+func (s *sieves) fill() {
 	for i := range shapes {
-		s.starts.add(shapes[i].prefix)
+		s.starts.addStart(shapes[i].prefix)
 	}
 	for i := range endings {
-		if text := endings[i].text; len(text) > 2 {
-			s.ends.add(tail(text))
-			continue
-		}
-		for before := range rune(32) {
-			s.ends.add(string(before) + endings[i].text)
+		s.addEnd(endings[i].text)
+	}
+	s.commands = make(map[string]*command, 64)
+	for i := range commands {
+		for name := range strings.SplitSeq(commands[i].names, " ") {
+			s.addEnd(name)
+			s.commands[name] = &commands[i]
 		}
 	}
-	for program := range strings.SplitSeq(shortFlagPrograms, " ") {
-		s.ends.add(tail(program))
+	for _, l := range foreignLabels {
+		start := l.text[firstForeign(l.text):]
+		s.foreign.addStart(start)
+		if start[0] < 0xe0 { // of the scripts that have capitals
+			first, size := runeAt(start, 0)
+			s.foreign.addStart(string(unicode.ToUpper(first)) + start[size:])
+		}
 	}
-	return &s
-})
+}
 
-func tail(w string) string { return w[len(w)-3:] }
+// addEnd adds a word's last three letters. Anything may stand before a word of two.
+func (s *sieves) addEnd(w string) {
+	if len(w) > 2 {
+		s.ends.add(w[len(w)-3:])
+		return
+	}
+	for before := range rune(32) {
+		s.ends.add(string(before) + w)
+	}
+}
+
+// addStart adds a word's first three bytes. Anything may follow a word of two.
+func (s *sieve) addStart(start string) {
+	if len(start) > 2 {
+		s.add(start)
+		return
+	}
+	for after := range rune(32) {
+		s.add(start + string(after))
+	}
+}

@@ -9,9 +9,9 @@ import (
 	"github.com/goccy/go-json"
 )
 
-// prose is what people and the assistant wrote in the public transcripts.
-func prose(tb testing.TB) []string {
-	files, _ := filepath.Glob("../../../../shared/data/transcripts/*/*.jsonl")
+// prose is what people and the assistant wrote in a folder of public transcripts.
+func prose(tb testing.TB, folder string) []string {
+	files, _ := filepath.Glob("../../../../shared/data/" + folder + "/*/*.jsonl")
 	if len(files) == 0 {
 		tb.Skip("no transcripts in ../shared/data")
 	}
@@ -42,7 +42,7 @@ func prose(tb testing.TB) []string {
 
 func TestRealProseIsLeftAlone(t *testing.T) {
 	size := 0
-	for _, text := range prose(t) {
+	for _, text := range prose(t, "transcripts") {
 		size += len(text)
 		s := scanner{text: text}
 		for at := s.next(); at.found(); at = s.next() {
@@ -58,8 +58,24 @@ func TestRealProseIsLeftAlone(t *testing.T) {
 	t.Logf("%d bytes of prose", size)
 }
 
+// These histories were scrubbed before they were published, so every redaction counts as a false one.
+func TestFalseRedactionsAreRare(t *testing.T) {
+	var texts, size, changed int
+	for _, text := range prose(t, "histories") {
+		size += len(text)
+		texts += min(len(text), 1)
+		if Holds(text) {
+			changed++
+		}
+	}
+	t.Logf("%d of %d texts (%d bytes) are changed", changed, texts, size)
+	if changed*500 > texts {
+		t.Error("that is more than 1 in 500")
+	}
+}
+
 func BenchmarkRedact(b *testing.B) {
-	texts, size := prose(b), 0
+	texts, size := prose(b, "transcripts"), 0
 	for _, text := range texts {
 		size += len(text)
 	}

@@ -34,7 +34,8 @@ func inURL(text string, start int) span {
 	case sign >= 0 && !strings.ContainsAny(host[sign:], ".:"):
 		// What looks like a bare host name may be the middle of a password that holds both @ and /.
 		rest := near[start:until(near, start, blank|newline|quote, ",")]
-		if later := strings.LastIndexByte(rest, '@'); later > sign && rest[later-1] != '/' {
+		later := strings.LastIndexByte(rest, '@')
+		if later > sign && rest[later-1] != '/' {
 			sign = later
 		}
 	case sign < 0:
@@ -80,6 +81,13 @@ func urlPath(text string, start int) span {
 // beforeHost finds the password of a MySQL address, "user:password@tcp(host)", which has no scheme.
 func beforeHost(text string, start, colon int) span {
 	near := text[:min(len(text), colon+64)]
+	if text[start:colon] == "thin" { // jdbc:oracle:thin:user/password@host
+		slash := skip(near, colon+1, word)
+		end := until(near, slash, blank|newline|quote, "@")
+		if at(near, slash) == '/' && at(near, end) == '@' && !standsIn(near[slash+1:end]) {
+			return span{slash + 1, end}
+		}
+	}
 	if at(text, start-1) == ':' {
 		return span{}
 	}

@@ -15,20 +15,12 @@ const (
 
 // value finds the secret, if it is one, that starts at from.
 func value(text string, from int, name string, kind label, how setting) span {
-	near := text[:min(len(text), from+maxLook)]
-	if q := openingQuote(text[from:]); q != "" {
-		from += len(q)
-		// The quote that ends `grep "TOKEN=" .env` opens nothing.
-		if from >= len(near) || is(text[from], blank) || strings.IndexByte(",)", text[from]) >= 0 {
-			return span{}
-		}
-		if how != asLiteral {
-			how = inQuotes
-		}
-		if !secretValue(near[from:closingQuote(near, from, q)], name, kind, how) {
-			return span{}
-		}
-		return span{from, closingQuote(text, from, q)}
+	near := within(text, from)
+	if strings.IndexByte("brfuL@", at(text, from)) >= 0 && how == inCode && is(at(text, from+1), quote) { // b"…"
+		from++
+	}
+	if openingQuote(text[from:]) != "" {
+		return quotedValue(text, from, name, kind, how)
 	}
 	stops := ""
 	if at(text, from-len(name)-2) == '?' || at(text, from-len(name)-2) == '&' {
@@ -39,11 +31,13 @@ func value(text string, from int, name string, kind label, how setting) span {
 	end := bareEnd(near, from, stops)
 	// In a connection string, a password runs to its semicolon through any spaces.
 	if stops == ";,&" && kind == passwordLabel && how == asLiteral && !standsIn(near[from:end]) {
-		if stop := until(near, from, newline|quote, ";="); at(near, stop) == ';' && stop > end {
+		stop := until(near, from, newline|quote, ";=")
+		if at(near, stop) == ';' && stop > end {
 			return span{from, stop}
 		}
 	}
-	if after := at(near, skip(near, end, blank)); how == inCode && (after == 0 || after == '#' || is(after, newline)) {
+	after := at(near, skip(near, end, blank))
+	if how == inCode && (after == 0 || after == '#' || is(after, newline)) {
 		how = endOfLine
 	}
 	if !secretValue(near[from:end], name, kind, how) {
@@ -52,8 +46,39 @@ func value(text string, from int, name string, kind label, how setting) span {
 	return span{from, bareEnd(text, from, stops)}
 }
 
+func quotedValue(text string, from int, name string, kind label, how setting) span {
+	near := within(text, from)
+	q := openingQuote(text[from:])
+	inMarkdown := q == "`" && !strings.HasSuffix(text[:from], "= ")
+	from += len(q)
+	// The quote that ends `grep "TOKEN=" .env` opens nothing.
+	if from >= len(near) || is(text[from], blank) || strings.IndexByte(",)", text[from]) >= 0 {
+		return span{}
+	}
+	end := closingQuote(near, from, q)
+	v := near[from:end]
+	if kind != passwordLabel && !strings.HasPrefix(near[end:], q) && kinds(v)&blank != 0 { // never closed
+		return value(text, from, name, kind, inCode)
+	}
+	switch {
+	case how == asLiteral:
+	case inMarkdown && kinds(v)&blank != 0 && !hasSuffixFold(name, "phrase"):
+		return span{} // a command
+	case inMarkdown: // backticks hold a name or a type as often as a value
+		how = endOfLine
+	default:
+		how = inQuotes
+	}
+	if !secretValue(v, name, kind, how) {
+		return span{}
+	}
+	return span{from, closingQuote(text, from, q)}
+}
+
 func openingQuote(s string) string {
 	switch {
+	case strings.HasPrefix(s, `"""`), strings.HasPrefix(s, "'''"), strings.HasPrefix(s, "“"), strings.HasPrefix(s, "‘"):
+		return s[:3]
 	case is(at(s, 0), quote):
 		return s[:1]
 	case at(s, 0) == '\\' && is(at(s, 1), quote):
@@ -63,6 +88,12 @@ func openingQuote(s string) string {
 }
 
 func closingQuote(text string, i int, q string) int {
+	switch q {
+	case "“":
+		q = "”"
+	case "‘":
+		q = "’"
+	}
 	for ; i < len(text) && !is(text[i], newline) && !strings.HasPrefix(text[i:], q); i++ {
 		if text[i] == '\\' && (at(text, i+1) == q[0] || at(text, i+1) == '\\') {
 			i++
@@ -88,7 +119,9 @@ func secretValue(v, name string, kind label, how setting) bool {
 	switch {
 	case kind == weakLabel:
 		v = strings.ReplaceAll(v, "%", "") // escapes of an address
-		return random(v) && !isPath(v) && (kinds(name)&lower == 0 || !only(v, alnum|joiner) || k&letter == letter)
+		mayBeName := isHash(v) && (len(v) == commitHashLength || k&joiner != 0)
+		unlikeName := !only(v, alnum|joiner) || k&letter == letter || generated(v) && !mayBeName
+		return (random(v) || generated(v)) && !isPath(v) && (kinds(name)&lower == 0 || unlikeName)
 	case isPath(v):
 		return false
 	case how == asLiteral:
@@ -100,7 +133,7 @@ func secretValue(v, name string, kind label, how setting) bool {
 	case expression(v), typeName(v), format(v), strings.EqualFold(v, name), k&digit == 0 && namesSecret(v):
 		return false
 	case kind == tokenLabel:
-		return random(v) || len(v) >= 6 && k&digit != 0 && k&letter != 0 && only(v, dotted|base64Sign)
+		return random(v) || generated(v) || len(v) >= 6 && k&digit != 0 && k&letter != 0 && only(v, dotted|base64Sign)
 	case how == endOfLine:
 		return len(v) >= 3 && k&alnum != 0 && !describes(v) && (len(name) > 4 || k&digit != 0 && k&letter != 0)
 	}
@@ -121,7 +154,8 @@ func standsIn(v string) bool {
 	case '%', '#':
 		return len(v) <= 3 || v[1] == 's' && !is(v[2], alnum) || v[1] == '{' || v[1] == '(' || v[len(v)-1] == '%'
 	}
-	return hasPrefixFold(v, "your") && kinds(v)&digit == 0 || hasSuffixFold(v, "xxxx") || strings.HasSuffix(v, "...") || strings.HasSuffix(v, "…") ||
+	cutShort := hasSuffixFold(v, "xxxx") || strings.HasSuffix(v, "...") || strings.HasSuffix(v, "…")
+	return cutShort || hasPrefixFold(v, "your") && kinds(v)&digit == 0 ||
 		len(v) <= 9 && among(v, "true false null nil none undefined yes no on off 0 1 redacted")
 }
 
@@ -153,7 +187,8 @@ func format(v string) bool {
 }
 
 func namesSecret(v string) bool {
-	return containsFold(v, "password") || containsFold(v, "token") || containsFold(v, "secret") && len(v) > len("secret") && !only(v, lower)
+	return containsFold(v, "password") || containsFold(v, "token") ||
+		containsFold(v, "secret") && len(v) > len("secret") && !only(v, lower)
 }
 
 func isPath(v string) bool {
@@ -162,25 +197,3 @@ func isPath(v string) bool {
 	}
 	return v[0] == '/' && strings.Count(v, "/") > 1 && !random(v)
 }
-
-// random reports whether v looks generated: it has a long run that keeps changing between digits,
-// capitals and small letters, more often than camelCase does.
-func random(v string) bool {
-	if len(v) < 16 || !only(v, dotted|base64Sign) {
-		return false
-	}
-	changes, digits := 0, 0
-	for i := 1; i < len(v); i++ {
-		a, b := classes[v[i-1]]&alnum, classes[v[i]]&alnum
-		if a != 0 && b != 0 && a != b && (a != upper || b != lower) {
-			changes++
-		}
-		if b == digit {
-			digits++
-		}
-	}
-	return changes*4 >= len(v) || digits >= 3 && changes*6 >= len(v) && longestRun(v) >= 12
-}
-
-// plainWord reports whether v could be a word of a sentence.
-func plainWord(v string) bool { return len(v) < 16 && only(v[1:], lower) && is(v[0], letter) }
