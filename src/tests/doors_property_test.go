@@ -96,6 +96,8 @@ func anyMemory(t *rapid.T) memory.Memory {
 		Pinned:   rapid.Bool().Draw(t, "pinned"), Verified: rapid.Bool().Draw(t, "verified"), SupersededBy: text.Draw(t, "by"), StaleReason: text.Draw(t, "reason"),
 		Cues: memory.Cues{Command: text.Draw(t, "command"), Error: text.Draw(t, "error")},
 	}
+	m.UpdatedAt = m.LastSeen.Add(time.Duration(rapid.Int64Range(0, 1e15).Draw(t, "updated")))
+	m.Sessions = min(1, len(m.SessionID))
 	if m.Kind == memory.Command && m.Verified {
 		m.Text = rapid.SampledFrom([]string{"go test ./...", "cd api && CGO_ENABLED=0 go vet ./...", "uv run pytest -k 'a or b'"}).Draw(t, "check")
 	}

@@ -3,6 +3,7 @@
 package tests
 
 import (
+	"encoding/json"
 	"flag"
 	"fmt"
 	"os"
@@ -20,6 +21,9 @@ import (
 // (vN.db) and its export (vN.jsonl). Every later release must read them all.
 
 var writeFormat = flag.Bool("format.write", false, "write the fixture of the current schema")
+
+// releasedFormats is raised by the release that first ships a migration, which also writes its fixture.
+const releasedFormats = 1
 
 const migrationsDir = "../internal/store/migrations"
 
@@ -79,12 +83,31 @@ func TestWriteFormatFixture(t *testing.T) {
 	must(t, os.Chmod(formatFile(version, "jsonl"), 0o644))
 }
 
+// wantSameFields checks that each line of an export has every field that it had then. It may have gained others.
+func wantSameFields(t *testing.T, then, now string) {
+	t.Helper()
+	before, after := slices.Collect(strings.Lines(then)), slices.Collect(strings.Lines(now))
+	if len(before) != len(after) {
+		t.Fatalf("the export has %d lines, and had %d", len(after), len(before))
+	}
+	for i := range before {
+		var had, has map[string]json.RawMessage
+		must(t, json.Unmarshal([]byte(before[i]), &had))
+		must(t, json.Unmarshal([]byte(after[i]), &has))
+		for name, value := range had {
+			if string(has[name]) != string(value) {
+				t.Errorf("line %d: %s is %s, and was %s", i+1, name, has[name], value)
+			}
+		}
+	}
+}
+
 func TestEveryReleasedFormatOpens(t *testing.T) {
-	for i := range migrations(t) {
+	for i := range releasedFormats {
 		m := ruleMachine(t)
 		putFile(t, m.state().Database.Path, fileText(t, formatFile(i+1, "db")))
 		export := m.run("export")
-		wantSameLines(t, slices.Collect(strings.Lines(fileText(t, formatFile(i+1, "jsonl")))), slices.Collect(strings.Lines(export)))
+		wantSameFields(t, fileText(t, formatFile(i+1, "jsonl")), export)
 
 		// What is derived must still be understood: the index, cues, the ledger, and the marks of what was learned or forgotten.
 		for _, query := range []string{"rounded", "user id", "cafe", "数据"} {
@@ -109,7 +132,7 @@ func TestEveryReleasedFormatOpens(t *testing.T) {
 func TestReleasedMigrationsAreUnchanged(t *testing.T) {
 	const schema = "SELECT name || ': ' || coalesce(sql, '') FROM sqlite_schema ORDER BY name"
 	released, dir := t.TempDir(), t.TempDir()
-	for i, file := range migrations(t) {
+	for i, file := range migrations(t)[:releasedFormats] {
 		putFile(t, filepath.Join(released, file.Name()), fileText(t, filepath.Join(migrationsDir, file.Name())))
 		fresh, fixture := filepath.Join(dir, fmt.Sprint("fresh", i)), filepath.Join(dir, fmt.Sprint("fixture", i))
 		db, err := sqlite.Open(fresh, sqlite.Options{Migrations: os.DirFS(released), Create: true})

@@ -12,8 +12,9 @@ import (
 	"slices"
 	"time"
 
+	"github.com/goccy/go-json"
+
 	"carryover/src/bench/sample"
-	"carryover/src/internal/exchange"
 	"carryover/src/internal/memory"
 	"carryover/src/internal/textfile"
 )
@@ -97,7 +98,7 @@ func (b *bench) filled(name string, size int, w *work) (*home, error) {
 	}
 	var export bytes.Buffer
 	for _, m := range slices.Backward(w.memories[:size-learned]) {
-		err = errors.Join(err, exchange.Write(&export, m))
+		err = errors.Join(err, json.NewEncoder(&export).Encode(m))
 	}
 	if err := errors.Join(err, textfile.Write(b.path("export.jsonl"), export.Bytes())); err != nil {
 		return nil, err

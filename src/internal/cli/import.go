@@ -14,7 +14,6 @@ import (
 	"carryover/src/internal/curate"
 	"carryover/src/internal/exchange"
 	"carryover/src/internal/learn"
-	"carryover/src/internal/memory"
 	"carryover/src/internal/words"
 	"carryover/src/internal/workspace"
 )
@@ -59,7 +58,7 @@ func (a *app) importHistory(cmd *cli.Command, w *workspace.Workspace) error {
 // importPaths checks every path, and reads every export, before it stores anything.
 func (a *app) importPaths(cmd *cli.Command, w *workspace.Workspace) error {
 	var transcripts, exports []string
-	var memories []memory.Memory
+	var content exchange.Content
 	hauls, args, err := a.readPeers(cmd.Args().Slice())
 	if err != nil {
 		return err
@@ -78,11 +77,12 @@ func (a *app) importPaths(cmd *cli.Command, w *workspace.Workspace) error {
 			if err != nil {
 				return err
 			}
-			exports, memories = append(exports, path), append(memories, read...)
+			exports = append(exports, path)
+			content.Add(read)
 		}
 	}
 	if len(exports) > 0 {
-		taken, err := curate.Take(w, memories, curate.TakeOptions{Force: cmd.Bool("force"), DryRun: cmd.Bool("dry-run")})
+		taken, err := curate.Take(w, content, curate.TakeOptions{Force: cmd.Bool("force"), DryRun: cmd.Bool("dry-run")})
 		if err != nil {
 			return err
 		}
@@ -171,6 +171,7 @@ func (a *app) printTaken(project string, t curate.Taken, dryRun bool) {
 		n    int
 		what string
 	}{
+		{t.Removed, "removed, as forgotten where the export was made"},
 		{t.Replaced, "replaced"}, {t.Present, "already there"}, {t.Excluded, "excluded by the settings"},
 		{t.Differing, "kept as they are here (--force replaces them)"}, {t.Forgotten, "forgotten earlier (--force brings them back)"},
 	} {

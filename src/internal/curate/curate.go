@@ -21,3 +21,11 @@ func find(w *workspace.Workspace, id string) (store.Row, *store.Store, error) {
 	}
 	return row, st, err
 }
+
+// existing is the project's store, or with global the personal one, or nil if there is none yet.
+func existing(w *workspace.Workspace, global bool) (*store.Store, error) {
+	if global {
+		return w.Open(&w.Personal, false)
+	}
+	return w.Store()
+}

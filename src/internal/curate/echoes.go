@@ -13,7 +13,7 @@ import (
 
 // forgetEchoes takes a memory's words out of the summaries and episodes that
 // repeat them.
-func forgetEchoes(w *workspace.Workspace, st *store.Store, m memory.Memory) error {
+func forgetEchoes(w *workspace.Workspace, st *store.Tx, m memory.Memory) error {
 	phrases := []string{m.Text}
 	if quote := m.Evidence.Quote; len(quote) >= 12 && m.Kind != memory.Command && m.Kind != memory.Fix {
 		phrases = []string{quote, m.Text}
@@ -45,7 +45,7 @@ func forgetEchoes(w *workspace.Workspace, st *store.Store, m memory.Memory) erro
 			store.EachText(&s, blank)
 			s.ID = id
 		}
-		l := learn.Learner{W: w, St: st, Gates: learn.Gates{Summaries: true}}
+		l := learn.Learner{W: w, St: st.Store, Tx: st, Gates: learn.Gates{Summaries: true}}
 		if _, err := st.Get(distill.SummaryID(id)); err == nil {
 			if err := l.Apply(s.Summary()); err != nil {
 				return err
@@ -59,7 +59,7 @@ func forgetEchoes(w *workspace.Workspace, st *store.Store, m memory.Memory) erro
 }
 
 // blankEchoes returns the sessions of the memories that it changed.
-func blankEchoes(st *store.Store, m memory.Memory, blank func(string) string) (sessions []string, err error) {
+func blankEchoes(st *store.Tx, m memory.Memory, blank func(string) string) (sessions []string, err error) {
 	echoes, err := echoesOf(st, m)
 	blanked := map[string]bool{}
 	for _, echo := range echoes {
@@ -77,7 +77,7 @@ func blankEchoes(st *store.Store, m memory.Memory, blank func(string) string) (s
 // echoesOf lists the history that may repeat a claim: all of its own session,
 // and elsewhere what has all its words. A command's name is no secret of the
 // turns that ran it, so for a command only summaries count.
-func echoesOf(st *store.Store, m memory.Memory) (own []store.Row, err error) {
+func echoesOf(st *store.Tx, m memory.Memory) (own []store.Row, err error) {
 	if m.SessionID != "" {
 		own, err = st.List(store.Filter{Session: m.SessionID}, 0, 0)
 	}

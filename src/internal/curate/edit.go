@@ -45,7 +45,8 @@ func Correct(w *workspace.Workspace, id string, e Edit) (memory.Memory, error) {
 	if row.SharedFile != "" && (e.Text != nil || e.Kind != nil || e.Files != nil) {
 		return memory.Memory{}, fmt.Errorf("%w: it comes from the repository; edit %s instead", store.ErrRefused, row.SharedFile)
 	}
-	m, err := st.Update(id, func(m *memory.Memory) {
+	var m memory.Memory
+	apply := func(m *memory.Memory) {
 		if e.Text != nil && strings.TrimSpace(*e.Text) != m.Text {
 			m.Text, m.Source, m.Verified = strings.TrimSpace(*e.Text), memory.ByUser, false
 		}
@@ -64,6 +65,11 @@ func Correct(w *workspace.Workspace, id string, e Edit) (memory.Memory, error) {
 				m.Files = append(m.Files, w.FilePath(file))
 			}
 		}
+		m.Edited = m.Edited || e.Text != nil || e.Kind != nil || e.Files != nil
+	}
+	err = st.Write(func(tx *store.Tx) (err error) {
+		m, err = tx.Update(id, apply)
+		return err
 	})
 	if m.Global = row.Global; err == nil && !row.Global {
 		err = stale.Anchor(w, st, m)
@@ -80,7 +86,7 @@ func MakePersonal(w *workspace.Workspace, id string) (memory.Memory, error) {
 	if err := w.MaySave(); err != nil {
 		return memory.Memory{}, err
 	}
-	row, st, err := find(w, id)
+	row, _, err := find(w, id)
 	if err != nil || row.Global {
 		return row.Memory, err
 	}
@@ -93,11 +99,11 @@ func MakePersonal(w *workspace.Workspace, id string) (memory.Memory, error) {
 	}
 	// A command that passed here has not passed in other projects.
 	row.Verified, row.Global = false, true
-	err = personal.Write(func() error {
+	err = personal.Write(func(tx *store.Tx) error {
 		if err := personal.Unforget(id); err != nil {
 			return err
 		}
-		if _, err := personal.Insert(row.Memory); err != nil {
+		if _, err := tx.Insert(row.Memory); err != nil {
 			return err
 		}
 		if stored, err := personal.Get(id); err != nil || stored.Text != row.Text {
@@ -109,5 +115,5 @@ func MakePersonal(w *workspace.Workspace, id string) (memory.Memory, error) {
 		return row.Memory, err
 	}
 	// Forgotten here, so that the project's backup holds no second copy.
-	return row.Memory, erase(w, &w.Own, func() error { return st.Forget([]store.Row{row}) })
+	return row.Memory, erase(w, &w.Own, func(tx *store.Tx) error { return tx.Remove(row, memory.Moved) })
 }

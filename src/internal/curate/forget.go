@@ -29,7 +29,7 @@ func Forget(w *workspace.Workspace, ids []string) (int, error) {
 	}
 	for global, rows := range byScope {
 		d := w.Database(global)
-		if err := erase(w, d, func() error { return forgetRows(w, d.Store, rows) }); err != nil {
+		if err := erase(w, d, func(tx *store.Tx) error { return forgetRows(w, tx, rows) }); err != nil {
 			return 0, err
 		}
 	}
@@ -68,11 +68,11 @@ func ForgetSession(w *workspace.Workspace, session string) (forgotten int, err e
 		return 0, cmp.Or(err, unknown)
 	}
 	queue.Cancel(w.Env, func(job queue.Job) bool { return job.Session == session && queue.Kind(job.Kind) == queue.JobStep })
-	err = erase(w, &w.Own, func() error {
-		if err := st.ForgetSession(session); err != nil {
+	err = erase(w, &w.Own, func(tx *store.Tx) error {
+		if err := tx.ForgetSession(session); err != nil {
 			return err
 		}
-		return forgetRows(w, st, rows)
+		return forgetRows(w, tx, rows)
 	})
 	if err == nil {
 		nameCopies(w, rows, session)
@@ -88,9 +88,12 @@ func ForgetAll(w *workspace.Workspace, global bool) (forgotten int, err error) {
 		return 0, err
 	}
 	var rows []store.Row
-	err = erase(w, d, func() (err error) {
+	err = erase(w, d, func(tx *store.Tx) (err error) {
 		rows, err = st.List(store.Filter{}, 0, 0)
-		return errors.Join(err, st.Forget(rows), st.ForgetSessions())
+		if err == nil {
+			_, err = tx.ForgetAll()
+		}
+		return err
 	})
 	if err == nil {
 		nameCopies(w, rows)
@@ -100,10 +103,10 @@ func ForgetAll(w *workspace.Workspace, global bool) (forgotten int, err error) {
 
 // erase runs a deletion and leaves no trace of what it deleted. The backup
 // goes first and is made anew last, so no crash can leave one that still has it.
-func erase(w *workspace.Workspace, d *workspace.Files, deletion func() error) error {
+func erase(w *workspace.Workspace, d *workspace.Files, deletion func(*store.Tx) error) error {
 	w.QueueUpkeep()
 	err := store.WithoutBackup(d.Backup, w.Pace.Wait(), func() error {
-		return d.Store.Write(func() error { return errors.Join(deletion(), d.Store.SetFact(unscrubbed, "1")) })
+		return d.Store.Write(func(tx *store.Tx) error { return errors.Join(deletion(tx), d.Store.SetFact(unscrubbed, "1")) })
 	})
 	if err != nil {
 		return err
@@ -130,7 +133,7 @@ func FinishForgetting(w *workspace.Workspace, d *workspace.Files) error {
 	return d.Store.SetFact(unscrubbed, "")
 }
 
-func forgetRows(w *workspace.Workspace, st *store.Store, rows []store.Row) error {
+func forgetRows(w *workspace.Workspace, st *store.Tx, rows []store.Row) error {
 	if err := st.Forget(rows); err != nil {
 		return err
 	}

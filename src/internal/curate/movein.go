@@ -11,6 +11,7 @@ import (
 	"sync"
 
 	"carryover/src/internal/config"
+	"carryover/src/internal/exchange"
 	"carryover/src/internal/learn"
 	"carryover/src/internal/memory"
 	"carryover/src/internal/peers"
@@ -62,7 +63,7 @@ func MoveIn(w *workspace.Workspace, haul *peers.Haul, here bool, opts TakeOption
 		memories, failed := unforgotten(o, byProject[p.ID], opts.Force)
 		result := Moved{Project: p.Name, Dir: p.Root}
 		if failed == nil {
-			result.Taken, failed = Take(o, memories, opts)
+			result.Taken, failed = Take(o, exchange.Content{Memories: memories}, opts)
 			result.Forgotten += len(byProject[p.ID]) - len(memories)
 		}
 		if errors.Is(failed, workspace.ErrNotRecording) && !here && o.Settings.Broken == nil {

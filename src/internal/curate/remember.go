@@ -98,14 +98,21 @@ func Remember(w *workspace.Workspace, r Request) (Saved, error) {
 		return Saved{}, err
 	}
 	var saved Saved
-	err = st.Write(func() error {
-		stored, outcome, err := st.Save(m, corrected...)
+	err = st.Write(func(tx *store.Tx) error {
+		stored, outcome, err := tx.Save(m, corrected...)
 		saved = Saved{stored, outcome == store.Merged}
 		if err == nil && !r.Global {
 			err = stale.Anchor(w, st, stored)
 		}
 		if err == nil && oldStore != nil && stored.ID != old.ID {
-			_, err = oldStore.Update(old.ID, func(m *memory.Memory) { m.Status, m.SupersededBy, m.StaleReason = memory.Superseded, stored.ID, "" })
+			supersede := func(tx *store.Tx) error {
+				_, err := tx.Update(old.ID, func(m *memory.Memory) { m.Status, m.SupersededBy, m.StaleReason = memory.Superseded, stored.ID, "" })
+				return err
+			}
+			if oldStore == st {
+				return supersede(tx)
+			}
+			return oldStore.Write(supersede)
 		}
 		return err
 	})

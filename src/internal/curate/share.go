@@ -19,10 +19,6 @@ const sharedState = "shared"
 // shared. A file without one only claims to be the user's.
 func sharedAs(id string) string { return "shared " + memory.NewID(id) }
 
-// teamChanged is the reason that is lifted when the file is as it was shared
-// again, as it is on an older branch.
-const teamChanged = "its shared file has been changed"
-
 // Share writes memories into the repository, and returns their files' paths
 // there. If any cannot be shared, none is written.
 func Share(w *workspace.Workspace, ids []string) ([]string, error) {
@@ -121,8 +117,8 @@ func SyncShared(w *workspace.Workspace) error {
 	if unlisted != nil {
 		problems = append(problems, unlisted)
 	}
-	err = st.Write(func() error {
-		refused, err := replaceShared(w, st, shared)
+	err = st.Write(func(tx *store.Tx) error {
+		refused, err := replaceShared(w, tx, shared)
 		problems = append(problems, refused...)
 		return errors.Join(err, st.SetFact(sharedState, signature))
 	})
@@ -132,10 +128,10 @@ func SyncShared(w *workspace.Workspace) error {
 	return err
 }
 
-func replaceShared(w *workspace.Workspace, st *store.Store, shared []team.Shared) (refused []error, err error) {
+func replaceShared(w *workspace.Workspace, st *store.Tx, shared []team.Shared) (refused []error, err error) {
 	present := map[string]bool{}
 	for _, s := range shared {
-		if own, err := settleAuthor(w, st, s); err != nil {
+		if own, err := settleAuthor(w, st.Store, s); err != nil {
 			return nil, err
 		} else if own {
 			continue
@@ -144,7 +140,7 @@ func replaceShared(w *workspace.Workspace, st *store.Store, shared []team.Shared
 			stored.Kind, stored.Text, stored.Files, stored.Status, stored.StaleReason = s.Kind, s.Text, s.Files, s.Status, ""
 		})
 		if err == nil {
-			present[s.ID], err = true, stale.Anchor(w, st, s.Memory)
+			present[s.ID], err = true, stale.Anchor(w, st.Store, s.Memory)
 		}
 		if errors.Is(err, store.ErrRefused) {
 			refused = append(refused, fmt.Errorf("%s: %w", s.SharedFile, err))
@@ -188,10 +184,10 @@ func settleAuthor(w *workspace.Workspace, st *store.Store, s team.Shared) (known
 		}
 		switch known = version == s.Version() || own.Text == s.Text && own.Kind == s.Kind && s.Status == memory.Active; {
 		case err != nil || shelf.Global || version == "":
-		case known && own.StaleReason == teamChanged:
-			err = stale.SetStale(w, own.ID, memory.Active, "")
+		case known && own.StaleReason == memory.SharedFileChanged:
+			err = st.SetStaleHere(own.ID, "")
 		case !known && (own.Status == memory.Active || own.Status == memory.Stale):
-			err = stale.SetStale(w, own.ID, memory.Stale, teamChanged)
+			err = st.SetStaleHere(own.ID, memory.SharedFileChanged)
 		}
 		return known, err
 	}

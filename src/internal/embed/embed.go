@@ -75,7 +75,7 @@ func embedAll(ctx context.Context, w *workspace.Workspace, embedder model.Embedd
 	if err == nil && space.Model != embedder.Name() {
 		// The old vectors go only once the new model has shown that it works.
 		if space, err = probe(ctx, embedder); err == nil {
-			err = st.UseSpace(space)
+			err = st.Write(func(tx *store.Tx) error { return tx.UseSpace(space) })
 		}
 	}
 	for below, restarted := int64(math.MaxInt64), false; err == nil; {
@@ -88,7 +88,7 @@ func embedAll(ctx context.Context, w *workspace.Workspace, embedder model.Embedd
 		if vectors, err = vectorsOf(ctx, w, embedder, rows); err != nil {
 			break
 		}
-		err = st.Write(func() error {
+		err = st.Write(func(tx *store.Tx) error {
 			for i, v := range vectors {
 				if len(v) > 0 && len(v) != space.Dimensions {
 					if restarted {
@@ -96,7 +96,7 @@ func embedAll(ctx context.Context, w *workspace.Workspace, embedder model.Embedd
 					}
 					// Another model now answers to the same name.
 					space.Dimensions, below, restarted = len(v), math.MaxInt64, true
-					return st.UseSpace(space)
+					return tx.UseSpace(space)
 				}
 				if err := st.SetVector(rows[i], v); err != nil {
 					return err

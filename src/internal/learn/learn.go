@@ -41,7 +41,7 @@ func Focus(w *workspace.Workspace, session, text string) error {
 	if err != nil {
 		return err
 	}
-	return l.St.Write(func() error {
+	return l.Write(func() error {
 		l.sessions = map[string]*distill.Session{}
 		s, err := l.session(session)
 		if s == nil || err != nil {
@@ -171,7 +171,7 @@ func study(w *workspace.Workspace, l lesson, batches iter.Seq[batch], total *Lea
 		tally = b.tally
 		cursor.Resume, cursor.Read, cursor.Mark = b.position.Resume, b.position.End, b.position.Mark
 		cursor.Skipped = l.cursor.Skipped + tally.Damaged + tally.Overlong
-		err := learner.St.Write(func() error {
+		err := learner.Write(func() error {
 			if err := learner.fold(b.steps); err != nil {
 				return err
 			}
@@ -240,5 +240,5 @@ func LearnStep(w *workspace.Workspace, step distill.Step) error {
 		return err
 	}
 	learner.commit = w.Project.Commit()
-	return learner.St.Write(func() error { return learner.ran(step) })
+	return learner.Write(func() error { return learner.ran(step) })
 }

@@ -36,6 +36,7 @@ func (g Gates) Admit(kind memory.Kind) bool {
 type Learner struct {
 	W      *workspace.Workspace
 	St     *store.Store
+	Tx     *store.Tx // set inside Write
 	Gates  Gates
 	commit string // checked out now; only known for what is happening now
 
@@ -58,6 +59,14 @@ func NewLearner(w *workspace.Workspace, asked bool) (*Learner, error) {
 		l.Gates = Gates{s.AutoSaveCommands, s.AutoSaveTaskSummaries, s.AutoCompress}
 	}
 	return l, err
+}
+
+// Write runs fn in a transaction.
+func (l *Learner) Write(fn func() error) error {
+	return l.St.Write(func(tx *store.Tx) error {
+		l.Tx = tx
+		return fn()
+	})
 }
 
 func (l *Learner) session(id string) (*distill.Session, error) {
@@ -149,7 +158,7 @@ func (l *Learner) settle() error {
 	}
 	if l.turn.Steps <= l.folded {
 		if episode := l.turn.Episode(); l.revisiting && episode.Op == distill.Put && l.turn.Steps == l.folded {
-			return l.count(l.St.Insert(episode.Memory))
+			return l.count(l.Tx.Insert(episode.Memory))
 		}
 		return nil
 	}
@@ -193,13 +202,13 @@ func (l *Learner) Apply(changes ...distill.Change) error {
 func (l *Learner) change(op distill.Op, m memory.Memory) error {
 	switch op {
 	case distill.Save:
-		saved, outcome, err := l.St.Save(m)
+		saved, outcome, err := l.Tx.Save(m)
 		if err == nil && outcome == store.Added {
 			err = stale.Anchor(l.W, l.St, saved)
 		}
 		return l.count(outcome, err)
 	case distill.Put:
-		return l.count(l.St.Upsert(m, func(stored *memory.Memory) {
+		return l.count(l.Tx.Upsert(m, func(stored *memory.Memory) {
 			if stored.Source != memory.ByUser { // what the user rewrote stays
 				stored.Text, stored.Files, stored.Evidence, stored.CreatedAt, stored.Source = m.Text, m.Files, m.Evidence, m.CreatedAt, m.Source
 			}
@@ -214,7 +223,7 @@ func (l *Learner) change(op distill.Op, m memory.Memory) error {
 		} else if err != nil {
 			return err
 		}
-		return l.St.Delete(row)
+		return l.Tx.Delete(row)
 	case distill.LapseAll:
 		ns, err := l.St.Latest(memory.Command, recentCommands)
 		if err != nil {
@@ -247,7 +256,7 @@ func (l *Learner) retire(rows []store.Row, cause memory.Memory, status memory.St
 		if row.Status != memory.Active || row.LastSeen.After(cause.LastSeen) {
 			continue
 		}
-		_, err := l.St.Update(row.ID, func(m *memory.Memory) {
+		_, err := l.Tx.Update(row.ID, func(m *memory.Memory) {
 			m.Status, m.StaleReason, m.Verified, m.LastSeen = status, cause.StaleReason, false, cause.LastSeen
 		})
 		if err := l.count(store.Updated, err); err != nil {

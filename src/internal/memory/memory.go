@@ -18,7 +18,12 @@ const (
 	MaxOutcome  = 1_000
 	MaxFiles    = 200
 	MaxIDLength = 512
+	MaxActions  = 20
 )
+
+// RulesVersion numbers the rules that make memories from transcripts. Raising
+// it makes every project learn its transcripts again, once.
+const RulesVersion = 2
 
 // Kind says what sort of thing a memory records.
 type Kind string
@@ -36,10 +41,12 @@ const (
 	Summary    Kind = "summary"
 	Episode    Kind = "episode"
 	Note       Kind = "note"
+	Preference Kind = "preference"
+	Pitfall    Kind = "pitfall"
 )
 
 // Kinds lists every kind.
-var Kinds = []Kind{Decision, Constraint, Command, Fix, Failure, Question, Todo, Fact, Summary, Episode, Note}
+var Kinds = []Kind{Decision, Constraint, Command, Fix, Failure, Question, Todo, Fact, Summary, Episode, Note, Preference, Pitfall}
 
 // History reports whether the kind records what happened, which stays true,
 // rather than a claim about the project, which can go stale.
@@ -90,9 +97,19 @@ type Memory struct {
 	Files     []string  `json:"files"`
 	Evidence  Evidence  `json:"evidence"`
 
-	// LastSeen is when it was last said or proved, and Count how often.
+	// LastSeen is when it was last said or proved. Count says how often, and
+	// Sessions in how many sessions; the store derives both from its sightings.
 	LastSeen time.Time `json:"last_seen"`
 	Count    int       `json:"count"`
+	Sessions int       `json:"sessions"`
+	// UpdatedAt is when it last changed in a way that holds on every machine.
+	UpdatedAt time.Time `json:"updated_at"`
+	// Machine is where it was made, if that is known.
+	Machine string `json:"machine,omitempty"`
+	// Rules is the RulesVersion that made it, or 0 if no rule did.
+	Rules int `json:"rules_version,omitempty"`
+	// Edited says that the user corrected it, so learning leaves it alone.
+	Edited bool `json:"edited,omitempty"`
 	// Pinned memories are in every context pack.
 	Pinned bool `json:"pinned,omitempty"`
 	// Verified marks a command whose output proved that it passed.
@@ -100,10 +117,13 @@ type Memory struct {
 	SupersededBy string `json:"superseded_by,omitempty"`
 	// StaleReason says why the status is stale.
 	StaleReason string `json:"stale_reason,omitempty"`
-	// Cues name the moments at which a fix is worth hearing.
+	// Cues name the moments at which it is worth hearing.
 	Cues Cues `json:"cues,omitzero"`
 	// SharedFile is the file in the repository that a team memory came from.
 	SharedFile string `json:"shared_file,omitempty"`
+
+	// Sightings are its occasions. The store fills them in only on request.
+	Sightings []Sighting `json:"sightings,omitempty"`
 
 	// Global and Project say where a result was found; they are not stored.
 	Global  bool   `json:"global,omitempty"`
@@ -118,10 +138,12 @@ type Evidence struct {
 	Quote     string `json:"quote,omitempty"`
 }
 
-// Cues tie a memory to a failing command line or to an error's signature.
+// Cues tie a memory to a failing command line, an error's signature, or actions.
 type Cues struct {
 	Command string `json:"command,omitempty"`
 	Error   string `json:"error,omitempty"`
+	// Actions are names such as "commit", "command:gh api" or "file:*.test.ts".
+	Actions []string `json:"actions,omitempty"`
 }
 
 // NewID derives an id from what a memory came from, so that reading the same

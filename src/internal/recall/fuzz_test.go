@@ -36,11 +36,14 @@ func FuzzQuery(f *testing.F) {
 				t.Fatal(err)
 			}
 		}
-		_, err := st.Insert(memory.Memory{ID: "it", Kind: memory.Fact, Text: text, CreatedAt: now})
+		err := st.Write(func(tx *store.Tx) error {
+			_, err := tx.Insert(memory.Memory{ID: "it", Kind: memory.Fact, Text: text, CreatedAt: now})
+			return err
+		})
 		check(err)
 		row, err := st.Get("it")
 		check(err)
-		defer func() { check(st.Delete(row)) }()
+		defer func() { check(st.Write(func(tx *store.Tx) error { return tx.Delete(row) })) }()
 
 		_, err = searchWords(shelves, wordQuery{Text: text, Filter: store.Filter{File: text}, Limit: 5, Now: now})
 		check(err)

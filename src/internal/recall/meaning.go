@@ -51,7 +51,7 @@ func byMeaning(w *workspace.Workspace, shelves []workspace.Store, q wordQuery) (
 		if space == want {
 			ready = append(ready, shelf)
 		} else if err == nil && space.Model == want.Model && shelf.Store == w.Own.Store && w.Embeds() {
-			err = shelf.UseSpace(want) // only a query can show that the name has a new model behind it
+			err = shelf.Write(func(tx *store.Tx) error { return tx.UseSpace(want) }) // only a query can show that the name has a new model behind it
 		}
 		if err != nil {
 			return nil, err

@@ -75,7 +75,7 @@ func Injected(w *workspace.Workspace, c Context, event string, b Block, also fun
 			return err
 		}
 	}
-	return st.Write(func() (err error) {
+	return st.Write(func(*store.Tx) (err error) {
 		if c.Emptied {
 			err = st.ResetWindow(c.key(), w.Env.Now())
 		}
@@ -207,7 +207,7 @@ func stillTrue(w *workspace.Workspace, h Hit) bool {
 		return true
 	}
 	if w.Pace == workspace.InHook && w.MayChange() == nil {
-		if err := stale.SetStale(w, h.ID, memory.Stale, stale.FilesGone); err != nil {
+		if err := w.Own.Store.SetStaleHere(h.ID, memory.FilesGone); err != nil {
 			w.Log.Debug("a stale memory could not be marked", "id", h.ID, "error", err)
 		}
 	}

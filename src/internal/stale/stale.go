@@ -3,6 +3,7 @@ package stale
 
 import (
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -13,10 +14,6 @@ import (
 	"carryover/src/internal/store"
 	"carryover/src/internal/workspace"
 )
-
-// filesGone is the reason that is lifted when a file comes back, as it does
-// when the user returns to a branch.
-const FilesGone = "its files are gone"
 
 // HasFiles reports whether any of a memory's files exists in this checkout.
 func HasFiles(w *workspace.Workspace, m memory.Memory) bool {
@@ -44,29 +41,30 @@ func Anchor(w *workspace.Workspace, st *store.Store, m memory.Memory) error {
 	return st.Anchor(m.ID)
 }
 
-func SetStale(w *workspace.Workspace, id string, status memory.Status, reason string) error {
-	_, err := w.Own.Store.Update(id, func(m *memory.Memory) { m.Status, m.StaleReason = status, reason })
-	return err
-}
-
 // CheckFiles makes stale each memory whose files are all gone, and active
-// again each whose files have come back.
+// again each whose files have come back, as they do when the user returns to a branch.
 func CheckFiles(w *workspace.Workspace) error {
 	st, err := w.Store()
 	if st == nil || !JudgesFiles(w) || w.MayChange() != nil {
 		return err
 	}
 	rows, err := st.WithFiles()
+	if err != nil {
+		return fmt.Errorf("list the memories that name files: %w", err)
+	}
 	for _, r := range rows {
-		switch present := HasFiles(w, r.Memory); {
-		case err != nil:
+		present := HasFiles(w, r.Memory)
+		switch {
+		case present && r.StaleReason == memory.FilesGone:
+			err = st.SetStaleHere(r.ID, "")
 		case present && !r.Anchored:
 			err = st.Anchor(r.ID)
-		case present && r.StaleReason == FilesGone:
-			err = SetStale(w, r.ID, memory.Active, "")
 		case !present && r.Anchored && r.Status == memory.Active:
-			err = SetStale(w, r.ID, memory.Stale, FilesGone)
+			err = st.SetStaleHere(r.ID, memory.FilesGone)
+		}
+		if err != nil {
+			return fmt.Errorf("note the files of %s: %w", r.ID, err)
 		}
 	}
-	return err
+	return nil
 }

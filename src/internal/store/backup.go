@@ -62,11 +62,8 @@ func copyFile(from, to string) error {
 
 // SetAside renames the database at path if it is damaged, and returns its new name.
 func SetAside(path string, wait time.Duration, now time.Time) (string, error) {
-	return sqlite.SetAside(path, withSchema(Options{Wait: wait}), now)
+	return sqlite.SetAside(path, Options{Wait: wait}.withSchema(), now)
 }
-
-// Tidy merges the index, so that lookups stay quick as memory grows.
-func (s *Store) Tidy() error { return s.Write(s.reindex) }
 
 // Check reads the whole database and reports damage.
 func (s *Store) Check() error { return s.db.Check() }

@@ -23,15 +23,9 @@ func (s *Store) SaveDigested(path string, d Digested) error {
 
 // MarkSummarized records that a model has read a passage.
 func (s *Store) MarkSummarized(key string) error {
-	_, err := s.mark("summarized", key)
+	_, err := s.mark(summarizedMark, key)
 	return err
 }
 
 // Summarized reports whether a model has read a passage.
-func (s *Store) Summarized(key string) (bool, error) { return s.marked("summarized", key) }
-
-// SourceForgotten reports whether a memory that came from this message was
-// forgotten. A model would learn it again, in other words and under another id.
-func (s *Store) SourceForgotten(messageID string) (bool, error) {
-	return s.marked("forgotten source", messageID)
-}
+func (s *Store) Summarized(key string) (bool, error) { return s.marked(summarizedMark, key) }

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -25,6 +26,9 @@ func CommandCue(line string) Cue { return Cue(hash("command", line)) }
 // ErrorCue calls up the fixes for an error's signature.
 func ErrorCue(signature string) Cue { return Cue(hash("error", signature)) }
 
+// ActionCue calls up the rules for an action, by its name in memory.Cues.
+func ActionCue(name string) Cue { return Cue(hash("action", name)) }
+
 func cuesOf(m memory.Memory) []Cue {
 	var cues []Cue
 	for _, file := range m.Files {
@@ -40,6 +44,9 @@ func cuesOf(m memory.Memory) []Cue {
 	if m.Cues.Error != "" {
 		cues = append(cues, ErrorCue(m.Cues.Error))
 	}
+	for _, action := range m.Cues.Actions {
+		cues = append(cues, ActionCue(action))
+	}
 	return cues
 }
 
@@ -49,35 +56,56 @@ func Searchable(m memory.Memory) string {
 }
 
 // index moves row n's terms and cues from one memory to another; either may be zero.
-func (s *Store) index(n int64, from, to memory.Memory) (err error) {
-	exec := func(query string, args ...any) {
-		if err == nil {
-			_, err = s.db.Exec(query, args...)
+func (tx *Tx) index(n int64, from, to memory.Memory) error {
+	if err := tx.moveTerms(n, Searchable(from), Searchable(to)); err != nil {
+		return fmt.Errorf("index the words: %w", err)
+	}
+	if err := tx.moveCues(n, cuesOf(from), cuesOf(to)); err != nil {
+		return fmt.Errorf("index the cues: %w", err)
+	}
+	if from.Text != "" && from.Text != to.Text {
+		return tx.dropVector(n)
+	}
+	return nil
+}
+
+func (tx *Tx) moveTerms(n int64, before, after string) error {
+	if before == after {
+		return nil
+	}
+	if before != "" {
+		if err := tx.db.Run("DELETE FROM terms WHERE rowid = ?", n); err != nil {
+			return err
 		}
 	}
-	if before, after := Searchable(from), Searchable(to); before != after {
-		if before != "" {
-			exec("DELETE FROM terms WHERE rowid = ?", n)
-		}
-		if after != "" {
-			exec("INSERT INTO terms (rowid, text) VALUES (?, ?)", n, s.stems.Index(after))
-		}
+	if after == "" {
+		return nil
 	}
-	if err == nil && from.Text != "" && from.Text != to.Text {
-		err = s.dropVector(n)
-	}
-	before, after := cuesOf(from), cuesOf(to)
+	return tx.addTerms(n, after)
+}
+
+func (s *Store) addTerms(n int64, text string) error {
+	return s.db.Run("INSERT INTO terms (rowid, text) VALUES (?, ?)", n, s.stems.Index(text))
+}
+
+func (tx *Tx) moveCues(n int64, before, after []Cue) error {
 	for _, cue := range before {
-		if !slices.Contains(after, cue) {
-			exec("DELETE FROM cues WHERE cue = ? AND n = ?", int64(cue), n)
+		if slices.Contains(after, cue) {
+			continue
+		}
+		if err := tx.db.Run("DELETE FROM cues WHERE cue = ? AND n = ?", int64(cue), n); err != nil {
+			return err
 		}
 	}
 	for _, cue := range after {
-		if !slices.Contains(before, cue) {
-			exec("INSERT OR IGNORE INTO cues VALUES (?, ?)", int64(cue), n)
+		if slices.Contains(before, cue) {
+			continue
+		}
+		if err := tx.db.Run("INSERT OR IGNORE INTO cues VALUES (?, ?)", int64(cue), n); err != nil {
+			return err
 		}
 	}
-	return err
+	return nil
 }
 
 // numbers runs a query for a column called n.
@@ -152,8 +180,8 @@ func (s *Store) Around(o Outline, reach int) (before, after []int64, err error) 
 	return before, after, err
 }
 
-// reindex merges the index into one segment, which drops deleted terms and
+// Tidy merges the index into one segment, which drops deleted terms and
 // makes lookups quicker.
-func (s *Store) reindex() error {
+func (s *Store) Tidy() error {
 	return s.db.Script("INSERT INTO terms (terms) VALUES ('optimize')")
 }

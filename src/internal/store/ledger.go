@@ -114,7 +114,7 @@ func (s *Store) Costs() ([]Cost, error) {
 
 // PruneLedger folds the entries from before a time into one total a day.
 func (s *Store) PruneLedger(before time.Time) error {
-	return s.Write(func() error {
+	return s.db.Write(func() error {
 		_, err := s.db.Exec(`INSERT INTO ledger (context, event, at, chars, times, items)
 			SELECT '', 'total', min(at), sum(chars), sum(times), '' FROM ledger WHERE at < ? AND event != 'total' GROUP BY at / ?`,
 			before.UnixNano(), int64(24*time.Hour))

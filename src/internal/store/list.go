@@ -90,11 +90,11 @@ func (s *Store) Latest(kind memory.Kind, limit int) ([]int64, error) {
 	return s.numbers("SELECT n FROM memories WHERE kind = ? AND status = 'active' ORDER BY seen DESC, n DESC LIMIT ?", string(kind), limit)
 }
 
-// Weightiest numbers the active memories of a kind and source that were said
-// most often, general commands before their one-off variants.
+// Weightiest numbers the active memories of a kind and source that were said in
+// the most sessions, and then most often. narrow picks the one-off variants of commands.
 func (s *Store) Weightiest(kind memory.Kind, source memory.Source, narrow bool, limit int) ([]int64, error) {
 	return s.numbers(`SELECT n FROM memories INDEXED BY memories_featured WHERE status = 'active' AND gist != 0
-		AND kind = ? AND source = ? AND narrow = ? ORDER BY count DESC, seen DESC LIMIT ?`, string(kind), string(source), narrow, limit)
+		AND kind = ? AND source = ? AND narrow = ? ORDER BY sessions DESC, count DESC, seen DESC LIMIT ?`, string(kind), string(source), narrow, limit)
 }
 
 // Marked numbers the memories that are pinned, and then those from the repository.
@@ -109,24 +109,10 @@ func (s *Store) Shared() ([]Row, error) {
 
 // Supersedes lists the memories that the given one retired.
 func (s *Store) Supersedes(id string) ([]Row, error) {
-	return s.rows("WHERE superseded_by = ? ORDER BY created DESC", id)
+	return s.rows("INDEXED BY memories_superseded WHERE superseded_by != '' AND superseded_by = ? ORDER BY created DESC", id)
 }
 
 // WithFiles lists the claims that name files and are active or stale.
 func (s *Store) WithFiles() ([]Row, error) {
 	return s.rows("INDEXED BY memories_tied WHERE gist != 0 AND files != '' AND status IN ('active', 'stale')")
-}
-
-// DropEpisodes deletes the episodes from before a time, pinned ones apart.
-func (s *Store) DropEpisodes(before time.Time) (dropped int, err error) {
-	for {
-		old, err := s.rows("WHERE kind = 'episode' AND created < ? AND NOT pinned LIMIT 500", before.UnixNano())
-		if err != nil || len(old) == 0 {
-			return dropped, err
-		}
-		if err := s.Forget(old); err != nil {
-			return dropped, err
-		}
-		dropped += len(old)
-	}
 }

@@ -4,7 +4,6 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
-	"reflect"
 	"slices"
 	"strings"
 	"time"
@@ -27,28 +26,34 @@ type Row struct {
 	Anchored bool
 }
 
-const columns = `n, narrow, anchored, id, kind, status, source, created, zone, seen, count, pinned, verified, session,
-	branch, commit_hash, message_id, superseded_by, stale_reason, shared_file, cue_command, cue_error, files, text, quote`
+// readColumns are what scanRow reads.
+const readColumns = `n, narrow, anchored, id, kind, status, source, created, zone, seen, count, sessions, updated, machine, rules,
+	edited, pinned, verified, session, branch, commit_hash, message_id, superseded_by, stale_reason || stale_here, shared_file,
+	cue_command, cue_error, cue_actions, files, text, quote`
 
-func scanRow(rows *sql.Rows) (r Row, err error) {
+func scanRow(rows *sql.Rows) (Row, error) {
+	var r Row
 	var zone int
-	var files string
-	err = rows.Scan(&r.N, &r.Narrow, &r.Anchored, &r.ID, (*string)(&r.Kind), (*string)(&r.Status), (*string)(&r.Source),
-		instant{&r.CreatedAt}, &zone, instant{&r.LastSeen}, &r.Count, &r.Pinned, &r.Verified, &r.SessionID,
-		&r.Evidence.Branch, &r.Evidence.Commit, &r.Evidence.MessageID, &r.SupersededBy, &r.StaleReason, &r.SharedFile,
-		&r.Cues.Command, &r.Cues.Error, &files, &r.Text, &r.Evidence.Quote)
+	var actions, files string
+	err := rows.Scan(&r.N, &r.Narrow, &r.Anchored, &r.ID, (*string)(&r.Kind), (*string)(&r.Status), (*string)(&r.Source),
+		instant{&r.CreatedAt}, &zone, instant{&r.LastSeen}, &r.Count, &r.Sessions, instant{&r.UpdatedAt}, &r.Machine, &r.Rules,
+		&r.Edited, &r.Pinned, &r.Verified, &r.SessionID, &r.Evidence.Branch, &r.Evidence.Commit, &r.Evidence.MessageID,
+		&r.SupersededBy, &r.StaleReason, &r.SharedFile,
+		&r.Cues.Command, &r.Cues.Error, &actions, &files, &r.Text, &r.Evidence.Quote)
 	if zone != 0 {
 		r.CreatedAt = r.CreatedAt.In(time.FixedZone("", zone))
 	}
-	if r.Files = []string{}; files != "" {
-		r.Files = strings.Split(files, "\n")
+	r.Cues.Actions = lines(actions)
+	r.Files = lines(files)
+	if r.Files == nil {
+		r.Files = []string{} // JSON shows an empty list
 	}
 	return r, err
 }
 
 // each visits the memories that clauses, the SQL after the table's name, select.
 func (s *Store) each(clauses string, args []any, visit func(Row) error) error {
-	return s.db.Each("SELECT "+columns+" FROM memories "+clauses, args, func(rows *sql.Rows) error {
+	return s.db.Each("SELECT "+readColumns+" FROM memories "+clauses, args, func(rows *sql.Rows) error {
 		r, err := scanRow(rows)
 		if err != nil {
 			return err
@@ -57,21 +62,37 @@ func (s *Store) each(clauses string, args []any, visit func(Row) error) error {
 	})
 }
 
-func (s *Store) rows(clauses string, args ...any) (all []Row, err error) {
-	err = s.each(clauses, args, func(r Row) error { all = append(all, r); return nil })
+func (s *Store) rows(clauses string, args ...any) ([]Row, error) {
+	var all []Row
+	err := s.each(clauses, args, func(r Row) error {
+		all = append(all, r)
+		return nil
+	})
 	return all, err
 }
 
-// Get finds a memory by its id.
+// Get finds a memory by its id, or by the id of one that became part of it.
 func (s *Store) Get(id string) (Row, error) {
-	rows, err := s.rows("WHERE id = ?", id)
-	if err != nil {
-		return Row{}, err
-	}
-	if len(rows) == 0 {
+	r, found, err := s.find(id)
+	if err == nil && !found {
 		return Row{}, fmt.Errorf("%w: %s", ErrNotFound, memory.Clip(memory.OneLine(id), 80))
 	}
-	return rows[0], nil
+	return r, err
+}
+
+func (s *Store) find(id string) (r Row, found bool, err error) {
+	// Most ids that learning asks for are new, and a query for one column says so at a fraction of the cost.
+	var n int64
+	const query = "SELECT n FROM memories WHERE id = coalesce((SELECT target FROM aliases WHERE id = ?1), ?1)"
+	found, err = s.db.Get(query, []any{id}, &n)
+	if err != nil || !found {
+		return Row{}, false, err
+	}
+	rows, err := s.rows("WHERE n = ?", n)
+	if err != nil || len(rows) == 0 {
+		return Row{}, false, err
+	}
+	return rows[0], true, nil
 }
 
 // Load fetches memories by their numbers, in no order.
@@ -82,113 +103,89 @@ func (s *Store) Load(ns []int64) ([]Row, error) {
 	return s.rows("WHERE n IN (SELECT value FROM json_each(?))", sqlite.Array(ns))
 }
 
-// Outcome says what storing did.
-type Outcome int
-
-// The outcomes of storing.
-const (
-	Unchanged Outcome = iota
-	Added
-	Updated
-	Merged    // into a memory that says the same
-	Forgotten // the user forgot it, so it stays out
-)
-
-// Insert stores m under its id, unless that id is taken or was forgotten.
-func (s *Store) Insert(m memory.Memory) (Outcome, error) {
-	return s.Upsert(m, func(*memory.Memory) {})
-}
-
-// Upsert stores m under its id. If the id is taken, change edits what is there.
-func (s *Store) Upsert(m memory.Memory, change func(stored *memory.Memory)) (outcome Outcome, err error) {
-	err = s.Write(func() error {
-		old, err := s.Get(m.ID)
-		if err == nil {
-			_, outcome, err = s.edit(old, change)
-			return err
-		}
-		if !errors.Is(err, ErrNotFound) {
-			return err
-		}
-		if gone, err := s.WasForgotten(m.ID); err != nil || gone {
-			outcome = Forgotten
-			return err
-		}
-		if m, err = Admit(m); err == nil {
-			outcome, err = Added, s.write(m, Row{})
-		}
-		return err
-	})
-	return outcome, err
-}
-
-// Update edits the memory with the given id.
-func (s *Store) Update(id string, change func(*memory.Memory)) (m memory.Memory, err error) {
-	err = s.Write(func() error {
-		old, err := s.Get(id)
-		if err == nil {
-			m, _, err = s.edit(old, change)
-		}
-		return err
-	})
-	return m, err
-}
-
-func (s *Store) edit(old Row, change func(*memory.Memory)) (memory.Memory, Outcome, error) {
-	m := old.Memory
-	m.Files = slices.Clone(m.Files)
-	change(&m)
-	m, err := Admit(m)
-	if err != nil || reflect.DeepEqual(m, old.Memory) {
-		return m, Unchanged, err
-	}
-	// Most changes only count another sighting, which leaves most indexes alone.
-	sighted := old.Memory
-	sighted.Count, sighted.LastSeen, sighted.Evidence = m.Count, m.LastSeen, m.Evidence
-	if reflect.DeepEqual(m, sighted) {
-		e := m.Evidence
-		_, err = s.db.Exec("UPDATE memories SET count = ?, seen = ?, branch = ?, commit_hash = ?, message_id = ?, quote = ? WHERE n = ?",
-			m.Count, m.LastSeen.UnixNano(), e.Branch, e.Commit, e.MessageID, e.Quote, old.N)
-		return m, Updated, err
-	}
-	return m, Updated, s.write(m, old)
-}
-
-// write stores an admitted memory over old, which is zero for a new one.
-func (s *Store) write(m memory.Memory, old Row) error {
-	_, zone := m.CreatedAt.Zone()
-	narrow := m.Kind == memory.Command && slices.ContainsFunc(shell.Planned(m.Text, "/", "/"), func(c shell.Check) bool { return c.Narrow })
-	var n int64
-	// Not RETURNING: its statement journal would make FTS5 flush at every row.
-	if n = old.N; n == 0 {
-		if _, err := s.db.Get("SELECT coalesce(max(n), 0) + 1 FROM memories", nil, &n); err != nil {
-			return err
-		}
-	} else if _, err := s.db.Exec("DELETE FROM memories WHERE n = ?", n); err != nil {
-		return err
-	}
-	_, err := s.db.Exec("INSERT INTO memories ("+columns+", size, gist) VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?)",
-		n, narrow, old.Anchored && slices.Equal(old.Files, m.Files), m.ID, string(m.Kind), string(m.Status), string(m.Source), m.CreatedAt.UnixNano(), zone, m.LastSeen.UnixNano(),
-		m.Count, m.Pinned, m.Verified, m.SessionID, m.Evidence.Branch, m.Evidence.Commit, m.Evidence.MessageID, m.SupersededBy,
-		m.StaleReason, m.SharedFile, m.Cues.Command, m.Cues.Error, strings.Join(m.Files, "\n"), m.Text, m.Evidence.Quote, len(m.Text), gist(m))
-	if err != nil {
-		return err
-	}
-	return s.index(n, old.Memory, m)
-}
-
-// Delete removes a memory without barring its return.
-func (s *Store) Delete(r Row) error {
-	return s.Write(func() error {
-		if _, err := s.db.Exec("DELETE FROM memories WHERE n = ?", r.N); err != nil {
-			return err
-		}
-		return s.index(r.N, r.Memory, memory.Memory{})
-	})
-}
-
 // Anchor records that one of a memory's files exists.
 func (s *Store) Anchor(id string) error {
-	_, err := s.db.Exec("UPDATE memories SET anchored = 1 WHERE id = ?", id)
-	return err
+	return s.db.Run("UPDATE memories SET anchored = 1 WHERE id = ?", id)
+}
+
+// SetStaleHere makes an active memory stale on this machine, for one of
+// package memory's reasons. An empty reason makes it active again.
+func (s *Store) SetStaleHere(id, reason string) error {
+	return s.db.Run(`UPDATE memories SET stale_here = ?1, stale_reason = '', status = iif(?1 = '', 'active', 'stale')
+		WHERE id = ?2 AND status_everywhere = 'active'`, reason, id)
+}
+
+// writeRow stores an admitted memory over old, which is zero for a new one, and returns its number.
+func (tx *Tx) writeRow(m memory.Memory, old Row) (int64, error) {
+	if old.N != 0 {
+		if err := tx.db.Run("DELETE FROM memories WHERE n = ?", old.N); err != nil {
+			return 0, err
+		}
+	}
+	_, zone := m.CreatedAt.Zone()
+	anchored := old.Anchored && slices.Equal(old.Files, m.Files)
+	everywhere := m.Everywhere()
+	staleHere := ""
+	if m.StaleHere() {
+		staleHere = m.StaleReason
+	}
+	// Not RETURNING: its statement journal would make FTS5 flush at every row.
+	n, err := tx.db.Insert(`INSERT INTO memories (
+			n, id, kind, source, created, zone, seen, count, sessions,
+			updated, machine, rules, edited, pinned, verified, session,
+			status, status_everywhere, stale_reason, stale_here, anchored,
+			branch, commit_hash, message_id, quote, superseded_by, shared_file,
+			cue_command, cue_error, cue_actions,
+			files, text, size, gist, narrow
+		) VALUES (nullif(?, 0),?,?,?,?,?,?,?,?, ?,?,?,?,?,?,?, ?,?,?,?,?, ?,?,?,?,?,?, ?,?,?, ?,?,?,?,?)`,
+		old.N, m.ID, string(m.Kind), string(m.Source), m.CreatedAt.UnixNano(), zone, m.LastSeen.UnixNano(), m.Count, m.Sessions,
+		m.UpdatedAt.UnixNano(), m.Machine, m.Rules, m.Edited, m.Pinned, m.Verified, m.SessionID,
+		string(m.Status), string(everywhere.Status), everywhere.StaleReason, staleHere, anchored,
+		m.Evidence.Branch, m.Evidence.Commit, m.Evidence.MessageID, m.Evidence.Quote, m.SupersededBy, m.SharedFile,
+		m.Cues.Command, m.Cues.Error, strings.Join(m.Cues.Actions, "\n"),
+		strings.Join(m.Files, "\n"), m.Text, len(m.Text), gist(m), narrow(m))
+	if err != nil {
+		return 0, fmt.Errorf("write memory %s: %w", m.ID, err)
+	}
+	return n, tx.index(n, old.Memory, m)
+}
+
+// writeCounts stores what another sighting changes, which leaves most indexes alone.
+func (tx *Tx) writeCounts(m memory.Memory, n int64) error {
+	e := m.Evidence
+	return tx.db.Run(`UPDATE memories SET count = ?, sessions = ?, seen = ?, updated = ?,
+		branch = ?, commit_hash = ?, message_id = ?, quote = ? WHERE n = ?`,
+		m.Count, m.Sessions, m.LastSeen.UnixNano(), m.UpdatedAt.UnixNano(), e.Branch, e.Commit, e.MessageID, e.Quote, n)
+}
+
+// deleteRow removes a memory and all that is derived from it.
+func (tx *Tx) deleteRow(r Row) error {
+	if err := tx.db.Run("DELETE FROM memories WHERE n = ?", r.N); err != nil {
+		return fmt.Errorf("delete memory %s: %w", r.ID, err)
+	}
+	if err := tx.db.Run("DELETE FROM sightings WHERE n = ?", r.N); err != nil {
+		return fmt.Errorf("delete the sightings of %s: %w", r.ID, err)
+	}
+	return tx.index(r.N, r.Memory, memory.Memory{})
+}
+
+func narrow(m memory.Memory) bool {
+	if m.Kind != memory.Command {
+		return false
+	}
+	return slices.ContainsFunc(shell.Planned(m.Text, "/", "/"), func(c shell.Check) bool { return c.Narrow })
+}
+
+// Alias makes an id lead to the memory with the id target.
+func (tx *Tx) Alias(id, target string) error {
+	if id == target {
+		return nil
+	}
+	if err := tx.db.Run("DELETE FROM aliases WHERE id = ?", target); err != nil {
+		return err
+	}
+	if err := tx.db.Run("UPDATE aliases SET target = ? WHERE target = ?", target, id); err != nil {
+		return err
+	}
+	return tx.db.Run("INSERT OR REPLACE INTO aliases VALUES (?, ?)", id, target)
 }

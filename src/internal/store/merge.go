@@ -1,94 +1,223 @@
 package store
 
 import (
+	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
 	"carryover/src/internal/memory"
-	"carryover/src/internal/secret"
-	"carryover/src/internal/words"
+	"carryover/src/internal/store/sqlite"
 )
 
-// gist is 0 for history, which is never merged.
-func gist(m memory.Memory) int64 {
-	switch {
-	case m.Kind.History():
-		return 0
-	case m.Kind == memory.Command:
-		return hash(strings.TrimSpace(m.Text))
+// mergedTables merges what needs no judgement, from the database attached as other.
+const mergedTables = `
+	INSERT INTO main.tombstones SELECT * FROM other.tombstones WHERE true` + newerTombstone + `;
+	INSERT OR IGNORE INTO main.marks SELECT * FROM other.marks;
+	INSERT OR IGNORE INTO main.observations SELECT * FROM other.observations;
+	INSERT OR IGNORE INTO main.shared_files SELECT file, checkout, '' FROM other.shared_files;
+	INSERT OR IGNORE INTO main.facts SELECT * FROM other.facts WHERE name NOT GLOB 'vectors.*';
+	INSERT INTO main.turns SELECT * FROM other.turns WHERE true
+		ON CONFLICT DO UPDATE SET session = excluded.session, steps = excluded.steps
+		WHERE (excluded.steps, excluded.session) > (steps, session);
+	INSERT INTO main.sessions SELECT * FROM other.sessions WHERE true
+		ON CONFLICT DO UPDATE SET state = excluded.state
+		WHERE (excluded.state ->> 'last', excluded.state) > (state ->> 'last', state);
+	INSERT OR REPLACE INTO main.cursors SELECT * FROM other.cursors o
+		WHERE NOT EXISTS (SELECT 1 FROM main.cursors c WHERE c.path = o.path AND c.read >= o.read);
+	INSERT OR REPLACE INTO main.digests SELECT * FROM other.digests o
+		WHERE NOT EXISTS (SELECT 1 FROM main.digests d WHERE d.path = o.path AND d.read >= o.read);
+	INSERT INTO main.ledger (context, event, at, chars, times, items)
+		SELECT context, event, at, chars, times, items FROM other.ledger o
+		WHERE NOT EXISTS (SELECT 1 FROM main.ledger l WHERE l.context = o.context AND l.at = o.at AND l.event = o.event) ORDER BY n`
+
+// MergeFrom adds all that another store knows, in one transaction, and leaves
+// that store as it is. Merging again changes nothing, and merging the other
+// way round gives the same memories. What either has forgotten is removed, and
+// every id of either keeps working. Vectors are left to be computed again.
+func (s *Store) MergeFrom(other *Store) error {
+	if err := s.db.Run("ATTACH ? AS other", other.Path()); err != nil {
+		return fmt.Errorf("open %s: %w", other.Path(), err)
 	}
-	return hash(words.Gist(m.Text))
-}
-
-// Alike lists the memories of m's kind that say the same as m, newest first.
-func (s *Store) Alike(m memory.Memory) ([]Row, error) {
-	m.Text = secret.Redact(m.Text)
-	rows, err := s.rows("INDEXED BY memories_gist WHERE gist != 0 AND gist = ? ORDER BY n DESC", gist(m))
-	return slices.DeleteFunc(rows, func(r Row) bool {
-		return !sameSort(r.Kind, m.Kind) || r.SharedFile != "" || m.Kind != memory.Command && !words.SameStatement(r.Text, m.Text)
-	}), err
-}
-
-// sameSort lets a rule merge whether it was saved as a fact, a decision or a
-// constraint, since those who save it choose differently.
-func sameSort(a, b memory.Kind) bool {
-	statements := []memory.Kind{memory.Fact, memory.Decision, memory.Constraint}
-	return a == b || slices.Contains(statements, a) && slices.Contains(statements, b)
-}
-
-// Save stores a statement, or adds its weight to a memory that says the same.
-// Its id names its source, which counts only once, and never again once forgotten.
-// It is never merged into the memories that apart names.
-func (s *Store) Save(m memory.Memory, apart ...string) (saved memory.Memory, outcome Outcome, err error) {
-	if m, err = Admit(m); err != nil {
-		return m, Unchanged, err
+	err := s.Write(func(tx *Tx) error { return tx.mergeFrom(other) })
+	detached := s.db.Script("DETACH other")
+	if err != nil {
+		return fmt.Errorf("merge %s: %w", other.Path(), err)
 	}
-	saved = m
-	err = s.Write(func() error {
-		if first, err := s.mark("seen", m.ID); err != nil || !first {
-			return err
-		}
-		alike, err := s.Alike(m)
+	return detached
+}
+
+func (tx *Tx) mergeFrom(other *Store) error {
+	if err := tx.db.Script(mergedTables); err != nil {
+		return err
+	}
+	err := other.Each(Filter{}, func(r Row) error {
+		sightings, err := other.Sightings(r)
 		if err != nil {
 			return err
 		}
-		for _, old := range alike {
-			if !slices.Contains(apart, old.ID) && (old.Status == memory.Active || old.Status == memory.Stale || !m.LastSeen.After(old.LastSeen)) {
-				outcome = Merged
-				saved, _, err = s.edit(old, func(kept *memory.Memory) { absorb(kept, m) })
-				return err
-			}
-		}
-		outcome, err = s.Insert(m)
-		return err
+		r.Sightings = sightings
+		return tx.mergeMemory(r.Memory)
 	})
-	return saved, outcome, err
+	if err != nil {
+		return err
+	}
+	if err := tx.mergeAliases(other); err != nil {
+		return fmt.Errorf("merge the aliases: %w", err)
+	}
+	return tx.applyTombstones()
 }
 
-func absorb(kept *memory.Memory, again memory.Memory) {
-	kept.Count++
-	kept.Verified = kept.Verified || again.Verified && kept.Status == memory.Active
-	kept.Pinned = kept.Pinned || again.Pinned
-	if again.Source == memory.ByUser {
-		kept.Source = memory.ByUser
+func (tx *Tx) mergeMemory(m memory.Memory) error {
+	old, found, err := tx.find(m.ID)
+	if err != nil {
+		return err
 	}
-	if kept.Kind == memory.Fact {
-		kept.Kind = again.Kind
+	if !found && m.SharedFile == "" {
+		old, found, err = tx.mergeable(m)
+		if err != nil {
+			return err
+		}
 	}
-	if kept.Files = append(kept.Files, again.Files...); len(kept.Files) > memory.MaxFiles {
-		kept.Files = kept.Files[:memory.MaxFiles]
+	if !found {
+		_, _, err := tx.add(m)
+		return err
 	}
-	if again.CreatedAt.Before(kept.CreatedAt) {
-		kept.CreatedAt = again.CreatedAt
+	kept := old.Memory
+	kept.Sightings, err = tx.Sightings(old)
+	if err != nil {
+		return err
 	}
-	if again.LastSeen.Before(kept.LastSeen) {
-		return
+	merged := combine(kept, m)
+	if _, _, err := tx.edit(old, func(stored *memory.Memory) { *stored = merged }); err != nil {
+		return err
 	}
-	kept.LastSeen = again.LastSeen
-	if kept.Status == memory.Stale {
-		kept.Status, kept.StaleReason = memory.Active, ""
+	if err := tx.Alias(old.ID, merged.ID); err != nil {
+		return err
 	}
-	if again.Verified {
-		kept.Verified, kept.Evidence = true, again.Evidence
+	return tx.Alias(m.ID, merged.ID)
+}
+
+// mergeable finds a memory with another id that says the same as m, if both
+// are in force and neither was forgotten.
+func (tx *Tx) mergeable(m memory.Memory) (Row, bool, error) {
+	forgotten, err := tx.WasForgotten(m.ID)
+	if err != nil || forgotten || m.Kind.History() || m.Everywhere().Status != memory.Active {
+		return Row{}, false, err
 	}
+	alike, err := tx.alike(m)
+	if err != nil {
+		return Row{}, false, err
+	}
+	for _, r := range alike {
+		forgotten, err := tx.WasForgotten(r.ID)
+		if err != nil {
+			return Row{}, false, err
+		}
+		if !forgotten && r.Everywhere().Status == memory.Active {
+			return r, true, nil
+		}
+	}
+	return Row{}, false, nil
+}
+
+// combine makes one memory of two copies, the same whichever is given first.
+// It has the older one's id, and the content of the one that the user wrote or
+// corrected, or else of the one that changed last.
+func combine(a, b memory.Memory) memory.Memory {
+	copies := []memory.Memory{a, b}
+	first := slices.MinFunc(copies, func(a, b memory.Memory) int {
+		return cmp.Or(a.CreatedAt.Compare(b.CreatedAt), strings.Compare(a.ID, b.ID), strings.Compare(a.SessionID, b.SessionID))
+	})
+	m := slices.MaxFunc(copies, func(a, b memory.Memory) int {
+		return cmp.Or(
+			cmp.Compare(authority(a), authority(b)),
+			a.UpdatedAt.Compare(b.UpdatedAt),
+			strings.Compare(content(a), content(b)),
+		)
+	})
+	m.ID = first.ID
+	m.CreatedAt = first.CreatedAt
+	m.SessionID = first.SessionID
+	m.Machine = first.Machine
+	m.Pinned = a.Pinned || b.Pinned
+	m.LastSeen = memory.Later(a.LastSeen, b.LastSeen)
+	m.UpdatedAt = memory.Later(a.UpdatedAt, b.UpdatedAt)
+	m.Sightings = memory.UniteSightings(a.Sightings, b.Sightings)
+	if !m.Edited {
+		m.Files = unite(m.Files, slices.Concat(a.Files, b.Files), memory.MaxFiles)
+	}
+	return m
+}
+
+func authority(m memory.Memory) int {
+	switch {
+	case m.Edited:
+		return 3
+	case m.Status == memory.Superseded || m.Status == memory.Done:
+		return 2
+	case m.Source == memory.ByUser:
+		return 1
+	}
+	return 0
+}
+
+// content only breaks ties.
+func content(m memory.Memory) string {
+	return fmt.Sprint(m.Text, m.Kind, m.Status, m.Source, m.Verified, m.Files, m.Evidence, m.Cues)
+}
+
+func (tx *Tx) mergeAliases(other *Store) error {
+	type alias struct{ id, target string }
+	aliases, err := sqlite.All(other.db, "SELECT id, target FROM aliases", nil, func(a *alias) []any { return []any{&a.id, &a.target} })
+	if err != nil {
+		return err
+	}
+	for _, a := range aliases {
+		_, taken, err := tx.find(a.id)
+		if err != nil {
+			return err
+		}
+		target, found, err := tx.find(a.target)
+		if err != nil {
+			return err
+		}
+		if taken || !found {
+			continue
+		}
+		if err := tx.Alias(a.id, target.ID); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// applyTombstones removes what one store had and the other had forgotten.
+func (tx *Tx) applyTombstones() error {
+	sessions, err := sqlite.Column[string](tx.db, "SELECT id FROM tombstones WHERE subject = 'session' AND reason = 'forgotten'")
+	if err != nil {
+		return err
+	}
+	for _, id := range sessions {
+		if err := tx.dropSession(id); err != nil {
+			return err
+		}
+	}
+	var gone []Row
+	err = tx.Each(Filter{}, func(r Row) error {
+		forgotten, err := tx.WasForgotten(r.ID)
+		if forgotten || slices.Contains(sessions, r.SessionID) {
+			gone = append(gone, r)
+		}
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	for _, r := range gone {
+		if err := tx.deleteRow(r); err != nil {
+			return err
+		}
+	}
+	return tx.dropForgottenObservations()
 }

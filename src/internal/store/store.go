@@ -3,41 +3,52 @@
 package store
 
 import (
+	"cmp"
 	"crypto/sha256"
-	"embed"
 	"encoding/binary"
-	"io/fs"
+	"errors"
+	"os"
 	"strings"
 	"time"
 
+	"carryover/src/internal/memory"
 	"carryover/src/internal/store/sqlite"
 	"carryover/src/internal/words"
 )
 
-//go:embed migrations/*.sql
-var migrationFiles embed.FS
-
-// Store is an open database, for one goroutine at a time.
+// Store is an open database, for one goroutine at a time. Its methods read, or
+// make a change of one statement, and can be used inside a transaction or outside.
 type Store struct {
-	db    *sqlite.DB
-	stems words.Stems
+	db      *sqlite.DB
+	stems   words.Stems
+	now     func() time.Time
+	machine string
 }
 
-// Options say how to open a store; Migrations is filled in here.
-type Options = sqlite.Options
+// Tx is a store inside Write. The changes that take several statements are its methods.
+type Tx struct{ *Store }
 
-func withSchema(opts Options) Options {
-	opts.Migrations, _ = fs.Sub(migrationFiles, "migrations")
-	return opts
+// Options say how to open a store.
+type Options struct {
+	// Create, Wait, ShortLived and MaxMigrated are as in sqlite.Options.
+	Create      bool
+	Wait        time.Duration
+	ShortLived  bool
+	MaxMigrated int64
+	// Now is the clock that dates corrections and removals; nil means the system's.
+	Now func() time.Time
 }
 
-// Open opens the database at path.
+// Open opens the database at path, and migrates it if it is of an older format.
 func Open(path string, opts Options) (*Store, error) {
-	db, err := sqlite.Open(path, withSchema(opts))
+	db, err := sqlite.Open(path, opts.withSchema())
 	if err != nil {
 		return nil, err
 	}
-	return &Store{db: db}, nil
+	if opts.Now == nil {
+		opts.Now = time.Now
+	}
+	return &Store{db: db, now: opts.Now}, nil
 }
 
 // Close ends the connection.
@@ -49,11 +60,34 @@ func (s *Store) Path() string { return s.db.Path }
 // Version is the schema version.
 func (s *Store) Version() (int, error) { return s.db.Version() }
 
-// Write runs fn in one transaction: all of it is kept, or none.
-func (s *Store) Write(fn func() error) error { return s.db.Write(fn) }
+// Write runs fn in one transaction: all of it is kept, or none. It fails
+// inside another Write or Read; pass the Tx on instead.
+func (s *Store) Write(fn func(tx *Tx) error) error {
+	return s.db.Write(func() error { return fn(&Tx{Store: s}) })
+}
+
+// Rehearse runs fn as Write does, and then undoes it.
+func (s *Store) Rehearse(fn func(tx *Tx) error) error {
+	undo := errors.New("only a rehearsal")
+	err := s.Write(func(tx *Tx) error { return cmp.Or(fn(tx), undo) })
+	if errors.Is(err, undo) {
+		return nil
+	}
+	return err
+}
 
 // Read runs fn against one snapshot.
 func (s *Store) Read(fn func() error) error { return s.db.Read(fn) }
+
+// Machine names this machine without giving its host name away.
+func (s *Store) Machine() string {
+	if s.machine == "" {
+		host, _ := os.Hostname() // a machine without a name is still one machine
+		name, _, _ := strings.Cut(strings.ToLower(host), ".")
+		s.machine = memory.NewID("machine", name)
+	}
+	return s.machine
+}
 
 // hash keys a row by something that must not itself be stored.
 func hash(parts ...string) int64 {
@@ -69,4 +103,12 @@ func (i instant) Scan(value any) error {
 		*i.Time = time.Unix(0, nanos).UTC()
 	}
 	return nil
+}
+
+// lines splits a column that holds one item to a line.
+func lines(column string) []string {
+	if column == "" {
+		return nil
+	}
+	return strings.Split(column, "\n")
 }

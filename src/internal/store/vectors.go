@@ -41,15 +41,18 @@ func (s *Store) Space() (space Space, err error) {
 }
 
 // UseSpace drops all vectors unless they are in this space.
-func (s *Store) UseSpace(space Space) error {
-	return s.Write(func() error {
-		old, err := s.Space()
-		if err != nil || old == space {
-			return err
-		}
-		return cmp.Or(s.db.Script("DELETE FROM vectors; DELETE FROM sketches"),
-			s.SetFact(modelFact, space.Model), s.SetFact(dimensionsFact, strconv.Itoa(space.Dimensions)))
-	})
+func (tx *Tx) UseSpace(space Space) error {
+	old, err := tx.Space()
+	if err != nil || old == space {
+		return err
+	}
+	if err := tx.db.Script("DELETE FROM vectors; DELETE FROM sketches"); err != nil {
+		return err
+	}
+	if err := tx.SetFact(modelFact, space.Model); err != nil {
+		return err
+	}
+	return tx.SetFact(dimensionsFact, strconv.Itoa(space.Dimensions))
 }
 
 // Unembedded lists memories that have no vector, from the number below downwards.
@@ -113,7 +116,7 @@ func (s *Store) Sketch() error {
 		if err != nil {
 			break
 		}
-		err = s.Write(func() error {
+		err = s.db.Write(func() error {
 			members := make([]vector.Packed, blockSize)
 			err := s.eachInBlock(block, func(n int64, blob []byte) { members[n%blockSize] = slices.Clone(blob) })
 			if err == nil {

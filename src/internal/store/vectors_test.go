@@ -27,13 +27,13 @@ func TestNearestWithAndWithoutSketches(t *testing.T) {
 		return v
 	}
 	const count, todo = 2500, 1500
-	check(s.Write(func() error {
+	check(s.Write(func(tx *Tx) error {
 		for n := int64(1); n <= count; n++ {
 			m := memory.Memory{ID: strconv.FormatInt(n, 10), Kind: memory.Episode, Text: "text", CreatedAt: time.Unix(n, 0)}
 			if n == todo {
 				m.Kind = memory.Todo
 			}
-			_, err := s.Insert(m)
+			_, err := tx.Insert(m)
 			check(err)
 			check(s.SetVector(Row{Memory: m, N: n}, vectorOf(n)))
 		}
@@ -58,8 +58,10 @@ func TestNearestWithAndWithoutSketches(t *testing.T) {
 
 	old, err := s.Get("7")
 	check(err)
-	_, err = s.Update("7", func(m *memory.Memory) { m.Text = "rewritten" })
-	check(err)
+	check(s.Write(func(tx *Tx) error {
+		_, err := tx.Update("7", func(m *memory.Memory) { m.Text = "rewritten" })
+		return err
+	}))
 	check(s.SetVector(old, vectorOf(7))) // computed before the rewrite
 	missing, err := s.Unembedded(count, 10)
 	check(err)

@@ -96,7 +96,7 @@ func (s *summarizer) keepItem(item distill.Finding) error {
 	if !s.Gates.Admit(item.Kind) || s.W.TouchesExcluded(item.Memory) {
 		return nil
 	}
-	saved, outcome, err := s.St.Save(item.Memory)
+	saved, outcome, err := s.Tx.Save(item.Memory)
 	if outcome == store.Added && err == nil {
 		err = stale.Anchor(s.W, s.St, saved)
 	}
@@ -113,7 +113,7 @@ func (s *summarizer) keepItem(item distill.Finding) error {
 // rewritten it while the model was thinking, so the rule is asked again.
 func (s *summarizer) end(f distill.Finding, successor string) error {
 	for _, id := range f.Retires {
-		_, err := s.St.Update(id, func(m *memory.Memory) {
+		_, err := s.Tx.Update(id, func(m *memory.Memory) {
 			switch {
 			case !f.MayRetire(*m) || id == successor:
 			case successor == "":

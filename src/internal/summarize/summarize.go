@@ -112,7 +112,7 @@ func (s *summarizer) read(ctx context.Context, piece distill.Piece) error {
 		}
 	}
 	// Any other piece that got a bad answer counts as read: asking again would cost as much and end the same.
-	if failed := s.St.Write(func() error { return s.keep(piece, found) }); failed != nil {
+	if failed := s.Write(func() error { return s.keep(piece, found) }); failed != nil {
 		return failed
 	}
 	return err

@@ -50,7 +50,7 @@ func (w *Workspace) Open(d *Files, create bool) (*store.Store, error) {
 	if d.Store != nil {
 		return d.Store, nil
 	}
-	opts := store.Options{Wait: w.Pace.Wait()}
+	opts := store.Options{Wait: w.Pace.Wait(), Now: w.Env.Now}
 	if w.Pace == InHook {
 		opts.ShortLived = true
 		opts.MaxMigrated = maxHookBytes

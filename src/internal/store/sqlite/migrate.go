@@ -91,17 +91,30 @@ func (db *DB) dropOldSchemas() error {
 	return nil
 }
 
+// applyFrom runs the migrations that come after a version.
 func (db *DB) applyFrom(version int) error {
 	files, err := fs.ReadDir(db.opts.Migrations, ".")
-	for ; err == nil && version < len(files); version++ {
-		name := files[version].Name()
-		var script []byte
-		if script, err = fs.ReadFile(db.opts.Migrations, name); err != nil {
-			break
-		}
-		if err = db.Script(fmt.Sprintf("%s;\nPRAGMA user_version = %d", script, version+1)); err != nil {
-			err = fmt.Errorf("migration %s: %w", name, err)
+	if err != nil {
+		return fmt.Errorf("list the migrations: %w", err)
+	}
+	for i, file := range files[version:] {
+		if err := db.apply(file.Name(), version+i+1); err != nil {
+			return fmt.Errorf("migration %s: %w", file.Name(), err)
 		}
 	}
-	return err
+	return nil
+}
+
+func (db *DB) apply(name string, version int) error {
+	script, err := fs.ReadFile(db.opts.Migrations, name)
+	if err != nil {
+		return err
+	}
+	if err := db.Script(fmt.Sprintf("%s;\nPRAGMA user_version = %d", script, version)); err != nil {
+		return err
+	}
+	if db.opts.AfterMigration == nil {
+		return nil
+	}
+	return db.opts.AfterMigration(db, version)
 }

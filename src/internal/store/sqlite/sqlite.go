@@ -27,6 +27,8 @@ type Options struct {
 	// Migrations holds 001_name.sql, 002_name.sql and so on in its root. Their
 	// number is the schema version.
 	Migrations fs.FS
+	// AfterMigration, if set, does what a version's script cannot, in the same transaction.
+	AfterMigration func(db *DB, version int) error
 	// Create makes a missing database; without it Open fails with fs.ErrNotExist.
 	Create bool
 	// Wait is how long to wait for another process's lock.
@@ -46,7 +48,6 @@ type DB struct {
 	conn  *sql.Conn
 	stmts map[string]*sql.Stmt
 	opts  Options
-	depth int // of nested transactions
 }
 
 // Open opens the database at path and brings its schema up to date.
@@ -102,33 +103,35 @@ func (db *DB) Close() error {
 	return errors.Join(db.conn.Close(), db.pool.Close())
 }
 
-// Write runs fn in a transaction that holds the write lock from its start.
-// Nested calls join the outer transaction.
-func (db *DB) Write(fn func() error) error { return db.transact("BEGIN IMMEDIATE", fn) }
-
-// Read runs fn against one snapshot of the database.
-func (db *DB) Read(fn func() error) error { return db.transact("BEGIN", fn) }
-
-func (db *DB) transact(begin string, fn func() error) error {
-	if db.depth > 0 {
-		return fn()
-	}
-	if err := db.Script(begin); err != nil {
+// Read runs fn against one snapshot of the database: the transaction's, if one is open.
+func (db *DB) Read(fn func() error) error {
+	if err := db.Script("SAVEPOINT snapshot"); err != nil {
 		return err
 	}
-	db.depth++
+	defer func() { _ = db.Script("RELEASE snapshot") }() // fails only if SQLite has rolled back already
+	return fn()
+}
+
+// Write runs fn in a transaction that holds the write lock from its start.
+// Transactions do not nest: SQLite refuses to begin one inside another.
+func (db *DB) Write(fn func() error) error {
+	if err := db.Script("BEGIN IMMEDIATE"); err != nil {
+		return err
+	}
 	committed := false
 	defer func() {
-		if db.depth--; !committed {
+		if !committed {
 			_ = db.Script("ROLLBACK") // fails only if SQLite has rolled back already
 		}
 	}()
-	err := fn()
-	if err == nil {
-		err = db.Script("COMMIT")
+	if err := fn(); err != nil {
+		return err
 	}
-	committed = err == nil
-	return err
+	if err := db.Script("COMMIT"); err != nil {
+		return err
+	}
+	committed = true
+	return nil
 }
 
 // Script runs statements that take no arguments.
@@ -161,6 +164,25 @@ func (db *DB) Exec(query string, args ...any) (int64, error) {
 		return 0, err
 	}
 	return result.RowsAffected()
+}
+
+// Run is Exec for when the number of rows does not matter.
+func (db *DB) Run(query string, args ...any) error {
+	_, err := db.Exec(query, args...)
+	return err
+}
+
+// Insert runs an INSERT and returns the number of its row.
+func (db *DB) Insert(query string, args ...any) (int64, error) {
+	stmt, err := db.prepare(query)
+	if err != nil {
+		return 0, err
+	}
+	result, err := stmt.Exec(args...)
+	if err != nil {
+		return 0, err
+	}
+	return result.LastInsertId()
 }
 
 // Get scans the first row of a query into dest, and reports whether there was one.

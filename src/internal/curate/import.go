@@ -1,0 +1,213 @@
+package curate
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"carryover/src/internal/exchange"
+	"carryover/src/internal/memory"
+	"carryover/src/internal/shell"
+	"carryover/src/internal/stale"
+	"carryover/src/internal/store"
+	"carryover/src/internal/workspace"
+)
+
+// Past manyAdded new memories, the search index is merged at once.
+const manyAdded = 1000
+
+// Taken says what became of memories that were brought in.
+type Taken struct {
+	Added    int `json:"added"`
+	Replaced int `json:"replaced"`
+	// Present were there already. Differing have an id that is there with
+	// another text or status, which is kept. Forgotten stay out.
+	Present   int `json:"present"`
+	Differing int `json:"differing"`
+	Forgotten int `json:"forgotten"`
+	Excluded  int `json:"excluded"`
+	// Removed were here, and had been forgotten where the export was made.
+	Removed int `json:"removed,omitempty"`
+}
+
+// TakeOptions say how memories are brought in.
+type TakeOptions struct {
+	// Force replaces what differs, and brings back what was forgotten.
+	Force  bool
+	DryRun bool
+}
+
+// importer brings memories into one store.
+type importer struct {
+	w     *workspace.Workspace
+	opts  TakeOptions
+	taken *Taken
+	// excluded is nil if the settings exclude no file.
+	excluded func(file string) bool
+}
+
+// Take stores memories as they are, under their ids, all of them or none. Then
+// it forgets what the tombstones say was forgotten.
+func Take(w *workspace.Workspace, content exchange.Content, opts TakeOptions) (Taken, error) {
+	var taken Taken
+	if err := w.MaySave(); err != nil {
+		return taken, err
+	}
+	im := importer{w: w, opts: opts, taken: &taken, excluded: w.ExcludedFiles(w.Project.Root)}
+	// The personal store is locked first, as everywhere, and kept only if the project's is.
+	err := im.into(true, content.Memories, func() error {
+		return im.into(false, content.Memories, func() error { return nil })
+	})
+	if err != nil {
+		return Taken{}, err
+	}
+	for _, global := range []bool{true, false} {
+		if err := im.takeTombstones(global, content.TombstonesOf(global)); err != nil {
+			return taken, fmt.Errorf("take in what was forgotten: %w", err)
+		}
+	}
+	if opts.DryRun || taken.Added+taken.Replaced == 0 {
+		return taken, nil
+	}
+	w.Changed()
+	if w.Own.Store != nil && taken.Added > manyAdded {
+		return taken, w.Own.Store.Tidy()
+	}
+	return taken, nil
+}
+
+// open returns nil in a dry run against a store that is yet to be made.
+func (im importer) open(global bool) (*store.Store, error) {
+	if im.opts.DryRun {
+		return im.w.Open(im.w.Database(global), false)
+	}
+	return im.w.Target(global)
+}
+
+// into stores those of the memories that belong in one store, and runs next before it commits.
+func (im importer) into(global bool, memories []memory.Memory, next func() error) error {
+	if !slices.ContainsFunc(memories, func(m memory.Memory) bool { return m.Global == global }) {
+		return next()
+	}
+	st, err := im.open(global)
+	if err != nil {
+		return err
+	}
+	all := func(tx *store.Tx) error {
+		for _, m := range memories {
+			if m.Global != global {
+				continue
+			}
+			if err := im.take(tx, m); err != nil {
+				return fmt.Errorf("memory %s: %w", m.ID, err)
+			}
+		}
+		return next()
+	}
+	switch {
+	case st == nil:
+		return all(nil)
+	case im.opts.DryRun:
+		return st.Rehearse(all)
+	}
+	return st.Write(all)
+}
+
+func (im importer) take(tx *store.Tx, m memory.Memory) error {
+	if im.excluded != nil && slices.ContainsFunc(m.Files, im.excluded) {
+		im.taken.Excluded++
+		return nil
+	}
+	if tx == nil {
+		im.taken.Added++
+		return nil
+	}
+	global := m.Global
+	m.Global = false
+	m.Project = ""
+	if m.Kind == memory.Command && m.Verified {
+		m.Verified = shell.IsCheck(m.Text) // no run can have verified anything else
+	}
+	old, found, err := tx.Counterpart(m)
+	if err != nil {
+		return err
+	}
+	if found {
+		return im.takeAgain(tx, old, m)
+	}
+	if im.opts.Force {
+		if err := tx.Unforget(m.ID); err != nil {
+			return err
+		}
+	}
+	outcome, err := tx.Import(m)
+	if err != nil {
+		return err
+	}
+	if outcome == store.Forgotten {
+		im.taken.Forgotten++
+		return nil
+	}
+	im.taken.Added++
+	if global {
+		return nil
+	}
+	return stale.Anchor(im.w, tx.Store, m)
+}
+
+// takeAgain takes a memory of which the store has a copy.
+func (im importer) takeAgain(tx *store.Tx, old store.Row, m memory.Memory) error {
+	m, err := store.Admit(m)
+	if err != nil {
+		return err
+	}
+	// Under another id, it was found by saying the same.
+	sameWords := old.ID != m.ID || old.Text == m.Text && old.Kind == m.Kind
+	switch {
+	case sameWords && old.Everywhere().Status == m.Everywhere().Status:
+		im.taken.Present++
+		return tx.ImportSightings(old, m)
+	case !im.opts.Force:
+		im.taken.Differing++
+		return nil
+	}
+	im.taken.Replaced++
+	replaced := m
+	replaced.ID = old.ID
+	replaced.Pinned = m.Pinned || old.Pinned
+	replaced.Sightings = nil
+	old.Memory, err = tx.Update(old.ID, func(stored *memory.Memory) { *stored = replaced })
+	if err != nil {
+		return err
+	}
+	return tx.ImportSightings(old, m)
+}
+
+// takeTombstones keeps tombstones from elsewhere, and forgets what they name.
+func (im importer) takeTombstones(global bool, tombstones []memory.Tombstone) error {
+	if len(tombstones) == 0 {
+		return nil
+	}
+	st, err := im.open(global)
+	if st == nil {
+		return err
+	}
+	var named []store.Row
+	add := func(tx *store.Tx) error {
+		named, err = tx.AddTombstones(tombstones)
+		return err
+	}
+	if err := st.Rehearse(add); err != nil {
+		return err
+	}
+	im.taken.Removed += len(named)
+	switch {
+	case im.opts.DryRun:
+		return nil
+	case len(named) == 0:
+		return st.Write(add)
+	}
+	return erase(im.w, im.w.Database(global), func(tx *store.Tx) error {
+		return errors.Join(add(tx), forgetRows(im.w, tx, named))
+	})
+}

@@ -1,0 +1,65 @@
+package memory
+
+import (
+	"errors"
+	"slices"
+	"time"
+)
+
+// Tombstone records that something was removed. It holds none of its text.
+type Tombstone struct {
+	Of     Subject   `json:"of"`
+	ID     string    `json:"id"`
+	Reason Reason    `json:"reason"`
+	At     time.Time `json:"at"`
+}
+
+// Subject says what a tombstone's id names.
+type Subject string
+
+// The subjects of a tombstone.
+const (
+	// OfMemory names a memory, or the source of one of its sightings.
+	OfMemory Subject = "memory"
+	// OfSession names a session from which nothing more is learned.
+	OfSession Subject = "session"
+	// OfMessage names a message that a forgotten memory came from.
+	OfMessage Subject = "message"
+	// OfWords names a session and the fingerprint of words that are kept out of its history.
+	OfWords Subject = "words"
+	// OfEverything has no id. Its time is that of the last `forget --all`.
+	OfEverything Subject = "everything"
+)
+
+// Reason says why something was removed.
+type Reason string
+
+// The reasons for a removal.
+const (
+	// Forgotten is the user's wish, and holds on every machine.
+	Forgotten Reason = "forgotten"
+	// Moved memories have become personal ones.
+	Moved Reason = "moved"
+	// Expired episodes were older than the retention setting allows.
+	Expired Reason = "expired"
+	// Retracted memories are no longer borne out by their transcript or shared file.
+	Retracted Reason = "retracted"
+	// Restored undoes an earlier tombstone, here and wherever that has travelled.
+	Restored Reason = "restored"
+)
+
+// Bars reports whether what was removed for this reason must not be stored again.
+func (r Reason) Bars() bool { return r == Forgotten || r == Moved }
+
+// Check says what is wrong with a tombstone from elsewhere, or nil.
+func (t Tombstone) Check() error {
+	switch {
+	case !slices.Contains([]Subject{OfMemory, OfSession, OfMessage, OfWords}, t.Of):
+		return errors.New(`a tombstone's "of" must be memory, session, message or words`)
+	case !t.Reason.Bars() && t.Reason != Restored:
+		return errors.New(`a tombstone's "reason" must be forgotten, moved or restored`)
+	case t.ID == "" || len(t.ID) > 2*MaxIDLength || t.At.Year() < 1700 || t.At.Year() > 2200:
+		return errors.New(`a tombstone needs an "id", and a time "at" between 1700 and 2200`)
+	}
+	return nil
+}

@@ -1,0 +1,79 @@
+package store
+
+import (
+	"embed"
+	"fmt"
+	"io/fs"
+
+	"carryover/src/internal/store/sqlite"
+)
+
+//go:embed migrations/*.sql
+var migrationFiles embed.FS
+
+func (o Options) withSchema() sqlite.Options {
+	migrations, _ := fs.Sub(migrationFiles, "migrations") // fails only for an invalid name
+	return sqlite.Options{
+		Migrations:     migrations,
+		AfterMigration: afterMigration,
+		Create:         o.Create,
+		Wait:           o.Wait,
+		ShortLived:     o.ShortLived,
+		MaxMigrated:    o.MaxMigrated,
+	}
+}
+
+// afterMigration does the part of a migration that takes Go. It names its own
+// columns, so that it still works when later versions have added theirs.
+func afterMigration(db *sqlite.DB, version int) error {
+	if version != 2 {
+		return nil
+	}
+	s := &Store{db: db}
+	if err := db.Script("INSERT INTO terms (terms) VALUES ('delete-all')"); err != nil {
+		return fmt.Errorf("empty the index: %w", err)
+	}
+	for last := int64(0); ; {
+		page, err := s.version1Page(last)
+		if err != nil {
+			return fmt.Errorf("read the memories: %w", err)
+		}
+		if len(page) == 0 {
+			return nil
+		}
+		for _, r := range page {
+			if err := s.upgradeToVersion2(r); err != nil {
+				return fmt.Errorf("memory %s: %w", r.ID, err)
+			}
+			last = r.N
+		}
+	}
+}
+
+func (s *Store) version1Page(after int64) ([]Row, error) {
+	const query = `SELECT n, id, kind, created, seen, count, session, message_id, files, text, quote
+		FROM memories WHERE n > ? ORDER BY n LIMIT 1000`
+	return sqlite.All(s.db, query, []any{after}, func(r *Row) []any {
+		r.Files = make([]string, 1) // the index joins them by lines again
+		return []any{&r.N, &r.ID, (*string)(&r.Kind), instant{&r.CreatedAt}, instant{&r.LastSeen}, &r.Count,
+			&r.SessionID, &r.Evidence.MessageID, &r.Files[0], &r.Text, &r.Evidence.Quote}
+	})
+}
+
+// upgradeToVersion2 derives a memory's terms and gist anew, and turns its count into a sighting.
+func (s *Store) upgradeToVersion2(r Row) error {
+	if err := s.addTerms(r.N, Searchable(r.Memory)); err != nil {
+		return err
+	}
+	err := s.db.Run("UPDATE memories SET machine = iif(source = 'import', '', ?) WHERE n = ?", s.Machine(), r.N)
+	if err != nil {
+		return err
+	}
+	if happensOnce(r.Memory) {
+		return nil
+	}
+	if err := s.db.Run("UPDATE memories SET gist = ?1 WHERE n = ?2 AND gist != ?1", gist(r.Memory), r.N); err != nil {
+		return err
+	}
+	return s.addSighting(r.N, r.OwnSighting())
+}

@@ -1,0 +1,63 @@
+package store
+
+import (
+	"fmt"
+
+	"carryover/src/internal/memory"
+	"carryover/src/internal/secret"
+	"carryover/src/internal/store/sqlite"
+)
+
+// Observe redacts and keeps an observation, in place of one with the same id.
+// One from a forgotten session, turn or message is passed over.
+func (s *Store) Observe(o memory.Observation) error {
+	if secret.IsDump(o.Text) || secret.IsDump(o.Detail) || !plausible(o.At) {
+		return nil
+	}
+	EachText(&o, redact)
+	forgotten, err := s.originForgotten(o)
+	if err != nil || forgotten {
+		return err
+	}
+	err = s.db.Run("INSERT OR REPLACE INTO observations VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+		o.ID, o.Kind, o.Topic, o.SessionID, o.TurnID, o.MessageID, o.At.UnixNano(),
+		memory.Clip(o.Text, memory.MaxText), memory.Clip(o.Detail, memory.MaxText))
+	if err != nil {
+		return fmt.Errorf("keep an observation: %w", err)
+	}
+	return nil
+}
+
+func (s *Store) originForgotten(o memory.Observation) (bool, error) {
+	forgotten, err := s.SessionForgotten(o.SessionID)
+	if err != nil || forgotten {
+		return forgotten, err
+	}
+	forgotten, err = s.SourceForgotten(o.MessageID)
+	if err != nil || forgotten || o.TurnID == o.MessageID {
+		return forgotten, err
+	}
+	return s.SourceForgotten(o.TurnID)
+}
+
+// Observations lists the newest observations of a kind, newest first.
+func (s *Store) Observations(kind string, limit int) ([]memory.Observation, error) {
+	return s.observations("WHERE kind = ? ORDER BY at DESC, id LIMIT ?", kind, limit)
+}
+
+func (s *Store) observations(clauses string, args ...any) ([]memory.Observation, error) {
+	query := "SELECT id, kind, topic, session, turn, message_id, at, text, detail FROM observations " + clauses
+	return sqlite.All(s.db, query, args, func(o *memory.Observation) []any {
+		return []any{&o.ID, &o.Kind, &o.Topic, &o.SessionID, &o.TurnID, &o.MessageID, instant{&o.At}, &o.Text, &o.Detail}
+	})
+}
+
+// DropObservations removes what was observed in a turn.
+func (s *Store) DropObservations(turnID string) error {
+	return s.db.Run("DELETE FROM observations WHERE turn = ? AND turn != ''", turnID)
+}
+
+func (s *Store) dropForgottenObservations() error {
+	return s.db.Run(`DELETE FROM observations WHERE EXISTS (SELECT 1 FROM tombstones t
+		WHERE t.subject = 'message' AND t.id IN (observations.message_id, observations.turn) AND t.reason IN ('forgotten', 'moved'))`)
+}
