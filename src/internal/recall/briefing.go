@@ -13,26 +13,28 @@ import (
 
 // vaultSections are the pack's part on the vault, and on the project's own
 // graph. A hook also starts a refresh of the graph if one is due.
-func vaultSections(w *workspace.Workspace, m Moment) []Section {
+func (r *request) vaultSections() []Section {
+	w := r.w
 	conventions := Section{Title: "Conventions, from the vault", Share: 0.2, First: true}
 	places := Section{Title: "Vault", Share: 0.2, First: true}
 	add := func(s *Section, key, text string) {
-		if !m.Window.Held[key] {
+		if !r.window.Held[key] {
 			s.Lines = append(s.Lines, Line{Key: key, Text: "- " + text})
 		}
 	}
 	if v, err := notes.FindVault(w); err == nil {
-		briefing := graph.Brief(v, m.Now)
+		briefing := graph.Brief(v, r.Now)
 		if briefing.RefreshDue && w.Pace == workspace.InHook {
 			if err := w.Later(notes.GraphJob(w)); err != nil {
 				w.Log.Warn("the graph's refresh could not be started", "error", err)
 			}
 		}
 		for _, note := range briefing.Conventions {
-			add(&conventions, graph.NoteID(note.Path), Quote(cmp.Or(note.Summary, note.Label), 240)+" ("+Quote(note.Path, 160)+")")
+			summary := Quote(cmp.Or(note.Summary, note.Label), 240)
+			add(&conventions, graph.NoteID(note.Path), summary+" ("+Quote(note.Path, 160)+")")
 		}
 		if w.Settings.Vault.Journal {
-			today := vault.JournalPath(m.Now)
+			today := vault.JournalPath(r.Now)
 			add(&places, today, "Today's journal: "+Quote(v.Abs(today), 1000))
 		}
 		if len(briefing.Gods) > 0 {

@@ -1,27 +1,58 @@
 package recall
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
 	"carryover/src/internal/distill"
 	"carryover/src/internal/memory"
-	"carryover/src/internal/workspace"
+	"carryover/src/internal/rank"
 )
 
 // afterCompaction puts what this session was doing in place of other sessions' accounts.
-func afterCompaction(w *workspace.Workspace, m Moment, pack []Section) ([]Section, error) {
-	var s distill.Session
-	if w.Own.Store == nil {
+func (r *request) afterCompaction(pack []Section) ([]Section, error) {
+	if r.w.Own.Store == nil {
 		return pack, nil
 	}
-	if known, err := w.Own.Store.LoadSession(m.Session, &s); err != nil || !known {
-		return pack, err
+	var s distill.Session
+	if _, err := r.w.Own.Store.LoadSession(r.session, &s); err != nil {
+		return pack, fmt.Errorf("load the session: %w", err)
 	}
-	own := Section{Title: "This session, before the compaction", Share: 0.55, First: true}
+	own := Section{Title: "This session, before the compaction", Share: 0.55, First: true, Lines: stateLines(s)}
+	if len(own.Lines) == 0 {
+		return pack, nil
+	}
+	sections := []Section{own}
+	if s.Focus != "" {
+		r.window.Since = r.Now // nothing is first-hand any more
+		related, err := r.promptSections(s.Focus, rank.Match.ClearsBar)
+		if err != nil {
+			return nil, err
+		}
+		for _, section := range related {
+			section.Title = "On what the user asked to keep"
+			section.Share = 0.2
+			sections = append(sections, section)
+		}
+	}
+	for _, section := range pack {
+		section.Lines = slices.DeleteFunc(section.Lines, r.replacedByOwnState)
+		sections = append(sections, section)
+	}
+	return sections, nil
+}
+
+func (r *request) replacedByOwnState(line Line) bool {
+	h := line.Hit
+	return h != nil && !h.Pinned && (h.Kind == memory.Summary || h.Kind == memory.Todo && h.SessionID == r.session)
+}
+
+// stateLines tell a session what it was doing.
+func stateLines(s distill.Session) (lines []Line) {
 	add := func(label, text string, limit int) {
 		if text != "" {
-			own.Lines = append(own.Lines, Line{Text: "- " + label + ": " + Quote(text, limit)})
+			lines = append(lines, Line{Text: "- " + label + ": " + Quote(text, limit)})
 		}
 	}
 	add("The user asked to keep in view", s.Focus, 400)
@@ -38,26 +69,5 @@ func afterCompaction(w *workspace.Workspace, m Moment, pack []Section) ([]Sectio
 			add("The user said", said, 200)
 		}
 	}
-	if len(own.Lines) == 0 {
-		return pack, nil
-	}
-	sections := []Section{own}
-	if s.Focus != "" {
-		m.Window.Since = m.Now // nothing is first-hand any more
-		related, err := promptSections(m, readPrompt(w, s.Focus))
-		if err != nil {
-			return nil, err
-		}
-		for _, r := range related {
-			r.Title, r.Share = "On what the user asked to keep", 0.2
-			sections = append(sections, r)
-		}
-	}
-	for _, section := range pack {
-		section.Lines = slices.DeleteFunc(section.Lines, func(l Line) bool {
-			return l.Hit != nil && !l.Hit.Pinned && (l.Hit.Kind == memory.Summary || l.Hit.Kind == memory.Todo && l.Hit.SessionID == m.Session)
-		})
-		sections = append(sections, section)
-	}
-	return sections, nil
+	return lines
 }

@@ -3,51 +3,27 @@ package recall
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 
 	"carryover/src/internal/memory"
-	"carryover/src/internal/store"
-	"carryover/src/internal/workspace"
 )
 
-// Moment is what every kind of recall knows about where it is.
-type Moment struct {
-	Shelves []workspace.Store
-	Now     time.Time
-	Session string
-	Branch  string
-	// Window is what the context already holds; none of it is offered again.
-	Window store.Window
-	// Holds is asked about a memory that names files, just before it is
-	// offered, and says whether it is still true. It may be nil.
-	Holds func(Hit) bool
+const day = 24 * time.Hour
+
+// bullet words a memory under a heading that gives its kind.
+func (r *request) bullet(limit int) func(Hit) string {
+	return func(h Hit) string { return "- " + body(h, limit) + " " + tag(h, r.Now) }
 }
 
-// lines renders the hits that may be offered, each once, up to a count.
-func (m Moment) lines(hits []Hit, most int, render func(Hit) string) []Line {
-	var lines []Line
-	for i, h := range hits {
-		if len(lines) == most {
-			break
-		}
-		repeated := slices.ContainsFunc(hits[:i], func(earlier Hit) bool { return earlier.ID == h.ID || earlier.Text == h.Text })
-		if !repeated && !m.Window.Held[h.ID] && (m.Holds == nil || len(h.Files) == 0 || h.Kind.History() || m.Holds(h)) {
-			lines = append(lines, Line{Text: render(h), Key: h.ID, Hit: &h})
-		}
-	}
-	return lines
+// labelled words a memory among others of other kinds.
+func (r *request) labelled(limit int) func(Hit) string {
+	return func(h Hit) string { return Brief(h, r.Now, limit) }
 }
 
-// bullet renders a memory under a heading that gives its kind.
-func (m Moment) bullet(limit int) func(Hit) string {
-	return func(h Hit) string { return "- " + body(h, limit) + " " + m.tag(h) }
-}
-
-// labelled renders a memory among others of other kinds.
-func (m Moment) labelled(limit int) func(Hit) string {
-	return func(h Hit) string { return "- " + label(h) + ": " + body(h, limit) + " " + m.tag(h) }
+// Brief is a memory on one line, for a list of results.
+func Brief(h Hit, now time.Time, limit int) string {
+	return "- " + label(h) + ": " + body(h, limit) + " " + tag(h, now)
 }
 
 func label(h Hit) string {
@@ -80,46 +56,52 @@ func body(h Hit, limit int) string {
 }
 
 // tag gives a line its age and id, and says where it is from if not from here.
-func (m Moment) tag(h Hit) string {
-	var notes string
+func tag(h Hit, now time.Time) string {
+	var origin string
 	switch {
 	case h.Kind == memory.Note:
 	case h.Global:
-		notes = "personal, "
+		origin = "personal, "
 	case h.Project != "":
-		notes = "project " + Quote(h.Project, 80) + ", "
+		origin = "project " + Quote(h.Project, 80) + ", "
 	case h.SharedFile != "":
-		notes = "from the repository, "
+		origin = "from the repository, "
 	case h.Verified && h.Count > 1:
-		notes = fmt.Sprintf("passed %d times, ", h.Count)
+		origin = fmt.Sprintf("passed %d times, ", h.Count)
 	}
-	return fmt.Sprintf("(%s%s, id %s)", notes, Age(cmp.Or(h.LastSeen, h.CreatedAt), m.Now), Quote(h.ID, memory.MaxIDLength))
+	return fmt.Sprintf("(%s%s, id %s)", origin, Age(cmp.Or(h.LastSeen, h.CreatedAt), now), Quote(h.ID, memory.MaxIDLength))
 }
 
-// Brief is a memory on one line, for a list of results.
-func Brief(h Hit, now time.Time, limit int) string {
-	return Moment{Now: now}.labelled(limit)(h)
-}
-
-func because(why string, hits []Hit) []Hit {
-	for i := range hits {
-		hits[i].Why = why
+// Age says how long ago something was, in few characters.
+func Age(then, now time.Time) string {
+	switch d := now.Sub(then); {
+	case d < time.Minute:
+		return "just now"
+	case d < time.Hour:
+		return fmt.Sprintf("%dm ago", int(d.Minutes()))
+	case d < day:
+		return fmt.Sprintf("%dh ago", int(d.Hours()))
+	case d < 60*day:
+		return fmt.Sprintf("%dd ago", int(d/day))
+	case d < 730*day:
+		return fmt.Sprintf("%dmo ago", int(d/(30*day)))
+	default:
+		return fmt.Sprintf("%dy ago", int(d/(365*day)))
 	}
-	return hits
 }
 
 // Marks are the words that set a memory apart in a list.
 func Marks(m memory.Memory) (marks []string) {
-	for _, mark := range []struct {
-		applies bool
-		word    string
-	}{
-		{m.Project != "", m.Project}, {m.Status != memory.Active, string(m.Status)}, {m.Pinned, "pinned"},
-		{m.Global && m.Kind != memory.Note, "personal"}, {m.SharedFile != "", "from the repository"}, {m.Verified, "verified"},
-	} {
-		if mark.applies {
-			marks = append(marks, mark.word)
+	add := func(applies bool, word string) {
+		if applies {
+			marks = append(marks, word)
 		}
 	}
+	add(m.Project != "", m.Project)
+	add(m.Status != memory.Active, string(m.Status))
+	add(m.Pinned, "pinned")
+	add(m.Global && m.Kind != memory.Note, "personal")
+	add(m.SharedFile != "", "from the repository")
+	add(m.Verified, "verified")
 	return marks
 }

@@ -1,6 +1,7 @@
 package recall
 
 import (
+	"fmt"
 	"slices"
 
 	"carryover/src/internal/memory"
@@ -10,45 +11,50 @@ import (
 
 // List returns a page of memories, newest first. A limit of 0 means all.
 func List(w *workspace.Workspace, scope workspace.Scope, f store.Filter, limit, offset int) ([]memory.Memory, error) {
-	shelves, err := w.StoresIn(scope)
+	stores, err := w.StoresIn(scope)
 	if err != nil {
 		return nil, err
 	}
 	// One store can skip by itself; two are merged first.
-	take, skip := limit, offset
-	if len(shelves) > 1 && limit > 0 {
-		take = limit + offset
-	}
-	if len(shelves) > 1 {
-		skip = 0
+	wanted, skipped := limit, offset
+	if len(stores) > 1 {
+		skipped = 0
+		if limit > 0 {
+			wanted += offset
+		}
 	}
 	page := []memory.Memory{}
-	for _, shelf := range shelves {
-		rows, err := shelf.List(f, take, skip)
+	for _, st := range stores {
+		rows, err := st.List(f, wanted, skipped)
 		if err != nil {
-			return nil, err
+			return nil, fmt.Errorf("list memories: %w", err)
 		}
-		for _, r := range rows {
-			r.Global = shelf.Global
-			page = append(page, r.Memory)
+		for _, row := range rows {
+			row.Global = st.Global
+			page = append(page, row.Memory)
 		}
 	}
 	slices.SortStableFunc(page, func(a, b memory.Memory) int { return b.CreatedAt.Compare(a.CreatedAt) })
-	if page = page[min(len(page), offset-skip):]; limit > 0 {
+	page = page[min(len(page), offset-skipped):]
+	if limit > 0 {
 		page = page[:min(len(page), limit)]
 	}
 	return page, nil
 }
 
 // Total counts the memories that pass a filter.
-func Total(w *workspace.Workspace, scope workspace.Scope, f store.Filter) (total int, err error) {
-	shelves, err := w.StoresIn(scope)
-	for _, shelf := range shelves {
-		if err == nil {
-			var n int
-			n, err = shelf.Count(f)
-			total += n
-		}
+func Total(w *workspace.Workspace, scope workspace.Scope, f store.Filter) (int, error) {
+	stores, err := w.StoresIn(scope)
+	if err != nil {
+		return 0, err
 	}
-	return total, err
+	total := 0
+	for _, st := range stores {
+		n, err := st.Count(f)
+		if err != nil {
+			return 0, fmt.Errorf("count memories: %w", err)
+		}
+		total += n
+	}
+	return total, nil
 }

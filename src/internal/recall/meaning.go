@@ -2,66 +2,93 @@ package recall
 
 import (
 	"context"
-	"errors"
+	"fmt"
 
 	"carryover/src/internal/embed"
 	"carryover/src/internal/memory"
 	"carryover/src/internal/model"
+	"carryover/src/internal/rank"
 	"carryover/src/internal/secret"
 	"carryover/src/internal/store"
 	"carryover/src/internal/workspace"
 )
 
-// rankByBoth ranks by words and, where it can, by meaning too. Whatever keeps it
-// from that costs one warning and no result.
-func rankByBoth(w *workspace.Workspace, shelves []workspace.Store, q wordQuery) ([]Hit, error) {
-	if !w.Settings.Embeddings.On() || w.OffTheRecord() || len(shelves) == 0 {
-		return searchWords(shelves, q)
-	}
-	limit := q.Limit
-	q.Limit = max(limit, FusionDepth)
-	hits, err := searchWords(shelves, q)
-	if err != nil {
-		return nil, err
-	}
-	if near, err := byMeaning(w, shelves, q); err != nil {
-		w.Warnf("searched by words alone: %s", workspace.Explain(err))
-	} else {
-		hits = Fuse(hits, near)
-	}
-	return hits[:min(len(hits), limit)], nil
+// meaningSearch gathers the memories that are nearest to a query in meaning.
+// Whatever keeps it from that costs one warning and no result.
+type meaningSearch struct {
+	w     *workspace.Workspace
+	query rank.Query
+
+	asked   bool
+	vector  []float32
+	space   store.Space
+	covered bool // some store has vectors of that space
+	nearest []Hit
+	failure error
 }
 
-func byMeaning(w *workspace.Workspace, shelves []workspace.Store, q wordQuery) ([]Hit, error) {
-	embedder, err := model.ChooseEmbedder(w.Env, w.Settings)
-	text := memory.Clip(memory.OneLine(secret.Redact(q.Text)), embed.EmbedChars)
-	if err != nil || text == "" || secret.IsDump(q.Text) {
-		return nil, err
+func (m *meaningSearch) search(stores []workspace.Store) {
+	if !m.asked && len(stores) > 0 {
+		m.asked = true
+		m.failure = m.embedQuery()
+	}
+	for _, st := range stores {
+		if m.failure == nil && m.vector != nil {
+			m.failure = m.searchStore(st)
+		}
+	}
+}
+
+// embedQuery leaves the vector nil for a query that must not be sent.
+func (m *meaningSearch) embedQuery() error {
+	embedder, err := model.ChooseEmbedder(m.w.Env, m.w.Settings)
+	if err != nil {
+		return err
+	}
+	text := memory.Clip(memory.OneLine(secret.Redact(m.query.Text)), embed.EmbedChars)
+	if text == "" || secret.IsDump(m.query.Text) {
+		return nil
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), embed.QueryPatience)
 	defer cancel()
 	vectors, err := embedder.Embed(ctx, []string{text})
 	if err != nil {
-		return nil, err
+		return err
 	}
-	want := store.Space{Model: embedder.Name(), Dimensions: len(vectors[0])}
-	var ready []workspace.Store
-	for _, shelf := range shelves {
-		space, err := shelf.Space()
-		if space == want {
-			ready = append(ready, shelf)
-		} else if err == nil && space.Model == want.Model && shelf.Store == w.Own.Store && w.Embeds() {
-			err = shelf.Write(func(tx *store.Tx) error { return tx.UseSpace(want) }) // only a query can show that the name has a new model behind it
+	m.vector = vectors[0]
+	m.space = store.Space{Model: embedder.Name(), Dimensions: len(m.vector)}
+	return nil
+}
+
+func (m *meaningSearch) searchStore(st workspace.Store) error {
+	space, err := st.Space()
+	if err != nil {
+		return fmt.Errorf("read which model made the vectors: %w", err)
+	}
+	if space != m.space {
+		if space.Model == m.space.Model && st.Store == m.w.Own.Store && m.w.Embeds() {
+			// Only a query can show that the name has a new model behind it.
+			return st.Write(func(tx *store.Tx) error { return tx.UseSpace(m.space) })
 		}
-		if err != nil {
-			return nil, err
-		}
+		return nil
 	}
-	if err := embed.Later(w); err != nil {
-		return nil, err
+	hits, err := rank.Nearest([]workspace.Store{st}, m.query, m.vector)
+	m.nearest = rank.Top(append(m.nearest, hits...), m.query.Limit)
+	m.covered = true
+	return err
+}
+
+// results also has the worker compute the vectors that are missing.
+func (m *meaningSearch) results() []Hit {
+	if m.failure == nil && m.vector != nil {
+		m.failure = embed.Later(m.w)
 	}
-	if len(ready) == 0 {
-		return nil, errors.New("no memory has a vector from " + want.Model + " yet; `carryover compress` waits for the worker to compute them")
+	if m.failure == nil && m.vector != nil && !m.covered {
+		m.failure = fmt.Errorf("no memory has a vector from %s yet; `carryover compress` waits for the worker to compute them", m.space.Model)
 	}
-	return Nearest(ready, q, vectors[0])
+	if m.failure != nil {
+		m.w.Warnf("searched by words alone: %s", workspace.Explain(m.failure))
+		return nil
+	}
+	return m.nearest
 }

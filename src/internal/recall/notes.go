@@ -8,57 +8,74 @@ import (
 	"carryover/src/internal/graph"
 	"carryover/src/internal/memory"
 	"carryover/src/internal/notes"
+	"carryover/src/internal/store"
 	"carryover/src/internal/vault"
 	"carryover/src/internal/words"
 	"carryover/src/internal/workspace"
 )
 
-// withNoteHits adds the vault's matches to a search's.
-func withNoteHits(w *workspace.Workspace, hits []Hit, q Query) []Hit {
+// searchNotes finds the vault's matches for a search.
+func searchNotes(w *workspace.Workspace, q Query) (hits []Hit) {
 	f := q.Filter
-	if len(f.Kinds) > 0 && !slices.Contains(f.Kinds, memory.Note) || f.Session != "" || f.Status != "" && f.Status != memory.Active {
-		return hits
+	otherKinds := len(f.Kinds) > 0 && !slices.Contains(f.Kinds, memory.Note)
+	otherStatus := f.Status != "" && f.Status != memory.Active
+	if otherKinds || otherStatus || f.Session != "" {
+		return nil
 	}
-	notes.WithNotes(w, func(x *graph.Index) error {
-		limit := q.Limit
-		if f.File != "" || !f.Since.IsZero() || !f.Until.IsZero() {
-			limit = 0
-		}
-		found, err := x.Search(q.Text, limit)
-		ceiling := 1.0
+	limit := q.Limit
+	if f.File != "" || !f.Since.IsZero() || !f.Until.IsZero() {
+		limit = 0 // the filter may pass over any number of them
+	}
+	notes.WithNotes(w, func(index *graph.Index) error {
+		found, err := index.Search(q.Text, limit)
+		score := 1.0
 		for _, h := range found {
-			at := h.Memory.CreatedAt
-			if at.Before(f.Since) || !f.Until.IsZero() && !at.Before(f.Until) || !strings.Contains(h.Memory.Files[0]+"/", "/"+strings.TrimPrefix(strings.Trim(f.File, "/")+"/", "/")) {
-				continue
+			if notePasses(h.Memory, f) {
+				// The index knows best how notes rank among themselves.
+				score = min(h.Relevance, score*0.999)
+				hits = append(hits, Hit{Memory: h.Memory, Score: score})
 			}
-			// The index knows best how notes rank among themselves.
-			ceiling = min(h.Relevance, ceiling*0.999)
-			hits = append(hits, Hit{Memory: h.Memory, Score: ceiling})
 		}
 		return err
 	})
-	Rank(hits)
-	return hits[:min(len(hits), q.Limit)]
+	return hits
 }
 
-// notesFor finds the notes that bear on a prompt. A note's body is long and
-// shares words with anything, so its title or summary must share one too.
+func notePasses(note memory.Memory, f store.Filter) bool {
+	if note.CreatedAt.Before(f.Since) || !f.Until.IsZero() && !note.CreatedAt.Before(f.Until) {
+		return false
+	}
+	return f.File == "" || strings.Contains(note.Files[0]+"/", "/"+strings.Trim(f.File, "/")+"/")
+}
+
+// notesFor finds the notes that bear on a prompt.
 func notesFor(w *workspace.Workspace, prompt string) (hits []Hit) {
-	notes.WithNotes(w, func(x *graph.Index) error {
-		telling := slices.DeleteFunc(words.Terms(memory.Clip(prompt, 1500)), words.Everyday)
-		if len(telling) == 0 {
-			return nil
-		}
-		found, err := x.Recall(prompt, 3)
+	keywords := slices.DeleteFunc(words.Terms(memory.Clip(prompt, 1500)), words.Everyday)
+	if len(keywords) == 0 {
+		return nil
+	}
+	notes.WithNotes(w, func(index *graph.Index) error {
+		found, err := index.Recall(prompt, 3)
 		for _, h := range found {
-			shared := len(slices.DeleteFunc(words.Terms(h.Memory.Text), func(term string) bool { return !slices.Contains(telling, term) }))
-			if len(hits) < 2 && (shared >= 2 && h.Relevance >= 0.25 || shared == 1 && (h.Relevance >= 0.5 || len(telling) <= 2) || h.Matched >= 3 && h.Relevance >= 0.8) {
+			if len(hits) < 2 && noteBearsOn(h, keywords) {
 				hits = append(hits, Hit{Memory: h.Memory, Score: h.Relevance + 0.3, Why: "the note shares words with the prompt"})
 			}
 		}
 		return err
 	})
 	return hits
+}
+
+// noteBearsOn asks for words in a note's title or summary: its body is long, and shares words with anything.
+func noteBearsOn(h graph.Hit, keywords []string) bool {
+	shared := slices.DeleteFunc(words.Terms(h.Memory.Text), func(term string) bool { return !slices.Contains(keywords, term) })
+	switch len(shared) {
+	case 0:
+		return h.Matched >= 3 && h.Relevance >= 0.8
+	case 1:
+		return h.Relevance >= 0.5 || len(keywords) <= 2
+	}
+	return h.Relevance >= 0.25
 }
 
 // NoteWritten indexes a file that Claude has just written, if it is a note in

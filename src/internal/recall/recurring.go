@@ -19,32 +19,41 @@ type Recurrence struct {
 
 // Recurring lists the statements that two or more projects hold, the commonest first.
 func Recurring(w *workspace.Workspace) ([]Recurrence, error) {
-	shelves, done := w.OtherStores()
-	defer done()
-	if own, err := w.Store(); err != nil {
-		return nil, err
-	} else if own != nil {
-		shelves = append(shelves, workspace.Store{Store: own, Project: w.Project.Name})
+	var all []*Recurrence
+	byGist := map[string]*Recurrence{}
+	lasting := store.Filter{
+		Status: memory.Active,
+		Kinds:  []memory.Kind{memory.Decision, memory.Constraint, memory.Fact, memory.Fix, memory.Failure},
 	}
-	var all []Recurrence
-	place, lastShelf := map[string]int{}, map[string]int{}
-	lasting := store.Filter{Status: memory.Active, Kinds: []memory.Kind{memory.Decision, memory.Constraint, memory.Fact, memory.Fix, memory.Failure}}
-	for i, shelf := range shelves {
-		err := shelf.Each(lasting, func(r store.Row) error {
-			gist := words.Gist(r.Text)
-			if _, ok := place[gist]; !ok {
-				place[gist], all = len(all), append(all, Recurrence{Kind: r.Kind, Text: r.Text})
+	count := func(st workspace.Store) error {
+		counted := map[string]bool{}
+		return st.Each(lasting, func(row store.Row) error {
+			gist := words.Gist(row.Text)
+			if byGist[gist] == nil {
+				byGist[gist] = &Recurrence{Kind: row.Kind, Text: row.Text}
+				all = append(all, byGist[gist])
 			}
-			if found := &all[place[gist]]; lastShelf[gist] != i+1 && words.SameStatement(found.Text, r.Text) {
-				found.Projects, lastShelf[gist] = append(found.Projects, shelf.Project), i+1
+			if found := byGist[gist]; !counted[gist] && words.SameStatement(found.Text, row.Text) {
+				found.Projects = append(found.Projects, st.Project)
+				counted[gist] = true
 			}
 			return nil
 		})
-		if err != nil {
-			return nil, err
+	}
+	eachOtherStore(w, count)
+	own, err := w.Store()
+	if own != nil {
+		err = count(workspace.Store{Store: own, Project: w.Project.Name})
+	}
+	if err != nil {
+		return nil, err
+	}
+	var recurring []Recurrence
+	for _, r := range all {
+		if len(r.Projects) >= 2 {
+			recurring = append(recurring, *r)
 		}
 	}
-	all = slices.DeleteFunc(all, func(r Recurrence) bool { return len(r.Projects) < 2 })
-	slices.SortStableFunc(all, func(a, b Recurrence) int { return len(b.Projects) - len(a.Projects) })
-	return all, nil
+	slices.SortStableFunc(recurring, func(a, b Recurrence) int { return len(b.Projects) - len(a.Projects) })
+	return recurring, nil
 }

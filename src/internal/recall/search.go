@@ -1,214 +1,120 @@
 package recall
 
 import (
-	"slices"
+	"errors"
+	"fmt"
 	"strings"
-	"time"
+	"unicode/utf8"
 
-	"carryover/src/internal/dates"
-	"carryover/src/internal/memory"
+	"carryover/src/internal/rank"
 	"carryover/src/internal/store"
-	"carryover/src/internal/words"
 	"carryover/src/internal/workspace"
 )
 
-// MaxQuery is the longest query, in characters. Only its first maxTerms
-// distinct terms are looked up.
 const (
-	MaxQuery = 10_000
-	maxTerms = 64
+	// MaxQuery is the longest query, in characters.
+	MaxQuery   = 10_000
+	maxResults = 1000
 )
 
-// Query is an explicit search, which puts relevance before recency.
-type wordQuery struct {
+// ErrBadQuery wraps every reason for which a query is not run.
+var ErrBadQuery = errors.New("cannot search")
+
+// Query is a search.
+type Query struct {
 	Text   string
 	Filter store.Filter
-	Limit  int
-	// Now, in the user's zone, is what "yesterday" in the text is counted from.
-	Now time.Time
-	// Branch is the one that is checked out.
-	Branch string
+	// Limit is the most results; 0 means as many as a search ever returns.
+	Limit       int
+	AllProjects bool
 }
 
-type search struct {
-	wordQuery
-	terms []term
-	span  dates.Span
-}
-
-// searchWords ranks the memories of all shelves on one scale.
-func searchWords(shelves []workspace.Store, q wordQuery) ([]Hit, error) {
-	s := search{wordQuery: q}
-	var rest string
-	s.span, rest = dates.SpanIn(q.Text, q.Now)
-	if err := s.lookUp(shelves, rest); err != nil {
-		return nil, err
+// Search finds memories and notes, the best first.
+func Search(w *workspace.Workspace, q Query) ([]Hit, error) {
+	if strings.TrimSpace(q.Text) == "" {
+		return nil, fmt.Errorf("%w: the query is empty", ErrBadQuery)
 	}
-	var hits []Hit
-	for i, shelf := range shelves {
-		err := shelf.Read(func() error {
-			found, err := s.rank(i, shelf)
-			hits = append(hits, found...)
-			return err
-		})
-		if err != nil {
-			return nil, err
-		}
+	if utf8.RuneCountInString(q.Text) > MaxQuery {
+		return nil, fmt.Errorf("%w: the query is longer than %d characters; give its main words", ErrBadQuery, MaxQuery)
 	}
-	Rank(hits)
-	return hits[:min(len(hits), q.Limit)], nil
-}
-
-// candidate is a memory in the running, with each term's credit to it.
-type candidate struct {
-	store.Outline
-	credit []float64
-}
-
-func (s *search) rank(i int, shelf workspace.Store) ([]Hit, error) {
-	own := map[int64]float64{}
-	for _, t := range s.terms {
-		for n, credit := range t.holders[i] {
-			own[n] += t.weight * credit
-		}
+	if q.Limit <= 0 || q.Limit > maxResults {
+		q.Limit = maxResults
 	}
-	outlines, err := s.shortlist(shelf, own)
+	open := w.StoresToRecall
+	if q.AllProjects {
+		open = w.Stores // the surrounding project comes with all the others
+	}
+	stores, err := open()
 	if err != nil {
 		return nil, err
 	}
-	candidates := map[int64]*candidate{}
-	for _, o := range outlines {
-		candidates[o.N] = s.candidate(i, o)
+	for i := range stores {
+		if q.AllProjects && !stores[i].Global {
+			stores[i].Project = w.Project.Name
+		}
 	}
-	sessions := s.sessionScores(candidates)
-	if err := s.creditNeighbours(i, shelf, candidates, own); err != nil {
+	f := newFinder(w, q)
+	if err := f.search(stores); err != nil {
 		return nil, err
 	}
-
-	var meanSize float64
-	for _, c := range candidates {
-		meanSize += float64(c.Size) / float64(len(candidates))
+	if q.AllProjects {
+		eachOtherStore(w, func(st workspace.Store) error { return f.search([]workspace.Store{st}) })
 	}
-	scores := make(map[int64]float64, len(candidates))
-	for n, c := range candidates {
-		scores[n] = s.score(c, sessions[c.Session], meanSize)
-	}
-	rows, err := shelf.Load(best(scores, s.Limit+30))
-	var newest time.Time
-	for _, o := range outlines {
-		if o.Created.After(newest) {
-			newest = o.Created
-		}
-	}
-	hits := make([]Hit, len(rows))
-	for j, r := range rows {
-		hits[j] = hitOf(shelf, r)
-		hits[j].Score = scores[r.N] * s.wording(r.Memory) * s.circumstances(r.Memory, newest)
-	}
-	return hits, err
+	hits := append([]Hit{}, f.results()...)
+	return rank.Top(append(hits, searchNotes(w, q)...), q.Limit), nil
 }
 
-// shortlist outlines the best matches that pass the filter, and what was made
-// on the dates that the query names.
-func (s *search) shortlist(shelf workspace.Store, own map[int64]float64) ([]store.Outline, error) {
-	const page = 1000
-	var outlines []store.Outline
-	ranked := best(own, len(own))
-	if !s.span.From.IsZero() {
-		dated, err := shelf.Between(s.span.From, s.span.To, page/2)
-		if err != nil {
-			return nil, err
-		}
-		ranked = append(dated, ranked...)
-	}
-	for chunk := range slices.Chunk(ranked, page) {
-		passing, err := shelf.Outlines(chunk, s.Filter)
-		if err != nil {
-			return nil, err
-		}
-		if outlines = append(outlines, passing...); len(outlines) >= max(page/2, s.Limit) {
-			break
-		}
-	}
-	return outlines, nil
+// finder gathers a query's best hits from one group of stores after another.
+type finder struct {
+	query   rank.Query
+	byWords []Hit
+	// meaning is nil where search is by words alone.
+	meaning *meaningSearch
 }
 
-func (s *search) candidate(i int, o store.Outline) *candidate {
-	c := &candidate{Outline: o, credit: make([]float64, len(s.terms))}
-	for j, t := range s.terms {
-		c.credit[j] = t.holders[i][o.N]
+func newFinder(w *workspace.Workspace, q Query) *finder {
+	f := &finder{query: rank.Query{Text: q.Text, Filter: q.Filter, Limit: q.Limit, Situation: situation(w)}}
+	if w.Settings.Embeddings.On() && !w.OffTheRecord() {
+		f.query.Limit = max(q.Limit, rank.FusionDepth)
+		f.meaning = &meaningSearch{w: w, query: f.query}
 	}
-	return c
+	return f
 }
 
-func (s *search) score(c *candidate, session, meanSize float64) float64 {
-	var score float64
-	for j, t := range s.terms {
-		score += t.weight * c.credit[j]
+func (f *finder) search(stores []workspace.Store) error {
+	hits, err := rank.Search(stores, f.query)
+	if err != nil {
+		return err
 	}
-	if !c.Kind.History() {
-		// A claim has no neighbours, and is the distilled form of what it says.
-		session = score
-		score *= 1.1
+	f.byWords = rank.Top(append(f.byWords, hits...), f.query.Limit)
+	if f.meaning != nil {
+		f.meaning.search(stores)
 	}
-	// Length counts only against the far longer than usual, which match by chance.
-	score /= 1 + 0.15*max(0, float64(c.Size)/meanSize-2)
-	score = (score + sessionCredit*session) / (1 + sessionCredit)
-	if near := s.span.Nearness(c.Created); near > 0 {
-		score = score*(1+near) + 0.1*near
-	}
-	if s.namesSpeaker(c.Opening) {
-		score *= 1.5
-	}
-	return score
+	return nil
 }
 
-// namesSpeaker reports whether a text opens with a label, as in "Ana: …" or
-// "billing: …", that the query names: it is then about that, not a mention.
-func (s *search) namesSpeaker(opening string) bool {
-	label, _, ok := strings.Cut(opening, ": ")
-	if !ok || strings.Count(label, " ") > 2 {
-		return false
+func (f *finder) results() []Hit {
+	if f.meaning == nil {
+		return f.byWords
 	}
-	return slices.ContainsFunc(words.Terms(label), func(name string) bool {
-		return slices.ContainsFunc(s.terms, func(t term) bool { return t.text == name })
-	})
+	return rank.Fuse(f.byWords, f.meaning.results())
 }
 
-// wording favours a text that has the query letter for letter, or its words side by side.
-func (s *search) wording(m memory.Memory) float64 {
-	factor := 1.0
-	text := store.Searchable(m)
-	if query := strings.Trim(s.Text, `" `); strings.Contains(strings.ToLower(text), strings.ToLower(query)) {
-		factor += 0.3
-	}
-	if len(s.terms) < 2 {
-		return factor
-	}
-	paired, last := make([]bool, len(s.terms)), -2
-	for word := range words.Split(text) {
-		if words.Stop(word) {
+// eachOtherStore visits the stores of the other projects that may be read, with
+// one open at a time. One that fails is named and left out.
+func eachOtherStore(w *workspace.Workspace, visit func(workspace.Store) error) {
+	for _, p := range w.Registry.All() {
+		other := w.Other(p)
+		if p.ID == w.Project.ID || other.MayReadFromOutside() != nil {
 			continue
 		}
-		at := slices.IndexFunc(s.terms, func(t term) bool { return words.StemsTo(word, t.text) })
-		if at == last+1 && last >= 0 && !paired[at] {
-			paired[at] = true
-			factor += 0.25 * (s.terms[at].weight + s.terms[last].weight)
+		st, err := other.Store()
+		if st != nil {
+			err = visit(workspace.Store{Store: st, Project: p.Name})
 		}
-		last = at
+		if err != nil {
+			w.Warnf("project %s is left out: %s", p.Name, workspace.Explain(err))
+		}
+		_ = other.Close() // it was only read
 	}
-	return factor
-}
-
-// circumstances order matches of like relevance: a turn that did work before
-// one that only talked, and this branch and the latest work before the rest.
-func (s *search) circumstances(m memory.Memory, newest time.Time) float64 {
-	factor := 1 + 0.15*fade(newest.Sub(m.LastSeen), day)
-	if s.Branch != "" && m.Evidence.Branch == s.Branch {
-		factor += 0.15
-	}
-	if len(m.Files) > 0 || !m.Kind.History() {
-		factor += 0.3
-	}
-	return factor
 }

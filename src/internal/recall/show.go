@@ -12,6 +12,8 @@ import (
 	"carryover/src/internal/workspace"
 )
 
+const shownInjections = 10
+
 // Detail is a memory with its history.
 type Detail struct {
 	memory.Memory
@@ -23,30 +25,42 @@ type Detail struct {
 
 // Show returns one memory in full.
 func Show(w *workspace.Workspace, id string) (Detail, error) {
-	row, _, err := w.Find(id)
-	if note, found := notes.NoteByID(w, id); err != nil && found {
-		row.Memory = note
-	} else if err != nil {
+	m, err := memoryOrNote(w, id)
+	if err != nil {
 		return Detail{}, err
 	}
-	d := Detail{Memory: row.Memory, Supersedes: []memory.Memory{}, Injections: []store.Injection{}}
-	shelves, err := w.Stores()
-	for _, shelf := range shelves {
-		retired, err := shelf.Supersedes(id)
+	stores, err := w.Stores()
+	if err != nil {
+		return Detail{}, err
+	}
+	d := Detail{Memory: m, Supersedes: []memory.Memory{}, Injections: []store.Injection{}}
+	for _, st := range stores {
+		retired, err := st.Supersedes(id)
 		if err != nil {
-			return d, err
+			return d, fmt.Errorf("find what %s superseded: %w", id, err)
 		}
-		for _, r := range retired {
-			r.Global = shelf.Global
-			d.Supersedes = append(d.Supersedes, r.Memory)
+		for _, row := range retired {
+			row.Global = st.Global
+			d.Supersedes = append(d.Supersedes, row.Memory)
 		}
-		injections, err := shelf.Injections(id, 10)
+		injections, err := st.Injections(id, shownInjections)
 		if err != nil {
-			return d, err
+			return d, fmt.Errorf("read the ledger: %w", err)
 		}
 		d.Injections = append(d.Injections, injections...)
 	}
-	return d, err
+	return d, nil
+}
+
+func memoryOrNote(w *workspace.Workspace, id string) (memory.Memory, error) {
+	row, _, err := w.Find(id)
+	if err == nil {
+		return row.Memory, nil
+	}
+	if note, found := notes.NoteByID(w, id); found {
+		return note, nil
+	}
+	return memory.Memory{}, err
 }
 
 // Describe writes the detail out for a reader, with times in now's zone.

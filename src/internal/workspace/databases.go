@@ -189,29 +189,6 @@ func (w *Workspace) StoresIn(scope Scope) ([]Store, error) {
 	}), err
 }
 
-// OtherStores opens the store of every other project that is not off; done closes them.
-func (w *Workspace) OtherStores() (stores []Store, done func()) {
-	var opened []*Workspace
-	for _, p := range w.Registry.All() {
-		other := w.Other(p)
-		if p.ID == w.Project.ID || other.MayReadFromOutside() != nil {
-			continue
-		}
-		opened = append(opened, other)
-		st, err := other.Store()
-		if err != nil {
-			w.Warnf("project %s is left out: %s", p.Name, Explain(err))
-		} else if st != nil {
-			stores = append(stores, Store{Store: st, Project: p.Name})
-		}
-	}
-	return stores, func() {
-		for _, other := range opened {
-			_ = other.Close() // they were only read
-		}
-	}
-}
-
 // Find looks an id up in the project, and then among the personal memories.
 func (w *Workspace) Find(id string) (store.Row, *store.Store, error) {
 	stores, err := w.StoresToRecall()

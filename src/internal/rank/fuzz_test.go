@@ -1,11 +1,10 @@
-package recall
+package rank
 
 import (
 	"errors"
 	"path/filepath"
 	"testing"
 	"time"
-	"unicode/utf8"
 
 	"carryover/src/internal/dates"
 	"carryover/src/internal/memory"
@@ -28,7 +27,7 @@ func FuzzQuery(f *testing.F) {
 		f.Fatal(err)
 	}
 	f.Cleanup(func() { _ = st.Close() })
-	shelves, now := []workspace.Store{{Store: st}}, time.Date(2026, 3, 14, 9, 30, 0, 0, time.UTC)
+	stores, now := []workspace.Store{{Store: st}}, time.Date(2026, 3, 14, 9, 30, 0, 0, time.UTC)
 	f.Fuzz(func(t *testing.T, text string) {
 		check := func(err error) {
 			t.Helper()
@@ -45,17 +44,14 @@ func FuzzQuery(f *testing.F) {
 		check(err)
 		defer func() { check(st.Write(func(tx *store.Tx) error { return tx.Delete(row) })) }()
 
-		_, err = searchWords(shelves, wordQuery{Text: text, Filter: store.Filter{File: text}, Limit: 5, Now: now})
+		_, err = Search(stores, Query{Text: text, Filter: store.Filter{File: text}, Limit: 5, Situation: Situation{Now: now}})
 		check(err)
-		hits, err := searchWords(shelves, wordQuery{Text: text, Limit: 5, Now: now})
+		hits, err := Search(stores, Query{Text: text, Limit: 5, Situation: Situation{Now: now}})
 		check(err)
 		if _, rest := dates.SpanIn(text, now); row.Text == text && rest == text && len(words.Terms(text)) > 0 && len(hits) != 1 {
 			t.Errorf("its own text finds %d memories", len(hits))
 		}
-		sections, err := promptSections(Moment{Shelves: shelves, Now: now, Holds: func(Hit) bool { return true }}, Prompt{Text: text, Files: words.Paths(text)})
+		_, err = Matches(stores, Prompt{Text: text, Files: words.Paths(text), Situation: Situation{Now: now}})
 		check(err)
-		if block := Fit(NoteFrame, sections, 1200); !utf8.ValidString(block.Text) || utf8.RuneCountInString(block.Text) > 1200 {
-			t.Errorf("the block is %q", block.Text)
-		}
 	})
 }

@@ -1,0 +1,76 @@
+package recall
+
+import (
+	"cmp"
+	"fmt"
+
+	"carryover/src/internal/store"
+	"carryover/src/internal/workspace"
+)
+
+// Context is one context window: a session's own, or one of its subagents'.
+// The zero Context is a preview, which the ledger knows nothing of.
+type Context struct {
+	Session, Agent string
+	// Emptied says that the window starts anew with this offer.
+	Emptied bool
+}
+
+func (c Context) key() string {
+	if c.Agent == "" {
+		return c.Session
+	}
+	return c.Session + "/" + c.Agent
+}
+
+// Injected records a block in the ledger, which is in the project's store, or
+// in the personal one where the project has none. also, if not nil, joins the
+// same transaction.
+func Injected(w *workspace.Workspace, c Context, event string, b Block, also func() error) (err error) {
+	st := cmp.Or(w.Own.Store, w.Personal.Store)
+	nothingToRecord := b.Text == "" && (st == nil || !c.Emptied && also == nil)
+	if c.Session == "" || nothingToRecord {
+		return nil
+	}
+	if st == nil {
+		st, err = w.Target(true)
+		if err != nil {
+			return fmt.Errorf("open the ledger: %w", err)
+		}
+	}
+	return st.Write(func(*store.Tx) error {
+		if c.Emptied {
+			if err := st.ResetWindow(c.key(), w.Env.Now()); err != nil {
+				return fmt.Errorf("start the window anew: %w", err)
+			}
+		}
+		if b.Text != "" {
+			if err := st.Record(c.key(), event, w.Env.Now(), b.Chars, entries(w, b)); err != nil {
+				return fmt.Errorf("record the injection: %w", err)
+			}
+		}
+		if also == nil {
+			return nil
+		}
+		return also()
+	})
+}
+
+// entries lists a block for the ledger. The reasons quote the prompt, so they
+// are left out where nothing may be recorded.
+func entries(w *workspace.Workspace, b Block) []store.Injected {
+	withReasons := !w.OffTheRecord()
+	var items []store.Injected
+	for _, section := range b.Sections {
+		for _, line := range section.Lines {
+			item := store.Injected{ID: line.Key}
+			if line.Hit != nil && withReasons {
+				item.Why = line.Hit.Why
+			}
+			if item.ID != "" {
+				items = append(items, item)
+			}
+		}
+	}
+	return items
+}

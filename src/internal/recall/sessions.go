@@ -1,0 +1,80 @@
+package recall
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"carryover/src/internal/memory"
+)
+
+// clockSkew is how far ahead another machine's clock may be before its dates are not believed.
+const clockSkew = time.Hour
+
+// otherSessions orders summaries by when they stopped, with this branch's last
+// session first. The current session's own is left out.
+func (r *request) otherSessions(summaries []Hit) []Hit {
+	summaries = slices.DeleteFunc(summaries, func(h Hit) bool { return r.session != "" && h.SessionID == r.session })
+	stopped := func(h Hit) time.Time {
+		if h.LastSeen.After(r.Now.Add(clockSkew)) {
+			return time.Time{}
+		}
+		return h.LastSeen
+	}
+	slices.SortStableFunc(summaries, func(a, b Hit) int { return stopped(b).Compare(stopped(a)) })
+	i := slices.IndexFunc(summaries, func(h Hit) bool { return r.Branch != "" && h.Evidence.Branch == r.Branch })
+	if i > 0 && stopped(summaries[0]).Sub(stopped(summaries[i])) < day {
+		summaries[0], summaries[i] = summaries[i], summaries[0]
+	}
+	return summaries
+}
+
+// abandoned reports whether a todo is from a list that several sessions have
+// since left alone. Claude often finishes a task without ticking it off.
+func abandoned(h Hit, summaries []Hit) bool {
+	const sessions = 3
+	return h.Source == memory.ByRule && len(summaries) >= sessions && h.LastSeen.Before(summaries[sessions-1].CreatedAt)
+}
+
+// account words a summary whole, but for the parts that have sections of their own.
+func (r *request) account(full bool) func(Hit) string {
+	return func(h Hit) string {
+		var lines []string
+		room := 1500
+		for line := range strings.Lines(h.Text) {
+			label, _, _ := strings.Cut(line, ":")
+			line = Quote(line, accountLimit(label, room, full))
+			if line != "" {
+				lines = append(lines, line)
+				room -= chars(line)
+			}
+		}
+		if h.Evidence.Branch != "" {
+			lines = append(lines, "Branch: "+Quote(h.Evidence.Branch, 100))
+		}
+		if len(lines) == 0 {
+			return "- " + tag(h, r.Now)
+		}
+		lines[0] += " " + tag(h, r.Now)
+		return "- " + strings.Join(lines, "\n  ")
+	}
+}
+
+// accountLimit is how many characters a line of a summary gets, with so much room left.
+func accountLimit(label string, room int, full bool) int {
+	switch {
+	case label == memory.VerifiedLabel, label == memory.TodosLabel:
+		return 0
+	case full:
+		return memory.MaxText
+	case room < 60, label == memory.MidwayLabel:
+		return 0
+	case label == memory.OutcomeLabel, label == memory.RecapLabel:
+		return min(room-200, 600) // where the work stands matters most, but its files follow
+	}
+	return min(room, 260)
+}
+
+func (r *request) headline(h Hit) string {
+	return "- " + Defuse(memory.Headline(h.Text)) + " " + tag(h, r.Now)
+}
