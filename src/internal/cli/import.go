@@ -11,6 +11,7 @@ import (
 	"github.com/schollz/progressbar/v3"
 	"github.com/urfave/cli/v3"
 
+	"carryover/src/internal/agent/claude"
 	"carryover/src/internal/curate"
 	"carryover/src/internal/exchange"
 	"carryover/src/internal/learn"
@@ -39,7 +40,7 @@ func (a *app) importCommand() *cli.Command {
 }
 
 func (a *app) importHistory(cmd *cli.Command, w *workspace.Workspace) error {
-	dir := learn.HistoryDir(a.env)
+	dir := claude.HistoryDir(a.env)
 	paths, err := learn.JSONLFiles(dir)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
@@ -110,7 +111,7 @@ func (a *app) filesAt(arg string) ([]string, error) {
 	}
 	paths, err := learn.JSONLFiles(path)
 	if err == nil && len(paths) == 0 {
-		err = fmt.Errorf("%s holds no .jsonl file; Claude Code keeps its transcripts in %s", arg, learn.HistoryDir(a.env))
+		err = fmt.Errorf("%s holds no .jsonl file; Claude Code keeps its transcripts in %s", arg, claude.HistoryDir(a.env))
 	}
 	return paths, err
 }

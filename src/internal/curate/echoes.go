@@ -3,8 +3,8 @@ package curate
 import (
 	"slices"
 
-	"carryover/src/internal/distill"
 	"carryover/src/internal/learn"
+	"carryover/src/internal/learn/rules"
 	"carryover/src/internal/memory"
 	"carryover/src/internal/store"
 	"carryover/src/internal/words"
@@ -18,7 +18,7 @@ func forgetEchoes(w *workspace.Workspace, st *store.Tx, m memory.Memory) error {
 	if quote := m.Evidence.Quote; len(quote) >= 12 && m.Kind != memory.Command && m.Kind != memory.Fix {
 		phrases = []string{quote, m.Text}
 	}
-	blank := func(text string) string { return distill.Without(text, phrases...) }
+	blank := func(text string) string { return rules.Without(text, phrases...) }
 	sessions := []string{m.SessionID}
 	if !m.Kind.History() {
 		echoing, err := blankEchoes(st, m, blank)
@@ -28,7 +28,7 @@ func forgetEchoes(w *workspace.Workspace, st *store.Tx, m memory.Memory) error {
 		sessions = append(sessions, echoing...)
 	}
 	for _, id := range slices.Compact(sessions) {
-		var s distill.Session
+		var s rules.Session
 		if known, err := st.LoadSession(id, &s); err != nil {
 			return err
 		} else if !known {
@@ -36,17 +36,17 @@ func forgetEchoes(w *workspace.Workspace, st *store.Tx, m memory.Memory) error {
 		}
 		switch s.Unrecount(); m.Kind {
 		case memory.Summary:
-			s = distill.Session{ID: s.ID, Started: s.Started, Last: s.Last}
+			s = rules.Session{ID: s.ID, Started: s.Started, Last: s.Last}
 		case memory.Episode:
 			s.ForgetTurn(m)
 		default:
 			s.Verified = slices.DeleteFunc(s.Verified, func(command string) bool { return command == m.Text })
-			s.Tasks = slices.DeleteFunc(s.Tasks, func(t distill.Task) bool { return t.Text == m.Text })
+			s.Tasks = slices.DeleteFunc(s.Tasks, func(t rules.Task) bool { return t.Text == m.Text })
 			store.EachText(&s, blank)
 			s.ID = id
 		}
 		l := learn.Learner{W: w, St: st.Store, Tx: st, Gates: learn.Gates{Summaries: true}}
-		if _, err := st.Get(distill.SummaryID(id)); err == nil {
+		if _, err := st.Get(rules.SummaryID(id)); err == nil {
 			if err := l.Apply(s.Summary()); err != nil {
 				return err
 			}

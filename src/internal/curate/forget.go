@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"slices"
 
-	"carryover/src/internal/distill"
+	"carryover/src/internal/learn/rules"
 	"carryover/src/internal/notes"
 	"carryover/src/internal/queue"
 	"carryover/src/internal/store"
@@ -64,7 +64,7 @@ func ForgetSession(w *workspace.Workspace, session string) (forgotten int, err e
 	if err != nil {
 		return 0, err
 	}
-	if known, err := st.LoadSession(session, new(distill.Session)); err != nil || !known && len(rows) == 0 {
+	if known, err := st.LoadSession(session, new(rules.Session)); err != nil || !known && len(rows) == 0 {
 		return 0, cmp.Or(err, unknown)
 	}
 	queue.Cancel(w.Env, func(job queue.Job) bool { return job.Session == session && queue.Kind(job.Kind) == queue.JobStep })

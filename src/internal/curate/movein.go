@@ -10,6 +10,7 @@ import (
 	"strings"
 	"sync"
 
+	"carryover/src/internal/agent/claude"
 	"carryover/src/internal/config"
 	"carryover/src/internal/exchange"
 	"carryover/src/internal/learn"
@@ -17,7 +18,6 @@ import (
 	"carryover/src/internal/peers"
 	"carryover/src/internal/project"
 	"carryover/src/internal/store"
-	"carryover/src/internal/transcript"
 	"carryover/src/internal/workspace"
 )
 
@@ -163,11 +163,11 @@ func onlyOne(projects []project.Project) (project.Project, bool) {
 
 // projectsWithHistory lists the projects in which Claude Code has been used.
 func projectsWithHistory(w *workspace.Workspace) (projects []project.Project) {
-	folders, _ := os.ReadDir(learn.HistoryDir(w.Env)) // there may be no history
+	folders, _ := os.ReadDir(claude.HistoryDir(w.Env)) // there may be no history
 	for _, folder := range folders {
-		paths, _ := learn.JSONLFiles(filepath.Join(learn.HistoryDir(w.Env), folder.Name()))
+		paths, _ := learn.JSONLFiles(filepath.Join(claude.HistoryDir(w.Env), folder.Name()))
 		for _, path := range paths {
-			if head, err := transcript.ReadHead(path); err == nil && head.Dir != "" {
+			if head, err := (claude.Code{}).Head(path); err == nil && head.Dir != "" {
 				projects = append(projects, w.Registry.At(project.Locate(head.Dir)))
 				break
 			}

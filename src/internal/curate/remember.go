@@ -10,7 +10,7 @@ import (
 
 	"github.com/goccy/go-json"
 
-	"carryover/src/internal/distill"
+	"carryover/src/internal/learn/rules"
 	"carryover/src/internal/memory"
 	"carryover/src/internal/queue"
 	"carryover/src/internal/recall"
@@ -67,11 +67,11 @@ func Remember(w *workspace.Workspace, r Request) (Saved, error) {
 		}
 	}
 	m := memory.Memory{
-		ID: memory.NewID(rand.Text()), Kind: cmp.Or(r.Kind, old.Kind, distill.KindOf(r.Text)), Source: r.Source, Pinned: old.Pinned,
+		ID: memory.NewID(rand.Text()), Kind: cmp.Or(r.Kind, old.Kind, rules.KindOf(r.Text)), Source: r.Source, Pinned: old.Pinned,
 		Text: strings.TrimSpace(r.Text), CreatedAt: w.Env.Now().UTC(), SessionID: r.Session,
 	}
 	if r.Kind == "" && old.Kind.Open() { // what replaces a question is its answer
-		m.Kind = distill.KindOf(r.Text)
+		m.Kind = rules.KindOf(r.Text)
 	}
 	if !r.Global {
 		m.Evidence = memory.Evidence{Branch: w.Project.Branch(), Commit: w.Project.Commit()}
@@ -87,7 +87,7 @@ func Remember(w *workspace.Workspace, r Request) (Saved, error) {
 		return Saved{}, err
 	}
 	if len(m.Files) == 0 && !r.Global && m.Kind != memory.Command {
-		m.Files = slices.DeleteFunc(distill.NamedFiles(secret.Redact(m.Text)), func(file string) bool { return excluded != nil && excluded(file) })
+		m.Files = slices.DeleteFunc(rules.NamedFiles(secret.Redact(m.Text)), func(file string) bool { return excluded != nil && excluded(file) })
 	}
 	var corrected []string // a correction can differ by a single letter
 	if old.Text != m.Text {
@@ -131,7 +131,7 @@ func Typed(prompt, session string) (requests []Request) {
 	if secret.IsDump(prompt) {
 		return nil
 	}
-	said, _ := distill.Statements(secret.Redact(prompt))
+	said, _ := rules.Statements(secret.Redact(prompt))
 	for _, s := range said {
 		if s.Source == memory.ByUser {
 			requests = append(requests, Request{Text: s.Text, Kind: s.Kind, Source: s.Source, Files: s.Files, Session: session})

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"carryover/src/internal/agent"
 	"carryover/src/internal/logs"
 	"carryover/src/internal/recall"
 	"carryover/src/internal/workspace"
@@ -14,7 +15,7 @@ import (
 // lasting is the age from which trouble is repeated at every session's start.
 const lasting = 24 * time.Hour
 
-func (c *call) context() recall.Context { return recall.Context{Session: c.Session, Agent: c.Agent} }
+func (c *call) context() recall.Context { return recall.Context{Session: c.Session, Agent: c.Subagent} }
 
 // inject hands a block to Claude and enters it in the ledger.
 func (c *call) inject(block recall.Block, err error) error {
@@ -22,7 +23,7 @@ func (c *call) inject(block recall.Block, err error) error {
 		return err
 	}
 	c.block = block
-	return recall.Injected(c.w, c.context(), c.name, block, nil)
+	return recall.Injected(c.w, c.context(), string(c.name), block, nil)
 }
 
 // say tells the user of routine work.
@@ -35,7 +36,7 @@ func (c *call) say(message string) {
 // untold takes trouble that could not be written down. With no way to note that
 // the user has heard, it is told only when a session starts.
 func (c *call) untold(message string) {
-	if c.name == "session-start" && c.Source != "compact" && !slices.Contains(c.messages, message) {
+	if c.name == agent.SessionStart && c.Start != agent.Compacted && !slices.Contains(c.messages, message) {
 		c.messages = append(c.messages, message)
 	}
 }
@@ -57,7 +58,7 @@ func (c *call) tellTrouble() {
 		if old {
 			message += " This began " + recall.Age(t.Since, now) + "; `carryover status` says more."
 		}
-		starting := c.name == "session-start" && c.Source != "compact"
+		starting := c.name == agent.SessionStart && c.Start != agent.Compacted
 		fresh := !t.Told && (c.log.MarkTold(t) == nil || starting)
 		// One cause, such as a full disk, fails learning, recall and the backup alike.
 		known := slices.ContainsFunc(troubles, func(other logs.Trouble) bool { return other.Told && other.Area != t.Area && sameCause(t, other) })
@@ -73,15 +74,13 @@ func sameCause(a, b logs.Trouble) bool {
 	return cause(a) == cause(b)
 }
 
-func (c *call) answer() (a answer) {
-	if c.name != "session-end" { // nobody is left to read it
+func (c *call) answer() (a agent.Response) {
+	if c.name != agent.SessionEnd { // nobody is left to read it
 		c.tellTrouble()
 	}
 	if len(c.messages) > 0 {
 		a.Message = "carryover: " + strings.Join(c.messages, "\ncarryover: ")
 	}
-	if c.block.Text != "" {
-		a.Specific = &specific{Event: c.clientName, Context: c.block.Text}
-	}
+	a.Context = c.block.Text
 	return a
 }

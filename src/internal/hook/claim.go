@@ -8,6 +8,7 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"carryover/src/internal/agent"
 	"carryover/src/internal/config"
 	"carryover/src/internal/memory"
 	"carryover/src/internal/workspace"
@@ -37,7 +38,7 @@ func readClaim(env config.Env, session string) claim {
 // again is open to either, since its door may have been uninstalled. If the
 // claim cannot be written, handling an event twice is better than never.
 func (c *call) owns(held claim) bool {
-	starting := c.name == "session-start"
+	starting := c.name == agent.SessionStart
 	if held.path == "" || held.door != "" && !starting {
 		return held.path == "" || held.door == c.door
 	}

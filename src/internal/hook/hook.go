@@ -15,6 +15,8 @@ import (
 	"sync/atomic"
 	"time"
 
+	"carryover/src/internal/agent"
+	"carryover/src/internal/agent/known"
 	"carryover/src/internal/config"
 	"carryover/src/internal/datadir"
 	"carryover/src/internal/logs"
@@ -33,30 +35,30 @@ const (
 
 // event is one kind of hook.
 type event struct {
-	name, clientName string
+	name agent.Hook
 	// idle reports, from the payload alone, that there is nothing to do.
-	idle   func(*payload) bool
+	idle   func(*agent.Request) bool
 	handle func(*call) error
 }
 
 func events() []event {
 	return []event{
-		{"session-start", "SessionStart", nil, (*call).sessionStart},
-		{"user-prompt-submit", "UserPromptSubmit", idlePrompt, (*call).prompt},
-		{"pre-tool-use", "PreToolUse", idleBeforeTool, (*call).beforeTool},
-		{"post-tool-use", "PostToolUse", idleAfterTool, (*call).afterTool},
-		{"post-tool-use-failure", "PostToolUseFailure", idleFailure, (*call).afterFailure},
-		{"stop", "Stop", nil, (*call).stop},
-		{"pre-compact", "PreCompact", nil, (*call).preCompact},
-		{"subagent-start", "SubagentStart", nil, (*call).subagentStart},
-		{"session-end", "SessionEnd", nil, (*call).sessionEnd},
+		{agent.SessionStart, nil, (*call).sessionStart},
+		{agent.PromptSubmit, idlePrompt, (*call).prompt},
+		{agent.BeforeTool, idleBeforeTool, (*call).beforeTool},
+		{agent.AfterTool, idleAfterTool, (*call).afterTool},
+		{agent.AfterFailure, idleFailure, (*call).afterFailure},
+		{agent.Stop, nil, (*call).stop},
+		{agent.BeforeCompact, nil, (*call).preCompact},
+		{agent.SubagentStart, nil, (*call).subagentStart},
+		{agent.SessionEnd, nil, (*call).sessionEnd},
 	}
 }
 
 // Names lists the events as the command line names them.
 func Names() (names []string) {
 	for _, e := range events() {
-		names = append(names, e.name)
+		names = append(names, string(e.name))
 	}
 	return names
 }
@@ -64,10 +66,11 @@ func Names() (names []string) {
 // call is one run of a hook.
 type call struct {
 	event
-	payload
-	env  config.Env
-	log  *logs.Log
-	door string
+	agent.Request
+	adapter agent.Adapter
+	env     config.Env
+	log     *logs.Log
+	door    string
 	// dir is the folder in which the session started.
 	dir string
 	w   *workspace.Workspace
@@ -83,8 +86,8 @@ func Run(env config.Env, args []string, in io.Reader, out io.Writer) {
 	if env.Getenv(config.InsideVariable) != "" {
 		return
 	}
-	c := &call{env: env, log: logs.New(env)}
-	done := make(chan answer, 1)
+	c := &call{env: env, log: logs.New(env), adapter: known.All()[0]}
+	done := make(chan agent.Response, 1)
 	go func() {
 		defer func() {
 			if cause := recover(); cause != nil {
@@ -99,7 +102,7 @@ func Run(env config.Env, args []string, in io.Reader, out io.Writer) {
 	}()
 	select {
 	case a := <-done:
-		a.write(out)
+		_ = c.adapter.Respond(out, c.name, a) // if the client has gone, nobody is left to tell
 	case <-time.After(deadline):
 		go c.giveUp(done, func() { c.log.Warn("hook ran out of time, waiting for its input or for the disk", "args", args) })
 		select {
@@ -120,10 +123,10 @@ func growStack() {
 
 // giveUp hands the work on and says why. It survives a fault in doing so: a
 // crash exits with 2, which the client takes for a veto.
-func (c *call) giveUp(done chan<- answer, report func()) {
+func (c *call) giveUp(done chan<- agent.Response, report func()) {
 	defer func() {
 		_ = recover()
-		done <- answer{}
+		done <- agent.Response{}
 	}()
 	c.handOn()
 	report()
@@ -138,30 +141,30 @@ func (c *call) handOn() {
 	}
 }
 
-func (c *call) run(args []string, in io.Reader) answer {
+func (c *call) run(args []string, in io.Reader) agent.Response {
 	project, err := c.parse(args)
 	if err == nil {
-		c.payload, err = readPayload(in)
+		err = c.readPayload(in)
 	}
 	if err != nil {
 		c.log.Warn("hook ignored", "event", c.name, "why", err)
-		return answer{}
+		return agent.Response{}
 	}
 	if err := datadir.Check(c.env); err != nil {
 		return c.refuseFolder(err)
 	}
-	if c.idle != nil && c.idle(&c.payload) {
-		status.NoteHookRun(c.env, c.name, false)
-		return answer{}
+	if c.idle != nil && c.idle(&c.Request) {
+		status.NoteHookRun(c.env, string(c.name), false)
+		return agent.Response{}
 	}
 	if !c.enter(project) {
-		return answer{}
+		return agent.Response{}
 	}
 	defer c.w.Close()
 	c.w.Untold = c.untold
-	status.NoteHookRun(c.env, c.name, true)
+	status.NoteHookRun(c.env, string(c.name), true)
 	// A hook that offered nothing is no proof that recall works again.
-	if err := c.handle(c); err != nil || c.block.Text != "" || c.name == "session-start" {
+	if err := c.handle(c); err != nil || c.block.Text != "" || c.name == agent.SessionStart {
 		c.fail(workspace.AreaRecall, err)
 	}
 	c.log.Debug("hook ran", "event", c.name, "project", c.w.Project.ID, "injected", c.block.Chars)
@@ -170,23 +173,20 @@ func (c *call) run(args []string, in io.Reader) answer {
 
 // parse reads EVENT [--via DOOR] [--project P].
 func (c *call) parse(args []string) (project string, err error) {
-	c.door = "plugin"
-	if c.env.Getenv("CLAUDE_PLUGIN_ROOT") == "" {
-		c.door = "settings"
-	}
 	for i := 0; i < len(args); i++ {
 		flag, value, joined := strings.Cut(args[i], "=")
 		if !joined && (flag == "--via" || flag == "--project") && i+1 < len(args) {
 			i++
 			value = args[i]
 		}
-		switch known := slices.IndexFunc(events(), func(e event) bool { return e.name == flag || e.clientName == flag }); {
+		named, _ := c.adapter.Hook(flag)
+		switch at := slices.IndexFunc(events(), func(e event) bool { return string(e.name) == flag || e.name == named }); {
 		case flag == "--via":
 			c.door = value
 		case flag == "--project":
 			project = value
-		case known >= 0:
-			c.event = events()[known]
+		case at >= 0:
+			c.event = events()[at]
 		}
 	}
 	if c.handle == nil {
@@ -197,9 +197,13 @@ func (c *call) parse(args []string) (project string, err error) {
 
 // enter finds the project, and reports whether this run is to handle the event.
 func (c *call) enter(project string) bool {
+	if c.door == "" && c.Plugin {
+		c.door = "plugin"
+	}
+	c.door = cmp.Or(c.door, "settings")
 	claim := readClaim(c.env, c.Session)
-	c.dir = c.env.Abs(cmp.Or(project, c.env.Getenv("CLAUDE_PROJECT_DIR"), claim.dir, c.Cwd))
-	c.Cwd = cmp.Or(c.Cwd, c.dir)
+	c.dir = c.env.Abs(cmp.Or(project, c.StartDir, claim.dir, c.Dir))
+	c.Dir = cmp.Or(c.Dir, c.dir)
 	if c.Transcript != "" {
 		c.Transcript = c.env.Abs(c.Transcript)
 	}

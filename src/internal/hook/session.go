@@ -2,7 +2,9 @@ package hook
 
 import (
 	"errors"
+	"strings"
 
+	"carryover/src/internal/agent"
 	"carryover/src/internal/config"
 	"carryover/src/internal/curate"
 	"carryover/src/internal/jobs"
@@ -10,7 +12,6 @@ import (
 	"carryover/src/internal/notes"
 	"carryover/src/internal/queue"
 	"carryover/src/internal/recall"
-	"carryover/src/internal/transcript"
 	"carryover/src/internal/words"
 	"carryover/src/internal/workspace"
 )
@@ -42,8 +43,8 @@ func (c *call) sessionStart() error {
 	}
 	// Only a resumed session still holds what it was told before.
 	window := c.context()
-	window.Emptied = c.Source != "resume"
-	block, err := recall.Pack(c.w, window, recall.PackOptions{Compacted: c.Source == "compact"})
+	window.Emptied = c.Start != agent.Resumed
+	block, err := recall.Pack(c.w, window, recall.PackOptions{Compacted: c.Start == agent.Compacted})
 	if err != nil {
 		return err
 	}
@@ -52,16 +53,15 @@ func (c *call) sessionStart() error {
 	} else if history {
 		c.say("Learning this project's earlier sessions in the background")
 	}
-	return recall.Injected(c.w, window, c.name, block, watch)
+	return recall.Injected(c.w, window, string(c.name), block, watch)
 }
 
-func idlePrompt(p *payload) bool {
-	p.Prompt = transcript.Typed(p.Prompt)
-	return words.Trivial(p.Prompt)
+func idlePrompt(p *agent.Request) bool {
+	return words.Trivial(p.Prompt + p.Pasted)
 }
 
 func (c *call) prompt() error {
-	err := c.inject(recall.ForPrompt(c.w, c.context(), c.Prompt))
+	err := c.inject(recall.ForPrompt(c.w, c.context(), strings.TrimSpace(c.Prompt+"\n"+c.Pasted)))
 	if c.w.Settings.Mode == config.Manual && c.w.MaySave() == nil {
 		if requests := curate.Typed(c.Prompt, c.Session); len(requests) > 0 {
 			c.capture(curate.TypedJob(c.w, requests), func() error { return curate.RememberAll(c.w, requests) })
@@ -71,7 +71,7 @@ func (c *call) prompt() error {
 }
 
 func (c *call) subagentStart() error {
-	if c.Agent == "" { // its window is not the session's, and cannot be told apart
+	if c.Subagent == "" { // its window is not the session's, and cannot be told apart
 		c.Session = ""
 	}
 	return c.inject(recall.ForSubagent(c.w, c.context()))
@@ -80,7 +80,7 @@ func (c *call) subagentStart() error {
 // reads reports whether this event is to learn from the transcript.
 func (c *call) reads() bool {
 	s := c.w.Settings
-	if !c.w.Learns() || !s.AutoCompress && (c.name != "stop" || !s.AutoSaveCommands && !s.AutoSaveTaskSummaries) {
+	if !c.w.Learns() || !s.AutoCompress && (c.name != agent.Stop || !s.AutoSaveCommands && !s.AutoSaveTaskSummaries) {
 		return false
 	}
 	if c.Transcript == "" {
@@ -92,7 +92,7 @@ func (c *call) reads() bool {
 func (c *call) stop() error {
 	if c.reads() {
 		c.capture(c.w.LearnJob(queue.JobLearn, c.Transcript, c.dir), func() error { return learn.FromTranscript(c.w, c.Transcript, c.dir, true) })
-		if err := jobs.AfterLearning(c.w, c.Transcript, c.dir, c.name == "pre-compact"); err != nil {
+		if err := jobs.AfterLearning(c.w, c.Transcript, c.dir, c.name == agent.BeforeCompact); err != nil {
 			c.log.Warn("work for a model could not be queued", "error", err)
 		}
 	}
@@ -101,7 +101,7 @@ func (c *call) stop() error {
 
 func (c *call) preCompact() error {
 	if c.w.Learns() && c.Session != "" {
-		if err := learn.Focus(c.w, c.Session, c.Instructions); err != nil {
+		if err := learn.Focus(c.w, c.Session, c.Focus); err != nil {
 			c.fail(workspace.AreaCapture, err)
 		}
 	}

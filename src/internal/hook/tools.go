@@ -8,63 +8,58 @@ import (
 	"slices"
 	"strings"
 
+	"carryover/src/internal/agent"
 	"carryover/src/internal/learn"
 	"carryover/src/internal/recall"
 	"carryover/src/internal/shell"
-	"carryover/src/internal/transcript"
 	"carryover/src/internal/vault"
 )
 
-func idleBeforeTool(p *payload) bool {
-	if p.Tool == "Bash" {
-		return !shell.Mentions(p.Input.Command)
+func idleBeforeTool(p *agent.Request) bool {
+	if p.Call.Asked == agent.Command {
+		return !shell.Mentions(p.Call.Command)
 	}
-	return p.Input.File() == "" || p.Tool != "Read" && !transcript.Edits(p.Tool)
+	return p.Call.File == ""
 }
 
 func (c *call) beforeTool() error {
-	if c.Tool == "Bash" {
-		return c.inject(recall.ForCommand(c.w, c.context(), c.Cwd, c.Input.Command))
+	if c.Call.Asked == agent.Command {
+		return c.inject(recall.ForCommand(c.w, c.context(), c.Dir, c.Call.Command))
 	}
-	return c.inject(recall.ForFile(c.w, c.context(), c.Cwd, c.Input.File()))
+	return c.inject(recall.ForFile(c.w, c.context(), c.Dir, c.Call.File))
 }
 
-func idleAfterTool(p *payload) bool {
-	if p.Tool == "Bash" {
-		return !shell.Mentions(p.Input.Command) && !shell.Prepares(p.Input.Command)
+func idleAfterTool(p *agent.Request) bool {
+	if p.Call.Asked == agent.Command {
+		return !shell.Mentions(p.Call.Command) && !shell.Prepares(p.Call.Command)
 	}
-	return !transcript.Edits(p.Tool) || !vault.IsMarkdown(p.Input.File())
+	return p.Call.Asked != agent.FileEdit || !vault.IsMarkdown(p.Call.File)
 }
 
 func (c *call) afterTool() error {
-	if file := c.Input.File(); c.Tool != "Bash" {
+	if file := c.Call.File; c.Call.Asked != agent.Command {
 		if !filepath.IsAbs(file) {
-			file = filepath.Join(c.Cwd, file)
+			file = filepath.Join(c.Dir, file)
 		}
 		return c.inject(recall.NoteWritten(c.w, c.context(), file))
 	}
-	r := c.Response
-	return c.ran(&transcript.Call{
-		Output:     strings.TrimSpace(r.Stdout + "\n" + r.Stderr),
-		Failed:     r.Excused != "" || r.ExitCode != 0,
-		Unfinished: r.Interrupted || r.BackgroundID != "" || c.Input.Background,
-	})
+	return c.ran()
 }
 
-func idleFailure(p *payload) bool { return p.Interrupt || p.Error == "" }
+func idleFailure(p *agent.Request) bool { return p.Call.Unfinished || p.Call.Output == "" }
 
 func (c *call) afterFailure() error {
-	if c.Tool != "Bash" {
-		return c.inject(recall.ForError(c.w, c.context(), c.Error))
+	if c.Call.Asked != agent.Command {
+		return c.inject(recall.ForError(c.w, c.context(), c.Call.Output))
 	}
-	return c.ran(&transcript.Call{Output: c.Error, Failed: true})
+	return c.ran()
 }
 
 // ran learns from a command, and if it failed, however its exit was reported,
 // offers the fix that cured that error before.
-func (c *call) ran(run *transcript.Call) (err error) {
-	run.Name, run.Input = c.Tool, c.Input
-	step := learn.Step(c.w, transcript.Event{ID: cmp.Or(c.CallID, rand.Text()), Session: c.Session, Dir: startDir(c.Input.Command, c.Cwd), Call: run})
+func (c *call) ran() (err error) {
+	run := &c.Call
+	step := learn.Step(c.w, agent.Event{Kind: agent.Command, ID: cmp.Or(c.CallID, rand.Text()), Session: c.Session, Dir: startDir(c.Call.Command, c.Dir), Call: run})
 	if c.w.Learns() && c.w.Settings.AutoSaveCommands && (len(step.Checks) > 0 || step.Prepares && learn.AwaitsCure(c.w, c.Session)) {
 		c.capture(learn.StepJob(c.w, step), func() error { return learn.LearnStep(c.w, step) })
 	}

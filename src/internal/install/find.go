@@ -7,6 +7,7 @@ import (
 
 	"github.com/tailscale/hujson"
 
+	"carryover/src/internal/agent/claude"
 	"carryover/src/internal/config"
 )
 
@@ -84,10 +85,10 @@ func (i *Installation) check(env config.Env, s Settings, commands map[string]str
 	case Local:
 		repair = "install --local --force"
 	}
-	for _, e := range events {
-		program := programOf(env, commands[e.name])
+	for _, e := range claude.HookEvents {
+		program := programOf(env, commands[e.Name])
 		if program == "" {
-			i.problem("%s has no %s hook. Run `carryover %s`.", s.Path, e.name, repair)
+			i.problem("%s has no %s hook. Run `carryover %s`.", s.Path, e.Name, repair)
 			return
 		}
 		if _, err := exec.LookPath(program); err == nil {

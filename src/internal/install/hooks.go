@@ -6,28 +6,9 @@ import (
 	"path/filepath"
 	"strings"
 
+	"carryover/src/internal/agent/claude"
 	"carryover/src/internal/config"
 )
-
-// event is an occasion on which the client calls a hook.
-type event struct {
-	name     string // the client's
-	argument string // ours, after `carryover hook`
-	matcher  string
-}
-
-// events must agree with hooks/hooks.json; a test checks that they do.
-var events = []event{
-	{"SessionStart", "session-start", ""},
-	{"UserPromptSubmit", "user-prompt-submit", ""},
-	{"PreToolUse", "pre-tool-use", "Read|Edit|MultiEdit|Write|NotebookEdit|Bash"},
-	{"PostToolUse", "post-tool-use", "Bash|Write|Edit|MultiEdit"},
-	{"PostToolUseFailure", "post-tool-use-failure", ""},
-	{"Stop", "stop", ""},
-	{"PreCompact", "pre-compact", ""},
-	{"SubagentStart", "subagent-start", ""},
-	{"SessionEnd", "session-end", ""},
-}
 
 // group is one entry in an event's list in the settings.
 type group struct {
@@ -75,13 +56,15 @@ func program(env config.Env) string {
 	return filepath.ToSlash(env.Exe)
 }
 
-func (e event) arguments(via Via) string { return " hook " + e.argument + " --via " + string(via) }
+func hookArguments(e claude.HookEvent, via Via) string {
+	return " hook " + string(e.Hook) + " --via " + string(via)
+}
 
-func (e event) command(env config.Env, via Via) string {
+func hookCommand(e claude.HookEvent, env config.Env, via Via) string {
 	if via == Project {
-		return ifInstalled + inPlace + "carryover" + e.arguments(via) + orElse
+		return ifInstalled + inPlace + "carryover" + hookArguments(e, via) + orElse
 	}
-	return inPlace + quote(program(env)) + e.arguments(via)
+	return inPlace + quote(program(env)) + hookArguments(e, via)
 }
 
 // quote and unquote are here because mvdan's unquoting package would add its
@@ -100,8 +83,8 @@ func unquote(word string) string {
 	return plain
 }
 
-func (e event) group(command string) group {
-	return group{e.matcher, []handler{{"command", command, "bash", timeoutSeconds}}}
+func hookGroup(e claude.HookEvent, command string) group {
+	return group{e.Matcher, []handler{{"command", command, "bash", timeoutSeconds}}}
 }
 
 // programOf returns the program that a hook of ours runs, or "" for anyone
@@ -110,9 +93,9 @@ func programOf(env config.Env, command string) string {
 	command = strings.TrimPrefix(withoutComment(command), ifInstalled)
 	command = strings.TrimPrefix(command, inPlace)
 	command = strings.TrimSuffix(command, orElse)
-	for _, e := range events {
+	for _, e := range claude.HookEvents {
 		for _, via := range []Via{User, Project, Local} {
-			word, ok := strings.CutSuffix(command, e.arguments(via))
+			word, ok := strings.CutSuffix(command, hookArguments(e, via))
 			path := unquote(word)
 			if ok && (path == program(env) || strings.HasPrefix(filepath.Base(path), "carryover")) {
 				return path

@@ -9,6 +9,7 @@ import (
 
 	"github.com/tailscale/hujson"
 
+	"carryover/src/internal/agent/claude"
 	"carryover/src/internal/config"
 )
 
@@ -63,8 +64,8 @@ type Change struct {
 func (s Settings) Add(env config.Env, force bool) (Change, error) {
 	return s.edit(env, func(d *document) error {
 		wanted := map[string]string{}
-		for _, e := range events {
-			wanted[e.name] = e.command(env, s.Via)
+		for _, e := range claude.HookEvents {
+			wanted[e.Name] = hookCommand(e, env, s.Via)
 		}
 		present := d.ourCommands(env)
 		switch {
@@ -110,21 +111,21 @@ func (d *document) addHooks(commands map[string]string) error {
 	if !ok {
 		return errors.New(`its "hooks" is not an object`)
 	}
-	for _, e := range events {
-		command := commands[e.name]
+	for _, e := range claude.HookEvents {
+		command := commands[e.Name]
 		if hadHooks && len(hooks.Members) == 0 {
 			command += hooksWasThere
 		}
-		hadList := member(hooks, e.name) != nil
-		list, ok := d.ensure(hooks, 1, e.name, &hujson.Array{}).(*hujson.Array)
+		hadList := member(hooks, e.Name) != nil
+		list, ok := d.ensure(hooks, 1, e.Name, &hujson.Array{}).(*hujson.Array)
 		if !ok {
-			return fmt.Errorf(`its "hooks.%s" is not a list`, e.name)
+			return fmt.Errorf(`its "hooks.%s" is not a list`, e.Name)
 		}
 		if hadList && len(list.Elements) == 0 {
 			command += listWasThere
 		}
-		if err := d.push(list, 2, e.group(command)); err != nil {
-			return fmt.Errorf("add the %s hook: %w", e.name, err)
+		if err := d.push(list, 2, hookGroup(e, command)); err != nil {
+			return fmt.Errorf("add the %s hook: %w", e.Name, err)
 		}
 	}
 	return nil

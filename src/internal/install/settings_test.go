@@ -10,6 +10,7 @@ import (
 
 	"github.com/goccy/go-json"
 
+	"carryover/src/internal/agent/claude"
 	"carryover/src/internal/config"
 )
 
@@ -125,8 +126,8 @@ func TestAddFollowsTheIndentation(t *testing.T) {
 
 func TestSettingsHooksMatchThePlugin(t *testing.T) {
 	want := map[string][]group{}
-	for _, e := range events {
-		want[e.name] = []group{e.group(`exec "${CLAUDE_PLUGIN_ROOT}/bin/carryover" hook ` + e.argument)}
+	for _, e := range claude.HookEvents {
+		want[e.Name] = []group{hookGroup(e, `exec "${CLAUDE_PLUGIN_ROOT}/bin/carryover" hook `+string(e.Hook))}
 	}
 	if got := hooksIn(t, "../../../hooks/hooks.json"); !reflect.DeepEqual(got, want) {
 		t.Errorf("hooks.json has\n%v\nand install writes\n%v", got, want)
@@ -169,7 +170,7 @@ func TestALinkStaysALink(t *testing.T) {
 	before, _ := os.Stat(target)
 	add(t, env, s)
 	after, _ := os.Stat(target)
-	if _, err := os.Readlink(s.Path); err != nil || len(hooksIn(t, target)) != len(events) || after.Mode() != before.Mode() {
+	if _, err := os.Readlink(s.Path); err != nil || len(hooksIn(t, target)) != len(claude.HookEvents) || after.Mode() != before.Mode() {
 		t.Errorf("link: %v; mode %v; target: %s", err, after.Mode(), read(t, target))
 	}
 }

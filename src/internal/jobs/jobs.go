@@ -11,9 +11,9 @@ import (
 	"carryover/src/internal/config"
 	"carryover/src/internal/curate"
 	"carryover/src/internal/datadir"
-	"carryover/src/internal/distill"
 	"carryover/src/internal/embed"
 	"carryover/src/internal/learn"
+	"carryover/src/internal/learn/rules"
 	"carryover/src/internal/logs"
 	"carryover/src/internal/notes"
 	"carryover/src/internal/queue"
@@ -70,7 +70,7 @@ func capture(w *workspace.Workspace, kind queue.Kind, job queue.Job) error {
 	case queue.JobCatchUp:
 		return catchUpAll(w)
 	case queue.JobStep:
-		var step distill.Step
+		var step rules.Step
 		if err := json.Unmarshal(job.Detail, &step); err != nil {
 			return err
 		}

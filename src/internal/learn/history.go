@@ -1,41 +1,20 @@
 package learn
 
 import (
-	"os"
-	"path/filepath"
 	"slices"
-	"strings"
 
-	"carryover/src/internal/config"
+	"carryover/src/internal/agent/known"
 	"carryover/src/internal/queue"
 	"carryover/src/internal/workspace"
 )
 
-// HistoryDir is where Claude Code keeps its transcripts.
-func HistoryDir(env config.Env) string { return filepath.Join(env.ClaudeDir(), "projects") }
-
 // historyAsked is set once a project's earlier sessions have been looked for.
 const historyAsked = "history"
 
-// History lists the client's transcripts that may be this project's. The
-// client names a folder after the path, with a dash for all but letters and digits.
+// History lists the clients' transcripts that may be this project's.
 func History(w *workspace.Workspace) (paths []string) {
-	var prefixes []string
-	for _, dir := range w.Project.Place().Dirs {
-		slug := strings.Map(func(r rune) rune {
-			if 'a' <= r|0x20 && r|0x20 <= 'z' || '0' <= r && r <= '9' {
-				return r
-			}
-			return '-'
-		}, dir)
-		prefixes = append(prefixes, slug[:min(len(slug), 200)])
-	}
-	entries, _ := os.ReadDir(HistoryDir(w.Env))
-	for _, e := range entries {
-		if slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(e.Name(), prefix) }) {
-			found, _ := JSONLFiles(filepath.Join(HistoryDir(w.Env), e.Name()))
-			paths = append(paths, found...)
-		}
+	for _, adapter := range known.All() {
+		paths = append(paths, adapter.History(w.Env, w.Project.Place().Dirs)...)
 	}
 	return paths
 }

@@ -11,12 +11,13 @@ import (
 
 	"github.com/goccy/go-json"
 
-	"carryover/src/internal/distill"
+	"carryover/src/internal/agent"
+	"carryover/src/internal/agent/known"
+	"carryover/src/internal/learn/rules"
 	"carryover/src/internal/memory"
 	"carryover/src/internal/queue"
 	"carryover/src/internal/secret"
 	"carryover/src/internal/store"
-	"carryover/src/internal/transcript"
 	"carryover/src/internal/words"
 	"carryover/src/internal/workspace"
 )
@@ -42,7 +43,7 @@ func Focus(w *workspace.Workspace, session, text string) error {
 		return err
 	}
 	return l.Write(func() error {
-		l.sessions = map[string]*distill.Session{}
+		l.sessions = map[string]*rules.Session{}
 		s, err := l.session(session)
 		if s == nil || err != nil {
 			return err
@@ -53,7 +54,7 @@ func Focus(w *workspace.Workspace, session, text string) error {
 }
 
 // StepJob is a job to store a step.
-func StepJob(w *workspace.Workspace, step distill.Step) queue.Job {
+func StepJob(w *workspace.Workspace, step rules.Step) queue.Job {
 	job := w.Job(queue.JobStep)
 	job.Key, job.Session = step.ID, step.Session
 	job.Detail, _ = json.Marshal(step)
@@ -80,7 +81,7 @@ type Learned struct {
 // lesson is one transcript on its way into a project.
 type lesson struct {
 	cursor  store.Cursor
-	reducer distill.Reducer
+	reducer *rules.Reducer
 	// asked says that the user asked for it, so the auto_ settings do not apply.
 	asked bool
 	// live says that its session is running.
@@ -91,9 +92,9 @@ type lesson struct {
 
 // batch is some steps of a transcript, and the cursor after them.
 type batch struct {
-	steps    []distill.Step
-	position transcript.Position
-	tally    transcript.Tally
+	steps    []rules.Step
+	position agent.Position
+	tally    agent.Tally
 	err      error
 }
 
@@ -111,18 +112,18 @@ func newLesson(w *workspace.Workspace, path, dir string, asked bool) (lesson, er
 	return l, err
 }
 
-func Reducer(w *workspace.Workspace, dir string) distill.Reducer {
+func Reducer(w *workspace.Workspace, dir string) *rules.Reducer {
 	checkout := w.Project.Checkout
 	if dir != "" && dir != checkout.Spelled {
 		checkout = w.Registry.CheckoutAt(w.Project, dir)
 	}
-	return distill.Reducer{Checkout: checkout, Excluded: w.ExcludedFiles(checkout.Root)}
+	return &rules.Reducer{Checkout: checkout, Excluded: w.ExcludedFiles(checkout.Root)}
 }
 
 // batches reads and reduces what is past the cursor. It does not touch the
 // store, so it can run ahead on another core.
 func (l lesson) batches(yield func(batch) bool) {
-	r, err := transcript.Open(l.cursor.Path, transcript.Position{Resume: l.cursor.Resume, End: l.cursor.Read, Mark: l.cursor.Mark})
+	r, err := known.For(l.cursor.Path).Open(l.cursor.Path, agent.Position{Resume: l.cursor.Resume, End: l.cursor.Read, Mark: l.cursor.Mark})
 	if err != nil {
 		yield(batch{err: err})
 		return
@@ -131,10 +132,13 @@ func (l lesson) batches(yield func(batch) bool) {
 	if r.Unchanged() {
 		return
 	}
-	var steps []distill.Step
-	for resume := r.Resume; ; {
+	var steps []rules.Step
+	for resume := r.Position().Resume; ; {
 		events, err := r.Next()
 		for _, e := range events {
+			if e.Aside {
+				continue
+			}
 			step := l.reducer.Reduce(e)
 			if steps = append(steps, step); step.Opens {
 				resume = step.Offset
@@ -143,7 +147,8 @@ func (l lesson) batches(yield func(batch) bool) {
 		if err == nil && len(steps) < batchSteps {
 			continue
 		}
-		b := batch{steps: steps, position: r.Position(resume), tally: r.Tally}
+		b := batch{steps: steps, position: r.Position(), tally: r.Tally()}
+		b.position.Resume = resume
 		if !errors.Is(err, io.EOF) {
 			b.err = err
 		}
@@ -154,13 +159,13 @@ func (l lesson) batches(yield func(batch) bool) {
 }
 
 // study stores a lesson's batches, each in one transaction with its cursor.
-func study(w *workspace.Workspace, l lesson, batches iter.Seq[batch], total *Learned, progress func(bytes int64)) (transcript.Tally, error) {
+func study(w *workspace.Workspace, l lesson, batches iter.Seq[batch], total *Learned, progress func(bytes int64)) (agent.Tally, error) {
 	learner, err := NewLearner(w, l.asked)
 	if err != nil {
-		return transcript.Tally{}, err
+		return agent.Tally{}, err
 	}
 	learner.revisiting = l.revisiting
-	var tally transcript.Tally
+	var tally agent.Tally
 	cursor := l.cursor
 	cursor.Partial = cursor.Partial || learner.Gates != allGates
 	for b := range batches {
@@ -192,7 +197,7 @@ func study(w *workspace.Workspace, l lesson, batches iter.Seq[batch], total *Lea
 	total.Updated += learner.updated
 	total.Skipped += tally.Damaged + tally.Overlong
 	if tally.Overlong > 0 {
-		w.Warnf("%s: skipped %s over %d MB", cursor.Path, words.Count(tally.Overlong, "line"), transcript.MaxLine>>20)
+		w.Warnf("%s: skipped %s over %d MB", cursor.Path, words.Count(tally.Overlong, "line"), agent.MaxLine>>20)
 	}
 	if tally.Damaged > 0 {
 		w.Warnf("%s: skipped %s that could not be read as JSON, the first at byte %d", cursor.Path, words.Count(tally.Damaged, "damaged line"), tally.FirstDamaged)
@@ -216,8 +221,8 @@ func FromTranscript(w *workspace.Workspace, path, dir string, live bool) error {
 }
 
 // Step reduces a tool call that a hook saw, just as the transcript's would be.
-func Step(w *workspace.Workspace, e transcript.Event) distill.Step {
-	e.Kind, e.At, e.Branch = transcript.Tool, w.Env.Now().UTC(), w.Project.Branch()
+func Step(w *workspace.Workspace, e agent.Event) rules.Step {
+	e.At, e.Branch = w.Env.Now().UTC(), w.Project.Branch()
 	return Reducer(w, "").Reduce(e)
 }
 
@@ -227,14 +232,14 @@ func AwaitsCure(w *workspace.Workspace, session string) bool {
 	if st == nil || err != nil {
 		return false
 	}
-	var s distill.Session
+	var s rules.Session
 	_, err = st.LoadSession(session, &s)
-	return err == nil && slices.ContainsFunc(s.Failing, func(f distill.Failure) bool { return !f.Prepared })
+	return err == nil && slices.ContainsFunc(s.Failing, func(f rules.Failure) bool { return !f.Prepared })
 }
 
 // LearnStep stores what one tool call showed. The same call in the transcript
 // has the same id, and is not counted again.
-func LearnStep(w *workspace.Workspace, step distill.Step) error {
+func LearnStep(w *workspace.Workspace, step rules.Step) error {
 	learner, err := NewLearner(w, false)
 	if err != nil {
 		return err

@@ -5,7 +5,7 @@ import (
 	"errors"
 	"slices"
 
-	"carryover/src/internal/distill"
+	"carryover/src/internal/learn/rules"
 	"carryover/src/internal/memory"
 	"carryover/src/internal/shell"
 	"carryover/src/internal/stale"
@@ -44,10 +44,10 @@ type Learner struct {
 	// kept some of it out when they were first read.
 	revisiting bool
 
-	turn   *distill.Turn
+	turn   *rules.Turn
 	folded int // steps of turn that the store already has
 	// sessions are those touched in this transaction; nil for a forgotten one.
-	sessions map[string]*distill.Session
+	sessions map[string]*rules.Session
 
 	added, updated int
 }
@@ -69,11 +69,11 @@ func (l *Learner) Write(fn func() error) error {
 	})
 }
 
-func (l *Learner) session(id string) (*distill.Session, error) {
+func (l *Learner) session(id string) (*rules.Session, error) {
 	if s, ok := l.sessions[id]; ok {
 		return s, nil
 	}
-	s := &distill.Session{ID: id}
+	s := &rules.Session{ID: id}
 	known, err := l.St.LoadSession(id, s)
 	if !known && err == nil {
 		var forgotten bool
@@ -86,15 +86,15 @@ func (l *Learner) session(id string) (*distill.Session, error) {
 }
 
 // fold takes one batch, inside a transaction.
-func (l *Learner) fold(steps []distill.Step) error {
-	l.sessions = map[string]*distill.Session{}
+func (l *Learner) fold(steps []rules.Step) error {
+	l.sessions = map[string]*rules.Session{}
 	for i, step := range steps {
 		opens := step.Opens || l.turn == nil
 		if opens {
 			if err := l.settle(); err != nil {
 				return err
 			}
-			l.turn = distill.NewTurn(step)
+			l.turn = rules.NewTurn(step)
 		}
 		if opens || i == 0 { // another process may have read on between batches
 			owner, folded, err := l.St.Turn(l.turn.ID)
@@ -124,7 +124,7 @@ func (l *Learner) fold(steps []distill.Step) error {
 	return nil
 }
 
-func (l *Learner) take(step distill.Step) error {
+func (l *Learner) take(step rules.Step) error {
 	// The turn's episode would bring a forgotten statement back.
 	for i, said := range step.Stated() {
 		if gone, err := l.St.WasForgotten(said.ID); err != nil {
@@ -157,7 +157,7 @@ func (l *Learner) settle() error {
 		return err
 	}
 	if l.turn.Steps <= l.folded {
-		if episode := l.turn.Episode(); l.revisiting && episode.Op == distill.Put && l.turn.Steps == l.folded {
+		if episode := l.turn.Episode(); l.revisiting && episode.Op == rules.Put && l.turn.Steps == l.folded {
 			return l.count(l.Tx.Insert(episode.Memory))
 		}
 		return nil
@@ -171,8 +171,8 @@ func (l *Learner) settle() error {
 
 // ran takes a command that a hook saw. Hooks do not see every edit, so any
 // earlier failure may have been mended by one.
-func (l *Learner) ran(step distill.Step) error {
-	l.sessions = map[string]*distill.Session{}
+func (l *Learner) ran(step rules.Step) error {
+	l.sessions = map[string]*rules.Session{}
 	s, err := l.session(step.Session)
 	if s == nil || err != nil {
 		return err
@@ -184,7 +184,7 @@ func (l *Learner) ran(step distill.Step) error {
 	return l.St.SaveSession(s.ID, s)
 }
 
-func (l *Learner) Apply(changes ...distill.Change) error {
+func (l *Learner) Apply(changes ...rules.Change) error {
 	for _, c := range changes {
 		if !l.Gates.Admit(c.Memory.Kind) {
 			continue
@@ -199,15 +199,15 @@ func (l *Learner) Apply(changes ...distill.Change) error {
 	return nil
 }
 
-func (l *Learner) change(op distill.Op, m memory.Memory) error {
+func (l *Learner) change(op rules.Op, m memory.Memory) error {
 	switch op {
-	case distill.Save:
+	case rules.Save:
 		saved, outcome, err := l.Tx.Save(m)
 		if err == nil && outcome == store.Added {
 			err = stale.Anchor(l.W, l.St, saved)
 		}
 		return l.count(outcome, err)
-	case distill.Put:
+	case rules.Put:
 		return l.count(l.Tx.Upsert(m, func(stored *memory.Memory) {
 			if stored.Source != memory.ByUser { // what the user rewrote stays
 				stored.Text, stored.Files, stored.Evidence, stored.CreatedAt, stored.Source = m.Text, m.Files, m.Evidence, m.CreatedAt, m.Source
@@ -216,7 +216,7 @@ func (l *Learner) change(op distill.Op, m memory.Memory) error {
 				stored.Status = memory.Active
 			}
 		}))
-	case distill.Retract:
+	case rules.Retract:
 		row, err := l.St.Get(m.ID)
 		if errors.Is(err, store.ErrNotFound) || row.Source == memory.ByUser {
 			return nil
@@ -224,7 +224,7 @@ func (l *Learner) change(op distill.Op, m memory.Memory) error {
 			return err
 		}
 		return l.Tx.Delete(row)
-	case distill.LapseAll:
+	case rules.LapseAll:
 		ns, err := l.St.Latest(memory.Command, recentCommands)
 		if err != nil {
 			return err
@@ -232,8 +232,8 @@ func (l *Learner) change(op distill.Op, m memory.Memory) error {
 		rows, err := l.St.Load(ns)
 		variant := shell.VariantOf(m.Text)
 		rows = slices.DeleteFunc(rows, func(r store.Row) bool { return !variant(r.Text) })
-		return errors.Join(err, l.retire(rows, m, memory.Stale), l.change(distill.Lapse, m))
-	case distill.Recover:
+		return errors.Join(err, l.retire(rows, m, memory.Stale), l.change(rules.Lapse, m))
+	case rules.Recover:
 		ns, err := l.St.Cued(store.CommandCue(m.Text), 10)
 		if err != nil {
 			return err
@@ -243,7 +243,7 @@ func (l *Learner) change(op distill.Op, m memory.Memory) error {
 		return errors.Join(err, l.retire(rows, m, memory.Stale))
 	}
 	rows, err := l.St.Alike(m)
-	if op == distill.Close {
+	if op == rules.Close {
 		return errors.Join(err, l.retire(rows, m, memory.Done))
 	}
 	return errors.Join(err, l.retire(rows, m, memory.Stale))

@@ -13,8 +13,9 @@ import (
 	"slices"
 	"strings"
 
+	"carryover/src/internal/agent"
+	"carryover/src/internal/agent/known"
 	"carryover/src/internal/project"
-	"carryover/src/internal/transcript"
 	"carryover/src/internal/workspace"
 )
 
@@ -22,7 +23,7 @@ import (
 type Transcript struct {
 	Path string
 	Size int64
-	transcript.Head
+	agent.Head
 	Project project.Project
 }
 
@@ -48,13 +49,13 @@ func Plan(w *workspace.Workspace, paths []string, here bool) (plan []Transcript,
 	}
 	origins := map[string]origin{}
 	for _, path := range paths {
-		head, failed := transcript.ReadHead(path)
+		head, failed := known.For(path).Head(path)
 		if failed != nil {
 			err = errors.Join(err, failed)
 			continue
 		}
-		from, known := origins[head.Dir]
-		if !known {
+		from, seen := origins[head.Dir]
+		if !seen {
 			o := w
 			if head.Dir != "" {
 				o = w.Other(workspace.ProjectAt(w.Env, w.Registry, head.Dir))

@@ -10,7 +10,7 @@ import (
 
 	"github.com/goccy/go-json"
 
-	"carryover/src/internal/distill"
+	"carryover/src/internal/learn/rules"
 	"carryover/src/internal/memory"
 	"carryover/src/internal/queue"
 	"carryover/src/internal/secret"
@@ -75,7 +75,7 @@ func AppendJournal(w *workspace.Workspace, job queue.Job) error {
 	}
 	// The entry is written with or without an account.
 	if st, _ := w.Store(); st != nil {
-		if summary, err := st.Get(distill.SummaryID(job.Session)); err == nil {
+		if summary, err := st.Get(rules.SummaryID(job.Session)); err == nil {
 			entry.Session, entry.Account = job.Session, memory.Headline(summary.Text)
 		}
 	}

@@ -11,6 +11,7 @@ import (
 	"testing"
 	"time"
 
+	"carryover/src/internal/agent/claude"
 	"carryover/src/internal/store/foreign/foreigntest"
 	"carryover/src/internal/textfile"
 )
@@ -123,7 +124,7 @@ func TestDatabaseIsReadWholeAndLeftAsItWas(t *testing.T) {
 
 func TestAutoMemory(t *testing.T) {
 	shop := filepath.Dir(write(t, filepath.Join(t.TempDir(), "my-shop.v2", "go.mod"), ""))
-	dir := filepath.Join(t.TempDir(), "projects", slug(shop), "memory")
+	dir := filepath.Join(t.TempDir(), "projects", claude.Slug(shop), "memory")
 	write(t, filepath.Join(dir, "MEMORY.md"), "# Memory\n\n- [Tests](tests.md) — no mocks\n\n## Build\n- Needs cgo\n```sh\n# not a heading\n```\n<private>\n## Pay\nSalaries\n")
 	write(t, filepath.Join(dir, "old.md"), "---\r\nname: old\r\ndescription: Who is on call\r\ntype: project\r\n---\r\nSee the rota.\r\n")
 	write(t, filepath.Join(dir, "tests.md"), "---\nname: tests\ndescription: No mocks\nmetadata:\n  type: feedback\n  originSessionId: s9\n  modified: 2026-02-02T10:00:00.000Z\n---\n\nUse a real database.\n")

@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"github.com/goccy/go-json"
+
+	"carryover/src/internal/agent/claude"
 )
 
 // projectOf finds the folder that one of Claude Code's project folders stands
@@ -29,15 +31,6 @@ func projectOf(history string) Project {
 		return Project{Name: strings.TrimLeft(name, "-")}
 	}
 	return Project{Name: dir[strings.LastIndexAny(dir, `/\`)+1:], Dir: dir}
-}
-
-func slug(path string) string {
-	return strings.Map(func(r rune) rune {
-		if r >= 'a' && r <= 'z' || r >= 'A' && r <= 'Z' || r >= '0' && r <= '9' {
-			return r
-		}
-		return '-'
-	}, path)
 }
 
 // sessionFolder is where the first of the folder's sessions started.
@@ -76,10 +69,10 @@ func descend(dir, name string) string {
 	entries, _ := os.ReadDir(dir) // a file or a closed folder leads nowhere
 	for _, entry := range entries {
 		path := filepath.Join(dir, entry.Name())
-		if slug(path) == name && entry.IsDir() {
+		if claude.Slug(path) == name && entry.IsDir() {
 			return path
 		}
-		if strings.HasPrefix(name, slug(path)+"-") {
+		if strings.HasPrefix(name, claude.Slug(path)+"-") {
 			if found := descend(path, name); found != "" {
 				return found
 			}

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"carryover/src/internal/distill"
+	"carryover/src/internal/learn/rules"
 	"carryover/src/internal/memory"
 	"carryover/src/internal/rank"
 )
@@ -15,7 +15,7 @@ func (r *request) afterCompaction(pack []Section) ([]Section, error) {
 	if r.w.Own.Store == nil {
 		return pack, nil
 	}
-	var s distill.Session
+	var s rules.Session
 	if _, err := r.w.Own.Store.LoadSession(r.session, &s); err != nil {
 		return pack, fmt.Errorf("load the session: %w", err)
 	}
@@ -49,7 +49,7 @@ func (r *request) replacedByOwnState(line Line) bool {
 }
 
 // stateLines tell a session what it was doing.
-func stateLines(s distill.Session) (lines []Line) {
+func stateLines(s rules.Session) (lines []Line) {
 	add := func(label, text string, limit int) {
 		if text != "" {
 			lines = append(lines, Line{Text: "- " + label + ": " + Quote(text, limit)})
@@ -58,9 +58,9 @@ func stateLines(s distill.Session) (lines []Line) {
 	add("The user asked to keep in view", s.Focus, 400)
 	add(memory.GoalLabel, s.Goal(), 300)
 	add("Last failing command", s.LastFailure(), 400)
-	add(memory.TodosLabel, distill.Listed(s.Open(), "; ", 8), 500)
+	add(memory.TodosLabel, rules.Listed(s.Open(), "; ", 8), 500)
 	slices.Reverse(s.Files)
-	add("Files in play", distill.Listed(s.Files, ", ", 10), 500)
+	add("Files in play", rules.Listed(s.Files, ", ", 10), 500)
 	if n := len(s.Latest); n > 0 && !strings.HasSuffix(s.Goal(), s.Latest[n-1].Prompt) {
 		add(memory.LastAskedLabel, s.Latest[n-1].Prompt, 250)
 	}

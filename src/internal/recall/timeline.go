@@ -5,7 +5,7 @@ import (
 	"slices"
 	"time"
 
-	"carryover/src/internal/distill"
+	"carryover/src/internal/learn/rules"
 	"carryover/src/internal/memory"
 	"carryover/src/internal/store"
 	"carryover/src/internal/workspace"
@@ -79,7 +79,7 @@ func recount(st *store.Store, s store.Sitting) (PastSession, error) {
 	summary := summaries[0]
 	past.Summary, past.Files, past.Ended = summary.Text, summary.Files, summary.LastSeen
 	past.Branch = cmp.Or(summary.Evidence.Branch, past.Branch)
-	var state distill.Session
+	var state rules.Session
 	_, err = st.LoadSession(s.Session, &state)
 	past.Commits = append(past.Commits, state.Commits...)
 	slices.Reverse(past.Commits)

@@ -1,10 +1,10 @@
 package summarize
 
 import (
-	"carryover/src/internal/distill"
+	"carryover/src/internal/agent"
+	"carryover/src/internal/agent/known"
 	"carryover/src/internal/learn"
 	"carryover/src/internal/store"
-	"carryover/src/internal/transcript"
 	"carryover/src/internal/workspace"
 )
 
@@ -24,7 +24,7 @@ func pieceTokens(w *workspace.Workspace) int {
 
 // backlog is what a model has yet to read of one transcript.
 type backlog struct {
-	passages []distill.Passage
+	passages []Passage
 	cursor   store.Digested
 }
 
@@ -35,13 +35,13 @@ func readBacklog(w *workspace.Workspace, st *store.Store, path, dir string) (b b
 			return b, err
 		}
 	}
-	r, err := transcript.Open(path, transcript.Position{Resume: b.cursor.Resume, End: b.cursor.Read, Mark: b.cursor.Mark})
+	r, err := known.For(path).Open(path, agent.Position{Resume: b.cursor.Resume, End: b.cursor.Read, Mark: b.cursor.Mark})
 	if err != nil {
 		return b, err
 	}
 	defer r.Close()
-	last := r.Resume
-	for turn, err := range learn.Reducer(w, dir).Digest(r) {
+	last := r.Position().Resume
+	for turn, err := range Digest(learn.Reducer(w, dir), r) {
 		if err != nil {
 			return b, err
 		}
@@ -52,12 +52,12 @@ func readBacklog(w *workspace.Workspace, st *store.Store, path, dir string) (b b
 		last, b.passages = turn.Offset, append(b.passages, unread...)
 		turn.Passages = nil
 	}
-	end := r.Position(last)
-	b.cursor = store.Digested{Resume: end.Resume, Read: end.End, Mark: end.Mark}
+	end := r.Position()
+	b.cursor = store.Digested{Resume: last, Read: end.End, Mark: end.Mark}
 	return b, nil
 }
 
-func unread(st *store.Store, turn *distill.DigestTurn) (passages []distill.Passage, err error) {
+func unread(st *store.Store, turn *DigestTurn) (passages []Passage, err error) {
 	if st == nil {
 		return turn.Passages, nil
 	}
@@ -76,7 +76,7 @@ func unread(st *store.Store, turn *distill.DigestTurn) (passages []distill.Passa
 
 // barred reports whether the user forgot the turn's session or anything that
 // the turn taught. It also moves a copied turn to the session that had it first.
-func barred(st *store.Store, turn *distill.DigestTurn) (bool, error) {
+func barred(st *store.Store, turn *DigestTurn) (bool, error) {
 	owner, _, err := st.Turn(turn.ID)
 	if err != nil {
 		return false, err
@@ -92,7 +92,7 @@ func barred(st *store.Store, turn *distill.DigestTurn) (bool, error) {
 	return gone, err
 }
 
-func anyBarred(st *store.Store, piece distill.Piece) (gone bool, err error) {
+func anyBarred(st *store.Store, piece Piece) (gone bool, err error) {
 	for i := 0; i < len(piece) && !gone && err == nil; i++ {
 		if i == 0 || piece[i].Turn != piece[i-1].Turn {
 			gone, err = barred(st, piece[i].Turn)
@@ -103,9 +103,9 @@ func anyBarred(st *store.Store, piece distill.Piece) (gone bool, err error) {
 
 // next takes the next piece worth a call off the backlog. Unless it is final,
 // a piece that is not full waits for more.
-func (b *backlog) next(budget int, final bool) distill.Piece {
+func (b *backlog) next(budget int, final bool) Piece {
 	for {
-		piece, full := distill.Cut(b.passages, budget)
+		piece, full := Cut(b.passages, budget)
 		if !full && (!final || !piece.Worthwhile()) {
 			return nil
 		}

@@ -5,7 +5,7 @@ import (
 	"errors"
 	"slices"
 
-	"carryover/src/internal/distill"
+	"carryover/src/internal/learn/rules"
 	"carryover/src/internal/memory"
 	"carryover/src/internal/stale"
 	"carryover/src/internal/store"
@@ -16,12 +16,12 @@ import (
 const knownPerKind = 300
 
 // question puts a piece together with what is known of its subjects.
-func (s *summarizer) question(piece distill.Piece) (distill.Question, error) {
-	q := distill.Question{Piece: piece}
+func (s *summarizer) question(piece Piece) (Question, error) {
+	q := Question{Piece: piece}
 	if gone, err := anyBarred(s.St, piece); err != nil || gone {
 		return q, cmp.Or(err, errForgotten)
 	}
-	var session distill.Session
+	var session rules.Session
 	if _, err := s.St.LoadSession(piece.Session(), &session); err != nil {
 		return q, err
 	}
@@ -29,7 +29,7 @@ func (s *summarizer) question(piece distill.Piece) (distill.Question, error) {
 		q.SoFar = session.Recap
 	}
 	var ns []int64
-	for _, kind := range distill.Retirable {
+	for _, kind := range Retirable {
 		latest, err := s.St.Latest(kind, knownPerKind)
 		if err != nil {
 			return q, err
@@ -43,7 +43,7 @@ func (s *summarizer) question(piece distill.Piece) (distill.Question, error) {
 
 // related picks the memories of which the piece has the most telling words.
 // Search would not do: it reads only the start of a query.
-func related(piece distill.Piece, rows []store.Row) []memory.Memory {
+func related(piece Piece, rows []store.Row) []memory.Memory {
 	mentioned := map[string]bool{}
 	for _, term := range words.Terms(piece.String()) {
 		mentioned[term] = !words.Everyday(term)
@@ -63,7 +63,7 @@ func related(piece distill.Piece, rows []store.Row) []memory.Memory {
 	}
 	slices.SortFunc(rows, func(a, b store.Row) int { return cmp.Or(cmp.Compare(scores[b.N], scores[a.N]), cmp.Compare(b.N, a.N)) })
 	var known []memory.Memory
-	for _, r := range rows[:min(len(rows), distill.MaxKnown)] {
+	for _, r := range rows[:min(len(rows), MaxKnown)] {
 		if scores[r.N] > 0 {
 			known = append(known, r.Memory)
 		}
@@ -72,7 +72,7 @@ func related(piece distill.Piece, rows []store.Row) []memory.Memory {
 }
 
 // keep stores findings and marks their piece as read, inside one transaction.
-func (s *summarizer) keep(piece distill.Piece, found distill.Findings) error {
+func (s *summarizer) keep(piece Piece, found Findings) error {
 	if gone, err := anyBarred(s.St, piece); err != nil || gone {
 		return cmp.Or(err, errForgotten)
 	}
@@ -92,7 +92,7 @@ func (s *summarizer) keep(piece distill.Piece, found distill.Findings) error {
 	return cmp.Or(errs...)
 }
 
-func (s *summarizer) keepItem(item distill.Finding) error {
+func (s *summarizer) keepItem(item Finding) error {
 	if !s.Gates.Admit(item.Kind) || s.W.TouchesExcluded(item.Memory) {
 		return nil
 	}
@@ -111,7 +111,7 @@ func (s *summarizer) keepItem(item distill.Finding) error {
 
 // end retires what a finding supersedes or closes. The user may have pinned or
 // rewritten it while the model was thinking, so the rule is asked again.
-func (s *summarizer) end(f distill.Finding, successor string) error {
+func (s *summarizer) end(f Finding, successor string) error {
 	for _, id := range f.Retires {
 		_, err := s.Tx.Update(id, func(m *memory.Memory) {
 			switch {
@@ -129,11 +129,11 @@ func (s *summarizer) end(f distill.Finding, successor string) error {
 	return nil
 }
 
-func (s *summarizer) recount(id string, summary distill.Finding) error {
-	var session distill.Session
+func (s *summarizer) recount(id string, summary Finding) error {
+	var session rules.Session
 	if known, err := s.St.LoadSession(id, &session); !known || err != nil {
 		return err
 	}
-	session.Recount(summary)
+	session.Recount(summary.Memory)
 	return errors.Join(s.St.SaveSession(id, &session), s.Apply(session.Summary()))
 }

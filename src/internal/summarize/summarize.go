@@ -10,7 +10,6 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"carryover/src/internal/distill"
 	"carryover/src/internal/learn"
 	"carryover/src/internal/model"
 	"carryover/src/internal/store/calls"
@@ -51,7 +50,7 @@ func (s *summarizer) summarize(ctx context.Context, path, dir string, final bool
 	if err == nil {
 		err = b.save(s.St, path, final) // now, so that a failure does not make every Stop ask again
 	}
-	var tooLong []distill.Passage // these stay behind the cursor, for a larger context
+	var tooLong []Passage // these stay behind the cursor, for a larger context
 	for useless := 0; err == nil; {
 		piece := b.next(pieceTokens(s.W), final)
 		if piece == nil {
@@ -82,7 +81,7 @@ func (s *summarizer) summarize(ctx context.Context, path, dir string, final bool
 var errForgotten = errors.New("part of the piece has been forgotten since it was read")
 
 // read makes one call and stores what passes the check.
-func (s *summarizer) read(ctx context.Context, piece distill.Piece) error {
+func (s *summarizer) read(ctx context.Context, piece Piece) error {
 	if s.provider == nil {
 		provider, err := model.Choose(ctx, s.W.Env, s.W.Settings)
 		if err != nil {
@@ -94,7 +93,7 @@ func (s *summarizer) read(ctx context.Context, piece distill.Piece) error {
 	if err != nil {
 		return err
 	}
-	var found distill.Findings
+	var found Findings
 	var outcome calls.Outcome
 	unaccounted := metered(s.W, s.W.Project.ID, s.provider.Name(), func() calls.Outcome {
 		s.total.Calls++
@@ -118,8 +117,8 @@ func (s *summarizer) read(ctx context.Context, piece distill.Piece) error {
 	return err
 }
 
-func (s *summarizer) ask(ctx context.Context, q distill.Question) (found distill.Findings, outcome calls.Outcome, err error) {
-	reply, err := s.provider.Ask(ctx, model.Request{System: distill.Instructions, Prompt: q.Prompt(), Schema: distill.AnswerSchema})
+func (s *summarizer) ask(ctx context.Context, q Question) (found Findings, outcome calls.Outcome, err error) {
+	reply, err := s.provider.Ask(ctx, model.Request{System: Instructions, Prompt: q.Prompt(), Schema: AnswerSchema})
 	if err == nil {
 		if found, err = q.Check(reply.JSON); err != nil {
 			err = model.BadAnswer(err.Error())

@@ -8,7 +8,6 @@ import (
 	"slices"
 	"time"
 
-	"carryover/src/internal/distill"
 	"carryover/src/internal/learn"
 	"carryover/src/internal/model"
 	"carryover/src/internal/store/calls"
@@ -49,7 +48,7 @@ func EstimateCalls(w *workspace.Workspace, plan []learn.Transcript) (e Estimate,
 		for i := 0; i < len(plan) && err == nil; i++ {
 			var b backlog
 			b, err = readBacklog(o, st, plan[i].Path, plan[i].Dir)
-			b.passages = slices.DeleteFunc(b.passages, func(p distill.Passage) bool { return counted[p.Key()] })
+			b.passages = slices.DeleteFunc(b.passages, func(p Passage) bool { return counted[p.Key()] })
 			for piece := b.next(pieceTokens(o), true); piece != nil; piece = b.next(pieceTokens(o), true) {
 				e.Calls, e.Bytes = e.Calls+1, e.Bytes+len(piece.String())
 				for _, p := range piece {

@@ -1,9 +1,9 @@
 package web
 
 import (
+	"carryover/src/internal/agent/claude"
 	"carryover/src/internal/config"
 	"carryover/src/internal/recall"
-	"carryover/src/internal/transcript"
 	"carryover/src/internal/words"
 )
 
@@ -46,7 +46,7 @@ func tryPrompt(c *call) (preview, error) {
 	if err := c.body(&asked); err != nil {
 		return preview{}, err
 	}
-	prompt := transcript.Typed(asked.Prompt)
+	prompt, _ := claude.Typed(asked.Prompt)
 	if words.Trivial(prompt) {
 		p := c.preview(recall.Fit(recall.NoteFrame, nil, c.Settings.Context.PromptChars))
 		p.Trivial = true

@@ -1,4 +1,4 @@
-package distill
+package rules
 
 import (
 	"strings"

@@ -1,9 +1,10 @@
-// Package distill turns a session's events into memories. It keeps to signals
+// Package rules turns a session's events into memories. It keeps to signals
 // that are dependable without a model, and would rather miss a memory than
 // store junk.
-package distill
+package rules
 
 import (
+	"cmp"
 	"hash/crc32"
 	"path"
 	"path/filepath"
@@ -11,17 +12,17 @@ import (
 	"strings"
 	"time"
 
+	"carryover/src/internal/agent"
 	"carryover/src/internal/memory"
 	"carryover/src/internal/project"
 	"carryover/src/internal/secret"
 	"carryover/src/internal/shell"
-	"carryover/src/internal/transcript"
 	"carryover/src/internal/words"
 )
 
 // Step is an event cut down to what the rules need. It is small and redacted.
 type Step struct {
-	Kind    transcript.Kind
+	Kind    agent.Kind
 	ID      string
 	At      time.Time
 	Session string
@@ -69,19 +70,25 @@ type Reducer struct {
 
 // Reduce makes an event's step. It keeps no state, so sessions can be reduced
 // in parallel.
-func (r Reducer) Reduce(e transcript.Event) Step {
+func (r Reducer) Reduce(e agent.Event) Step {
 	s := Step{Kind: e.Kind, ID: e.ID, At: e.At, Session: e.Session, Branch: e.Branch, Offset: e.Offset}
 	switch e.Kind {
-	case transcript.Prompt:
-		s.prompt(e.Text)
+	case agent.Prompt:
+		s.prompt(cmp.Or(e.Text, e.Pasted))
 		s.Withheld = s.Withheld || r.names(e.Text)
-	case transcript.Reply:
+	case agent.Reply:
 		s.Text = conclusion(e.Text)
-	case transcript.Recap:
-		s.Text = safe(e.Text, memory.MaxOutcome)
-	case transcript.Compaction:
-		s.Text = safe(stateOfWork(e.Text), memory.MaxOutcome)
-	case transcript.Tool:
+	case agent.Recap:
+		s.Text = Safe(e.Text, memory.MaxOutcome)
+	case agent.Compaction:
+		s.Text = Safe(e.Text, memory.MaxOutcome)
+	case agent.Plan:
+		if e.Call == nil {
+			s.Kind = agent.Prompt
+			s.prompt(planLead + "\n" + e.Text)
+			s.Withheld = s.Withheld || r.names(e.Text)
+		}
+	default:
 		r.tool(&s, e)
 	}
 	if r.names(s.Text) {
@@ -129,9 +136,9 @@ func (s *Step) rewrite(change func(string) string) {
 	}
 }
 
-func (r Reducer) tool(s *Step, e transcript.Event) {
+func (r Reducer) tool(s *Step, e agent.Event) {
 	call := e.Call
-	if file := call.Input.File(); file != "" {
+	if file := call.File; file != "" {
 		rel, inside := r.Checkout.Rel(e.Dir, file)
 		s.Withheld = r.Excluded != nil && (r.Excluded(file) && !inside || inside && r.Excluded(rel))
 		if inside {
@@ -139,37 +146,32 @@ func (r Reducer) tool(s *Step, e transcript.Event) {
 		}
 	}
 	switch {
-	case call.Rejected:
-		s.Text = safe(call.Feedback, memory.MaxQuote)
+	case e.Kind == agent.Rejection:
+		s.Text = Safe(e.Text, memory.MaxQuote)
 		s.Said = rejection(call, s.File, s.Text)
 		s.File = ""
-	case call.Ours():
+	case call.Ours:
 		s.Ours = true
-	case call.Name == "Bash":
+	case e.Kind == agent.Command:
 		r.bash(s, e)
 	case call.Failed:
 		s.File = ""
-	case transcript.Edits(call.Name):
+	case e.Kind == agent.FileEdit:
 		s.Alters = true
-	case call.Name == "AskUserQuestion":
+	case e.Kind == agent.Question:
 		s.Said = answers(call.Answers)
-	case call.Name == "TodoWrite":
-		s.AllTasks = true
-		for _, todo := range call.Input.Todos {
-			text := safe(todo.Content, maxLine)
-			s.Tasks = append(s.Tasks, Task{Key: memory.NewID(text), Text: text, Done: todo.Status == "completed"})
+	case e.Kind == agent.Todos:
+		s.AllTasks = call.AllTodos
+		for _, todo := range call.Todos {
+			text := Safe(todo.Text, MaxLine)
+			s.Tasks = append(s.Tasks, Task{Key: cmp.Or(todo.Key, memory.NewID(text)), Text: text, Done: todo.Done})
 		}
-	case call.Name == "TaskCreate":
-		s.Tasks = []Task{{Key: call.TaskID, Text: safe(call.Input.Subject, maxLine)}}
-	case call.Name == "TaskUpdate" && call.Input.Status != "":
-		done := call.Input.Status == "completed" || call.Input.Status == "deleted"
-		s.Tasks = []Task{{Key: call.Input.TaskID, Done: done}}
 	}
 }
 
-func (r Reducer) bash(s *Step, e transcript.Event) {
+func (r Reducer) bash(s *Step, e agent.Event) {
 	call := e.Call
-	run := shell.Run{Line: call.Input.Command, Output: call.Output, Failed: call.Failed, Unfinished: call.Unfinished, Gone: r.Checkout.Lacks}
+	run := shell.Run{Line: call.Command, Output: call.Output, Failed: call.Failed, Unfinished: call.Unfinished || call.Cut && !call.Failed, Gone: r.Checkout.Lacks}
 	run.Dir, run.Root = r.Folders(e.Dir)
 	s.Alters = !shell.ReadOnly(run.Line)
 	s.Prepares = s.Alters && shell.Prepares(run.Line)
@@ -177,7 +179,7 @@ func (r Reducer) bash(s *Step, e transcript.Event) {
 		return
 	}
 	if commit, ok := shell.Committed(run); ok {
-		commit.Subject, commit.Body = safe(commit.Subject, maxLine), safe(withoutTrailers(commit.Body), memory.MaxPrompt)
+		commit.Subject, commit.Body = Safe(commit.Subject, MaxLine), Safe(withoutTrailers(commit.Body), memory.MaxPrompt)
 		s.Commit = commit
 	}
 	s.Checks = slices.DeleteFunc(shell.Judge(run), func(c shell.Check) bool { return c.Verdict == shell.Unproved || r.names(c.Text) })
@@ -208,9 +210,9 @@ func (r Reducer) other(run shell.Run) OtherCommand {
 	program, rest, _ := strings.Cut(run.Line, " ")
 	subcommand, _, _ := strings.Cut(rest, " ")
 	c := OtherCommand{Key: crc32.ChecksumIEEE([]byte(program + " " + subcommand))}
-	if run.Failed && len(run.Line) <= maxLine && secret.Redact(run.Line) == run.Line {
+	if run.Failed && len(run.Line) <= MaxLine && secret.Redact(run.Line) == run.Line {
 		_, telling := shell.Signature(run.Output)
-		c.Failure = strings.TrimSpace("`" + line(run.Line, maxLine) + "` " + r.quote(telling))
+		c.Failure = strings.TrimSpace("`" + Line(run.Line, MaxLine) + "` " + r.quote(telling))
 	}
 	return c
 }
@@ -220,7 +222,7 @@ func (r Reducer) quote(output string) string {
 	if r.names(output) {
 		return ""
 	}
-	return safe(output, maxLine)
+	return Safe(output, MaxLine)
 }
 
 // Folders gives a command's folder and the checkout's root in one spelling.

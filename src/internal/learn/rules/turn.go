@@ -1,13 +1,13 @@
-package distill
+package rules
 
 import (
 	"slices"
 	"strings"
 	"time"
 
+	"carryover/src/internal/agent"
 	"carryover/src/internal/memory"
 	"carryover/src/internal/secret"
-	"carryover/src/internal/transcript"
 )
 
 const (
@@ -58,15 +58,16 @@ func (t *Turn) Take(s Step) Step {
 		s.rewrite(t.Blank)
 	}
 	switch s.Kind {
-	case transcript.Prompt:
+	case agent.Prompt:
 		t.idle = !s.Opens
-	case transcript.Reply:
+	case agent.Reply:
 		if t.withheld || t.echoing || t.idle && len(s.Text) < pleasantry && !strings.HasSuffix(t.outcome, "?") || t.opener.OnlySaid && !t.worked {
 			s.Text = ""
 		} else if s.Text != "" {
 			t.outcome = s.Text
 		}
-	case transcript.Tool:
+	case agent.Recap, agent.Compaction:
+	default:
 		t.idle = false
 		t.worked = t.worked || s.File != "" || len(s.Checks) > 0
 		t.echoing = s.Ours || t.echoing && !s.Alters && len(s.Checks) == 0
@@ -81,6 +82,9 @@ func (t *Turn) Take(s Step) Step {
 	}
 	return s
 }
+
+// Withheld reports whether none of the turn's words may be kept.
+func (t *Turn) Withheld() bool { return t.withheld }
 
 // Forget keeps a statement's words out of what the turn stores from here on.
 func (t *Turn) Forget(said Statement) { t.forgotten = append(t.forgotten, said.Quote, said.Text) }
@@ -97,7 +101,7 @@ func (t *Turn) real() bool {
 
 // Episode is the turn's own memory, or its retraction if it has none.
 func (t *Turn) Episode() Change {
-	m := t.opener.memory(memory.Episode, 0, t.Blank(t.opener.Text), "")
+	m := t.opener.Memory(memory.Episode, 0, t.Blank(t.opener.Text), "")
 	if !t.real() {
 		return Change{Retract, m}
 	}

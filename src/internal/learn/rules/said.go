@@ -1,4 +1,4 @@
-package distill
+package rules
 
 import (
 	"cmp"
@@ -7,8 +7,8 @@ import (
 	"strings"
 	"unicode"
 
+	"carryover/src/internal/agent"
 	"carryover/src/internal/memory"
-	"carryover/src/internal/transcript"
 	"carryover/src/internal/words"
 )
 
@@ -63,7 +63,7 @@ func Statements(prompt string) (said []Statement, only bool) {
 }
 
 func statementsIn(row string, short bool) (said []Statement, whole, opensList bool) {
-	parts := sentences(row)
+	parts := Sentences(row)
 	for i := 0; i < len(parts); i++ {
 		sentence, bare := parts[i], withoutLead(parts[i])
 		rest, explicit, asked := askedToRemember(bare)
@@ -90,7 +90,7 @@ func statementsIn(row string, short bool) (said []Statement, whole, opensList bo
 }
 
 func statement(kind memory.Kind, source memory.Source, text, quote string) Statement {
-	return Statement{Kind: kind, Source: source, Text: line(text, memory.MaxOutcome), Quote: line(quote, memory.MaxQuote), Files: NamedFiles(text)}
+	return Statement{Kind: kind, Source: source, Text: Line(text, memory.MaxOutcome), Quote: Line(quote, memory.MaxQuote), Files: NamedFiles(text)}
 }
 
 // NamedFiles lists the first few of a project's files that a statement names.
@@ -186,17 +186,17 @@ func hasAny(text string, phrases ...string) bool {
 
 // rejection keeps what the user said in turning a call down, with what it was.
 // A question settles nothing, and "do that first" is only about this moment.
-func rejection(call *transcript.Call, file, feedback string) []Statement {
+func rejection(call *agent.Call, file, feedback string) []Statement {
 	lower := strings.ToLower(feedback)
 	if len(strings.Fields(feedback)) < 2 || words.Trivial(feedback) || strings.HasSuffix(feedback, "…") || strings.Contains(feedback, "?") ||
 		opensWith(withoutLead(lower), "can ", "could ", "why ", "what ", "how ", "is ", "are ", "did ", "do we ", "wait", "hold on", "i ") || hasAny(lower, "first", "can we", "can you", "could you") {
 		return nil
 	}
-	what := "a " + call.Name + " call"
+	what := "a " + call.Tool + " call"
 	switch {
-	case call.Name == "Bash":
-		what = "`" + cmp.Or(safe(call.Input.Command, 80), "a command") + "`"
-	case call.Name == "ExitPlanMode":
+	case call.Asked == agent.Command:
+		what = "`" + cmp.Or(Safe(call.Command, 80), "a command") + "`"
+	case call.Asked == agent.Plan:
 		what = "a plan"
 	case file != "":
 		what = "a change to " + file
@@ -211,10 +211,10 @@ func rejection(call *transcript.Call, file, feedback string) []Statement {
 	return []Statement{s}
 }
 
-func answers(given []transcript.Answer) []Statement {
+func answers(given []agent.Answer) []Statement {
 	var said []Statement
 	for _, a := range given {
-		question, choice := safe(a.Question, maxLine), strings.TrimSuffix(safe(a.Choice, memory.MaxQuote), " (Recommended)")
+		question, choice := Safe(a.Question, MaxLine), strings.TrimSuffix(Safe(a.Choice, memory.MaxQuote), " (Recommended)")
 		if question != "" && choice != "" && !strings.HasSuffix(choice, "?") {
 			said = append(said, Statement{Kind: memory.Decision, Source: memory.ByRule, Text: question + " → " + choice, Quote: choice})
 		}

@@ -1,4 +1,4 @@
-package transcript
+package claude
 
 import (
 	"bytes"
@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"slices"
 	"testing"
+
+	"carryover/src/internal/agent"
 )
 
 // FuzzReader holds the reader to its promises on any bytes: it never fails, it
@@ -31,26 +33,26 @@ func FuzzReader(f *testing.F) {
 		if err := os.WriteFile(path, content, 0o600); err != nil {
 			t.Fatal(err)
 		}
-		all, end := readFrom(t, path, Position{})
+		all, end := readFrom(t, path, agent.Position{})
 		if end.End < int64(bytes.LastIndexByte(content, '\n')+1) || end.End > int64(len(content)) {
 			t.Fatalf("it stopped at %d of %d bytes", end.End, len(content))
 		}
 		for i, e := range all {
-			if e.Kind != Prompt {
+			if e.Kind != agent.Prompt {
 				continue
 			}
 			end.Resume = e.Offset
 			rest, _ := readFrom(t, path, end)
-			if !slices.EqualFunc(rest, all[i:], func(a, b Event) bool { return a.Kind == b.Kind && a.Text == b.Text && a.Offset == b.Offset }) {
+			if !slices.EqualFunc(rest, all[i:], func(a, b agent.Event) bool { return a.Kind == b.Kind && a.Text == b.Text && a.Offset == b.Offset }) {
 				t.Fatalf("from byte %d it reads %+v, and from the top %+v", e.Offset, rest, all[i:])
 			}
 		}
 	})
 }
 
-func readFrom(t *testing.T, path string, from Position) (all []Event, end Position) {
+func readFrom(t *testing.T, path string, from agent.Position) (all []agent.Event, end agent.Position) {
 	t.Helper()
-	r, err := Open(path, from)
+	r, err := Code{}.Open(path, from)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -58,10 +60,14 @@ func readFrom(t *testing.T, path string, from Position) (all []Event, end Positi
 	for {
 		events, err := r.Next()
 		if errors.Is(err, io.EOF) {
-			return all, r.Position(0)
+			return all, r.Position()
 		} else if err != nil {
 			t.Fatal(err)
 		}
-		all = append(all, events...)
+		for _, e := range events {
+			if !e.Aside {
+				all = append(all, e)
+			}
+		}
 	}
 }

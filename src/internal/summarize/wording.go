@@ -1,4 +1,4 @@
-package distill
+package summarize
 
 import (
 	"slices"
@@ -6,6 +6,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"carryover/src/internal/learn/rules"
 	"carryover/src/internal/words"
 )
 
@@ -36,7 +37,7 @@ func (w wording) share(text string) float64 {
 
 // bearsOut lets a text be reworded, but not bring in a name, number, path or address.
 func (w wording) bearsOut(text string) bool {
-	for _, sentence := range sentences(text) {
+	for _, sentence := range rules.Sentences(text) {
 		for i, word := range strings.Fields(sentence) {
 			word = strings.TrimFunc(word, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
 			first, _ := utf8.DecodeRuneInString(word)
@@ -86,7 +87,7 @@ type stance struct{ stated, turnedDown bool }
 
 func stances(text string) map[string]stance {
 	all := map[string]stance{}
-	for _, sentence := range sentences(text) {
+	for _, sentence := range rules.Sentences(text) {
 		for clause := range strings.FieldsFuncSeq(sentence, func(r rune) bool { return strings.ContainsRune(",;:()—→，。；", r) }) {
 			var down bool
 			var until []string

@@ -1,4 +1,4 @@
-package distill
+package rules
 
 import (
 	"slices"
@@ -79,7 +79,7 @@ func fix(step Step, failed Failure, passed shell.Check) memory.Memory {
 	if failed.Error != "" {
 		text += " (" + memory.Clip(failed.Error, 120) + ")"
 	}
-	m := step.memory(memory.Fix, 0, text+"; `"+passed.Text+"` works.", passed.Proof)
+	m := step.Memory(memory.Fix, 0, text+"; `"+passed.Text+"` works.", passed.Proof)
 	m.ID = memory.NewID(m.ID, failed.Check.Text)
 	m.Cues = memory.Cues{Command: failed.Check.Text, Error: failed.Signature}
 	return m

@@ -1,4 +1,4 @@
-package distill
+package rules
 
 import (
 	"slices"
@@ -8,18 +8,18 @@ import (
 	"carryover/src/internal/secret"
 )
 
-// maxLine bounds a short thing, such as a todo or a commit's subject.
-const maxLine = 200
+// MaxLine bounds a short thing, such as a todo or a commit's subject.
+const MaxLine = 200
 
-// safe redacts before it clips: half a secret would no longer be recognised.
-func safe(text string, limit int) string {
+// Safe redacts before it clips: half a secret would no longer be recognised.
+func Safe(text string, limit int) string {
 	if secret.IsDump(text) {
 		return ""
 	}
-	return line(secret.Redact(text), limit)
+	return Line(secret.Redact(text), limit)
 }
 
-func line(text string, limit int) string {
+func Line(text string, limit int) string {
 	fields := strings.Fields(memory.Printable(memory.Clip(text, 8*limit)))
 	return memory.Clip(strings.Join(slices.DeleteFunc(fields, ruling), " "), limit)
 }
@@ -37,7 +37,7 @@ func request(prompt string) string {
 	if plan, ok := strings.CutPrefix(prompt, planLead); ok {
 		prompt = "Implement the plan: " + strings.TrimPrefix(strings.TrimPrefix(prose(plan), "Plan: "), "Plan ")
 	}
-	return line(prompt, memory.MaxPrompt)
+	return Line(prompt, memory.MaxPrompt)
 }
 
 // conclusion is a reply's prose on one line, or "" if the reply only announces
@@ -46,7 +46,7 @@ func conclusion(reply string) string {
 	if len(reply) < 400 && announces(reply) || secret.IsDump(reply) {
 		return ""
 	}
-	return line(withoutCheer(prose(secret.Redact(reply))), memory.MaxOutcome)
+	return Line(withoutCheer(prose(secret.Redact(reply))), memory.MaxOutcome)
 }
 
 // withoutCheer drops the exclamations and announcements with which replies open.
@@ -92,7 +92,7 @@ func announces(reply string) bool {
 	if strings.HasSuffix(reply, ":") {
 		return true
 	}
-	parts := sentences(strings.ToLower(reply))
+	parts := Sentences(strings.ToLower(reply))
 	last := parts[len(parts)-1]
 	for _, lead := range []string{"now, ", "now ", "first, ", "next, "} {
 		last = strings.TrimPrefix(last, lead)
@@ -100,9 +100,9 @@ func announces(reply string) bool {
 	return !strings.HasPrefix(last, "let me know") && opensWith(last, "let me ", "let's ", "i'll ", "i will ", "i need to ", "i'm going to ")
 }
 
-// sentences splits at line ends, and after a full stop that a space follows.
+// Sentences splits at line ends, and after a full stop that a space follows.
 // It returns at least one element.
-func sentences(text string) []string {
+func Sentences(text string) []string {
 	var parts []string
 	start := 0
 	for i := 0; i < len(text); i++ {
@@ -125,27 +125,6 @@ func abbreviated(text string) bool {
 
 func opensWith(text string, openings ...string) bool {
 	return slices.ContainsFunc(openings, func(opening string) bool { return strings.HasPrefix(text, opening) })
-}
-
-// stateOfWork takes from a compaction summary the section on the work in hand.
-// The rest retells turns that are learned anyway.
-func stateOfWork(summary string) string {
-	for _, heading := range []string{"Current Work", "Primary Request and Intent"} {
-		at := strings.LastIndex(summary, heading)
-		if at < 0 {
-			continue
-		}
-		var section strings.Builder
-		for row := range strings.Lines(strings.TrimLeft(summary[at+len(heading):], ":* ")) {
-			if number, _, _ := strings.Cut(row, ". "); len(number) == 1 && section.Len() > 0 || strings.HasPrefix(row, "#") {
-				break
-			}
-			section.WriteString(row)
-		}
-		return strings.ReplaceAll(section.String(), "**", "")
-	}
-	_, rest, _ := strings.Cut(summary, "\n")
-	return strings.TrimPrefix(strings.TrimSpace(rest), "Summary:")
 }
 
 func withoutTrailers(body string) string {

@@ -1,4 +1,4 @@
-package distill
+package rules
 
 import (
 	"fmt"
@@ -7,6 +7,9 @@ import (
 
 	"carryover/src/internal/memory"
 )
+
+// MaxRecap bounds the account of a session in its summary.
+const MaxRecap = 450
 
 // SummaryID names a session's one summary.
 func SummaryID(session string) string { return memory.NewID("summary", session) }
@@ -34,10 +37,10 @@ func (s *Session) Summary() Change {
 		if s.RecapQuote != "" {
 			m.Source, m.Evidence.Quote = memory.ByModel, s.RecapQuote
 		}
-		add(memory.RecapLabel, memory.Clip(s.Recap, 450))
+		add(memory.RecapLabel, memory.Clip(s.Recap, MaxRecap))
 	}
 	if !strings.HasSuffix(s.Goal(), last.Prompt) {
-		add(memory.LastAskedLabel, memory.Clip(last.Prompt, maxLine))
+		add(memory.LastAskedLabel, memory.Clip(last.Prompt, MaxLine))
 	}
 	add(memory.OutcomeLabel, last.Outcome)
 	add(memory.FilesLabel, Listed(m.Files, ", ", 6))
@@ -48,7 +51,7 @@ func (s *Session) Summary() Change {
 	add(memory.VerifiedLabel, Listed(newestFirst(s.Verified), "; ", 4))
 	add(memory.TodosLabel, Listed(s.Open(), "; ", 6))
 	if s.RecapAt.Before(last.At) {
-		add(memory.MidwayLabel, memory.Clip(s.Recap, 450))
+		add(memory.MidwayLabel, memory.Clip(s.Recap, MaxRecap))
 	}
 	m.Text = strings.Join(lines, "\n")
 	return Change{Put, m}

@@ -1,4 +1,4 @@
-package distill
+package summarize
 
 import (
 	"errors"
@@ -9,6 +9,7 @@ import (
 
 	"github.com/goccy/go-json"
 
+	"carryover/src/internal/learn/rules"
 	"carryover/src/internal/memory"
 )
 
@@ -21,7 +22,7 @@ func questionAbout(known ...memory.Memory) Question {
 		{Voice: ChoiceVoice, Text: "Which store? → Always use Redis here"},
 		{Voice: UserVoice, Text: "以后不要修改数据库迁移文件"},
 	} {
-		p.Turn, p.step = turn, Step{ID: string(rune('a' + i)), At: time.Unix(1000, 0)}
+		p.Turn, p.step = turn, rules.Step{ID: string(rune('a' + i)), At: time.Unix(1000, 0)}
 		q.Piece = append(q.Piece, p)
 	}
 	return q

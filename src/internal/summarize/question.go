@@ -1,10 +1,11 @@
-package distill
+package summarize
 
 import (
 	"fmt"
 	"strconv"
 	"strings"
 
+	"carryover/src/internal/learn/rules"
 	"carryover/src/internal/memory"
 )
 
@@ -58,12 +59,12 @@ func (q Question) Prompt() string {
 	if len(q.Known) > 0 {
 		text.WriteString("Known memories:\n")
 		for i, m := range q.Known {
-			fmt.Fprintf(&text, "%s (%s) %s\n", label(i), m.Kind, safe(m.Text, maxLine))
+			fmt.Fprintf(&text, "%s (%s) %s\n", label(i), m.Kind, rules.Safe(m.Text, rules.MaxLine))
 		}
 		text.WriteString("\n")
 	}
 	if q.SoFar != "" {
-		text.WriteString("Summary so far: " + safe(q.SoFar, maxAccount) + "\n\n")
+		text.WriteString("Summary so far: " + rules.Safe(q.SoFar, rules.MaxRecap) + "\n\n")
 	}
 	return text.String() + "Digest:\n" + q.Piece.String()
 }

@@ -1,16 +1,15 @@
-package distill
+package summarize
 
 import (
-	"errors"
-	"io"
 	"iter"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
+	"carryover/src/internal/agent"
+	"carryover/src/internal/learn/rules"
 	"carryover/src/internal/memory"
 	"carryover/src/internal/shell"
-	"carryover/src/internal/transcript"
 )
 
 // maxTyped is how much of a prompt a model reads. What goes beyond is pasted.
@@ -35,7 +34,7 @@ type Passage struct {
 	// Turn is the turn that it belongs to.
 	Turn *DigestTurn
 
-	step Step
+	step rules.Step
 }
 
 // Key names the passage in every file that holds a copy of its session.
@@ -50,32 +49,30 @@ type DigestTurn struct {
 	Sources  []string
 	Passages []Passage
 
-	turn    *Turn
+	turn    *rules.Turn
 	failing bool
 }
 
 // Digest yields a transcript's turns. One that is withheld has no passages.
-func (r Reducer) Digest(events *transcript.Reader) iter.Seq2[*DigestTurn, error] {
+func Digest(reducer *rules.Reducer, transcript agent.Transcript) iter.Seq2[*DigestTurn, error] {
 	return func(yield func(*DigestTurn, error) bool) {
 		var current *DigestTurn
-		for {
-			batch, err := events.Next()
-			if errors.Is(err, io.EOF) {
-				break
-			} else if err != nil {
+		for e, err := range agent.Events(transcript) {
+			if err != nil {
 				yield(nil, err)
 				return
 			}
-			for _, e := range batch {
-				step := r.Reduce(e)
-				if step.Opens || current == nil {
-					if current != nil && !yield(current, nil) {
-						return
-					}
-					current = &DigestTurn{ID: step.ID, Session: step.Session, Offset: step.Offset, turn: NewTurn(step)}
-				}
-				current.take(current.turn.Take(step), e)
+			if e.Aside {
+				continue
 			}
+			step := reducer.Reduce(e)
+			if step.Opens || current == nil {
+				if current != nil && !yield(current, nil) {
+					return
+				}
+				current = &DigestTurn{ID: step.ID, Session: step.Session, Offset: step.Offset, turn: rules.NewTurn(step)}
+			}
+			current.take(current.turn.Take(step), e)
 		}
 		if current != nil {
 			yield(current, nil)
@@ -84,29 +81,29 @@ func (r Reducer) Digest(events *transcript.Reader) iter.Seq2[*DigestTurn, error]
 }
 
 // take leaves out what the rules leave out, and recaps, which only retell.
-func (t *DigestTurn) take(s Step, e transcript.Event) {
-	if t.turn.withheld {
+func (t *DigestTurn) take(s rules.Step, e agent.Event) {
+	if t.turn.Withheld() {
 		t.Passages = nil
 		return
 	}
 	add := func(voice Voice, text string) {
 		repeated := voice == ToolVoice && slices.ContainsFunc(t.Passages[max(0, len(t.Passages)-40):], func(p Passage) bool { return p.Text == text })
 		if text != "" && !repeated {
-			origin := Step{ID: s.ID, At: s.At, Branch: s.Branch}
+			origin := rules.Step{ID: s.ID, At: s.At, Branch: s.Branch}
 			t.Passages = append(t.Passages, Passage{Voice: voice, Text: memory.OneLine(text), Turn: t, step: origin})
 		}
 	}
-	if s.Kind == transcript.Prompt || s.Text != "" || len(s.Said)+len(s.Checks) > 0 || s.Commit.Subject != "" {
+	if s.Kind == agent.Prompt || s.Text != "" || len(s.Said)+len(s.Checks) > 0 || s.Commit.Subject != "" {
 		t.Sources = append(t.Sources, s.ID)
 	}
 	switch {
-	case s.Kind == transcript.Prompt:
-		add(UserVoice, t.turn.Blank(safe(e.Text, maxTyped)))
-	case s.Kind == transcript.Reply:
+	case s.Kind == agent.Prompt:
+		add(UserVoice, t.turn.Blank(rules.Safe(e.Text, maxTyped)))
+	case s.Kind == agent.Reply:
 		add(ClaudeVoice, s.Text)
-	case s.Kind != transcript.Tool:
-	case e.Call.Rejected:
-		add(ToolVoice, "the user turned down a call of "+line(e.Call.Name, 40))
+	case e.Call == nil:
+	case s.Kind == agent.Rejection:
+		add(ToolVoice, "the user turned down a call of "+rules.Line(e.Call.Tool, 40))
 		add(UserVoice, s.Text)
 	case len(s.Said) > 0:
 		var choices []string
@@ -120,10 +117,10 @@ func (t *DigestTurn) take(s Step, e transcript.Event) {
 }
 
 // deed tells what a tool did. A check that passes is news only after a failure.
-func (t *DigestTurn) deed(s Step) string {
+func (t *DigestTurn) deed(s rules.Step) string {
 	var parts []string
 	if s.File != "" && s.Alters {
-		parts = append(parts, "edited "+line(s.File, maxLine))
+		parts = append(parts, "edited "+rules.Line(s.File, rules.MaxLine))
 	}
 	for _, check := range s.Checks {
 		if failed := check.Verdict != shell.Passed; failed || t.failing {
@@ -131,7 +128,7 @@ func (t *DigestTurn) deed(s Step) string {
 			if failed {
 				verdict = strings.TrimSpace("` failed: " + s.Error)
 			}
-			parts, t.failing = append(parts, "`"+safe(check.Text, maxLine)+verdict), failed
+			parts, t.failing = append(parts, "`"+rules.Safe(check.Text, rules.MaxLine)+verdict), failed
 		}
 	}
 	if s.Commit.Subject != "" {

@@ -1,4 +1,4 @@
-package distill
+package rules
 
 import (
 	"slices"
@@ -20,7 +20,7 @@ type Task struct {
 }
 
 func (s *Session) todo(t *Turn, task Task) memory.Memory {
-	m := t.opener.memory(memory.Todo, 0, task.Text, "")
+	m := t.opener.Memory(memory.Todo, 0, task.Text, "")
 	m.ID, m.SessionID = memory.NewID("todo", task.Turn, task.Text), s.ID
 	return m
 }

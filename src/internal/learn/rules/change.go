@@ -1,4 +1,4 @@
-package distill
+package rules
 
 import (
 	"cmp"
@@ -36,9 +36,9 @@ type Change struct {
 	Memory memory.Memory
 }
 
-// memory starts a memory that the step gave rise to. The id depends only on
+// Memory starts a memory that the step gave rise to. The id depends only on
 // the step, so a copy of it in another file names the same memory.
-func (s Step) memory(kind memory.Kind, nth int, text, quote string) memory.Memory {
+func (s Step) Memory(kind memory.Kind, nth int, text, quote string) memory.Memory {
 	return memory.Memory{
 		ID: memory.NewID(string(kind), s.ID, strconv.Itoa(nth)), Kind: kind, Source: memory.ByRule, Text: text,
 		CreatedAt: s.At, LastSeen: s.At, SessionID: s.Session,
@@ -49,7 +49,7 @@ func (s Step) memory(kind memory.Kind, nth int, text, quote string) memory.Memor
 // Stated are the memories of what the user said in the step, one for each of Said.
 func (s Step) Stated() (stated []memory.Memory) {
 	for i, said := range s.Said {
-		m := s.memory(said.Kind, i, said.Text, said.Quote)
+		m := s.Memory(said.Kind, i, said.Text, said.Quote)
 		m.Source, m.Files = said.Source, said.Files
 		stated = append(stated, m)
 	}
@@ -63,7 +63,7 @@ func (s Step) Findings() []Change {
 		changes = append(changes, Change{Save, m})
 	}
 	for i, check := range s.Checks {
-		m := s.memory(memory.Command, i, check.Text, check.Proof)
+		m := s.Memory(memory.Command, i, check.Text, check.Proof)
 		switch check.Verdict {
 		case shell.Passed:
 			m.Verified = true
@@ -79,7 +79,7 @@ func (s Step) Findings() []Change {
 	}
 	// A subject alone is in the summary; a body gives the reasons.
 	if c := s.Commit; c.Subject != "" && c.Body != "" {
-		m := s.memory(memory.Fact, 0, "Committed: "+strings.TrimSuffix(c.Subject, ".")+". "+c.Body, c.Subject)
+		m := s.Memory(memory.Fact, 0, "Committed: "+strings.TrimSuffix(c.Subject, ".")+". "+c.Body, c.Subject)
 		m.Evidence.Commit = c.Hash
 		changes = append(changes, Change{Save, m})
 	}

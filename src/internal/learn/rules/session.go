@@ -1,4 +1,4 @@
-package distill
+package rules
 
 import (
 	"cmp"
@@ -6,8 +6,8 @@ import (
 	"strings"
 	"time"
 
+	"carryover/src/internal/agent"
 	"carryover/src/internal/memory"
-	"carryover/src/internal/transcript"
 )
 
 // Session is the running state of a session, from which its summary is
@@ -63,14 +63,14 @@ func (s *Session) Take(t *Turn, step Step) []Change {
 	}
 	s.Branch = cmp.Or(step.Branch, s.Branch)
 	switch step.Kind {
-	case transcript.Recap, transcript.Compaction:
+	case agent.Recap, agent.Compaction:
 		if step.Text != "" {
 			s.Recap, s.RecapAt, s.RecapQuote = step.Text, step.At, ""
 		}
-	case transcript.Prompt, transcript.Tool: // a tool step's text is what the user said in rejecting it
-		for _, sentence := range sentences(step.Text) {
-			if Directs(sentence) && sentence[len(sentence)-1] != '?' || step.Kind == transcript.Tool && len(step.Said) > 0 && sentence != "" {
-				s.Instructions = addLast(s.Instructions, memory.Clip(sentence, maxLine), 12)
+	case agent.Prompt, agent.Rejection:
+		for _, sentence := range Sentences(step.Text) {
+			if Directs(sentence) && sentence[len(sentence)-1] != '?' || step.Kind == agent.Rejection && len(step.Said) > 0 && sentence != "" {
+				s.Instructions = addLast(s.Instructions, memory.Clip(sentence, MaxLine), 12)
 			}
 		}
 	}
@@ -124,4 +124,22 @@ func (s *Session) ForgetTurn(episode memory.Memory) {
 	s.Instructions = slices.DeleteFunc(s.Instructions, func(said string) bool {
 		return strings.Contains(episode.Text, strings.TrimSuffix(said, "…"))
 	})
+}
+
+// Recount puts a model's summary in place of an older recap.
+func (s *Session) Recount(summary memory.Memory) {
+	if s.RecapAt.After(summary.LastSeen) {
+		return
+	}
+	s.Recap = memory.Clip(summary.Text, MaxRecap)
+	s.RecapAt = summary.LastSeen
+	s.RecapQuote = summary.Evidence.Quote
+}
+
+// Unrecount drops the model's summary, which may tell in other words of
+// something that is being forgotten.
+func (s *Session) Unrecount() {
+	if s.RecapQuote != "" {
+		s.Recap, s.RecapQuote = "", ""
+	}
 }

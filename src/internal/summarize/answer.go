@@ -1,4 +1,4 @@
-package distill
+package summarize
 
 import (
 	"errors"
@@ -8,13 +8,13 @@ import (
 
 	"github.com/goccy/go-json"
 
+	"carryover/src/internal/learn/rules"
 	"carryover/src/internal/memory"
 )
 
 const (
-	maxItems   = 12
-	maxClaim   = 500
-	maxAccount = 450
+	maxItems = 12
+	maxClaim = 500
 	// minQuote, in bytes, is the least that proves anything.
 	minQuote = 12
 )
@@ -119,7 +119,7 @@ func (q Question) quoted(quote string, kind memory.Kind, voices []Voice) (Findin
 		bare := strings.TrimPrefix(quote, string(voice)+": ")
 		for _, p := range slices.Backward(q.Piece) {
 			if p.Voice == voice && len(bare) >= minQuote && strings.Contains(p.Text, bare) {
-				m := p.step.memory(kind, 0, "", memory.Clip(bare, memory.MaxQuote))
+				m := p.step.Memory(kind, 0, "", memory.Clip(bare, memory.MaxQuote))
 				m.Source, m.SessionID = memory.ByModel, p.Turn.Session
 				return Finding{Memory: m, voice: voice}, p, true
 			}
@@ -132,7 +132,7 @@ func (q Question) quoted(quote string, kind memory.Kind, voices []Voice) (Findin
 // pinned to an invented claim.
 func (q Question) prove(c claim, kind memory.Kind, voices []Voice, all wording) (Finding, bool) {
 	f, passage, ok := q.quoted(c.Quote, kind, voices)
-	if f.Text = safe(c.Text, maxClaim); !ok || !all.bearsOut(f.Text) {
+	if f.Text = rules.Safe(c.Text, maxClaim); !ok || !all.bearsOut(f.Text) {
 		return f, false
 	}
 	said := sentencesAround(passage.Text, strings.TrimSuffix(f.Evidence.Quote, "…"))
@@ -147,14 +147,14 @@ func (q Question) prove(c claim, kind memory.Kind, voices []Voice, all wording) 
 			f.Text = said
 		}
 	case kind == memory.Summary: // one quoted sentence is no account of a session
-		if f.Text = strings.Join(slices.DeleteFunc(sentences(f.Text), astray), " "); f.Text == "" {
+		if f.Text = strings.Join(slices.DeleteFunc(rules.Sentences(f.Text), astray), " "); f.Text == "" {
 			return f, false
 		}
 	case astray(f.Text):
 		f.Text = said
 	}
 	f.ID = memory.NewID(f.ID, "model", f.Evidence.Quote)
-	f.Files = statement(kind, f.Source, f.Text, "").Files
+	f.Files = rules.NamedFiles(f.Text)
 	return f, true
 }
 
@@ -164,7 +164,7 @@ func sentencesAround(text, quote string) string {
 	start := strings.Index(text, quote)
 	var around []string
 	at := 0
-	for _, sentence := range sentences(text) {
+	for _, sentence := range rules.Sentences(text) {
 		if at < start+len(quote) && at+len(sentence) > start {
 			around = append(around, sentence)
 		}
@@ -211,18 +211,3 @@ func (f Finding) MayRetire(m memory.Memory) bool {
 
 // Retirable are the kinds of memory that the model is shown.
 var Retirable = []memory.Kind{memory.Decision, memory.Constraint, memory.Failure, memory.Question, memory.Todo, memory.Fact}
-
-// Recount puts the model's summary in place of an older recap.
-func (s *Session) Recount(summary Finding) {
-	if !s.RecapAt.After(summary.LastSeen) {
-		s.Recap, s.RecapAt, s.RecapQuote = memory.Clip(summary.Text, maxAccount), summary.LastSeen, summary.Evidence.Quote
-	}
-}
-
-// Unrecount drops the model's summary, which may tell in other words of
-// something that is being forgotten.
-func (s *Session) Unrecount() {
-	if s.RecapQuote != "" {
-		s.Recap, s.RecapQuote = "", ""
-	}
-}

@@ -1,0 +1,98 @@
+package agent
+
+import (
+	"errors"
+	"io"
+	"iter"
+	"time"
+
+	"carryover/src/internal/config"
+)
+
+// Adapter is all that carryover knows of one client.
+type Adapter interface {
+	// Name is the client's name on the command line.
+	Name() string
+
+	// Hook finds a hook by the client's name for it.
+	Hook(name string) (Hook, bool)
+	// Request reads a hook's payload, and reports whether it is whole.
+	Request(env config.Env, hook Hook, payload []byte) (Request, bool)
+	// Respond writes what a hook has to say, if anything.
+	Respond(out io.Writer, hook Hook, response Response) error
+
+	// History lists the transcripts of sessions that may have started in or below the folders.
+	History(env config.Env, dirs []string) []string
+	// Writes reports whether a transcript is this client's.
+	Writes(path string) bool
+	// Head reads only the start of a transcript.
+	Head(path string) (Head, error)
+	// Open starts reading at a saved position, or from the top if the file no longer holds what was read before.
+	Open(path string, from Position) (Transcript, error)
+}
+
+// Head says where and when a transcript's session began.
+type Head struct {
+	Dir string
+	At  time.Time
+	// Parent is the transcript whose events include this one's, as a session's include its subagents'.
+	Parent string
+}
+
+// Transcript streams the events of one session.
+type Transcript interface {
+	// Next returns the next few events, and io.EOF at the end. The slice is valid until the next call.
+	Next() ([]Event, error)
+	// Position is how far reading has got. Its Resume is where it began.
+	Position() Position
+	// Unchanged reports whether the file has not grown since the saved position.
+	Unchanged() bool
+	Tally() Tally
+	Close() error
+}
+
+// Position says how far a transcript has been read.
+type Position struct {
+	// Resume is where to read from next time: the start of the last turn,
+	// which may yet grow. The caller moves it.
+	Resume int64
+	// End is the end of the last whole line, and Mark a checksum of the bytes
+	// before it, by which a file that was replaced is noticed.
+	End  int64
+	Mark uint32
+}
+
+// Tally counts the lines past the position that reading began with.
+type Tally struct {
+	Records  int
+	Damaged  int
+	Overlong int
+	// FirstDamaged is the byte offset of the first line that was skipped.
+	FirstDamaged int64
+}
+
+// Events yields a transcript's events one by one. An error is the last thing yielded.
+func Events(t Transcript) iter.Seq2[Event, error] {
+	return func(yield func(Event, error) bool) {
+		for {
+			events, err := t.Next()
+			if errors.Is(err, io.EOF) {
+				return
+			}
+			if err != nil {
+				yield(Event{}, err)
+				return
+			}
+			for _, e := range events {
+				if !yield(e, nil) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// UnreadableError says why a file as a whole yields no events.
+type UnreadableError struct{ Path, Why string }
+
+func (e *UnreadableError) Error() string { return e.Path + ": " + e.Why }

@@ -1,0 +1,77 @@
+// Package claude is the adapter for Claude Code. No other package reads its
+// transcripts or its hooks' payloads, or decides anything by its tools' names.
+package claude
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/goccy/go-json"
+
+	"carryover/src/internal/config"
+)
+
+// maxSlug is where the client cuts the name of a project's folder, before it adds a hash.
+const maxSlug = 200
+
+// Code is the agent.Adapter for Claude Code.
+type Code struct{}
+
+// Name is the client's name on the command line.
+func (Code) Name() string { return "claude" }
+
+// HistoryDir is where the client keeps its transcripts, in a folder for each project.
+func HistoryDir(env config.Env) string { return filepath.Join(env.ClaudeDir(), "projects") }
+
+// Slug is the client's name for a path: a dash stands for all but ASCII letters and digits.
+func Slug(path string) string {
+	return strings.Map(func(r rune) rune {
+		if 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || '0' <= r && r <= '9' {
+			return r
+		}
+		return '-'
+	}, path)
+}
+
+// History lists the transcripts of sessions that may have started in or below the folders.
+func (Code) History(env config.Env, dirs []string) (paths []string) {
+	entries, _ := os.ReadDir(HistoryDir(env)) // a client that never ran has no history
+	for _, entry := range entries {
+		matches := func(dir string) bool {
+			slug := Slug(dir)
+			return strings.HasPrefix(entry.Name(), slug[:min(len(slug), maxSlug)])
+		}
+		if slices.ContainsFunc(dirs, matches) {
+			paths = append(paths, transcriptsIn(filepath.Join(HistoryDir(env), entry.Name()))...)
+		}
+	}
+	return paths
+}
+
+// transcriptsIn lists the transcripts at or below a folder, as far as it can be read.
+func transcriptsIn(dir string) (paths []string) {
+	// The slash makes the walk follow dir itself if it is a link.
+	_ = filepath.WalkDir(dir+string(filepath.Separator), func(path string, entry fs.DirEntry, err error) error {
+		if err == nil && !entry.IsDir() && strings.EqualFold(filepath.Ext(path), ".jsonl") {
+			paths = append(paths, path)
+		}
+		return nil
+	})
+	return paths
+}
+
+// decode reports whether data is JSON. A field whose type differs from ours
+// is left empty, since fields change their shape between versions of the client.
+func decode(data []byte, v any) bool {
+	err := json.Unmarshal(data, v)
+	_, mismatch := errors.AsType[*json.UnmarshalTypeError](err)
+	return err == nil || mismatch
+}
+
+func hasPrefix(text string, prefixes ...string) bool {
+	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(text, prefix) })
+}

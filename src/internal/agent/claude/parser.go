@@ -1,0 +1,238 @@
+package claude
+
+import (
+	"cmp"
+	"strings"
+	"time"
+
+	"carryover/src/internal/agent"
+	"carryover/src/internal/memory"
+)
+
+// maxPending bounds the calls that wait for a result which never comes.
+const maxPending = 1024
+
+// parser turns records into events, pairing tool calls with their results.
+type parser struct {
+	session  string
+	at       time.Time
+	firstDir string
+	// prompted says that the session has had a prompt.
+	prompted bool
+	pending  map[string]*toolUse
+	queue    queue
+
+	// base is what all events of the current record share.
+	base   agent.Event
+	events []agent.Event
+	// ended are the subagents whose end the current record reports.
+	ended []string
+}
+
+func newParser(session string, at time.Time) *parser {
+	return &parser{session: session, at: at, pending: map[string]*toolUse{}}
+}
+
+// parse returns a record's events, which are valid until the next call.
+func (p *parser) parse(rec *record, offset int64) []agent.Event {
+	p.begin(rec, offset)
+	switch {
+	case rec.Type == "user":
+		p.user(rec)
+	case rec.Type == "assistant":
+		p.assistant(rec)
+	case rec.Sidechain:
+	case rec.Type == "system" && rec.Subtype == "away_summary":
+		recap, _, _ := strings.Cut(textOf(rec.Content), "(disable recaps")
+		p.say(agent.Recap, recap)
+	case rec.Attachment.Type == "queued_command":
+		p.attached(rec.Attachment)
+	case rec.Type == "queue-operation":
+		p.queue.follow(rec, p.base)
+	case rec.Type == "ai-title":
+		p.aside(agent.Title, rec.Title)
+	case rec.Type == "custom-title":
+		p.base.Chosen = true
+		p.aside(agent.Title, rec.CustomTitle)
+	case rec.Type == "pr-link":
+		p.aside(agent.PullRequest, rec.PullRequest)
+	}
+	return p.events
+}
+
+func (p *parser) begin(rec *record, offset int64) {
+	if at, err := time.Parse(time.RFC3339, rec.Timestamp); err == nil {
+		p.at = at.UTC()
+	}
+	if p.firstDir == "" {
+		p.firstDir = strings.Clone(rec.Cwd)
+	}
+	p.events = p.events[:0]
+	p.ended = nil
+	p.base = agent.Event{ID: rec.UUID, At: p.at, Session: cmp.Or(rec.SessionID, p.session), Dir: rec.Cwd, Offset: offset}
+	if rec.Branch != "HEAD" {
+		p.base.Branch = rec.Branch
+	}
+}
+
+// add yields an event, and gives it an id if its record has none.
+func (p *parser) add(e agent.Event) {
+	if e.ID == "" {
+		e.ID = memory.NewID(e.Session, e.At.String(), e.Text)
+	}
+	p.events = append(p.events, e)
+}
+
+// say yields a message of the conversation, unless it is empty.
+func (p *parser) say(kind agent.Kind, text string) {
+	e := p.base
+	e.Kind = kind
+	e.Text = strings.TrimSpace(text)
+	if e.Text != "" {
+		p.add(e)
+	}
+}
+
+func (p *parser) aside(kind agent.Kind, text string) {
+	e := p.base
+	e.Kind = kind
+	e.Text = strings.TrimSpace(text)
+	e.Aside = true
+	p.add(e)
+}
+
+func (p *parser) user(rec *record) {
+	results := false
+	for _, b := range rec.Message.Content {
+		if b.Type == "tool_result" {
+			results = true
+			p.result(b, rec.Result)
+		}
+	}
+	if results || rec.Sidechain {
+		return
+	}
+	text := joinText(rec.Message.Content)
+	if rec.Compact || strings.HasPrefix(text, "This session is being continued from a previous conversation") {
+		p.base.Kind = agent.Compaction
+		p.base.Text = stateOfWork(strings.TrimSpace(text))
+		p.add(p.base)
+		return
+	}
+	p.notifications(text)
+	if rec.Meta || !rec.Origin.person() {
+		return
+	}
+	if strings.HasPrefix(text, interruptionMark) {
+		p.aside(agent.Interruption, "")
+	}
+	p.queue.sent = nil // this record is what was sent
+	// A program may hold a whole conversation through the SDK, but `claude -p` never does.
+	p.base.Headless = rec.Entrypoint == "sdk-cli" || strings.HasPrefix(rec.Entrypoint, "sdk-") && !p.prompted
+	p.prompt(p.base, text)
+}
+
+// prompt yields what a person put into a message, if anything.
+func (p *parser) prompt(e agent.Event, message string) {
+	e.Kind = agent.Prompt
+	e.Text, e.Pasted = Typed(message)
+	if e.Text == "" && e.Pasted == "" {
+		return
+	}
+	if plan, ok := planIn(e.Text); ok {
+		e.Kind = agent.Plan
+		e.Text = plan
+	}
+	if !e.Aside {
+		clear(p.pending) // or reading from here would differ from reading on
+	}
+	p.prompted = true
+	p.add(e)
+}
+
+// attached reads what was put before Claude in the middle of a turn.
+func (p *parser) attached(a attachment) {
+	text := textOf(a.Prompt)
+	p.queue.recorded(text)
+	p.notifications(text)
+	if (a.Mode == "" || a.Mode == "prompt") && !a.Meta && a.Origin.person() {
+		p.base.Queued = true
+		p.prompt(p.base, text)
+	}
+}
+
+// notifications yields the ends of background work that a message announces.
+func (p *parser) notifications(message string) {
+	for _, notification := range strings.Split(message, "<"+notificationTag+">")[1:] {
+		p.ended = append(p.ended, inside(notification, "task-id"))
+		if report := inside(notification, "result"); report != "" {
+			p.aside(agent.Report, report)
+		} else {
+			p.aside(agent.Notice, "")
+		}
+	}
+}
+
+func (p *parser) assistant(rec *record) {
+	if !rec.Sidechain {
+		for _, queued := range p.queue.drain() {
+			p.prompt(queued, queued.Text)
+		}
+	}
+	text := joinText(rec.Message.Content)
+	if !rec.Sidechain && !rec.APIError && rec.Message.Model != "<synthetic>" && !clientError(text) {
+		p.say(agent.Reply, withoutTags(text, injectedTag))
+	}
+	for _, b := range rec.Message.Content {
+		if b.Type == "tool_use" && len(p.pending) < maxPending {
+			use := readToolUse(b.Name, b.Input)
+			use.dir = rec.Cwd
+			p.pending[b.ID] = use
+		}
+	}
+}
+
+func (p *parser) result(b block, r result) {
+	use, ok := p.pending[b.CallID]
+	if !ok {
+		return
+	}
+	delete(p.pending, b.CallID)
+	e := p.base
+	e.ID = b.CallID
+	e.Dir = use.dir
+	e.Call = &use.Call
+	e.Kind, e.Text = use.finish(b, r)
+	if r.Subagent != "" && !use.Unfinished {
+		p.ended = append(p.ended, r.Subagent)
+	}
+	p.events = append(p.events, e)
+}
+
+// clientError recognises failures that older clients wrote as Claude's words.
+func clientError(text string) bool {
+	return hasPrefix(text, "API Error", "Claude AI usage limit reached", "Credit balance is too low", "Invalid API key",
+		"Prompt is too long", "You've hit your limit")
+}
+
+// stateOfWork takes from a compaction summary the section on the work in hand.
+// The rest retells turns that are learned anyway.
+func stateOfWork(summary string) string {
+	for _, heading := range []string{"Current Work", "Primary Request and Intent"} {
+		at := strings.LastIndex(summary, heading)
+		if at < 0 {
+			continue
+		}
+		var section strings.Builder
+		for row := range strings.Lines(strings.TrimLeft(summary[at+len(heading):], ":* ")) {
+			number, _, _ := strings.Cut(row, ". ")
+			if len(number) == 1 && section.Len() > 0 || strings.HasPrefix(row, "#") {
+				break
+			}
+			section.WriteString(row)
+		}
+		return strings.ReplaceAll(section.String(), "**", "")
+	}
+	_, rest, _ := strings.Cut(summary, "\n")
+	return strings.TrimPrefix(strings.TrimSpace(rest), "Summary:")
+}

@@ -1,0 +1,189 @@
+package claude
+
+import (
+	"errors"
+	"io"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"carryover/src/internal/agent"
+)
+
+// readAhead is the size of a reader's buffer, and headAhead its size when only the start is wanted.
+const (
+	readAhead = 256 << 10
+	headAhead = 8 << 10
+)
+
+// reader is the agent.Transcript of one session.
+type reader struct {
+	*agent.Lines
+	path   string
+	parser *parser
+	record record
+	chain  *chain
+	// resumed says that reading did not begin at the top, and partial that the chain still lacks what came before.
+	resumed, partial bool
+	// subagents is nil until the first events have been read.
+	subagents *subagents
+	// last is the offset of the last record that had events.
+	last int64
+}
+
+// Open starts reading at a saved position, or from the top if the file no longer holds what was read before.
+func (Code) Open(path string, from agent.Position) (agent.Transcript, error) {
+	r, err := open(path, from, readAhead)
+	if err != nil {
+		return nil, err
+	}
+	return r, nil
+}
+
+func open(path string, from agent.Position, buffer int64) (*reader, error) {
+	lines, err := agent.OpenLines(path, from, buffer)
+	if err != nil {
+		return nil, err
+	}
+	r := &reader{Lines: lines, path: path, chain: newChain()}
+	r.parser = newParser(strings.TrimSuffix(filepath.Base(path), ".jsonl"), lines.Written.UTC().Truncate(time.Second))
+	r.resumed = lines.Position().Resume > 0
+	r.partial = r.resumed
+	r.parser.prompted = r.resumed
+	return r, nil
+}
+
+// Head reads only as far as the first record that names its folder.
+func (Code) Head(path string) (agent.Head, error) {
+	r, err := open(path, agent.Position{}, headAhead)
+	if err != nil {
+		return agent.Head{}, err
+	}
+	defer r.Close()
+	for r.parser.firstDir == "" {
+		offset, err := r.Read(r.record.read)
+		if errors.Is(err, io.EOF) {
+			if err := whyUnreadable(path); err != nil {
+				return agent.Head{}, err
+			}
+			break
+		}
+		if err != nil {
+			return agent.Head{}, err
+		}
+		r.parser.begin(&r.record, offset)
+	}
+	return agent.Head{Dir: r.parser.firstDir, At: r.parser.at, Parent: parentOf(path)}, nil
+}
+
+// Next returns the events of the next record that has any, after those that it brings to light.
+func (r *reader) Next() ([]agent.Event, error) {
+	for {
+		offset, err := r.Read(r.record.read)
+		if errors.Is(err, io.EOF) {
+			return r.rest()
+		}
+		if err != nil {
+			return nil, err
+		}
+		events := r.parser.parse(&r.record, offset)
+		rewind, err := r.follow(events, offset)
+		if err != nil {
+			return nil, err
+		}
+		if len(events) == 0 {
+			continue
+		}
+		before := append(r.subagentsBefore(events), rewind...)
+		r.last = offset
+		if len(before) > 0 {
+			return append(before, events...), nil
+		}
+		return events, nil
+	}
+}
+
+// rest is what is left once the file has been read.
+func (r *reader) rest() ([]agent.Event, error) {
+	if r.subagents != nil {
+		if calls := subagentCalls(r.subagents.begun(time.Time{}), r.last); len(calls) > 0 {
+			return calls, nil
+		}
+	} else if err := whyUnreadable(r.path); err != nil {
+		return nil, err
+	}
+	return nil, io.EOF
+}
+
+// subagentsBefore reads the subagents whose work comes before the current record's events.
+func (r *reader) subagentsBefore(events []agent.Event) []agent.Event {
+	var paths []string
+	switch {
+	case r.subagents == nil && r.resumed:
+		r.subagents = findSubagents(r.path, events[0].At)
+	case r.subagents == nil:
+		r.subagents = findSubagents(r.path, time.Time{})
+	case slices.ContainsFunc(events, isPrompt):
+		paths = r.subagents.begun(events[0].At)
+	}
+	for _, id := range r.parser.ended {
+		paths = append(paths, r.subagents.named(id)...)
+	}
+	return subagentCalls(paths, r.last)
+}
+
+// isPrompt reports whether an event is a message that the user sent to an idle client.
+func isPrompt(e agent.Event) bool {
+	return (e.Kind == agent.Prompt || e.Kind == agent.Plan) && e.Call == nil && !e.Queued
+}
+
+// follow puts the current record on the chain, and returns the rewind that it shows, if any.
+func (r *reader) follow(events []agent.Event, offset int64) ([]agent.Event, error) {
+	prompt := slices.IndexFunc(events, isPrompt)
+	if prompt >= 0 && r.partial && !r.chain.continues(&r.record) {
+		if err := r.completeChain(offset); err != nil {
+			return nil, err
+		}
+	}
+	abandoned, rewound := r.chain.add(&r.record, offset, prompt >= 0)
+	if !rewound {
+		return nil, nil
+	}
+	next := events[prompt]
+	rewind := agent.Event{Kind: agent.Rewind, ID: next.ID, At: next.At, Session: next.Session, Offset: offset, Aside: true}
+	err := r.reread(abandoned, offset, func(p *parser, _ *record, _ int64) {
+		for _, id := range p.ended {
+			rewind.Undone = append(rewind.Undone, subagentCalls(r.subagents.named(id), offset)...)
+		}
+		rewind.Undone = append(rewind.Undone, p.events...)
+	})
+	return []agent.Event{rewind}, err
+}
+
+// completeChain follows the file from its top, since a rewind may reach back past where reading began.
+func (r *reader) completeChain(end int64) error {
+	r.chain = newChain()
+	r.partial = false
+	return r.reread(0, end, func(p *parser, rec *record, offset int64) {
+		r.chain.add(rec, offset, slices.ContainsFunc(p.events, isPrompt))
+	})
+}
+
+// reread parses the records between two offsets once more, and visits each.
+func (r *reader) reread(start, end int64, visit func(p *parser, rec *record, offset int64)) error {
+	lines := r.Between(start, end)
+	p := newParser(r.parser.session, r.parser.at)
+	var rec record
+	for {
+		offset, err := lines.Read(rec.read)
+		if errors.Is(err, io.EOF) {
+			return nil
+		}
+		if err != nil {
+			return err
+		}
+		p.parse(&rec, offset)
+		visit(p, &rec, offset)
+	}
+}

@@ -1,0 +1,107 @@
+package claude
+
+import (
+	"strings"
+
+	"github.com/goccy/go-json"
+)
+
+// record is one line of a transcript. Fields that are not named here are skipped unread.
+type record struct {
+	Type      string `json:"type"`
+	Subtype   string `json:"subtype"`
+	UUID      string `json:"uuid"`
+	Timestamp string `json:"timestamp"`
+	SessionID string `json:"sessionId"`
+	Cwd       string `json:"cwd"`
+	Branch    string `json:"gitBranch"`
+	// Parent is the record before this one in the conversation. A compaction's first record has only a LogicalParent.
+	Parent        string `json:"parentUuid"`
+	LogicalParent string `json:"logicalParentUuid"`
+	Entrypoint    string `json:"entrypoint"`
+
+	Sidechain bool   `json:"isSidechain"`
+	Meta      bool   `json:"isMeta"`
+	Compact   bool   `json:"isCompactSummary"`
+	APIError  bool   `json:"isApiErrorMessage"`
+	Origin    origin `json:"origin"`
+	Message   struct {
+		Model   string  `json:"model"`
+		Content []block `json:"content"`
+	} `json:"message"`
+	Content    json.RawMessage `json:"content"`
+	Result     result          `json:"toolUseResult"`
+	Attachment attachment      `json:"attachment"`
+
+	Operation   string `json:"operation"`
+	Reason      string `json:"reason"`
+	Title       string `json:"aiTitle"`
+	CustomTitle string `json:"customTitle"`
+	PullRequest string `json:"prUrl"`
+}
+
+type attachment struct {
+	Type   string          `json:"type"`
+	Mode   string          `json:"commandMode"`
+	Meta   bool            `json:"isMeta"`
+	Origin origin          `json:"origin"`
+	Prompt json.RawMessage `json:"prompt"`
+}
+
+type origin struct {
+	Kind string `json:"kind"`
+}
+
+func (o origin) person() bool { return o.Kind == "" || o.Kind == "human" }
+
+// block is a part of a message: text, a tool call or a tool's result.
+type block struct {
+	Type    string          `json:"type"`
+	Text    string          `json:"text"`
+	ID      string          `json:"id"`
+	Name    string          `json:"name"`
+	Input   json.RawMessage `json:"input"`
+	CallID  string          `json:"tool_use_id"`
+	Content json.RawMessage `json:"content"`
+	IsError bool            `json:"is_error"`
+}
+
+// read fills the record from a line, and reports whether that is a JSON object.
+func (rec *record) read(line []byte) bool {
+	*rec = record{}
+	if line[0] != '{' || !decode(line, rec) {
+		return false
+	}
+	if rec.Message.Content == nil && (rec.Type == "user" || rec.Type == "assistant") {
+		var plain struct {
+			Message struct {
+				Content string `json:"content"`
+			} `json:"message"`
+		}
+		decode(line, &plain)
+		rec.Message.Content = []block{{Type: "text", Text: plain.Message.Content}}
+	}
+	return true
+}
+
+// textOf reads content that is either a string or a list of blocks.
+func textOf(content json.RawMessage) string {
+	if len(content) > 0 && content[0] == '[' {
+		var blocks []block
+		decode(content, &blocks)
+		return joinText(blocks)
+	}
+	var text string
+	decode(content, &text)
+	return text
+}
+
+func joinText(blocks []block) string {
+	var parts []string
+	for _, b := range blocks {
+		if b.Type == "text" {
+			parts = append(parts, b.Text)
+		}
+	}
+	return strings.Join(parts, "\n")
+}

@@ -1,0 +1,119 @@
+package claude
+
+import (
+	"cmp"
+	"os"
+	"strings"
+
+	"carryover/src/internal/agent"
+)
+
+// maxSavedOutput bounds how much is read of an output that the client saved to a file.
+const maxSavedOutput = 4 << 20
+
+// result is the client's structured copy of a tool's result.
+type result struct {
+	Interrupted  bool   `json:"interrupted"`
+	BackgroundID string `json:"backgroundTaskId"`
+	// Excuse is set for a non-zero exit that the client does not report as a failure, such as grep's.
+	Excuse    string            `json:"returnCodeInterpretation"`
+	SavedPath string            `json:"persistedOutputPath"`
+	SavedSize int64             `json:"persistedOutputSize"`
+	Answers   map[string]string `json:"answers"`
+	Plan      string            `json:"plan"`
+	Subagent  string            `json:"agentId"`
+	Status    string            `json:"status"`
+	Task      struct {
+		ID string `json:"id"`
+	} `json:"task"`
+}
+
+// finish adds a result to its call, and returns the kind and text of the event that they make.
+func (use *toolUse) finish(b block, r result) (agent.Kind, string) {
+	use.Failed = b.IsError
+	if !b.IsError && (use.Asked == agent.FileRead || use.Asked == agent.FileEdit) {
+		return use.Asked, "" // most of a transcript is such results, so they are left undecoded
+	}
+	text := textOf(b.Content)
+	// Only the client's own error can open with these words: a command's failure opens with its exit code.
+	if b.IsError && hasPrefix(text, "The user doesn't want to proceed", "The user doesn't want to take this action") {
+		return agent.Rejection, feedbackIn(text)
+	}
+	text = withoutTags(withoutTags(text, "system-reminder"), injectedTag)
+	switch {
+	case use.Asked == agent.Command:
+		use.ran(text, r)
+	case b.IsError, use.Asked == agent.Tool:
+		use.Output = text
+		return agent.Tool, ""
+	case use.Asked == agent.Question:
+		use.answered(text, r)
+	case use.Asked == agent.Plan:
+		return agent.Plan, cmp.Or(r.Plan, use.input.Plan)
+	case use.Asked == agent.Report && (use.input.Background || r.Status == "async_launched"):
+		use.Unfinished = true
+		return agent.Tool, ""
+	case use.Asked == agent.Report:
+		report, _, _ := strings.Cut(withoutTags(text, "usage"), "\nagentId: ")
+		return agent.Report, strings.TrimSpace(report)
+	case use.Tool == "TaskCreate":
+		number, _, _ := strings.Cut(strings.TrimPrefix(text, "Task #"), " ")
+		use.Todos[0].Key = cmp.Or(r.Task.ID, number)
+	}
+	return use.Asked, ""
+}
+
+// feedbackIn finds what the user said in rejecting a call.
+func feedbackIn(rejection string) string {
+	for _, lead := range []string{"the user said:", "reason for the rejection:"} {
+		if _, said, ok := strings.Cut(rejection, lead); ok {
+			said, _, _ = strings.Cut(said, "\n\nNote: The user's next message")
+			typed, _ := Typed(said)
+			return typed
+		}
+	}
+	return ""
+}
+
+// ran notes how a command went, whether a transcript or a hook tells of it.
+func (use *toolUse) ran(output string, r result) {
+	use.Output = output
+	use.Failed = use.Failed || r.Excuse != ""
+	use.Unfinished = r.Interrupted || r.BackgroundID != "" || use.input.Background ||
+		hasPrefix(output, "[Request interrupted", "Command running in background", "<tool_use_error>", "Permission to use")
+	path := r.SavedPath
+	if path == "" && strings.HasPrefix(output, "<persisted-output>") {
+		_, after, _ := strings.Cut(output, " saved to: ")
+		path, _, _ = strings.Cut(after, "\n")
+	} else if path == "" {
+		return
+	}
+	whole, ok := savedOutput(path, r.SavedSize)
+	use.Cut = !ok || strings.Contains(output, "persist limit; only the first")
+	if ok {
+		use.Output = whole
+	}
+}
+
+// savedOutput reads the file to which the client moved an output that was too
+// long, and reports whether all of the output is there.
+func savedOutput(path string, size int64) (string, bool) {
+	info, err := os.Stat(path)
+	if err != nil || !info.Mode().IsRegular() || info.Size() > maxSavedOutput || info.Size() < max(size, 1) {
+		return "", false
+	}
+	content, err := os.ReadFile(path)
+	return string(content), err == nil
+}
+
+func (use *toolUse) answered(text string, r result) {
+	for _, q := range use.input.Questions {
+		choice := r.Answers[q.Question]
+		if _, after, ok := strings.Cut(text, `"`+q.Question+`"="`); ok && choice == "" {
+			choice, _, _ = strings.Cut(after, `"`)
+		}
+		if choice != "" {
+			use.Answers = append(use.Answers, agent.Answer{Question: q.Question, Choice: choice})
+		}
+	}
+}

@@ -1,0 +1,127 @@
+package claude
+
+import "strings"
+
+const (
+	// injectedTag encloses what carryover hands to Claude, which must never be learned a second time.
+	injectedTag      = "carryover"
+	notificationTag  = "task-notification"
+	pastedTag        = "pasted_content"
+	interruptionMark = "[Request interrupted by user"
+)
+
+// wrappers are the tags in which the client puts its own words into a user message.
+var wrappers = []string{
+	injectedTag, notificationTag, "system-reminder", "ide_opened_file", "ide_selection", "ide_diagnostics",
+	"local-command-stdout", "local-command-stderr", "local-command-caveat", "command-message",
+	"bash-input", "bash-stdout", "bash-stderr", "bash-notification",
+	"user-prompt-submit-hook", "session-start-hook", "post-tool-use-hook", "teammate-message", "claude-mem-context",
+}
+
+// Typed splits a user message into what a person typed and what they pasted,
+// and drops what the client added. A slash command comes back as it was typed.
+func Typed(message string) (typed, pasted string) {
+	typed = message
+	if strings.Contains(typed, "<") {
+		typed, pasted = cutPasted(typed)
+		typed = withoutWrappers(typed)
+	}
+	typed = strings.TrimSpace(typed)
+	if strings.HasPrefix(typed, interruptionMark) {
+		_, typed, _ = strings.Cut(typed, "]")
+	}
+	if hasPrefix(typed, "Caveat: The messages below", "Stop hook feedback:", "Operation stopped by hook:", "Base directory for this skill:") {
+		return "", ""
+	}
+	return strings.TrimSpace(typed), pasted
+}
+
+// cutPasted takes the pasted passages out of a message. Each ends at the closing
+// tag with its own id, so a passage may itself hold such tags.
+func cutPasted(message string) (rest, pasted string) {
+	var kept, passages strings.Builder
+	for {
+		before, element, found := strings.Cut(message, "<"+pastedTag+" ")
+		id, body, opened := strings.Cut(element, ">")
+		if !found || !opened {
+			return kept.String() + message, strings.TrimSpace(passages.String())
+		}
+		passage, after, closed := strings.Cut(body, "</"+pastedTag+" "+id+">")
+		if !closed {
+			passage, after, _ = strings.Cut(body, "</"+pastedTag+">")
+		}
+		kept.WriteString(before + "\n")
+		passages.WriteString(passage + "\n")
+		message = after
+	}
+}
+
+func withoutWrappers(text string) string {
+	text = withoutTrailers(text)
+	for _, tag := range wrappers {
+		text = withoutTags(text, tag)
+	}
+	if name := inside(text, "command-name"); name != "" {
+		text = "/" + strings.TrimPrefix(name, "/") + " " + inside(text, "command-args")
+	}
+	if note := inside(text, "user-memory-input"); note != "" {
+		text = "remember: " + note
+	}
+	return text
+}
+
+// withoutTrailers drops the lines after a notification that say where its output is.
+func withoutTrailers(text string) string {
+	parts := strings.SplitAfter(text, "-notification>")
+	for i := 1; i < len(parts); i++ {
+		for {
+			row, rest, _ := strings.Cut(strings.TrimSpace(parts[i]), "\n")
+			if !isTrailer(row) {
+				break
+			}
+			parts[i] = "\n" + rest
+		}
+	}
+	return strings.Join(parts, "")
+}
+
+func isTrailer(row string) bool {
+	if hasPrefix(row, "Full transcript available at", "Read the output file") {
+		return true
+	}
+	label, place, _ := strings.Cut(strings.TrimSpace(row), ": ")
+	absolute := strings.HasPrefix(place, "/") || strings.Index(place, `:\`) == 1
+	return absolute && !strings.Contains(place, " ") && !strings.Contains(label, "<")
+}
+
+// planIn recognises the prompt that the client writes when the user approves a plan and clears the context.
+func planIn(prompt string) (string, bool) {
+	plan, ok := strings.CutPrefix(prompt, "Implement the following plan:")
+	plan, _, _ = strings.Cut(plan, "If you need specific details from before exiting plan mode")
+	return strings.TrimSpace(plan), ok
+}
+
+func inside(text, tag string) string {
+	_, after, _ := strings.Cut(text, "<"+tag+">")
+	body, _, _ := strings.Cut(after, "</"+tag+">")
+	return strings.TrimSpace(body)
+}
+
+// withoutTags removes every element of the given name. One that is not closed
+// is a person writing about the tag, unless it opens the text.
+func withoutTags(text, tag string) string {
+	if !strings.Contains(text, "<"+tag) {
+		return text
+	}
+	var kept strings.Builder
+	for first := true; ; first = false {
+		before, element, found := strings.Cut(text, "<"+tag)
+		_, after, closed := strings.Cut(element, "</"+tag+">")
+		opensText := found && first && strings.TrimSpace(before) == ""
+		if !closed && !opensText {
+			return kept.String() + text
+		}
+		kept.WriteString(before)
+		text = after
+	}
+}
