@@ -31,8 +31,8 @@ function card(session) {
   const lines = [
     parts.map(([label, text]) => !shownWhole[label] && line(label, h('p.prose', null, prose(text)))),
     session.commits.length > 0 && line('Commits', folded(h('ul.commits'), session.commits.map((commit) => {
-      const [hash, ...subject] = commit.split(' ');
-      return h('li', null, hash && h('code', null, hash), subject.join(' '));
+      const [, hash = '', subject] = /^(?:((?=[a-f]*\d)[0-9a-f]{7,64}) )?(.*)/s.exec(commit); // a quiet commit prints no hash
+      return h('li', null, hash && h('code', null, hash), subject);
     }), 4)),
     session.files.length > 0 && line('Files', folded(h('ul.chips'), session.files.map((file) =>
       h('li', null, h('a.chip', { href: to('memories', { file }), title: file }, file.split(/[/\\]/).slice(-2).join('/')))), 5)),
