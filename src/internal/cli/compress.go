@@ -11,7 +11,8 @@ import (
 
 func (a *app) compressCommand() *cli.Command {
 	return &cli.Command{
-		Name: "compress", Usage: "learn from transcripts now; with none, run the queued work", ArgsUsage: "[TRANSCRIPT…]",
+		Name: "compress", Usage: "learn from transcripts now, by rules and the summariser; with none, run the queued work",
+		ArgsUsage: "[TRANSCRIPT…]",
 		Action: a.writing(0, -1, func(cmd *cli.Command, w *workspace.Workspace) error {
 			if cmd.NArg() == 0 {
 				w.QueueEmbedding()

@@ -126,10 +126,15 @@ func (a *app) learnFiles(cmd *cli.Command, w *workspace.Workspace, paths []strin
 
 func (a *app) learn(cmd *cli.Command, w *workspace.Workspace, plan []learn.Transcript) error {
 	err := a.learnByRules(cmd, w, plan)
-	if err == nil && len(plan) > 0 && cmd.Bool("summarize") {
+	switch {
+	case err != nil || len(plan) == 0:
+		return err
+	case cmd.Name == "compress":
+		return a.summarizeIfConfigured(w, plan)
+	case cmd.Bool("summarize"):
 		return a.summarize(w, plan, cmd.Bool("dry-run"))
 	}
-	return err
+	return nil
 }
 
 func (a *app) learnByRules(cmd *cli.Command, w *workspace.Workspace, plan []learn.Transcript) error {

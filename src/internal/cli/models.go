@@ -15,6 +15,15 @@ import (
 	"carryover/src/internal/workspace"
 )
 
+// summarizeIfConfigured summarises the transcripts of the projects that have a model, and says nothing of the others.
+func (a *app) summarizeIfConfigured(w *workspace.Workspace, plan []learn.Transcript) error {
+	plan, err := summarize.WithModel(context.Background(), w, plan)
+	if err != nil || len(plan) == 0 {
+		return err
+	}
+	return a.summarize(w, plan, false)
+}
+
 // summarize says what a model's reading of the transcripts takes, and then has it done.
 func (a *app) summarize(w *workspace.Workspace, plan []learn.Transcript, dryRun bool) error {
 	e, err := summarize.EstimateCalls(w, plan)

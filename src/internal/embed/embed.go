@@ -36,7 +36,7 @@ func Later(w *workspace.Workspace) error {
 	}
 	shelves, err := w.Stores()
 	for _, shelf := range shelves {
-		behind, failed := shelf.VectorsBehind(embedder.Name())
+		behind, failed := shelf.VectorsBehind(embedder.Space())
 		if err = errors.Join(err, failed); behind && !waiting(w, queue.JobEmbed) {
 			return errors.Join(err, w.Later(w.Job(queue.JobEmbed)))
 		}
@@ -70,9 +70,9 @@ func All(ctx context.Context, w *workspace.Workspace) error {
 	return err
 }
 
-func embedAll(ctx context.Context, w *workspace.Workspace, embedder model.Embedder, st *store.Store) error {
+func embedAll(ctx context.Context, w *workspace.Workspace, embedder *model.Embedder, st *store.Store) error {
 	space, err := st.Space()
-	if err == nil && space.Model != embedder.Name() {
+	if err == nil && space.Model != embedder.Space() {
 		// The old vectors go only once the new model has shown that it works.
 		if space, err = probe(ctx, embedder); err == nil {
 			err = st.Write(func(tx *store.Tx) error { return tx.UseSpace(space) })
@@ -108,17 +108,17 @@ func embedAll(ctx context.Context, w *workspace.Workspace, embedder model.Embedd
 	return err
 }
 
-func probe(ctx context.Context, embedder model.Embedder) (store.Space, error) {
+func probe(ctx context.Context, embedder *model.Embedder) (store.Space, error) {
 	vectors, err := embedder.Embed(ctx, []string{"memory"})
 	if err != nil {
 		return store.Space{}, err
 	}
-	return store.Space{Model: embedder.Name(), Dimensions: len(vectors[0])}, nil
+	return store.Space{Model: embedder.Space(), Dimensions: len(vectors[0])}, nil
 }
 
 // vectorsOf leaves a vector empty for a memory that must not be sent, or that
 // the endpoint will not take, so that it does not hold up the rest for ever.
-func vectorsOf(ctx context.Context, w *workspace.Workspace, embedder model.Embedder, rows []store.Row) ([][]float32, error) {
+func vectorsOf(ctx context.Context, w *workspace.Workspace, embedder *model.Embedder, rows []store.Row) ([][]float32, error) {
 	var texts []string
 	var places []int
 	for i, r := range rows {

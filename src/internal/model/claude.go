@@ -33,7 +33,10 @@ func newClaude(env config.Env, s config.Summarizer) (*claude, error) {
 	c := &claude{service: summarizerService(s), program: findClient(env, s.CLICommand)}
 	c.model = cmp.Or(c.model, "haiku")
 	if c.program == "" {
-		return nil, &Error{Cause: fmt.Sprintf("the Claude Code client %q was not found", s.CLICommand), Next: "set summarizer.cli_command to its path"}
+		return nil, &Error{
+			Cause: fmt.Sprintf("the Claude Code client %q was not found", s.CLICommand),
+			Next:  "set summarizer.cli_command to its path",
+		}
 	}
 	var err error
 	c.environ, err = clientEnviron(env, c.service, s.Provider == "auto")
@@ -52,7 +55,8 @@ func findClient(env config.Env, command string) string {
 		folders = append(folders, filepath.Join(env.Home, ".local", "bin"), filepath.Join(env.ClaudeDir(), "local"))
 	}
 	for _, folder := range folders {
-		if path, err := exec.LookPath(filepath.Join(folder, command)); err == nil && filepath.IsAbs(folder) {
+		path, err := exec.LookPath(filepath.Join(folder, command))
+		if err == nil && filepath.IsAbs(folder) {
 			return path
 		}
 	}
@@ -78,9 +82,15 @@ func (c *claude) checkLogin(ctx context.Context) error {
 	case status.LoggedIn == nil:
 		return &Error{Cause: "the Claude Code client did not say whether it is signed in", Next: "run `claude update`"}
 	case !*status.LoggedIn:
-		return &Error{Cause: "the Claude Code client is not signed in", Next: "run `claude auth login`, or allow an API key with summarizer.api_key_env"}
+		return &Error{
+			Cause: "the Claude Code client is not signed in",
+			Next:  "run `claude auth login`, or allow an API key with summarizer.api_key_env",
+		}
 	case !subscription && c.keyVariable == "":
-		return &Error{Cause: "the Claude Code client would bill an API key", Next: "to allow that, name the key's variable in summarizer.api_key_env"}
+		return &Error{
+			Cause: "the Claude Code client would bill an API key",
+			Next:  "to allow that, name the key's variable in summarizer.api_key_env",
+		}
 	}
 	return nil
 }
@@ -103,12 +113,23 @@ type result struct {
 
 // Ask hands the schema to the API itself. The client's --json-schema would
 // offer the model a tool, and make further requests until that is called.
+// A request that the API turns down costs nothing, and is made again with less in it.
 func (c *claude) Ask(ctx context.Context, q Request) (Reply, error) {
-	reply, err := c.print(ctx, q, `CLAUDE_CODE_EXTRA_BODY={"output_config":{"format":{"type":"json_schema","schema":`+q.Schema+`}}}`)
-	if schemaRefused(err) {
-		return c.print(ctx, q)
+	schema := `"output_config":{"format":{"type":"json_schema","schema":` + q.Schema + `}}`
+	if strings.Contains(strings.ToLower(c.model), "haiku") {
+		// Haiku 5.5 thinks unless the request says otherwise, which MAX_THINKING_TOKENS=0 does not make it say.
+		// The second variable keeps out the client's own fields about thinking.
+		body := `CLAUDE_CODE_EXTRA_BODY={"thinking":{"type":"disabled"},` + schema + `}`
+		reply, err := c.print(ctx, q, body, "CLAUDE_CODE_DISABLE_THINKING=1")
+		if !formRefused(err) {
+			return reply, err
+		}
 	}
-	return reply, err
+	reply, err := c.print(ctx, q, "CLAUDE_CODE_EXTRA_BODY={"+schema+"}")
+	if !formRefused(err) {
+		return reply, err
+	}
+	return c.print(ctx, q)
 }
 
 func (c *claude) print(ctx context.Context, q Request, environ ...string) (Reply, error) {
@@ -152,7 +173,7 @@ func (r result) failure() *Error {
 func (c *claude) run(ctx context.Context, input string, environ, args []string, answer any) error {
 	empty, err := os.MkdirTemp("", "carryover-model-")
 	if err != nil {
-		return err
+		return fmt.Errorf("make a folder for the Claude Code client: %w", err)
 	}
 	defer os.RemoveAll(empty)
 	limited, cancel := context.WithTimeout(ctx, c.timeout)

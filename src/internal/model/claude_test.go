@@ -33,9 +33,14 @@ func TestClientRunsBareAndSpendsNoKey(t *testing.T) {
 }
 
 func TestSettingAllowsOneKey(t *testing.T) {
-	for name, want := range map[string]string{"MY_KEY": "ANTHROPIC_API_KEY=allowed", "CLAUDE_CODE_USE_VERTEX": "CLAUDE_CODE_USE_VERTEX=allowed"} {
+	for name, want := range map[string]string{
+		"MY_KEY":                 "ANTHROPIC_API_KEY=allowed",
+		"CLAUDE_CODE_USE_VERTEX": "CLAUDE_CODE_USE_VERTEX=allowed",
+		"CLAUDE_CODE_USE_MANTLE": "CLAUDE_CODE_USE_MANTLE=allowed",
+	} {
 		client := modeltest.NewClient(t, modeltest.ConsoleKey, modeltest.Result("{}", false))
-		if _, err := ask(t, onPath(client), variables{"CARRYOVER_SUMMARIZER_API_KEY_ENV": name, name: "allowed", "ANTHROPIC_AUTH_TOKEN": "other"}); err != nil {
+		others := variables{"ANTHROPIC_AUTH_TOKEN": "other", "CLAUDE_CODE_USE_FOUNDRY": "other"}
+		if _, err := ask(t, onPath(client), others, variables{"CARRYOVER_SUMMARIZER_API_KEY_ENV": name, name: "allowed"}); err != nil {
 			t.Fatal(err)
 		}
 		if env := client.Saw("env"); !strings.Contains(env, want) || strings.Contains(env, "=other") {
@@ -57,6 +62,10 @@ func TestAutoDoesWithoutAModel(t *testing.T) {
 		{modeltest.Subscription, variables{"PATH": ""}, "not found", false},
 		{modeltest.Subscription, variables{"CARRYOVER_SUMMARIZER": "none"}, "is none", false},
 		{modeltest.Subscription, variables{"CLAUDE_CODE_USE_BEDROCK": "1"}, "CLAUDE_CODE_USE_BEDROCK", false},
+		{modeltest.Subscription, variables{"CLAUDE_CODE_USE_MANTLE": "1"}, "CLAUDE_CODE_USE_MANTLE", false},
+		{modeltest.Subscription, variables{"CLAUDE_CODE_USE_ANTHROPIC_AWS": "true"}, "CLAUDE_CODE_USE_ANTHROPIC_AWS", false},
+		{modeltest.Subscription, variables{"CLAUDE_CODE_USE_ANTHROPIC_GOOGLE_CLOUD": "1"}, "CLAUDE_CODE_USE_ANTHROPIC_GOOGLE_CLOUD", false},
+		{modeltest.Subscription, variables{"CLAUDE_CODE_USE_NEXT_CLOUD": "1"}, "CLAUDE_CODE_USE_NEXT_CLOUD", false},
 		{modeltest.Subscription, variables{"ANTHROPIC_BASE_URL": "https://gateway.invalid", "ANTHROPIC_AUTH_TOKEN": "x"}, "ANTHROPIC_AUTH_TOKEN", false},
 	} {
 		client := modeltest.NewClient(t, c.login, "")
@@ -99,4 +108,27 @@ func TestTimeOutEndsWhatTheClientStarted(t *testing.T) {
 	if free, err := lock.TryLock(); !free {
 		t.Errorf("the client's child still runs (%v)", err)
 	}
+}
+
+func TestSwitchesThatBillNobodyLeaveTheClientOn(t *testing.T) {
+	client := modeltest.NewClient(t, modeltest.Subscription, modeltest.Result("{}", false))
+	if _, err := ask(t, onPath(client), variables{"CLAUDE_CODE_USE_POWERSHELL_TOOL": "1", "CLAUDE_CODE_USE_MANTLE": "0"}); err != nil {
+		t.Error(err)
+	}
+}
+
+func TestHaikuThinksOnlyWhereTheAPIInsists(t *testing.T) {
+	const off = `"thinking":{"type":"disabled"}`
+	client := modeltest.NewClient(t, modeltest.Subscription, modeltest.Result("{}", false))
+	if _, err := ask(t, onPath(client)); err != nil {
+		t.Fatal(err)
+	}
+	wantAll(t, client.Saw("env"), off, "CLAUDE_CODE_EFFORT_LEVEL=low")
+
+	refuse := `grep -q '"disabled"' "$here/env" && echo '{"type":"result","is_error":true,"api_error_status":400}' && exit 1` + "\n"
+	client = modeltest.NewClient(t, modeltest.Subscription, refuse+modeltest.Result("{}", false))
+	if _, err := ask(t, onPath(client)); err != nil {
+		t.Fatal(err)
+	}
+	wantAll(t, client.Saw("env"), `"json_schema"`, "CLAUDE_CODE_EFFORT_LEVEL=low")
 }

@@ -12,8 +12,15 @@ import (
 // keyVariables hold a key that the client would spend in place of the login.
 var keyVariables = []string{"ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN"}
 
-// cloudSwitches make the client bill a cloud account.
-var cloudSwitches = []string{"CLAUDE_CODE_USE_BEDROCK", "CLAUDE_CODE_USE_VERTEX", "CLAUDE_CODE_USE_FOUNDRY"}
+// featureSwitches are the CLAUDE_CODE_USE_ variables that choose no provider.
+var featureSwitches = []string{"POWERSHELL_TOOL", "NATIVE_FILE_SEARCH", "COWORK_PLUGINS", "CCR_V2"}
+
+// isProviderSwitch reports whether a variable makes the client bill another account, as CLAUDE_CODE_USE_BEDROCK
+// does. New providers keep coming, so a switch that is not known counts as one.
+func isProviderSwitch(name string) bool {
+	what, isSwitch := strings.CutPrefix(strings.ToUpper(name), "CLAUDE_CODE_USE_")
+	return isSwitch && !slices.Contains(featureSwitches, what)
+}
 
 // inherited are the prefixes of the client's own variables that the child
 // keeps. The rest describe the parent session or could spend money, and new
@@ -33,7 +40,8 @@ var imposed = []string{
 	"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1",
 	"CLAUDE_CODE_MAX_RETRIES=0", // the caller retries, and counts each call
 	"MAX_THINKING_TOKENS=0",
-	"DISABLE_PROMPT_CACHING=1", // no prompt is sent twice, and writing the cache costs extra
+	"CLAUDE_CODE_EFFORT_LEVEL=low", // for a model that thinks all the same
+	"DISABLE_PROMPT_CACHING=1",     // no prompt is sent twice, and writing the cache costs extra
 }
 
 // clientEnviron is the child's environment, holding no way to pay except the
@@ -49,40 +57,60 @@ func clientEnviron(env config.Env, s service, auto bool) ([]string, error) {
 			Next:  "to let summaries go that way too, set summarizer.api_key_env to " + name,
 		}
 	}
-	environ := slices.DeleteFunc(slices.Clone(env.Environ()), func(pair string) bool {
-		has := func(prefix string) bool { return strings.HasPrefix(strings.ToUpper(pair), prefix) }
-		if key != "" && (has("ANTHROPIC_") && !slices.ContainsFunc(keyVariables, has) || has("CLAUDE_CODE_SKIP_")) {
-			return false // the region, project and headers that go with the key
+	var environ []string
+	for _, pair := range env.Environ() {
+		if passesOn(strings.ToUpper(pair), s.keyVariable) {
+			environ = append(environ, pair)
 		}
-		return (has("CLAUDE") || has("ANTHROPIC_")) && !slices.ContainsFunc(inherited, has)
-	})
+	}
 	switch {
-	case slices.Contains(keyVariables, s.keyVariable), slices.Contains(cloudSwitches, s.keyVariable):
+	case key == "" || isProviderSwitch(s.keyVariable):
+	case slices.Contains(keyVariables, s.keyVariable):
 		environ = append(environ, s.keyVariable+"="+key)
-	case key != "":
+	default:
 		environ = append(environ, "ANTHROPIC_API_KEY="+key)
 	}
 	return append(environ, imposed...), nil
+}
+
+// passesOn reports whether the child inherits NAME=value, given the variable that the settings allow to pay.
+func passesOn(pair, allowed string) bool {
+	has := func(prefix string) bool { return strings.HasPrefix(pair, prefix) }
+	name, _, _ := strings.Cut(pair, "=")
+	switch {
+	case !has("CLAUDE") && !has("ANTHROPIC_"), slices.ContainsFunc(inherited, has):
+		return true
+	case allowed == "", slices.Contains(keyVariables, name):
+		return false
+	case isProviderSwitch(name):
+		return name == strings.ToUpper(allowed)
+	}
+	return has("ANTHROPIC_") || has("CLAUDE_CODE_SKIP_") // the region, project and headers that go with the key
 }
 
 // otherRoute names a variable that cannot just be dropped. Without a gateway's
 // key the client would show that gateway the user's login, and without a cloud
 // switch it would send work to a company that the user has not chosen for it.
 func otherRoute(env config.Env, auto bool) string {
-	var names []string
-	if auto {
-		names = cloudSwitches
-	}
-	if base, err := url.Parse(env.Getenv("ANTHROPIC_BASE_URL")); err == nil {
-		host := base.Hostname()
-		if host != "" && host != "api.anthropic.com" && host != "localhost" && !net.ParseIP(host).IsLoopback() {
-			names = slices.Concat(names, keyVariables)
+	gateway := usesGateway(env)
+	for _, pair := range env.Environ() {
+		name, value, _ := strings.Cut(pair, "=")
+		if slices.Contains([]string{"", "0", "false", "no", "off"}, strings.ToLower(strings.TrimSpace(value))) {
+			continue
 		}
-	}
-	for _, name := range names {
-		if value := strings.ToLower(env.Getenv(name)); value != "" && value != "0" && value != "false" {
+		if auto && isProviderSwitch(name) || gateway && slices.Contains(keyVariables, name) {
 			return name
 		}
 	}
 	return ""
+}
+
+// usesGateway reports whether the client is pointed at a server that is neither Anthropic's nor on this machine.
+func usesGateway(env config.Env) bool {
+	base, err := url.Parse(env.Getenv("ANTHROPIC_BASE_URL"))
+	if err != nil {
+		return false
+	}
+	host := base.Hostname()
+	return host != "" && host != "api.anthropic.com" && host != "localhost" && !net.ParseIP(host).IsLoopback()
 }

@@ -107,7 +107,11 @@ func (e endpoint) post(ctx context.Context, route string, question, answer any) 
 		if wrapped, ok := errors.AsType[*url.Error](err); ok {
 			err = wrapped.Err // without the URL, whose query may hold a key
 		}
-		return &Error{Cause: fmt.Sprintf("cannot reach %s: %v", e.base.Host, err), Next: "start the server, or correct " + e.section + ".url", Retry: true}
+		return &Error{
+			Cause: fmt.Sprintf("cannot reach %s: %v", e.base.Host, err),
+			Next:  "start the server, or correct " + e.section + ".url",
+			Retry: true,
+		}
 	case resp.StatusCode != http.StatusOK:
 		return e.refusal(resp, body)
 	case json.Unmarshal(body, answer) != nil:
@@ -117,54 +121,76 @@ func (e endpoint) post(ctx context.Context, route string, question, answer any) 
 }
 
 func (e endpoint) strange() *Error {
-	return &Error{Cause: e.base.Host + " did not answer in its API's format", Next: "check " + e.section + ".url and " + e.section + ".provider"}
+	return &Error{
+		Cause: e.base.Host + " did not answer in its API's format",
+		Next:  "check " + e.section + ".url and " + e.section + ".provider",
+	}
 }
 
 func (e endpoint) refusal(resp *http.Response, body []byte) *Error {
-	message, code := complaint(body)
+	said, status := readComplaint(body), resp.StatusCode
 	if e.apiKey != "" {
-		message = strings.ReplaceAll(message, e.apiKey, "[key]")
+		said.Message = strings.ReplaceAll(said.Message, e.apiKey, "[key]")
 	}
-	status := resp.StatusCode
-	failure := &Error{
-		Cause:  strings.TrimSuffix(fmt.Sprintf("%s answered %d: %s", e.base.Host, status, memory.Clip(memory.OneLine(message), 200)), ": "),
-		Retry:  transient(status),
-		After:  retryAfter(resp.Header.Get("Retry-After"), e.now()),
-		status: status,
+	cause := fmt.Sprintf("%s answered %d: %s", e.base.Host, status, memory.Clip(memory.OneLine(said.Message), 200))
+	cause = strings.TrimSuffix(cause, ": ")
+	if status == http.StatusRequestEntityTooLarge || status != http.StatusTooManyRequests && said.aboutLength() {
+		failure := tooLong(cause, largerContext)
+		failure.Context = said.Context
+		return failure
 	}
+	failure := &Error{Cause: cause, Retry: transient(status), After: retryAfter(resp.Header.Get("Retry-After"), e.now()), status: status}
 	switch {
-	case code == "insufficient_quota":
+	case string(said.Code) == `"insufficient_quota"`:
 		failure.Retry, failure.Next = false, "add credit to the account, or choose another provider"
 	case status == http.StatusUnauthorized || status == http.StatusForbidden:
 		failure.Next = "set " + e.section + ".api_key_env to the name of a variable that holds a valid key"
-	case code == "context_length_exceeded" || status == http.StatusRequestEntityTooLarge:
-		failure.BadAnswer, failure.TooLong, failure.Next = true, true, "choose a model with a larger context"
 	case !failure.Retry:
 		failure.Next = "check " + e.section + ".url and " + e.section + ".model"
 	}
 	return failure
 }
 
-// complaint reads an error body: Ollama's holds a string, OpenAI's an object.
-func complaint(body []byte) (message, code string) {
+// A complaint is the body of a server's refusal.
+type complaint struct {
+	Message string
+	Type    string
+	Code    json.RawMessage // a string at OpenAI, a number elsewhere
+	Context int             `json:"n_ctx"` // llama.cpp's context size
+}
+
+// readComplaint reads an error body: Ollama's holds a string, OpenAI's an object.
+func readComplaint(body []byte) complaint {
 	var plain struct{ Error string }
 	if json.Unmarshal(body, &plain) == nil && plain.Error != "" {
-		return plain.Error, ""
+		return complaint{Message: plain.Error}
 	}
-	var nested struct {
-		Error struct {
-			Message string
-			Code    json.RawMessage // a string at OpenAI, a number elsewhere
-		}
-	}
+	var nested struct{ Error complaint }
 	_ = json.Unmarshal(body, &nested) // a proxy's error page says no more than its status
-	return nested.Error.Message, strings.Trim(string(nested.Error.Code), `"`)
+	return nested.Error
+}
+
+// lengthPhrases are how servers say that an input does not fit, whatever status they give it.
+var lengthPhrases = []string{
+	"context_length_exceeded",   // OpenAI
+	"exceed_context_size_error", // llama.cpp, for a prompt
+	"too large to process",      // llama.cpp, with status 500, for a text to embed
+	"context length", "context size", "context window",
+}
+
+func (c complaint) aboutLength() bool {
+	said := strings.ToLower(c.Message + " " + c.Type + " " + string(c.Code))
+	return slices.ContainsFunc(lengthPhrases, func(phrase string) bool { return strings.Contains(said, phrase) })
 }
 
 // checked refuses vectors that could not be compared or matched to their texts.
 func (e endpoint) checked(vectors [][]float32, texts int) ([][]float32, error) {
-	if len(vectors) != texts || slices.ContainsFunc(vectors, func(v []float32) bool { return len(v) == 0 || len(v) != len(vectors[0]) }) {
-		return nil, &Error{Cause: e.base.Host + " did not return one vector of equal length for each text", Next: "check that embeddings.model is an embedding model"}
+	uneven := func(v []float32) bool { return len(v) == 0 || len(v) != len(vectors[0]) }
+	if len(vectors) != texts || slices.ContainsFunc(vectors, uneven) {
+		return nil, &Error{
+			Cause: e.base.Host + " did not return one vector of equal length for each text",
+			Next:  "check that embeddings.model is an embedding model",
+		}
 	}
 	return vectors, nil
 }

@@ -187,3 +187,81 @@ func TestVectorsComeInTheOrderOfTheirTexts(t *testing.T) {
 		}
 	}
 }
+
+func TestModelThatCannotStopThinking(t *testing.T) {
+	for name, wantCalls := range map[string]int{"gpt-oss:20b": 1, "my-copy": 2} {
+		server, vars := serve(t, "ollama")
+		server.Answer(func(call modeltest.Call) modeltest.Reply {
+			return modeltest.Reply{Empty: !strings.Contains(call.Body, `"think":"low"`)}
+		})
+		reply, err := ask(t, vars, variables{"CARRYOVER_SUMMARIZER_MODEL": name})
+		if err != nil || len(server.Calls()) != wantCalls || reply.InputTokens != wantCalls*modeltest.InputTokens {
+			t.Errorf("%s: %+v, %v after %d calls", name, reply, err, len(server.Calls()))
+		}
+	}
+}
+
+func TestEmptyAnswerIsWorthAskingForAgain(t *testing.T) {
+	server, vars := serve(t, "ollama")
+	server.Script(modeltest.Reply{Empty: true}, modeltest.Reply{Status: 400, Text: `"small" does not support thinking`})
+	if _, err := ask(t, vars); err == nil || !model.Explain(err).Curable || !strings.Contains(err.Error(), "empty") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestLongPromptAtLlamaCpp(t *testing.T) {
+	server, vars := serve(t, "openai")
+	server.Script(modeltest.LlamaCppLongPrompt(4096))
+	_, err := ask(t, vars)
+	if err == nil || !model.Explain(err).TooLong || model.Explain(err).Context != 4096 || len(server.Calls()) != 1 {
+		t.Errorf("got %#v after %d calls", err, len(server.Calls()))
+	}
+}
+
+func TestTextThatIsTooLongIsEmbeddedByItsStart(t *testing.T) {
+	server, vars := serve(t, "openai")
+	server.Answer(func(call modeltest.Call) modeltest.Reply {
+		if slices.ContainsFunc(call.Input, func(text string) bool { return len(text) > 300 }) {
+			return modeltest.LlamaCppLongInput()
+		}
+		return modeltest.Reply{}
+	})
+	embedder, err := model.ChooseEmbedder(world(t, vars))
+	if err != nil {
+		t.Fatal(err)
+	}
+	long := strings.Repeat("долго ", 200)
+	vectors, err := embedder.Embed(t.Context(), []string{long, "short"})
+	if err != nil || len(vectors[0]) == 0 || !slices.Equal(vectors[1], modeltest.WordVector("short", 64)) {
+		t.Errorf("%v, %v", vectors, err)
+	}
+	if _, err := embedder.EmbedQuery(t.Context(), long); err != nil {
+		t.Error(err)
+	}
+}
+
+func TestEmbeddingModelsGetThePrefixesThatTheyWereTrainedOn(t *testing.T) {
+	for name, want := range map[string][]string{
+		"nomic-embed-text:latest":             {"search_document: a", "search_query: b"},
+		"nomic-ai/Nomic-Embed-Text-v1.5-GGUF": {"search_document: a", "search_query: b"},
+		"text-embedding-3-small":              {"a", "b"},
+	} {
+		server, vars := serve(t, "ollama")
+		embedder, err := model.ChooseEmbedder(world(t, vars, variables{"CARRYOVER_EMBEDDINGS_MODEL": name}))
+		if err != nil {
+			t.Fatal(err)
+		}
+		_, err = embedder.Embed(t.Context(), []string{"a"})
+		_, queryErr := embedder.EmbedQuery(t.Context(), "b")
+		if err != nil || queryErr != nil {
+			t.Fatal(err, queryErr)
+		}
+		if got := append(server.Calls()[0].Input, server.Calls()[1].Input...); !slices.Equal(got, want) {
+			t.Errorf("%s got %q", name, got)
+		}
+		// Vectors that were made without the prefix must not be compared with the new ones.
+		if prefixed := want[0] != "a"; (embedder.Space() != embedder.Name()) != prefixed {
+			t.Errorf("%s keeps its vectors under %q", name, embedder.Space())
+		}
+	}
+}

@@ -19,8 +19,11 @@ type Error struct {
 	// BadAnswer says that the provider works but this input got no usable
 	// answer, so other inputs are still worth sending.
 	BadAnswer bool
-	// TooLong marks a bad answer that a larger context would cure.
+	// Curable marks a bad answer that other settings would cure, so the input is worth sending again then.
+	Curable bool
+	// TooLong marks a curable answer whose input did not fit. Context is how many tokens do, if the server said.
 	TooLong bool
+	Context int
 
 	status int
 	none   bool
@@ -55,6 +58,22 @@ func BadAnswer(cause string) *Error {
 	return &Error{Cause: cause, Next: "if this goes on, choose another summarizer.model", BadAnswer: true}
 }
 
+const largerContext = "give the server a larger context, or choose a model that has one"
+
+func tooLong(cause, next string) *Error {
+	return &Error{Cause: cause, Next: next, BadAnswer: true, Curable: true, TooLong: true}
+}
+
+// formRefused reports whether a server may have turned a request down, at no
+// cost, only for an option in it, such as a schema to enforce.
+func formRefused(err error) bool {
+	if err == nil {
+		return false
+	}
+	failure := Explain(err)
+	return !failure.BadAnswer && failure.Rejected()
+}
+
 func timedOut(who string, limit time.Duration) *Error {
 	return &Error{
 		Cause: fmt.Sprintf("%s timed out: no answer within %s", who, limit),
@@ -71,7 +90,8 @@ func transient(status int) bool {
 // retryAfter reads a Retry-After header, which holds seconds or a date.
 func retryAfter(header string, now time.Time) time.Duration {
 	const longest = 24 * time.Hour
-	if seconds, err := strconv.ParseFloat(header, 64); err == nil && seconds > 0 {
+	seconds, err := strconv.ParseFloat(header, 64)
+	if err == nil && seconds > 0 {
 		return time.Duration(min(seconds, longest.Seconds()) * float64(time.Second))
 	}
 	if at, err := http.ParseTime(header); err == nil {

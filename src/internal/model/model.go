@@ -17,7 +17,7 @@ import (
 type Provider interface {
 	// Name is the provider and its model, such as "ollama/qwen2.5-coder:7b".
 	Name() string
-	// Ask makes one call, within the configured time-out, and does not retry.
+	// Ask makes one call, within the configured time-out, and does not wait to retry.
 	// A failure is an *Error, and Reply.Usage still says what it cost.
 	Ask(ctx context.Context, q Request) (Reply, error)
 }
@@ -89,42 +89,25 @@ func Choose(ctx context.Context, env config.Env, s config.Settings) (Provider, e
 	return client, nil
 }
 
-// Embedder turns texts into vectors.
-type Embedder interface {
-	// Name is the provider and its model. Vectors under different names do not compare.
-	Name() string
-	// Embed returns one vector for each text, all of one dimension.
-	Embed(ctx context.Context, texts []string) ([][]float32, error)
-}
-
-// ChooseEmbedder returns the embedder that the settings name, or ErrNone. It
-// opens no connection.
-func ChooseEmbedder(env config.Env, s config.Settings) (Embedder, error) {
-	e := s.Embeddings
-	wanted := service{section: "embeddings", url: e.URL, model: e.Model, keyVariable: e.APIKeyEnv, timeout: timeout(s.Summarizer)}
-	switch e.Provider {
-	case "ollama":
-		s.Ollama.Model = "nomic-embed-text"
-		return newOllama(env, s, wanted)
-	case "openai":
-		return newOpenAI(env, wanted)
-	}
-	return nil, &Error{Cause: "embeddings.provider is none", Next: "set it to ollama or openai", none: true}
-}
-
 func timeout(s config.Summarizer) time.Duration {
 	return time.Duration(min(max(s.TimeoutSec, 1), 24*60*60)) * time.Second
 }
+
+// errEmpty says more about the model than about what it was asked.
+var errEmpty = &Error{Cause: "the model's answer was empty", Next: "choose another summarizer.model", BadAnswer: true, Curable: true}
 
 // object finds the JSON object in a model's text. Models wrap it in a code
 // fence, or think aloud first, whatever they are told.
 func object(text string) ([]byte, error) {
 	raw := []byte(text)
-	if _, answer, ok := bytes.Cut(raw, []byte("</think>")); ok && !json.Valid(raw) {
+	_, answer, thought := bytes.Cut(raw, []byte("</think>"))
+	if thought && !json.Valid(raw) {
 		raw = answer
 	}
 	start, end := bytes.IndexByte(raw, '{'), bytes.LastIndexByte(raw, '}')
 	switch {
+	case len(bytes.TrimSpace(raw)) == 0:
+		return nil, errEmpty
 	case start < 0:
 		return nil, BadAnswer("the model answered in prose instead of JSON, as it does when it refuses")
 	case end < start || !json.Valid(raw[start:end+1]):

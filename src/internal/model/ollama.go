@@ -3,9 +3,11 @@ package model
 import (
 	"cmp"
 	"context"
+	"errors"
 	"net/http"
 	"strconv"
 	"strings"
+	"sync/atomic"
 
 	"github.com/goccy/go-json"
 
@@ -17,6 +19,8 @@ type ollama struct {
 	endpoint
 	numCtx    int
 	keepAlive json.RawMessage
+	// mustThink is set for a model that cannot stop thinking, and answers nothing when told to.
+	mustThink atomic.Bool
 }
 
 func newOllama(env config.Env, s config.Settings, wanted service) (*ollama, error) {
@@ -27,6 +31,7 @@ func newOllama(env config.Env, s config.Settings, wanted service) (*ollama, erro
 	}
 	e.trimPath("/api/chat", "/api/embed", "/api", "/v1")
 	o := &ollama{endpoint: e, numCtx: s.Ollama.NumCtx}
+	o.mustThink.Store(strings.Contains(strings.ToLower(wanted.model), "gpt-oss"))
 	// Ollama takes -1 and 300 as numbers only, and "5m" as a string only.
 	if seconds, notNumber := strconv.Atoi(s.Ollama.KeepAlive); notNumber == nil {
 		o.keepAlive, err = json.Marshal(seconds)
@@ -47,17 +52,37 @@ type ollamaChat struct {
 		NumCtx      int     `json:"num_ctx,omitempty"`
 		Temperature float64 `json:"temperature"`
 	} `json:"options"`
-	// These four are on unless sent as false. The last two would cut an
+	Think json.RawMessage `json:"think"` // false, or a level
+	// These three are on unless sent as false. The last two would cut an
 	// overlong prompt without a word.
 	Stream   bool `json:"stream"`
-	Think    bool `json:"think"`
 	Truncate bool `json:"truncate"`
 	Shift    bool `json:"shift"`
 }
 
+// Ask turns thinking off. A model that then says nothing may be gpt-oss under another name, and is asked
+// once more at the lowest level of thinking.
 func (o *ollama) Ask(ctx context.Context, q Request) (Reply, error) {
-	chat := ollamaChat{Model: o.model, Messages: q.messages(), Format: json.RawMessage(q.Schema), KeepAlive: o.keepAlive}
-	chat.Options.NumCtx = o.numCtx
+	if o.mustThink.Load() {
+		return o.chat(ctx, q, `"low"`)
+	}
+	first, err := o.chat(ctx, q, "false")
+	if !errors.Is(err, errEmpty) {
+		return first, err
+	}
+	second, err := o.chat(ctx, q, `"low"`)
+	if formRefused(err) { // it has no levels
+		return first, errEmpty
+	}
+	o.mustThink.Store(err == nil)
+	second.InputTokens += first.InputTokens
+	second.OutputTokens += first.OutputTokens
+	return second, err
+}
+
+func (o *ollama) chat(ctx context.Context, q Request, think string) (Reply, error) {
+	chat := ollamaChat{Model: o.model, Messages: q.messages(), KeepAlive: o.keepAlive}
+	chat.Format, chat.Think, chat.Options.NumCtx = json.RawMessage(q.Schema), json.RawMessage(think), o.numCtx
 	var answer struct {
 		Message      *message `json:"message"`
 		DoneReason   string   `json:"done_reason"`
@@ -72,13 +97,13 @@ func (o *ollama) Ask(ctx context.Context, q Request) (Reply, error) {
 	case answer.Message == nil:
 		return reply, o.strange()
 	case answer.DoneReason == "length":
-		return reply, &Error{Cause: "the model's answer was cut off", Next: "raise ollama.num_ctx", BadAnswer: true, TooLong: true}
+		return reply, tooLong("the model's answer was cut off", "raise ollama.num_ctx")
 	}
 	reply.JSON, err = object(answer.Message.Content)
 	return reply, err
 }
 
-func (o *ollama) Embed(ctx context.Context, texts []string) ([][]float32, error) {
+func (o *ollama) vectors(ctx context.Context, texts []string) ([][]float32, error) {
 	question := struct {
 		Model     string          `json:"model"`
 		Input     []string        `json:"input"`
@@ -96,11 +121,12 @@ func (o *ollama) Embed(ctx context.Context, texts []string) ([][]float32, error)
 // advise puts Ollama's own remedy in place of the general one.
 func (o *ollama) advise(err error) error {
 	failure := Explain(err)
-	switch says := func(word string) bool { return strings.Contains(failure.Cause, word) }; {
+	says := func(word string) bool { return strings.Contains(failure.Cause, word) }
+	switch {
 	case failure.status == http.StatusNotFound && says("model"):
 		failure.Next = "run `ollama pull " + o.model + "`"
-	case failure.status == http.StatusBadRequest && says("context"):
-		failure.BadAnswer, failure.TooLong, failure.Next = true, true, "raise ollama.num_ctx"
+	case failure.TooLong, failure.status == http.StatusBadRequest && says("context"):
+		return tooLong(failure.Cause, "raise ollama.num_ctx")
 	case says("cannot reach"):
 		failure.Next = "run `ollama serve`, or correct ollama.url"
 	}

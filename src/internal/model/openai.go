@@ -70,7 +70,7 @@ func (o *openAI) Ask(ctx context.Context, q Request) (Reply, error) {
 	chat := openAIChat{o.model, q.messages(), responseFormat{"json_schema", &namedSchema{"answer", true, json.RawMessage(q.Schema)}}}
 	var answer completion
 	err := o.post(ctx, "chat/completions", chat, &answer)
-	if schemaRefused(err) {
+	if formRefused(err) {
 		chat.Format = responseFormat{Type: "json_object"}
 		err = o.post(ctx, "chat/completions", chat, &answer)
 	}
@@ -85,24 +85,14 @@ func (o *openAI) Ask(ctx context.Context, q Request) (Reply, error) {
 	case choice.Message.Refusal != "" || choice.FinishReason == "content_filter":
 		err = BadAnswer("the model refused to answer")
 	case choice.FinishReason == "length":
-		err = BadAnswer("the model's answer was cut off")
+		err = tooLong("the model's answer was cut off", largerContext)
 	default:
 		reply.JSON, err = object(choice.Message.Content)
 	}
 	return reply, err
 }
 
-// schemaRefused reports whether a server may have turned a request down, at no
-// cost, only because it cannot enforce a schema.
-func schemaRefused(err error) bool {
-	if err == nil {
-		return false
-	}
-	failure := Explain(err)
-	return !failure.BadAnswer && failure.Rejected()
-}
-
-func (o *openAI) Embed(ctx context.Context, texts []string) ([][]float32, error) {
+func (o *openAI) vectors(ctx context.Context, texts []string) ([][]float32, error) {
 	question := struct {
 		Model string   `json:"model"`
 		Input []string `json:"input"`

@@ -60,7 +60,10 @@ func TestRealClientRunsBare(t *testing.T) {
 		t.Fatalf("%+v, %v after %d requests", reply, err, len(requests))
 	}
 	sent := requests[0]
-	wantAll(t, sent.Body, `"format":{"type":"json_schema"`, q.System, "haiku")
+	wantAll(t, sent.Body, `"format":{"type":"json_schema"`, q.System, "haiku", `"thinking":{"type":"disabled"}`, `"effort":"low"`)
+	if strings.Contains(sent.Body, "clear_thinking") {
+		t.Error("the API refuses clear_thinking when thinking is off")
+	}
 	if len(sent.Tools) > 0 || strings.Contains(sent.Body, "words from a file") {
 		t.Errorf("the request has tools or a file:\n%s", sent.Body)
 	}

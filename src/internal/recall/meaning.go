@@ -20,6 +20,7 @@ type meaningSearch struct {
 	query rank.Query
 
 	asked   bool
+	model   string
 	vector  []float32
 	space   store.Space
 	covered bool // some store has vectors of that space
@@ -51,12 +52,13 @@ func (m *meaningSearch) embedQuery() error {
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), embed.QueryPatience)
 	defer cancel()
-	vectors, err := embedder.Embed(ctx, []string{text})
+	query, err := embedder.EmbedQuery(ctx, text)
 	if err != nil {
 		return err
 	}
-	m.vector = vectors[0]
-	m.space = store.Space{Model: embedder.Name(), Dimensions: len(m.vector)}
+	m.model = embedder.Name()
+	m.vector = query
+	m.space = store.Space{Model: embedder.Space(), Dimensions: len(m.vector)}
 	return nil
 }
 
@@ -84,7 +86,7 @@ func (m *meaningSearch) results() []Hit {
 		m.failure = embed.Later(m.w)
 	}
 	if m.failure == nil && m.vector != nil && !m.covered {
-		m.failure = fmt.Errorf("no memory has a vector from %s yet; `carryover compress` waits for the worker to compute them", m.space.Model)
+		m.failure = fmt.Errorf("no memory has a vector from %s yet; `carryover compress` waits for the worker to compute them", m.model)
 	}
 	if m.failure != nil {
 		m.w.Warnf("searched by words alone: %s", workspace.Explain(m.failure))

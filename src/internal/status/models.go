@@ -83,7 +83,8 @@ type EmbeddingsStatus struct {
 }
 
 func embeddingsStatus(w *workspace.Workspace) (s EmbeddingsStatus, err error) {
-	if embedder, off := model.ChooseEmbedder(w.Env, w.Settings); off != nil {
+	embedder, off := model.ChooseEmbedder(w.Env, w.Settings)
+	if off != nil {
 		s.Off = off.Error()
 	} else {
 		s.Model = embedder.Name()
@@ -93,7 +94,7 @@ func embeddingsStatus(w *workspace.Workspace) (s EmbeddingsStatus, err error) {
 		return s, err
 	}
 	space, err := st.Space()
-	if err == nil && space.Model == s.Model {
+	if err == nil && space.Model == embedder.Space() {
 		s.Dimensions = space.Dimensions
 		s.Embedded, err = st.Embedded()
 	}

@@ -10,16 +10,25 @@ import (
 
 const (
 	maxPieceTokens = 6000
-	// ollamaReserve is the part of Ollama's context that is left for the
+	// contextReserve is the part of a model's context that is left for the
 	// instructions, the known memories and the answer.
-	ollamaReserve = 3200
+	contextReserve = 3200
+	minPieceTokens = 1000
 )
 
 func pieceTokens(w *workspace.Workspace) int {
-	if s := w.Settings; s.Summarizer.Provider == "ollama" && s.Ollama.NumCtx > 0 {
-		return min(maxPieceTokens, max(s.Ollama.NumCtx-ollamaReserve, 1000))
+	if w.Settings.Summarizer.Provider == "ollama" {
+		return pieceTokensWithin(w.Settings.Ollama.NumCtx)
 	}
 	return maxPieceTokens
+}
+
+// pieceTokensWithin is the size of a piece for a context of that many tokens, which is 0 when not known.
+func pieceTokensWithin(context int) int {
+	if context <= 0 {
+		return maxPieceTokens
+	}
+	return min(maxPieceTokens, max(context-contextReserve, minPieceTokens))
 }
 
 // backlog is what a model has yet to read of one transcript.

@@ -47,7 +47,7 @@ func SummarizeJob(ctx context.Context, w *workspace.Workspace, job queue.Job) er
 	}
 	s := summarizer{Learner: l, total: new(Summarized)}
 	err = s.summarize(ctx, job.Transcript, job.Dir, queue.Kind(job.Kind) == queue.JobSummarize)
-	if failure := s.total.unusable; err == nil && failure != nil && model.Explain(failure).TooLong {
+	if failure := s.total.unusable; err == nil && failure != nil && model.Explain(failure).Curable {
 		err = failure // the user can cure it, and so must hear of it
 	}
 	if s.total.Kept > 0 {

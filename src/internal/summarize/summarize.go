@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -36,6 +37,8 @@ type summarizer struct {
 	total    *Summarized
 	// asked says that the user asked for it, so no provider is an error.
 	asked bool
+	// context is how many tokens the server takes, once it has refused a piece and said so.
+	context int
 }
 
 // summarize has a model read what is new in a transcript.
@@ -52,7 +55,7 @@ func (s *summarizer) summarize(ctx context.Context, path, dir string, final bool
 	}
 	var tooLong []Passage // these stay behind the cursor, for a larger context
 	for useless := 0; err == nil; {
-		piece := b.next(pieceTokens(s.W), final)
+		piece := b.next(s.pieceTokens(), final)
 		if piece == nil {
 			b.passages = append(tooLong, b.passages...)
 			return b.save(s.St, path, final)
@@ -63,8 +66,10 @@ func (s *summarizer) summarize(ctx context.Context, path, dir string, final bool
 			b, err = readBacklog(s.W, s.St, path, dir)
 		case err == nil:
 			useless = 0
+		case s.shrink(model.Explain(err).Context):
+			b.passages, err = slices.Concat(piece, b.passages), nil
 		case model.Explain(err).BadAnswer && useless == 0:
-			if model.Explain(err).TooLong {
+			if model.Explain(err).Curable {
 				tooLong = append(tooLong, piece...)
 			}
 			// One piece may just not suit the model. Two in a row say that the model does not suit.
@@ -76,6 +81,23 @@ func (s *summarizer) summarize(ctx context.Context, path, dir string, final bool
 		return nil
 	}
 	return err
+}
+
+func (s *summarizer) pieceTokens() int {
+	return min(pieceTokens(s.W), pieceTokensWithin(s.context))
+}
+
+// shrink fits the pieces to the context that a server says it has, and reports whether that makes them smaller.
+func (s *summarizer) shrink(context int) bool {
+	if pieceTokensWithin(context) >= s.pieceTokens() {
+		return false
+	}
+	s.context = context
+	s.total.Unusable-- // the piece is cut anew, so nothing is lost
+	if s.total.Unusable == 0 {
+		s.total.unusable = nil
+	}
+	return true
 }
 
 var errForgotten = errors.New("part of the piece has been forgotten since it was read")
@@ -106,7 +128,7 @@ func (s *summarizer) read(ctx context.Context, piece Piece) error {
 	s.W.Log.Info("summarised", "project", s.W.Project.ID, "model", s.provider.Name(), "kept", found.Kept(), "dropped", found.Dropped, "failure", outcome.Failure)
 	s.total.Kept, s.total.Dropped = s.total.Kept+found.Kept(), s.total.Dropped+found.Dropped
 	if err != nil {
-		if s.total.Unusable, s.total.unusable = s.total.Unusable+1, err; model.Explain(err).TooLong {
+		if s.total.Unusable, s.total.unusable = s.total.Unusable+1, err; model.Explain(err).Curable {
 			return err
 		}
 	}

@@ -40,6 +40,21 @@ func eachProject(w *workspace.Workspace, plan []learn.Transcript, visit func(*wo
 	return nil
 }
 
+// WithModel returns the transcripts whose projects have a model to read them. A model that is
+// named but does not work counts, so that the user hears of it.
+func WithModel(ctx context.Context, w *workspace.Workspace, plan []learn.Transcript) (kept []learn.Transcript, err error) {
+	err = eachProject(w, plan, func(o *workspace.Workspace, plan []learn.Transcript) error {
+		if o.Settings.Summarizer.DailyCalls == 0 {
+			return nil
+		}
+		if _, err := model.Choose(ctx, o.Env, o.Settings); !errors.Is(err, model.ErrNone) {
+			kept = append(kept, plan...)
+		}
+		return nil
+	})
+	return kept, err
+}
+
 // EstimateCalls counts the calls that Summarize would make, and makes none.
 func EstimateCalls(w *workspace.Workspace, plan []learn.Transcript) (e Estimate, err error) {
 	err = eachProject(w, plan, func(o *workspace.Workspace, plan []learn.Transcript) error {
@@ -93,6 +108,8 @@ func Transcripts(ctx context.Context, w *workspace.Workspace, plan []learn.Trans
 		next := "What was refused or garbled is not sent again"
 		if model.Explain(total.unusable).TooLong {
 			next = "The same command then sends what was too long again"
+		} else if model.Explain(total.unusable).Curable {
+			next = "The same command then sends it again"
 		}
 		return total, fmt.Errorf("%s got no usable answer: %w. %s; what the rules learned is stored", words.Count(total.Unusable, "call"), total.unusable, next)
 	}

@@ -1,6 +1,7 @@
 package modeltest
 
 import (
+	"fmt"
 	"slices"
 	"testing"
 )
@@ -64,4 +65,16 @@ func (r Reply) finish() string {
 		return "length"
 	}
 	return "stop"
+}
+
+// LlamaCppLongPrompt is what llama.cpp's server answers to a prompt that does not fit its context.
+func LlamaCppLongPrompt(contextTokens int) Reply {
+	return Reply{Status: 400, Body: fmt.Sprintf(`{"error":{"code":400,"type":"exceed_context_size_error","n_ctx":%d,`+
+		`"message":"the request exceeds the available context size, try increasing it"}}`, contextTokens)}
+}
+
+// LlamaCppLongInput is what it answers to a text to embed that does not fit its batch.
+func LlamaCppLongInput() Reply {
+	return Reply{Status: 500, Body: `{"error":{"code":500,"type":"server_error",` +
+		`"message":"input is too large to process. increase the physical batch size"}}`}
 }

@@ -24,6 +24,7 @@ type Reply struct {
 	Delay      time.Duration // before the answer
 	Refusal    bool
 	CutOff     bool
+	Empty      bool   // the model says nothing at all
 	Body       string // sent as it is, in place of the API's format
 }
 
@@ -138,7 +139,7 @@ func (s *Server) serve(d dialect, w http.ResponseWriter, r *http.Request) {
 	case reply.Status > http.StatusOK:
 		body = d.failure(reply)
 	case call.Path == d.chatPath:
-		if reply.Text == "" {
+		if reply.Text == "" && !reply.Empty {
 			reply.Text = "{}"
 		}
 		body = d.chat(call, reply)
