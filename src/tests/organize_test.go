@@ -86,3 +86,73 @@ func TestDetachAFolder(t *testing.T) {
 	inner.wantToKnow("Invoices go out monthly")
 	m.wantToKnow("Stock is counted at night")
 }
+
+func TestMergeTwoProjects(t *testing.T) {
+	t.Parallel()
+	m := newMachine(t)
+	old := m.cloneOf("git@old.example.com:acme/backend.git", "backend")
+	api := m.cloneOf("git@git.example.com:acme/api.git", "api")
+	pinned := old.remember("Pages go by cursor")
+	old.run("pin", pinned)
+	old.remember("Errors are JSON")
+	old.run("forget", old.remember("The mergecanary sings"))
+	api.remember("Errors are JSON")
+	api.remember("Dates are in UTC")
+	oldID := old.projectHere().ID
+	before := api.projectHere()
+
+	wantText(t, "into itself", m.try("", "projects", "merge", "api", api.project).stderr, "already")
+	m.wantToAskFirst("projects", "merge", "backend", "api")
+	for _, folder := range []*machine{old, api, m.cloneOf("https://old.example.com/acme/backend", "again")} {
+		folder.wantToKnow("Pages go by cursor", "Errors are JSON", "Dates are in UTC")
+	}
+	wantText(t, "by the ids of before", m.run("show", pinned, "--project", oldID), "pinned")
+	m.settle()
+	projects := jsonOf[[]listedProject](m, "projects")
+	if len(projects) != 1 || projects[0].ID != before.ID || projects[0].Key != before.Key || len(m.homeFiles(oldID+"*")) > 0 {
+		t.Errorf("the projects are %+v, and left is %q", projects, m.homeFiles(oldID+"*"))
+	}
+
+	old.git("remote", "set-url", "origin", "git@old.example.com:acme/archive.git")
+	old.remember("The archive is read-only")
+	wantText(t, "after a change of remote", api.run("list"), "archive")
+}
+
+func TestMergeIntoANamedProject(t *testing.T) {
+	t.Parallel()
+	m := newMachine(t)
+	m.with("CARRYOVER_PROJECT_NAME=platform").remember("Services talk over gRPC")
+	m.with("CARRYOVER_PROJECT_NAME=infra").remember("Hosts run Debian")
+	m.remember("Prices are in cents")
+	m.run("projects", "merge", "shop", "platform", "--yes")
+	m.run("projects", "merge", "infra", "platform", "--yes")
+	for _, session := range []*machine{m, m.with("CARRYOVER_PROJECT_NAME=infra")} {
+		session.wantToKnow("Services talk over gRPC", "Hosts run Debian", "Prices are in cents")
+	}
+}
+
+func TestWhenAProjectSplitsEachFolderKeepsItsOwnSessions(t *testing.T) {
+	t.Parallel()
+	for _, detach := range []bool{false, true} {
+		m := newMachine(t)
+		blog := m.cloneOf(starter, "blog")
+		store := m.cloneOf(starter, "store")
+		blog.remember("Use pnpm")
+		blog.session("b1").prompt("Add comments to the posts").reply("Readers can comment now.").stop()
+		store.session("s1").prompt("Fix the rounding of the cart").reply("It rounds half up now.").stop()
+		if detach {
+			store.run("projects", "detach", ".", "--yes")
+		} else {
+			store.git("remote", "set-url", "origin", "git@git.example.com:ana/store.git")
+			wantText(t, "the news", store.hook("session-start", fields{"session_id": "s2"}).message, "project of its own", "projects merge")
+		}
+		m.settle()
+		wantText(t, "the blog", blog.run("list"), "Use pnpm", "comments")
+		wantNone(t, "the blog", blog.run("list"), "rounding")
+		wantText(t, "the store", store.run("list"), "Use pnpm", "rounding")
+		wantNone(t, "the store", store.run("list"), "comments")
+
+		m.run("projects", "merge", "store", "blog", "--yes")
+		wantText(t, "both again", store.run("list"), "comments", "rounding")
+	}
+}

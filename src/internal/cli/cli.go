@@ -23,6 +23,8 @@ type app struct {
 	stdin  io.Reader
 	stdout io.Writer
 	stderr io.Writer
+	// opened are the projects that a `projects` command works on.
+	opened []*workspace.Workspace
 }
 
 func (a *app) commands() []*cli.Command {

@@ -22,6 +22,10 @@ func (a *app) projectsCommand() *cli.Command {
 		Action:      a.reading(0, 0, a.listProjects),
 		Commands: []*cli.Command{
 			{
+				Name: "merge", Usage: "move one project's memory and folders into another", ArgsUsage: "FROM INTO", Flags: flags(),
+				Action: a.organizing(2, a.planMerge),
+			},
+			{
 				Name: "detach", Usage: "make a project of a folder that shares another's memory", ArgsUsage: "FOLDER",
 				Flags:  flags(&cli.BoolFlag{Name: "empty", Usage: "begin with no memory, and not with a copy"}),
 				Action: a.organizing(1, a.planDetach),
@@ -57,6 +61,31 @@ func (a *app) listProjects(cmd *cli.Command, w *workspace.Workspace) error {
 	return nil
 }
 
+func (a *app) planMerge(cmd *cli.Command, from *workspace.Workspace) (organize.Plan, error) {
+	into, err := a.openProject(cmd.Args().Get(1))
+	if err != nil {
+		return organize.Plan{}, err
+	}
+	return organize.Merge(from, into)
+}
+
+// openProject opens a project until the command ends.
+func (a *app) openProject(choice string) (*workspace.Workspace, error) {
+	w, err := organize.Open(a.env, choice)
+	if err != nil {
+		return nil, err
+	}
+	w.Warn = a.warn
+	a.opened = append(a.opened, w)
+	return w, nil
+}
+
+func (a *app) closeProjects() {
+	for _, w := range a.opened {
+		_ = w.Close() // what was changed is committed
+	}
+}
+
 func (a *app) planDetach(cmd *cli.Command, w *workspace.Workspace) (organize.Plan, error) {
 	folder := cmd.Args().First()
 	if info, err := os.Stat(a.env.Abs(folder)); err != nil || !info.IsDir() {
@@ -71,12 +100,11 @@ func (a *app) organizing(args int, plan func(*cli.Command, *workspace.Workspace)
 		if err := wantArgs(cmd, args, args); err != nil {
 			return err
 		}
-		w, err := organize.Open(a.env, cmd.Args().First())
+		defer a.closeProjects()
+		w, err := a.openProject(cmd.Args().First())
 		if err != nil {
 			return err
 		}
-		defer w.Close()
-		w.Warn = a.warn
 		change, err := plan(cmd, w)
 		if err != nil {
 			return err

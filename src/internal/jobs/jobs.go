@@ -16,6 +16,7 @@ import (
 	"carryover/src/internal/learn/rules"
 	"carryover/src/internal/logs"
 	"carryover/src/internal/notes"
+	"carryover/src/internal/organize"
 	"carryover/src/internal/queue"
 	"carryover/src/internal/summarize"
 	"carryover/src/internal/workspace"
@@ -42,6 +43,12 @@ func do(ctx context.Context, w *workspace.Workspace, job queue.Job) error {
 	switch kind := queue.Kind(job.Kind); kind {
 	case queue.JobMend:
 		return w.Mend()
+	case queue.JobSeparate:
+		var formerID string
+		if err := json.Unmarshal(job.Detail, &formerID); err != nil {
+			return fmt.Errorf("read the job: %w", err)
+		}
+		return organize.Separate(w, formerID)
 	case queue.JobGraph:
 		return w.Track(workspace.AreaGraph, "the vault's graph could not be built", notes.BuildGraph(ctx, w))
 	case queue.JobJournal:

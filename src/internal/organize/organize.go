@@ -174,7 +174,10 @@ func Detach(w *workspace.Workspace, empty bool) (Plan, error) {
 		if _, err := detached.Open(&detached.Own, true); err != nil {
 			return fmt.Errorf("make the new project's database: %w", err)
 		}
-		return w.Registry.Detach(alone)
+		if err := w.Registry.Detach(alone); err != nil {
+			return err
+		}
+		return Separate(detached, w.Project.ID)
 	}
 	return Plan{What: fmt.Sprintf("detach %s from project %s, as a project with %s", alone.Main, describe(w), start), Apply: apply}, nil
 }

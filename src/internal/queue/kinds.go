@@ -5,16 +5,17 @@ type Kind string
 
 // The kinds of job.
 const (
-	JobLearn   Kind = "learn"
-	JobEnd     Kind = "end"      // a session's last lines, and what follows its end
-	JobStep    Kind = "step"     // a command that a hook could not store in time
-	JobCatchUp Kind = "catch-up" // the tails of sessions that were not seen to end
-	JobTyped   Kind = "typed"    // a request to remember that a hook could not store in time
-	JobMend    Kind = "mend"
-	JobHistory Kind = "history"
-	JobUpkeep  Kind = "upkeep"
-	JobGraph   Kind = "graph"
-	JobJournal Kind = "journal"
+	JobLearn    Kind = "learn"
+	JobEnd      Kind = "end"      // a session's last lines, and what follows its end
+	JobStep     Kind = "step"     // a command that a hook could not store in time
+	JobCatchUp  Kind = "catch-up" // the tails of sessions that were not seen to end
+	JobTyped    Kind = "typed"    // a request to remember that a hook could not store in time
+	JobMend     Kind = "mend"
+	JobHistory  Kind = "history"
+	JobUpkeep   Kind = "upkeep"
+	JobGraph    Kind = "graph"
+	JobJournal  Kind = "journal"
+	JobSeparate Kind = "separate" // the sessions of a project that has split in two
 
 	JobSummarize Kind = "summarize"
 	JobDigest    Kind = "digest" // summarize, but only full pieces
@@ -24,7 +25,7 @@ const (
 // Lane is the lane in which jobs of this kind wait.
 func (k Kind) Lane() Lane {
 	switch k {
-	case JobHistory, JobUpkeep, JobGraph:
+	case JobHistory, JobUpkeep, JobGraph, JobSeparate:
 		return Slow
 	case JobSummarize, JobDigest, JobEmbed:
 		return Model

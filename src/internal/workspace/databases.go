@@ -78,7 +78,7 @@ func (w *Workspace) Store() (*store.Store, error) {
 	if w.Own.Store != nil {
 		return w.Own.Store, nil
 	}
-	if err := w.Inherit(); err != nil {
+	if err := w.splitOff(); err != nil {
 		return nil, err
 	}
 	st, err := w.Open(&w.Own, false)
@@ -96,7 +96,7 @@ func (w *Workspace) Writable() (*store.Store, error) {
 	if w.Own.Store != nil {
 		return w.Own.Store, nil
 	}
-	if err := w.Inherit(); err != nil {
+	if err := w.splitOff(); err != nil {
 		return nil, err
 	}
 	registered, err := w.Registry.Register(w.Project)

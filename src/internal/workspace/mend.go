@@ -2,7 +2,6 @@ package workspace
 
 import (
 	"errors"
-	"fmt"
 
 	"carryover/src/internal/queue"
 	"carryover/src/internal/store"
@@ -98,30 +97,4 @@ func (w *Workspace) reportDamage(what string) {
 // DamagedFiles lists the files of a database and its backup that were set aside.
 func (d *Files) DamagedFiles() []string {
 	return append(sqlite.SetAsideFiles(d.Path), sqlite.SetAsideFiles(d.Backup)...)
-}
-
-// Inherit gives a project that is splitting off a copy of the memory that it had until now.
-// The copy is made as its backup, which Open restores unless another process was quicker.
-func (w *Workspace) Inherit() error {
-	if w.Project.SplitFrom == "" || FileSize(w.Own.Path) >= 0 || w.OffTheRecord() {
-		return nil
-	}
-	p, err := w.Registry.Find(w.Project.SplitFrom)
-	if err != nil {
-		return err
-	}
-	former := w.Other(p)
-	defer former.Close()
-	if err := w.shareWithWorker(former.Own.Bytes()); err != nil {
-		return err
-	}
-	st, err := former.Open(&former.Own, false)
-	if st == nil {
-		return err
-	}
-	if err := st.BackUp(w.Own.Backup); err != nil {
-		return fmt.Errorf("copy the memory of project %s: %w", p.Name, err)
-	}
-	w.Log.Info("split off with a copy of the memory", "project", w.Project.ID, "from", p.ID)
-	return nil
 }
