@@ -14,6 +14,8 @@ jobs:
     timeout-minutes: 45
     steps:
       - uses: actions/checkout@v7
+        with:
+          fetch-depth: 0 # a test builds the last release from the history
       - uses: actions/setup-go@v7
         with:
           go-version-file: go.mod

@@ -36,7 +36,7 @@ func newUser(t *testing.T) *user {
 	t.Parallel()
 	c := claudetest.New(t)
 	u := &user{Client: c, plugin: filepath.Join(c.Home, "Zoë plugins", "carryover")}
-	u.machine = &machine{t: t, root: filepath.Dir(c.Home), home: c.Home, project: c.Dir}
+	u.machine = &machine{t: t, program: binary, root: filepath.Dir(c.Home), home: c.Home, project: c.Dir}
 	t.Cleanup(u.awaitWorkers)
 
 	// The system's folders and Go, but no folder that could hold another client.

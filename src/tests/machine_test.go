@@ -47,13 +47,14 @@ type machine struct {
 	t                   *testing.T
 	root, home, project string
 	env                 []string
+	program             string // the carryover that is installed
 }
 
 func newMachine(t *testing.T, env ...string) *machine {
 	t.Helper()
 	root, err := filepath.EvalSymlinks(t.TempDir())
 	must(t, err)
-	m := &machine{t: t, root: root, home: filepath.Join(root, "home"), project: filepath.Join(root, "shop")}
+	m := &machine{t: t, program: binary, root: root, home: filepath.Join(root, "home"), project: filepath.Join(root, "shop")}
 	must(t, errors.Join(os.Mkdir(m.home, 0o700), os.Mkdir(m.project, 0o700)))
 	m.env = append([]string{"HOME=" + m.home, "PATH=" + filepath.Join(root, "no-programs"), "TZ=UTC"}, env...)
 	t.Cleanup(m.awaitWorkers)
@@ -84,7 +85,7 @@ func (m *machine) settings(yaml string) {
 }
 
 func (m *machine) command(args ...string) *exec.Cmd {
-	cmd := exec.Command(binary, args...)
+	cmd := exec.Command(m.program, args...)
 	cmd.Dir, cmd.Env = m.project, m.env
 	return cmd
 }
@@ -209,7 +210,7 @@ func (m *machine) workers() bool {
 		dir, _ := os.Readlink(link)
 		program, _ := os.Readlink(filepath.Join(filepath.Dir(link), "exe"))
 		args, _ := os.ReadFile(filepath.Join(filepath.Dir(link), "cmdline"))
-		if program == binary && strings.HasPrefix(dir, m.root) && bytes.Contains(args, []byte("\x00worker\x00")) {
+		if (program == binary || program == m.program) && strings.HasPrefix(dir, m.root) && bytes.Contains(args, []byte("\x00worker\x00")) {
 			return true
 		}
 	}
