@@ -68,6 +68,7 @@ func TestAWrittenNoteIsIndexedAndJournalled(t *testing.T) {
 	s := m.session("s1").prompt("Compare the payment providers").reply("Adyen is cheaper.")
 	s.save()
 	end(m, s)
+	end(m, s) // resumed, and left without a word
 	end(m, m.session("empty"))
 	end(m.with("CARRYOVER_VAULT_JOURNAL=false"), m.session("off"))
 	end(m.with("CARRYOVER_EXCLUDE=shop"), m.session("excluded"))
@@ -79,7 +80,7 @@ func TestAWrittenNoteIsIndexedAndJournalled(t *testing.T) {
 		must(t, err)
 		journal += fileText(t, filepath.Join(vault, "journal", day.Name()))
 	}
-	if strings.Count(journal, "shop") != 2 || strings.Count(journal, "[[Adyen") != 1 || !strings.Contains(journal, "Compare the payment providers") || strings.Contains(journal, "Old") {
+	if strings.Count(journal, "shop") != 1 || strings.Count(journal, "[[Adyen") != 1 || !strings.Contains(journal, "Compare the payment providers") || strings.Contains(journal, "Old") {
 		t.Errorf("the journal is:\n%s", journal)
 	}
 }

@@ -81,7 +81,9 @@ func TestSessionsEndingAtOnceKeepTheUsersJournal(t *testing.T) {
 	putFile(t, filepath.Join(root, "journal", time.Now().UTC().Format(time.DateOnly)+".md"), mine)
 	var sessions sync.WaitGroup
 	for _, id := range []string{"a", "b"} {
-		sessions.Go(func() { m.hook("session-end", fields{"session_id": id}) })
+		s := m.session(id).prompt("Compare the payment providers for " + id).reply("Adyen is cheaper.")
+		s.save()
+		sessions.Go(func() { m.hook("session-end", fields{"session_id": id, "transcript_path": s.path}) })
 	}
 	sessions.Wait()
 	m.settle()

@@ -52,7 +52,7 @@ type snapshot struct {
 // size of the vault. With no graph built it scans briefly for conventions.
 func Brief(v vault.Vault, now time.Time) Briefing {
 	s, err := readSnapshot(v)
-	if err != nil || !exists(dataFile(v, databaseFile)) || !obeysExclude(v) {
+	if err != nil || !exists(dataFile(v, databaseFile)) || !isCurrent(v) {
 		return scan(v)
 	}
 	s.RefreshDue = now.Sub(s.checked).Abs() > recheck ||

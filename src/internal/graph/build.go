@@ -65,19 +65,15 @@ func Build(ctx context.Context, v vault.Vault, opts BuildOptions) (Report, error
 	lock, err := v.Lock(wait, "build")
 	if errors.Is(err, context.Canceled) && ctx.Err() == nil {
 		return Report{}, ErrBuilding
-	} else if err != nil {
-		return Report{}, err
+	}
+	if err != nil {
+		return Report{}, fmt.Errorf("wait for another build: %w", err)
 	}
 	defer lock.Close()
 
-	var report Report
-	err = underExclude(v, func() (err error) {
-		report, err = buildSound(ctx, v, opts)
-		return err
-	})
+	report, err := buildOnBasis(ctx, v, opts)
 	if err == nil && exists(dataFile(v, pendingFile)) { // a hook found the database locked meanwhile
-		opts.Force, opts.Progress = false, nil
-		_, err = buildSound(ctx, v, opts)
+		_, err = buildOrRepair(ctx, v, BuildOptions{Now: opts.Now, StaleDays: opts.StaleDays})
 	}
 	if err != nil {
 		return report, fmt.Errorf("building the graph of %s: %w", v.Root, err)
@@ -85,10 +81,32 @@ func Build(ctx context.Context, v vault.Vault, opts BuildOptions) (Report, error
 	return report, nil
 }
 
-// buildSound builds, replacing the database if it is damaged.
-func buildSound(ctx context.Context, v vault.Vault, opts BuildOptions) (Report, error) {
+// buildOnBasis builds, and records what it built under. Under new rules it reads every note again.
+func buildOnBasis(ctx context.Context, v vault.Vault, opts BuildOptions) (Report, error) {
+	if isCurrent(v) {
+		return buildOrRepair(ctx, v, opts)
+	}
+	was := readBasis(v)
+	if !was.currentRules && exists(dataFile(v, databaseFile)) {
+		opts.Force = true
+	}
+	// Until the build has finished, the graph suits neither the old patterns nor the new.
+	was.exclude = slices.Concat(was.exclude, v.Exclude, []string{"(being built)"})
+	if err := was.write(v); err != nil {
+		return Report{}, err
+	}
+	report, err := buildOrRepair(ctx, v, opts)
+	if err != nil {
+		return report, err
+	}
+	return report, basis{currentRules: true, exclude: v.Exclude}.write(v)
+}
+
+// buildOrRepair builds, replacing the database if it is damaged.
+func buildOrRepair(ctx context.Context, v vault.Vault, opts BuildOptions) (Report, error) {
 	if !opts.Force && !exists(dataFile(v, suspectFile)) {
-		if report, err := buildOnce(ctx, v, opts); !sqlite.Damaged(err) {
+		report, err := buildOnce(ctx, v, opts)
+		if !sqlite.Damaged(err) {
 			return report, err
 		}
 		opts.Force = true
@@ -97,8 +115,9 @@ func buildSound(ctx context.Context, v vault.Vault, opts BuildOptions) (Report, 
 	if repaired {
 		err = errors.Join(err, discard(v, briefingFile))
 	}
-	if err = errors.Join(err, discard(v, suspectFile)); err != nil {
-		return Report{}, err
+	err = errors.Join(err, discard(v, suspectFile))
+	if err != nil {
+		return Report{}, fmt.Errorf("look for damage: %w", err)
 	}
 	report, err := buildOnce(ctx, v, opts)
 	report.Repaired = repaired
@@ -108,10 +127,11 @@ func buildSound(ctx context.Context, v vault.Vault, opts BuildOptions) (Report, 
 func buildOnce(ctx context.Context, v vault.Vault, opts BuildOptions) (Report, error) {
 	store, err := notes.Open(dataFile(v, databaseFile), sqlite.Options{Create: true, Wait: patience})
 	if err != nil {
-		return Report{}, err
+		return Report{}, fmt.Errorf("open the index: %w", err)
 	}
 	b := builder{editor: newEditor(store), vault: v, opts: opts}
-	if err = errors.Join(store.Widen(), discard(v, pendingFile)); err == nil {
+	err = errors.Join(store.Widen(), discard(v, pendingFile))
+	if err == nil {
 		// The vault is listed under the write lock, or a note that a hook
 		// indexes in between would be taken for a deleted one.
 		err = store.Write(func() error { return b.run(ctx) })
@@ -137,39 +157,45 @@ type job struct {
 }
 
 func (b *builder) run(ctx context.Context) (err error) {
-	if b.listing, err = b.vault.List(); err != nil {
+	b.listing, err = b.vault.List()
+	if err != nil {
 		return err
 	}
+	b.report.Notes = len(b.listing.Notes)
+	b.report.Problems = append([]vault.Problem{}, b.listing.Problems...)
 	if b.opts.Force {
 		if err := b.store.Clear(); err != nil {
-			return err
+			return fmt.Errorf("clear the index: %w", err)
 		}
 	}
 	state, err := b.store.State()
 	if err != nil {
-		return err
+		return fmt.Errorf("read the index's state: %w", err)
 	}
 	age := b.opts.Now.Sub(time.Unix(state.Verified, 0))
 	verify := state.Verified == 0 || b.opts.StaleDays > 0 && age.Hours() > 24*float64(b.opts.StaleDays)
-	b.report.Notes, b.report.Problems = len(b.listing.Notes), append([]vault.Problem{}, b.listing.Problems...)
-
-	jobs, err := b.plan(verify)
-	if err == nil {
-		err = b.readAll(ctx, jobs)
-	}
-	if err == nil && (!state.Settled || len(b.stale) > 0 || b.report.Removed > 0) {
-		err = b.settle()
-	}
-	if err != nil {
-		return err
-	}
 	if verify {
 		state.Verified = b.opts.Now.Unix()
 	}
+
+	jobs, err := b.plan(verify)
+	if err != nil {
+		return fmt.Errorf("compare the vault with its index: %w", err)
+	}
+	if err := b.readAll(ctx, jobs); err != nil {
+		return fmt.Errorf("index the notes: %w", err)
+	}
+	if !state.Settled || len(b.stale) > 0 || b.report.Removed > 0 {
+		if err := b.connect(); err != nil {
+			return fmt.Errorf("connect the notes: %w", err)
+		}
+	}
+
 	b.report.Unchanged = b.report.Notes - b.report.Added - b.report.Changed
 	slices.SortFunc(b.report.Problems, func(a, b vault.Problem) int { return strings.Compare(a.Path, b.Path) })
-	if b.report.Nodes, b.report.Edges, err = b.store.Size(); err != nil {
-		return err
+	b.report.Nodes, b.report.Edges, err = b.store.Size()
+	if err != nil {
+		return fmt.Errorf("count nodes and edges: %w", err)
 	}
 	return b.store.SetState(notes.State{Notes: b.report.Notes, Verified: state.Verified, Settled: true})
 }
@@ -197,7 +223,7 @@ func (b *builder) plan(verify bool) ([]job, error) {
 		if verify || known.Hash == "" || known.Size != file.Size || known.Modified != file.Modified {
 			jobs = append(jobs, job{file, known})
 		} else {
-			b.mention(known)
+			b.reportProblem(known)
 		}
 	}
 	for _, gone := range missing {
@@ -269,7 +295,7 @@ func (b *builder) readAll(ctx context.Context, jobs []job) error {
 		}
 		select {
 		case c := <-lanes[i%len(lanes)]:
-			if err := b.take(c, job.known); err != nil {
+			if err := b.save(c, job.known); err != nil {
 				return err
 			}
 		case <-ctx.Done():
@@ -282,8 +308,8 @@ func (b *builder) readAll(ctx context.Context, jobs []job) error {
 	return readers.Wait()
 }
 
-func (b *builder) take(c change, known notes.File) error {
-	b.mention(c.entry.File)
+func (b *builder) save(c change, known notes.File) error {
+	b.reportProblem(c.entry.File)
 	switch {
 	case c.same && c.entry.File == known:
 		return nil
@@ -297,15 +323,15 @@ func (b *builder) take(c change, known notes.File) error {
 	return b.put(c.entry)
 }
 
-func (b *builder) mention(f notes.File) {
+func (b *builder) reportProblem(f notes.File) {
 	if f.Problem != "" {
 		b.report.Problems = append(b.report.Problems, vault.Problem{Path: f.Path, Cause: f.Problem})
 	}
 }
 
-// settle does what depends on all the notes together.
-func (b *builder) settle() error {
-	for _, step := range []func() error{b.store.Settle, b.link, b.store.ForgetInferences} {
+// connect does what depends on all the notes together.
+func (b *builder) connect() error {
+	for _, step := range []func() error{b.store.Optimize, b.link, b.store.ForgetInferences} {
 		if err := step(); err != nil {
 			return err
 		}

@@ -20,7 +20,7 @@ import (
 const (
 	databaseFile = "graph.db"
 	briefingFile = "briefing.tsv" // written last, so it also says that a build has finished
-	excludeFile  = "exclude.txt"  // the patterns that the graph was built under
+	basisFile    = "exclude.txt"  // the rules and exclude patterns that the graph was built under
 	pendingFile  = "pending"      // a hook left a change to the next build
 	suspectFile  = "suspect"      // a reader met damage
 )
@@ -64,7 +64,7 @@ type source interface {
 	// match returns the nodes that best fit a question, and a score for every
 	// node that fits at all.
 	match(question string, limit int) ([]Node, map[int64]float64, error)
-	// detours lists the nodes that make a path less telling, and those that
+	// detours lists the nodes that make a path say less, and those that
 	// make it meaningless.
 	detours() (tags, routine []int64, err error)
 }
@@ -89,8 +89,8 @@ type Index struct {
 // note was ever indexed under its exclude patterns. A hook passes a short Wait
 // and ShortLived.
 func Open(v vault.Vault, opts sqlite.Options) (*Index, error) {
-	if !obeysExclude(v) {
-		return nil, fmt.Errorf("the graph was built under another exclude setting: %w", fs.ErrNotExist)
+	if !isCurrent(v) {
+		return nil, fmt.Errorf("the graph was built under other rules or exclude patterns: %w", fs.ErrNotExist)
 	}
 	store, err := notes.Open(dataFile(v, databaseFile), opts)
 	if err != nil {
@@ -103,27 +103,29 @@ func Open(v vault.Vault, opts sqlite.Options) (*Index, error) {
 // Use runs fn on the vault's whole index, building it first if it is missing.
 // If it proves damaged it is rebuilt and fn runs again.
 func Use(ctx context.Context, v vault.Vault, opts BuildOptions, fn func(*Index) error) error {
-	attempt := func() error {
-		if !Built(v) || exists(dataFile(v, suspectFile)) {
-			if _, err := Build(ctx, v, opts); err != nil {
-				return err
-			}
-		}
-		x, err := Open(v, sqlite.Options{Wait: patience})
-		if err != nil {
+	err := useOnce(ctx, v, opts, fn)
+	if sqlite.Damaged(err) {
+		return useOnce(ctx, v, opts, fn)
+	}
+	return err
+}
+
+func useOnce(ctx context.Context, v vault.Vault, opts BuildOptions, fn func(*Index) error) error {
+	if !Built(v) || exists(dataFile(v, suspectFile)) {
+		if _, err := Build(ctx, v, opts); err != nil {
 			return err
 		}
-		return errors.Join(noticed(v, fn(x)), x.Close())
 	}
-	if err := attempt(); !sqlite.Damaged(err) {
+	x, err := Open(v, sqlite.Options{Wait: patience})
+	if err != nil {
 		return err
 	}
-	return attempt()
+	return errors.Join(noticed(v, fn(x)), x.Close())
 }
 
 // Built reports whether a build of the vault has finished.
 func Built(v vault.Vault) bool {
-	return exists(dataFile(v, briefingFile)) && exists(dataFile(v, databaseFile)) && obeysExclude(v)
+	return exists(dataFile(v, briefingFile)) && exists(dataFile(v, databaseFile)) && isCurrent(v)
 }
 
 // noticed returns err, having asked the next build to look for damage if err
@@ -138,17 +140,12 @@ func noticed(v vault.Vault, err error) error {
 // raise leaves a flag for the next build.
 func raise(v vault.Vault, flag string) error {
 	if err := os.MkdirAll(v.DataDir, 0o700); err != nil {
-		return err
+		return fmt.Errorf("make the graph's folder: %w", err)
 	}
 	return os.WriteFile(dataFile(v, flag), nil, 0o600)
 }
 
-func discard(v vault.Vault, name string) error {
-	if err := os.Remove(dataFile(v, name)); !errors.Is(err, fs.ErrNotExist) {
-		return err
-	}
-	return nil
-}
+func discard(v vault.Vault, name string) error { return os.RemoveAll(dataFile(v, name)) }
 
 func dataFile(v vault.Vault, name string) string { return filepath.Join(v.DataDir, name) }
 

@@ -2,6 +2,7 @@ package graph
 
 import (
 	"errors"
+	"fmt"
 	"io/fs"
 
 	"carryover/src/internal/store/notes"
@@ -19,7 +20,7 @@ type Updated struct {
 	// Problem says what could not be read, such as invalid frontmatter.
 	Problem string
 	// Deferred says that it is left to a build, which the caller should start:
-	// the database is locked or damaged, the exclude setting has changed, or
+	// the database is locked or damaged, the rules or exclude patterns have changed, or
 	// the note is very long.
 	Deferred bool
 }
@@ -37,30 +38,43 @@ func Update(v vault.Vault, path string, opts sqlite.Options) (Updated, error) {
 	}
 	var c change
 	if !gone {
-		if c, err = new(grader).read(v, file, notes.File{}); err != nil {
-			return Updated{}, err
+		c, err = new(grader).read(v, file, notes.File{})
+		if err != nil {
+			return Updated{}, fmt.Errorf("read %s: %w", path, err)
 		}
 	}
-	result := Updated{Lacks: c.lacks, Problem: c.entry.Problem}
-	if result.Deferred = !obeysExclude(v); result.Deferred {
+	result := Updated{Lacks: c.lacks, Problem: c.entry.Problem, Deferred: true}
+	if !exists(dataFile(v, databaseFile)) && !exists(dataFile(v, basisFile)) { // the first note ever
+		if err := (basis{currentRules: true}).write(v); err != nil {
+			return result, err
+		}
+	}
+	if !isCurrent(v) {
 		return result, raise(v, pendingFile)
 	}
+	err = changeIndex(v, opts, func(store *notes.Store) error { return updateNote(store, path, c.entry, gone) })
+	switch {
+	case sqlite.Damaged(err):
+		return result, raise(v, suspectFile)
+	case sqlite.Busy(err):
+		return result, raise(v, pendingFile)
+	}
+	result.Deferred = false
+	return result, err
+}
 
+// changeIndex makes one change outside a build, and brings the briefing into line with it.
+func changeIndex(v vault.Vault, opts sqlite.Options, change func(*notes.Store) error) error {
 	opts.Create = true
 	store, err := notes.Open(dataFile(v, databaseFile), opts)
-	if err == nil {
-		err = store.Write(func() error { return updateNote(store, path, c.entry, gone) })
-		if err == nil && Built(v) {
-			err = publish(v, store, nil)
-		}
-		err = errors.Join(err, store.Close())
+	if err != nil {
+		return fmt.Errorf("open the index: %w", err)
 	}
-	if result.Deferred = sqlite.Busy(err) || sqlite.Damaged(err); sqlite.Damaged(err) {
-		return result, raise(v, suspectFile)
-	} else if result.Deferred {
-		return result, raise(v, pendingFile)
+	err = store.Write(func() error { return change(store) })
+	if err == nil && Built(v) {
+		err = publish(v, store, nil)
 	}
-	return result, err
+	return errors.Join(err, store.Close())
 }
 
 func updateNote(store *notes.Store, path string, entry notes.Entry, gone bool) error {
@@ -69,7 +83,8 @@ func updateNote(store *notes.Store, path string, entry notes.Entry, gone bool) e
 		return err
 	}
 	e := newEditor(store)
-	switch entry.Row = known.Row; {
+	entry.Row = known.Row
+	switch {
 	case gone && known.Row == 0:
 		return nil
 	case gone:

@@ -3,6 +3,7 @@ package notes
 import (
 	"crypto/rand"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -30,11 +31,11 @@ func notesFile(w *workspace.Workspace, session string) string {
 // RecordNote adds a note to those that a session has written.
 func RecordNote(w *workspace.Workspace, session, path string) error {
 	if err := os.MkdirAll(workspace.SessionsDir(w.Env.DataDir()), 0o700); err != nil {
-		return err
+		return fmt.Errorf("make the folder of sessions: %w", err)
 	}
 	file, err := os.OpenFile(notesFile(w, session), os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600)
 	if err != nil {
-		return err
+		return fmt.Errorf("open the session's list of notes: %w", err)
 	}
 	_, err = file.WriteString(secret.Redact(path) + "\n")
 	return errors.Join(err, file.Close())
@@ -43,41 +44,55 @@ func RecordNote(w *workspace.Workspace, session, path string) error {
 // Journal has the worker append the entry of a session that has just ended,
 // after it has learned that session's last lines.
 func Journal(w *workspace.Workspace, session string) error {
-	if _, err := FindVault(w); err != nil || !Journals(w) {
+	_, err := FindVault(w)
+	if err != nil || !Journals(w) {
 		return nil //nolint:nilerr // a missing vault is silent
 	}
-	entry := vault.Entry{Key: memory.NewID(rand.Text()), At: w.Env.Now(), Project: w.Project.Name}
 	written, _ := os.ReadFile(notesFile(w, session)) // most sessions write none
-	for line := range strings.Lines(string(written)) {
-		if path := strings.TrimSuffix(line, "\n"); !slices.Contains(entry.Notes, path) {
-			entry.Notes = append(entry.Notes, path)
-		}
-	}
+	paths := strings.FieldsFunc(string(written), func(r rune) bool { return r == '\n' })
+	slices.Sort(paths)
+	entry := vault.Entry{Key: memory.NewID(rand.Text()), At: w.Env.Now(), Project: w.Project.Name, Notes: slices.Compact(paths)}
 	job := w.Job(queue.JobJournal)
-	job.Key, job.Session = entry.Key, session
-	job.Detail, _ = json.Marshal(entry)
+	job.Key = entry.Key
+	job.Session = session
+	job.Detail, _ = json.Marshal(entry) // it holds nothing that JSON cannot
 	if err := w.Later(job); err != nil {
-		return err
+		return fmt.Errorf("queue the journal's entry: %w", err)
 	}
 	return os.RemoveAll(notesFile(w, session))
 }
 
+// AppendJournal is the worker's half of Journal. A session that did nothing,
+// or nothing since it last ended, gets no entry.
 func AppendJournal(w *workspace.Workspace, job queue.Job) error {
 	var entry vault.Entry
 	if err := json.Unmarshal(job.Detail, &entry); err != nil {
-		return err
+		return fmt.Errorf("read the queued entry: %w", err)
 	}
 	v, err := FindVault(w)
 	if errors.Is(err, ErrNoVault) {
 		return nil
-	} else if err != nil {
+	}
+	if err != nil {
 		return err
 	}
-	// The entry is written with or without an account.
-	if st, _ := w.Store(); st != nil {
-		if summary, err := st.Get(rules.SummaryID(job.Session)); err == nil {
-			entry.Session, entry.Account = job.Session, memory.Headline(summary.Text)
-		}
+	if summary, found := summaryOf(w, job.Session); found {
+		entry.Session = job.Session
+		entry.Account = memory.Headline(summary.Text)
+		entry.Key = fmt.Sprint(job.Session, summary.LastSeen.Unix(), entry.Account)
+	}
+	if len(entry.Notes) == 0 && (entry.Account == "" || v.HasEntry(entry.Key)) {
+		return nil
 	}
 	return v.Append(entry)
+}
+
+// summaryOf gives up on any trouble, since the notes of a session are worth an entry without it.
+func summaryOf(w *workspace.Workspace, session string) (summary memory.Memory, found bool) {
+	st, _ := w.Store()
+	if st == nil {
+		return summary, false
+	}
+	summary, err := st.Get(distill.SummaryID(session))
+	return summary, err == nil
 }

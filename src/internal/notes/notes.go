@@ -24,6 +24,7 @@ func GraphJob(w *workspace.Workspace) queue.Job {
 	return job
 }
 
+// IndexOptions say how to open the index at the workspace's pace.
 func IndexOptions(w *workspace.Workspace) sqlite.Options {
 	return sqlite.Options{Wait: w.Pace.Wait(), ShortLived: w.Pace == workspace.InHook}
 }
@@ -44,7 +45,8 @@ func WithNotes(w *workspace.Workspace, fn func(*graph.Index) error) {
 	if err != nil {
 		return
 	}
-	if err := readIndex(w, v, fn); err != nil && !errors.Is(err, fs.ErrNotExist) {
+	err = readIndex(w, v, fn)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		w.Warnf("the vault's notes are left out: %s; `carryover graph build` mends its index", workspace.Explain(err))
 	}
 }
@@ -71,10 +73,12 @@ func NotAMemory(w *workspace.Workspace, id string) error {
 
 // RefreshNotes brings the vault's index up to date before a search, if it is due.
 func RefreshNotes(w *workspace.Workspace) {
-	if v, err := FindVault(w); err == nil && graph.Brief(v, w.Env.Now()).RefreshDue {
-		if err := BuildGraph(context.Background(), w); err != nil {
-			w.Warnf("the vault's notes may be out of date: %s", workspace.Explain(err))
-		}
+	v, err := FindVault(w)
+	if err != nil || !graph.Brief(v, w.Env.Now()).RefreshDue {
+		return
+	}
+	if err := BuildGraph(context.Background(), w); err != nil {
+		w.Warnf("the vault's notes may be out of date: %s", workspace.Explain(err))
 	}
 }
 

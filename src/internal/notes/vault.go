@@ -40,7 +40,8 @@ func vaultExclude(w *workspace.Workspace, v vault.Vault) []string {
 	}
 	general := config.Load(w.Env, config.Place{})
 	if general.Broken != nil { // what could not be read may be the setting itself
-		if last := graph.Excluded(v); len(last) > 0 {
+		last := graph.Excluded(v)
+		if len(last) > 0 {
 			return last
 		}
 	}

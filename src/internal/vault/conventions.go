@@ -3,6 +3,7 @@ package vault
 import (
 	"context"
 	"path"
+	"slices"
 	"strings"
 
 	"carryover/src/internal/textfile"
@@ -11,23 +12,30 @@ import (
 // A longer note waits for the graph: parsing it could outlast the whole scan.
 const maxScannedBytes = 64 << 10
 
+// The order of the scan. Listing a folder is cheap beside reading its files.
+const (
+	likelyNotes = iota
+	likelyFolders
+	otherFolders
+	otherNotes
+)
+
 // Conventions scans for convention notes until ctx ends. It serves while no
 // graph is built, and reads the likely files first so that a vault too large
 // to finish still yields most of them.
 func (v Vault) Conventions(ctx context.Context) []Note {
 	var found []Note
-	// Likely notes, likely folders, other folders, other notes: listing a
-	// folder is cheap beside reading its files.
-	queues := [4][]string{2: {"."}}
+	var queues [otherNotes + 1][]string
+	queues[otherFolders] = []string{"."}
 	w := v.walker()
-	for rank := 0; rank < len(queues) && ctx.Err() == nil; {
-		if len(queues[rank]) == 0 {
-			rank++
-			continue
+	for ctx.Err() == nil {
+		turn := slices.IndexFunc(queues[:], func(queue []string) bool { return len(queue) > 0 })
+		if turn < 0 {
+			break
 		}
-		next := queues[rank][0]
-		queues[rank] = queues[rank][1:]
-		if rank == 0 || rank == 3 {
+		next := queues[turn][0]
+		queues[turn] = queues[turn][1:]
+		if turn == likelyNotes || turn == otherNotes {
 			if note, ok := v.convention(next); ok {
 				found = append(found, note)
 			}
@@ -35,20 +43,23 @@ func (v Vault) Conventions(ctx context.Context) []Note {
 		}
 		folders, files, _ := w.read(next) // the build reports an unreadable folder
 		for _, folder := range folders {
-			if likely(folder) {
-				queues[1] = append(queues[1], folder)
-			} else if !IsJournal(folder + "/") {
-				queues[2] = append(queues[2], folder)
+			switch {
+			case w.templates.hold(folder), IsJournal(folder + "/"):
+			case likely(folder):
+				queues[likelyFolders] = append(queues[likelyFolders], folder)
+			default:
+				queues[otherFolders] = append(queues[otherFolders], folder)
 			}
 		}
 		for _, file := range files {
-			if IsMarkdown(file) && (rank == 1 || likely(path.Base(file))) {
-				queues[0] = append(queues[0], file)
-			} else if IsMarkdown(file) {
-				queues[3] = append(queues[3], file)
+			switch {
+			case !IsMarkdown(file):
+			case turn == likelyFolders, likely(path.Base(file)):
+				queues[likelyNotes] = append(queues[likelyNotes], file)
+			default:
+				queues[otherNotes] = append(queues[otherNotes], file)
 			}
 		}
-		rank = 0
 	}
 	return found
 }

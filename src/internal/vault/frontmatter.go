@@ -59,10 +59,13 @@ func (n *Note) readFrontmatter(front string) {
 		return
 	}
 	file, err := parser.ParseBytes([]byte(maskPlaceholders(front)), 0)
-	if syntax, ok := errors.AsType[yaml.Error](err); ok && syntax.GetToken() != nil {
-		n.report("invalid frontmatter, line %d: %s; correct it, quoting any value that holds a colon", syntax.GetToken().Position.Line+1, syntax.GetMessage())
+	syntax, isSyntax := errors.AsType[yaml.Error](err)
+	if isSyntax && syntax.GetToken() != nil {
+		line := syntax.GetToken().Position.Line + 1
+		n.report("invalid frontmatter, line %d: %s; correct it, quoting any value that holds a colon", line, syntax.GetMessage())
 		return
-	} else if err != nil {
+	}
+	if err != nil {
 		n.report("invalid frontmatter: %v", err)
 		return
 	}
@@ -99,7 +102,8 @@ const maskOpen, maskClose = "\ue000", "\ue001"
 func maskPlaceholders(front string) string {
 	pieces := strings.Split(front, "{{")
 	for i, piece := range pieces[1:] {
-		if name, rest, closed := strings.Cut(piece, "}}"); closed && !strings.Contains(name, "\n") {
+		name, rest, closed := strings.Cut(piece, "}}")
+		if closed && !strings.Contains(name, "\n") {
 			pieces[i+1] = maskOpen + name + maskClose + rest
 		} else {
 			pieces[i+1] = "{{" + piece
@@ -143,10 +147,10 @@ func (p *properties) walk(key string, node ast.Node) {
 		p.walk(key, node.Value)
 	case *ast.NullNode:
 	case *ast.StringNode:
-		p.take(key, strings.ReplaceAll(strings.ReplaceAll(node.Value, maskOpen, "{{"), maskClose, "}}"))
+		p.add(key, strings.ReplaceAll(strings.ReplaceAll(node.Value, maskOpen, "{{"), maskClose, "}}"))
 	case ast.ScalarNode:
 		if key != "tags" { // to Obsidian a number is not a tag
-			p.take(key, node.GetToken().Value)
+			p.add(key, node.GetToken().Value)
 		}
 	}
 }
@@ -167,7 +171,7 @@ func (p *properties) safe(value, source string) string {
 	return strings.Join(words, " ")
 }
 
-func (p *properties) take(key, value string) {
+func (p *properties) add(key, value string) {
 	n := p.note
 	value = memory.OneLine(p.safe(value, value))
 	switch key {
@@ -188,7 +192,8 @@ func (p *properties) take(key, value string) {
 	case "summary":
 		n.Summary = memory.Clip(strings.TrimSpace(n.Summary+" "+value), maxSummary)
 	}
-	if target, ok := propertyLink(value); ok && key != "" {
+	target, isLink := propertyLink(value)
+	if isLink && key != "" {
 		n.addLink(target, memory.Clip(strings.TrimRight(key, "."), 60))
 	}
 	p.text.WriteString(value + "\n")
@@ -196,7 +201,8 @@ func (p *properties) take(key, value string) {
 
 // propertyLink reads a value that is one link and nothing else.
 func propertyLink(value string) (string, bool) {
-	if target, _, size := wikilink([]byte(value)); size > 0 {
+	target, _, size := wikilink([]byte(value))
+	if size > 0 {
 		return target, size == len(value)
 	}
 	_, destination, found := strings.Cut(value, "](")

@@ -28,6 +28,7 @@ const (
 	journalWait   = 5 * time.Second
 	markOpening   = "<!-- carryover "
 	markClosing   = " -->"
+	newDay        = "---\nsummary: Claude Code sessions on %s.\ntags:\n  - scope/global\n  - %s\n---\n\n"
 )
 
 // Entry is what the journal records of one session.
@@ -62,8 +63,9 @@ func IsJournal(path string) bool {
 func (v Vault) Append(e Entry) error {
 	file := v.Abs(JournalPath(e.At))
 	// Not MkdirAll: a vault that has been moved or unmounted must not reappear.
-	if err := os.Mkdir(filepath.Dir(file), 0o755); err != nil && !os.IsExist(err) {
-		return err
+	err := os.Mkdir(filepath.Dir(file), 0o755)
+	if err != nil && !os.IsExist(err) {
+		return fmt.Errorf("make the journal's folder: %w", err)
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), journalWait)
 	defer cancel()
@@ -75,7 +77,7 @@ func (v Vault) Append(e Entry) error {
 
 	f, err := os.OpenFile(file, os.O_RDWR|os.O_APPEND|os.O_CREATE, 0o644)
 	if err != nil {
-		return err
+		return fmt.Errorf("open the journal: %w", err)
 	}
 	addition, err := e.after(f)
 	if err == nil {
@@ -101,7 +103,8 @@ func (v Vault) Lock(ctx context.Context, name string) (io.Closer, error) {
 // after is the entry as it must follow the file's content: in its line ends
 // and encoding, and after a blank line.
 func (e Entry) after(f *os.File) ([]byte, error) {
-	if info, err := f.Stat(); err != nil || !info.Mode().IsRegular() {
+	info, err := f.Stat()
+	if err != nil || !info.Mode().IsRegular() {
 		return nil, errors.Join(err, fmt.Errorf("%s is not a regular file", f.Name()))
 	}
 	raw, err := io.ReadAll(f)
@@ -115,7 +118,7 @@ func (e Entry) after(f *os.File) ([]byte, error) {
 	text := e.markdown()
 	switch {
 	case existing == "":
-		text = fmt.Sprintf("---\nsummary: Claude Code sessions on %s.\ntags:\n  - scope/global\n  - %s\n---\n\n", e.At.Format(time.DateOnly), journalTag) + text
+		text = fmt.Sprintf(newDay, e.At.Format(time.DateOnly), journalTag) + text
 	case !strings.HasSuffix(existing, "\n"):
 		text = "\n\n" + text
 	case !strings.HasSuffix(existing, "\n\n"):
@@ -151,16 +154,28 @@ func (v Vault) Accounts(sessions []string) (files []string) {
 	if len(wanted) == 0 {
 		return nil
 	}
+	return v.daysWith(func(_, session string) bool { return wanted[session] })
+}
+
+// HasEntry reports whether any day's journal has an entry with that key.
+func (v Vault) HasEntry(key string) bool {
+	wanted := memory.NewID(key)
+	return len(v.daysWith(func(key, _ string) bool { return key == wanted })) > 0
+}
+
+// daysWith lists the journal's files in which an entry's mark is wanted, by its two hashes.
+func (v Vault) daysWith(wanted func(key, session string) bool) (files []string) {
 	days, _ := os.ReadDir(v.Abs(journalFolder)) // there may be no journal
 	for _, day := range days {
 		file := v.Abs(path.Join(journalFolder, day.Name()))
 		text, _ := textfile.Read(file, MaxNoteBytes)
-		if slices.ContainsFunc(strings.Split(text, markOpening)[1:], func(rest string) bool {
+		for _, rest := range strings.Split(text, markOpening)[1:] {
 			mark, _, _ := strings.Cut(rest, markClosing)
-			_, session, _ := strings.Cut(mark, " ")
-			return wanted[session]
-		}) {
-			files = append(files, file)
+			key, session, _ := strings.Cut(mark, " ")
+			if wanted(key, session) {
+				files = append(files, file)
+				break
+			}
 		}
 	}
 	return files
@@ -169,7 +184,8 @@ func (v Vault) Accounts(sessions []string) (files []string) {
 func (e Entry) markdown() string {
 	var b strings.Builder
 	fmt.Fprintf(&b, "## %s UTC · %s\n", e.At.UTC().Format("2006-01-02 15:04"), literal(e.Project))
-	if account := literal(e.Account); account != "" {
+	account := literal(e.Account)
+	if account != "" {
 		fmt.Fprintf(&b, "- Session: %s\n", account)
 	}
 	var links []string

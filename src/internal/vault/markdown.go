@@ -10,6 +10,7 @@ import (
 	"github.com/yuin/goldmark/v2/util"
 
 	"carryover/src/internal/memory"
+	"carryover/src/internal/secret"
 )
 
 // markdown is CommonMark with Obsidian's additions. Link definitions are left
@@ -26,7 +27,7 @@ var markdown = sync.OnceValue(func() parser.Parser {
 			block(parser.NewCodeBlockParser(), 500),
 			block(parser.NewATXHeadingParser(), 600),
 			block(parser.NewFencedCodeBlockParser(), 700),
-			block(hiddenBlock("%%"), 710),
+			block(hiddenBlock(commentFence), 710),
 			block(hiddenBlock("$$"), 720),
 			block(parser.NewBlockquoteParser(), 800),
 			block(parser.NewHTMLBlockParser(), 900),
@@ -45,36 +46,49 @@ var markdown = sync.OnceValue(func() parser.Parser {
 	)
 })
 
+// readBody finds the tags, links and opening, and takes the comments out of the body.
 func (n *Note) readBody() {
 	source := []byte(n.parsable())
-	// The walker never fails.
-	_ = ast.Walk(markdown().Parse(source), func(node ast.Node, entering bool) (ast.WalkStatus, error) {
-		if !entering {
-			return ast.WalkContinue, nil
+	document := markdown().Parse(source)
+	// Obsidian counts the tags and links of a comment within a line, so they are read first.
+	walk(document, func(node ast.Node) { n.addReference(node, source) })
+	if strings.Contains(n.Body, commentFence) {
+		n.Body = secret.Redact(withoutComments(n.Body, source)) // a comment may have parted a secret from its name
+		source = []byte(n.parsable())
+		document = markdown().Parse(source)
+	}
+	walk(document, func(node ast.Node) {
+		_, isParagraph := node.(*ast.Paragraph)
+		if isParagraph && n.Opening == "" {
+			var b strings.Builder
+			plainText(&b, node, source)
+			n.Opening = memory.Clip(memory.OneLine(b.String()), maxSummary*2/3)
 		}
-		switch node := node.(type) {
-		case *span:
-			if node.tag != "" {
-				n.addTag(node.tag)
-			}
-			n.addLink(node.link.Target, node.link.Relation)
-		case *ast.Link:
-			if target, ok := localTarget(node.Destination.Value(source)); ok {
-				n.addLink(target, LinksTo)
-			}
-		case *ast.Image:
-			if target, ok := localTarget(node.Destination.Value(source)); ok {
-				n.addLink(target, Embeds)
-			}
-		case *ast.Paragraph:
-			if n.Opening == "" {
-				var b strings.Builder
-				plainText(&b, node, source)
-				n.Opening = memory.Clip(memory.OneLine(b.String()), maxSummary*2/3)
-			}
-		}
-		return ast.WalkContinue, nil
 	})
+}
+
+// walk visits a node and all below it, in the order of the text.
+func walk(node ast.Node, visit func(ast.Node)) {
+	visit(node)
+	for child := node.FirstChild(); child != nil; child = child.NextSibling() {
+		walk(child, visit)
+	}
+}
+
+func (n *Note) addReference(node ast.Node, source []byte) {
+	switch node := node.(type) {
+	case *span:
+		n.addTag(node.tag)
+		n.addLink(node.link.Target, node.link.Relation)
+	case *ast.Link:
+		if target, ok := localTarget(node.Destination.Value(source)); ok {
+			n.addLink(target, LinksTo)
+		}
+	case *ast.Image:
+		if target, ok := localTarget(node.Destination.Value(source)); ok {
+			n.addLink(target, Embeds)
+		}
+	}
 }
 
 // parsable is as much of the body as may be parsed. Each mark can take some
@@ -88,7 +102,8 @@ func (n *Note) parsable() string {
 		if strings.IndexByte("\n[>*_#`", n.Body[i]) < 0 {
 			continue
 		}
-		if marks++; marks > maxMarks {
+		marks++
+		if marks > maxMarks {
 			n.report("it has so much markup that tags and links are read only from its first %d KB; split it", i>>10)
 			return n.Body[:i]
 		}
@@ -121,8 +136,9 @@ func localTarget(destination string) (string, bool) {
 	if strings.Contains(file, ":") || strings.HasPrefix(file, "//") {
 		return "", false
 	}
-	if decoded, err := url.PathUnescape(destination); err == nil {
-		return decoded, true
+	decoded, err := url.PathUnescape(destination)
+	if err != nil {
+		return destination, true // as in 100%.md
 	}
-	return destination, true
+	return decoded, true
 }

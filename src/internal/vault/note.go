@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"path"
 	"slices"
 	"strings"
@@ -52,7 +51,8 @@ type Note struct {
 	Links []Link
 	// Properties holds the other values of the frontmatter, one a line.
 	Properties string
-	Body       string
+	// Body is the text after the frontmatter, without its %% comments %%.
+	Body string
 	// Problem says what could not be read. The rest is valid.
 	Problem string
 }
@@ -73,7 +73,8 @@ func (v Vault) Read(path string) Source {
 	if errors.Is(err, textfile.ErrNotUTF8) {
 		problem = "it is not saved as UTF-8, so some of its letters cannot be searched; save it as UTF-8"
 	} else if err != nil {
-		if info, statErr := os.Stat(v.Abs(path)); statErr == nil && info.Size() > MaxNoteBytes {
+		file, _ := v.Stat(path) // err says why it cannot be read
+		if file.Size > MaxNoteBytes {
 			return Source{Path: path, Problem: "it is over 10 MB, so only its name is indexed; split it"}
 		}
 		return Source{Path: path, Problem: unreadable(err)}
@@ -108,7 +109,9 @@ func (s Source) Parse() (n Note) {
 	n.Body = secret.Redact(body)
 	n.readFrontmatter(front)
 	n.readBody()
-	n.Tags, n.Aliases, n.Links = distinct(&n, n.Tags), distinct(&n, n.Aliases), distinct(&n, n.Links)
+	n.Tags = distinct(&n, n.Tags)
+	n.Aliases = distinct(&n, n.Aliases)
+	n.Links = distinct(&n, n.Links)
 	return n
 }
 
@@ -179,13 +182,15 @@ func isFacet(tag string) bool { return strings.Contains(tag, "/") && !isScope(ta
 func under(tag, parent string) bool { return strings.HasPrefix(tag, parent+"/") }
 
 func (n *Note) addTag(tag string) {
-	if tag = strings.Trim(tag, "/"); tag != "" && len(tag) <= maxName {
+	tag = strings.Trim(tag, "/")
+	if tag != "" && len(tag) <= maxName {
 		n.Tags = append(n.Tags, Fold(tag))
 	}
 }
 
 func (n *Note) addLink(target, relation string) {
-	if target = memory.Printable(strings.TrimSpace(target)); target != "" && len(target) <= maxName {
+	target = memory.Printable(strings.TrimSpace(target))
+	if target != "" && len(target) <= maxName {
 		n.Links = append(n.Links, Link{norm.NFC.String(target), relation})
 	}
 }

@@ -167,3 +167,20 @@ func BenchmarkAwkwardNotes(b *testing.B) {
 		})
 	}
 }
+
+func TestCommentsAreNeitherSummaryNorText(t *testing.T) {
+	for text, want := range map[string]string{
+		"%% hidden %%\n\nShown.":                          "Shown.",
+		"%%hidden%% Shown %%*hidden*%%here.":              "Shown here.",
+		"%%\nhidden\n\n```\nhidden\n```\n%%\nShown.":      "Shown.",
+		"Shown %% hidden\n\nhidden\n%%\n\nA %% hidden %%": "Shown",
+		"> %% hidden %%\n\n- %% hidden %%\n\nShown.":      "Shown.",
+		"Shown.\n\n%% hidden\n\nhidden":                   "Shown.",
+		"# A %% hidden %%\nShown `%%` and `%%`.":          "Shown %% and %%.",
+		"```\n%% code\n```\nShown 100%% sure.":            "Shown 100%% sure.",
+	} {
+		if n := parse(text); n.Gist() != want || strings.Contains(n.Body, "hidden") {
+			t.Errorf("%q: the gist is %q, and the body %q", text, n.Gist(), n.Body)
+		}
+	}
+}

@@ -91,12 +91,19 @@ func resolve(paths []string, from, file string) string {
 func TestReadsARealVault(t *testing.T) {
 	v := vaulttest.At(t, vaulttest.Shared(t, "vault"))
 	all, err := v.List()
-	if err != nil || len(all.Notes) != 103 {
-		t.Fatalf("%d notes, %v; want 103", len(all.Notes), err)
+	if err != nil || len(all.Notes) == 0 {
+		t.Fatalf("no notes, %v", err)
 	}
+	paths := slices.DeleteFunc(all.Attachments, func(path string) bool { return !vault.IsMarkdown(path) }) // the templates
 	for _, file := range all.Notes {
-		if note := v.Read(file.Path).Parse(); note.Problem != "" {
-			t.Errorf("%s: %s", file.Path, note.Problem)
+		paths = append(paths, file.Path)
+	}
+	if len(paths) != 103 {
+		t.Fatalf("%d notes and templates, want 103", len(paths))
+	}
+	for _, path := range paths {
+		if note := v.Read(path).Parse(); note.Problem != "" {
+			t.Errorf("%s: %s", path, note.Problem)
 		}
 	}
 }

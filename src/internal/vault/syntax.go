@@ -13,12 +13,13 @@ import (
 
 var spanKind = ast.NewNodeKind("Span")
 
-// span is a piece of Obsidian's own inline syntax: a wikilink, tag or formula.
+// span is a piece of Obsidian's own inline syntax: a wikilink, tag, formula or comment's fence.
 type span struct {
 	ast.BaseInline
-	link  Link
-	tag   string
-	shown string
+	link   Link
+	tag    string
+	shown  string
+	offset int // in the source, of a comment's fence
 }
 
 func (s *span) Kind() ast.NodeKind { return spanKind }

@@ -78,7 +78,10 @@ func (v Vault) NotePath(file string) (string, bool) {
 			ok = ok && (err != nil || !v.loops(path))
 		}
 	}
-	if !ok || !IsMarkdown(path) || slices.ContainsFunc(strings.Split(path, "/"), ignored) || v.excludes(path, true) {
+	if !ok || !IsMarkdown(path) || slices.ContainsFunc(strings.Split(path, "/"), ignored) {
+		return "", false
+	}
+	if v.excludes(path, true) || v.templateFolders().hold(path) {
 		return "", false
 	}
 	return path, true
@@ -91,7 +94,8 @@ func (v Vault) excludes(path string, linked bool) bool {
 		return false
 	}
 	s := config.Settings{Exclude: v.Exclude}
-	if covered := s.ExcludesFile(v.env, v.Root, path); covered || !linked {
+	covered := s.ExcludesFile(v.env, v.Root, path)
+	if covered || !linked {
 		return covered
 	}
 	real, err := filepath.EvalSymlinks(v.Abs(path))
@@ -101,10 +105,12 @@ func (v Vault) excludes(path string, linked bool) bool {
 // loops reports whether a folder on the way to path is one above the vault.
 func (v Vault) loops(path string) bool {
 	for i := range len(path) {
-		if path[i] == '/' {
-			if real, err := filepath.EvalSymlinks(v.Abs(path[:i])); err != nil || within(real, v.real) {
-				return true
-			}
+		if path[i] != '/' {
+			continue
+		}
+		real, err := filepath.EvalSymlinks(v.Abs(path[:i]))
+		if err != nil || within(real, v.real) {
+			return true
 		}
 	}
 	return false

@@ -1,6 +1,7 @@
 package vault
 
 import (
+	"fmt"
 	"io/fs"
 	"os"
 	"path"
@@ -25,7 +26,7 @@ type Problem struct {
 type Listing struct {
 	Notes       []File
 	Folders     []File
-	Attachments []string
+	Attachments []string // the other files that a link may lead to, templates among them
 	Problems    []Problem
 }
 
@@ -44,20 +45,26 @@ func (v Vault) List() (Listing, error) {
 	w := v.walker()
 	for queue := []string{"."}; len(queue) > 0; queue = queue[1:] {
 		// Taken before the entries, so that a note added meanwhile shows as a change.
-		if folder, err := v.Stat(queue[0]); err == nil {
+		folder, err := v.Stat(queue[0])
+		if err == nil {
 			all.Folders = append(all.Folders, folder)
 		}
 		folders, files, err := w.read(queue[0])
 		if err != nil && queue[0] == "." {
-			return all, err
-		} else if err != nil {
+			return all, fmt.Errorf("list the vault: %w", err)
+		}
+		if err != nil {
 			all.Problems = append(all.Problems, Problem{queue[0], unreadable(err)})
 		}
 		queue = append(queue, folders...)
+		holdsTemplates := w.templates.hold(queue[0])
 		for _, file := range files {
-			if !IsMarkdown(file) {
+			if holdsTemplates || !IsMarkdown(file) {
 				all.Attachments = append(all.Attachments, file)
-			} else if note, err := v.Stat(file); err == nil {
+				continue
+			}
+			note, err := v.Stat(file)
+			if err == nil {
 				all.Notes = append(all.Notes, note)
 			} else if !os.IsNotExist(err) {
 				all.Problems = append(all.Problems, Problem{file, unreadable(err)})
@@ -70,10 +77,11 @@ func (v Vault) List() (Listing, error) {
 // walker reads folders so that each file is met once, however links loop.
 type walker struct {
 	Vault
-	trees []string // the real folders entered so far: the vault, and those linked into it
+	trees     []string // the real folders entered so far: the vault, and those linked into it
+	templates templateFolders
 }
 
-func (v Vault) walker() *walker { return &walker{v, []string{v.real}} }
+func (v Vault) walker() *walker { return &walker{v, []string{v.real}, v.templateFolders()} }
 
 func (w *walker) read(folder string) (folders, files []string, err error) {
 	entries, err := os.ReadDir(w.Abs(folder))

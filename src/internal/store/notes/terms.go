@@ -63,8 +63,8 @@ func (s *Store) flush() error {
 	return nil
 }
 
-// Settle merges the index into one segment and counts its common terms.
-func (s *Store) Settle() error {
+// Optimize merges the index into one segment and counts its common terms.
+func (s *Store) Optimize() error {
 	if err := s.flush(); err != nil {
 		return err
 	}

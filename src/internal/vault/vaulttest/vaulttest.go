@@ -90,7 +90,8 @@ func Generate(t testing.TB, notes int) vault.Vault {
 	sentence := func(length int) string {
 		words := make([]string, length)
 		for i := range words {
-			if words[i] = Word(int(vocabulary.Uint64())); i%4 == 3 {
+			words[i] = Word(int(vocabulary.Uint64()))
+			if i%4 == 3 {
 				words[i] = []string{"the", "of", "and", "with", "is"}[r.IntN(5)]
 			}
 		}
@@ -104,8 +105,10 @@ func Generate(t testing.TB, notes int) vault.Vault {
 		}
 		fmt.Fprintf(&b, "---\nsummary: %s\ntags: [scope/global, type/%s, client/%s, %s]\nrelated: \"[[%s]]\"\ncreated: 2025-01-%02d\n---\n",
 			sentence(14), Word(r.IntN(8)), Word(r.IntN(40)+100), facet, Title(int(hubs.Uint64())), i%28+1)
-		for _, target := range []int{int(hubs.Uint64()), r.IntN(notes), (i + 1 + r.IntN(20)) % notes, (i + 1 + r.IntN(20)) % notes, r.IntN(notes + notes/10)} {
-			fmt.Fprintf(&b, "\n## %s\n\n%s See [[%s]] and `%s`.\n\n- **%s** %s\n", sentence(3), sentence(35), Title(target), Word(r.IntN(5000)), Word(r.IntN(500)), sentence(15))
+		near := func() int { return (i + 1 + r.IntN(20)) % notes }
+		for _, target := range []int{int(hubs.Uint64()), r.IntN(notes), near(), near(), r.IntN(notes + notes/10)} {
+			fmt.Fprintf(&b, "\n## %s\n\n%s See [[%s]] and `%s`.\n\n- **%s** %s\n",
+				sentence(3), sentence(35), Title(target), Word(r.IntN(5000)), Word(r.IntN(500)), sentence(15))
 		}
 		Write(t, v, fmt.Sprintf("area %d/%s.md", i/100, Title(i)), b.String())
 	}
