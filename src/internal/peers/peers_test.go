@@ -87,6 +87,15 @@ func TestEngram(t *testing.T) {
 	}
 }
 
+func TestEngramScopesBeyondAProjectArePersonal(t *testing.T) {
+	for scope, personal := range map[string]bool{"global": true, " Global": true, "personal": true, "project": false, "": false} {
+		found := database(t, foreigntest.Engram+"; UPDATE observations SET scope = '"+scope+"'")
+		if found.Items[0].Global != personal {
+			t.Errorf("scope %q: personal is %v", scope, !personal)
+		}
+	}
+}
+
 func folderBytes(t *testing.T, dir string) map[string]string {
 	entries, err := os.ReadDir(dir)
 	if err != nil {

@@ -1,6 +1,7 @@
 package vault_test
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"slices"
@@ -79,7 +80,7 @@ func TestJournalNeverRecreatesAVault(t *testing.T) {
 	if err := os.Remove(v.Root); err != nil {
 		t.Fatal(err)
 	}
-	if err := v.Append(vault.Entry{At: ended}); !os.IsNotExist(err) {
+	if err := v.Append(vault.Entry{At: ended}); !errors.Is(err, os.ErrNotExist) {
 		t.Errorf("got %v", err)
 	}
 }
