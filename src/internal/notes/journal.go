@@ -93,6 +93,6 @@ func summaryOf(w *workspace.Workspace, session string) (summary memory.Memory, f
 	if st == nil {
 		return summary, false
 	}
-	summary, err := st.Get(distill.SummaryID(session))
-	return summary, err == nil
+	row, err := st.Get(rules.SummaryID(session))
+	return row.Memory, err == nil
 }

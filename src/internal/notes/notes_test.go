@@ -26,7 +26,7 @@ func TestWithoutAVaultTheErrorSaysHowToNameOne(t *testing.T) {
 
 func TestANoteIsFoundOnceTheGraphIsBuilt(t *testing.T) {
 	v := vaulttest.New(t, map[string]string{"Retries.md": "Back off with jitter."})
-	w := workspacetest.Open(t, workspacetest.Env(t, "CARRYOVER_VAULT_PATH="+v.Root), "shop")
+	w := workspacetest.Open(t, workspacetest.Env(t, "CARRYOVER_VAULT="+v.Root), "shop")
 	if err := notes.ReadGraph(w, func(*graph.Index) error { return nil }); !errors.Is(err, notes.ErrNoGraph) {
 		t.Fatalf("before a build: %v", err)
 	}
@@ -39,7 +39,7 @@ func TestANoteIsFoundOnceTheGraphIsBuilt(t *testing.T) {
 
 func TestOnlyASessionThatDidSomethingEntersTheJournal(t *testing.T) {
 	v := vaulttest.New(t, nil)
-	w := workspacetest.Open(t, workspacetest.Env(t, "CARRYOVER_VAULT_PATH="+v.Root), "shop")
+	w := workspacetest.Open(t, workspacetest.Env(t, "CARRYOVER_VAULT="+v.Root), "shop")
 	now := time.Now()
 	end := func(written ...string) string {
 		detail, _ := json.Marshal(vault.Entry{Key: "k", At: now, Project: "shop", Notes: written})
