@@ -60,7 +60,7 @@ func (a *app) importHistory(cmd *cli.Command, w *workspace.Workspace) error {
 func (a *app) importPaths(cmd *cli.Command, w *workspace.Workspace) error {
 	var transcripts, exports []string
 	var content exchange.Content
-	hauls, args, err := a.readPeers(cmd.Args().Slice())
+	sources, args, err := a.readPeers(cmd.Args().Slice())
 	if err != nil {
 		return err
 	}
@@ -89,8 +89,8 @@ func (a *app) importPaths(cmd *cli.Command, w *workspace.Workspace) error {
 		}
 		a.printTaken(w.Project.Name, taken, cmd.Bool("dry-run"))
 	}
-	for _, haul := range hauls {
-		err = errors.Join(err, a.moveIn(cmd, w, haul))
+	for _, source := range sources {
+		err = errors.Join(err, a.moveIn(cmd, w, source))
 	}
 	return errors.Join(err, a.learnFiles(cmd, w, transcripts))
 }

@@ -15,38 +15,38 @@ import (
 )
 
 // readPeers reads the arguments that name other tools' data, and returns the rest.
-func (a *app) readPeers(args []string) (hauls []*peers.Haul, rest []string, err error) {
+func (a *app) readPeers(args []string) (sources []*peers.Source, rest []string, err error) {
 	for _, arg := range args {
-		haul, err := peers.Read(a.env.Abs(arg))
+		source, err := peers.Read(a.env.Abs(arg))
 		switch {
 		case errors.Is(err, peers.ErrUnknown), errors.Is(err, fs.ErrNotExist):
 			rest = append(rest, arg)
 		case err != nil:
 			return nil, nil, err
 		default:
-			hauls = append(hauls, haul)
+			sources = append(sources, source)
 		}
 	}
-	return hauls, rest, nil
+	return sources, rest, nil
 }
 
-func (a *app) moveIn(cmd *cli.Command, w *workspace.Workspace, haul *peers.Haul) error {
+func (a *app) moveIn(cmd *cli.Command, w *workspace.Workspace, source *peers.Source) error {
 	dryRun := cmd.Bool("dry-run")
-	moved, err := curate.MoveIn(w, haul, cmd.String("project") != "", curate.TakeOptions{Force: cmd.Bool("force"), DryRun: dryRun})
+	moved, err := curate.MoveIn(w, source, cmd.String("project") != "", curate.TakeOptions{Force: cmd.Bool("force"), DryRun: dryRun})
 	if err != nil && len(moved) == 0 {
-		return fmt.Errorf("%s: %w", haul.Tool, err)
+		return fmt.Errorf("%s: %w", source.Tool, err)
 	}
-	a.printf("From %s:\n", haul.Tool)
+	a.printf("From %s:\n", source.Tool)
 	for _, m := range moved {
 		a.printTaken("  "+m.Project, m.Taken, dryRun)
 		if m.Dir == "" && m.Added > 0 && cmd.String("project") == "" {
 			a.warn("no single folder is known for " + m.Project + ", so no session recalls it yet; import again from its folder, or with --project FOLDER")
 		}
 	}
-	for _, why := range slices.Sorted(maps.Keys(haul.Skipped)) {
-		a.printf("  skipped %d: %s\n", haul.Skipped[why], why)
+	for _, why := range slices.Sorted(maps.Keys(source.Skipped)) {
+		a.printf("  skipped %d: %s\n", source.Skipped[why], why)
 	}
-	if len(moved)+len(haul.Skipped) == 0 {
+	if len(moved)+len(source.Skipped) == 0 {
 		a.printf("  it holds no memories.\n")
 	}
 	return err

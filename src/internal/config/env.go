@@ -27,7 +27,8 @@ func (e Env) ClaudeDir() string {
 // DataDir holds the databases, the queue and the logs. CLAUDE_PLUGIN_DATA is
 // not consulted because a terminal does not have it, and both must agree.
 func (e Env) DataDir() string {
-	if dir := e.Getenv("CARRYOVER_HOME"); dir != "" {
+	dir := e.Getenv("CARRYOVER_HOME")
+	if dir != "" {
 		return e.Abs(dir)
 	}
 	return filepath.Join(e.ClaudeDir(), "plugins", "data", "carryover-carryover")
@@ -73,7 +74,8 @@ func (e Env) ProjectName() string {
 const InsideVariable = "CARRYOVER_INSIDE"
 
 func (e Env) folder(variable, underHome string) string {
-	if dir := e.Getenv(variable); dir != "" {
+	dir := e.Getenv(variable)
+	if dir != "" {
 		return e.Abs(dir)
 	}
 	return filepath.Join(e.Home, filepath.FromSlash(underHome))

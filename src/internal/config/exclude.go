@@ -96,11 +96,13 @@ func folderPatterns(env Env, pattern string) []string {
 		return nil
 	}
 	typed := env.Abs(pattern)
-	if target, err := filepath.EvalSymlinks(typed); err == nil {
+	target, err := filepath.EvalSymlinks(typed)
+	if err == nil {
 		return []string{typed, target}
 	}
 	base, rest := doublestar.SplitPattern(filepath.ToSlash(typed))
-	if target, err := filepath.EvalSymlinks(base); err == nil {
+	target, err = filepath.EvalSymlinks(base)
+	if err == nil {
 		return []string{typed, filepath.Join(target, rest)}
 	}
 	return []string{typed}

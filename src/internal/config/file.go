@@ -48,7 +48,8 @@ func readEntries(path string) ([]entry, error) {
 // checkMisnamed reports a file that was meant to be the one at path.
 func checkMisnamed(path string) error {
 	for _, misnamed := range []string{strings.TrimSuffix(path, "yaml") + "yml", path + ".txt"} {
-		if _, err := os.Stat(misnamed); err == nil {
+		_, err := os.Stat(misnamed)
+		if err == nil {
 			return fmt.Errorf("%s is not read; rename it to config.yaml", misnamed)
 		}
 	}
@@ -58,7 +59,8 @@ func checkMisnamed(path string) error {
 func parseEntries(path, text string) ([]entry, error) {
 	tokens := lexer.Tokenize(text + "\n")
 	file, err := parser.Parse(tokens, 0)
-	if syntax, ok := errors.AsType[yaml.Error](err); ok {
+	var syntax yaml.Error
+	if errors.As(err, &syntax) {
 		at := syntax.GetToken()
 		advice := "correct that line"
 		if strings.HasPrefix(at.Value, "-") && at.Value != "-" {

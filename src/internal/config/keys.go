@@ -93,7 +93,8 @@ func (k Key) Value() any {
 
 // set reads text into the key. A list grows: no later source can lift an exclude.
 func (k Key) set(text string) error {
-	if list, ok := k.value.(*[]string); ok {
+	list, isList := k.value.(*[]string)
+	if isList {
 		patterns, err := readPatterns(text)
 		*list = append(*list, patterns...)
 		return err
@@ -118,7 +119,8 @@ func (k Key) set(text string) error {
 	case *string:
 		if k.choices != nil {
 			text = strings.NewReplacer("_", "-", " ", "-", "readonly", "read-only").Replace(strings.ToLower(text))
-			if on, ok := parseSwitch(text); ok && !on && slices.Contains(k.choices, "none") {
+			on, isSwitch := parseSwitch(text)
+			if isSwitch && !on && slices.Contains(k.choices, "none") {
 				text = "none"
 			}
 			if !slices.Contains(k.choices, text) {

@@ -118,13 +118,14 @@ func separates(before string, r rune, after string) bool {
 
 // cleanPattern spells one entry as it is matched, or says why it can never match.
 func cleanPattern(entry string) (string, error) {
-	if problem := patternProblem(entry); problem != "" {
+	problem := patternProblem(entry)
+	if problem != "" {
 		return "", fmt.Errorf("the exclude entry %q %s", entry, problem)
 	}
 	pattern := forwardSlashes(entry)
 	for _, home := range []string{"$HOME/", "${HOME}/", "%USERPROFILE%/"} {
-		if rest, ok := strings.CutPrefix(pattern, home); ok {
-			pattern = "~/" + rest
+		if strings.HasPrefix(pattern, home) {
+			pattern = "~/" + pattern[len(home):]
 		}
 	}
 	first, _, nested := strings.Cut(pattern, "/")

@@ -115,7 +115,8 @@ func (s *Settings) locateVault(env Env) {
 	v := &s.Vault
 	if v.Path == "" {
 		usual := filepath.Join(env.Home, "Documents", "SecondBrain")
-		if info, err := os.Stat(usual); err != nil || !info.IsDir() {
+		info, err := os.Stat(usual)
+		if err != nil || !info.IsDir() {
 			return
 		}
 		v.Path = usual

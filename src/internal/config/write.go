@@ -23,7 +23,8 @@ func Set(env Env, name string, values []string) error {
 		return fmt.Errorf("%w: %w", ErrBadValue, err)
 	}
 	path := env.SettingsFile()
-	if target, err := filepath.EvalSymlinks(path); err == nil {
+	target, err := filepath.EvalSymlinks(path)
+	if err == nil {
 		path = target
 	}
 	text, err := textfile.Read(path, maxSettingsBytes)

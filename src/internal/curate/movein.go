@@ -30,10 +30,10 @@ type Moved struct {
 }
 
 // MoveIn stores another tool's memories, each in its own project, and adds
-// those that it leaves out to the haul's count. With here, the user has named
+// those that it leaves out to the source's count. With here, the user has named
 // this project: it gets the source's only project, or the one of its name.
-func MoveIn(w *workspace.Workspace, haul *peers.Haul, here bool, opts TakeOptions) (moved []Moved, err error) {
-	homes := homes(w, haul.Items)
+func MoveIn(w *workspace.Workspace, source *peers.Source, here bool, opts TakeOptions) (moved []Moved, err error) {
+	homes := homes(w, source.Items)
 	if here {
 		if homes, err = onlyHere(w, homes); err != nil {
 			return nil, err
@@ -41,16 +41,16 @@ func MoveIn(w *workspace.Workspace, haul *peers.Haul, here bool, opts TakeOption
 	}
 	var projects []project.Project
 	byProject := map[string][]memory.Memory{}
-	for _, item := range haul.Items {
+	for _, item := range source.Items {
 		p, wanted := homes[item.Home]
 		if !wanted {
-			haul.Skipped["of another project"]++
+			source.Skipped["of another project"]++
 			continue
 		}
 		m := item.Memory
 		m.Files = inside(m.Files, item.Home.Dir, p.Root)
 		if _, refused := store.Admit(m); refused != nil {
-			haul.Skipped[strings.TrimPrefix(refused.Error(), store.ErrRefused.Error()+": ")]++
+			source.Skipped[strings.TrimPrefix(refused.Error(), store.ErrRefused.Error()+": ")]++
 			continue
 		}
 		if byProject[p.ID] == nil {
@@ -67,7 +67,7 @@ func MoveIn(w *workspace.Workspace, haul *peers.Haul, here bool, opts TakeOption
 			result.Forgotten += len(byProject[p.ID]) - len(memories)
 		}
 		if errors.Is(failed, workspace.ErrNotRecording) && !here && o.Settings.Broken == nil {
-			haul.Skipped["mode or exclude covers "+p.Name] += len(byProject[p.ID])
+			source.Skipped["mode or exclude covers "+p.Name] += len(byProject[p.ID])
 			failed = nil
 		} else if failed == nil {
 			moved = append(moved, result)

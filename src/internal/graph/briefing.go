@@ -72,7 +72,7 @@ func scan(v vault.Vault) Briefing {
 		b.Conventions = append(b.Conventions, Node{Label: note.Title, Path: note.Path, Summary: note.Gist()})
 	}
 	slices.SortFunc(b.Conventions, func(a, b Node) int { return strings.Compare(a.Path, b.Path) })
-	b.Conventions = b.Conventions[:min(len(b.Conventions), maxConventions)]
+	b.Conventions = first(b.Conventions, maxConventions)
 	return b
 }
 
@@ -83,7 +83,8 @@ func (s *snapshot) watch(all vault.Listing, now time.Time) {
 		shown[c.Path] = true
 	}
 	slices.SortFunc(all.Notes, func(a, b vault.File) int { return cmp.Compare(b.Modified, a.Modified) })
-	s.checked, s.watched = now, slices.Clone(all.Folders[:min(len(all.Folders), watchedFolders)])
+	s.checked = now
+	s.watched = slices.Clone(first(all.Folders, watchedFolders))
 	for i, note := range all.Notes {
 		if i < watchedNotes || shown[note.Path] {
 			s.watched = append(s.watched, note)
@@ -95,10 +96,10 @@ func (s *snapshot) watch(all vault.Listing, now time.Time) {
 // watch from now on; otherwise that stays, and an unchanged file is left alone.
 func publish(v vault.Vault, store *notes.Store, watch func(*snapshot)) error {
 	s, err := readSnapshot(v)
-	before := s.encode()
 	if err != nil && watch == nil {
 		return raise(v, pendingFile)
 	}
+	before := s.encode()
 	err = store.Read(func() error {
 		var errs [3]error
 		s.Gods, errs[0] = store.HubsOf(notes.Note, godCount)
@@ -106,13 +107,17 @@ func publish(v vault.Vault, store *notes.Store, watch func(*snapshot)) error {
 		s.Conventions, errs[2] = store.Conventions(maxConventions)
 		return errors.Join(errs[:]...)
 	})
+	if err != nil {
+		return fmt.Errorf("read the hubs and conventions: %w", err)
+	}
 	if watch != nil {
 		watch(&s)
 	}
-	if after := s.encode(); err == nil && after != before {
-		return textfile.Write(dataFile(v, briefingFile), []byte(after))
+	after := s.encode()
+	if after == before {
+		return nil
 	}
-	return err
+	return textfile.Write(dataFile(v, briefingFile), []byte(after))
 }
 
 // The file has a record a line, with fields parted by tabs: what it is, two
@@ -157,7 +162,8 @@ func readSnapshot(v vault.Vault) (s snapshot, err error) {
 		if errors.Join(errs[:]...) != nil {
 			break
 		}
-		switch n.Degree = int(x); f[0] {
+		n.Degree = int(x)
+		switch f[0] {
 		case "god":
 			s.Gods = append(s.Gods, n)
 		case "tag":

@@ -130,7 +130,7 @@ func buildOnce(ctx context.Context, v vault.Vault, opts BuildOptions) (Report, e
 		return Report{}, fmt.Errorf("open the index: %w", err)
 	}
 	b := builder{editor: newEditor(store), vault: v, opts: opts}
-	err = errors.Join(store.Widen(), discard(v, pendingFile))
+	err = errors.Join(store.EnlargeCache(), discard(v, pendingFile))
 	if err == nil {
 		// The vault is listed under the write lock, or a note that a hook
 		// indexes in between would be taken for a deleted one.
@@ -185,7 +185,7 @@ func (b *builder) run(ctx context.Context) (err error) {
 	if err := b.readAll(ctx, jobs); err != nil {
 		return fmt.Errorf("index the notes: %w", err)
 	}
-	if !state.Settled || len(b.stale) > 0 || b.report.Removed > 0 {
+	if !state.Complete || len(b.stale) > 0 || b.report.Removed > 0 {
 		if err := b.connect(); err != nil {
 			return fmt.Errorf("connect the notes: %w", err)
 		}
@@ -197,7 +197,7 @@ func (b *builder) run(ctx context.Context) (err error) {
 	if err != nil {
 		return fmt.Errorf("count nodes and edges: %w", err)
 	}
-	return b.store.SetState(notes.State{Notes: b.report.Notes, Verified: state.Verified, Settled: true})
+	return b.store.SetState(notes.State{Notes: b.report.Notes, Verified: state.Verified, Complete: true})
 }
 
 // plan deletes the notes that are gone and lists those to read.
@@ -240,14 +240,13 @@ func (b *builder) syncAttachments(all []notes.File) error {
 	if err != nil {
 		return err
 	}
-	missing := make(map[string]bool, len(known))
-	for _, path := range known {
-		missing[path] = true
-	}
+	missing := set(known)
 	for _, path := range b.listing.Attachments {
 		if missing[path] {
 			delete(missing, path)
-		} else if err := errors.Join(b.reconsider(path), b.store.AddAttachment(vault.Name(path), path)); err != nil {
+			continue
+		}
+		if err := errors.Join(b.reconsider(path), b.store.AddAttachment(vault.Name(path), path)); err != nil {
 			return err
 		}
 	}

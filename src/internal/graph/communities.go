@@ -27,14 +27,15 @@ func assignCommunities(store *notes.Store) error {
 	if err != nil {
 		return err
 	}
-	index, slight := make(map[int64]int32, len(rows)), set(routine)
+	isRoutine := set(routine)
+	index := make(map[int64]int32, len(rows))
 	for i, row := range rows {
 		index[row] = int32(i)
 	}
 	net := make(network, len(rows))
 	for pair := range slices.Chunk(ends, 2) {
 		weight := 1.0
-		if slight[pair[0]] || slight[pair[1]] {
+		if isRoutine[pair[0]] || isRoutine[pair[1]] {
 			weight = routineWeight
 		}
 		net.join(index[pair[0]], index[pair[1]], weight)
@@ -51,14 +52,6 @@ func assignCommunities(store *notes.Store) error {
 	return nil
 }
 
-func set(rows []int64) map[int64]bool {
-	s := make(map[int64]bool, len(rows))
-	for _, row := range rows {
-		s[row] = true
-	}
-	return s
-}
-
 // network is an undirected weighted graph, as each node's ties.
 type network [][]tie
 
@@ -68,7 +61,8 @@ type tie struct {
 }
 
 func (net network) join(a, b int32, weight float64) {
-	net[a], net[b] = append(net[a], tie{b, weight}), append(net[b], tie{a, weight})
+	net[a] = append(net[a], tie{b, weight})
+	net[b] = append(net[b], tie{a, weight})
 }
 
 // communities groups the nodes by the Louvain method, largest group first.
@@ -80,7 +74,7 @@ func (net network) communities() [][]int32 {
 		slices.SortFunc(net[i], func(a, b tie) int { return int(a.to - b.to) })
 	}
 	for {
-		home, count := net.settle()
+		home, count := net.moveNodes()
 		if count == len(net) {
 			slices.SortStableFunc(groups, func(a, b []int32) int { return len(b) - len(a) })
 			return groups
@@ -89,7 +83,8 @@ func (net network) communities() [][]int32 {
 		for node, group := range groups {
 			merged[home[node]] = append(merged[home[node]], group...)
 		}
-		net, groups = net.contract(home, count), merged
+		net = net.contract(home, count)
+		groups = merged
 	}
 }
 
@@ -116,47 +111,59 @@ func (t *tally) clear() {
 	t.used = t.used[:0]
 }
 
-// settle moves each node to the neighbouring community that raises modularity
+// moveNodes moves each node to the neighbouring community that raises modularity
 // most. It returns each node's community, numbered from 0, and their count.
-func (net network) settle() ([]int32, int) {
-	home, strength, loop := make([]int32, len(net)), make([]float64, len(net)), make([]float64, len(net))
+func (net network) moveNodes() ([]int32, int) {
+	home := make([]int32, len(net))
+	strength := make([]float64, len(net)) // the weight of all of a node's ties
+	loop := make([]float64, len(net))     // and of those to itself
 	var total float64
 	for node, ties := range net {
 		home[node] = int32(node)
 		for _, tie := range ties {
-			if strength[node] += tie.weight; int(tie.to) == node {
+			strength[node] += tie.weight
+			if int(tie.to) == node {
 				loop[node] += tie.weight
 			}
 		}
 		total += strength[node]
 	}
-	mass, near := slices.Clone(strength), tally{weight: make([]float64, len(net))}
-	for sweep, moved := 0, total > 0; moved && sweep < maxSweeps; sweep++ {
+	mass := slices.Clone(strength) // of each community
+	near := tally{weight: make([]float64, len(net))}
+	moved := total > 0
+	for sweep := 0; moved && sweep < maxSweeps; sweep++ {
 		moved = false
 		for node, ties := range net {
 			near.add(ties, home)
 			from := home[node]
 			mass[from] -= strength[node]
-			to, most := from, near.weight[from]-loop[node]-mass[from]*strength[node]/total
+			bestGain := near.weight[from] - loop[node] - mass[from]*strength[node]/total
 			for _, c := range near.used {
-				if gain := near.weight[c] - mass[c]*strength[node]/total; c != from && gain > most+1e-9 {
-					to, most, moved = c, gain, true
+				gain := near.weight[c] - mass[c]*strength[node]/total
+				if c != from && gain > bestGain+1e-9 {
+					home[node] = c
+					bestGain = gain
+					moved = true
 				}
 			}
-			home[node] = to
-			mass[to] += strength[node]
+			mass[home[node]] += strength[node]
 			near.clear()
 		}
 	}
-	number, count := make([]int32, len(net)), int32(0)
+	return home, renumber(home)
+}
+
+// renumber closes the gaps between the numbers of communities, and counts them.
+func renumber(home []int32) (count int) {
+	number := make([]int32, len(home)) // from 1, so that 0 is one not met yet
 	for node, c := range home {
 		if number[c] == 0 {
 			count++
-			number[c] = count
+			number[c] = int32(count)
 		}
 		home[node] = number[c] - 1
 	}
-	return home, int(count)
+	return count
 }
 
 // contract makes one node of each community.
@@ -165,7 +172,8 @@ func (net network) contract(home []int32, count int) network {
 	for node, c := range home {
 		members[c] = append(members[c], node)
 	}
-	smaller, near := make(network, count), tally{weight: make([]float64, count)}
+	smaller := make(network, count)
+	near := tally{weight: make([]float64, count)}
 	for c, nodes := range members {
 		for _, node := range nodes {
 			near.add(net[node], home)

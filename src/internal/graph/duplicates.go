@@ -68,38 +68,49 @@ func (p *fingerprint) resembles(other *fingerprint) bool {
 }
 
 func duplicates(all []fingerprint) []Duplicate {
-	byText, byName := make([]int, len(all)), make([]int, len(all))
-	firstNamed := map[string]int{}
-	for i, p := range all {
-		if _, taken := firstNamed[p.name]; !taken {
-			firstNamed[p.name] = i
-		}
-		if byText[i], byName[i] = i, firstNamed[p.name]; vault.Name(p.path) == "index" || vault.Name(p.path) == "readme" {
-			byName[i] = i // every folder may have its own
-		}
-	}
-	for band := 0; band < hashes; band += bandSize {
-		first := make(map[[bandSize]uint32]int, len(all))
-		for i := range all {
-			key := [bandSize]uint32(all[i].least[band:])
-			if j, taken := first[key]; all[i].comparable && !taken {
-				first[key] = i
-			} else if all[i].comparable && all[i].resembles(&all[j]) {
-				a, b := leader(byText, i), leader(byText, j)
-				byText[max(a, b)] = min(a, b)
-			}
-		}
-	}
+	byText := similarTexts(all)
 	found := []Duplicate{}
-	for _, group := range groups(byText) {
+	for _, group := range byText.groups() {
 		found = append(found, duplicate("similar text", group, all))
 	}
-	for _, group := range groups(byName) {
-		if slices.ContainsFunc(group, func(i int) bool { return leader(byText, i) != leader(byText, group[0]) }) {
+	for _, group := range sameNames(all).groups() {
+		if slices.ContainsFunc(group, func(i int) bool { return byText.leader(i) != byText.leader(group[0]) }) {
 			found = append(found, duplicate("same name", group, all))
 		}
 	}
 	return found
+}
+
+func similarTexts(all []fingerprint) forest {
+	f := newForest(len(all))
+	for band := 0; band < hashes; band += bandSize {
+		earliest := make(map[[bandSize]uint32]int, len(all))
+		for i := range all {
+			key := [bandSize]uint32(all[i].least[band:])
+			j, met := earliest[key]
+			switch {
+			case !all[i].comparable:
+			case !met:
+				earliest[key] = i
+			case all[i].resembles(&all[j]):
+				f.join(i, j)
+			}
+		}
+	}
+	return f
+}
+
+func sameNames(all []fingerprint) forest {
+	f := newForest(len(all))
+	latest := map[string]int{}
+	for i, p := range all {
+		j, met := latest[p.name]
+		if met && vault.Name(p.path) != "index" && vault.Name(p.path) != "readme" { // every folder may have its own
+			f.join(i, j)
+		}
+		latest[p.name] = i
+	}
+	return f
 }
 
 func duplicate(reason string, group []int, all []fingerprint) Duplicate {
@@ -110,20 +121,35 @@ func duplicate(reason string, group []int, all []fingerprint) Duplicate {
 	return d
 }
 
-// leader follows a union-find forest to the first member of i's group.
-func leader(parent []int, i int) int {
-	for ; parent[i] != i; i = parent[i] {
-		parent[i] = parent[parent[i]]
+// A forest puts notes into groups, by union-find. It holds each note's parent.
+type forest []int
+
+func newForest(size int) forest {
+	f := make(forest, size)
+	for i := range f {
+		f[i] = i
+	}
+	return f
+}
+
+// leader is the first member of i's group.
+func (f forest) leader(i int) int {
+	for ; f[i] != i; i = f[i] {
+		f[i] = f[f[i]]
 	}
 	return i
 }
 
-// groups lists the forest's groups of two or more.
-func groups(parent []int) [][]int {
-	members := make([][]int, len(parent))
-	for i := range parent {
-		first := leader(parent, i)
-		members[first] = append(members[first], i)
+func (f forest) join(i, j int) {
+	a, b := f.leader(i), f.leader(j)
+	f[max(a, b)] = min(a, b)
+}
+
+// groups lists the groups of two or more.
+func (f forest) groups() [][]int {
+	members := make([][]int, len(f))
+	for i := range f {
+		members[f.leader(i)] = append(members[f.leader(i)], i)
 	}
 	return slices.DeleteFunc(members, func(group []int) bool { return len(group) < 2 })
 }

@@ -19,9 +19,10 @@ import (
 
 // Limits on what is kept of one note's inference.
 const (
-	maxConcepts    = 12
-	maxRelations   = 20
-	maxConceptName = 80
+	maxConcepts     = 12
+	maxRelations    = 20
+	maxConceptName  = 80
+	maxRelationName = 40
 	// After this many useless answers in a row, the fault is not in the notes.
 	maxSkipped = 5
 )
@@ -66,20 +67,24 @@ func (x *Index) Enrich(ctx context.Context, read Reader, limit int, progress fun
 	done := Enriched{Skipped: []vault.Problem{}}
 	files, err := x.db.Unenriched()
 	if err != nil {
-		return done, err
+		return done, fmt.Errorf("list the notes to enrich: %w", err)
 	}
 	done.Left = max(len(files)-limit, 0)
 	files = files[:len(files)-done.Left]
-	asked, skipped := map[string]bool{}, 0
+	asked := map[string]bool{}
+	skippedInARow := 0
 	for i, file := range files {
-		if src := x.db.vault.Read(file.Path); src.Hash == file.Hash && !asked[src.Hash] {
+		src := x.db.vault.Read(file.Path)
+		if src.Hash == file.Hash && !asked[src.Hash] {
 			asked[src.Hash] = true
-			err = x.enrich(ctx, read, src, &done)
-			if skipped++; err == nil {
-				skipped = 0
-			} else if errors.Is(err, ErrSkip) && skipped < maxSkipped {
+			err := x.enrich(ctx, read, src, &done)
+			switch {
+			case err == nil:
+				skippedInARow = 0
+			case errors.Is(err, ErrSkip) && skippedInARow+1 < maxSkipped:
+				skippedInARow++
 				done.Skipped = append(done.Skipped, vault.Problem{Path: file.Path, Cause: err.Error()})
-			} else {
+			default:
 				return done, fmt.Errorf("enriching %s: %w", file.Path, err)
 			}
 		}
@@ -127,17 +132,20 @@ func (in Inference) borneOutBy(text string) Inference {
 	for _, name := range in.Concepts {
 		name = memory.OneLine(name)
 		named := len(name) <= maxConceptName && len(words.Terms(name)) > 0 && strings.Contains(text, " "+words.Index(name))
-		if named && !secret.Holds(name) && !strings.EqualFold(strings.Trim(name, "[]"), "redacted") && find(name) < 0 && len(kept.Concepts) < maxConcepts {
+		isSecret := secret.Holds(name) || strings.EqualFold(strings.Trim(name, "[]"), "redacted")
+		if named && !isSecret && find(name) < 0 && len(kept.Concepts) < maxConcepts {
 			kept.Concepts = append(kept.Concepts, name)
 		}
 	}
 	for _, r := range in.Relations {
 		source, target := find(r.Source), find(r.Target)
 		verb := strings.FieldsFunc(strings.ToLower(r.Relation), func(r rune) bool { return !unicode.IsLetter(r) })
-		if r.Relation = strings.Join(verb, "_"); source < 0 || target < 0 || source == target || r.Relation == "" || len(r.Relation) > 40 {
+		relation := strings.Join(verb, "_")
+		if source < 0 || target < 0 || source == target || relation == "" || len(relation) > maxRelationName {
 			continue
 		}
-		if r.Source, r.Target = kept.Concepts[source], kept.Concepts[target]; !slices.Contains(kept.Relations, r) && len(kept.Relations) < maxRelations {
+		r = Relation{kept.Concepts[source], relation, kept.Concepts[target]}
+		if !slices.Contains(kept.Relations, r) && len(kept.Relations) < maxRelations {
 			kept.Relations = append(kept.Relations, r)
 		}
 	}
@@ -152,7 +160,7 @@ func (e *editor) inferredEdges(row int64, origin notes.Origin) ([]notes.Edge, er
 	}
 	var in Inference
 	if err := json.Unmarshal([]byte(origin.Inferred), &in); err != nil {
-		return nil, err
+		return nil, fmt.Errorf("decode what was inferred from %s: %w", origin.Path, err)
 	}
 	var edges []notes.Edge
 	rows := map[string]int64{}
@@ -161,7 +169,8 @@ func (e *editor) inferredEdges(row int64, origin notes.Origin) ([]notes.Edge, er
 		if err != nil {
 			return nil, err
 		}
-		rows[name], edges = target, append(edges, notes.Edge{Source: row, Target: target, Relation: mentions, InferredBy: row})
+		rows[name] = target
+		edges = append(edges, notes.Edge{Source: row, Target: target, Relation: mentions, InferredBy: row})
 	}
 	for _, r := range in.Relations {
 		edges = append(edges, notes.Edge{Source: rows[r.Source], Target: rows[r.Target], Relation: r.Relation, InferredBy: row})

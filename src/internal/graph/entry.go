@@ -41,7 +41,8 @@ func (g *grader) read(v vault.Vault, file vault.File, known notes.File) (change,
 		Terms:      g.grade(note),
 	}}
 	if vault.IsJournal(note.Path) {
-		c.entry.Node.Kind, c.entry.Node.Routine = notes.Journal, true
+		c.entry.Node.Kind = notes.Journal
+		c.entry.Node.Routine = true
 	} else if src.Hash != "" {
 		c.lacks = note.Lacks()
 	}

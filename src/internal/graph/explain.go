@@ -3,6 +3,8 @@ package graph
 import (
 	"fmt"
 	"strings"
+
+	"carryover/src/internal/words"
 )
 
 const shortestLine = len("  --a--> b (c)\n")
@@ -45,9 +47,10 @@ func (g *Graph) Explain(name string, budget int) (Explanation, error) {
 		if n.Summary != "" {
 			p.add(n.Summary)
 		}
-		p.add(fmt.Sprintf("%s, community %d, %s", n.Kind, n.Community, count(n.Degree, "connection")))
+		p.add(fmt.Sprintf("%s, community %d, %s", n.Kind, n.Community, words.Count(n.Degree, "connection")))
 
-		e, joining := Explanation{Root: g.root, Node: n, Neighbours: []Node{}, Edges: []Edge{}}, sub.byEnds()
+		e := Explanation{Root: g.root, Node: n, Neighbours: []Node{}, Edges: []Edge{}}
+		joining := sub.byEnds()
 		for _, other := range around {
 			edges := joining[ends(n.ID, other.ID)]
 			arrows := make([]string, len(edges))
@@ -55,10 +58,12 @@ func (g *Graph) Explain(name string, budget int) (Explanation, error) {
 				arrows[i] = arrow(edge, n.ID)
 			}
 			if p.add("  " + strings.Join(arrows, " ") + " " + describe(other)) {
-				e.Neighbours, e.Edges = append(e.Neighbours, other), append(e.Edges, edges...)
+				e.Neighbours = append(e.Neighbours, other)
+				e.Edges = append(e.Edges, edges...)
 			}
 		}
-		e.Truncated, e.text = p.cut, p.String()
+		e.Truncated = p.cut
+		e.text = p.String()
 		return e, nil
 	})
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -41,44 +40,41 @@ func (x *Index) Export(dir string, now time.Time) ([]string, error) {
 	if err := errors.Join(replaceable(files[0], graphMark), replaceable(files[1], reportMark)); err != nil {
 		return nil, err
 	}
-	var whole Subgraph
 	var gods Gods
-	err := x.src.Read(func() (err error) {
-		if whole, err = x.Overview(0); err == nil {
-			gods, err = x.Gods()
+	whole, err := reading(x.src, func() (whole Subgraph, err error) {
+		gods, err = x.Gods()
+		if err != nil {
+			return whole, err
 		}
-		return err
+		return x.Overview(0)
 	})
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("read the graph: %w", err)
 	}
 	slices.SortFunc(whole.Edges, func(a, b Edge) int {
 		return cmp.Or(strings.Compare(a.Source, b.Source), strings.Compare(a.Target, b.Target), strings.Compare(a.Relation, b.Relation))
 	})
 	encoded, err := json.MarshalIndent(asNodeLink(whole), "", "  ")
-	if err == nil {
-		err = textfile.Write(files[0], append(encoded, '\n'))
+	if err != nil {
+		return nil, fmt.Errorf("encode the graph: %w", err)
 	}
-	if err == nil {
-		err = textfile.Write(files[1], []byte(report(whole, gods, filepath.Base(x.root), now)))
+	if err := textfile.Write(files[0], append(encoded, '\n')); err != nil {
+		return nil, err
 	}
-	return files, err
+	return files, textfile.Write(files[1], []byte(report(whole, gods, filepath.Base(x.root), now)))
 }
 
 func replaceable(file, mark string) error {
 	info, err := os.Lstat(file)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
-	} else if err != nil {
+	}
+	if err != nil {
 		return err
 	}
 	if info.Mode().IsRegular() {
-		f, err := os.Open(file)
-		if err != nil {
-			return err
-		}
-		defer f.Close()
-		if start, err := io.ReadAll(io.LimitReader(textfile.Reader(f), 1024)); err != nil || strings.Contains(string(start), mark) {
+		start, err := textfile.Head(file, 1024)
+		if err != nil || strings.Contains(string(start), mark) {
 			return err
 		}
 	}
@@ -121,12 +117,14 @@ type community struct {
 
 func report(g Subgraph, gods Gods, name string, now time.Time) string {
 	var communities []community
-	home, files, guessed := make(map[string]int, len(g.Nodes)), 0, 0
+	var files, guessed int
+	home := make(map[string]int, len(g.Nodes))
 	for _, n := range g.Nodes {
 		for len(communities) <= n.Community {
 			communities = append(communities, community{})
 		}
-		home[n.ID], communities[n.Community].labels = n.Community, append(communities[n.Community].labels, code(n.Label))
+		home[n.ID] = n.Community
+		communities[n.Community].labels = append(communities[n.Community].labels, code(n.Label))
 		if n.Kind.IsFile() {
 			files++
 		}
@@ -160,7 +158,7 @@ func report(g Subgraph, gods Gods, name string, now time.Time) string {
 			continue
 		}
 		fmt.Fprintf(&b, "\n### Community %d - %s\nCohesion: %.2f\nNodes (%d): %s", number, c.labels[0],
-			float64(2*c.pairs)/float64(size*(size-1)), size, strings.Join(c.labels[:min(size, listed)], ", "))
+			float64(2*c.pairs)/float64(size*(size-1)), size, strings.Join(first(c.labels, listed), ", "))
 		if size > listed {
 			fmt.Fprintf(&b, " (+%d more)", size-listed)
 		}

@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"carryover/src/internal/store/notes"
@@ -161,4 +162,25 @@ func reading[T any](src source, fn func() (T, error)) (result T, err error) {
 		return err
 	})
 	return result, err
+}
+
+// first is the start of a list, or all of it if limit is negative.
+func first[T any](all []T, limit int) []T {
+	if limit < 0 {
+		return all
+	}
+	return all[:min(len(all), limit)]
+}
+
+func set[T comparable](all []T) map[T]bool {
+	members := make(map[T]bool, len(all))
+	for _, member := range all {
+		members[member] = true
+	}
+	return members
+}
+
+// includes reports whether all holds each of the wanted terms.
+func includes(all, wanted []string) bool {
+	return !slices.ContainsFunc(wanted, func(term string) bool { return !slices.Contains(all, term) })
 }

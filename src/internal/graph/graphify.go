@@ -99,11 +99,16 @@ func (n *number) UnmarshalJSON(raw []byte) error {
 
 // Load reads a graph.json that Graphify, or Export, wrote.
 func Load(file string) (*Graph, error) {
-	doc, err := readNodeLink(file)
+	text, err := textfile.Read(file, maxGraphBytes)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("%w; name a graph.json, such as graphify-out/graph.json", err)
-	} else if err != nil {
+	}
+	if err != nil {
 		return nil, err
+	}
+	var doc nodeLink
+	if err := json.Unmarshal([]byte(text), &doc); err != nil {
+		return nil, fmt.Errorf("%s %s", file, whyUnreadable(text, err))
 	}
 	src, err := newLoaded(doc)
 	if err != nil {
@@ -112,23 +117,21 @@ func Load(file string) (*Graph, error) {
 	return &Graph{src: src}, nil
 }
 
-func readNodeLink(file string) (doc nodeLink, err error) {
-	text, err := textfile.Read(file, maxGraphBytes)
-	if err != nil {
-		return doc, err
-	}
+// whyUnreadable words an error of the JSON decoder, to follow the file's name.
+func whyUnreadable(text string, err error) string {
 	line := func(offset int64) int { return 1 + strings.Count(text[:min(max(int(offset), 0), len(text))], "\n") }
-	err = json.Unmarshal([]byte(text), &doc)
-	if strings.TrimSpace(text) == "" {
-		return doc, fmt.Errorf("%s is empty; build it again", file)
-	} else if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		return doc, fmt.Errorf("%s is not a Graphify graph: line %d: unexpected %s; it must be an object with lists of nodes and links", file, line(wrong.Offset), wrong.Value)
-	} else if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-		return doc, fmt.Errorf("%s is not valid JSON: line %d: %s; build it again", file, line(syntax.Offset), memory.OneLine(syntax.Error()))
-	} else if err != nil {
-		return doc, fmt.Errorf("%s is not valid JSON: %w; build it again", file, err)
+	var wrong *json.UnmarshalTypeError
+	var syntax *json.SyntaxError
+	switch {
+	case strings.TrimSpace(text) == "":
+		return "is empty; build it again"
+	case errors.As(err, &wrong):
+		const expected = "it must be an object with lists of nodes and links"
+		return fmt.Sprintf("is not a Graphify graph: line %d: unexpected %s; %s", line(wrong.Offset), wrong.Value, expected)
+	case errors.As(err, &syntax):
+		return fmt.Sprintf("is not valid JSON: line %d: %s; build it again", line(syntax.Offset), memory.OneLine(syntax.Error()))
 	}
-	return doc, nil
+	return fmt.Sprintf("is not valid JSON: %v; build it again", err)
 }
 
 func newLoaded(doc nodeLink) (*loaded, error) {
@@ -153,7 +156,8 @@ func newLoaded(doc nodeLink) (*loaded, error) {
 			e.Source, e.Target = e.Target, e.Source
 		}
 		// As in NetworkX, an end that is not listed is a node all the same.
-		edge := notes.Edge{Source: g.add(fileNode{ID: e.Source}), Target: g.add(fileNode{ID: e.Target}), Relation: cmp.Or(e.Relation.shown(), "related")}
+		edge := notes.Edge{Source: g.add(fileNode{ID: e.Source}), Target: g.add(fileNode{ID: e.Target})}
+		edge.Relation = cmp.Or(e.Relation.shown(), "related")
 		if e.Confidence != "" && !strings.EqualFold(string(e.Confidence), extracted) {
 			edge.InferredBy = unknownNote
 		}
@@ -175,9 +179,11 @@ func (g *loaded) add(n fileNode) int64 {
 		g.rows[string(n.ID)] = row
 		g.nodes = append(g.nodes, Node{
 			Row: row, ID: string(n.ID), Label: cmp.Or(n.Label, n.ID).shown(), Kind: notes.Kind(cmp.Or(n.Kind, n.FileType, "node").shown()),
-			Path: n.SourceFile.shown(), Location: n.Location.shown(), Summary: n.Summary.shown(), Community: int(n.Community), Routine: n.Routine,
+			Path: n.SourceFile.shown(), Location: n.Location.shown(), Summary: n.Summary.shown(),
+			Community: int(n.Community), Routine: n.Routine,
 		})
-		g.adjacent, g.outward = append(g.adjacent, nil), append(g.outward, nil)
+		g.adjacent = append(g.adjacent, nil)
+		g.outward = append(g.outward, nil)
 	}
 	return row
 }

@@ -1,6 +1,7 @@
 package graph
 
 import (
+	"fmt"
 	"maps"
 	"path"
 	"slices"
@@ -95,12 +96,12 @@ func (e *editor) link() error {
 		}
 	}
 	if err := e.store.AddEdges(e.added); err != nil {
-		return err
+		return fmt.Errorf("add edges: %w", err)
 	}
 	if err := e.store.Tidy(slices.Sorted(maps.Keys(e.touched))); err != nil {
-		return err
+		return fmt.Errorf("drop the nodes that nothing mentions: %w", err)
 	}
-	return e.store.Unsettle()
+	return e.store.MarkChanged()
 }
 
 func (e *editor) add(edge notes.Edge) {
@@ -119,14 +120,12 @@ func (e *editor) relink(row int64) error {
 		had, err = e.store.EdgesFrom(row)
 	}
 	if err != nil {
-		return err
+		return fmt.Errorf("work out the edges of %s: %w", origin.Path, err)
 	}
-	kept := make(map[notes.Edge]bool, len(had))
-	for _, edge := range had {
-		kept[edge] = false
-	}
+	exists := set(had)
+	kept := map[notes.Edge]bool{}
 	for _, edge := range wanted {
-		if _, exists := kept[edge]; exists {
+		if exists[edge] {
 			kept[edge] = true
 		} else if edge.Source != 0 && edge.Target != 0 && edge.Source != edge.Target {
 			e.add(edge)
@@ -184,7 +183,8 @@ func (e *editor) resolve(from, file string, otherwise notes.Kind) (int64, error)
 		files = namesakes{vault.NewNamesakes(slices.Collect(maps.Keys(rows))), rows}
 		e.files[name] = files
 	}
-	if found, ok := files.Resolve(from, file); ok {
+	found, ok := files.Resolve(from, file)
+	if ok {
 		return files.rows[found], nil
 	}
 	row, _, err := e.ensure(Node{ID: string(otherwise) + ":" + vault.Stem(file), Kind: otherwise, Label: memory.OneLine(file)}, name)
@@ -198,7 +198,8 @@ func tagNode(tag string) Node {
 // tag returns a tag's node, which hangs below those of its parents.
 func (e *editor) tag(tag string) (int64, error) {
 	row, added, err := e.ensure(tagNode(tag), path.Base(tag))
-	if cut := strings.LastIndexByte(tag, '/'); added && err == nil && cut > 0 && strings.Count(tag, "/") < maxTagDepth {
+	cut := strings.LastIndexByte(tag, '/')
+	if added && err == nil && cut > 0 && strings.Count(tag, "/") < maxTagDepth {
 		var parent int64
 		parent, err = e.tag(tag[:cut])
 		e.add(notes.Edge{Source: row, Target: parent, Relation: subtagOf})
@@ -206,10 +207,10 @@ func (e *editor) tag(tag string) (int64, error) {
 	return row, err
 }
 
+// ensure returns the row of a node that is not a note, and adds it if need be.
 func (e *editor) ensure(n Node, name string) (row int64, added bool, err error) {
-	if row = e.nodes[n.ID]; row == 0 {
-		row, added, err = e.store.Ensure(n, name, words.Index(n.Label))
-		e.nodes[n.ID] = row
+	if e.nodes[n.ID] == 0 {
+		e.nodes[n.ID], added, err = e.store.Ensure(n, name, words.Index(n.Label))
 	}
-	return row, added, err
+	return e.nodes[n.ID], added, err
 }

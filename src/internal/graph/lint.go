@@ -60,7 +60,7 @@ type Incomplete struct {
 // Lint examines the indexed notes. The journal is a record, so it is left out.
 func (x *Index) Lint() (Lint, error) {
 	return reading(x.src, func() (Lint, error) {
-		l := Lint{Recurring: []Recurring{}, Oversized: []Oversized{}, Broken: []Broken{}, Incomplete: []Incomplete{}, Problems: []vault.Problem{}}
+		l := Lint{[]Duplicate{}, []Recurring{}, []Oversized{}, []Broken{}, []Incomplete{}, []vault.Problem{}} // [] in JSON, not null
 		var all []fingerprint
 		err := x.db.EachNote(func(f notes.File, shape notes.Shape, terms notes.Terms) {
 			all = append(all, newFingerprint(f, shape, terms))
@@ -99,7 +99,8 @@ func (x *Index) lintLinks(l *Lint) error {
 				broken.Notes = append(broken.Notes, n.Path)
 			}
 		}
-		if slices.Sort(broken.Notes); len(broken.Notes) > 0 {
+		slices.Sort(broken.Notes)
+		if len(broken.Notes) > 0 {
 			l.Broken = append(l.Broken, broken)
 		}
 		if len(broken.Notes) >= recurs && !vault.IsAttachment(broken.Target) {
@@ -114,10 +115,7 @@ func (x *Index) lintLinks(l *Lint) error {
 func (x *Index) Says(statement string) (bool, error) {
 	hits, err := x.Recall(statement, 3)
 	asked := words.Terms(statement)
-	return slices.ContainsFunc(hits, func(h Hit) bool {
-		said := words.Terms(h.Memory.Text)
-		return !slices.ContainsFunc(asked, func(term string) bool { return !slices.Contains(said, term) })
-	}), err
+	return slices.ContainsFunc(hits, func(h Hit) bool { return includes(words.Terms(h.Memory.Text), asked) }), err
 }
 
 // Text lists the findings, at most limit of each sort.
@@ -132,7 +130,9 @@ func (l Lint) Text(limit int) string {
 	})
 	section(&b, limit, "Oversized notes", l.Oversized, func(o Oversized) string { return fmt.Sprintf("%s: %d words", o.Path, o.Words) })
 	section(&b, limit, "Broken links", l.Broken, func(k Broken) string { return fmt.Sprintf("[[%s]] in %s", k.Target, few(k.Notes)) })
-	section(&b, limit, "Missing frontmatter", l.Incomplete, func(i Incomplete) string { return i.Path + " lacks " + strings.Join(i.Lacks, ", ") })
+	section(&b, limit, "Missing frontmatter", l.Incomplete, func(i Incomplete) string {
+		return i.Path + " lacks " + strings.Join(i.Lacks, ", ")
+	})
 	section(&b, limit, "Not fully read", l.Problems, func(p vault.Problem) string { return p.Path + ": " + p.Cause })
 	if b.Len() == 0 {
 		return "Nothing to tidy.\n"

@@ -30,7 +30,8 @@ func (g *loaded) Nodes(rows []int64) ([]Node, error) {
 }
 
 func (g *loaded) NodeByID(id string) ([]Node, error) {
-	if row, ok := g.rows[id]; ok {
+	row, ok := g.rows[id]
+	if ok {
 		return []Node{g.nodes[row]}, nil
 	}
 	return nil, nil
@@ -80,13 +81,6 @@ func byDegree(nodes []Node, limit int) []Node {
 	return first(nodes, limit)
 }
 
-func first(nodes []Node, limit int) []Node {
-	if limit < 0 {
-		return nodes
-	}
-	return nodes[:min(len(nodes), limit)]
-}
-
 func (g *loaded) Hubs(limit int) ([]Node, error) { return byDegree(slices.Clone(g.nodes), limit), nil }
 
 func (g *loaded) gods() ([]Node, error) {
@@ -112,7 +106,8 @@ func (g *loaded) called(name string) ([]Node, error) {
 	if len(found) == 0 {
 		found = g.where(func(n Node) bool { return bare(n.Label) == folded })
 	}
-	if byID, _ := g.NodeByID(name); len(found) != 1 && len(byID) == 1 {
+	byID, _ := g.NodeByID(name)
+	if len(found) != 1 && len(byID) == 1 {
 		return byID, nil
 	}
 	if len(found) == 0 {

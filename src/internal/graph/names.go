@@ -49,16 +49,13 @@ func (g *Graph) find(name string) (Node, error) {
 	if len(found) == 0 && err == nil {
 		near, _, err = g.src.match(name, maxCandidates)
 		asked := words.Query(name)
-		found = slices.DeleteFunc(slices.Clone(near), func(n Node) bool {
-			label := strings.Fields(words.Index(n.Label))
-			return slices.ContainsFunc(asked, func(term string) bool { return !slices.Contains(label, term) })
-		})
+		found = slices.DeleteFunc(slices.Clone(near), func(n Node) bool { return !includes(strings.Fields(words.Index(n.Label)), asked) })
 	}
 	switch {
 	case err != nil:
 		return Node{}, err
 	case len(found) == 0:
-		return Node{}, &NameError{Name: name, Candidates: near[:min(len(near), 5)]}
+		return Node{}, &NameError{Name: name, Candidates: first(near, 5)}
 	case len(found) > 1:
 		return Node{}, &NameError{Name: name, Ambiguous: true, Candidates: found}
 	}

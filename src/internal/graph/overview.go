@@ -3,6 +3,8 @@ package graph
 import (
 	"cmp"
 	"fmt"
+
+	"carryover/src/internal/words"
 )
 
 // Subgraph is some nodes and edges between them.
@@ -28,16 +30,9 @@ func (gods Gods) Text(budget int) string {
 		p.add("The graph has no linked nodes yet.")
 	}
 	for i, n := range gods {
-		p.add(fmt.Sprintf("%d. %s, %s", i+1, title(n), count(n.Degree, "connection")))
+		p.add(fmt.Sprintf("%d. %s, %s", i+1, title(n), words.Count(n.Degree, "connection")))
 	}
 	return p.String()
-}
-
-func count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
 }
 
 // Overview returns up to limit nodes, hubs first, and all edges among them.
@@ -59,7 +54,8 @@ func (g *Graph) Neighbours(id string, limit int) (Subgraph, error) {
 		centre, err := g.src.NodeByID(id)
 		if err != nil {
 			return Subgraph{}, err
-		} else if len(centre) == 0 {
+		}
+		if len(centre) == 0 {
 			return Subgraph{}, &NameError{Name: id}
 		}
 		around, err := g.src.Around(centre[0].Row, cmp.Or(limit, -1))
@@ -72,15 +68,20 @@ func (g *Graph) Neighbours(id string, limit int) (Subgraph, error) {
 
 // among completes nodes with the distinct edges that join them.
 func (g *Graph) among(nodes []Node) (Subgraph, error) {
-	rows, ids := make([]int64, len(nodes)), make(map[int64]string, len(nodes))
+	rows := make([]int64, len(nodes))
+	ids := make(map[int64]string, len(nodes))
 	for i, n := range nodes {
-		rows[i], ids[n.Row] = n.Row, n.ID
+		rows[i] = n.Row
+		ids[n.Row] = n.ID
 	}
 	found, err := g.src.EdgesBetween(rows, rows)
-	sub, seen := Subgraph{append([]Node{}, nodes...), []Edge{}}, make(map[Edge]bool, len(found))
+	sub := Subgraph{append([]Node{}, nodes...), []Edge{}}
+	seen := make(map[Edge]bool, len(found))
 	for _, f := range found {
-		if e := (Edge{ids[f.Source], ids[f.Target], f.Relation, f.InferredBy != 0}); !seen[e] {
-			seen[e], sub.Edges = true, append(sub.Edges, e)
+		edge := Edge{ids[f.Source], ids[f.Target], f.Relation, f.InferredBy != 0}
+		if !seen[edge] {
+			seen[edge] = true
+			sub.Edges = append(sub.Edges, edge)
 		}
 	}
 	return sub, err

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"math"
 	"slices"
+
+	"carryover/src/internal/words"
 )
 
 // Path is a shortest way between two nodes, whichever way its edges point.
@@ -20,10 +22,12 @@ type Path struct {
 // anything, so they are used only when nothing else does.
 func (g *Graph) Path(from, to string) (Path, error) {
 	return reading(g.src, func() (p Path, err error) {
-		if p.From, err = g.find(from); err != nil {
+		p.From, err = g.find(from)
+		if err != nil {
 			return p, err
 		}
-		if p.To, err = g.find(to); err != nil {
+		p.To, err = g.find(to)
+		if err != nil {
 			return p, err
 		}
 		rows, err := g.route(p.From.Row, p.To.Row)
@@ -36,7 +40,8 @@ func (g *Graph) Path(from, to string) (Path, error) {
 		}
 		p.Subgraph, err = g.among(nodes)
 		joining := p.byEnds()
-		p.Found, p.Edges = len(nodes) > 0, []Edge{}
+		p.Found = len(nodes) > 0
+		p.Edges = []Edge{}
 		for i := 1; err == nil && i < len(nodes); i++ {
 			p.Edges = append(p.Edges, joining[ends(nodes[i-1].ID, nodes[i].ID)][0])
 		}
@@ -67,8 +72,8 @@ func (g *Graph) route(from, to int64) ([]int64, error) {
 
 // frontier is one end's half of a breadth-first search.
 type frontier struct {
-	edge []int64
-	back map[int64]int64 // each node's step towards this end
+	latest []int64         // the nodes reached by the last step
+	back   map[int64]int64 // each node's step towards this end
 }
 
 func (f frontier) trail(row int64) []int64 {
@@ -86,13 +91,13 @@ func (g *Graph) shortest(from, to int64, avoid map[int64]bool, maxHops int) ([]i
 	}
 	start := &frontier{[]int64{from}, map[int64]int64{from: from}}
 	end := &frontier{[]int64{to}, map[int64]int64{to: to}}
-	for hops := 0; hops < maxHops && len(start.edge) > 0 && len(end.edge) > 0; hops++ {
+	for hops := 0; hops < maxHops && len(start.latest) > 0 && len(end.latest) > 0; hops++ {
 		near, far := start, end
-		if len(far.edge) < len(near.edge) {
+		if len(far.latest) < len(near.latest) {
 			near, far = far, near
 		}
-		level := near.edge
-		near.edge = nil
+		level := near.latest
+		near.latest = nil
 		for _, row := range level {
 			adjacent, err := g.src.Adjacent(row)
 			if err != nil {
@@ -100,10 +105,13 @@ func (g *Graph) shortest(from, to int64, avoid map[int64]bool, maxHops int) ([]i
 			}
 			for _, next := range adjacent {
 				_, met := far.back[next]
-				if _, seen := near.back[next]; seen || avoid[next] && !met {
+				_, seen := near.back[next]
+				if seen || avoid[next] && !met {
 					continue
 				}
-				if near.back[next], near.edge = row, append(near.edge, next); met {
+				near.back[next] = row
+				near.latest = append(near.latest, next)
+				if met {
 					rows := start.trail(next)
 					slices.Reverse(rows)
 					return append(rows, end.trail(next)[1:]...), nil
@@ -121,7 +129,7 @@ func (p Path) Text(budget int) string {
 		page.add(fmt.Sprintf("No path joins %s and %s.", title(p.From), title(p.To)))
 		return page.String()
 	}
-	page.add(count(len(p.Edges), "hop") + ":\n" + title(p.From))
+	page.add(words.Count(len(p.Edges), "hop") + ":\n" + title(p.From))
 	for i, e := range p.Edges {
 		page.add("  " + arrow(e, p.Nodes[i].ID) + " " + title(p.Nodes[i+1]))
 	}

@@ -50,7 +50,7 @@ func (g *Graph) Query(q Question) (Answer, error) {
 		if err != nil {
 			return Answer{}, err
 		}
-		seeds := slices.Clone(matches[:min(len(matches), starts)])
+		seeds := slices.Clone(first(matches, starts))
 		w := walk{src: g.src, scores: scores, parent: map[int64]Node{}, limit: capacity(p.room, matches), nodes: seeds}
 		for _, seed := range seeds {
 			w.parent[seed.Row] = seed
@@ -67,7 +67,8 @@ func (g *Graph) Query(q Question) (Answer, error) {
 		sub, err := g.among(w.nodes)
 		p.where(g.root)
 		answer := w.render(p, sub, shown)
-		if answer.Root = g.root; len(seeds) == 0 {
+		answer.Root = g.root
+		if len(seeds) == 0 {
 			answer.text = newPage(q.Budget).notice("Nothing in the graph matches; try other words.\n")
 		}
 		return answer, err
@@ -86,19 +87,19 @@ func capacity(room int, sample []Node) int {
 }
 
 type walk struct {
-	src    source
-	scores map[int64]float64
-	nodes  []Node         // in the order met
-	parent map[int64]Node // of each node met; a match is its own
-	limit  int
-	passed bool // some neighbours were left out
+	src     source
+	scores  map[int64]float64
+	nodes   []Node         // in the order met
+	parent  map[int64]Node // of each node met; a match is its own
+	limit   int
+	leftOut bool // some neighbours found no room
 }
 
 // next returns up to most neighbours not met yet, those that fit the question
 // first. Routine nodes would lead everywhere, so they are passed over.
 func (w *walk) next(from Node, most int) ([]Node, error) {
 	if len(w.nodes) >= w.limit {
-		w.passed = true
+		w.leftOut = true
 		return nil, nil
 	}
 	rows, err := w.src.Adjacent(from.Row)
@@ -107,7 +108,7 @@ func (w *walk) next(from Node, most int) ([]Node, error) {
 	}
 	fresh := make(map[int64]float64, len(rows))
 	for i, row := range rows {
-		if _, met := w.parent[row]; !met {
+		if !w.met(row) {
 			// Among equals, what the node points to comes before what points to it.
 			fresh[row] = max(fresh[row], w.scores[row]+1e-6/float64(i+1))
 		}
@@ -121,15 +122,22 @@ func (w *walk) next(from Node, most int) ([]Node, error) {
 		return w.scores[n.Row]
 	}
 	slices.SortStableFunc(nodes, func(a, b Node) int { return cmp.Compare(worth(b), worth(a)) })
-	w.passed = w.passed || len(nodes) > most || len(fresh) > 2*most
-	return nodes[:min(len(nodes), most)], err
+	w.leftOut = w.leftOut || len(nodes) > most || len(fresh) > 2*most
+	return first(nodes, most), err
 }
 
+func (w *walk) met(row int64) bool {
+	_, met := w.parent[row]
+	return met
+}
+
+// meet adds a node to the walk, if it is new and there is room.
 func (w *walk) meet(n, from Node) bool {
-	if _, met := w.parent[n.Row]; met || len(w.nodes) >= w.limit {
+	if w.met(n.Row) || len(w.nodes) >= w.limit {
 		return false
 	}
-	w.parent[n.Row], w.nodes = from, append(w.nodes, n)
+	w.parent[n.Row] = from
+	w.nodes = append(w.nodes, n)
 	return true
 }
 
@@ -170,10 +178,10 @@ func (w *walk) deep(from []Node, depth int) error {
 // fill gives the room that the walk left to lesser matches, which go in after
 // the first ones. It returns how many it took.
 func (w *walk) fill(matches []Node, at int) int {
-	matches = slices.DeleteFunc(matches, func(n Node) bool { _, met := w.parent[n.Row]; return met })
+	matches = slices.DeleteFunc(matches, func(n Node) bool { return w.met(n.Row) })
 	room := max(w.limit-len(w.nodes), 0)
-	w.passed = w.passed || len(matches) > room
-	matches = matches[:min(len(matches), room)]
+	w.leftOut = w.leftOut || len(matches) > room
+	matches = first(matches, room)
 	w.nodes = slices.Insert(w.nodes, at, matches...)
 	return len(matches)
 }
@@ -182,11 +190,14 @@ func (w *walk) fill(matches []Node, at int) int {
 // it, then other edges among them while there is room.
 func (w *walk) render(p *page, all Subgraph, matches int) Answer {
 	a := Answer{Subgraph: Subgraph{[]Node{}, []Edge{}}}
-	joining, labels, drawn := all.byEnds(), map[string]string{}, map[Edge]bool{}
+	joining := all.byEnds()
+	labels := map[string]string{}
+	drawn := map[Edge]bool{}
 	for i, n := range all.Nodes {
-		line, from := "- "+describe(n), w.parent[n.Row]
+		line := "- " + describe(n)
 		var edge Edge
 		if i >= matches {
+			from := w.parent[n.Row]
 			edge = joining[ends(from.ID, n.ID)][0]
 			line = fmt.Sprintf("- %s %s %s", from.Label, arrow(edge, from.ID), describe(n))
 		}
@@ -199,19 +210,24 @@ func (w *walk) render(p *page, all Subgraph, matches int) Answer {
 		if !p.add(line) {
 			break
 		}
-		if a.Nodes, labels[n.ID] = append(a.Nodes, n), n.Label; i < matches {
+		a.Nodes = append(a.Nodes, n)
+		labels[n.ID] = n.Label
+		if i < matches {
 			a.Matches++
 		} else {
-			a.Edges, drawn[edge] = append(a.Edges, edge), true
+			a.Edges = append(a.Edges, edge)
+			drawn[edge] = true
 		}
 	}
 	heading := "Also:\n"
 	for _, e := range all.Edges {
 		if !drawn[e] && p.add(fmt.Sprintf("%s- %s %s %s", heading, labels[e.Source], arrow(e, e.Source), labels[e.Target])) {
-			a.Edges, heading = append(a.Edges, e), ""
+			a.Edges = append(a.Edges, e)
+			heading = ""
 		}
 	}
-	p.cut = p.cut || w.passed
-	a.Truncated, a.text = p.cut, p.String()
+	p.cut = p.cut || w.leftOut
+	a.Truncated = p.cut
+	a.text = p.String()
 	return a
 }

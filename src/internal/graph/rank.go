@@ -16,7 +16,7 @@ type effort struct {
 	postings int // read for all terms together
 	spare    int // notes scored exactly, beyond those asked for
 	journals int // among the results
-	// everyday is the weight of an everyday word beside a telling one. In a
+	// everyday is the weight of an everyday word beside any other. In a
 	// small vault "other" can be as rare as "client", and says far less.
 	everyday float64
 }
@@ -42,7 +42,7 @@ func parseTerms(query string, limit int) terms {
 	for _, text := range words.Query(strings.ToValidUTF8(query[:min(len(query), maxQuery)], "")) {
 		all = append(all, term{text: text})
 	}
-	return all[:min(len(all), limit)]
+	return first(all, limit)
 }
 
 func (t *term) weigh(total int) {
@@ -63,7 +63,8 @@ func (ts terms) fit(weight func(term string) float64, name []string) fit {
 	var total float64
 	for _, t := range ts {
 		total += t.idf
-		if w := weight(t.text); w > 0 {
+		w := weight(t.text)
+		if w > 0 {
 			f.score += t.idf * w
 			f.relevance += t.idf
 			f.matched++
@@ -87,16 +88,6 @@ func (ts terms) covers(name []string) float64 {
 	return float64(held) / float64(max(len(name), 1))
 }
 
-// scoreName scores a node that is nothing but a name.
-func (ts terms) scoreName(name []string) (score, covered float64) {
-	return ts.fit(func(term string) float64 {
-		if slices.Contains(name, term) {
-			return tierWeights[inSummary]
-		}
-		return 0
-	}, name).score, ts.covers(name)
-}
-
 type rankedNote struct {
 	notes.Candidate
 	fit
@@ -113,22 +104,16 @@ type ranking struct {
 // from their own terms.
 func (s *stored) rank(query string, limit int, e effort) (ranking, error) {
 	r := ranking{terms: parseTerms(query, e.terms), scores: map[int64]float64{}}
-	if err := s.gather(&r, e); err != nil || len(r.scores) == 0 {
+	err := s.gather(&r, e)
+	if err != nil || len(r.scores) == 0 {
 		return r, err
 	}
 	candidates, err := s.Candidates(leaders(r.scores, limit+e.spare))
 	for _, c := range candidates {
-		tiers := c.Terms()
-		r.notes = append(r.notes, rankedNote{c, r.terms.fit(func(term string) float64 {
-			term = " " + term + " "
-			if tier := slices.IndexFunc(tiers[:], func(t string) bool { return strings.Contains(t, term) }); tier >= 0 {
-				return tierWeights[tier]
-			}
-			return 0
-		}, words.Query(c.Label))})
+		r.notes = append(r.notes, rankedNote{c, r.terms.fit(prominenceIn(c.Terms()), words.Query(c.Label))})
 	}
 	slices.SortFunc(r.notes, func(a, b rankedNote) int {
-		return cmp.Or(cmp.Compare(b.score, a.score), b.Degree-a.Degree, cmp.Compare(b.Modified, a.Modified), strings.Compare(a.Path, b.Path))
+		return cmp.Or(cmp.Compare(b.score, a.score), b.Degree-a.Degree, cmp.Compare(b.Modified, a.Modified), cmp.Compare(a.Path, b.Path))
 	})
 	journals := 0
 	r.notes = slices.DeleteFunc(r.notes, func(n rankedNote) bool {
@@ -137,10 +122,24 @@ func (s *stored) rank(query string, limit int, e effort) (ranking, error) {
 		}
 		return n.Kind == notes.Journal && journals > e.journals
 	})
-	r.notes = r.notes[:min(len(r.notes), limit)]
+	r.notes = first(r.notes, limit)
 	return r, err
 }
 
+// prominenceIn weighs a term by the tier that it has in a note.
+func prominenceIn(tiers notes.Terms) func(term string) float64 {
+	return func(term string) float64 {
+		term = " " + term + " "
+		for tier, held := range tiers {
+			if strings.Contains(held, term) {
+				return tierWeights[tier]
+			}
+		}
+		return 0
+	}
+}
+
+// gather weighs the terms, and gives a rough score to the notes that hold them.
 func (s *stored) gather(r *ranking, e effort) error {
 	state, err := s.State()
 	for i := 0; err == nil && i < len(r.terms); i++ {
@@ -151,7 +150,7 @@ func (s *stored) gather(r *ranking, e effort) error {
 	}
 	// Rare terms go first, and leave what they do not use to the common ones.
 	slices.SortStableFunc(r.terms, func(a, b term) int { return a.notes - b.notes })
-	telling := slices.ContainsFunc(r.terms, func(t term) bool { return !words.Everyday(t.text) })
+	hasSubject := slices.ContainsFunc(r.terms, func(t term) bool { return !words.Everyday(t.text) })
 	for i := range r.terms {
 		t := &r.terms[i]
 		postings, err := s.Postings(t.text, max(e.postings/(len(r.terms)-i), notes.CommonTerm))
@@ -160,7 +159,8 @@ func (s *stored) gather(r *ranking, e effort) error {
 		}
 		e.postings -= len(postings)
 		t.notes = max(t.notes, len(postings))
-		if t.weigh(state.Notes); telling && words.Everyday(t.text) {
+		t.weigh(state.Notes)
+		if hasSubject && words.Everyday(t.text) {
 			t.idf *= e.everyday
 		}
 		for _, p := range postings {
@@ -181,7 +181,8 @@ func leaders(scores map[int64]float64, limit int) []int64 {
 	order := func(a, b entry) int { return cmp.Or(cmp.Compare(b.score, a.score), cmp.Compare(b.row, a.row)) }
 	var top []entry
 	for row, score := range scores {
-		if e := (entry{row, score}); len(top) < limit || order(e, top[limit-1]) < 0 {
+		e := (entry{row, score})
+		if len(top) < limit || order(e, top[limit-1]) < 0 {
 			at, _ := slices.BinarySearchFunc(top, e, order)
 			top = slices.Insert(top[:min(len(top), limit-1)], at, e)
 		}
@@ -202,7 +203,7 @@ type scored struct {
 func best(all []scored, limit int) []Node {
 	slices.SortStableFunc(all, func(a, b scored) int { return cmp.Or(cmp.Compare(b.score, a.score), b.Degree-a.Degree) })
 	var nodes []Node
-	for _, s := range all[:min(len(all), limit)] {
+	for _, s := range first(all, limit) {
 		if s.score >= all[0].score/8 {
 			nodes = append(nodes, s.Node)
 		}

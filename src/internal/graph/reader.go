@@ -37,15 +37,19 @@ type Model struct {
 // ChooseModel returns the summariser's model, or Ollama where the settings
 // name no provider but say something of Ollama.
 func ChooseModel(ctx context.Context, env config.Env, s config.Settings) (Model, error) {
+	unnamed := s.Summarizer.Provider == "auto" || s.Summarizer.Provider == "none"
 	for key := range s.Origins {
-		if p := s.Summarizer.Provider; strings.HasPrefix(key, "ollama.") && (p == "auto" || p == "none") {
-			s.Summarizer.Provider, s.Summarizer.Model, s.Summarizer.URL = "ollama", "", ""
+		if unnamed && strings.HasPrefix(key, "ollama.") {
+			s.Summarizer.Provider = "ollama"
+			s.Summarizer.Model = ""
+			s.Summarizer.URL = ""
 		}
 	}
 	provider, err := model.Choose(ctx, env, s)
 	if errors.Is(err, model.ErrNone) {
 		return Model{}, fmt.Errorf("enriching needs a model: set ollama.model or summarizer.provider in %s", env.SettingsFile())
-	} else if err != nil {
+	}
+	if err != nil {
 		return Model{}, err
 	}
 	if s.Summarizer.Provider == "ollama" {
@@ -58,7 +62,8 @@ func ChooseModel(ctx context.Context, env config.Env, s config.Settings) (Model,
 // Read is a Reader that asks the model about the start of a note.
 func (m Model) Read(ctx context.Context, title, body string) (found Inference, err error) {
 	body = strings.ToValidUTF8(body[:min(len(body), m.maxBytes)], "")
-	reply, err := m.Provider.Ask(ctx, model.Request{System: instructions, Prompt: "Title: " + title + "\n\n" + body, Schema: inferenceSchema})
+	request := model.Request{System: instructions, Prompt: "Title: " + title + "\n\n" + body, Schema: inferenceSchema}
+	reply, err := m.Provider.Ask(ctx, request)
 	switch {
 	case err != nil && model.Explain(err).BadAnswer:
 		return found, fmt.Errorf("%w: %w", ErrSkip, err)

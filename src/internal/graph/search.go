@@ -55,7 +55,8 @@ func (x *Index) Note(id string) (memory.Memory, error) {
 	}
 	note := x.db.vault.Read(file.Path).Parse()
 	m := x.asMemory(note.Path, note.Title, note.Summary, file.Modified)
-	if body := strings.TrimSpace(note.Body); body != "" {
+	body := strings.TrimSpace(note.Body)
+	if body != "" {
 		m.Text = memory.Printable(memory.Clip(m.Text+"\n\n"+body, memory.MaxText))
 	}
 	return m, nil

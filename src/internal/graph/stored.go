@@ -2,6 +2,7 @@ package graph
 
 import (
 	"cmp"
+	"errors"
 	"path"
 	"path/filepath"
 	"slices"
@@ -32,43 +33,41 @@ func (s *stored) Read(fn func() error) error { return noticed(s.vault, s.Store.R
 func (s *stored) gods() ([]Node, error) { return s.HubsOf(notes.Note, godCount) }
 
 func (s *stored) detours() (tags, routine []int64, err error) {
-	if tags, err = s.Rows(notes.Tag, false); err != nil {
-		return nil, nil, err
-	}
-	if routine, err = s.Rows(notes.Tag, true); err != nil {
-		return nil, nil, err
-	}
-	journal, err := s.Rows(notes.Journal, true)
-	return tags, append(routine, journal...), err
+	tags, tagsErr := s.Rows(notes.Tag, false)
+	scopes, scopesErr := s.Rows(notes.Tag, true)
+	journal, journalErr := s.Rows(notes.Journal, true)
+	return tags, append(scopes, journal...), errors.Join(tagsErr, scopesErr, journalErr)
 }
 
 func (s *stored) called(name string) ([]Node, error) {
-	if inside, ok := s.vault.NotePath(name); ok && filepath.IsAbs(name) {
+	inside, isNote := s.vault.NotePath(name)
+	if isNote && filepath.IsAbs(name) {
 		name = inside
 	}
 	name = strings.TrimSuffix(strings.TrimPrefix(name, "[["), "]]")
-	byID := func(id string) func() ([]Node, error) { return func() ([]Node, error) { return s.NodeByID(id) } }
-	named := func(files bool) func() ([]Node, error) {
-		return func() ([]Node, error) {
-			found, err := s.Named(vault.Name(name))
-			return slices.DeleteFunc(found, func(n Node) bool {
-				return n.Kind.IsFile() != files || !strings.HasSuffix("/"+vault.Stem(cmp.Or(n.Path, n.Label)), path.Clean("/"+vault.Stem(name)))
-			}), err
-		}
-	}
 	for _, lookUp := range []func() ([]Node, error){
-		byID(name),
-		byID(NoteID(name)),
-		named(true),
+		func() ([]Node, error) { return s.NodeByID(name) },
+		func() ([]Node, error) { return s.NodeByID(NoteID(name)) },
+		func() ([]Node, error) { return s.endingIn(name, true) },
 		func() ([]Node, error) { return s.Aliased(vault.Fold(name)) },
-		byID(tagNode(vault.Fold(strings.TrimPrefix(name, "#"))).ID),
-		named(false),
+		func() ([]Node, error) { return s.NodeByID(tagNode(vault.Fold(strings.TrimPrefix(name, "#"))).ID) },
+		func() ([]Node, error) { return s.endingIn(name, false) },
 	} {
-		if found, err := lookUp(); len(found) > 0 || err != nil {
+		found, err := lookUp()
+		if len(found) > 0 || err != nil {
 			return found, err
 		}
 	}
 	return nil, nil
+}
+
+// endingIn returns the files, or else the other nodes, whose path or label ends in a name.
+func (s *stored) endingIn(name string, files bool) ([]Node, error) {
+	found, err := s.Named(vault.Name(name))
+	ending := path.Clean("/" + vault.Stem(name))
+	return slices.DeleteFunc(found, func(n Node) bool {
+		return n.Kind.IsFile() != files || !strings.HasSuffix("/"+vault.Stem(cmp.Or(n.Path, n.Label)), ending)
+	}), err
 }
 
 func (s *stored) match(question string, limit int) ([]Node, map[int64]float64, error) {
@@ -92,9 +91,10 @@ func (s *stored) match(question string, limit int) ([]Node, map[int64]float64, e
 			}
 			labelled[n.Row] = true
 			// Only a name that the question spells out in full is a place to start.
-			score, covered := r.terms.scoreName(words.Query(n.Label))
-			if r.scores[n.Row] = score; covered == 1 {
-				all = append(all, scored{n, score})
+			name := words.Query(n.Label)
+			r.scores[n.Row] = r.terms.fit(prominenceIn(notes.Terms{inSummary: " " + strings.Join(name, " ") + " "}), name).score
+			if r.terms.covers(name) == 1 {
+				all = append(all, scored{n, r.scores[n.Row]})
 			}
 		}
 	}

@@ -28,7 +28,7 @@ const (
 )
 
 // grader sorts a note's terms into tiers. It remembers the words that it has
-// met, since stemming each anew would take most of a build's time.
+// met, since stemming each anew would count most of a build's time.
 type grader struct {
 	words map[string]word
 	terms map[string]*usage
@@ -51,40 +51,43 @@ func (g *grader) lookUp(text string) word {
 		return w
 	}
 	if g.words == nil {
-		g.words, g.terms = map[string]word{}, map[string]*usage{}
+		*g = grader{map[string]word{}, map[string]*usage{}}
 	}
 	text = strings.Clone(text) // or it would keep its whole note in memory
 	term := words.Stem(text)
-	if w = (word{g.terms[term], words.Stop(text)}); w.usage == nil {
-		w.usage = &usage{term: term}
-		g.terms[term] = w.usage
+	if g.terms[term] == nil {
+		g.terms[term] = &usage{term: term}
 	}
+	w = word{g.terms[term], words.Stop(text)}
 	g.words[text] = w
 	return w
 }
 
+// grade gives each of a note's terms the tier of its most prominent use.
 func (g *grader) grade(n vault.Note) notes.Terms {
 	if len(g.words) > maxStems {
 		*g = grader{}
 	}
-	used, length := make([]*usage, 0, usualWords), 0
-	take := func(text string, tier int) {
+	used := make([]*usage, 0, usualWords)
+	length := 0
+	count := func(text string, tier int) {
 		for text := range words.Split(text) {
 			w := g.lookUp(text)
 			if w.stop && tier == inBody {
 				continue
 			}
 			if w.count == 0 {
-				w.tier, used = tier, append(used, w.usage)
+				w.tier = tier
+				used = append(used, w.usage)
 			}
 			w.count++
 			length++
 		}
 	}
-	take(n.Title+"\n"+strings.Join(n.Aliases, "\n"), inName)
-	take(n.Summary+"\n"+strings.Join(n.Tags, "\n"), inSummary)
-	take(path.Dir(n.Path)+"\n"+n.Properties, inBody)
-	take(n.Body, inBody)
+	count(n.Title+"\n"+strings.Join(n.Aliases, "\n"), inName)
+	count(n.Summary+"\n"+strings.Join(n.Tags, "\n"), inSummary)
+	count(path.Dir(n.Path)+"\n"+n.Properties, inBody)
+	count(n.Body, inBody)
 
 	var tiers [notes.Tiers]strings.Builder
 	journal := vault.IsJournal(n.Path)
@@ -111,7 +114,8 @@ func (g *grader) grade(n vault.Note) notes.Terms {
 
 func bodyTier(count, length int) int {
 	const k1, b = 1.2, 0.75
-	switch weight := float64(count) * (k1 + 1) / (float64(count) + k1*(1-b+b*float64(length)/usualWords)); {
+	weight := float64(count) * (k1 + 1) / (float64(count) + k1*(1-b+b*float64(length)/usualWords))
+	switch {
 	case weight >= 1.55:
 		return oftenInBody
 	case weight >= 0.8:

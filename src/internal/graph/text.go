@@ -32,28 +32,22 @@ func newPage(budget int) *page {
 	return &page{room: min(budget, maxBudget) * charsPerToken}
 }
 
-// fits claims room for a line, keeping enough to say that the text is cut.
-func (p *page) fits(line string) bool {
+// add writes a line, unless it or an earlier one did not fit. It keeps room to say that the text is cut.
+func (p *page) add(line string) bool {
 	size := utf8.RuneCountInString(line) + 1
-	if size > p.room-len(cutShort) {
+	if p.cut || size > p.room-len(cutShort) {
 		p.cut = true
 		return false
 	}
 	p.room -= size
+	p.text.WriteString(line + "\n")
 	return true
-}
-
-// add writes a line, unless it or an earlier one did not fit.
-func (p *page) add(line string) bool {
-	if !p.cut && p.fits(line) {
-		p.text.WriteString(line + "\n")
-	}
-	return !p.cut
 }
 
 // where says what paths are relative to, unless that would crowd out the answer.
 func (p *page) where(root string) {
-	if line := "Paths are under " + memory.OneLine(root); root != "" && len(line) < p.room/4 {
+	line := "Paths are under " + memory.OneLine(root)
+	if root != "" && len(line) < p.room/4 {
 		p.add(line)
 	}
 }

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/goccy/go-json"
@@ -50,8 +49,7 @@ func Journal(w *workspace.Workspace, session string) error {
 	}
 	written, _ := os.ReadFile(notesFile(w, session)) // most sessions write none
 	paths := strings.FieldsFunc(string(written), func(r rune) bool { return r == '\n' })
-	slices.Sort(paths)
-	entry := vault.Entry{Key: memory.NewID(rand.Text()), At: w.Env.Now(), Project: w.Project.Name, Notes: slices.Compact(paths)}
+	entry := vault.Entry{Key: memory.NewID(rand.Text()), At: w.Env.Now(), Project: w.Project.Name, Notes: paths}
 	job := w.Job(queue.JobJournal)
 	job.Key = entry.Key
 	job.Session = session
@@ -76,7 +74,8 @@ func AppendJournal(w *workspace.Workspace, job queue.Job) error {
 	if err != nil {
 		return err
 	}
-	if summary, found := summaryOf(w, job.Session); found {
+	summary, found := summaryOf(w, job.Session)
+	if found {
 		entry.Session = job.Session
 		entry.Account = memory.Headline(summary.Text)
 		entry.Key = fmt.Sprint(job.Session, summary.LastSeen.Unix(), entry.Account)

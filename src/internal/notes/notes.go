@@ -65,7 +65,8 @@ func NoteByID(w *workspace.Workspace, id string) (m memory.Memory, found bool) {
 
 // NotAMemory explains an id that no store has, if it is a note's.
 func NotAMemory(w *workspace.Workspace, id string) error {
-	if note, found := NoteByID(w, id); found {
+	note, found := NoteByID(w, id)
+	if found {
 		return fmt.Errorf("%w: %s is a note in the vault; edit or delete its file, %s", store.ErrRefused, id, note.Files[0])
 	}
 	return nil

@@ -31,10 +31,10 @@ func isAutoMemory(dir string) bool {
 	return !holds(".jsonl") && (holds("memory.md") || holds(".md") && filepath.Base(dir) == "memory")
 }
 
-func readAutoMemory(dir string) (*Haul, error) {
-	h := newHaul("auto-memory")
+func readAutoMemory(dir string) (*Source, error) {
+	src := newSource("auto-memory")
 	home := projectOf(filepath.Dir(dir))
-	return h, fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
+	return src, fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() || !strings.EqualFold(filepath.Ext(name), ".md") {
 			return err
 		}
@@ -43,16 +43,16 @@ func readAutoMemory(dir string) (*Haul, error) {
 			return err
 		}
 		if !info.Mode().IsRegular() || info.Size() > maxNoteBytes {
-			h.Skipped["a link, or larger than 1 MB: "+name]++
+			src.Skipped["a link, or larger than 1 MB: "+name]++
 			return nil
 		}
 		text, err := textfile.Read(filepath.Join(dir, name), maxNoteBytes)
 		if errors.Is(err, textfile.ErrNotUTF8) {
-			h.Skipped["not saved as UTF-8: "+name]++
+			src.Skipped["not saved as UTF-8: "+name]++
 			return nil
 		}
 		if err == nil {
-			h.takeNote(home, name, text, info.ModTime().UTC().Truncate(time.Second))
+			src.addNote(home, name, text, info.ModTime().UTC().Truncate(time.Second))
 		}
 		return err
 	})
@@ -66,20 +66,20 @@ type noteFacts struct {
 	Modified string `yaml:"modified"`
 }
 
-// takeNote reads a note with frontmatter as one memory, and a free-form one as
+// addNote reads a note with frontmatter as one memory, and a free-form one as
 // a memory for each section.
-func (h *Haul) takeNote(home Project, name, text string, modified time.Time) {
+func (src *Source) addNote(home Project, name, text string, modified time.Time) {
 	if secret.IsDump(text) {
-		h.Skipped[credentials]++
+		src.Skipped[credentials]++
 		return
 	}
 	text = secret.Redact(text) // before the split, since <private> may span sections
 	item := Item{memory.Memory{Kind: memory.Fact, CreatedAt: modified}, home}
 	header, body, found := textfile.Frontmatter(strings.TrimSpace(text))
 	if !found {
-		for _, section := range h.sections(text) {
+		for _, section := range src.sections(text) {
 			item.Text = section
-			h.take(item, memory.MaxText, name, memory.OneLine(section))
+			src.add(item, memory.MaxText, name, memory.OneLine(section))
 		}
 		return
 	}
@@ -94,19 +94,22 @@ func (h *Haul) takeNote(home Project, name, text string, modified time.Time) {
 	if strings.EqualFold(cmp.Or(front.Metadata.Type, front.Top.Type), "feedback") {
 		item.Kind = memory.Constraint
 	}
-	if at := parseDate(cmp.Or(front.Metadata.Modified, front.Top.Modified)); !at.IsZero() {
+	at := parseDate(cmp.Or(front.Metadata.Modified, front.Top.Modified))
+	if !at.IsZero() {
 		item.CreatedAt = at
 	}
-	item.SessionID, item.Text = cmp.Or(front.Metadata.Session, front.Top.Session), lines(front.Description, body)
-	h.take(item, memory.MaxText, name)
+	item.SessionID = cmp.Or(front.Metadata.Session, front.Top.Session)
+	item.Text = lines(front.Description, body)
+	src.add(item, memory.MaxText, name)
 }
 
 // sections splits Markdown at its headings. It leaves out a heading with
 // nothing under it, and the index's lines, which only point to other notes.
-func (h *Haul) sections(text string) []string {
+func (src *Source) sections(text string) []string {
 	var blocks []ast.Node
 	for block := range parser.New().Parse([]byte(text)).Children() {
-		if _, isList := block.(*ast.List); isList {
+		_, isList := block.(*ast.List)
+		if isList {
 			blocks = slices.AppendSeq(blocks, block.Children())
 		} else {
 			blocks = append(blocks, block)
@@ -129,11 +132,12 @@ func (h *Haul) sections(text string) []string {
 	}
 	for i, block := range blocks {
 		source := text[start(i):max(start(i), start(i+1))]
-		if _, isHeading := block.(*ast.Heading); isHeading {
+		_, isHeading := block.(*ast.Heading)
+		if isHeading {
 			flush()
 			heading = strings.Trim(source, "#=- \n")
 		} else if isPointer(block, source) {
-			h.Skipped["a line of the index"]++
+			src.Skipped["a line of the index"]++
 		} else {
 			body.WriteString(source)
 		}
@@ -144,7 +148,8 @@ func (h *Haul) sections(text string) []string {
 
 // isPointer reports whether a block is a list item that opens with a link to a note.
 func isPointer(block ast.Node, source string) bool {
-	if _, isItem := block.(*ast.ListItem); !isItem || !block.HasChildren() {
+	_, isItem := block.(*ast.ListItem)
+	if !isItem || !block.HasChildren() {
 		return false
 	}
 	_, isLink := block.FirstChild().FirstChild().(*ast.Link)

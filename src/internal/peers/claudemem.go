@@ -11,8 +11,8 @@ import (
 	"carryover/src/internal/store/foreign"
 )
 
-func fromClaudeMem(all foreign.ClaudeMem) *Haul {
-	h := newHaul("claude-mem")
+func fromClaudeMem(all foreign.ClaudeMem) *Source {
+	src := newSource("claude-mem")
 	sessions := map[string]foreign.ClaudeMemSession{}
 	for _, s := range all.Sessions {
 		sessions[s.ID], sessions[s.Observer] = s, s
@@ -22,12 +22,13 @@ func fromClaudeMem(all foreign.ClaudeMem) *Haul {
 		session := sessions[row.Session]
 		// A worktree's project is written as repository/worktree.
 		name, _, _ := strings.Cut(cmp.Or(row.Project, session.Project), "/")
-		m := memory.Memory{Kind: kind, Text: text, CreatedAt: parseDate(row.CreatedAt), SessionID: cmp.Or(session.ID, row.Session), Files: files}
+		m := memory.Memory{Kind: kind, Text: text, CreatedAt: parseDate(row.CreatedAt), Files: files}
+		m.SessionID = cmp.Or(session.ID, row.Session)
 		return Item{m, Project{name, folderNamed(name, files)}}, []string{row.Table, row.ID, row.CreatedAt}
 	}
 	for _, o := range all.Observations {
 		if o.Type == "sensitive" {
-			h.Skipped["marked sensitive"]++
+			src.Skipped["marked sensitive"]++
 			continue
 		}
 		parts := []string{o.Title, o.Subtitle, o.Narrative}
@@ -39,19 +40,19 @@ func fromClaudeMem(all foreign.ClaudeMem) *Haul {
 			files = list(o.FilesRead)
 		}
 		item, origin := record(o.ClaudeMemRow, claudeMemKind(o.Type), lines(parts...), files)
-		h.take(item, memory.MaxText, origin...)
+		src.add(item, memory.MaxText, origin...)
 	}
 	for _, s := range all.Summaries {
 		text := lines(s.Request, labelled("Done: ", s.Completed), labelled("Learned: ", s.Learned),
 			labelled("Next: ", s.NextSteps), labelled("Looked at: ", s.Investigated), labelled("Notes: ", s.Notes))
 		item, origin := record(s.ClaudeMemRow, memory.Summary, text, list(s.FilesEdited))
-		h.take(item, memory.MaxText, origin...)
+		src.add(item, memory.MaxText, origin...)
 	}
 	for _, p := range all.Prompts {
 		item, origin := record(p.ClaudeMemRow, memory.Episode, p.Text, nil)
-		h.takePrompt(item, origin...)
+		src.addPrompt(item, origin...)
 	}
-	return h
+	return src
 }
 
 func claudeMemKind(observed string) memory.Kind {
@@ -88,7 +89,8 @@ func folderNamed(name string, files []string) string {
 	for _, file := range files {
 		slashed := strings.ReplaceAll(file, `\`, "/")
 		absolute := strings.HasPrefix(slashed, "/") || strings.HasPrefix(slashed[1:], ":/")
-		if at := strings.Index(slashed, "/"+name+"/"); absolute && name != "" && at >= 0 {
+		at := strings.Index(slashed, "/"+name+"/")
+		if absolute && name != "" && at >= 0 {
 			return file[:at+1+len(name)]
 		}
 	}

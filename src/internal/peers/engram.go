@@ -29,7 +29,7 @@ func isEngramExport(start []byte) bool {
 	return false
 }
 
-func readEngramExport(path string) (*Haul, error) {
+func readEngramExport(path string) (*Source, error) {
 	text, err := textfile.Read(path, maxExportBytes)
 	if err != nil {
 		return nil, fmt.Errorf("%w; import engram.db instead", err)
@@ -41,14 +41,14 @@ func readEngramExport(path string) (*Haul, error) {
 	return fromEngram(all), nil
 }
 
-func fromEngram(all foreign.Engram) *Haul {
-	h := newHaul("engram")
+func fromEngram(all foreign.Engram) *Source {
+	src := newSource("engram")
 	sessions := map[string]foreign.EngramSession{}
 	for _, s := range all.Sessions {
 		sessions[s.ID] = s
 		if s.Summary != "" {
 			m := memory.Memory{Kind: memory.Summary, Text: s.Summary, CreatedAt: parseDate(s.StartedAt), SessionID: s.ID}
-			h.take(Item{m, Project{s.Project, s.Directory}}, memory.MaxText, "session", s.ID)
+			src.add(Item{m, Project{s.Project, s.Directory}}, memory.MaxText, "session", s.ID)
 		}
 	}
 	record := func(e foreign.EngramEntry) Item {
@@ -64,17 +64,17 @@ func fromEngram(all foreign.Engram) *Haul {
 	}
 	for _, o := range all.Observations {
 		if o.DeletedAt != "" {
-			h.Skipped["deleted"]++
+			src.Skipped["deleted"]++
 			continue
 		}
 		item := record(o)
-		h.take(item, memory.MaxText, "observation", string(o.ID), item.CreatedAt.String())
+		src.add(item, memory.MaxText, "observation", string(o.ID), item.CreatedAt.String())
 	}
 	for _, p := range all.Prompts {
 		item := record(p)
-		h.takePrompt(item, "prompt", string(p.ID), item.CreatedAt.String())
+		src.addPrompt(item, "prompt", string(p.ID), item.CreatedAt.String())
 	}
-	return h
+	return src
 }
 
 // isPersonal reports whether a scope reaches past one project.

@@ -6,7 +6,6 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -31,8 +30,8 @@ type Item struct {
 	Home Project
 }
 
-// Haul is all that one source holds.
-type Haul struct {
+// Source is all that another tool's database, export or folder holds.
+type Source struct {
 	Tool    string
 	Items   []Item
 	Skipped map[string]int // how many records, by reason
@@ -40,7 +39,7 @@ type Haul struct {
 
 // Read recognises the data at path by its content and reads it. A folder
 // stands for the tool's database inside it.
-func Read(path string) (*Haul, error) {
+func Read(path string) (*Source, error) {
 	info, err := os.Stat(path)
 	if err != nil {
 		return nil, err
@@ -51,7 +50,7 @@ func Read(path string) (*Haul, error) {
 	if !info.Mode().IsRegular() {
 		return nil, ErrUnknown // looking into a pipe would consume it
 	}
-	start, err := head(path)
+	start, err := textfile.Head(path, 4096)
 	switch {
 	case err != nil:
 		return nil, err
@@ -63,18 +62,10 @@ func Read(path string) (*Haul, error) {
 	return nil, ErrUnknown
 }
 
-func head(path string) ([]byte, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	return io.ReadAll(io.LimitReader(textfile.Reader(file), 4096))
-}
-
-func readFolder(path string) (*Haul, error) {
+func readFolder(path string) (*Source, error) {
 	for _, name := range []string{"claude-mem.db", "engram.db"} {
-		if _, err := os.Stat(filepath.Join(path, name)); err == nil {
+		_, err := os.Stat(filepath.Join(path, name))
+		if err == nil {
 			return Read(filepath.Join(path, name))
 		}
 	}
@@ -84,7 +75,7 @@ func readFolder(path string) (*Haul, error) {
 	return nil, ErrUnknown
 }
 
-func readDatabase(path string) (*Haul, error) {
+func readDatabase(path string) (*Source, error) {
 	unreadable := func(err error) error {
 		return fmt.Errorf("reading %s: %w; stop the tool that writes it and try again, or import a backup of it", path, err)
 	}
@@ -107,60 +98,63 @@ func readDatabase(path string) (*Haul, error) {
 		}
 		return fromEngram(all), nil
 	}
-	return nil, fmt.Errorf("%s is a SQLite database, but neither claude-mem's nor engram's; to move carryover's own memories, use `carryover export`", path)
+	const advice = "to move carryover's own memories, use `carryover export`"
+	return nil, fmt.Errorf("%s is a SQLite database, but neither claude-mem's nor engram's; %s", path, advice)
 }
 
 const credentials = "a list of credentials"
 
-func newHaul(tool string) *Haul { return &Haul{Tool: tool, Skipped: map[string]int{}} }
+func newSource(tool string) *Source { return &Source{Tool: tool, Skipped: map[string]int{}} }
 
-// take adds a record, named by origin, unless there is a reason to skip it.
+// add keeps a record, named by origin, unless there is a reason to skip it.
 // It redacts before it shortens, since half a secret is no longer recognised.
-func (h *Haul) take(item Item, limit int, origin ...string) {
+func (src *Source) add(item Item, limit int, origin ...string) {
 	text := strings.TrimSpace(secret.Redact(item.Text))
 	switch {
 	case text == "":
-		h.Skipped["empty or private"]++
+		src.Skipped["empty or private"]++
 	case secret.IsDump(item.Text):
-		h.Skipped[credentials]++
+		src.Skipped[credentials]++
 	case item.CreatedAt.IsZero():
-		h.Skipped["date missing or not in the form 2026-01-31 09:30:00"]++
+		src.Skipped["date missing or not in the form 2026-01-31 09:30:00"]++
 	default:
-		item.ID = memory.NewID(append(origin, h.Tool)...)
-		item.Text, item.Status, item.Source = memory.Clip(text, limit), memory.Active, memory.ByImport
+		item.ID = memory.NewID(append(origin, src.Tool)...)
+		item.Text = memory.Clip(text, limit)
+		item.Status = memory.Active
+		item.Source = memory.ByImport
 		item.Home.Name = strings.TrimSpace(item.Home.Name)
 		item.Files = item.Files[:min(len(item.Files), memory.MaxFiles)]
-		item.Evidence.Quote = "imported from " + h.Tool
-		h.Items = append(h.Items, item)
+		item.Evidence.Quote = "imported from " + src.Tool
+		src.Items = append(src.Items, item)
 	}
 }
 
-// takePrompt keeps a prompt as an episode, unless it is an "ok" or a slash command.
-func (h *Haul) takePrompt(item Item, origin ...string) {
+// addPrompt keeps a prompt as an episode, unless it is an "ok" or a slash command.
+func (src *Source) addPrompt(item Item, origin ...string) {
 	text := strings.TrimSpace(item.Text)
 	if len(text) < 20 || text[0] == '/' || text[0] == '<' {
-		h.Skipped["a short prompt or a command"]++
+		src.Skipped["a short prompt or a command"]++
 		return
 	}
 	item.Kind = memory.Episode
-	h.take(item, memory.MaxPrompt, origin...)
+	src.add(item, memory.MaxPrompt, origin...)
 }
 
 // parseDate reads the forms that these tools write, all in UTC unless they say
 // otherwise. Anything else gives the zero time.
 func parseDate(text string) time.Time {
 	text = strings.TrimSpace(text)
-	if n, err := strconv.ParseInt(text, 10, 64); err == nil {
-		switch len(text) {
-		case 10:
-			return time.Unix(n, 0).UTC()
-		case 13:
-			return time.UnixMilli(n).UTC()
-		}
+	n, err := strconv.ParseInt(text, 10, 64)
+	switch {
+	case err == nil && len(text) == 10:
+		return time.Unix(n, 0).UTC()
+	case err == nil && len(text) == 13:
+		return time.UnixMilli(n).UTC()
 	}
 	text = strings.Replace(strings.ToUpper(text), " ", "T", 1)
 	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04:05Z0700", "2006-01-02T15:04:05", "2006-01-02T15:04", time.DateOnly} {
-		if at, err := time.Parse(layout, text); err == nil {
+		at, err := time.Parse(layout, text)
+		if err == nil {
 			return at.UTC()
 		}
 	}
@@ -171,7 +165,8 @@ func parseDate(text string) time.Time {
 func lines(parts ...string) string {
 	text := ""
 	for _, part := range parts {
-		if part = strings.TrimSpace(part); !strings.Contains(text, part) {
+		part = strings.TrimSpace(part)
+		if !strings.Contains(text, part) {
 			text += "\n" + part
 		}
 	}

@@ -16,7 +16,7 @@ import (
 	"carryover/src/internal/textfile"
 )
 
-func read(t *testing.T, path string) *Haul {
+func read(t *testing.T, path string) *Source {
 	t.Helper()
 	h, err := Read(path)
 	if err != nil {
@@ -37,7 +37,7 @@ func write(t *testing.T, path, text string) string {
 	return path
 }
 
-func want(t *testing.T, h *Haul, skipped map[string]int, items ...string) {
+func want(t *testing.T, h *Source, skipped map[string]int, items ...string) {
 	t.Helper()
 	var got []string
 	for _, i := range h.Items {
@@ -51,7 +51,7 @@ func want(t *testing.T, h *Haul, skipped map[string]int, items ...string) {
 	}
 }
 
-func database(t *testing.T, script string) *Haul {
+func database(t *testing.T, script string) *Source {
 	path, _ := foreigntest.Write(t, script, "/src/shop")
 	return read(t, path)
 }

@@ -38,7 +38,8 @@ func sessionFolder(history string) string {
 	entries, _ := os.ReadDir(history) // the disk is searched next
 	for _, entry := range entries {
 		if filepath.Ext(entry.Name()) == ".jsonl" && entry.Type().IsRegular() {
-			if dir := startFolder(filepath.Join(history, entry.Name())); dir != "" {
+			dir := startFolder(filepath.Join(history, entry.Name()))
+			if dir != "" {
 				return dir
 			}
 		}
@@ -73,7 +74,8 @@ func descend(dir, name string) string {
 			return path
 		}
 		if strings.HasPrefix(name, claude.Slug(path)+"-") {
-			if found := descend(path, name); found != "" {
+			found := descend(path, name)
+			if found != "" {
 				return found
 			}
 		}

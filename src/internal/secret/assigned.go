@@ -18,25 +18,29 @@ func labelled(text string, start, end int, kind label) span {
 	case phraseLabel:
 		return recoveryPhrase(text, end)
 	case accountLabel:
-		if found := account(text, end); found.found() {
+		found := account(text, end)
+		if found.found() {
 			return found
 		}
 		kind = weakLabel
 	case signatureLabel:
 		kind = weakLabel
-		if at(text, end) == '=' && strings.IndexByte("?&;", at(text, start-1)) >= 0 {
+		inQuery := at(text, end) == '=' && strings.IndexByte("?&;", at(text, start-1)) >= 0
+		if inQuery {
 			kind = tokenLabel
 		}
 	}
 	closed := afterClosers(text, end)
 	sign := skip(text, closed, blank)
-	if typed := afterType(text, sign); typed > 0 {
+	typed := afterType(text, sign)
+	if typed > 0 {
 		sign = typed
 	}
 	if separator(text[sign:]) > 0 {
 		return afterSign(text, span{start, end}, sign, kind)
 	}
-	if found := paired(text, start, end, closed, kind); found.found() {
+	found := paired(text, start, end, closed, kind)
+	if found.found() {
 		return found
 	}
 	name := text[start:end]
@@ -110,10 +114,12 @@ func afterSign(text string, named span, sign int, kind label) span {
 		from++
 	}
 	if kind == passwordLabel {
-		if found := phrase(text, from, name, true); found.found() {
+		found := phrase(text, from, name, true)
+		if found.found() {
 			return found
 		}
-		if found := onNextLine(text, from, name); found.found() {
+		found = onNextLine(text, from, name)
+		if found.found() {
 			return found
 		}
 	}
@@ -199,7 +205,11 @@ func cookie(text string, from int) span {
 	from = skip(text, from, quote|escape)
 	near := within(text, from)
 	sign := skip(near, from, dotted)
-	if sign == from || at(near, sign) != '=' || standsIn(near[sign+1:until(near, sign+1, blank|newline|quote, ";")]) {
+	if sign == from || at(near, sign) != '=' {
+		return span{}
+	}
+	valueEnd := until(near, sign+1, blank|newline|quote, ";")
+	if standsIn(near[sign+1 : valueEnd]) {
 		return span{}
 	}
 	return span{from, until(text, from, newline|quote|escape, "")}

@@ -11,7 +11,7 @@ func IsDump(text string) bool {
 	if strings.IndexByte(text, '\n') < 0 {
 		return false
 	}
-	var secrets, variables int
+	var withSecret, variables int
 	for line := range strings.Lines(withoutPrivate(text)) {
 		line = strings.Trim(line, " \t\r\n\uFEFF")
 		if is(at(line, 0), digit) { // a listing with line numbers
@@ -22,7 +22,7 @@ func IsDump(text string) bool {
 		}
 		name := settingName(line)
 		if name == "" {
-			secrets = 0
+			withSecret = 0
 			variables = 0
 			continue
 		}
@@ -30,9 +30,9 @@ func IsDump(text string) bool {
 			variables++
 		}
 		if Holds(line) {
-			secrets++
+			withSecret++
 		}
-		if secrets >= 2 || secrets == 1 && variables >= 5 {
+		if withSecret >= 2 || withSecret == 1 && variables >= 5 {
 			return true
 		}
 	}

@@ -14,9 +14,9 @@ var foreignLabels = [...]struct {
 	{"contraseña", passwordLabel}, {"lösenord", passwordLabel}, {"hasło", passwordLabel}, {"şifre", passwordLabel},
 	{"jelszó", passwordLabel}, {"mật khẩu", passwordLabel}, {"парол", passwordLabel}, {"κωδικός", passwordLabel},
 	{"密码", passwordLabel}, {"密碼", passwordLabel}, {"口令", passwordLabel}, {"パスワード", passwordLabel},
-	{"비밀번호", passwordLabel}, {"암호", passwordLabel}, {"पासवर्ड", passwordLabel}, {"รหัสผ่าน", passwordLabel},
-	{"كلمة المرور", passwordLabel}, {"كلمة السر", passwordLabel},
-	{"סיסמה", passwordLabel},
+	{"비밀번호", passwordLabel}, {"암호", passwordLabel}, {"पासवर्ड", passwordLabel},
+	{"รหัสผ่าน", passwordLabel},
+	{"كلمة المرور", passwordLabel}, {"كلمة السر", passwordLabel}, {"סיסמה", passwordLabel},
 	{"токен", tokenLabel}, {"секрет", tokenLabel}, {"密钥", tokenLabel}, {"秘钥", tokenLabel}, {"金鑰", tokenLabel},
 	{"令牌", tokenLabel}, {"トークン", tokenLabel}, {"シークレット", tokenLabel}, {"토큰", tokenLabel},
 	{"ключ", weakLabel}, {"schlüssel", weakLabel}, {"clé ", weakLabel}, {"キー", weakLabel}, {"키", weakLabel},
@@ -42,11 +42,13 @@ func afterForeignLabel(text string, i int) span {
 		sign := skip(text, end, quote|blank)
 		from := skip(text, sign+separator(text[sign:]), blank)
 		if from > sign && at(text, skip(text, from, dotted|quote)) < utf8.RuneSelf {
-			if found := value(text, from, l.text, l.label, inCode); found.found() {
+			found := value(text, from, l.text, l.label, inCode)
+			if found.found() {
 				return found
 			}
 		}
-		if found := nearby(text, end, l.label); found.found() {
+		found := nearby(text, end, l.label)
+		if found.found() {
 			return found
 		}
 		return withoutVerb(text, skip(text, end, blank), l.text, l.label)

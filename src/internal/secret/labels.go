@@ -164,7 +164,8 @@ func afterQualifiedLabel(text string, start, end int) span {
 	if kind != passwordLabel && kind != tokenLabel && kind != weakLabel || strings.EqualFold(name, "pass") {
 		return span{}
 	}
-	if found := labelled(text, start, end, kind); found.found() {
+	found := labelled(text, start, end, kind)
+	if found.found() {
 		return found
 	}
 	return nearby(text, end, kind)

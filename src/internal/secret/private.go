@@ -8,20 +8,7 @@ import (
 const maxTag = 256
 
 // withoutPrivate removes <private> elements. One that is never closed runs to the end of the text.
-func withoutPrivate(text string) string {
-	passages := privatePassages(text)
-	if len(passages) == 0 {
-		return text
-	}
-	var out strings.Builder
-	kept := 0
-	for _, passage := range passages {
-		out.WriteString(text[kept:passage.start])
-		kept = passage.end
-	}
-	out.WriteString(text[kept:])
-	return out.String()
-}
+func withoutPrivate(text string) string { return replace(text, privatePassages(text), "") }
 
 // privatePassages finds the outermost <private> elements, with their tags.
 func privatePassages(text string) []span {

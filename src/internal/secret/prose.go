@@ -12,7 +12,8 @@ func inSentence(text string, from int, name string, kind label) span {
 		return span{}
 	}
 	if kind == passwordLabel {
-		if found := quotedAfter(text, from, name); found.found() {
+		found := quotedAfter(text, from, name)
+		if found.found() {
 			return found
 		}
 	}
@@ -44,10 +45,12 @@ func inSentence(text string, from int, name string, kind label) span {
 		i = after
 	}
 	if kind == passwordLabel && w != "to" && !doubtful {
-		if found := lastWord(near, i); found.found() {
+		found := lastWord(near, i)
+		if found.found() {
 			return found
 		}
-		if found := phrase(text, i, name, false); found.found() {
+		found = phrase(text, i, name, false)
+		if found.found() {
 			return found
 		}
 	}

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"carryover/src/internal/words"
 )
 
 const (
@@ -18,11 +20,13 @@ const (
 //   - the secrets that Redact would replace, but for those that could be
 //     ordinary text: under six bytes, or a word in small letters;
 //   - all secrets inside <private> passages;
-//   - each short passage as a whole, and the distinctive words of any.
+//   - each short passage as a whole, and the numbers, addresses and codes of any;
+//   - the passages' names and other uncommon words, unless the rest of text has them too.
 func Values(text string) []string {
 	text = strings.ToValidUTF8(text, "\uFFFD")
 	var values valueList
-	values.addSecrets(withoutPrivate(text), func(v string) bool { return len(v) >= shortestValue && !only(v, lower) })
+	public := withoutPrivate(text)
+	values.addSecrets(public, func(v string) bool { return len(v) >= shortestValue && !only(v, lower) })
 	passages := privatePassages(text)
 	if len(passages) == 0 {
 		return values
@@ -32,8 +36,16 @@ func Values(text string) []string {
 		holdsIt := func(p span) bool { return strings.Contains(text[p.start:p.end], v) }
 		return len(v) >= shortestPrivate && slices.ContainsFunc(passages, holdsIt)
 	})
-	for _, passage := range passages {
-		values.addPassage(withoutTags(text[passage.start:passage.end]))
+	var uncommon valueList
+	for _, p := range passages {
+		passage := withoutTags(text[p.start:p.end])
+		holdsValue := values.addPassage(passage)
+		uncommon.addUncommon(passage, holdsValue)
+	}
+	for _, w := range uncommon {
+		if len(wholeWords(public, w)) == 0 {
+			values.add(w)
+		}
 	}
 	return values
 }
@@ -55,7 +67,9 @@ func (l *valueList) addSecrets(text string, wanted func(string) bool) {
 	}
 }
 
-func (l *valueList) addPassage(passage string) {
+// addPassage reports whether the passage holds a secret, a number or the like.
+func (l *valueList) addPassage(passage string) (holdsValue bool) {
+	holdsValue = slices.ContainsFunc(*l, func(v string) bool { return strings.Contains(passage, v) })
 	whole := strings.Trim(passage, " \t\r\n.\"'`")
 	if len(whole) >= shortestPrivate && len(whole) <= longestPassage {
 		l.add(whole)
@@ -65,6 +79,27 @@ func (l *valueList) addPassage(passage string) {
 		if distinctive(w) {
 			l.add(w)
 			l.add(strings.Trim(w, "$!")) // an amount, or the end of an exclamation
+			holdsValue = true
+		}
+	}
+	return holdsValue
+}
+
+// addUncommon adds the words that may be what a passage keeps private: "the wifi is swordfish".
+// Beside a value, only names count; the other words merely say what the value is.
+func (l *valueList) addUncommon(passage string, holdsValue bool) {
+	for w := range strings.FieldsFuncSeq(passage, endsPrivateWord) {
+		if len(*l) == maxValues {
+			return
+		}
+		w = strings.Trim(w, ".,?!*")
+		initial, _ := runeAt(w, 0)
+		if len(w) < shortestPrivate || kinds(w)&digit != 0 || namesSecret(w) || holdsValue && !unicode.IsUpper(initial) {
+			continue
+		}
+		small := strings.ToLower(w)
+		if !words.Stop(small) && words.Distinctive(words.Stem(small)) {
+			l.add(w)
 		}
 	}
 }
@@ -86,25 +121,22 @@ func distinctive(w string) bool {
 }
 
 func withoutTags(text string) string {
-	var out strings.Builder
-	kept := 0
+	var tags []span
 	for tag, _ := nextTag(text, 0); tag.found(); tag, _ = nextTag(text, tag.end) {
-		out.WriteString(text[kept:tag.start])
-		kept = tag.end
+		tags = append(tags, tag)
 	}
-	out.WriteString(text[kept:])
-	return out.String()
+	return replace(text, tags, "")
 }
 
 // Hide replaces each occurrence of the values with "[redacted]". A short value,
-// or a plain word, counts only where it is a word by itself.
+// or a plain word, counts only where it is a word by itself, but in any letter case.
 func Hide(text string, values []string) string {
 	// The longest goes first, since it may hold a shorter one.
 	for _, v := range slices.SortedFunc(slices.Values(values), func(a, b string) int { return len(b) - len(a) }) {
 		switch {
-		case v == "" || !strings.Contains(text, v):
+		case v == "":
 		case len(v) < shortestValue || plainWord(v):
-			text = hideWord(text, v)
+			text = replace(text, wholeWords(text, v), mark)
 		default:
 			text = strings.ReplaceAll(text, v, mark)
 		}
@@ -112,21 +144,16 @@ func Hide(text string, values []string) string {
 	return text
 }
 
-func hideWord(text, w string) string {
-	var out strings.Builder
-	for from := 0; ; {
-		n := strings.Index(text[from:], w)
-		if n < 0 {
-			return out.String() + text[from:]
+// wholeWords finds w, in any letter case, where no letter or digit touches it.
+func wholeWords(text, w string) (found []span) {
+	for i := 0; i < len(text); i++ {
+		if text[i]|0x20 != w[0]|0x20 || !hasPrefixFold(text[i:], w) {
+			continue
 		}
-		start := from + n
-		end := start + len(w)
-		out.WriteString(text[from:start])
-		if is(at(text, start-1), alnum) || is(at(text, end), alnum) {
-			out.WriteString(w)
-		} else {
-			out.WriteString(mark)
+		if !is(at(text, i-1), alnum) && !is(at(text, i+len(w)), alnum) {
+			found = append(found, span{i, i + len(w)})
+			i += len(w) - 1
 		}
-		from = end
 	}
+	return found
 }

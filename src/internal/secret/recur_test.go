@@ -44,6 +44,9 @@ func TestWhatIsPrivateIsHiddenWhenItIsRepeated(t *testing.T) {
 		{"<private>Ann earns $185,000 since 2021, ann@x.test</private>", "185,000 in 2021 for ann@x.test", "§ in 2021 for §"},
 		{"<private>the door code is 4821 on db1.corp.test", "4821 is not 148210; db1.corp.test", "§ is not 148210; §"},
 		{"<private>门禁是Zx81-Qp吗</private>", "用Zx81-Qp", "用§"},
+		{"join it, <private>the wifi is swordfish</private>", "Swordfish is accepted, and the test ran", "§ is accepted, and the test ran"},
+		{"<private>Kowalski earns 185000</private>", "What Kowalski earns is set", "What § earns is set"},
+		{"fix Stripe <private>Stripe pays for Falcon</private>", "Stripe is fixed for Falcon", "Stripe is fixed for §"},
 		{"List<Private> has 4821 rows", "4821 rows", "4821 rows"},
 	} {
 		if got := Hide(c.reply, Values(c.prompt)); got != strings.ReplaceAll(c.want, "§", mark) {

@@ -111,29 +111,39 @@ func (s *scanner) judge(start, end int, announces bool) span {
 		return pemBlock(text, start, end)
 	}
 	if w[0] == '-' && s.command != nil {
-		if found := s.command.afterFlag(text, start, end); found.found() {
+		found := s.command.afterFlag(text, start, end)
+		if found.found() {
 			return found
 		}
 	}
-	if found := s.byShape(start, end); found.found() {
+	found := s.byShape(start, end)
+	if found.found() {
 		return found
 	}
 	if strings.HasPrefix(text[end:], "://") {
 		return inURL(text, end+len("://"))
 	}
 	if at(text, end) == ':' {
-		if found := beforeHost(text, start, end); found.found() {
+		found := beforeHost(text, start, end)
+		if found.found() {
 			return found
 		}
 	}
+	return s.byName(start, end, announces)
+}
+
+// byName finds the value of the word text[start:end], if that word says that it is a secret.
+func (s *scanner) byName(start, end int, announces bool) (found span) {
+	text := s.text
+	w := text[start:end]
 	kind := noLabel
 	if announces {
-		if named := theSieves().commands[w]; named != nil {
+		named := theSieves().commands[w]
+		if named != nil {
 			s.command = named
 		}
 		kind = labelAt(text, start, end)
 	}
-	var found span
 	hasSign := beforeSign(text, end)
 	if kind != noLabel {
 		found = s.announced(start, end, kind)
@@ -147,7 +157,8 @@ func (s *scanner) judge(start, end int, announces bool) span {
 		return found
 	}
 	if s.manifest > 0 && start-s.manifest < manifestLook {
-		if found := base64Field(text, end); found.found() {
+		found := base64Field(text, end)
+		if found.found() {
 			return found
 		}
 	}
@@ -161,7 +172,8 @@ func (s *scanner) byShape(start, end int) span {
 		s.awsID = 0
 	}
 	if s.awsID > 0 {
-		if found := awsSecret(text, start); found.found() {
+		found := awsSecret(text, start)
+		if found.found() {
 			return found
 		}
 	}
@@ -181,14 +193,16 @@ func (s *scanner) byShape(start, end int) span {
 // announced finds the secret of the label text[start:end], from the surest place to the least.
 func (s *scanner) announced(start, end int, kind label) span {
 	text := s.text
-	if found := labelled(text, start, end, kind); found.found() {
+	found := labelled(text, start, end, kind)
+	if found.found() {
 		return found
 	}
 	if kind != passwordLabel && kind != tokenLabel && kind != weakLabel {
 		return span{}
 	}
 	s.column.notice(text, start, end, kind)
-	if found := nearby(text, end, kind); found.found() {
+	found = nearby(text, end, kind)
+	if found.found() {
 		return found
 	}
 	return beforeLabel(text, start, kind)

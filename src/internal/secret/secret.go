@@ -25,7 +25,7 @@ func Redact(text string) string {
 	for range maxPasses {
 		next := withoutPrivate(text)
 		if len(next) == len(text) {
-			next = withoutSecrets(text)
+			next = replace(text, secrets(text), mark)
 		}
 		if next == text {
 			return text
@@ -38,23 +38,30 @@ func Redact(text string) string {
 // Holds reports whether text holds a secret or <private> text.
 func Holds(text string) bool {
 	s := scanner{text: text}
-	return s.next().found() || len(withoutPrivate(text)) != len(text)
+	return s.next().found() || len(privatePassages(text)) > 0
 }
 
-func withoutSecrets(text string) string {
-	var out strings.Builder
+// secrets finds all secrets of a text.
+func secrets(text string) (all []span) {
 	s := scanner{text: text}
-	kept := 0
-	for at := s.next(); at.found(); at = s.next() {
-		if kept == 0 {
-			out.Grow(len(text))
-		}
-		out.WriteString(text[kept:at.start])
-		out.WriteString(mark)
-		kept = at.end
+	for found := s.next(); found.found(); found = s.next() {
+		all = append(all, found)
 	}
-	if kept == 0 {
+	return all
+}
+
+// replace puts another text in the place of each span. The spans are in order, and do not overlap.
+func replace(text string, spans []span, with string) string {
+	if len(spans) == 0 {
 		return text
+	}
+	var out strings.Builder
+	out.Grow(len(text))
+	kept := 0
+	for _, s := range spans {
+		out.WriteString(text[kept:s.start])
+		out.WriteString(with)
+		kept = s.end
 	}
 	out.WriteString(text[kept:])
 	return out.String()

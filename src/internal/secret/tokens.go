@@ -40,12 +40,14 @@ var shapes = [...]shape{
 	{"shpat_", alnum, 30}, {"shpss_", alnum, 30}, {"shpca_", alnum, 30}, {"shppa_", alnum, 30},
 	{"sk_prod_", alnum, 10}, {"rk_prod_", alnum, 10}, {"EAAA", word, 22},
 	// Other payments, shipping and travel: Flutterwave, EasyPost, Shippo and Duffel
-	{"FLWSECK", word, 16}, {"FLWPUBK", word, 16}, {"EZAK", alnum, 50}, {"EZTK", alnum, 50}, {"shippo_", word, 40}, {"duffel_", word | base64Sign, 40},
+	{"FLWSECK", word, 16}, {"FLWPUBK", word, 16}, {"EZAK", alnum, 50}, {"EZTK", alnum, 50},
+	{"shippo_", word, 40}, {"duffel_", word | base64Sign, 40},
 	// Package registries
 	{"npm_", alnum, 30}, {"pypi-", word, 40}, {"rubygems_", alnum, 40}, {"dckr_pat_", word, 20},
 	{"CLOJARS_", alnum, 50}, {"AKCp", alnum, 60}, {"cmVmd", alnum, 55},
 	// 1Password, Vault, age and Doppler
-	{"ops_eyJ", alnum | base64Sign, 40}, {"A3-", upper | digit | joiner, 34}, {"s.", alnum, 24}, {"hvs.", word, 20}, {"hvb.", word, 20}, {"AGE-SECRET-KEY-", alnum, 40},
+	{"ops_eyJ", alnum | base64Sign, 40}, {"A3-", upper | digit | joiner, 34}, {"s.", alnum, 24},
+	{"hvs.", word, 20}, {"hvb.", word, 20}, {"AGE-SECRET-KEY-", alnum, 40},
 	{"dp.pt.", alnum, 30}, {"dp.st.", dotted, 30}, {"dp.ct.", alnum, 30}, {"dp.sa.", alnum, 30}, {"dp.scim.", alnum, 30},
 	// DigitalOcean, Netlify, Pulumi, Tailscale and CircleCI
 	{"dop_v1_", alnum, 40}, {"doo_v1_", alnum, 40}, {"nfp_", alnum, 30}, {"pul-", alnum, 30}, {"tskey-", word, 20}, {"CCIPAT_", word, 30},

@@ -4,18 +4,18 @@ import (
 	"bytes"
 	"os"
 	"path/filepath"
+	"slices"
 	"testing"
 
 	"github.com/goccy/go-json"
 )
 
-// prose is what people and the assistant wrote in a folder of public transcripts.
-func prose(tb testing.TB, folder string) []string {
-	files, _ := filepath.Glob("../../../../shared/data/" + folder + "/*/*.jsonl")
+// written is what people and the assistant wrote in some folders of public transcripts.
+func written(tb testing.TB, folders string) (prose, commands []string) {
+	files, _ := filepath.Glob("../../../../shared/data/" + folders + "/*.jsonl")
 	if len(files) == 0 {
 		tb.Skip("no transcripts in ../shared/data")
 	}
-	var texts []string
 	for _, file := range files {
 		data, err := os.ReadFile(file)
 		if err != nil {
@@ -25,27 +25,32 @@ func prose(tb testing.TB, folder string) []string {
 			var typed struct{ Message struct{ Content string } }
 			var blocks struct {
 				Message struct {
-					Content []struct{ Text, Thinking string }
+					Content []struct {
+						Text, Thinking string
+						Input          struct{ Command string }
+					}
 				}
 			}
 			if json.Unmarshal(line, &typed) == nil {
-				texts = append(texts, typed.Message.Content)
+				prose = append(prose, typed.Message.Content)
 			} else if json.Unmarshal(line, &blocks) == nil {
 				for _, b := range blocks.Message.Content {
-					texts = append(texts, b.Text+b.Thinking)
+					prose = append(prose, b.Text+b.Thinking)
+					commands = append(commands, b.Input.Command)
 				}
 			}
 		}
 	}
-	return texts
+	empty := func(text string) bool { return text == "" }
+	return slices.DeleteFunc(prose, empty), slices.DeleteFunc(commands, empty)
 }
 
 func TestRealProseIsLeftAlone(t *testing.T) {
 	size := 0
-	for _, text := range prose(t, "transcripts") {
+	prose, _ := written(t, "transcripts/*")
+	for _, text := range prose {
 		size += len(text)
-		s := scanner{text: text}
-		for at := s.next(); at.found(); at = s.next() {
+		for _, at := range secrets(text) {
 			t.Errorf("taken for a secret: %q after %q", text[at.start:at.end], text[max(0, at.start-40):at.start])
 		}
 		if IsDump(text) {
@@ -58,24 +63,26 @@ func TestRealProseIsLeftAlone(t *testing.T) {
 	t.Logf("%d bytes of prose", size)
 }
 
-// These histories were scrubbed before they were published, so every redaction counts as a false one.
+// Every redaction counts as a false one here, so the figure is an upper bound.
 func TestFalseRedactionsAreRare(t *testing.T) {
-	var texts, size, changed int
-	for _, text := range prose(t, "histories") {
-		size += len(text)
-		texts += min(len(text), 1)
-		if Holds(text) {
-			changed++
+	prose, commands := written(t, "histories/*")
+	for kind, texts := range map[string][]string{"prompts and replies": prose, "commands": commands} {
+		changed := 0
+		for _, text := range texts {
+			if Holds(text) {
+				changed++
+			}
 		}
-	}
-	t.Logf("%d of %d texts (%d bytes) are changed", changed, texts, size)
-	if changed*500 > texts {
-		t.Error("that is more than 1 in 500")
+		t.Logf("%d of %d %s are changed", changed, len(texts), kind)
+		if len(texts) == 0 || changed*500 > len(texts) {
+			t.Error("that is more than 1 in 500")
+		}
 	}
 }
 
 func BenchmarkRedact(b *testing.B) {
-	texts, size := prose(b, "transcripts"), 0
+	texts, _ := written(b, "transcripts/*")
+	size := 0
 	for _, text := range texts {
 		size += len(text)
 	}

@@ -98,6 +98,16 @@ func Read(path string, limit int64) (string, error) {
 	return text, nil
 }
 
+// Head returns the first bytes of a file's text, from which its format can be told.
+func Head(path string, size int64) ([]byte, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return io.ReadAll(io.LimitReader(Reader(file), size))
+}
+
 // Write replaces the file at path in one step. A new file, and any new folder
 // above it, is private to the user; an existing file keeps its permissions.
 func Write(path string, content []byte) error {

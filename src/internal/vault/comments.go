@@ -51,7 +51,8 @@ func withoutComments(body string, source []byte) string {
 
 func fences(source []byte) (offsets []int) {
 	walk(fenceFinder().Parse(source), func(node ast.Node) {
-		if fence, ok := node.(*span); ok {
+		fence, ok := node.(*span)
+		if ok {
 			offsets = append(offsets, fence.offset)
 		}
 	})

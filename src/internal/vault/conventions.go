@@ -36,7 +36,8 @@ func (v Vault) Conventions(ctx context.Context) []Note {
 		next := queues[turn][0]
 		queues[turn] = queues[turn][1:]
 		if turn == likelyNotes || turn == otherNotes {
-			if note, ok := v.convention(next); ok {
+			note, ok := v.convention(next)
+			if ok {
 				found = append(found, note)
 			}
 			continue

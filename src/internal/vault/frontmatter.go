@@ -192,22 +192,21 @@ func (p *properties) add(key, value string) {
 	case "summary":
 		n.Summary = memory.Clip(strings.TrimSpace(n.Summary+" "+value), maxSummary)
 	}
-	target, isLink := propertyLink(value)
-	if isLink && key != "" {
-		n.addLink(target, memory.Clip(strings.TrimRight(key, "."), 60))
+	if key != "" {
+		n.addLink(propertyLink(value), memory.Clip(strings.TrimRight(key, "."), 60))
 	}
 	p.text.WriteString(value + "\n")
 }
 
-// propertyLink reads a value that is one link and nothing else.
-func propertyLink(value string) (string, bool) {
+// propertyLink is the target of a value that is one link and nothing else, or "".
+func propertyLink(value string) string {
 	target, _, size := wikilink([]byte(value))
-	if size > 0 {
-		return target, size == len(value)
+	if size == len(value) {
+		return target
 	}
 	_, destination, found := strings.Cut(value, "](")
-	if !found || value[0] != '[' || !strings.HasSuffix(destination, ")") || strings.Contains(destination, "](") {
-		return "", false
+	if size > 0 || !found || value[0] != '[' || !strings.HasSuffix(destination, ")") || strings.Contains(destination, "](") {
+		return ""
 	}
 	return localTarget(strings.Trim(destination[:len(destination)-1], "<>"))
 }

@@ -81,13 +81,9 @@ func (n *Note) addReference(node ast.Node, source []byte) {
 		n.addTag(node.tag)
 		n.addLink(node.link.Target, node.link.Relation)
 	case *ast.Link:
-		if target, ok := localTarget(node.Destination.Value(source)); ok {
-			n.addLink(target, LinksTo)
-		}
+		n.addLink(localTarget(node.Destination.Value(source)), LinksTo)
 	case *ast.Image:
-		if target, ok := localTarget(node.Destination.Value(source)); ok {
-			n.addLink(target, Embeds)
-		}
+		n.addLink(localTarget(node.Destination.Value(source)), Embeds)
 	}
 }
 
@@ -130,15 +126,15 @@ func plainText(b *strings.Builder, parent ast.Node, source []byte) {
 	}
 }
 
-// localTarget decodes a Markdown link's destination, unless it is a URL.
-func localTarget(destination string) (string, bool) {
+// localTarget decodes a Markdown link's destination. For a URL it is empty.
+func localTarget(destination string) string {
 	file, _, _ := strings.Cut(destination, "#")
 	if strings.Contains(file, ":") || strings.HasPrefix(file, "//") {
-		return "", false
+		return ""
 	}
 	decoded, err := url.PathUnescape(destination)
 	if err != nil {
-		return destination, true // as in 100%.md
+		return destination // as in 100%.md
 	}
-	return decoded, true
+	return decoded
 }

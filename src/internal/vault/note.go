@@ -86,7 +86,8 @@ func (v Vault) Read(path string) Source {
 }
 
 func unreadable(err error) string {
-	if inner, ok := errors.AsType[*fs.PathError](err); ok {
+	inner, ok := errors.AsType[*fs.PathError](err)
+	if ok {
 		err = inner.Err
 	}
 	return "it cannot be read: " + err.Error()

@@ -32,7 +32,8 @@ func NewNamesakes(paths []string) Namesakes {
 	slices.SortFunc(paths, func(a, b string) int { return cmp.Or(len(a)-len(b), strings.Compare(a, b)) })
 	for _, p := range paths {
 		stem := Stem(p)
-		n.stems, n.paths[stem] = append(n.stems, stem), append(n.paths[stem], p)
+		n.stems = append(n.stems, stem)
+		n.paths[stem] = append(n.paths[stem], p)
 	}
 	return n
 }
@@ -63,12 +64,13 @@ func (n Namesakes) choose(folder, stem string) string {
 	case n.paths[beside] != nil:
 		return beside
 	}
-	elsewhere, suffix, prefix := "", "/"+stem, folder+"/"
+	elsewhere := ""
+	suffix := "/" + stem
 	for _, candidate := range n.stems {
 		if !strings.HasSuffix(candidate, suffix) {
 			continue
 		}
-		if strings.HasPrefix(candidate, prefix) {
+		if under(candidate, folder) {
 			return candidate
 		}
 		elsewhere = cmp.Or(elsewhere, candidate)

@@ -82,7 +82,8 @@ func (tagParser) Parse(parent ast.Node, block text.Reader, _ parser.Context) ast
 		return nil
 	}
 	name := ahead(block)[1:]
-	if end := bytes.IndexFunc(name, endsTag); end >= 0 {
+	end := bytes.IndexFunc(name, endsTag)
+	if end >= 0 {
 		name = name[:end]
 	}
 	if block.PrecedingCharacter() == '_' {
@@ -127,7 +128,8 @@ type mathParser struct{}
 func (mathParser) Trigger() []byte { return []byte{'$'} }
 
 func (mathParser) Parse(_ ast.Node, block text.Reader, _ parser.Context) ast.Node {
-	line, fence := ahead(block), []byte("$")
+	line := ahead(block)
+	fence := []byte("$")
 	if bytes.HasPrefix(line, []byte("$$")) {
 		fence = line[:2]
 	}

@@ -89,7 +89,8 @@ func (w *walker) read(folder string) (folders, files []string, err error) {
 		if ignored(e.Name()) {
 			continue
 		}
-		entry, mode := path.Join(folder, e.Name()), e.Type()
+		entry := path.Join(folder, e.Name())
+		mode := e.Type()
 		link := mode&fs.ModeSymlink != 0
 		if w.excludes(entry, link || w.real != w.Root || len(w.trees) > 1) {
 			continue

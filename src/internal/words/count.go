@@ -7,9 +7,11 @@ import (
 
 // Count words a number of things: "1 memory", "2 memories".
 func Count(n int, noun string) string {
-	if stem, ok := strings.CutSuffix(noun, "ry"); ok && n != 1 {
-		noun = stem + "ries"
-	} else if n != 1 {
+	switch {
+	case n == 1:
+	case strings.HasSuffix(noun, "ry"):
+		noun = strings.TrimSuffix(noun, "y") + "ies"
+	default:
 		noun += "s"
 	}
 	return strconv.Itoa(n) + " " + noun

@@ -1,7 +1,9 @@
 package words
 
 import (
+	"cmp"
 	"strings"
+	"sync"
 
 	"github.com/blevesearch/snowballstem"
 	"github.com/blevesearch/snowballstem/english"
@@ -40,97 +42,22 @@ func Stop(word string) bool {
 	return russianStop(word)
 }
 
-// regular maps the irregular forms that no suffix rule reaches, so that "what
-// did we choose" finds "we chose".
-func regular(word string) string {
-	switch word {
-	case "began", "begun":
-		return "begin"
-	case "broke", "broken":
-		return "break"
-	case "brought":
-		return "bring"
-	case "built":
-		return "build"
-	case "bought":
-		return "buy"
-	case "caught":
-		return "catch"
-	case "children":
-		return "child"
-	case "chose", "chosen":
-		return "choose"
-	case "came":
-		return "come"
-	case "drew", "drawn":
-		return "draw"
-	case "felt":
-		return "feel"
-	case "found":
-		return "find"
-	case "forgot", "forgotten":
-		return "forget"
-	case "froze", "frozen":
-		return "freeze"
-	case "gave", "given":
-		return "give"
-	case "got", "gotten":
-		return "get"
-	case "grew", "grown":
-		return "grow"
-	case "hid", "hidden":
-		return "hide"
-	case "held":
-		return "hold"
-	case "hung":
-		return "hang"
-	case "indices":
-		return "index"
-	case "kept":
-		return "keep"
-	case "knew", "known":
-		return "know"
-	case "lost":
-		return "lose"
-	case "made":
-		return "make"
-	case "meant":
-		return "mean"
-	case "met":
-		return "meet"
-	case "paid":
-		return "pay"
-	case "ran":
-		return "run"
-	case "rebuilt":
-		return "rebuild"
-	case "rewrote", "rewritten":
-		return "rewrite"
-	case "said":
-		return "say"
-	case "saw", "seen":
-		return "see"
-	case "sent":
-		return "send"
-	case "shown":
-		return "show"
-	case "spent":
-		return "spend"
-	case "took", "taken":
-		return "take"
-	case "taught":
-		return "teach"
-	case "thought":
-		return "think"
-	case "threw", "thrown":
-		return "throw"
-	case "told":
-		return "tell"
-	case "wrote", "written":
-		return "write"
+// irregular maps the forms that no suffix rule reaches, so that "what did we choose" finds "we chose".
+var irregular = sync.OnceValue(func() map[string]string {
+	return map[string]string{
+		"began": "begin", "begun": "begin", "broke": "break", "broken": "break", "brought": "bring", "built": "build",
+		"bought": "buy", "caught": "catch", "children": "child", "chose": "choose", "chosen": "choose", "came": "come",
+		"drew": "draw", "drawn": "draw", "felt": "feel", "found": "find", "forgot": "forget", "forgotten": "forget",
+		"froze": "freeze", "frozen": "freeze", "gave": "give", "given": "give", "got": "get", "gotten": "get", "grew": "grow",
+		"grown": "grow", "hid": "hide", "hidden": "hide", "held": "hold", "hung": "hang", "indices": "index", "kept": "keep",
+		"knew": "know", "known": "know", "lost": "lose", "made": "make", "meant": "mean", "met": "meet", "paid": "pay",
+		"ran": "run", "rebuilt": "rebuild", "rewrote": "rewrite", "rewritten": "rewrite", "said": "say", "saw": "see",
+		"seen": "see", "sent": "send", "shown": "show", "spent": "spend", "took": "take", "taken": "take", "taught": "teach",
+		"thought": "think", "threw": "throw", "thrown": "throw", "told": "tell", "wrote": "write", "written": "write",
 	}
-	return word
-}
+})
+
+func regular(word string) string { return cmp.Or(irregular()[word], word) }
 
 // StemsTo reports whether a lower-case word has the given term. It is far
 // quicker than Stem when the answer is no.

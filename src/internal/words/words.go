@@ -49,7 +49,8 @@ func Terms(text string) []string { return distinct(text, false) }
 
 // Query is Terms, except that a text of nothing but stop words keeps them.
 func Query(text string) []string {
-	if terms := Terms(text); len(terms) > 0 {
+	terms := Terms(text)
+	if len(terms) > 0 {
 		return terms
 	}
 	return distinct(text, true)

@@ -50,8 +50,9 @@ func (db *DB) Engram() (Engram, error) {
 		e   EngramEntry
 	)
 	entry := []field{
-		{"id", (*string)(&e.ID)}, {"session_id", &e.Session}, {"project", &e.Project}, {"scope", &e.Scope}, {"type", &e.Type}, {"title", &e.Title},
-		{"content", &e.Content}, {"created_at", &e.CreatedAt}, {"updated_at", &e.UpdatedAt}, {"deleted_at", &e.DeletedAt},
+		{"id", (*string)(&e.ID)}, {"session_id", &e.Session}, {"project", &e.Project}, {"scope", &e.Scope}, {"type", &e.Type},
+		{"title", &e.Title}, {"content", &e.Content}, {"created_at", &e.CreatedAt}, {"updated_at", &e.UpdatedAt},
+		{"deleted_at", &e.DeletedAt},
 	}
 	err := errors.Join(
 		collect(db, "sessions", &all.Sessions, &s, []field{

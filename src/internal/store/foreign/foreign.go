@@ -5,12 +5,14 @@ package foreign
 import (
 	"database/sql"
 	"errors"
-	"io"
+	"fmt"
 	"net/url"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/natefinch/atomic"
 
 	_ "carryover/src/internal/store/sqlite" // the driver, with its build checks
 )
@@ -48,15 +50,19 @@ func (db *DB) open(path string) error {
 		options = "mode=ro&immutable=1"
 	case !exists(path + "-shm"):
 		options = "mode=ro"
-		if path, err = db.copyAside(path); err != nil {
-			return err
+		path, err = db.copyAside(path)
+		if err != nil {
+			return fmt.Errorf("copy it with its log: %w", err)
 		}
 	}
-	if db.pool, err = sql.Open("sqlite3", "file:"+(&url.URL{Path: filepath.ToSlash(path)}).EscapedPath()+"?"+options); err != nil {
-		return err
+	address := url.URL{Path: filepath.ToSlash(path)}
+	db.pool, err = sql.Open("sqlite3", "file:"+address.EscapedPath()+"?"+options)
+	if err != nil {
+		return fmt.Errorf("open it: %w", err)
 	}
-	if db.tx, err = db.pool.Begin(); err != nil {
-		return err
+	db.tx, err = db.pool.Begin()
+	if err != nil {
+		return fmt.Errorf("start reading: %w", err)
 	}
 	var table, column string
 	return db.each(`SELECT t.name, c.name FROM sqlite_master t, pragma_table_info(t.name) c
@@ -71,7 +77,8 @@ func exists(path string) bool {
 }
 
 func (db *DB) copyAside(path string) (aside string, err error) {
-	if db.scratch, err = os.MkdirTemp("", "carryover-import-"); err != nil {
+	db.scratch, err = os.MkdirTemp("", "carryover-import-")
+	if err != nil {
 		return "", err
 	}
 	aside = filepath.Join(db.scratch, "copy.db")
@@ -84,12 +91,7 @@ func copyFile(from, to string) error {
 		return err
 	}
 	defer source.Close()
-	target, err := os.Create(to)
-	if err != nil {
-		return err
-	}
-	_, err = io.Copy(target, source)
-	return errors.Join(err, target.Close())
+	return atomic.WriteFile(to, source)
 }
 
 // Close ends the snapshot.
@@ -144,7 +146,8 @@ func collect[T any](db *DB, table string, all *[]T, row *T, fields []field) erro
 				expression += ", nullif(" + name + ", '')"
 			}
 		}
-		selected, dest = append(selected, expression+", '')"), append(dest, f.dest)
+		selected = append(selected, expression+", '')")
+		dest = append(dest, f.dest)
 	}
 	return db.each("SELECT "+strings.Join(selected, ", ")+" FROM "+table+" ORDER BY rowid", dest, func() { *all = append(*all, *row) })
 }

@@ -23,7 +23,8 @@ func (s *Store) EdgesFrom(note int64) ([]Edge, error) {
 // EdgesBetween returns the edges from any of sources to any of targets.
 func (s *Store) EdgesBetween(sources, targets []int64) ([]Edge, error) {
 	// The + keeps SQLite from probing every pair: a node has few edges out.
-	return s.edges("source IN (SELECT value FROM json_each(?)) AND +target IN (SELECT value FROM json_each(?))", sqlite.Array(sources), sqlite.Array(targets))
+	return s.edges("source IN (SELECT value FROM json_each(?)) AND +target IN (SELECT value FROM json_each(?))",
+		sqlite.Array(sources), sqlite.Array(targets))
 }
 
 // AddEdges stores edges that are not there yet.
@@ -35,7 +36,7 @@ func (s *Store) AddEdges(edges []Edge) error {
 		groups[group] = append(groups[group], e.Source<<32|e.Target)
 	}
 	for group, ends := range groups {
-		err := s.exec("INSERT OR IGNORE INTO edges SELECT value >> 32, value & 0xffffffff, ?, ? FROM json_each(?)",
+		err := s.db.Run("INSERT OR IGNORE INTO edges SELECT value >> 32, value & 0xffffffff, ?, ? FROM json_each(?)",
 			group.Relation, group.InferredBy, sqlite.Array(ends))
 		if err != nil {
 			return err
@@ -46,7 +47,7 @@ func (s *Store) AddEdges(edges []Edge) error {
 
 // RemoveEdge deletes one edge.
 func (s *Store) RemoveEdge(e Edge) error {
-	return s.exec("DELETE FROM edges WHERE source = ? AND target = ? AND relation = ? AND inferred_by = ?",
+	return s.db.Run("DELETE FROM edges WHERE source = ? AND target = ? AND relation = ? AND inferred_by = ?",
 		e.Source, e.Target, e.Relation, e.InferredBy)
 }
 

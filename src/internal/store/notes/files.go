@@ -2,6 +2,7 @@ package notes
 
 import (
 	"database/sql"
+	"fmt"
 	"strings"
 
 	"carryover/src/internal/store/sqlite"
@@ -54,33 +55,40 @@ func (s *Store) File(id string) (File, error) {
 }
 
 // Put stores a note, as a new one if its Row is 0, and returns its row.
-func (s *Store) Put(e Entry) (row int64, err error) {
-	if row = e.Row; row == 0 {
-		row, err = s.insertNode(e.Node, e.Name)
-	} else if err = s.dropContents(row); err == nil {
-		err = s.exec("UPDATE nodes SET summary = ? WHERE id = ?", e.Node.Summary, row)
+func (s *Store) Put(e Entry) (int64, error) {
+	row, err := s.putNode(e)
+	if err != nil {
+		return 0, fmt.Errorf("store the node of %s: %w", e.Path, err)
 	}
+	err = s.db.Run("REPLACE INTO files VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+		row, e.Path, e.Size, e.Modified, e.Hash, e.Problem, e.Lacks, e.Words, e.Convention)
 	if err == nil {
-		err = s.exec("REPLACE INTO files VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
-			row, e.Path, e.Size, e.Modified, e.Hash, e.Problem, e.Lacks, e.Words, e.Convention)
-	}
-	if err == nil {
-		err = s.exec("REPLACE INTO contents VALUES (?, ?, ?)", row, strings.Join(e.Terms[:], "\n"), e.Refs)
+		err = s.db.Run("REPLACE INTO contents VALUES (?, ?, ?)", row, strings.Join(e.Terms[:], "\n"), e.Refs)
 	}
 	for _, alias := range e.Aliases {
 		if err == nil {
-			err = s.exec("INSERT OR IGNORE INTO aliases VALUES (?, ?)", alias, row)
+			err = s.db.Run("INSERT OR IGNORE INTO aliases VALUES (?, ?)", alias, row)
 		}
 	}
 	if err != nil {
-		return 0, err
+		return 0, fmt.Errorf("store the contents of %s: %w", e.Path, err)
 	}
 	return row, s.stage(staged{row: row, terms: e.Terms})
 }
 
+func (s *Store) putNode(e Entry) (row int64, err error) {
+	if e.Row == 0 {
+		return s.insertNode(e.Node, e.Name)
+	}
+	if err := s.dropContents(e.Row); err != nil {
+		return 0, err
+	}
+	return e.Row, s.db.Run("UPDATE nodes SET summary = ? WHERE id = ?", e.Node.Summary, e.Row)
+}
+
 // Restamp records a new size and time for a note whose text is the same.
 func (s *Store) Restamp(f File) error {
-	return s.exec("UPDATE files SET size = ?, modified = ? WHERE id = ?", f.Size, f.Modified, f.Row)
+	return s.db.Run("UPDATE files SET size = ?, modified = ? WHERE id = ?", f.Size, f.Modified, f.Row)
 }
 
 // Delete removes a note, and returns the nodes whose edges that changed.
@@ -89,7 +97,7 @@ func (s *Store) Delete(row int64) ([]int64, error) {
 		return nil, err
 	}
 	for _, table := range []string{"files", "contents"} {
-		if err := s.exec("DELETE FROM "+table+" WHERE id = ?", row); err != nil {
+		if err := s.db.Run("DELETE FROM "+table+" WHERE id = ?", row); err != nil {
 			return nil, err
 		}
 	}
@@ -104,7 +112,7 @@ func (s *Store) dropContents(row int64) error {
 	if err := s.stage(staged{row: row, terms: splitTerms(terms), gone: true}); err != nil {
 		return err
 	}
-	return s.exec("DELETE FROM aliases WHERE note = ?", row)
+	return s.db.Run("DELETE FROM aliases WHERE note = ?", row)
 }
 
 // Origin is all that a note's edges are made from.
@@ -153,10 +161,10 @@ func (s *Store) Attachments() ([]string, error) {
 
 // AddAttachment records a file that links may point to.
 func (s *Store) AddAttachment(name, path string) error {
-	return s.exec("INSERT INTO attachments VALUES (?, ?)", name, path)
+	return s.db.Run("INSERT INTO attachments VALUES (?, ?)", name, path)
 }
 
 // RemoveAttachment forgets such a file.
 func (s *Store) RemoveAttachment(name, path string) error {
-	return s.exec("DELETE FROM attachments WHERE name = ? AND path = ?", name, path)
+	return s.db.Run("DELETE FROM attachments WHERE name = ? AND path = ?", name, path)
 }

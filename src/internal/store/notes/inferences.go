@@ -9,7 +9,7 @@ func (s *Store) Unenriched() ([]File, error) {
 // Infer stores what a model found in the text with that hash, and returns the
 // notes that have this text.
 func (s *Store) Infer(hash, found string) ([]int64, error) {
-	if err := s.exec("REPLACE INTO inferences VALUES (?, ?)", hash, found); err != nil {
+	if err := s.db.Run("REPLACE INTO inferences VALUES (?, ?)", hash, found); err != nil {
 		return nil, err
 	}
 	return s.db.Numbers("SELECT group_concat(id) FROM files WHERE hash = ?", hash)
@@ -17,5 +17,5 @@ func (s *Store) Infer(hash, found string) ([]int64, error) {
 
 // ForgetInferences drops what was inferred from texts that no note has now.
 func (s *Store) ForgetInferences() error {
-	return s.exec("DELETE FROM inferences WHERE hash NOT IN (SELECT hash FROM files)")
+	return s.db.Run("DELETE FROM inferences WHERE hash NOT IN (SELECT hash FROM files)")
 }

@@ -99,22 +99,20 @@ func (s *Store) Size() (nodes, edges int, err error) {
 
 // Ensure adds a node that is not a note unless it exists, and returns its row.
 func (s *Store) Ensure(n Node, name, terms string) (row int64, added bool, err error) {
-	if found, err := s.db.Get("SELECT id FROM nodes WHERE key = ?", []any{n.ID}, &row); found || err != nil {
+	found, err := s.db.Get("SELECT id FROM nodes WHERE key = ?", []any{n.ID}, &row)
+	if found || err != nil {
 		return row, false, err
 	}
-	if row, err = s.insertNode(n, name); err != nil {
+	row, err = s.insertNode(n, name)
+	if err != nil {
 		return 0, false, err
 	}
-	return row, true, s.exec("INSERT INTO label_terms (rowid, terms) VALUES (?, ?)", row, terms)
+	return row, true, s.db.Run("INSERT INTO label_terms (rowid, terms) VALUES (?, ?)", row, terms)
 }
 
 func (s *Store) insertNode(n Node, name string) (row int64, err error) {
-	err = s.exec("INSERT INTO nodes (key, kind, name, label, path, summary, routine) VALUES (?, ?, ?, ?, ?, ?, ?)",
+	return s.db.Insert("INSERT INTO nodes (key, kind, name, label, path, summary, routine) VALUES (?, ?, ?, ?, ?, ?, ?)",
 		n.ID, n.Kind, name, n.Label, n.Path, n.Summary, n.Routine)
-	if err == nil {
-		_, err = s.db.Get("SELECT last_insert_rowid()", nil, &row)
-	}
-	return row, err
 }
 
 // Tidy follows a change to the edges of these nodes. It deletes those that no
@@ -132,14 +130,14 @@ func (s *Store) Tidy(rows []int64) error {
 		for _, orphan := range orphans {
 			parents, err := s.deleteNode(orphan)
 			if err == nil {
-				err = s.exec("DELETE FROM label_terms WHERE rowid = ?", orphan)
+				err = s.db.Run("DELETE FROM label_terms WHERE rowid = ?", orphan)
 			}
 			if err != nil {
 				return err
 			}
 			rows = append(rows, parents...)
 		}
-		err = s.exec(`
+		err = s.db.Run(`
 			UPDATE nodes SET degree =
 				(SELECT count(DISTINCT source) FROM edges WHERE target = nodes.id) +
 				(SELECT count(DISTINCT target) FROM edges AS outward WHERE source = nodes.id
@@ -157,10 +155,10 @@ func (s *Store) deleteNode(row int64) ([]int64, error) {
 	const its = " FROM edges WHERE source = ?1 OR target = ?1 OR (inferred_by = ?1 AND inferred_by > 0)"
 	ends, err := s.db.Numbers("SELECT group_concat(source || ',' || target)"+its, row)
 	if err == nil {
-		err = s.exec("DELETE"+its, row)
+		err = s.db.Run("DELETE"+its, row)
 	}
 	if err == nil {
-		err = s.exec("DELETE FROM nodes WHERE id = ?", row)
+		err = s.db.Run("DELETE FROM nodes WHERE id = ?", row)
 	}
 	return ends, err
 }
@@ -172,5 +170,6 @@ func (s *Store) RowsByID() ([]int64, error) {
 
 // SetCommunity puts nodes into a community.
 func (s *Store) SetCommunity(community int, rows []int64) error {
-	return s.exec("UPDATE nodes SET community = ?1 WHERE id IN (SELECT value FROM json_each(?2)) AND community != ?1", community, sqlite.Array(rows))
+	return s.db.Run("UPDATE nodes SET community = ?1 WHERE id IN (SELECT value FROM json_each(?2)) AND community != ?1",
+		community, sqlite.Array(rows))
 }

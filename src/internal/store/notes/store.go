@@ -65,8 +65,8 @@ func (s *Store) Write(fn func() error) error {
 	})
 }
 
-// Widen gives this connection the page cache that a build needs.
-func (s *Store) Widen() error { return s.db.Script("PRAGMA cache_size = -32768") }
+// EnlargeCache gives this connection the page cache that a build needs.
+func (s *Store) EnlargeCache() error { return s.db.Script("PRAGMA cache_size = -32768") }
 
 // Clear deletes everything except what a model inferred, which is dear.
 func (s *Store) Clear() error {
@@ -84,25 +84,20 @@ type State struct {
 	Notes int
 	// Verified is when every note was last read, in Unix seconds.
 	Verified int64
-	// Settled says that communities and term counts match the notes.
-	Settled bool
+	// Complete says that communities and term counts match the notes.
+	Complete bool
 }
 
 // State reads the graph's state.
 func (s *Store) State() (st State, err error) {
-	_, err = s.db.Get("SELECT notes, verified, settled FROM state", nil, &st.Notes, &st.Verified, &st.Settled)
+	_, err = s.db.Get("SELECT notes, verified, settled FROM state", nil, &st.Notes, &st.Verified, &st.Complete)
 	return st, err
 }
 
 // SetState records the graph's state.
 func (s *Store) SetState(st State) error {
-	return s.exec("UPDATE state SET notes = ?, verified = ?, settled = ?", st.Notes, st.Verified, st.Settled)
+	return s.db.Run("UPDATE state SET notes = ?, verified = ?, settled = ?", st.Notes, st.Verified, st.Complete)
 }
 
-// Unsettle records a change that the next build must take into account.
-func (s *Store) Unsettle() error { return s.exec("UPDATE state SET settled = 0 WHERE settled") }
-
-func (s *Store) exec(query string, args ...any) error {
-	_, err := s.db.Exec(query, args...)
-	return err
-}
+// MarkChanged records a change that the next build must take into account.
+func (s *Store) MarkChanged() error { return s.db.Run("UPDATE state SET settled = 0 WHERE settled") }

@@ -2,6 +2,7 @@ package notes
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -28,7 +29,7 @@ func splitTerms(stored string) (t Terms) {
 	return t
 }
 
-// staged is a change that the index has yet to take. FTS5 writes a segment
+// staged is a change that the index has yet to get. FTS5 writes a segment
 // whenever a rowid falls, so changes are gathered and made in rowid order.
 type staged struct {
 	row   int64
@@ -37,7 +38,8 @@ type staged struct {
 }
 
 func (s *Store) stage(change staged) error {
-	if s.staged = append(s.staged, change); len(s.staged) < stageLimit {
+	s.staged = append(s.staged, change)
+	if len(s.staged) < stageLimit {
 		return nil
 	}
 	return s.flush()
@@ -53,10 +55,11 @@ func (s *Store) flush() error {
 			if change.gone {
 				query = "INSERT INTO note_terms (note_terms, rowid, terms) VALUES ('delete', ?, ?)"
 			}
-			if terms := change.terms[tier]; terms != "" {
-				if err := s.exec(query, tier<<tierShift|change.row, terms); err != nil {
-					return err
-				}
+			if change.terms[tier] == "" {
+				continue
+			}
+			if err := s.db.Run(query, tier<<tierShift|change.row, change.terms[tier]); err != nil {
+				return fmt.Errorf("update the search index: %w", err)
 			}
 		}
 	}
@@ -68,10 +71,11 @@ func (s *Store) Optimize() error {
 	if err := s.flush(); err != nil {
 		return err
 	}
-	if err := s.db.Script("INSERT INTO note_terms (note_terms) VALUES ('optimize'); DELETE FROM common_terms"); err != nil {
-		return err
+	const merge = "INSERT INTO note_terms (note_terms) VALUES ('optimize'); DELETE FROM common_terms"
+	if err := s.db.Script(merge); err != nil {
+		return fmt.Errorf("merge the search index: %w", err)
 	}
-	return s.exec("INSERT INTO common_terms SELECT term, doc FROM note_vocabulary WHERE doc >= ?", CommonTerm)
+	return s.db.Run("INSERT INTO common_terms SELECT term, doc FROM note_vocabulary WHERE doc >= ?", CommonTerm)
 }
 
 // Commonness is how many notes held a term at the last build, or 0 if fewer
@@ -89,8 +93,8 @@ type Posting struct {
 
 // Postings returns up to limit notes that hold a term, most prominently first.
 func (s *Store) Postings(term string, limit int) ([]Posting, error) {
-	ids, err := s.db.Numbers("SELECT group_concat(rowid) FROM (SELECT rowid FROM note_terms WHERE note_terms MATCH ? ORDER BY rowid LIMIT ?)",
-		words.Phrase(term), limit)
+	ids, err := s.db.Numbers(`SELECT group_concat(rowid) FROM (
+		SELECT rowid FROM note_terms WHERE note_terms MATCH ? ORDER BY rowid LIMIT ?)`, words.Phrase(term), limit)
 	postings := make([]Posting, len(ids))
 	for i, id := range ids {
 		postings[i] = Posting{id & (1<<tierShift - 1), min(int(id>>tierShift), Tiers-1)}
@@ -100,7 +104,8 @@ func (s *Store) Postings(term string, limit int) ([]Posting, error) {
 
 // Labelled returns up to limit nodes, other than notes, whose name holds a term.
 func (s *Store) Labelled(term string, limit int) ([]Node, error) {
-	return s.nodes("(SELECT rowid AS hit FROM label_terms WHERE label_terms MATCH ? LIMIT ?) CROSS JOIN nodes ON id = hit", words.Phrase(term), limit)
+	return s.nodes("(SELECT rowid AS hit FROM label_terms WHERE label_terms MATCH ? LIMIT ?) CROSS JOIN nodes ON id = hit",
+		words.Phrase(term), limit)
 }
 
 // Candidate is a note with all that ranking needs.

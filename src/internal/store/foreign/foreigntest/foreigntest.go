@@ -21,7 +21,8 @@ CREATE TABLE session_summaries (id INTEGER PRIMARY KEY, memory_session_id, proje
 CREATE TABLE user_prompts (id INTEGER PRIMARY KEY, content_session_id, prompt_text, created_at, created_at_epoch);
 INSERT INTO sdk_sessions VALUES (1, 'session-1', 'observer-1', 'shop');
 INSERT INTO observations (memory_session_id, project, type, title, narrative, facts, files_modified, created_at) VALUES
-	('observer-1', 'shop', 'decision', 'Keep prices in cents', 'Floats lost a cent.', '["Rounding is half even"]', json_array(:shop || '/price.go'), '2026-01-05T10:00:00.000Z'),
+	('observer-1', 'shop', 'decision', 'Keep prices in cents', 'Floats lost a cent.', '["Rounding is half even"]',
+		json_array(:shop || '/price.go'), '2026-01-05T10:00:00.000Z'),
 	('observer-1', 'shop/hotfix', 'bugfix', 'Retry the webhook', NULL, '[]', NULL, '2026-01-06T10:00:00.000Z'),
 	('observer-2', 'blog', 'discovery', 'Feeds are cached for an hour', NULL, NULL, 'feed.go', '2026-01-07T10:00:00.000Z'),
 	('observer-1', 'shop', 'sensitive', 'The takeover is in May', NULL, NULL, NULL, '2026-01-08T10:00:00.000Z'),
