@@ -56,6 +56,14 @@ func TestAListIsReadHoweverItIsTyped(t *testing.T) {
 	}
 }
 
+func TestSettingsCopiedFromAWebPageAreRead(t *testing.T) {
+	text := strings.ReplaceAll("mode: manual\ncontext:\n  prompt_chars: 9\n", " ", noBreakSpace)
+	s := Load(userWith(t, text, ""), Place{})
+	if s.Broken != nil || s.Mode != Manual || s.Context.PromptChars != 9 {
+		t.Errorf("got %+v", s)
+	}
+}
+
 func TestANameKeepsItsOwnPunctuation(t *testing.T) {
 	for entry, file := range map[string]string{
 		"Smith, John/":     "Smith, John/a.md",
@@ -65,6 +73,7 @@ func TestANameKeepsItsOwnPunctuation(t *testing.T) {
 		"app/[id]/":        "src/app/[id]/page.tsx",
 		"(admin)/":         "app/(admin)/page.tsx",
 		`"*.{pem,key}"`:    "certs/a.key",
+		"Pay\u00a02026/":   "Pay\u00a02026/a.md",
 		"-old/":            "-old/a.md",
 		"Geha\u0308lter/":  "Gehälter/a.md",
 		"$HOME/shop/Bo's/": "Bo's/a.md",
@@ -93,6 +102,7 @@ func TestWhatCannotBeMeantIsNamed(t *testing.T) {
 		"exclude: $WORK/payroll":             "variable",
 		`exclude: .*\.pem`:                   "regular expression",
 		"mode: auto\nexclude: [geh\xe4lter]": "line 2: it is not UTF-8",
+		"context:\n\tsession_chars: 9":       "spaces, not tabs",
 		"exclud: [payroll/]":                 "unknown setting",
 	} {
 		err := Load(userWith(t, text, ""), Place{}).Broken

@@ -130,7 +130,8 @@ func covers(pattern, name string) bool {
 }
 
 // foldPath ignores what file systems ignore: letter case, and how an accent is composed.
+// A no-break space is a space, as it is in the settings.
 func foldPath(name string) string {
 	name = strings.Trim(path.Clean("/"+filepath.ToSlash(name)), "/")
-	return strings.ToLower(norm.NFC.String(name))
+	return strings.ToLower(norm.NFC.String(strings.ReplaceAll(name, noBreakSpace, " ")))
 }

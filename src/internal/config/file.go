@@ -17,7 +17,10 @@ import (
 	"carryover/src/internal/textfile"
 )
 
-const maxSettingsBytes = 1 << 20
+const (
+	maxSettingsBytes = 1 << 20
+	noBreakSpace     = "\u00a0"
+)
 
 // entry is one value of a settings file, under its dotted key.
 type entry struct {
@@ -31,7 +34,7 @@ type entry struct {
 // readEntries reads a settings file, which need not exist. Beside an error it
 // returns the entries that could be read.
 func readEntries(path string) ([]entry, error) {
-	text, readErr := textfile.Read(path, maxSettingsBytes)
+	text, readErr := readText(path)
 	if errors.Is(readErr, syscall.ENOTDIR) {
 		return nil, nil
 	}
@@ -43,6 +46,12 @@ func readEntries(path string) ([]entry, error) {
 		return entries, readErr
 	}
 	return entries, err
+}
+
+// readText reads a settings file. Text copied from a web page has no-break spaces, which YAML takes for letters.
+func readText(path string) (string, error) {
+	text, err := textfile.Read(path, maxSettingsBytes)
+	return strings.ReplaceAll(text, noBreakSpace, " "), err
 }
 
 // checkMisnamed reports a file that was meant to be the one at path.
@@ -63,8 +72,11 @@ func parseEntries(path, text string) ([]entry, error) {
 	if errors.As(err, &syntax) {
 		at := syntax.GetToken()
 		advice := "correct that line"
-		if strings.HasPrefix(at.Value, "-") && at.Value != "-" {
+		switch {
+		case strings.HasPrefix(at.Value, "-") && at.Value != "-":
 			advice = "put a space after each dash of the list"
+		case strings.Contains(syntax.GetMessage(), "\t"):
+			advice = "indent with spaces, not tabs"
 		}
 		return nil, fmt.Errorf("%s, line %d: %s; %s", path, at.Position.Line, syntax.GetMessage(), advice)
 	}

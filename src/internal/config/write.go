@@ -27,7 +27,7 @@ func Set(env Env, name string, values []string) error {
 	if err == nil {
 		path = target
 	}
-	text, err := textfile.Read(path, maxSettingsBytes)
+	text, err := readText(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		err = checkMisnamed(path)
 	}

@@ -184,7 +184,7 @@ func authorization(text string, from int) span {
 	if among(text[from:end], "Bearer Basic Token Bot ApiKey Key Digest Negotiate NTLM OAuth SSWS Splunk") {
 		return afterScheme(text, end, 4)
 	}
-	return value(text, from, "", weakLabel, inCode)
+	return value(text, from, "", tokenLabel, inCode)
 }
 
 // afterScheme finds the credential after "Bearer" and its like.

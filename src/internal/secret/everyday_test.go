@@ -46,6 +46,11 @@ func TestEverydayShapesAreRedacted(t *testing.T) {
 	}
 }
 
+func TestATokenWithoutADigitIsKnownByItsPrefix(t *testing.T) {
+	expect(t, "use gldt-"+"XKdRqbn_wTZHcuLmPAVe", "use "+mark)
+	expect(t, "use glrt-Shared-Runner-Settings", "use glrt-Shared-Runner-Settings")
+}
+
 func TestEverydayTextStays(t *testing.T) {
 	for _, line := range cases(t, "testdata/ordinary.txt") {
 		expect(t, line, line)

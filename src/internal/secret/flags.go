@@ -115,6 +115,10 @@ func afterUser(text string, from int) span {
 		ends = newline | quote
 	}
 	colon := until(near, from, ends, ":%")
+	if is(at(near, colon), quote) && at(near, colon+1) == ':' { // "bob":x
+		colon++
+		ends |= blank
+	}
 	if at(near, colon) != ':' && (at(near, colon) != '%' || colon == from) { // Samba writes user%password
 		return span{}
 	}

@@ -1,6 +1,7 @@
 package secret
 
 import (
+	"cmp"
 	"math"
 	"math/rand/v2"
 	"regexp"
@@ -103,10 +104,10 @@ func (rule gitleaksRule) reported(t *testing.T, count int, r *rand.Rand) map[str
 		if match == nil {
 			continue
 		}
-		secret := match[0]
-		group := max(rule.SecretGroup, 1)
-		if group < len(match) && len(match[group]) >= 8 {
-			secret = match[group]
+		// Where a rule names no group, gitleaks reports the first that matched.
+		secret := cmp.Or(match[min(max(rule.SecretGroup, 1), len(match)-1):]...)
+		if len(secret) < 8 { // a mere part of the token, such as its prefix
+			secret = match[0]
 		}
 		if entropy(secret) > rule.Entropy {
 			texts[out.String()] = secret

@@ -161,6 +161,9 @@ func afterQualifiedLabel(text string, start, end int) span {
 		return span{}
 	}
 	kind := labelAt(text, start, start+len(name))
+	if kind == accountLabel {
+		kind = weakLabel
+	}
 	if kind != passwordLabel && kind != tokenLabel && kind != weakLabel || strings.EqualFold(name, "pass") {
 		return span{}
 	}

@@ -109,7 +109,8 @@ func (sh *shape) starts(s string, inWord bool) bool {
 	// Names such as sk-learn-compatible-estimators are short words joined; tokens have an unbroken run.
 	if sh.body&joiner != 0 && (inWord || len(sh.prefix) < 6 && sh.prefix[0] != 'x') {
 		k := kinds(body)
-		return longestRun(body) >= 16 || !inWord && k&upper != 0 && (k&digit != 0 || random(body))
+		jumbled := k&digit != 0 || random(body) || len(sh.prefix) > 4 && k&lower != 0 && !readable(body)
+		return longestRun(body) >= 16 || !inWord && k&upper != 0 && jumbled
 	}
 	return sh.body&joiner == 0 || kinds(body)&(digit|upper) != 0 || longestRun(body) >= 16
 }

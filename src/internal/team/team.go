@@ -161,7 +161,7 @@ func yamlError(err error) error {
 	if syntax, ok := errors.AsType[yaml.Error](err); ok {
 		err = errors.New(syntax.GetMessage())
 	}
-	return fmt.Errorf("its frontmatter is not valid: %w", err)
+	return fmt.Errorf("its frontmatter is not valid: %w; write each line as `name: value`, with one plain space and no tab", err)
 }
 
 // local keeps the paths that stay inside the repository.
