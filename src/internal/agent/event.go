@@ -3,7 +3,11 @@
 // Each client has an Adapter in a package below this one.
 package agent
 
-import "time"
+import (
+	"time"
+
+	"carryover/src/internal/shell"
+)
 
 // Kind says what an event is. Queued jobs hold its number, so new kinds go at the end.
 type Kind int
@@ -90,6 +94,24 @@ type Call struct {
 	// Todos are changes to the todo list, or with AllTodos the whole of it.
 	Todos    []Todo
 	AllTodos bool
+
+	// line is parsed from the text in parsed.
+	line   shell.Line
+	parsed string
+}
+
+// Line is Command, parsed once however often it is asked for.
+func (c *Call) Line() shell.Line {
+	if c.parsed == c.Command && c.parsed != "" {
+		return c.line
+	}
+	c.parsed = c.Command
+	if c.PowerShell {
+		c.line = shell.ParsePowerShell(c.Command)
+	} else {
+		c.line = shell.Parse(c.Command)
+	}
+	return c.line
 }
 
 // Answer is the user's choice at one of the agent's questions.

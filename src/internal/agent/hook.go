@@ -37,6 +37,8 @@ type Request struct {
 	Dir, StartDir string
 	// Plugin says that the hook was installed as part of the plugin, not in a settings file.
 	Plugin bool
+	// Headless says that a program runs the client, with nobody at the keyboard.
+	Headless bool
 
 	Start Start
 	// Prompt is what the user typed, and Pasted what they pasted.

@@ -34,7 +34,7 @@ func forgetEchoes(w *workspace.Workspace, st *store.Tx, m memory.Memory) error {
 		} else if !known {
 			continue
 		}
-		switch s.Unrecount(); m.Kind {
+		switch s.DropModelRecap(); m.Kind {
 		case memory.Summary:
 			s = rules.Session{ID: s.ID, Started: s.Started, Last: s.Last}
 		case memory.Episode:

@@ -87,7 +87,10 @@ func Remember(w *workspace.Workspace, r Request) (Saved, error) {
 		return Saved{}, err
 	}
 	if len(m.Files) == 0 && !r.Global && m.Kind != memory.Command {
-		m.Files = slices.DeleteFunc(rules.NamedFiles(secret.Redact(m.Text)), func(file string) bool { return excluded != nil && excluded(file) })
+		for _, file := range rules.NamedFiles(secret.Redact(m.Text)) {
+			m.Files = append(m.Files, rules.InCheckout(w.Project.Checkout, w.Project.Folder(), file))
+		}
+		m.Files = slices.DeleteFunc(m.Files, func(file string) bool { return excluded != nil && excluded(file) })
 	}
 	var corrected []string // a correction can differ by a single letter
 	if old.Text != m.Text {

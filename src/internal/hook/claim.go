@@ -14,14 +14,14 @@ import (
 	"carryover/src/internal/workspace"
 )
 
-// sameStart is how close together two doors report one start of a session.
+// sameStart is how close together two installations report one start of a session.
 const sameStart = 5 * time.Second
 
-// claim says which door handles a session, and where the session started.
+// claim says which installation handles a session, and where the session started.
 // With the plugin and hooks in a settings file both active, the client calls
 // both for every event; the first to see the session keeps it.
 type claim struct {
-	path, door, dir string
+	path, via, dir string
 }
 
 func readClaim(env config.Env, session string) claim {
@@ -29,18 +29,20 @@ func readClaim(env config.Env, session string) claim {
 		return claim{}
 	}
 	c := claim{path: filepath.Join(workspace.SessionsDir(env.DataDir()), memory.NewID(session))}
-	content, _ := os.ReadFile(c.path)
-	c.door, c.dir, _ = strings.Cut(string(content), "\n")
+	content, _ := os.ReadFile(c.path) // a new session has no claim
+	c.via, c.dir, _ = strings.Cut(string(content), "\n")
 	return c
 }
 
-// owns reports whether this door is to handle the event. A session that starts
-// again is open to either, since its door may have been uninstalled. If the
+// owns reports whether this installation is to handle the event. A session that starts
+// again is open to either, since its own may have been uninstalled. If the
 // claim cannot be written, handling an event twice is better than never.
 func (c *call) owns(held claim) bool {
-	starting := c.name == agent.SessionStart
-	if held.path == "" || held.door != "" && !starting {
-		return held.path == "" || held.door == c.door
+	if held.path == "" {
+		return true
+	}
+	if held.via != "" && c.name != agent.SessionStart {
+		return held.via == c.via
 	}
 	dir := filepath.Dir(held.path)
 	lock := flock.New(dir + ".lock")
@@ -48,20 +50,24 @@ func (c *call) owns(held claim) bool {
 		return true
 	}
 	defer lock.Close()
-	if held = readClaim(c.env, c.Session); held.door != "" && held.door != c.door {
-		if info, err := os.Stat(held.path); !starting || err == nil && c.env.Now().Sub(info.ModTime()) < sameStart {
-			return false
-		}
+	held = readClaim(c.env, c.Session)
+	if held.via != "" && held.via != c.via && (c.name != agent.SessionStart || held.justMade(c.env.Now())) {
+		return false
 	}
-	started := c.dir
+	own := claim{path: held.path, via: c.via, dir: c.dir}
 	if c.w.Excluded() {
-		started = ""
+		own.dir = ""
 	}
-	// Not textfile.Write: its fsync would cost more than the rest of the hook.
-	if content := c.door + "\n" + started; content == held.door+"\n"+held.dir {
-		_ = os.Chtimes(held.path, time.Time{}, c.env.Now())
+	if own == held {
+		_ = os.Chtimes(own.path, time.Time{}, c.env.Now())
 	} else {
-		_ = os.WriteFile(held.path, []byte(content), 0o600)
+		// Not textfile.Write: its fsync would cost more than the rest of the hook.
+		_ = os.WriteFile(own.path, []byte(own.via+"\n"+own.dir), 0o600)
 	}
 	return true
+}
+
+func (c claim) justMade(now time.Time) bool {
+	info, err := os.Stat(c.path)
+	return err == nil && now.Sub(info.ModTime()) < sameStart
 }

@@ -1,17 +1,13 @@
-// Package hook is the door for Claude Code's events. A hook always exits 0,
-// within a second, and never blocks the session or decides a permission.
+// Package hook answers a client's hooks. A hook always exits 0, within a
+// second, and never blocks the session or decides a permission.
 package hook
 
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"io"
-	"io/fs"
 	"runtime"
 	"runtime/debug"
-	"slices"
-	"strings"
 	"sync/atomic"
 	"time"
 
@@ -23,7 +19,6 @@ import (
 	"carryover/src/internal/queue"
 	"carryover/src/internal/recall"
 	"carryover/src/internal/status"
-	"carryover/src/internal/store/sqlite"
 	"carryover/src/internal/workspace"
 )
 
@@ -70,7 +65,10 @@ type call struct {
 	adapter agent.Adapter
 	env     config.Env
 	log     *logs.Log
-	door    string
+	// via is how the hook was installed: as the plugin, or in a settings file.
+	via string
+	// project is the one that the command line chose, if any.
+	project string
 	// dir is the folder in which the session started.
 	dir string
 	w   *workspace.Workspace
@@ -88,21 +86,10 @@ func Run(env config.Env, args []string, in io.Reader, out io.Writer) {
 	}
 	c := &call{env: env, log: logs.New(env), adapter: known.All()[0]}
 	done := make(chan agent.Response, 1)
-	go func() {
-		defer func() {
-			if cause := recover(); cause != nil {
-				c.giveUp(done, func() {
-					c.log.Warn("hook panicked", "event", c.name, "cause", cause, "stack", string(debug.Stack()))
-					_ = c.log.Report(workspace.AreaCapture, "", "a hook failed with an internal error; `carryover logs` has the details.")
-				})
-			}
-		}()
-		growStack()
-		done <- c.run(args, in)
-	}()
+	go c.runSafely(args, in, done)
 	select {
-	case a := <-done:
-		_ = c.adapter.Respond(out, c.name, a) // if the client has gone, nobody is left to tell
+	case response := <-done:
+		_ = c.adapter.Respond(out, c.name, response) // if the client has gone, nobody is left to tell
 	case <-time.After(deadline):
 		go c.giveUp(done, func() { c.log.Warn("hook ran out of time, waiting for its input or for the disk", "args", args) })
 		select {
@@ -110,6 +97,21 @@ func Run(env config.Env, args []string, in io.Reader, out io.Writer) {
 		case <-time.After(grace):
 		}
 	}
+}
+
+func (c *call) runSafely(args []string, in io.Reader, done chan<- agent.Response) {
+	defer func() {
+		cause := recover()
+		if cause == nil {
+			return
+		}
+		c.giveUp(done, func() {
+			c.log.Warn("hook panicked", "event", c.name, "cause", cause, "stack", string(debug.Stack()))
+			_ = c.log.Report(workspace.AreaCapture, "", "a hook failed with an internal error; `carryover logs` has the details.")
+		})
+	}()
+	growStack()
+	done <- c.run(args, in)
 }
 
 // growStack makes room while the stack is shallow. Growing it later means
@@ -134,15 +136,17 @@ func (c *call) giveUp(done chan<- agent.Response, report func()) {
 
 // handOn gives what this run still owes to the worker.
 func (c *call) handOn() {
-	if job := c.owed.Swap(nil); job != nil {
-		if err := errors.Join(queue.Enqueue(c.env, *job), queue.Start(c.env, job.Lane)); err != nil {
-			c.log.Warn("work could not be queued", "kind", job.Kind, "error", err)
-		}
+	job := c.owed.Swap(nil)
+	if job == nil {
+		return
+	}
+	if err := errors.Join(queue.Enqueue(c.env, *job), queue.Start(c.env, job.Lane)); err != nil {
+		c.log.Warn("work could not be queued", "kind", job.Kind, "error", err)
 	}
 }
 
 func (c *call) run(args []string, in io.Reader) agent.Response {
-	project, err := c.parse(args)
+	err := c.parseArgs(args)
 	if err == nil {
 		err = c.readPayload(in)
 	}
@@ -157,94 +161,42 @@ func (c *call) run(args []string, in io.Reader) agent.Response {
 		status.NoteHookRun(c.env, string(c.name), false)
 		return agent.Response{}
 	}
-	if !c.enter(project) {
+	if !c.openProject() {
 		return agent.Response{}
 	}
 	defer c.w.Close()
-	c.w.Untold = c.untold
+	c.w.Untold = c.tellAtStart
 	status.NoteHookRun(c.env, string(c.name), true)
+	err = c.handle(c)
 	// A hook that offered nothing is no proof that recall works again.
-	if err := c.handle(c); err != nil || c.block.Text != "" || c.name == agent.SessionStart {
-		c.fail(workspace.AreaRecall, err)
+	if err != nil || c.block.Text != "" || c.name == agent.SessionStart {
+		c.report(workspace.AreaRecall, err)
 	}
 	c.log.Debug("hook ran", "event", c.name, "project", c.w.Project.ID, "injected", c.block.Chars)
 	return c.answer()
 }
 
-// parse reads EVENT [--via DOOR] [--project P].
-func (c *call) parse(args []string) (project string, err error) {
-	for i := 0; i < len(args); i++ {
-		flag, value, joined := strings.Cut(args[i], "=")
-		if !joined && (flag == "--via" || flag == "--project") && i+1 < len(args) {
-			i++
-			value = args[i]
-		}
-		named, _ := c.adapter.Hook(flag)
-		switch at := slices.IndexFunc(events(), func(e event) bool { return string(e.name) == flag || e.name == named }); {
-		case flag == "--via":
-			c.door = value
-		case flag == "--project":
-			project = value
-		case at >= 0:
-			c.event = events()[at]
-		}
+// openProject finds the project, and reports whether this run is to handle the event.
+func (c *call) openProject() bool {
+	if c.via == "" && c.Plugin {
+		c.via = "plugin"
 	}
-	if c.handle == nil {
-		return "", fmt.Errorf("no known event in %q", args)
-	}
-	return project, nil
-}
-
-// enter finds the project, and reports whether this run is to handle the event.
-func (c *call) enter(project string) bool {
-	if c.door == "" && c.Plugin {
-		c.door = "plugin"
-	}
-	c.door = cmp.Or(c.door, "settings")
+	c.via = cmp.Or(c.via, "settings")
 	claim := readClaim(c.env, c.Session)
-	c.dir = c.env.Abs(cmp.Or(project, c.StartDir, claim.dir, c.Dir))
+	c.dir = c.env.Abs(cmp.Or(c.project, c.StartDir, claim.dir, c.Dir))
 	c.Dir = cmp.Or(c.Dir, c.dir)
 	if c.Transcript != "" {
 		c.Transcript = c.env.Abs(c.Transcript)
 	}
-	if c.w = workspace.At(c.env, c.dir, workspace.InHook); project != "" {
-		chosen, err := workspace.Choose(c.env, project, true)
+	c.w = workspace.At(c.env, c.dir, workspace.InHook)
+	if c.project != "" {
+		chosen, err := workspace.Choose(c.env, c.project, true)
 		if err != nil {
 			c.log.Warn("hook ignored", "event", c.name, "why", err)
 			return false
 		}
-		c.w, c.dir = chosen.AsHook(), chosen.Project.Spelled
+		c.w = chosen.AsHook()
+		c.dir = chosen.Project.Spelled
 	}
 	return c.w.Settings.Mode != config.Off && c.owns(claim)
-}
-
-// capture runs something that learns. If the database is held by another
-// process, or time runs out, job does it later instead.
-func (c *call) capture(job queue.Job, learn func() error) {
-	c.owed.Store(&job)
-	err := learn()
-	if sqlite.Busy(err) || sqlite.Damaged(err) || errors.Is(err, workspace.ErrDeferred) {
-		c.handOn()
-		return
-	}
-	c.owed.Store(nil)
-	if path, missing := errors.AsType[*fs.PathError](err); missing && path.Path == c.Transcript && errors.Is(err, fs.ErrNotExist) {
-		c.log.Warn("nothing learned: there is no transcript", "event", c.name, "path", c.Transcript)
-	} else if c.fail(workspace.AreaCapture, err); err == nil {
-		c.log.Resolve(workspace.AreaCapture, "")
-	}
-}
-
-// fail records the outcome of a part of the work. The session goes on either way.
-func (c *call) fail(area string, err error) {
-	switch {
-	case err == nil:
-		c.log.Resolve(area, c.w.Project.ID)
-	case sqlite.Busy(err), errors.Is(err, workspace.ErrDeferred):
-		c.log.Debug("skipped while the database is busy", "event", c.name)
-	case sqlite.Damaged(err):
-		c.log.Warn("the database is damaged", "error", errors.Join(err, c.w.Later(c.w.Job(queue.JobMend))))
-	default:
-		c.w.Notify(area, "memory is not working: "+workspace.Explain(err)+".")
-	}
 }

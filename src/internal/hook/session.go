@@ -1,6 +1,7 @@
 package hook
 
 import (
+	"cmp"
 	"errors"
 	"strings"
 
@@ -17,43 +18,54 @@ import (
 )
 
 func (c *call) sessionStart() error {
-	var watch func() error
-	history := false
-	if c.w.Learns() {
-		st, err := c.w.Writable()
-		if err == nil {
-			err = jobs.CatchUp(c.w)
-		}
-		if err == nil {
-			history, err = learn.AskForHistory(c.w, c.Transcript)
-		}
-		if err != nil {
-			c.fail(workspace.AreaCapture, err)
-		}
-		if st != nil && c.Transcript != "" {
-			watch = func() error { return st.Watch(c.Transcript, c.dir, c.env.Now()) }
-		}
-	}
+	hasHistory, watch := c.startLearning()
 	c.w.CheckFileSystem()
 	if err := curate.SyncShared(c.w); err != nil {
-		c.fail(workspace.AreaRecall, err)
+		c.report(workspace.AreaRecall, err)
 	}
 	if err := c.w.WakeWorkers(); err != nil {
 		c.log.Warn("the worker could not be started", "error", err)
 	}
-	// Only a resumed session still holds what it was told before.
 	window := c.context()
-	window.Emptied = c.Start != agent.Resumed
-	block, err := recall.Pack(c.w, window, recall.PackOptions{Compacted: c.Start == agent.Compacted})
+	window.Emptied = c.Start == agent.Fresh || c.Start == agent.Compacted
+	// A fork holds all that the session it came from was told.
+	holder := window
+	if c.Start == agent.Forked {
+		holder.Session = cmp.Or(learn.ForkedFrom(c.w, c.Transcript), c.Session)
+	}
+	block, err := recall.Pack(c.w, holder, recall.PackOptions{Compacted: c.Start == agent.Compacted, Headless: c.Headless})
 	if err != nil {
 		return err
 	}
-	if c.block = block; len(block.Hits()) > 0 {
-		c.say("Loaded " + words.Count(len(block.Hits()), "memory"))
-	} else if history {
-		c.say("Learning this project's earlier sessions in the background")
+	c.block = block
+	if len(block.Hits()) > 0 {
+		c.tellRoutine("Loaded " + words.Count(len(block.Hits()), "memory"))
+	} else if hasHistory {
+		c.tellRoutine("Learning this project's earlier sessions in the background")
 	}
 	return recall.Injected(c.w, window, string(c.name), block, watch)
+}
+
+// startLearning catches up with earlier sessions, and reports whether a first import of them has begun.
+// watch, if not nil, marks this session's transcript as one to catch up with.
+func (c *call) startLearning() (hasHistory bool, watch func() error) {
+	if !c.w.Learns() {
+		return false, nil
+	}
+	st, err := c.w.Writable()
+	if err == nil {
+		err = jobs.CatchUp(c.w)
+	}
+	if err == nil {
+		hasHistory, err = learn.AskForHistory(c.w, c.Transcript)
+	}
+	if err != nil {
+		c.report(workspace.AreaCapture, err)
+	}
+	if st == nil || c.Transcript == "" {
+		return hasHistory, nil
+	}
+	return hasHistory, func() error { return st.Watch(c.Transcript, c.dir, c.env.Now()) }
 }
 
 func idlePrompt(p *agent.Request) bool {
@@ -61,11 +73,19 @@ func idlePrompt(p *agent.Request) bool {
 }
 
 func (c *call) prompt() error {
-	err := c.inject(recall.ForPrompt(c.w, c.context(), strings.TrimSpace(c.Prompt+"\n"+c.Pasted)))
-	if c.w.Settings.Mode == config.Manual && c.w.MaySave() == nil {
-		if requests := curate.Typed(c.Prompt, c.Session); len(requests) > 0 {
-			c.capture(curate.TypedJob(c.w, requests), func() error { return curate.RememberAll(c.w, requests) })
+	prompt := strings.TrimSpace(c.Prompt + "\n" + c.Pasted)
+	err := c.inject(recall.ForPrompt(c.w, c.context(), prompt))
+	if c.w.Learns() && c.Session != "" {
+		if err := learn.NoteSecrets(c.w, c.Session, prompt); err != nil {
+			c.report(workspace.AreaCapture, err)
 		}
+	}
+	if c.w.Settings.Mode != config.Manual || c.w.MaySave() != nil {
+		return err
+	}
+	requests := curate.Typed(c.Prompt, c.Session)
+	if len(requests) > 0 {
+		c.capture(curate.TypedJob(c.w, requests), func() error { return curate.RememberAll(c.w, requests) })
 	}
 	return err
 }
@@ -77,10 +97,11 @@ func (c *call) subagentStart() error {
 	return c.inject(recall.ForSubagent(c.w, c.context()))
 }
 
-// reads reports whether this event is to learn from the transcript.
-func (c *call) reads() bool {
+// readsTranscript reports whether this event is to learn from the transcript.
+func (c *call) readsTranscript() bool {
 	s := c.w.Settings
-	if !c.w.Learns() || !s.AutoCompress && (c.name != agent.Stop || !s.AutoSaveCommands && !s.AutoSaveTaskSummaries) {
+	wanted := s.AutoCompress || c.name == agent.Stop && (s.AutoSaveCommands || s.AutoSaveTaskSummaries)
+	if !c.w.Learns() || !wanted {
 		return false
 	}
 	if c.Transcript == "" {
@@ -90,11 +111,13 @@ func (c *call) reads() bool {
 }
 
 func (c *call) stop() error {
-	if c.reads() {
-		c.capture(c.w.LearnJob(queue.JobLearn, c.Transcript, c.dir), func() error { return learn.FromTranscript(c.w, c.Transcript, c.dir, true) })
-		if err := jobs.AfterLearning(c.w, c.Transcript, c.dir, c.name == agent.BeforeCompact); err != nil {
-			c.log.Warn("work for a model could not be queued", "error", err)
-		}
+	if !c.readsTranscript() {
+		return nil
+	}
+	job := c.w.LearnJob(queue.JobLearn, c.Transcript, c.dir)
+	c.capture(job, func() error { return learn.FromTurnEnd(c.w, c.Transcript, c.dir, c.LastReply) })
+	if err := jobs.AfterLearning(c.w, c.Transcript, c.dir, c.name == agent.BeforeCompact); err != nil {
+		c.log.Warn("work for a model could not be queued", "error", err)
 	}
 	return nil
 }
@@ -102,7 +125,7 @@ func (c *call) stop() error {
 func (c *call) preCompact() error {
 	if c.w.Learns() && c.Session != "" {
 		if err := learn.Focus(c.w, c.Session, c.Focus); err != nil {
-			c.fail(workspace.AreaCapture, err)
+			c.report(workspace.AreaCapture, err)
 		}
 	}
 	return c.stop()
@@ -111,7 +134,7 @@ func (c *call) preCompact() error {
 // sessionEnd only queues: all plugins share a second and a half here.
 func (c *call) sessionEnd() error {
 	var err error
-	if c.reads() {
+	if c.readsTranscript() {
 		job := c.w.LearnJob(queue.JobEnd, c.Transcript, c.dir)
 		job.Session = c.Session
 		err = c.w.Later(job)

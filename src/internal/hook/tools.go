@@ -5,7 +5,6 @@ import (
 	"crypto/rand"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"carryover/src/internal/agent"
@@ -24,26 +23,27 @@ func idleBeforeTool(p *agent.Request) bool {
 
 func (c *call) beforeTool() error {
 	if c.Call.Asked == agent.Command {
-		return c.inject(recall.ForCommand(c.w, c.context(), c.Dir, c.Call.Command))
+		return c.inject(recall.ForCommand(c.w, c.context(), c.Dir, c.Call.Line()))
 	}
 	return c.inject(recall.ForFile(c.w, c.context(), c.Dir, c.Call.File))
 }
 
 func idleAfterTool(p *agent.Request) bool {
 	if p.Call.Asked == agent.Command {
-		return !shell.Mentions(p.Call.Command) && !shell.Prepares(p.Call.Command)
+		return !shell.Mentions(p.Call.Command) && !p.Call.Line().Prepares()
 	}
 	return p.Call.Asked != agent.FileEdit || !vault.IsMarkdown(p.Call.File)
 }
 
 func (c *call) afterTool() error {
-	if file := c.Call.File; c.Call.Asked != agent.Command {
-		if !filepath.IsAbs(file) {
-			file = filepath.Join(c.Dir, file)
-		}
-		return c.inject(recall.NoteWritten(c.w, c.context(), file))
+	if c.Call.Asked == agent.Command {
+		return c.ran()
 	}
-	return c.ran()
+	file := c.Call.File
+	if !filepath.IsAbs(file) {
+		file = filepath.Join(c.Dir, file)
+	}
+	return c.inject(recall.NoteWritten(c.w, c.context(), file))
 }
 
 func idleFailure(p *agent.Request) bool { return p.Call.Unfinished || p.Call.Output == "" }
@@ -57,14 +57,16 @@ func (c *call) afterFailure() error {
 
 // ran learns from a command, and if it failed, however its exit was reported,
 // offers the fix that cured that error before.
-func (c *call) ran() (err error) {
-	run := &c.Call
-	step := learn.Step(c.w, agent.Event{Kind: agent.Command, ID: cmp.Or(c.CallID, rand.Text()), Session: c.Session, Dir: startDir(c.Call.Command, c.Dir), Call: run})
-	if c.w.Learns() && c.w.Settings.AutoSaveCommands && (len(step.Checks) > 0 || step.Prepares && learn.AwaitsCure(c.w, c.Session)) {
-		c.capture(learn.StepJob(c.w, step), func() error { return learn.LearnStep(c.w, step) })
+func (c *call) ran() error {
+	step := learn.Step(c.w, agent.Event{
+		Kind: agent.Command, ID: cmp.Or(c.CallID, rand.Text()), Session: c.Session, Dir: startDir(c.Call.Command, c.Dir), Call: &c.Call,
+	})
+	learns := c.w.Learns() && c.w.Settings.AutoSaveCommands
+	if learns && (len(step.Checks) > 0 || step.Prepares && learn.AwaitsFix(c.w, c.Session)) {
+		c.capture(learn.StepJob(c.w, step), func() error { return learn.FromStep(c.w, step) })
 	}
-	if run.Failed || slices.ContainsFunc(step.Checks, func(check shell.Check) bool { return check.Verdict != shell.Passed }) {
-		return c.inject(recall.ForError(c.w, c.context(), run.Output))
+	if c.Call.Failed || step.CheckFailed() {
+		return c.inject(recall.ForError(c.w, c.context(), c.Call.Output))
 	}
 	return nil
 }

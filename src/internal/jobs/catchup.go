@@ -27,7 +27,7 @@ func CatchUp(w *workspace.Workspace) error {
 		return err
 	}
 	watched, err := st.Watched(hurriedWatches)
-	tails, room, more := 0, int64(learn.HurriedTranscript/4), false
+	tails, room, more := 0, int64(learn.MaxInHook/4), false
 	for _, c := range watched {
 		end := workspace.FileSize(c.Path)
 		if more = more || hasEnded(w, c); end <= c.Read {
@@ -56,7 +56,7 @@ func catchUpAll(w *workspace.Workspace) error {
 	}
 	watched, err := st.Watched(-1)
 	for _, c := range watched {
-		failed := learn.LearnRest(w, c.Path, c.Dir, false)
+		failed := learn.FromTranscriptIfAny(w, c.Path, c.Dir, false)
 		if failed == nil && hasEnded(w, c) {
 			failed = endSession(w, c.Path, c.Dir)
 		}

@@ -81,9 +81,9 @@ func capture(w *workspace.Workspace, kind queue.Kind, job queue.Job) error {
 		if err := json.Unmarshal(job.Detail, &step); err != nil {
 			return err
 		}
-		return learn.LearnStep(w, step)
+		return learn.FromStep(w, step)
 	}
-	if err := learn.LearnRest(w, job.Transcript, job.Dir, kind == queue.JobLearn); err != nil || kind == queue.JobLearn {
+	if err := learn.FromTranscriptIfAny(w, job.Transcript, job.Dir, kind == queue.JobLearn); err != nil || kind == queue.JobLearn {
 		return err
 	}
 	return endSession(w, job.Transcript, job.Dir)

@@ -31,7 +31,8 @@ func AskForHistory(w *workspace.Workspace, current string) (bool, error) {
 	if err != nil || !w.Settings.AutoImportHistory {
 		return false, err
 	}
-	if asked, err := st.Fact(historyAsked); err != nil || asked != "" {
+	asked, err := st.Fact(historyAsked)
+	if err != nil || asked != "" {
 		return false, err
 	}
 	earlier := slices.ContainsFunc(History(w), func(path string) bool { return path != current })

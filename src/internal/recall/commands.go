@@ -14,7 +14,7 @@ func generalCommands(commands []Hit) []Hit {
 	variants := slices.DeleteFunc(commands, func(h Hit) bool { return !h.Narrow })
 	var kept []shell.Check
 	return slices.DeleteFunc(append(general, variants...), func(h Hit) bool {
-		checks := shell.Planned(h.Text, "/", "/")
+		checks := shell.Parse(h.Text).Planned("/", "/")
 		if len(checks) == 0 {
 			return false
 		}

@@ -1,6 +1,7 @@
 package recall
 
 import (
+	"errors"
 	"slices"
 
 	"carryover/src/internal/memory"
@@ -19,6 +20,8 @@ type PackOptions struct {
 	Full bool
 	// Compacted puts the session's own state first.
 	Compacted bool
+	// Headless says that a program runs the session. Only such a one hears of other programs' runs.
+	Headless bool
 }
 
 // Pack is what a session is told when it starts.
@@ -28,7 +31,7 @@ func Pack(w *workspace.Workspace, c Context, opts PackOptions) (Block, error) {
 		budget = Unlimited
 	}
 	return offer(w, c, PackFrame, budget, func(r *request) ([]Section, error) {
-		sections, err := r.packSections(opts.Full)
+		sections, err := r.packSections(opts)
 		if err == nil && opts.Compacted {
 			sections, err = r.afterCompaction(sections)
 		}
@@ -67,7 +70,6 @@ func findRules(st workspace.Store, found *rank.Numbers) {
 }
 
 func findRest(st workspace.Store, found *rank.Numbers) {
-	found.Add(st.Latest(memory.Summary, 4))
 	found.Add(st.Latest(memory.Decision, 8))
 	found.Add(st.Weightiest(memory.Decision, memory.ByUser, false, 4))
 	found.Add(st.Latest(memory.Todo, 8))
@@ -81,7 +83,7 @@ func findRest(st workspace.Store, found *rank.Numbers) {
 }
 
 // packSections lays out the pack: where the last session stopped, and what stands.
-func (r *request) packSections(full bool) ([]Section, error) {
+func (r *request) packSections(opts PackOptions) ([]Section, error) {
 	hits, err := r.gather(func(st workspace.Store, found *rank.Numbers) {
 		findRules(st, found)
 		findRest(st, found)
@@ -89,8 +91,12 @@ func (r *request) packSections(full bool) ([]Section, error) {
 	if err != nil {
 		return nil, err
 	}
+	sessions, err := r.lastSessions(opts.Headless)
+	if err != nil {
+		return nil, err
+	}
 	limit := packLine
-	if full {
+	if opts.Full {
 		limit = memory.MaxText
 	}
 	bullet, labelled := r.bullet(limit), r.labelled(limit)
@@ -99,12 +105,11 @@ func (r *request) packSections(full bool) ([]Section, error) {
 	pinned := all.draw("pinned", func(h Hit) bool { return h.Pinned })
 	shared := all.drawShared()
 	verified := all.drawVerified()
-	sessions := r.otherSessions(all.drawKinds(memory.Summary))
 	open := slices.DeleteFunc(all.drawKinds(memory.Todo, memory.Question), func(h Hit) bool { return abandoned(h, sessions) })
 	last := min(1, len(sessions))
 	return []Section{
 		{Title: "Pinned", Share: 1, First: true, Lines: r.lines(pinned, 40, labelled)},
-		{Title: "Last session", Share: 0.42, Lines: r.lines(sessions[:last], 1, r.account(full))},
+		{Title: "Last session", Share: 0.42, Lines: r.lines(sessions[:last], 1, r.account(opts.Full))},
 		{Title: "Constraints", Share: 0.25, Lines: r.lines(all.drawKinds(memory.Constraint), 20, bullet)},
 		{Title: "Decisions", Share: 0.15, Lines: r.lines(all.drawKinds(memory.Decision), 10, bullet)},
 		{Title: "Facts", Share: 0.12, Lines: r.lines(all.drawKinds(memory.Fact), 12, bullet)},
@@ -115,6 +120,29 @@ func (r *request) packSections(full bool) ([]Section, error) {
 		{Title: "Shared in the repository", Share: 0.25, Capped: true, Lines: r.lines(shared, 20, labelled)},
 		{Title: "Earlier sessions", Lines: r.lines(sessions[last:], 3, r.headline)},
 	}, nil
+}
+
+// lastSessions lists the summaries of other sessions, the one to go on from first: the last
+// of the same subfolder if there is one, and never a program's run in place of a person's.
+func (r *request) lastSessions(headless bool) (sessions []Hit, err error) {
+	add := func(headless bool, subfolder string) {
+		hits, failed := r.gather(func(st workspace.Store, found *rank.Numbers) { found.Add(st.LatestSummaries(headless, subfolder, 4)) })
+		err = errors.Join(err, failed)
+		for _, h := range r.otherSessions(hits) {
+			if !h.Pinned && !slices.ContainsFunc(sessions, func(listed Hit) bool { return listed.ID == h.ID }) {
+				sessions = append(sessions, h)
+			}
+		}
+	}
+	if r.w.Project.Subfolder != "" {
+		add(false, r.w.Project.Subfolder)
+		sessions = sessions[:min(1, len(sessions))]
+	}
+	add(false, "")
+	if headless {
+		add(true, "")
+	}
+	return because("in the context pack", sessions), err
 }
 
 // pool holds the memories that no section has drawn yet, the best first.

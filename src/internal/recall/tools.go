@@ -49,9 +49,9 @@ func fileCues(file string) []store.Cue {
 }
 
 // ForCommand warns of a command line that is known to fail here.
-func ForCommand(w *workspace.Workspace, c Context, dir, line string) (Block, error) {
+func ForCommand(w *workspace.Workspace, c Context, dir string, line shell.Line) (Block, error) {
 	folder, root := learn.Reducer(w, "").Folders(dir)
-	checks := shell.Planned(line, folder, root)
+	checks := line.Planned(folder, root)
 	if len(checks) == 0 {
 		return Block{}, nil
 	}

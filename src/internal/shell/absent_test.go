@@ -30,7 +30,7 @@ func TestWhatACheckLacksStopsItsVariants(t *testing.T) {
 		{"pnpm --filter a test", exit1 + "ERR_PNPM_NO_SCRIPT  Missing script: test", "pnpm test", false},
 		{"npm test -w a", exit1 + `npm error Missing script: "test"`, "npm test", false},
 	} {
-		failed := Judge(run(c.line, c.output))[0]
+		failed := run(c.line, c.output).judge()[0]
 		if got := failed.StopsVariants() && VariantOf(failed.Text)(c.stored); got != c.want {
 			t.Errorf("%+v: got %v", c, got)
 		}

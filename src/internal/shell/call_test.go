@@ -54,7 +54,7 @@ func TestSpelling(t *testing.T) {
 		if want.text == "" {
 			want.text = want.line
 		}
-		got := Planned(want.line, root, root)
+		got := Parse(want.line).Planned(root, root)
 		if len(got) != 1 || got[0].Text != want.text || got[0].Purpose != want.purpose || got[0].Family != want.family || got[0].Narrow != want.narrow {
 			t.Errorf("got %+v\nwant %+v", got, want)
 		}
@@ -71,7 +71,7 @@ func TestFoldersOfOtherMachines(t *testing.T) {
 		{"make", root + "/café", root, "cd café && make"},
 		{"cd api && make", "", "", "cd api && make"},
 	} {
-		if got := Planned(c[0], c[1], c[2]); len(got) != 1 || got[0].Text != c[3] {
+		if got := Parse(c[0]).Planned(c[1], c[2]); len(got) != 1 || got[0].Text != c[3] {
 			t.Errorf("%q: got %+v", c, got)
 		}
 	}
@@ -86,7 +86,7 @@ func TestNotChecks(t *testing.T) {
 		"go test " + strings.Repeat("./a ", 200), "go test ./... # " + strings.Repeat("a", maxLine), strings.Repeat("make;", maxChecks+1),
 		strings.Repeat(" (", maxCommands) + "make" + strings.Repeat(" )", maxCommands),
 	} {
-		if got := Planned(line, root, root); got != nil {
+		if got := Parse(line).Planned(root, root); got != nil {
 			t.Errorf("%.80q: got %+v", line, got)
 		}
 	}
@@ -107,7 +107,7 @@ func TestReadOnly(t *testing.T) {
 			"cat <<E\n$(touch a)\nE", "$X", "./a", "./cat a", "eslint --fix .", "sort -o a b", "sort -uo a b", "uniq a b", "go env -w A=1", "ls 'unclosed", "env A=1 touch a", "uv run ls", "while true; do touch a; done"},
 	} {
 		for _, line := range lines {
-			if ReadOnly(line) != want {
+			if Parse(line).ReadOnly() != want {
 				t.Errorf("ReadOnly(%q) = %v", line, !want)
 			}
 		}
@@ -116,7 +116,7 @@ func TestReadOnly(t *testing.T) {
 
 func TestIsCheck(t *testing.T) {
 	for _, c := range spellings {
-		if text := Planned(c.line, root, root)[0].Text; !IsCheck(text) {
+		if text := Parse(c.line).Planned(root, root)[0].Text; !IsCheck(text) {
 			t.Errorf("%q is a check", text)
 		}
 	}
@@ -134,7 +134,7 @@ func TestPrepares(t *testing.T) {
 		false: {"which pytest", "uv run pytest | tee log", "source .venv/bin/activate && pytest > log", "export A=1; set -o pipefail; make test", "nvm use 20", "git add a && git commit -m a"},
 	} {
 		for _, line := range lines {
-			if Prepares(line) != want {
+			if Parse(line).Prepares() != want {
 				t.Errorf("Prepares(%q) = %v", line, !want)
 			}
 		}

@@ -27,7 +27,7 @@ func TestCommitted(t *testing.T) {
 		{"git commit -qm 'Add a'", exit1, Commit{}},
 		{"cat git-commit.log", made, Commit{}},
 	} {
-		if got, ok := Committed(run(c.line, c.output)); got != c.want || ok != (c.want != Commit{}) {
+		if got, ok := run(c.line, c.output).committed(); got != c.want || ok != (c.want != Commit{}) {
 			t.Errorf("%q: got %+v, %v", c.line, got, ok)
 		}
 	}

@@ -52,7 +52,7 @@ func TestCures(t *testing.T) {
 		{"mvn package", inCode, "mvn package -DskipTests", false},
 		{"make test", "", "A=1 make test", false},
 	} {
-		failed, passed := Judge(run(c.failed, c.output)), Judge(run(c.passed, ""))
+		failed, passed := run(c.failed, c.output).judge(), run(c.passed, "").judge()
 		if len(failed) != 1 || len(passed) != 1 || passed[0].Verdict != Passed {
 			t.Fatalf("%+v: judged %+v and %+v", c, failed, passed)
 		}

@@ -22,13 +22,22 @@ const (
 	exit1    = "Exit code 1\n"
 )
 
-func run(line, output string) Run {
-	return Run{Line: line, Output: output, Failed: strings.HasPrefix(output, "Exit code"), Dir: root, Root: root}
+// lineRun is a command line with how it went.
+type lineRun struct {
+	Line string
+	Run
+}
+
+func (r lineRun) judge() []Check            { return Parse(r.Line).Judge(r.Run) }
+func (r lineRun) committed() (Commit, bool) { return Parse(r.Line).Committed(r.Run) }
+
+func run(line, output string) lineRun {
+	return lineRun{line, Run{Output: output, Failed: strings.HasPrefix(output, "Exit code"), Dir: root, Root: root}}
 }
 
 // verdicts spells each check's verdict as a letter: unproved, passed, failed, failed in setup, cannot run.
-func verdicts(r Run) (letters string) {
-	for _, c := range Judge(r) {
+func verdicts(r lineRun) (letters string) {
+	for _, c := range r.judge() {
 		letter := "UPFC"[c.Verdict]
 		if c.Verdict == Failed && c.Setup {
 			letter = 'S'
@@ -200,11 +209,11 @@ func TestVerdicts(t *testing.T) {
 
 func TestAnErrorWithoutARunIsNoFailure(t *testing.T) {
 	for _, output := range []string{"", "no, run the linter first", "please fix the error: it is in a.go", "<tool_use_error>Sibling tool call errored</tool_use_error>", "Permission to use Bash has been denied.", "the permission denied thing again?"} {
-		if got := verdicts(Run{Line: "make test", Output: output, Failed: true}); got != "U" {
+		if got := verdicts(lineRun{"make test", Run{Output: output, Failed: true}}); got != "U" {
 			t.Errorf("%q: got %q", output, got)
 		}
 	}
-	if got := verdicts(Run{Line: "go test ./...", Output: goPass, Unfinished: true}); got != "U" {
+	if got := verdicts(lineRun{"go test ./...", Run{Output: goPass, Unfinished: true}}); got != "U" {
 		t.Errorf("an interrupted run: got %q", got)
 	}
 }
@@ -251,7 +260,7 @@ func TestEachRunnerIsUnderstoodBehindAPipe(t *testing.T) {
 }
 
 func TestProofHoldsNoSecret(t *testing.T) {
-	checks := Judge(run("make test", exit1+"Error: cannot reach postgres://a:"+"hunter2@db/x"))
+	checks := run("make test", exit1+"Error: cannot reach postgres://a:"+"hunter2@db/x").judge()
 	if want := "Error: cannot reach postgres://a:[redacted]@db/x"; len(checks) != 1 || checks[0].Proof != want {
 		t.Errorf("got %+v, want proof %q", checks, want)
 	}
@@ -259,7 +268,7 @@ func TestProofHoldsNoSecret(t *testing.T) {
 
 func TestChecksSurviveJSON(t *testing.T) {
 	for _, c := range runs {
-		want := Judge(run(c.line, c.output))
+		want := run(c.line, c.output).judge()
 		var got []Check
 		data, err := json.Marshal(want)
 		if err != nil || json.Unmarshal(data, &got) != nil || !reflect.DeepEqual(got, want) {
@@ -278,13 +287,13 @@ func FuzzJudge(f *testing.F) {
 	f.Add("git -C a commit -am \"$(cat <<'E'\na\n\nb\nE\n)\"", "[main 1a2b3c4] a")
 	f.Fuzz(func(t *testing.T, line, output string) {
 		r := run(line, output)
-		ReadOnly(line)
-		Prepares(line)
-		Committed(r)
+		Parse(line).ReadOnly()
+		Parse(line).Prepares()
+		r.committed()
 		if signature, shown := Signature(output); (signature == "") != (shown == "") || !utf8.ValidString(signature+shown) {
 			t.Fatalf("signature %q of line %q", signature, shown)
 		}
-		checks, planned := Judge(r), Planned(line, root, root)
+		checks, planned := r.judge(), Parse(line).Planned(root, root)
 		if !slices.EqualFunc(checks, planned, func(a, b Check) bool { return a.Text == b.Text && a.Family == b.Family }) {
 			t.Fatalf("judged %+v, planned %+v", checks, planned)
 		}
@@ -296,8 +305,8 @@ func FuzzJudge(f *testing.F) {
 	})
 }
 
-func problemOf(c Check, r Run) string {
-	again := Planned(c.Text, root, root)
+func problemOf(c Check, r lineRun) string {
+	again := Parse(c.Text).Planned(root, root)
 	switch {
 	case c.Verdict == Passed && r.Failed:
 		return "a pass in a line that failed"

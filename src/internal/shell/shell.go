@@ -20,7 +20,6 @@ const (
 
 // A Run is one use of the shell tool.
 type Run struct {
-	Line   string // read only by the functions of former.go
 	Output string
 	// Cut is set when Output is only the start of what was printed. No line of it then proves a pass.
 	Cut        bool

@@ -12,12 +12,12 @@ import (
 )
 
 // realRuns are the uses of the Bash tool in the public transcripts.
-func realRuns(tb testing.TB) []Run {
+func realRuns(tb testing.TB) []lineRun {
 	files, _ := filepath.Glob("../../../../shared/data/transcripts/*/*.jsonl")
 	if len(files) == 0 {
 		tb.Skip("no transcripts in ../shared/data")
 	}
-	var runs []Run
+	var runs []lineRun
 	for _, file := range files {
 		data, err := os.ReadFile(file)
 		if err != nil {
@@ -28,8 +28,8 @@ func realRuns(tb testing.TB) []Run {
 	return runs
 }
 
-func runsOf(transcript []byte) (runs []Run) {
-	started, root := map[string]Run{}, ""
+func runsOf(transcript []byte) (runs []lineRun) {
+	started, root := map[string]lineRun{}, ""
 	for line := range bytes.Lines(transcript) {
 		var record struct {
 			Cwd     string
@@ -51,7 +51,7 @@ func runsOf(transcript []byte) (runs []Run) {
 		}
 		for _, block := range record.Message.Content {
 			if block.Name == "Bash" {
-				started[block.ID] = Run{Line: block.Input.Command, Dir: record.Cwd, Root: root}
+				started[block.ID] = lineRun{block.Input.Command, Run{Dir: record.Cwd, Root: root}}
 			}
 			if r, ok := started[block.ToolUseID]; ok && json.Unmarshal(block.Content, &r.Output) == nil {
 				r.Failed = block.IsError
@@ -69,7 +69,7 @@ func TestNoRealFailureIsAPass(t *testing.T) {
 	hidden := 0
 	for _, r := range realRuns(t) {
 		failed := r.Failed || failure.MatchString(r.Output)
-		for _, c := range Judge(r) {
+		for _, c := range r.judge() {
 			counts[c.Verdict]++
 			if c.Verdict == Passed && failed || c.Verdict >= Failed && !failed {
 				t.Errorf("%q: verdict %d for output\n%.500s", r.Line, c.Verdict, r.Output)
@@ -90,7 +90,7 @@ func TestRealCommitsAreFound(t *testing.T) {
 	summary := regexp.MustCompile(`(?m)^\[\S+ ([0-9a-f]{7,})\] `)
 	found := 0
 	for _, r := range realRuns(t) {
-		c, ok := Committed(r)
+		c, ok := r.committed()
 		if ok {
 			found++
 		}
@@ -114,16 +114,16 @@ func BenchmarkJudge(b *testing.B) {
 	b.SetBytes(int64(size))
 	for b.Loop() {
 		for _, r := range runs {
-			Judge(r)
+			r.judge()
 		}
 	}
 	b.ReportMetric(float64(b.Elapsed().Microseconds())/float64(b.N*len(runs)), "µs/run")
 }
 
 func BenchmarkJudgeHugeOutput(b *testing.B) {
-	r := Run{Line: "make test | cat", Output: strings.Repeat("a line that a test has logged: nothing to see\n", 200_000)}
+	r := lineRun{"make test | cat", Run{Output: strings.Repeat("a line that a test has logged: nothing to see\n", 200_000)}}
 	for b.Loop() {
-		Judge(r)
+		r.judge()
 	}
 }
 
@@ -138,7 +138,7 @@ func BenchmarkJudgeHugeLine(b *testing.B) {
 	} {
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {
-				Judge(Run{Line: line})
+				Parse(line).Judge(Run{})
 			}
 		})
 	}

@@ -173,7 +173,7 @@ func narrow(m memory.Memory) bool {
 	if m.Kind != memory.Command {
 		return false
 	}
-	return slices.ContainsFunc(shell.Planned(m.Text, "/", "/"), func(c shell.Check) bool { return c.Narrow })
+	return slices.ContainsFunc(shell.Parse(m.Text).Planned("/", "/"), func(c shell.Check) bool { return c.Narrow })
 }
 
 // Alias makes an id lead to the memory with the id target.

@@ -2,7 +2,6 @@ package summarize
 
 import (
 	"carryover/src/internal/agent"
-	"carryover/src/internal/agent/known"
 	"carryover/src/internal/learn"
 	"carryover/src/internal/store"
 	"carryover/src/internal/workspace"
@@ -44,16 +43,21 @@ func readBacklog(w *workspace.Workspace, st *store.Store, path, dir string) (b b
 			return b, err
 		}
 	}
-	r, err := known.For(path).Open(path, agent.Position{Resume: b.cursor.Resume, End: b.cursor.Read, Mark: b.cursor.Mark})
+	source, err := learn.NewSource(w, st, path, dir, agent.Position{Resume: b.cursor.Resume, End: b.cursor.Read, Mark: b.cursor.Mark})
+	if err != nil {
+		return b, err
+	}
+	r, err := source.Open()
 	if err != nil {
 		return b, err
 	}
 	defer r.Close()
 	last := r.Position().Resume
-	for turn, err := range Digest(learn.Reducer(w, dir), r) {
+	for turn, err := range Digest(source.Reducer, r) {
 		if err != nil {
 			return b, err
 		}
+		b.passages = turn.withoutUndone(b.passages)
 		unread, err := unread(st, turn)
 		if err != nil {
 			return b, err

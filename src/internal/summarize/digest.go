@@ -51,28 +51,45 @@ type DigestTurn struct {
 
 	turn    *rules.Turn
 	failing bool
+	// undone are the steps that the user rewound just before this turn.
+	undone []rules.Step
+}
+
+// withoutUndone drops the earlier passages that the user rewound before this turn.
+func (t *DigestTurn) withoutUndone(earlier []Passage) []Passage {
+	if len(t.undone) == 0 {
+		return earlier
+	}
+	return slices.DeleteFunc(earlier, func(p Passage) bool {
+		return slices.ContainsFunc(t.undone, func(s rules.Step) bool { return s.ID == p.step.ID })
+	})
 }
 
 // Digest yields a transcript's turns. One that is withheld has no passages.
 func Digest(reducer *rules.Reducer, transcript agent.Transcript) iter.Seq2[*DigestTurn, error] {
 	return func(yield func(*DigestTurn, error) bool) {
 		var current *DigestTurn
+		var undone []rules.Step
 		for e, err := range agent.Events(transcript) {
 			if err != nil {
 				yield(nil, err)
 				return
 			}
-			if e.Aside {
+			step := reducer.Reduce(e)
+			if step.Kind == agent.Rewind {
+				undone = step.Undone
+			}
+			if step.Aside && current == nil {
 				continue
 			}
-			step := reducer.Reduce(e)
-			if step.Opens || current == nil {
+			if step.Opens || current == nil || undone != nil && !step.Aside {
 				if current != nil && !yield(current, nil) {
 					return
 				}
-				current = &DigestTurn{ID: step.ID, Session: step.Session, Offset: step.Offset, turn: rules.NewTurn(step)}
+				current = &DigestTurn{ID: step.ID, Session: step.Session, Offset: step.Offset, turn: rules.NewTurn(step), undone: undone}
+				undone = nil
 			}
-			current.take(current.turn.Take(step), e)
+			current.take(current.turn.Add(step), e)
 		}
 		if current != nil {
 			yield(current, nil)
@@ -98,7 +115,7 @@ func (t *DigestTurn) take(s rules.Step, e agent.Event) {
 	}
 	switch {
 	case s.Kind == agent.Prompt:
-		add(UserVoice, t.turn.Blank(rules.Safe(e.Text, maxTyped)))
+		add(UserVoice, rules.Line(s.Typed, maxTyped))
 	case s.Kind == agent.Reply:
 		add(ClaudeVoice, s.Text)
 	case e.Call == nil:

@@ -134,6 +134,6 @@ func (s *summarizer) recount(id string, summary Finding) error {
 	if known, err := s.St.LoadSession(id, &session); !known || err != nil {
 		return err
 	}
-	session.Recount(summary.Memory)
+	session.SetModelRecap(summary.Memory)
 	return errors.Join(s.St.SaveSession(id, &session), s.Apply(session.Summary()))
 }

@@ -12,6 +12,9 @@ import (
 // maxPending bounds the calls that wait for a result which never comes.
 const maxPending = 1024
 
+// headlessEntrypoint is how the client says that it runs as `claude -p`.
+const headlessEntrypoint = "sdk-cli"
+
 // parser turns records into events, pairing tool calls with their results.
 type parser struct {
 	session  string
@@ -128,7 +131,7 @@ func (p *parser) user(rec *record) {
 	}
 	p.queue.sent = nil // this record is what was sent
 	// A program may hold a whole conversation through the SDK, but `claude -p` never does.
-	p.base.Headless = rec.Entrypoint == "sdk-cli" || strings.HasPrefix(rec.Entrypoint, "sdk-") && !p.prompted
+	p.base.Headless = rec.Entrypoint == headlessEntrypoint || strings.HasPrefix(rec.Entrypoint, "sdk-") && !p.prompted
 	p.prompt(p.base, text)
 }
 

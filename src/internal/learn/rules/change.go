@@ -2,6 +2,8 @@ package rules
 
 import (
 	"cmp"
+	"path"
+	"path/filepath"
 	"strconv"
 	"strings"
 
@@ -22,12 +24,12 @@ const (
 	Retract
 	// Close marks the todos that say the same as done.
 	Close
-	// Lapse makes the command stale: it can no longer run.
-	Lapse
-	// LapseAll does so to its variants too, which lack the same thing.
-	LapseAll
-	// Recover makes the fixes for a command stale: it passes as it is.
-	Recover
+	// Expire makes the command stale: it can no longer run.
+	Expire
+	// ExpireVariants does so to its variants too, which lack the same thing.
+	ExpireVariants
+	// ExpireFixes makes the fixes for a command stale: it passes as it is.
+	ExpireFixes
 )
 
 // Change is one thing that the store should do.
@@ -50,7 +52,8 @@ func (s Step) Memory(kind memory.Kind, nth int, text, quote string) memory.Memor
 func (s Step) Stated() (stated []memory.Memory) {
 	for i, said := range s.Said {
 		m := s.Memory(said.Kind, i, said.Text, said.Quote)
-		m.Source, m.Files = said.Source, said.Files
+		m.Source = said.Source
+		m.Files = said.Files
 		stated = append(stated, m)
 	}
 	return stated
@@ -67,21 +70,37 @@ func (s Step) Findings() []Change {
 		switch check.Verdict {
 		case shell.Passed:
 			m.Verified = true
-			changes = append(changes, Change{Save, m}, Change{Recover, m})
+			m.Files = foldersOf(check)
+			changes = append(changes, Change{Save, m}, Change{ExpireFixes, m})
 		case shell.CannotRun:
 			m.StaleReason = "it can no longer run: " + cmp.Or(check.Proof, s.Error)
-			op := Lapse
+			op := Expire
 			if check.StopsVariants() {
-				op = LapseAll
+				op = ExpireVariants
 			}
 			changes = append(changes, Change{op, m})
 		}
 	}
 	// A subject alone is in the summary; a body gives the reasons.
-	if c := s.Commit; c.Subject != "" && c.Body != "" {
+	c := s.Commit
+	if c.Subject != "" && c.Body != "" {
 		m := s.Memory(memory.Fact, 0, "Committed: "+strings.TrimSuffix(c.Subject, ".")+". "+c.Body, c.Subject)
 		m.Evidence.Commit = c.Hash
 		changes = append(changes, Change{Save, m})
 	}
 	return changes
+}
+
+// foldersOf lists the folders, from the checkout's root, without which a check is of no use.
+func foldersOf(check shell.Check) (folders []string) {
+	for _, scope := range check.Form.Scope {
+		folder := path.Join(check.Form.Folder, strings.TrimSuffix(scope, "..."))
+		if strings.Contains(scope, "/") && path.Ext(folder) == "" && filepath.IsLocal(folder) {
+			folders = append(folders, folder)
+		}
+	}
+	if len(folders) == 0 && filepath.IsLocal(check.Form.Folder) {
+		return []string{check.Form.Folder}
+	}
+	return folders
 }

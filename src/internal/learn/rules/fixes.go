@@ -22,15 +22,15 @@ type Failure struct {
 	Prepared bool `json:"prepared,omitempty"`
 }
 
-// unmended reports whether the failure's cause must still be there.
-func (f Failure) unmended() bool {
-	return !f.Altered || !f.Prepared && (f.Check.Setup || f.Check.Verdict == shell.CannotRun)
+// causeRemains reports whether nothing that happened since could have mended the failure.
+func (f Failure) causeRemains() bool {
+	brokenSetup := f.Check.Setup || f.Check.Verdict == shell.CannotRun
+	return !f.Altered || brokenSetup && !f.Prepared
 }
 
 // Ran follows a step's checks, and returns a fix for each failure that a
 // different command line cured.
-func (s *Session) Ran(step Step) []Change {
-	var fixes []Change
+func (s *Session) Ran(step Step) (fixes []Change) {
 	if step.Alters {
 		for i := range s.Failing {
 			s.Failing[i].Altered = true
@@ -43,35 +43,46 @@ func (s *Session) Ran(step Step) []Change {
 		s.Failed = OtherCommand{}
 	}
 	for _, check := range step.Checks {
-		if check.Verdict != shell.Passed {
-			s.Failed = OtherCommand{}
-			s.Failing = slices.DeleteFunc(s.Failing, func(f Failure) bool { return f.Check.Text == check.Text })
-			s.Failing = append(s.Failing[max(0, len(s.Failing)-4):], Failure{Check: check, At: step.At, Error: step.Error, Signature: step.Signature})
-			continue
+		if check.Verdict == shell.Passed {
+			fixes = append(fixes, s.passed(step, check)...)
+		} else {
+			s.failed(step, check)
 		}
-		if !check.Narrow {
-			s.Verified = addLast(s.Verified, check.Text, 6)
-		}
-		s.Failing = slices.DeleteFunc(s.Failing, func(f Failure) bool {
-			if f.At.After(step.At) {
-				return false
-			}
-			cured := shell.Cures(f.Check, check)
-			if cured && f.unmended() {
-				fixes = append(fixes, Change{Save, fix(step, f, check)})
-			}
-			return cured || f.Check.Text == check.Text || f.Check.Family == check.Family && !check.Narrow
-		})
 	}
+	return fixes
+}
+
+func (s *Session) failed(step Step, check shell.Check) {
+	s.Failed = OtherCommand{}
+	s.Failing = slices.DeleteFunc(s.Failing, func(f Failure) bool { return f.Check.Text == check.Text })
+	s.Failing = append(s.Failing, Failure{Check: check, At: step.At, Error: step.Error, Signature: step.Signature})
+	s.Failing = s.Failing[max(0, len(s.Failing)-maxFailing):]
+}
+
+func (s *Session) passed(step Step, check shell.Check) (fixes []Change) {
+	if !check.Narrow {
+		s.Verified = addLast(s.Verified, check.Text, maxVerified)
+	}
+	s.Failing = slices.DeleteFunc(s.Failing, func(f Failure) bool {
+		if f.At.After(step.At) {
+			return false
+		}
+		cured := shell.Cures(f.Check, check)
+		if cured && f.causeRemains() {
+			fixes = append(fixes, Change{Save, fix(step, f, check)})
+		}
+		return cured || f.Check.Text == check.Text || f.Check.Family == check.Family && !check.Narrow
+	})
 	return fixes
 }
 
 // LastFailure is the last command that failed and has not passed since, with its error.
 func (s *Session) LastFailure() string {
-	if n := len(s.Failing); n > 0 && s.Failed.Failure == "" {
-		return strings.TrimSpace("`" + s.Failing[n-1].Check.Text + "` " + s.Failing[n-1].Error)
+	if len(s.Failing) == 0 || s.Failed.Failure != "" {
+		return s.Failed.Failure
 	}
-	return s.Failed.Failure
+	last := s.Failing[len(s.Failing)-1]
+	return strings.TrimSpace("`" + last.Check.Text + "` " + last.Error)
 }
 
 func fix(step Step, failed Failure, passed shell.Check) memory.Memory {

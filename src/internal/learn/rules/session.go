@@ -10,6 +10,16 @@ import (
 	"carryover/src/internal/memory"
 )
 
+// How many of each a session keeps.
+const (
+	maxInstructions = 12
+	maxFiles        = 60
+	maxCommits      = 12
+	maxVerified     = 6
+	maxFailing      = 5
+	maxExchanges    = 2
+)
+
 // Session is the running state of a session, from which its summary is
 // written. It is stored as JSON, so a field's tag must never change.
 type Session struct {
@@ -17,8 +27,15 @@ type Session struct {
 	Started time.Time `json:"started"`
 	Last    time.Time `json:"last"`
 	Branch  string    `json:"branch,omitempty"`
+	// Subfolder is where in the checkout it started, or empty for the root.
+	Subfolder string `json:"subfolder,omitempty"`
+	// Headless says that a program sent its prompts, and Attended that a person typed one.
+	Headless bool `json:"headless,omitempty"`
+	Attended bool `json:"attended,omitempty"`
+	// HasSecrets says that the user gave a secret away in it. A hook that sees one call could not hide that.
+	HasSecrets bool `json:"has_secrets,omitempty"`
 
-	// First and Latest are the first and the latest two real turns. One more
+	// First and Latest are the first and the latest two answered turns. One more
 	// than is shown is kept, because a turn can be withheld after it was read.
 	First  []Exchange `json:"first,omitempty"`
 	Latest []Exchange `json:"latest,omitempty"`
@@ -29,7 +46,7 @@ type Session struct {
 	RecapQuote string `json:"recap_quote,omitempty"`
 	// Focus is what the user said matters, at the last /compact.
 	Focus string `json:"focus,omitempty"`
-	// Instructions are the latest things that the user told Claude to do or avoid.
+	// Instructions are the latest things that the user told the agent to do or avoid.
 	Instructions []string `json:"instructions,omitempty"`
 
 	Files    []string  `json:"files,omitempty"`
@@ -43,9 +60,11 @@ type Session struct {
 	Commit string `json:"commit,omitempty"`
 	// Ticked are the keys of finished tasks, which each new list repeats.
 	Ticked []string `json:"ticked,omitempty"`
+	// WithheldTasks are the keys of tasks that may not be kept, which each new list repeats too.
+	WithheldTasks []string `json:"withheld_tasks,omitempty"`
 }
 
-// Exchange is a real turn in brief.
+// Exchange is an answered turn in brief.
 type Exchange struct {
 	Turn    string    `json:"turn"`
 	At      time.Time `json:"at"`
@@ -53,50 +72,84 @@ type Exchange struct {
 	Outcome string    `json:"outcome,omitempty"`
 }
 
-// Take folds in a step that it has not had before.
-func (s *Session) Take(t *Turn, step Step) []Change {
+// Add adds a step that the session has not had before.
+func (s *Session) Add(t *Turn, step Step) []Change {
+	if !step.Aside {
+		s.addMessage(step)
+	}
+	if step.File != "" && step.Alters {
+		s.Files = addLast(s.Files, step.File, maxFiles)
+	}
+	if step.Commit.Subject != "" {
+		s.Commits = addLast(s.Commits, strings.TrimSpace(step.Commit.Hash+" "+step.Commit.Subject), maxCommits)
+		s.Commit = step.Commit.Hash
+	}
+	return append(s.addTasks(t, step), s.Ran(step)...)
+}
+
+func (s *Session) addMessage(step Step) {
 	if s.Started.IsZero() || step.At.Before(s.Started) {
 		s.Started = step.At
 	}
-	if step.At.After(s.Last) {
-		s.Last = step.At
-	}
+	s.Last = memory.Later(s.Last, step.At)
 	s.Branch = cmp.Or(step.Branch, s.Branch)
-	switch step.Kind {
-	case agent.Recap, agent.Compaction:
-		if step.Text != "" {
-			s.Recap, s.RecapAt, s.RecapQuote = step.Text, step.At, ""
-		}
-	case agent.Prompt, agent.Rejection:
-		for _, sentence := range Sentences(step.Text) {
-			if Directs(sentence) && sentence[len(sentence)-1] != '?' || step.Kind == agent.Rejection && len(step.Said) > 0 && sentence != "" {
-				s.Instructions = addLast(s.Instructions, memory.Clip(sentence, MaxLine), 12)
-			}
-		}
+	switch {
+	case step.Kind == agent.Prompt:
+		s.Subfolder = step.Subfolder
+		s.Attended = s.Attended || !step.Headless
+		s.Headless = !s.Attended
+	case step.Text != "" && (step.Kind == agent.Recap || step.Kind == agent.Compaction):
+		s.Recap = step.Text
+		s.RecapAt = step.At
+		s.RecapQuote = ""
 	}
-	if step.File != "" && step.Alters {
-		s.Files = addLast(s.Files, step.File, 60)
-	}
-	if c := step.Commit; c.Subject != "" {
-		s.Commits, s.Commit = addLast(s.Commits, strings.TrimSpace(c.Hash+" "+c.Subject), 12), c.Hash
-	}
-	return append(s.takeTasks(t, step), s.Ran(step)...)
 }
 
-// Settle brings the state up to date with a turn, as far as that has been read.
-func (s *Session) Settle(t *Turn) []Change {
-	this := func(e Exchange) bool { return e.Turn == t.ID }
-	s.First, s.Latest = slices.DeleteFunc(s.First, this), slices.DeleteFunc(s.Latest, this)
-	if t.real() {
-		e := Exchange{Turn: t.ID, At: t.opener.At, Prompt: memory.Clip(t.Blank(t.opener.Text), 300), Outcome: memory.Clip(t.outcome, 650)}
-		if s.Latest = append(s.Latest, e); len(s.Latest) > 2 {
-			s.Latest = s.Latest[1:]
+// AddTurn brings the state up to date with a turn, as far as that has been read.
+func (s *Session) AddTurn(t *Turn) []Change {
+	s.dropExchange(t.ID)
+	if t.answered() {
+		exchange := Exchange{Turn: t.ID, At: t.opener.At, Prompt: memory.Clip(t.Blank(t.request), 300)}
+		if len(s.First) < maxExchanges {
+			s.First = append(s.First, exchange)
 		}
-		if e.Outcome = ""; len(s.First) < 2 {
-			s.First = append(s.First, e)
+		exchange.Outcome = memory.Clip(t.outcome, 650)
+		s.Latest = append(s.Latest, exchange)
+		s.Latest = s.Latest[max(0, len(s.Latest)-maxExchanges):]
+	}
+	for _, instruction := range t.instructions {
+		instruction = memory.Clip(instruction, MaxLine)
+		if t.withheld {
+			s.Instructions = without(s.Instructions, instruction)
+		} else {
+			s.Instructions = addLast(s.Instructions, instruction, maxInstructions)
 		}
 	}
-	return s.settleTasks(t)
+	return s.keepOpenTasks(t)
+}
+
+func (s *Session) dropExchange(turn string) {
+	ofTurn := func(e Exchange) bool { return e.Turn == turn }
+	s.First = slices.DeleteFunc(s.First, ofTurn)
+	s.Latest = slices.DeleteFunc(s.Latest, ofTurn)
+}
+
+// Undo drops what the state has from steps that the user rewound. Commits and checks did happen, and stay.
+func (s *Session) Undo(steps []Step) {
+	for _, step := range steps {
+		s.dropExchange(step.ID)
+		s.Tasks = slices.DeleteFunc(s.Tasks, func(task Task) bool { return task.Turn == step.ID })
+		for _, instruction := range step.Instructions() {
+			s.Instructions = without(s.Instructions, memory.Clip(instruction, MaxLine))
+		}
+		if step.Alters {
+			s.Files = without(s.Files, step.File)
+		}
+		if !s.RecapAt.Before(step.At) {
+			s.Recap = ""
+			s.RecapQuote = ""
+		}
+	}
 }
 
 // Goal is what the session set out to do.
@@ -111,23 +164,22 @@ func (s *Session) Goal() string {
 	return s.First[0].Prompt
 }
 
-// WithoutWords drops everything that a person or Claude wrote, for when only
+// WithoutWords drops everything that a person or the agent wrote, for when only
 // commands may be recorded.
 func (s *Session) WithoutWords() {
-	*s = Session{ID: s.ID, Started: s.Started, Last: s.Last, Verified: s.Verified, Failing: s.Failing}
+	*s = Session{ID: s.ID, Started: s.Started, Last: s.Last, Verified: s.Verified, Failing: s.Failing, HasSecrets: s.HasSecrets}
 }
 
 // ForgetTurn drops what the state took from a turn with the given episode.
 func (s *Session) ForgetTurn(episode memory.Memory) {
-	this := func(e Exchange) bool { return e.Turn == episode.Evidence.MessageID }
-	s.First, s.Latest = slices.DeleteFunc(s.First, this), slices.DeleteFunc(s.Latest, this)
+	s.dropExchange(episode.Evidence.MessageID)
 	s.Instructions = slices.DeleteFunc(s.Instructions, func(said string) bool {
 		return strings.Contains(episode.Text, strings.TrimSuffix(said, "…"))
 	})
 }
 
-// Recount puts a model's summary in place of an older recap.
-func (s *Session) Recount(summary memory.Memory) {
+// SetModelRecap puts a model's summary in place of an older recap.
+func (s *Session) SetModelRecap(summary memory.Memory) {
 	if s.RecapAt.After(summary.LastSeen) {
 		return
 	}
@@ -136,10 +188,11 @@ func (s *Session) Recount(summary memory.Memory) {
 	s.RecapQuote = summary.Evidence.Quote
 }
 
-// Unrecount drops the model's summary, which may tell in other words of
+// DropModelRecap drops the model's summary, which may tell in other words of
 // something that is being forgotten.
-func (s *Session) Unrecount() {
+func (s *Session) DropModelRecap() {
 	if s.RecapQuote != "" {
-		s.Recap, s.RecapQuote = "", ""
+		s.Recap = ""
+		s.RecapQuote = ""
 	}
 }

@@ -35,7 +35,8 @@ func (s *Session) Summary() Change {
 	}
 	if !s.RecapAt.Before(last.At) {
 		if s.RecapQuote != "" {
-			m.Source, m.Evidence.Quote = memory.ByModel, s.RecapQuote
+			m.Source = memory.ByModel
+			m.Evidence.Quote = s.RecapQuote
 		}
 		add(memory.RecapLabel, memory.Clip(s.Recap, MaxRecap))
 	}

@@ -6,9 +6,12 @@ import (
 	"carryover/src/internal/memory"
 )
 
-const maxTasks = 100
+const (
+	maxTasks  = 100
+	maxTicked = 30
+)
 
-// Task is one line of Claude's todo list. Only the list's last state counts:
+// Task is one line of the agent's todo list. Only the list's last state counts:
 // a task becomes a memory if it is still open when a turn ends.
 type Task struct {
 	Key  string `json:"key"`
@@ -21,49 +24,70 @@ type Task struct {
 
 func (s *Session) todo(t *Turn, task Task) memory.Memory {
 	m := t.opener.Memory(memory.Todo, 0, task.Text, "")
-	m.ID, m.SessionID = memory.NewID("todo", task.Turn, task.Text), s.ID
+	m.ID = memory.NewID("todo", task.Turn, task.Text)
+	m.SessionID = s.ID
 	return m
 }
 
-// takeTasks applies a step to the list, and closes what it finishes.
-func (s *Session) takeTasks(t *Turn, step Step) (changes []Change) {
+// addTasks applies a step to the list, and closes what it finishes.
+func (s *Session) addTasks(t *Turn, step Step) (changes []Change) {
 	if step.AllTasks {
 		for i := range s.Tasks {
 			s.Tasks[i].Done = true // unless the new list has it
 		}
 	}
 	for _, task := range step.Tasks {
-		i := slices.IndexFunc(s.Tasks, func(old Task) bool { return old.Key == task.Key && (task.Text == "" || old.Text == task.Text) })
-		if i >= 0 {
-			s.Tasks[i].Done = task.Done
-		} else if task.Turn = t.ID; task.Text != "" && len(s.Tasks) < maxTasks && (!task.Done || !slices.Contains(s.Ticked, task.Key)) {
-			s.Tasks = append(s.Tasks, task)
-		}
-		if task.Done && step.AllTasks {
-			s.Ticked = addLast(s.Ticked, task.Key, 30)
-		}
+		task.Turn = t.ID
+		s.addTask(task, step.AllTasks)
 	}
-	s.Tasks = slices.DeleteFunc(s.Tasks, func(task Task) bool {
-		if task.Done {
-			m := s.todo(t, task)
-			if m.LastSeen = step.At; task.Kept && task.Turn == t.ID {
-				changes = append(changes, Change{Retract, m})
-			}
-			changes = append(changes, Change{Close, m})
+	for _, task := range s.Tasks {
+		if !task.Done {
+			continue
 		}
-		return task.Done
-	})
+		m := s.todo(t, task)
+		m.LastSeen = step.At
+		if task.Kept && task.Turn == t.ID {
+			changes = append(changes, Change{Retract, m})
+		}
+		changes = append(changes, Change{Close, m})
+	}
+	s.Tasks = slices.DeleteFunc(s.Tasks, func(task Task) bool { return task.Done })
 	return changes
 }
 
-// settleTasks stores the tasks that a turn leaves open.
-func (s *Session) settleTasks(t *Turn) (changes []Change) {
-	for i, task := range s.Tasks {
+// addTask adds one line, or changes the one that it stands for. A whole list repeats the lines of the last.
+func (s *Session) addTask(task Task, ofWholeList bool) {
+	at := slices.IndexFunc(s.Tasks, func(old Task) bool { return old.Key == task.Key && (task.Text == "" || old.Text == task.Text) })
+	repeated := ofWholeList && slices.Contains(s.WithheldTasks, task.Key) || task.Done && slices.Contains(s.Ticked, task.Key)
+	switch {
+	case at >= 0:
+		s.Tasks[at].Done = task.Done
+	case task.Text == "" && ofWholeList:
+		s.WithheldTasks = addLast(s.WithheldTasks, task.Key, maxTasks)
+	case task.Text != "" && !repeated && len(s.Tasks) < maxTasks:
+		s.Tasks = append(s.Tasks, task)
+	}
+	if task.Done && ofWholeList {
+		s.Ticked = addLast(s.Ticked, task.Key, maxTicked)
+	}
+}
+
+// keepOpenTasks stores the tasks that a turn leaves open. A withheld turn's own tasks are dropped.
+func (s *Session) keepOpenTasks(t *Turn) (changes []Change) {
+	var open []Task
+	for _, task := range s.Tasks {
+		if t.withheld && task.Turn == t.ID {
+			s.WithheldTasks = addLast(s.WithheldTasks, task.Key, maxTasks)
+			changes = append(changes, Change{Retract, s.todo(t, task)})
+			continue
+		}
 		if !task.Kept {
-			s.Tasks[i].Kept = true
+			task.Kept = true
 			changes = append(changes, Change{Put, s.todo(t, task)})
 		}
+		open = append(open, task)
 	}
+	s.Tasks = open
 	return changes
 }
 

@@ -19,6 +19,7 @@ func Safe(text string, limit int) string {
 	return Line(secret.Redact(text), limit)
 }
 
+// Line puts a text on one line of at most limit characters.
 func Line(text string, limit int) string {
 	fields := strings.Fields(memory.Printable(memory.Clip(text, 8*limit)))
 	return memory.Clip(strings.Join(slices.DeleteFunc(fields, ruling), " "), limit)
@@ -27,17 +28,6 @@ func Line(text string, limit int) string {
 // ruling reports whether a word only draws a line, or continues one.
 func ruling(word string) bool {
 	return word == `\` || len(word) > 5 && strings.Trim(word, "_-=*─━") == ""
-}
-
-// planLead opens the prompt that the client writes when a plan is accepted.
-const planLead = "Implement the following plan:"
-
-// request is a prompt on one line. A plan is given as prose, without its markup.
-func request(prompt string) string {
-	if plan, ok := strings.CutPrefix(prompt, planLead); ok {
-		prompt = "Implement the plan: " + strings.TrimPrefix(strings.TrimPrefix(prose(plan), "Plan: "), "Plan ")
-	}
-	return Line(prompt, memory.MaxPrompt)
 }
 
 // conclusion is a reply's prose on one line, or "" if the reply only announces
@@ -51,14 +41,17 @@ func conclusion(reply string) string {
 
 // withoutCheer drops the exclamations and announcements with which replies open.
 func withoutCheer(reply string) string {
-	for _, cheer := range []string{"Perfect!", "Excellent!", "Great!", "Done!", "You're welcome!", "You're absolutely right!", "Good question!", "Great question!", "Good catch!"} {
-		if rest, ok := strings.CutPrefix(reply, cheer+" "); ok {
-			reply = rest
-		}
+	cheers := []string{
+		"Perfect!", "Excellent!", "Great!", "Done!", "You're welcome!", "You're absolutely right!",
+		"Good question!", "Great question!", "Good catch!",
+	}
+	for _, cheer := range cheers {
+		reply = strings.TrimPrefix(reply, cheer+" ")
 	}
 	for _, lead := range []string{"Here's a summary", "Let me provide", "Let me summarize"} {
 		before, rest, _ := strings.Cut(reply, lead)
-		if announcement, after, ok := strings.Cut(rest, ": "); ok && len(announcement) < 40 {
+		announcement, after, found := strings.Cut(rest, ": ")
+		if found && len(announcement) < 40 {
 			reply = before + after
 		}
 	}
@@ -88,6 +81,7 @@ func prose(markdown string) string {
 	return strings.ReplaceAll(text.String(), "**", "")
 }
 
+// announces reports whether a reply ends by saying what comes next.
 func announces(reply string) bool {
 	if strings.HasSuffix(reply, ":") {
 		return true
@@ -107,13 +101,15 @@ func Sentences(text string) []string {
 	start := 0
 	for i := 0; i < len(text); i++ {
 		if text[i] == '\n' || text[i] == ' ' && i > 0 && strings.IndexByte(".!?", text[i-1]) >= 0 && !abbreviated(text[:i]) {
-			if part := strings.TrimSpace(text[start:i]); part != "" {
+			part := strings.TrimSpace(text[start:i])
+			if part != "" {
 				parts = append(parts, part)
 			}
 			start = i
 		}
 	}
-	if last := strings.TrimSpace(text[start:]); last != "" || len(parts) == 0 {
+	last := strings.TrimSpace(text[start:])
+	if last != "" || len(parts) == 0 {
 		parts = append(parts, last)
 	}
 	return parts
@@ -125,15 +121,4 @@ func abbreviated(text string) bool {
 
 func opensWith(text string, openings ...string) bool {
 	return slices.ContainsFunc(openings, func(opening string) bool { return strings.HasPrefix(text, opening) })
-}
-
-func withoutTrailers(body string) string {
-	var kept strings.Builder
-	for row := range strings.Lines(body) {
-		key, _, _ := strings.Cut(row, ": ")
-		if trailer := strings.Contains(key, "-") && !strings.Contains(key, " "); !trailer && !strings.Contains(row, "Generated with") {
-			kept.WriteString(row)
-		}
-	}
-	return kept.String()
 }

@@ -1,0 +1,118 @@
+package learn
+
+import (
+	"slices"
+
+	"github.com/goccy/go-json"
+
+	"carryover/src/internal/agent"
+	"carryover/src/internal/agent/known"
+	"carryover/src/internal/learn/rules"
+	"carryover/src/internal/memory"
+	"carryover/src/internal/queue"
+	"carryover/src/internal/secret"
+	"carryover/src/internal/workspace"
+)
+
+// Step reduces a tool call that a hook saw, just as the transcript's would be.
+func Step(w *workspace.Workspace, e agent.Event) rules.Step {
+	e.At = w.Env.Now().UTC()
+	e.Branch = w.Project.Branch()
+	return Reducer(w, "").Reduce(e)
+}
+
+// StepJob is a job to call FromStep.
+func StepJob(w *workspace.Workspace, step rules.Step) queue.Job {
+	job := w.Job(queue.JobStep)
+	job.Key = step.ID
+	job.Session = step.Session
+	job.Detail, _ = json.Marshal(step) // a step holds nothing that JSON cannot
+	return job
+}
+
+// FromStep stores what one command showed. The same call in the transcript
+// has the same id, and is not counted again.
+func FromStep(w *workspace.Workspace, step rules.Step) error {
+	// Hooks do not see every edit, so any earlier failure may have been mended by one.
+	step.Alters = true
+	step.Commit.Subject = ""
+	return changeSession(w, step.Session, func(l *Learner, s *rules.Session) error {
+		if s.HasSecrets { // only the transcript tells what to hide
+			return nil
+		}
+		l.commit = w.Project.Commit()
+		return l.Apply(append(step.Findings(), s.Ran(step)...)...)
+	})
+}
+
+// AwaitsFix reports whether a session has a failed check that may yet get a fix.
+func AwaitsFix(w *workspace.Workspace, session string) bool {
+	st, err := w.Store()
+	if st == nil || err != nil {
+		return false
+	}
+	var s rules.Session
+	_, err = st.LoadSession(session, &s)
+	return err == nil && slices.ContainsFunc(s.Failing, func(f rules.Failure) bool { return !f.Prepared })
+}
+
+// Focus keeps what the user said matters when asking for a compaction. An
+// empty text clears the last one.
+func Focus(w *workspace.Workspace, session, text string) error {
+	if secret.IsDump(text) {
+		text = ""
+	}
+	return changeSession(w, session, func(_ *Learner, s *rules.Session) error {
+		s.Focus = memory.Clip(memory.OneLine(secret.Redact(text)), memory.MaxPrompt)
+		return nil
+	})
+}
+
+// NoteSecrets marks a session whose prompt gives a secret away, so that its commands are left to the transcript.
+func NoteSecrets(w *workspace.Workspace, session, prompt string) error {
+	if len(secret.Values(prompt)) == 0 {
+		return nil
+	}
+	return changeSession(w, session, func(_ *Learner, s *rules.Session) error {
+		s.HasSecrets = true
+		return nil
+	})
+}
+
+// ForkedFrom finds the session that a transcript's first turn was copied from, or returns "".
+func ForkedFrom(w *workspace.Workspace, path string) string {
+	st, err := w.Store()
+	if st == nil || err != nil {
+		return ""
+	}
+	transcript, err := known.For(path).Open(path, agent.Position{})
+	if err != nil {
+		return ""
+	}
+	defer transcript.Close()
+	for e := range agent.Events(transcript) {
+		if !e.Aside {
+			owner, _, _ := st.Turn(e.ID) // a turn that cannot be looked up has no owner
+			return owner
+		}
+	}
+	return ""
+}
+
+// changeSession changes a session's state in a transaction, unless the session was forgotten.
+func changeSession(w *workspace.Workspace, id string, change func(*Learner, *rules.Session) error) error {
+	l, err := NewLearner(w, false)
+	if err != nil {
+		return err
+	}
+	return l.Write(func() error {
+		s, err := l.session(id)
+		if s == nil || err != nil {
+			return err
+		}
+		if err := change(l, s); err != nil {
+			return err
+		}
+		return l.St.SaveSession(id, s)
+	})
+}

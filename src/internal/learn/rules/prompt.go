@@ -1,0 +1,73 @@
+package rules
+
+import (
+	"strings"
+
+	"carryover/src/internal/agent"
+	"carryover/src/internal/memory"
+	"carryover/src/internal/secret"
+	"carryover/src/internal/words"
+)
+
+const (
+	// pastedMark sets what the user pasted apart from their own words.
+	pastedMark = "[pasted] "
+	// maxTyped bounds Step.Typed, in characters.
+	maxTyped = 8000
+)
+
+func (r *Reducer) prompt(s *Step, e agent.Event) {
+	resumes := r.interrupted && saysGoOn(e.Text)
+	r.interrupted = false
+	s.Kind = agent.Prompt
+	s.Headless = e.Headless
+	s.Subfolder = r.Checkout.Subfolder
+	typed := r.Secrets.Hide(secret.Redact(e.Text))
+	s.Typed = memory.Clip(typed, maxTyped)
+	if e.Pasted == "" && words.Trivial(e.Text) {
+		return
+	}
+	s.Opens = !e.Queued && !resumes
+	pasted := r.Secrets.Hide(secret.Redact(e.Pasted))
+	private := strings.TrimSpace(typed+pasted) == ""
+	s.Withheld = private || secret.IsDump(e.Text) || secret.IsDump(e.Pasted) || strings.HasPrefix(typed, "/carryover:")
+
+	s.Text = Line(typed, memory.MaxPrompt)
+	if e.Kind == agent.Plan {
+		s.Text = planRequest(typed)
+	} else if pasted != "" {
+		s.Text = Line(typed+" "+pastedMark+Line(pasted, MaxLine), memory.MaxPrompt)
+	}
+	if introducesList(typed) {
+		typed += "\n" + pasted
+	}
+	s.Said, s.OnlySaid = Statements(typed)
+	for _, said := range s.Said {
+		for i, file := range said.Files {
+			said.Files[i] = InCheckout(r.Checkout, e.Dir, file)
+		}
+	}
+}
+
+// saysGoOn reports whether a prompt only asks the agent to finish what it was doing.
+func saysGoOn(prompt string) bool {
+	const mostWords = 12
+	return len(prompt) < MaxLine && len(strings.Fields(prompt)) <= mostWords &&
+		hasAny(prompt, "go on", "go ahead", "carry on", "continue", "keep going", "proceed", "resume", "try again")
+}
+
+// introducesList reports whether a prompt ends in "remember:", which makes what is pasted after it the user's own.
+func introducesList(typed string) bool {
+	if !strings.HasSuffix(typed, ":") {
+		return false
+	}
+	sentences := Sentences(typed)
+	rest, _, asked := askedToRemember(withoutLead(sentences[len(sentences)-1]))
+	return asked && rest == ""
+}
+
+// planRequest words an approved plan as a prompt, without its markup.
+func planRequest(plan string) string {
+	text := strings.TrimPrefix(strings.TrimPrefix(prose(plan), "Plan: "), "Plan ")
+	return Line("Implement the plan: "+text, memory.MaxPrompt)
+}
