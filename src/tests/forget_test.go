@@ -9,7 +9,6 @@ import (
 	"testing"
 )
 
-// Row 17.
 func TestForgetLeavesNoTrace(t *testing.T) {
 	t.Parallel()
 	for kind, canary := range map[string]string{"constraint": "zanzibar", "episode": "quokka", "todo": "marzipan"} {
@@ -109,5 +108,86 @@ func TestATurnThatGoesOnAfterAForgetKeepsTheRest(t *testing.T) {
 	wantText(t, "the pack", m.run("load-context"), "Goal: Fix the login. [forgotten]", "Outcome: The cookie was the cause.")
 	if files := m.onDisk("zanzibar"); files != nil {
 		t.Errorf("it is back in %q", files)
+	}
+}
+
+func TestWhatWasForgottenStaysOutWhenItsTurnGrows(t *testing.T) {
+	t.Parallel()
+	const fact = "the zanzibar contract is worth 40k"
+	for name, forget := range map[string]func(*machine){
+		"the episode":            func(m *machine) { m.run("forget", m.list("--kind", "episode")[0].ID) },
+		"a memory saved by hand": func(m *machine) { m.run("forget", m.remember(fact)) },
+		"a personal memory":      func(m *machine) { m.run("forget", m.remember(fact, "--global")) },
+		"everything":             func(m *machine) { m.run("forget", "--all", "--yes") },
+	} {
+		for _, word := range []string{"yes", "thanks"} {
+			m := newMachine(t)
+			s := m.session("s1").prompt("Fix the invoices, since our Zanzibar contract is worth 40k").reply("Shall I start with the totals?")
+			s.stop()
+			forget(m)
+			s.prompt(word).reply("The totals are right now.").stop()
+			if files := m.onDisk("zanzibar"); files != nil {
+				t.Errorf("after forgetting %s, %q brings it back in %q:\n%s", name, word, files, m.run("export"))
+			}
+		}
+	}
+}
+
+func TestForgettingAPersonalMemoryReachesEveryProject(t *testing.T) {
+	t.Parallel()
+	const fact = "my manager is called Zanzibar Jones"
+	for _, all := range []bool{false, true} {
+		m := newMachine(t)
+		blog := m.repository("blog")
+		args := []string{"forget", m.remember(fact, "--global")}
+		if all {
+			args = []string{"forget", "--all", "--global", "--yes"}
+		}
+		blog.session("b1").prompt("Write the about page. Note that " + fact).reply("It is written.").stop()
+		wantText(t, "recall", blog.hook("user-prompt-submit", fields{"session_id": "b2", "prompt": "who is Zanzibar Jones"}).context, "manager")
+		m.run(args...)
+		if files := m.onDisk("zanzibar"); files != nil {
+			t.Errorf("%q leaves it in %q", args, files)
+		}
+		wantText(t, "the blog", blog.run("load-context"), "Write the about page.")
+	}
+}
+
+func TestAnEditReachesTheSessionsGoal(t *testing.T) {
+	t.Parallel()
+	for kind, goal := range map[string]string{"fact": "Goal: Fix the login. [corrected]", "episode": "Goal: The staging host is called osprey"} {
+		m := newMachine(t)
+		s := m.session("s1").prompt("Fix the login. remember: the staging host is called heron").reply("Shall I start with the cookie?")
+		s.stop()
+		m.run("edit", m.list("--kind", kind)[0].ID, "The staging host is called osprey")
+		for range 2 {
+			summary := m.list("--kind", "summary")[0].Text
+			wantText(t, "after editing the "+kind, summary, goal)
+			wantNone(t, "after editing the "+kind, summary, "heron")
+			s.prompt("yes").reply("The cookie was the cause.").stop()
+		}
+	}
+}
+
+func TestForgettingAShortMemoryLeavesOthersWhole(t *testing.T) {
+	t.Parallel()
+	m := newMachine(t)
+	s := m.session("s1").prompt("Mend the staging deploy").edit("deploy/staging.yml")
+	s.bash("mise run test", goPasses).bash("mise run test:ci", goPasses).reply("I ran `mise run test -v` and mise run test:ci on staging.").stop()
+	episode := m.list("--kind", "episode")[0]
+	for _, command := range m.list("--kind", "command") {
+		if command.Text == "mise run test" {
+			m.run("forget", command.ID)
+		}
+	}
+	for _, text := range []string{"staging", "main", "mise run test"} {
+		m.run("forget", m.remember(text, "--kind", "fact"))
+	}
+	s.prompt("thanks").reply("You are welcome.").stop()
+	wantNone(t, "memory", m.run("export"), "[forgotten]")
+	wantTexts(t, m.list("--kind", "episode"), episode.Text)
+	wantTexts(t, m.list("--kind", "command"), "mise run test:ci")
+	if summary := m.list("--kind", "summary")[0]; !strings.HasSuffix(summary.Text, "deploy/staging.yml\nVerified: mise run test:ci") {
+		t.Errorf("the summary is %q", summary.Text)
 	}
 }

@@ -108,3 +108,55 @@ func TestChangingWhatYouSharedNamesItsFile(t *testing.T) {
 		wantTexts(t, m.list())
 	}
 }
+
+func TestACheckoutThatLacksASharedFileDropsNeitherRuleNorPin(t *testing.T) {
+	t.Parallel()
+	r := newMachine(t).repository("api")
+	r.git("branch", "before")
+	putFile(t, filepath.Join(r.project, ".carryover/memory/rule.md"), "---\nkind: constraint\n---\nOrders are never deleted")
+	r.git("add", ".")
+	r.git("commit", "-qm", "Share a rule")
+	r.run("pin", r.list()[0].ID)
+	wantPinned := func(when string) {
+		t.Helper()
+		wantText(t, when, r.hook("user-prompt-submit", fields{"session_id": when, "prompt": "are orders ever deleted?"}).context, "never deleted")
+		if all := r.list(); len(all) != 1 || !all[0].Pinned || all[0].Status != "active" {
+			t.Errorf("%s memory is %+v", when, all)
+		}
+	}
+
+	worktree := filepath.Join(r.root, "older")
+	r.git("worktree", "add", "-q", worktree, "before")
+	r.in(worktree).hook("session-start", nil)
+	wantPinned("after a worktree")
+	r.git("worktree", "remove", worktree)
+
+	r.git("checkout", "-q", "before")
+	wantNone(t, "a branch without the file", r.hook("session-start", nil).context, "Orders")
+	r.git("checkout", "-q", "-")
+	r.hook("session-start", nil)
+	wantPinned("after a branch")
+}
+
+func TestAnImportedSharedMemoryOutlivesASessionStart(t *testing.T) {
+	t.Parallel()
+	m := newMachine(t)
+	m.importMemories(fields{"kind": "constraint", "text": "Orders are never deleted", "shared_file": ".carryover/memory/rule.md"})
+	putFile(t, filepath.Join(m.project, ".carryover/memory/other.md"), "---\nkind: fact\n---\nPrices are in cents")
+	wantText(t, "the pack", m.hook("session-start", nil).context, "Orders are never deleted", "Prices are in cents")
+}
+
+func TestAThousandSharedFilesStillGiveAPack(t *testing.T) {
+	t.Parallel()
+	m := newMachine(t)
+	m.remember("Orders are never deleted", "--kind", "constraint")
+	for i := range 1000 {
+		text := fmt.Sprint("---\nkind: constraint\n---\nTeam rule ", i, strings.Repeat(" holds for each service", 150))
+		putFile(t, filepath.Join(m.project, ".carryover/memory", fmt.Sprint(i, ".md")), text)
+	}
+	wantText(t, "the pack", m.hook("session-start", nil).context, "Orders are never deleted", "Team rule")
+	m.settle()
+	if n := strings.Count(m.run("export"), "\n"); n != 1001 {
+		t.Errorf("the worker leaves %d memories", n)
+	}
+}

@@ -1,97 +1,223 @@
 package curate
 
 import (
+	"errors"
+	"fmt"
 	"slices"
+	"strings"
+	"unicode"
 
 	"carryover/src/internal/learn"
 	"carryover/src/internal/learn/rules"
 	"carryover/src/internal/memory"
 	"carryover/src/internal/store"
 	"carryover/src/internal/words"
-	"carryover/src/internal/workspace"
 )
 
-// forgetEchoes takes a memory's words out of the summaries and episodes that
-// repeat them.
-func forgetEchoes(w *workspace.Workspace, st *store.Tx, m memory.Memory) error {
-	phrases := []string{m.Text}
-	if quote := m.Evidence.Quote; len(quote) >= 12 && m.Kind != memory.Command && m.Kind != memory.Fix {
-		phrases = []string{quote, m.Text}
+// wording is how a memory that is being forgotten or edited may be echoed in episodes and summaries.
+type wording struct {
+	memory.Memory
+	reason  memory.Reason
+	phrases []string
+}
+
+func wordingOf(m memory.Memory, reason memory.Reason) wording {
+	w := wording{Memory: m, reason: reason}
+	if m.Kind.History() {
+		return w
 	}
-	blank := func(text string) string { return rules.Without(text, phrases...) }
-	sessions := []string{m.SessionID}
-	if !m.Kind.History() {
-		echoing, err := blankEchoes(st, m, blank)
+	if m.Evidence.Quote != "" && m.Kind != memory.Command && m.Kind != memory.Fix { // theirs quote a program's output
+		w.phrases = append(w.phrases, m.Evidence.Quote)
+	}
+	w.phrases = append(w.phrases, m.Text)
+	return w
+}
+
+// distinctive reports whether a phrase is an echo wherever it turns up. A word,
+// a path or a command is also a part of what other turns have to say.
+func (w wording) distinctive(phrase string) bool {
+	sentence := strings.ContainsFunc(phrase, func(r rune) bool { return r == ' ' || r > unicode.MaxLatin1 })
+	return w.Kind != memory.Command && sentence && len(words.Terms(phrase)) >= 3
+}
+
+// blank takes the wording out of a text from a turn. It also returns the passages that are to stay out of the session.
+func (w wording) blank(turn, text string) (blanked string, passages []string) {
+	for _, phrase := range w.phrases {
+		var found []string
+		if w.distinctive(phrase) {
+			text, found = words.Blank(text, phrase, w.reason.Mark())
+		} else if turn != "" && turn == w.Evidence.MessageID {
+			text, _ = words.Blank(text, phrase, w.reason.Mark())
+		}
+		passages = append(passages, found...)
+	}
+	return text, passages
+}
+
+// removeEchoes takes the wording out of episodes, summaries and the state of their sessions.
+func (w wording) removeEchoes(tx *store.Tx) error {
+	echoes, err := w.possibleEchoes(tx)
+	if err != nil {
+		return fmt.Errorf("look for echoes: %w", err)
+	}
+	sessions := []string{w.SessionID}
+	blanked := map[string]bool{}
+	for _, echo := range echoes {
+		changed, err := w.removeFromMemory(tx, echo.Memory)
 		if err != nil {
-			return err
+			return fmt.Errorf("blank an echo in %s: %w", echo.ID, err)
 		}
-		sessions = append(sessions, echoing...)
+		if changed {
+			blanked[echo.ID] = true
+		}
+		if changed || echo.Kind == memory.Summary && w.Kind == memory.Command {
+			sessions = append(sessions, echo.SessionID)
+		}
 	}
+	slices.Sort(sessions)
 	for _, id := range slices.Compact(sessions) {
-		var s rules.Session
-		if known, err := st.LoadSession(id, &s); err != nil {
-			return err
-		} else if !known {
-			continue
+		if err := w.removeFromSession(tx, id); err != nil {
+			return fmt.Errorf("correct session %s: %w", id, err)
 		}
-		switch s.DropModelRecap(); m.Kind {
-		case memory.Summary:
-			s = rules.Session{ID: s.ID, Started: s.Started, Last: s.Last}
-		case memory.Episode:
-			s.ForgetTurn(m)
-		default:
-			s.Verified = slices.DeleteFunc(s.Verified, func(command string) bool { return command == m.Text })
-			s.Tasks = slices.DeleteFunc(s.Tasks, func(t rules.Task) bool { return t.Text == m.Text })
-			store.EachText(&s, blank)
-			s.ID = id
-		}
-		l := learn.Learner{W: w, St: st.Store, Tx: st, Gates: learn.Gates{Summaries: true}}
-		if _, err := st.Get(rules.SummaryID(id)); err == nil {
-			if err := l.Apply(s.Summary()); err != nil {
-				return err
-			}
-		}
-		if err := st.SaveSession(id, &s); err != nil {
+	}
+	return tx.ForgetInjections(blanked)
+}
+
+// possibleEchoes lists all the history of the memory's own session, and elsewhere what has its words.
+func (w wording) possibleEchoes(tx *store.Tx) ([]store.Row, error) {
+	if w.Kind.History() {
+		return nil, nil
+	}
+	// Everyday words are the ones that another wording may lack.
+	terms := words.Terms(w.Text)
+	rare := slices.DeleteFunc(slices.Clone(terms), words.Everyday)
+	if len(rare) > 0 {
+		terms = rare
+	}
+	return tx.HistoryWith(w.SessionID, terms[:min(len(terms), 8)])
+}
+
+func (w wording) removeFromMemory(tx *store.Tx, echo memory.Memory) (changed bool, err error) {
+	turn := ""
+	if echo.Kind == memory.Episode {
+		turn = echo.Evidence.MessageID
+	}
+	var passages []string
+	text := echo.RewriteProse(func(prose string) string {
+		blanked, found := w.blank(turn, prose)
+		passages = append(passages, found...)
+		return blanked
+	})
+	if text == echo.Text {
+		return false, nil
+	}
+	if _, err := tx.Update(echo.ID, func(m *memory.Memory) { m.Text = text }); err != nil {
+		return false, err
+	}
+	return true, w.keepOut(tx, echo.SessionID, passages)
+}
+
+func (w wording) keepOut(tx *store.Tx, session string, passages []string) error {
+	for _, passage := range passages {
+		if err := tx.NoteCorrection(session, passage, w.reason); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// blankEchoes returns the sessions of the memories that it changed.
-func blankEchoes(st *store.Tx, m memory.Memory, blank func(string) string) (sessions []string, err error) {
-	echoes, err := echoesOf(st, m)
-	blanked := map[string]bool{}
-	for _, echo := range echoes {
-		if text := blank(echo.Text); err == nil && text != echo.Text {
-			sessions, blanked[echo.ID] = append(sessions, echo.SessionID), true
-			_, err = st.Update(echo.ID, func(e *memory.Memory) { e.Text = text })
-		}
+func (w wording) removeFromSession(tx *store.Tx, id string) error {
+	var s rules.Session
+	known, err := tx.LoadSession(id, &s)
+	if err != nil || !known {
+		return err
 	}
-	if err == nil && len(blanked) > 0 {
-		err = st.ForgetInjections(blanked)
+	passages := slices.DeleteFunc(slices.Clone(w.phrases), func(phrase string) bool { return !w.distinctive(phrase) })
+	s.DropModelRecap()
+	if w.reason == memory.Forgotten || !w.Kind.History() {
+		s.Forget(w.Memory)
 	}
-	return sessions, err
+	s.RewriteProse(func(turn, text string) string {
+		blanked, found := w.blank(turn, text)
+		passages = append(passages, found...)
+		return blanked
+	})
+	if err := w.keepOut(tx, id, append(passages, "")); err != nil {
+		return err
+	}
+	if err := learn.KeepCorrections(tx.Store, &s); err != nil {
+		return err
+	}
+	if err := rewriteSummary(tx, &s); err != nil {
+		return fmt.Errorf("rewrite its summary: %w", err)
+	}
+	return tx.SaveSession(id, &s)
 }
 
-// echoesOf lists the history that may repeat a claim: all of its own session,
-// and elsewhere what has all its words. A command's name is no secret of the
-// turns that ran it, so for a command only summaries count.
-func echoesOf(st *store.Tx, m memory.Memory) (own []store.Row, err error) {
-	if m.SessionID != "" {
-		own, err = st.List(store.Filter{Session: m.SessionID}, 0, 0)
-	}
-	// Everyday words are the ones that another wording may lack.
-	terms := slices.DeleteFunc(words.Terms(m.Text), words.Everyday)
-	var ns []int64
-	if err == nil && len(terms) > 0 {
-		ns, err = st.Holding(-1, terms[:min(len(terms), 8)]...)
+// rewriteSummary brings a session's summary up to date, if it has one that the user did not write.
+func rewriteSummary(tx *store.Tx, s *rules.Session) error {
+	stored, err := tx.Get(rules.SummaryID(s.ID))
+	if errors.Is(err, store.ErrNotFound) || stored.Source == memory.ByUser {
+		return nil
 	}
 	if err != nil {
-		return nil, err
+		return err
 	}
-	others, err := st.Load(ns)
-	return slices.DeleteFunc(append(own, others...), func(r store.Row) bool {
-		return r.Kind != memory.Summary && (r.Kind != memory.Episode || m.Kind == memory.Command || len(m.Text) < 20 && (m.SessionID == "" || r.SessionID != m.SessionID))
-	}), err
+	fresh := s.Summary().Memory
+	if fresh.Text == "" {
+		return tx.Delete(stored)
+	}
+	_, err = tx.Update(stored.ID, func(m *memory.Memory) {
+		m.Text = fresh.Text
+		m.Source = fresh.Source
+		m.Evidence = fresh.Evidence
+	})
+	return err
+}
+
+// observedIn reports whether an observation repeats the wording. One word alone is no evidence of that.
+func (w wording) observedIn(o memory.Observation) bool {
+	text := o.Text + "\n" + o.Detail
+	return slices.ContainsFunc(w.phrases, func(phrase string) bool {
+		terms := words.Terms(phrase)
+		if len(terms) < 2 {
+			return false
+		}
+		_, passages := words.Blank(text, phrase, "")
+		return len(passages) > 0
+	})
+}
+
+// forgetEchoes removes every trace that forgotten memories have left in a store, be it theirs or another.
+func forgetEchoes(tx *store.Tx, rows []store.Row) error {
+	ids := map[string]bool{}
+	var wordings []wording
+	for _, row := range rows {
+		ids[row.ID] = true
+		w := wordingOf(row.Memory, memory.Forgotten)
+		if err := w.removeEchoes(tx); err != nil {
+			return err
+		}
+		if len(w.phrases) > 0 {
+			wordings = append(wordings, w)
+		}
+	}
+	if err := forgetObservations(tx, wordings); err != nil {
+		return fmt.Errorf("forget what was observed: %w", err)
+	}
+	return tx.ForgetInjections(ids)
+}
+
+func forgetObservations(tx *store.Tx, wordings []wording) error {
+	// Comparing is slow, so an observation meets only the wordings whose longest term it has.
+	byTerm := map[string][]wording{}
+	for _, w := range wordings {
+		longest := slices.MaxFunc(append(words.Terms(w.Text), ""), func(a, b string) int { return len(a) - len(b) })
+		byTerm[longest] = append(byTerm[longest], w)
+	}
+	return tx.ForgetObservations(func(o memory.Observation) bool {
+		return slices.ContainsFunc(words.Terms(o.Text+"\n"+o.Detail), func(term string) bool {
+			return slices.ContainsFunc(byTerm[term], func(w wording) bool { return w.observedIn(o) })
+		})
+	})
 }

@@ -3,11 +3,13 @@ package curate
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"carryover/src/internal/memory"
 	"carryover/src/internal/stale"
 	"carryover/src/internal/store"
+	"carryover/src/internal/words"
 	"carryover/src/internal/workspace"
 )
 
@@ -21,15 +23,42 @@ type Edit struct {
 }
 
 func (e Edit) check() error {
-	if e.Kind != nil {
-		if kind, err := memory.ParseKind(string(*e.Kind)); err != nil || kind != *e.Kind || kind == memory.Note {
-			return fmt.Errorf("%w: a memory cannot be given the kind %q", store.ErrRefused, *e.Kind)
-		}
+	if e.Kind != nil && (*e.Kind == memory.Note || !slices.Contains(memory.Kinds, *e.Kind)) {
+		return fmt.Errorf("%w: a memory cannot be given the kind %q", store.ErrRefused, *e.Kind)
 	}
 	if e.Status != nil && *e.Status != memory.Active && *e.Status != memory.Done && *e.Status != memory.Stale {
 		return fmt.Errorf("%w: the status can be set to active, stale or done", store.ErrRefused)
 	}
 	return nil
+}
+
+func (e Edit) changesContent() bool { return e.Text != nil || e.Kind != nil || e.Files != nil }
+
+func (e Edit) apply(w *workspace.Workspace, m *memory.Memory) {
+	if e.Text != nil && strings.TrimSpace(*e.Text) != m.Text {
+		m.Text = strings.TrimSpace(*e.Text)
+		m.Source = memory.ByUser
+		m.Verified = false
+	}
+	if e.Kind != nil && *e.Kind != m.Kind {
+		m.Kind = *e.Kind
+		m.Verified = false
+	}
+	if e.Status != nil {
+		m.Status = *e.Status
+		m.StaleReason = ""
+		m.SupersededBy = ""
+	}
+	if e.Pinned != nil {
+		m.Pinned = *e.Pinned
+	}
+	if e.Files != nil {
+		m.Files = nil
+		for _, file := range *e.Files {
+			m.Files = append(m.Files, w.FilePath(file))
+		}
+	}
+	m.Edited = m.Edited || e.changesContent()
 }
 
 // Correct corrects a memory. One whose text is rewritten becomes the user's own,
@@ -42,43 +71,45 @@ func Correct(w *workspace.Workspace, id string, e Edit) (memory.Memory, error) {
 	if err != nil {
 		return memory.Memory{}, err
 	}
-	if row.SharedFile != "" && (e.Text != nil || e.Kind != nil || e.Files != nil) {
+	if row.SharedFile != "" && e.changesContent() {
 		return memory.Memory{}, fmt.Errorf("%w: it comes from the repository; edit %s instead", store.ErrRefused, row.SharedFile)
 	}
+	defer w.Changed()
 	var m memory.Memory
-	apply := func(m *memory.Memory) {
-		if e.Text != nil && strings.TrimSpace(*e.Text) != m.Text {
-			m.Text, m.Source, m.Verified = strings.TrimSpace(*e.Text), memory.ByUser, false
+	err = st.Write(func(tx *store.Tx) error {
+		m, err = tx.Update(id, func(m *memory.Memory) { e.apply(w, m) })
+		if err != nil {
+			return err
 		}
-		if e.Kind != nil && *e.Kind != m.Kind {
-			m.Kind, m.Verified = *e.Kind, false
-		}
-		if e.Status != nil {
-			m.Status, m.StaleReason, m.SupersededBy = *e.Status, "", ""
-		}
-		if e.Pinned != nil {
-			m.Pinned = *e.Pinned
-		}
-		if e.Files != nil {
-			m.Files = nil
-			for _, file := range *e.Files {
-				m.Files = append(m.Files, w.FilePath(file))
-			}
-		}
-		m.Edited = m.Edited || e.Text != nil || e.Kind != nil || e.Files != nil
-	}
-	err = st.Write(func(tx *store.Tx) (err error) {
-		m, err = tx.Update(id, apply)
-		return err
+		return correctEchoes(tx, row.Memory, m)
 	})
-	if m.Global = row.Global; err == nil && !row.Global {
-		err = stale.Anchor(w, st, m)
+	if err != nil {
+		return m, err
 	}
-	if err == nil && (e.Text != nil || e.Kind != nil || e.Files != nil || e.Status != nil) {
+	m.Global = row.Global
+	if e.changesContent() || e.Status != nil {
 		outdatesShared(w, row, m.Status)
 	}
-	w.Changed()
-	return m, err
+	if !row.Global {
+		return m, stale.Anchor(w, st, m)
+	}
+	own, err := w.Store()
+	if own == nil {
+		return m, err
+	}
+	return m, own.Write(func(tx *store.Tx) error { return correctEchoes(tx, row.Memory, m) })
+}
+
+// correctEchoes takes a memory's old wording out of the history, unless the new one still says it.
+func correctEchoes(tx *store.Tx, before, after memory.Memory) error {
+	if before.Text == after.Text || before.Kind == memory.Summary {
+		return nil
+	}
+	_, stillSaid := words.Blank(after.Text, before.Text, "")
+	if len(stillSaid) > 0 && before.Kind != memory.Episode {
+		return nil
+	}
+	return wordingOf(before, memory.Corrected).removeEchoes(tx)
 }
 
 // MakePersonal moves a memory out of the project, so that every project recalls it.
@@ -91,22 +122,25 @@ func MakePersonal(w *workspace.Workspace, id string) (memory.Memory, error) {
 		return row.Memory, err
 	}
 	if row.Kind.History() || row.SharedFile != "" {
-		return row.Memory, fmt.Errorf("%w: it belongs to this project; put its lesson in your own words with `carryover remember --global`", store.ErrRefused)
+		return row.Memory, fmt.Errorf("%w: it belongs to this project; say it in your own words with `carryover remember --global`",
+			store.ErrRefused)
 	}
 	personal, err := w.Target(true)
 	if err != nil {
 		return row.Memory, err
 	}
 	// A command that passed here has not passed in other projects.
-	row.Verified, row.Global = false, true
+	row.Verified = false
+	row.Global = true
 	err = personal.Write(func(tx *store.Tx) error {
-		if err := personal.Unforget(id); err != nil {
+		if err := personal.Unforget(row.ID); err != nil {
 			return err
 		}
 		if _, err := tx.Insert(row.Memory); err != nil {
 			return err
 		}
-		if stored, err := personal.Get(id); err != nil || stored.Text != row.Text {
+		stored, err := personal.Get(row.ID)
+		if err != nil || stored.Text != row.Text {
 			return errors.Join(err, fmt.Errorf("%w: another personal memory has the id %s", store.ErrRefused, id))
 		}
 		return nil

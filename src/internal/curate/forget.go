@@ -1,7 +1,6 @@
 package curate
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -20,85 +19,153 @@ const unscrubbed = "unscrubbed"
 // Forget removes memories for good. If any id is unknown, none is removed.
 func Forget(w *workspace.Workspace, ids []string) (int, error) {
 	byScope := map[bool][]store.Row{}
-	for _, id := range slices.Compact(slices.Sorted(slices.Values(ids))) {
+	for _, id := range ids {
 		row, _, err := find(w, id)
 		if err != nil {
 			return 0, err
 		}
-		byScope[row.Global] = append(byScope[row.Global], row)
+		if !slices.ContainsFunc(byScope[row.Global], func(r store.Row) bool { return r.ID == row.ID }) {
+			byScope[row.Global] = append(byScope[row.Global], row)
+		}
 	}
 	for global, rows := range byScope {
-		d := w.Database(global)
-		if err := erase(w, d, func(tx *store.Tx) error { return forgetRows(w, tx, rows) }); err != nil {
+		err := erase(w, w.Database(global), func(tx *store.Tx) error { return forgetRows(tx, rows) })
+		if err != nil {
 			return 0, err
 		}
 	}
 	rows := slices.Concat(byScope[true], byScope[false])
 	nameCopies(w, rows)
-	return len(rows), nil
+	return len(rows), forgetInProjects(w, byScope[true])
 }
 
-// nameCopies names the user's own files that may still hold what was forgotten.
-func nameCopies(w *workspace.Workspace, rows []store.Row, sessions ...string) {
-	for _, file := range sharedFiles(w, rows...) {
-		w.Warnf("%s is still in the repository, for your teammates; delete it there too if it is wrong", file)
+func forgetRows(tx *store.Tx, rows []store.Row) error {
+	if err := tx.Forget(rows); err != nil {
+		return err
 	}
-	for _, row := range rows {
-		sessions = append(sessions, row.SessionID)
+	return forgetEchoes(tx, rows)
+}
+
+// forgetInProjects removes the echoes of personal memories from every project, with one open at a time.
+func forgetInProjects(w *workspace.Workspace, personal []store.Row) error {
+	if len(personal) == 0 {
+		return nil
 	}
-	if v, err := notes.FindVault(w); err == nil {
-		for _, file := range v.Accounts(sessions) {
-			w.Warnf("%s still tells of a session that this came from; the journal is never rewritten, so edit it yourself", file)
+	var failures []error
+	for _, p := range w.Registry.All() {
+		other := w.Other(p)
+		err := errors.Join(eraseEchoes(other, personal), other.Close())
+		if err != nil {
+			failures = append(failures, fmt.Errorf("it is forgotten, but project %s may still repeat its words: %w", p.Name, err))
 		}
 	}
+	return errors.Join(failures...)
+}
+
+func eraseEchoes(w *workspace.Workspace, rows []store.Row) error {
+	st, err := w.Open(&w.Own, false)
+	if st == nil {
+		return err
+	}
+	forget := func(tx *store.Tx) error { return forgetEchoes(tx, rows) }
+	echoed, err := st.WouldChange(forget)
+	if err != nil || !echoed {
+		return err
+	}
+	return erase(w, &w.Own, forget)
 }
 
 // ForgetSession removes all that a session taught, and learns no more from it.
-func ForgetSession(w *workspace.Workspace, session string) (forgotten int, err error) {
-	unknown := fmt.Errorf("%w: project %s knows no session %q; `carryover list --json` shows session ids", store.ErrNotFound, w.Project.Name, session)
+func ForgetSession(w *workspace.Workspace, session string) (int, error) {
+	unknown := fmt.Errorf("%w: project %s knows no session %q; `carryover list --json` shows session ids",
+		store.ErrNotFound, w.Project.Name, session)
 	st, err := w.Store()
-	if st == nil {
-		return 0, cmp.Or(err, unknown)
-	}
-	rows, err := st.List(store.Filter{Session: session}, 0, 0)
 	if err != nil {
 		return 0, err
 	}
-	if known, err := st.LoadSession(session, new(rules.Session)); err != nil || !known && len(rows) == 0 {
-		return 0, cmp.Or(err, unknown)
+	if st == nil {
+		return 0, unknown
+	}
+	rows, err := st.List(store.Filter{Session: session}, 0, 0)
+	if err != nil {
+		return 0, fmt.Errorf("list the session's memories: %w", err)
+	}
+	known, err := st.LoadSession(session, new(rules.Session))
+	if err != nil {
+		return 0, fmt.Errorf("look up session %s: %w", session, err)
+	}
+	if !known && len(rows) == 0 {
+		return 0, unknown
 	}
 	queue.Cancel(w.Env, func(job queue.Job) bool { return job.Session == session && queue.Kind(job.Kind) == queue.JobStep })
 	err = erase(w, &w.Own, func(tx *store.Tx) error {
 		if err := tx.ForgetSession(session); err != nil {
 			return err
 		}
-		return forgetRows(w, tx, rows)
+		return forgetRows(tx, rows)
 	})
-	if err == nil {
-		nameCopies(w, rows, session)
+	if err != nil {
+		return 0, err
 	}
-	return len(rows), err
+	nameCopies(w, rows, session)
+	return len(rows), nil
 }
 
 // ForgetAll empties the project's memory, or with global the personal one.
-func ForgetAll(w *workspace.Workspace, global bool) (forgotten int, err error) {
+func ForgetAll(w *workspace.Workspace, global bool) (int, error) {
 	d := w.Database(global)
 	st, err := w.Open(d, false)
 	if st == nil {
 		return 0, err
 	}
-	var rows []store.Row
-	err = erase(w, d, func(tx *store.Tx) (err error) {
-		rows, err = st.List(store.Filter{}, 0, 0)
-		if err == nil {
-			_, err = tx.ForgetAll()
+	shared := sharedFiles(w, func(id string) bool {
+		_, err := st.Get(id)
+		return err == nil
+	})
+	sessions, err := st.SessionIDs()
+	if err != nil {
+		return 0, fmt.Errorf("list the sessions: %w", err)
+	}
+	if global {
+		// First, since afterwards there are no words left to look for.
+		err := st.EachPage(func(rows []store.Row) error { return forgetInProjects(w, rows) })
+		if err != nil {
+			w.Warnf("%v", err)
 		}
+	}
+	forgotten := 0
+	err = erase(w, d, func(tx *store.Tx) error {
+		forgotten, err = tx.ForgetAll()
 		return err
 	})
-	if err == nil {
-		nameCopies(w, rows)
+	if err != nil {
+		return 0, err
 	}
-	return len(rows), err
+	nameFiles(w, shared, sessions)
+	return forgotten, nil
+}
+
+// nameCopies names the user's own files that may still hold what was forgotten.
+func nameCopies(w *workspace.Workspace, rows []store.Row, sessions ...string) {
+	ids := map[string]bool{}
+	for _, row := range rows {
+		ids[row.ID] = true
+		sessions = append(sessions, row.SessionID)
+	}
+	nameFiles(w, sharedFiles(w, func(id string) bool { return ids[id] }), sessions)
+}
+
+func nameFiles(w *workspace.Workspace, shared, sessions []string) {
+	for _, file := range shared {
+		w.Warnf("%s is still in the repository, for your teammates; delete it there too if it is wrong", file)
+	}
+	vault, err := notes.FindVault(w)
+	if err != nil {
+		return // without a vault there is no journal
+	}
+	for _, file := range vault.Accounts(sessions) {
+		w.Warnf("%s still tells of a session that this came from; the journal is never rewritten, so edit it yourself", file)
+	}
 }
 
 // erase runs a deletion and leaves no trace of what it deleted. The backup
@@ -106,12 +173,17 @@ func ForgetAll(w *workspace.Workspace, global bool) (forgotten int, err error) {
 func erase(w *workspace.Workspace, d *workspace.Files, deletion func(*store.Tx) error) error {
 	w.QueueUpkeep()
 	err := store.WithoutBackup(d.Backup, w.Pace.Wait(), func() error {
-		return d.Store.Write(func(tx *store.Tx) error { return errors.Join(deletion(tx), d.Store.SetFact(unscrubbed, "1")) })
+		return d.Store.Write(func(tx *store.Tx) error {
+			if err := deletion(tx); err != nil {
+				return err
+			}
+			return tx.SetFact(unscrubbed, "1")
+		})
 	})
 	if err != nil {
 		return err
 	}
-	if err := FinishForgetting(w, d); err != nil {
+	if err := FinishForgetting(d.Store); err != nil {
 		return fmt.Errorf("it is forgotten, but its bytes may still be in %s (%w); `carryover compress` tries again", d.Path, err)
 	}
 	for _, aside := range d.DamagedFiles() {
@@ -123,26 +195,14 @@ func erase(w *workspace.Workspace, d *workspace.Files, deletion func(*store.Tx) 
 	return nil
 }
 
-func FinishForgetting(w *workspace.Workspace, d *workspace.Files) error {
-	if pending, err := d.Store.Fact(unscrubbed); err != nil || pending == "" {
+// FinishForgetting scrubs the bytes of what was forgotten out of a store, unless that has been done.
+func FinishForgetting(st *store.Store) error {
+	pending, err := st.Fact(unscrubbed)
+	if err != nil || pending == "" {
 		return err
 	}
-	if err := d.Store.Scrub(); err != nil {
+	if err := st.Scrub(); err != nil {
 		return err
 	}
-	return d.Store.SetFact(unscrubbed, "")
-}
-
-func forgetRows(w *workspace.Workspace, st *store.Tx, rows []store.Row) error {
-	if err := st.Forget(rows); err != nil {
-		return err
-	}
-	ids := map[string]bool{}
-	for _, row := range rows {
-		ids[row.ID] = true
-		if err := forgetEchoes(w, st, row.Memory); err != nil {
-			return err
-		}
-	}
-	return st.ForgetInjections(ids)
+	return st.SetFact(unscrubbed, "")
 }

@@ -1,7 +1,6 @@
 package curate
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 
@@ -207,7 +206,14 @@ func (im importer) takeTombstones(global bool, tombstones []memory.Tombstone) er
 	case len(named) == 0:
 		return st.Write(add)
 	}
-	return erase(im.w, im.w.Database(global), func(tx *store.Tx) error {
-		return errors.Join(add(tx), forgetRows(im.w, tx, named))
+	err = erase(im.w, im.w.Database(global), func(tx *store.Tx) error {
+		if err := add(tx); err != nil {
+			return err
+		}
+		return forgetRows(tx, named)
 	})
+	if err != nil || !global {
+		return err
+	}
+	return forgetInProjects(im.w, named)
 }

@@ -49,6 +49,8 @@ func do(ctx context.Context, w *workspace.Workspace, job queue.Job) error {
 			return fmt.Errorf("read the job: %w", err)
 		}
 		return organize.Separate(w, formerID)
+	case queue.JobShared:
+		return curate.SyncShared(w)
 	case queue.JobGraph:
 		return w.Track(workspace.AreaGraph, "the vault's graph could not be built", notes.BuildGraph(ctx, w))
 	case queue.JobJournal:

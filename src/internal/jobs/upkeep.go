@@ -31,7 +31,7 @@ func Upkeep(w *workspace.Workspace) error {
 			err = prune(w, st)
 		}
 		if err == nil {
-			err = errors.Join(st.PruneLedger(w.Env.Now().Add(-ledgerAge)), curate.FinishForgetting(w, d))
+			err = errors.Join(st.PruneLedger(w.Env.Now().Add(-ledgerAge)), curate.FinishForgetting(st))
 		}
 		if err != nil {
 			return err

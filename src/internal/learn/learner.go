@@ -214,6 +214,9 @@ func (l *Learner) saveSessions() error {
 		if !l.Gates.Summaries && !l.Gates.turns {
 			s.WithoutWords()
 		}
+		if err := KeepCorrections(l.St, s); err != nil {
+			return err
+		}
 		if err := l.St.SaveSession(s.ID, s); err != nil {
 			return fmt.Errorf("save session %s: %w", s.ID, err)
 		}

@@ -8,6 +8,8 @@ const (
 	FilesGone = "its files are gone"
 	// SharedFileChanged is lifted when the file is as it was shared again.
 	SharedFileChanged = "its shared file has been changed"
+	// SharedFileGone is lifted when a checkout has the file again.
+	SharedFileGone = "its shared file is gone"
 	// CannotRun is followed by what the shell said. It is lifted when the command passes.
 	CannotRun = "it can no longer run: "
 )
@@ -15,7 +17,8 @@ const (
 // StaleHere reports whether the memory is stale on this machine only.
 func (m Memory) StaleHere() bool {
 	reason := m.StaleReason
-	return m.Status == Stale && (reason == FilesGone || reason == SharedFileChanged || strings.HasPrefix(reason, CannotRun))
+	aboutFiles := reason == FilesGone || reason == SharedFileChanged || reason == SharedFileGone
+	return m.Status == Stale && (aboutFiles || strings.HasPrefix(reason, CannotRun))
 }
 
 // Everywhere is the memory without what is true of this machine only.

@@ -22,10 +22,25 @@ const OutcomeMark = "\n→ "
 func Headline(summary string) string {
 	opening, _, _ := strings.Cut(summary, "\n")
 	opening = Clip(OneLine(strings.TrimPrefix(opening, GoalLabel+": ")), 130)
-	if _, commits, ok := strings.Cut(summary, "\n"+CommitsLabel+": "); ok {
-		latest, _, _ := strings.Cut(commits, "\n")
-		latest, _, _ = strings.Cut(latest, "; ")
-		return opening + " → " + Clip(OneLine(latest), 90)
+	_, commits, found := strings.Cut(summary, "\n"+CommitsLabel+": ")
+	if !found {
+		return opening
 	}
-	return opening
+	latest, _, _ := strings.Cut(commits, "\n")
+	latest, _, _ = strings.Cut(latest, "; ")
+	return opening + " → " + Clip(OneLine(latest), 90)
+}
+
+// RewriteProse is the memory's text with its prose rewritten. A summary's lists of files and commands are not prose.
+func (m Memory) RewriteProse(rewrite func(string) string) string {
+	if m.Kind != Summary {
+		return rewrite(m.Text)
+	}
+	lines := strings.Split(m.Text, "\n")
+	for i, line := range lines {
+		if !strings.HasPrefix(line, FilesLabel+": ") && !strings.HasPrefix(line, VerifiedLabel+": ") {
+			lines[i] = rewrite(line)
+		}
+	}
+	return strings.Join(lines, "\n")
 }

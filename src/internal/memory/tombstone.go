@@ -38,6 +38,8 @@ type Reason string
 const (
 	// Forgotten is the user's wish, and holds on every machine.
 	Forgotten Reason = "forgotten"
+	// Corrected words were edited out of a memory.
+	Corrected Reason = "corrected"
 	// Moved memories have become personal ones.
 	Moved Reason = "moved"
 	// Expired episodes were older than the retention setting allows.
@@ -51,12 +53,15 @@ const (
 // Bars reports whether what was removed for this reason must not be stored again.
 func (r Reason) Bars() bool { return r == Forgotten || r == Moved }
 
+// Mark is what stands in an episode or summary for words that were removed for this reason.
+func (r Reason) Mark() string { return "[" + string(r) + "]" }
+
 // Check says what is wrong with a tombstone from elsewhere, or nil.
 func (t Tombstone) Check() error {
 	switch {
 	case !slices.Contains([]Subject{OfMemory, OfSession, OfMessage, OfWords}, t.Of):
 		return errors.New(`a tombstone's "of" must be memory, session, message or words`)
-	case !t.Reason.Bars() && t.Reason != Restored:
+	case !t.Reason.Bars() && t.Reason != Restored && (t.Reason != Corrected || t.Of != OfWords):
 		return errors.New(`a tombstone's "reason" must be forgotten, moved or restored`)
 	case t.ID == "" || len(t.ID) > 2*MaxIDLength || t.At.Year() < 1700 || t.At.Year() > 2200:
 		return errors.New(`a tombstone needs an "id", and a time "at" between 1700 and 2200`)

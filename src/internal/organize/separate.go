@@ -85,12 +85,13 @@ func dropTaught(tx *store.Tx, theirs *store.Store, session string, theirSessions
 			return err
 		}
 		seenHere := slices.ContainsFunc(sightings, func(s memory.Sighting) bool { return !slices.Contains(theirSessions, s.SessionID) })
-		if _, err := theirs.Get(row.ID); err != nil || seenHere || row.Pinned || row.Edited {
+		_, missing := theirs.Get(row.ID)
+		if missing != nil || seenHere || row.Pinned || row.Edited {
 			continue
 		}
 		if err := tx.Delete(row); err != nil {
 			return err
 		}
 	}
-	return nil
+	return tx.DropSessionState(session)
 }

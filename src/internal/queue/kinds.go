@@ -15,6 +15,7 @@ const (
 	JobUpkeep   Kind = "upkeep"
 	JobGraph    Kind = "graph"
 	JobJournal  Kind = "journal"
+	JobShared   Kind = "shared"   // more shared files than a hook reads
 	JobSeparate Kind = "separate" // the sessions of a project that has split in two
 
 	JobSummarize Kind = "summarize"

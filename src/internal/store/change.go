@@ -85,6 +85,14 @@ func (tx *Tx) add(m memory.Memory) (memory.Memory, Outcome, error) {
 	if reason.Bars() {
 		return m, Forgotten, nil
 	}
+	text, err := tx.corrected(m)
+	if err != nil {
+		return m, Unchanged, err
+	}
+	if text != m.Text && !m.Kind.History() {
+		return m, Forgotten, nil
+	}
+	m.Text = text
 	if reason == memory.Expired || reason == memory.Retracted {
 		if err := tx.db.Run("DELETE FROM tombstones WHERE subject = 'memory' AND id = ?", m.ID); err != nil {
 			return m, Unchanged, err
@@ -116,6 +124,12 @@ func (tx *Tx) edit(old Row, change func(*memory.Memory)) (memory.Memory, Outcome
 	m, err := Admit(m)
 	if err != nil {
 		return m, Unchanged, err
+	}
+	if m.Kind.History() && m.Text != old.Text {
+		m.Text, err = tx.corrected(m)
+		if err != nil {
+			return m, Unchanged, err
+		}
 	}
 	m.Count, m.Sessions = old.Count, old.Sessions
 	sightings := memory.UniteSightings(m.Sightings)

@@ -81,11 +81,8 @@ func (tx *Tx) ForgetSession(id string) error {
 }
 
 func (tx *Tx) dropSession(id string) error {
-	if err := tx.db.Run("DELETE FROM sessions WHERE id = ?", id); err != nil {
-		return fmt.Errorf("delete the session's state: %w", err)
-	}
-	if err := tx.db.Run("DELETE FROM observations WHERE session = ?", id); err != nil {
-		return fmt.Errorf("delete the session's observations: %w", err)
+	if err := tx.DropSessionState(id); err != nil {
+		return err
 	}
 	repeated, err := tx.rows("WHERE n IN (SELECT n FROM sightings WHERE session = ?1) AND session != ?1", id)
 	if err != nil {
@@ -136,6 +133,7 @@ func (tx *Tx) ForgetAll() (int, error) {
 		"'message', message_id FROM memories WHERE message_id != ''",
 		"'message', message_id FROM sightings WHERE message_id != ''",
 		"'message', message_id FROM observations WHERE message_id != ''",
+		"'words', id || ' 0 -' FROM sessions", // as NoteCorrection writes it
 	} {
 		err := tx.db.Run(`WITH gone (subject, id) AS (SELECT `+subjects+`)
 			INSERT INTO tombstones SELECT subject, id, 'forgotten', ?1 FROM gone WHERE true ORDER BY id

@@ -2,7 +2,7 @@ package store
 
 import (
 	"database/sql"
-	"slices"
+	"fmt"
 	"strings"
 	"time"
 
@@ -79,21 +79,34 @@ func (s *Store) Injections(id string, limit int) ([]Injection, error) {
 
 // ForgetInjections takes memories out of the ledger, whose reasons quote their words.
 func (s *Store) ForgetInjections(ids map[string]bool) error {
+	if len(ids) == 0 {
+		return nil
+	}
 	type entry struct {
 		n     int64
 		items string
 	}
-	entries, err := sqlite.All(s.db, "SELECT n, items FROM ledger WHERE items != ''", nil, func(e *entry) []any { return []any{&e.n, &e.items} })
+	const query = "SELECT n, items FROM ledger WHERE items != ''"
+	entries, err := sqlite.All(s.db, query, nil, func(e *entry) []any { return []any{&e.n, &e.items} })
+	if err != nil {
+		return fmt.Errorf("read the ledger: %w", err)
+	}
 	for _, e := range entries {
-		kept := strings.Join(slices.DeleteFunc(slices.Collect(strings.Lines(e.items)), func(line string) bool {
+		var kept strings.Builder
+		for line := range strings.Lines(e.items) {
 			id, _, _ := strings.Cut(line, "\t")
-			return ids[id]
-		}), "")
-		if kept != e.items && err == nil {
-			_, err = s.db.Exec("UPDATE ledger SET items = ? WHERE n = ?", kept, e.n)
+			if !ids[id] {
+				kept.WriteString(line)
+			}
+		}
+		if kept.Len() == len(e.items) {
+			continue
+		}
+		if err := s.db.Run("UPDATE ledger SET items = ? WHERE n = ?", kept.String(), e.n); err != nil {
+			return fmt.Errorf("rewrite the ledger: %w", err)
 		}
 	}
-	return err
+	return nil
 }
 
 // Cost is what was injected in a quarter of an hour, a span that falls within

@@ -72,6 +72,34 @@ func (s *Store) Each(f Filter, visit func(Row) error) error {
 	return s.each("WHERE "+where+" ORDER BY created, n", args, visit)
 }
 
+// EachPage visits all memories, a thousand at a time.
+func (s *Store) EachPage(visit func([]Row) error) error {
+	for after := int64(0); ; {
+		page, err := s.rows("WHERE n > ? ORDER BY n LIMIT 1000", after)
+		if err != nil || len(page) == 0 {
+			return err
+		}
+		if err := visit(page); err != nil {
+			return err
+		}
+		after = page[len(page)-1].N
+	}
+}
+
+// HistoryWith lists the episodes and summaries that are of a session or hold all the terms.
+func (s *Store) HistoryWith(session string, terms []string) ([]Row, error) {
+	var holding []int64
+	if len(terms) > 0 {
+		var err error
+		holding, err = s.Holding(-1, terms...)
+		if err != nil {
+			return nil, err
+		}
+	}
+	return s.rows(`WHERE gist = 0 AND n IN (SELECT value FROM json_each(?1)
+		UNION SELECT n FROM memories WHERE session = ?2 AND ?2 != '')`, sqlite.Array(holding), session)
+}
+
 // Tally is how many memories have one kind and status.
 type Tally struct {
 	Kind   memory.Kind   `json:"kind"`

@@ -15,7 +15,7 @@ const mergedTables = `
 	INSERT INTO main.tombstones SELECT * FROM other.tombstones WHERE true` + newerTombstone + `;
 	INSERT OR IGNORE INTO main.marks SELECT * FROM other.marks;
 	INSERT OR IGNORE INTO main.observations SELECT * FROM other.observations;
-	INSERT OR IGNORE INTO main.shared_files SELECT file, checkout, '' FROM other.shared_files;
+	INSERT OR IGNORE INTO main.shared_files SELECT * FROM other.shared_files;
 	INSERT OR IGNORE INTO main.facts SELECT * FROM other.facts WHERE name NOT GLOB 'vectors.*';
 	INSERT INTO main.turns SELECT * FROM other.turns WHERE true
 		ON CONFLICT DO UPDATE SET session = excluded.session, steps = excluded.steps

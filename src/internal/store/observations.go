@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"fmt"
 
 	"carryover/src/internal/memory"
@@ -9,7 +10,7 @@ import (
 )
 
 // Observe redacts and keeps an observation, in place of one with the same id.
-// One from a forgotten session, turn or message is passed over.
+// One from a forgotten session, turn or message, or with forgotten words, is passed over.
 func (s *Store) Observe(o memory.Observation) error {
 	if secret.IsDump(o.Text) || secret.IsDump(o.Detail) || !plausible(o.At) {
 		return nil
@@ -18,6 +19,13 @@ func (s *Store) Observe(o memory.Observation) error {
 	forgotten, err := s.originForgotten(o)
 	if err != nil || forgotten {
 		return err
+	}
+	corrections, err := s.Corrections(o.SessionID)
+	if err != nil {
+		return err
+	}
+	if corrections.Blank(o.Text) != o.Text || corrections.Blank(o.Detail) != o.Detail {
+		return nil
 	}
 	err = s.db.Run("INSERT OR REPLACE INTO observations VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
 		o.ID, o.Kind, o.Topic, o.SessionID, o.TurnID, o.MessageID, o.At.UnixNano(),
@@ -55,6 +63,28 @@ func (s *Store) observations(clauses string, args ...any) ([]memory.Observation,
 // DropObservations removes what was observed in a turn.
 func (s *Store) DropObservations(turnID string) error {
 	return s.db.Run("DELETE FROM observations WHERE turn = ? AND turn != ''", turnID)
+}
+
+// ForgetObservations removes those that match, and bars their messages from being observed again.
+func (tx *Tx) ForgetObservations(matches func(memory.Observation) bool) error {
+	for after := ""; ; {
+		page, err := tx.observations("WHERE id > ? ORDER BY id LIMIT 1000", after)
+		if err != nil || len(page) == 0 {
+			return err
+		}
+		for _, o := range page {
+			after = o.ID
+			if !matches(o) {
+				continue
+			}
+			if err := tx.db.Run("DELETE FROM observations WHERE id = ?", o.ID); err != nil {
+				return err
+			}
+			if err := tx.bury(memory.OfMessage, cmp.Or(o.MessageID, o.TurnID), memory.Forgotten); err != nil {
+				return err
+			}
+		}
+	}
 }
 
 func (s *Store) dropForgottenObservations() error {

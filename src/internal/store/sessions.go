@@ -1,6 +1,8 @@
 package store
 
 import (
+	"fmt"
+
 	"github.com/goccy/go-json"
 
 	"carryover/src/internal/secret"
@@ -21,10 +23,21 @@ func (s *Store) LoadSession(id string, state any) (bool, error) {
 func (s *Store) SaveSession(id string, state any) error {
 	EachText(state, secret.Redact)
 	content, err := json.Marshal(state)
-	if err == nil {
-		_, err = s.db.Exec("INSERT OR REPLACE INTO sessions VALUES (?, ?)", secret.Redact(id), string(content))
+	if err != nil {
+		return fmt.Errorf("encode the session's state: %w", err)
 	}
-	return err
+	return s.db.Run("INSERT OR REPLACE INTO sessions VALUES (?, ?)", secret.Redact(id), string(content))
+}
+
+// DropSessionState removes a session's running state and its observations.
+func (tx *Tx) DropSessionState(id string) error {
+	if err := tx.db.Run("DELETE FROM sessions WHERE id = ?", id); err != nil {
+		return fmt.Errorf("delete the session's state: %w", err)
+	}
+	if err := tx.db.Run("DELETE FROM observations WHERE session = ?", id); err != nil {
+		return fmt.Errorf("delete the session's observations: %w", err)
+	}
+	return nil
 }
 
 // Turn says which session first had a turn, and how many of its steps are in

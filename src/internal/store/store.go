@@ -76,6 +76,22 @@ func (s *Store) Rehearse(fn func(tx *Tx) error) error {
 	return err
 }
 
+// WouldChange reports whether fn writes anything, and undoes what it writes.
+func (s *Store) WouldChange(fn func(tx *Tx) error) (bool, error) {
+	var before, after int64
+	err := s.Rehearse(func(tx *Tx) error {
+		if _, err := s.db.Get("SELECT total_changes()", nil, &before); err != nil {
+			return err
+		}
+		if err := fn(tx); err != nil {
+			return err
+		}
+		_, err := s.db.Get("SELECT total_changes()", nil, &after)
+		return err
+	})
+	return after > before, err
+}
+
 // Read runs fn against one snapshot.
 func (s *Store) Read(fn func() error) error { return s.db.Read(fn) }
 
@@ -99,7 +115,8 @@ func hash(parts ...string) int64 {
 type instant struct{ *time.Time }
 
 func (i instant) Scan(value any) error {
-	if nanos, ok := value.(int64); ok {
+	nanos, ok := value.(int64)
+	if ok {
 		*i.Time = time.Unix(0, nanos).UTC()
 	}
 	return nil

@@ -10,6 +10,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -80,15 +81,38 @@ func List(root string) (Listing, error) {
 			err = fmt.Errorf("%s has more than %d files; the rest are not read", dir, MaxFiles)
 			break
 		}
-		if info, err := e.Info(); err == nil {
+		info, gone := e.Info()
+		if gone == nil {
 			l.files = append(l.files, info)
 			state = fmt.Appendln(state, e.Name(), info.Size(), info.ModTime().UnixNano())
 		}
 	}
 	if len(state) > 0 {
-		l.Signature = memory.NewID(string(state))
+		l.Signature = memory.NewID(root, string(state))
 	}
 	return l, err
+}
+
+// Has reports whether a file, given from the repository's root, is listed.
+func (l Listing) Has(file string) bool {
+	_, found := slices.BinarySearchFunc(l.files, path.Base(file), func(info fs.FileInfo, name string) int {
+		return strings.Compare(info.Name(), name)
+	})
+	return found
+}
+
+// Batches splits the listing into parts of at most so many files, and of little more than so many bytes.
+func (l Listing) Batches(files int, bytes int64) []Listing {
+	var batches []Listing
+	start, size := 0, int64(0)
+	for i, info := range l.files {
+		size += info.Size()
+		if i+1 == len(l.files) || i+1-start == files || size >= bytes {
+			batches = append(batches, Listing{root: l.root, files: l.files[start : i+1]})
+			start, size = i+1, 0
+		}
+	}
+	return batches
 }
 
 // Shared is a memory from the repository, and the id that its author has it under.
@@ -106,18 +130,24 @@ func (s Shared) Version() string {
 func (l Listing) Read() (shared []Shared, problems []error) {
 	for _, info := range l.files {
 		name := path.Join(Dir, info.Name())
-		s, err := Shared{}, errors.New("it is not a plain file, and links are not followed")
-		if info.Mode().IsRegular() {
-			s, err = read(filepath.Join(l.root, name), info.ModTime())
-		} else if info.IsDir() {
+		var s Shared
+		var err error
+		switch {
+		case info.IsDir():
 			err = fmt.Errorf("it is a folder; move its files up into %s", Dir)
+		case !info.Mode().IsRegular():
+			err = errors.New("it is not a plain file, and links are not followed")
+		default:
+			s, err = read(filepath.Join(l.root, name), info.ModTime())
 		}
 		if err != nil {
 			problems = append(problems, fmt.Errorf("%s: %w", name, err))
 			continue
 		}
 		// The id comes from the file's name, so a repository cannot pose as a local memory.
-		s.ID, s.SharedFile, s.Source = memory.NewID("shared", name), name, memory.ByImport
+		s.ID = memory.NewID("shared", name)
+		s.SharedFile = name
+		s.Source = memory.ByImport
 		shared = append(shared, s)
 	}
 	return shared, problems
@@ -132,21 +162,8 @@ func read(file string, modified time.Time) (Shared, error) {
 	if !found {
 		return Shared{}, errors.New("it has no frontmatter; start it with ---, kind: decision, ---")
 	}
-	var raw map[string]any
-	if err := yaml.Unmarshal([]byte(head), &raw); err != nil {
-		return Shared{}, yamlError(err)
-	}
-	folded := make(map[string]any, len(raw))
-	for key, value := range raw {
-		folded[strings.ToLower(strings.TrimSpace(key))] = value
-	}
-	if one, ok := folded["files"].(string); ok {
-		folded["files"] = []string{one}
-	}
-	var f frontmatter
-	if again, err := yaml.Marshal(folded); err != nil {
-		return Shared{}, yamlError(err)
-	} else if err := yaml.Unmarshal(again, &f); err != nil {
+	f, err := parseFrontmatter(head)
+	if err != nil {
 		return Shared{}, yamlError(err)
 	}
 	s := Shared{AuthorID: f.ID, Memory: memory.Memory{Text: strings.TrimSpace(body), Files: local(f.Files)}}
@@ -155,6 +172,29 @@ func read(file string, modified time.Time) (Shared, error) {
 	s.Status, errs[1] = memory.ParseStatus(cmp.Or(f.Status, string(memory.Active)))
 	s.CreatedAt, errs[2] = exchange.ParseTime(f.Created, modified.UTC())
 	return s, cmp.Or(cmp.Or(errs[:]...), Shareable(s.Kind))
+}
+
+// parseFrontmatter accepts keys in any letter case, and one file in place of a list.
+func parseFrontmatter(head string) (frontmatter, error) {
+	var f frontmatter
+	var raw map[string]any
+	if err := yaml.Unmarshal([]byte(head), &raw); err != nil {
+		return f, err
+	}
+	folded := make(map[string]any, len(raw))
+	for key, value := range raw {
+		folded[strings.ToLower(strings.TrimSpace(key))] = value
+	}
+	one, single := folded["files"].(string)
+	if single {
+		folded["files"] = []string{one}
+	}
+	tidy, err := yaml.Marshal(folded)
+	if err != nil {
+		return f, err
+	}
+	err = yaml.Unmarshal(tidy, &f)
+	return f, err
 }
 
 func yamlError(err error) error {
@@ -177,7 +217,7 @@ func local(files []string) (kept []string) {
 // Shareable says why a kind of memory cannot be shared, or nil.
 func Shareable(kind memory.Kind) error {
 	if kind.History() || kind == memory.Note {
-		return fmt.Errorf("the kind %s is not shared, since it is one person's own record; put its lesson in a decision or fact", kind)
+		return fmt.Errorf("the kind %s is not shared, since it is one person's own record; put what it taught in a decision or fact", kind)
 	}
 	return nil
 }
@@ -185,13 +225,14 @@ func Shareable(kind memory.Kind) error {
 // Write writes a memory's file, over the one that it had, and returns it as it will be read.
 func Write(root string, m memory.Memory) (Shared, error) {
 	dir, err := folder(root)
-	if err == nil {
-		err = Shareable(m.Kind)
-	}
 	if err != nil {
 		return Shared{}, err
 	}
-	head, err := yaml.Marshal(frontmatter{ID: m.ID, Kind: string(m.Kind), Created: m.CreatedAt.UTC().Format(time.RFC3339), Files: local(m.Files)})
+	if err := Shareable(m.Kind); err != nil {
+		return Shared{}, err
+	}
+	created := m.CreatedAt.UTC().Format(time.RFC3339)
+	head, err := yaml.Marshal(frontmatter{ID: m.ID, Kind: string(m.Kind), Created: created, Files: local(m.Files)})
 	if err != nil {
 		return Shared{}, err
 	}

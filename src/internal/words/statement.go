@@ -45,25 +45,6 @@ func SameStatement(a, b string) bool {
 	return slices.EqualFunc(x, y, token.equal) || moved(x, y) || moved(y, x)
 }
 
-// ReplaceStatement puts mark wherever text says what phrase says, give or take
-// case, punctuation, inflection and filler.
-func ReplaceStatement(text, phrase, mark string) string {
-	wanted := statement(phrase)
-	tokens := statement(text)
-	var kept strings.Builder
-	from := 0
-	for len(wanted) > 0 {
-		at := find(tokens, wanted, func(a, b token) bool { return a.term == b.term })
-		if at < 0 {
-			break
-		}
-		kept.WriteString(text[from:tokens[at].start] + mark)
-		from = tokens[at+len(wanted)-1].end
-		tokens = tokens[at+len(wanted):]
-	}
-	return kept.String() + text[from:]
-}
-
 func find(tokens, run []token, equal func(a, b token) bool) int {
 	for i := 0; i+len(run) <= len(tokens); i++ {
 		if slices.EqualFunc(tokens[i:i+len(run)], run, equal) {

@@ -1,40 +1,79 @@
 package rules
 
 import (
+	"slices"
 	"strings"
 
+	"carryover/src/internal/memory"
 	"carryover/src/internal/words"
 )
 
-const forgottenMark = "[forgotten]"
-
-// Without blanks forgotten phrases out of a text: also where they are worded a
-// little differently, or where clipping has left only their start.
+// Without blanks forgotten phrases out of a text.
 func Without(text string, phrases ...string) string {
 	for _, phrase := range phrases {
-		if phrase = strings.TrimSuffix(phrase, "…"); len(phrase) < 6 {
-			continue
-		}
-		parts := strings.Split(strings.ReplaceAll(text, phrase, forgottenMark), "…")
-		statement := len(words.Terms(phrase)) > 1
-		for i, part := range parts {
-			if statement {
-				part = words.ReplaceStatement(part, phrase, forgottenMark)
-			}
-			if parts[i] = part; i < len(parts)-1 {
-				parts[i] = withoutStart(part, phrase)
-			}
-		}
-		text = strings.Join(parts, "…")
+		text, _ = words.Blank(text, phrase, memory.Forgotten.Mark())
 	}
 	return text
 }
 
-func withoutStart(clipped, phrase string) string {
-	for n := min(len(phrase), len(clipped)); n >= 12; n-- {
-		if strings.EqualFold(clipped[len(clipped)-n:], phrase[:n]) {
-			return clipped[:len(clipped)-n] + forgottenMark
+// EpisodeID names the episode of a turn.
+func EpisodeID(turn string) string { return Step{ID: turn}.Memory(memory.Episode, 0, "", "").ID }
+
+// RewriteProse rewrites what a person or Claude wrote, and leaves commands, paths and the branch alone.
+// It tells rewrite which turn a text is from, where that is known.
+func (s *Session) RewriteProse(rewrite func(turn, text string) string) {
+	for _, exchanges := range [][]Exchange{s.First, s.Latest} {
+		for i, e := range exchanges {
+			exchanges[i].Prompt = rewrite(e.Turn, e.Prompt)
+			exchanges[i].Outcome = rewrite(e.Turn, e.Outcome)
 		}
 	}
-	return clipped
+	for i, task := range s.Tasks {
+		s.Tasks[i].Text = rewrite(task.Turn, task.Text)
+	}
+	for _, texts := range [][]string{s.Instructions, s.Commits} {
+		for i, text := range texts {
+			texts[i] = rewrite("", text)
+		}
+	}
+	for _, text := range []*string{&s.Recap, &s.RecapQuote, &s.Focus} {
+		*text = rewrite("", *text)
+	}
+}
+
+// Forget drops what the state holds of a memory.
+func (s *Session) Forget(m memory.Memory) {
+	switch m.Kind {
+	case memory.Summary:
+		*s = Session{ID: s.ID, Started: s.Started, Last: s.Last}
+	case memory.Episode:
+		s.ForgetTurn(m)
+	}
+	s.Verified = slices.DeleteFunc(s.Verified, func(command string) bool { return command == m.Text })
+	s.Failing = slices.DeleteFunc(s.Failing, func(f Failure) bool { return f.Check.Text == m.Text })
+	s.Tasks = slices.DeleteFunc(s.Tasks, func(t Task) bool { return t.Text == m.Text })
+	s.dropInstructions(m.Text + "\n" + m.Evidence.Quote)
+}
+
+func (s *Session) dropInstructions(within string) {
+	s.Instructions = slices.DeleteFunc(s.Instructions, func(said string) bool {
+		return strings.Contains(within, strings.TrimSuffix(said, "…"))
+	})
+}
+
+// Reword gives a turn the words of its episode, which the user has edited.
+func (s *Session) Reword(episode memory.Memory) {
+	prompt, outcome, _ := strings.Cut(episode.Text, memory.OutcomeMark)
+	for _, exchanges := range [][]Exchange{s.First, s.Latest} {
+		for i, e := range exchanges {
+			if e.Turn != episode.Evidence.MessageID {
+				continue
+			}
+			if !strings.HasPrefix(prompt, strings.TrimSuffix(e.Prompt, "…")) {
+				s.dropInstructions(e.Prompt)
+			}
+			exchanges[i].Prompt = memory.Clip(memory.OneLine(prompt), memory.MaxQuote)
+			exchanges[i].Outcome = memory.Clip(memory.OneLine(outcome), memory.MaxPrompt)
+		}
+	}
 }

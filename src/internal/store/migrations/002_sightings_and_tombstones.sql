@@ -53,6 +53,6 @@ CREATE TABLE observations (
 CREATE INDEX observations_kind ON observations (kind, at);
 CREATE INDEX observations_turn ON observations (turn);
 
--- The shared files that each checkout on this machine had when it was last looked at.
-CREATE TABLE shared_files (file TEXT NOT NULL, checkout TEXT NOT NULL, stamp TEXT NOT NULL, PRIMARY KEY (file, checkout)) WITHOUT ROWID;
-INSERT OR IGNORE INTO shared_files SELECT shared_file, '', '' FROM memories WHERE shared_file != ''
+-- The shared files that were seen in each checkout on this machine. Version 1 did not note the checkout.
+CREATE TABLE shared_files (file TEXT NOT NULL, checkout TEXT NOT NULL, PRIMARY KEY (file, checkout)) WITHOUT ROWID;
+INSERT OR IGNORE INTO shared_files SELECT shared_file, '' FROM memories WHERE shared_file != ''
