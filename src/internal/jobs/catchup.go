@@ -6,6 +6,7 @@ import (
 
 	"carryover/src/internal/learn"
 	"carryover/src/internal/queue"
+	"carryover/src/internal/relearn"
 	"carryover/src/internal/store"
 	"carryover/src/internal/workspace"
 )
@@ -20,7 +21,7 @@ const (
 
 // CatchUp learns the unread tails of sessions that were not seen to end: one
 // whose client was killed, or the one that /clear has just closed. What is too
-// much for a hook is left to the worker.
+// much for a hook is left to the worker, as is relearning after an upgrade.
 func CatchUp(w *workspace.Workspace) error {
 	st, err := w.Store()
 	if st == nil {
@@ -42,7 +43,7 @@ func CatchUp(w *workspace.Workspace) error {
 	if more || err != nil {
 		err = errors.Join(err, w.Later(w.Job(queue.JobCatchUp)))
 	}
-	return errors.Join(err, summarizeAbandoned(w, watched))
+	return errors.Join(err, summarizeAbandoned(w, watched), relearn.AfterUpgrade(w))
 }
 
 func hasEnded(w *workspace.Workspace, c store.Watched) bool { return w.Env.Now().Sub(c.Heard) > ended }

@@ -18,6 +18,7 @@ import (
 	"carryover/src/internal/notes"
 	"carryover/src/internal/organize"
 	"carryover/src/internal/queue"
+	"carryover/src/internal/relearn"
 	"carryover/src/internal/summarize"
 	"carryover/src/internal/workspace"
 )
@@ -63,7 +64,7 @@ func do(ctx context.Context, w *workspace.Workspace, job queue.Job) error {
 		return summarize.Retry(w, job, workspace.AreaEmbeddings, "new memories are found by their words alone", embed.All(ctx, w))
 	case queue.JobTyped:
 		return w.Track(workspace.AreaCapture, "remembering failed", curate.RememberQueued(w, job))
-	case queue.JobLearn, queue.JobEnd, queue.JobCatchUp, queue.JobStep, queue.JobHistory:
+	case queue.JobLearn, queue.JobEnd, queue.JobCatchUp, queue.JobStep, queue.JobHistory, queue.JobRelearn:
 		if !w.Learns() {
 			return nil
 		}
@@ -76,6 +77,10 @@ func capture(w *workspace.Workspace, kind queue.Kind, job queue.Job) error {
 	switch kind {
 	case queue.JobHistory:
 		return learnHistory(w)
+	case queue.JobRelearn:
+		result, err := relearn.Run(w, false)
+		w.Log.Info("relearned", "project", w.Project.ID, "added", len(result.Added), "removed", len(result.Removed))
+		return errors.Join(err, embed.Later(w))
 	case queue.JobCatchUp:
 		return catchUpAll(w)
 	case queue.JobStep:

@@ -15,6 +15,7 @@ const (
 	JobUpkeep   Kind = "upkeep"
 	JobGraph    Kind = "graph"
 	JobJournal  Kind = "journal"
+	JobRelearn  Kind = "relearn"
 	JobShared   Kind = "shared"   // more shared files than a hook reads
 	JobSeparate Kind = "separate" // the sessions of a project that has split in two
 
@@ -26,7 +27,7 @@ const (
 // Lane is the lane in which jobs of this kind wait.
 func (k Kind) Lane() Lane {
 	switch k {
-	case JobHistory, JobUpkeep, JobGraph, JobSeparate:
+	case JobHistory, JobUpkeep, JobGraph, JobSeparate, JobRelearn:
 		return Slow
 	case JobSummarize, JobDigest, JobEmbed:
 		return Model

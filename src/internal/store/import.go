@@ -59,7 +59,7 @@ func (tx *Tx) Import(m memory.Memory) (Outcome, error) {
 	if err != nil || outcome != Added {
 		return outcome, err
 	}
-	return outcome, tx.markSeen(m)
+	return outcome, tx.MarkSeen(m)
 }
 
 // ImportSightings adds the sightings of a memory from another store to its
@@ -90,17 +90,5 @@ func (tx *Tx) ImportSightings(r Row, m memory.Memory) error {
 	if err != nil {
 		return err
 	}
-	return tx.markSeen(m)
-}
-
-func (tx *Tx) markSeen(m memory.Memory) error {
-	if m.Kind.History() {
-		return nil
-	}
-	for _, v := range sightingsIn(m) {
-		if _, err := tx.mark(seenMark, v.Source); err != nil {
-			return err
-		}
-	}
-	return nil
+	return tx.MarkSeen(m)
 }

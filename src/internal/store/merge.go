@@ -17,6 +17,7 @@ const mergedTables = `
 	INSERT OR IGNORE INTO main.observations SELECT * FROM other.observations;
 	INSERT OR IGNORE INTO main.shared_files SELECT * FROM other.shared_files;
 	INSERT OR IGNORE INTO main.facts SELECT * FROM other.facts WHERE name NOT GLOB 'vectors.*';
+	DELETE FROM main.facts WHERE name = 'rules' AND value IS NOT (SELECT value FROM other.facts WHERE name = 'rules');
 	INSERT INTO main.turns SELECT * FROM other.turns WHERE true
 		ON CONFLICT DO UPDATE SET session = excluded.session, steps = excluded.steps
 		WHERE (excluded.steps, excluded.session) > (steps, session);

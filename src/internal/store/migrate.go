@@ -33,6 +33,15 @@ func afterMigration(db *sqlite.DB, version int) error {
 	if err := db.Script("INSERT INTO terms (terms) VALUES ('delete-all')"); err != nil {
 		return fmt.Errorf("empty the index: %w", err)
 	}
+	learned, err := db.Get("SELECT 1 FROM cursors", nil, new(int))
+	if err != nil {
+		return fmt.Errorf("look for transcripts: %w", err)
+	}
+	if !learned {
+		if err := s.SetRulesCurrent(); err != nil {
+			return fmt.Errorf("note the rules' version: %w", err)
+		}
+	}
 	for last := int64(0); ; {
 		page, err := s.version1Page(last)
 		if err != nil {

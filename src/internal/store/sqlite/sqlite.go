@@ -74,6 +74,18 @@ func Open(path string, opts Options) (*DB, error) {
 	return db, nil
 }
 
+// OpenTemporary opens an empty database that no other process can see, and that SQLite deletes when it is closed.
+func OpenTemporary(opts Options) (*DB, error) {
+	db, err := connect("", opts)
+	if err != nil {
+		return nil, err
+	}
+	if err := db.Write(func() error { return db.applyFrom(0) }); err != nil {
+		return nil, errors.Join(err, db.Close())
+	}
+	return db, nil
+}
+
 func connect(path string, opts Options) (*DB, error) {
 	dsn := fmt.Sprintf("file:%s?mode=rw&_mutex=no&_busy_timeout=%d&_sync=NORMAL",
 		(&url.URL{Path: filepath.ToSlash(path)}).EscapedPath(), opts.Wait.Milliseconds())
