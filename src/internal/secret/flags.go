@@ -24,7 +24,7 @@ var commands = [...]command{
 	{"mysql mysqldump mysqladmin mariadb mariadb-dump 7za 7zz 7z unrar rar", "-p", attached},
 	{"sshpass login mongo mongosh mongodump mongorestore cqlsh useradd", "-p", separate},
 	{"redis-cli valkey-cli", "-a", separate},
-	{"sqlcmd bcp zip unzip mosquitto_pub mosquitto_sub ipmitool", "-P", separate},
+	{"sqlcmd bcp zip unzip mosquitto_pub mosquitto_sub ipmitool", "-P", separate}, //nolint:misspell // a program's name
 	{"ldapsearch ldapadd ldapmodify ldapwhoami add-generic-password add-internet-password", "-w", separate},
 	{"openssl", "-k", separate},
 	{"ssh-keygen", "-N -P", separate},

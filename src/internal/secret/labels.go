@@ -22,13 +22,16 @@ const (
 	phraseLabel // the words that restore a wallet or an account
 )
 
-// endings name a secret when they end a word. A whole one must also start a part of the word:
-// DB_PASS is a password, bypass is not. The first match counts.
-var endings = [...]struct {
+// An ending names a secret when it ends a word. A whole one must also start a part of the word:
+// DB_PASS is a password, bypass is not.
+type ending struct {
 	text  string
 	whole bool
 	label label
-}{
+}
+
+// Of the endings that fit a word, the first counts.
+var endings = [...]ending{
 	{"htpasswd", true, argumentLabel}, {"add_user", true, argumentLabel}, {"to-securestring", false, argumentLabel},
 	{"requirepass", true, passwordLabel}, {"masterauth", true, passwordLabel}, {"storepass", false, passwordLabel},
 	{"keypass", false, passwordLabel}, {"sshpass", true, passwordLabel}, {"psk", true, passwordLabel},
@@ -62,11 +65,9 @@ const plainKeys = "public pub publishable cache idempotency primary foreign part
 // labelAt is what the word text[start:end] says about a value beside it.
 func labelAt(text string, start, end int) label {
 	w := text[start:end]
-	last := w[len(w)-1] | 0x20
-	for i := range endings {
-		e := &endings[i]
+	for _, e := range theSieves().endings[w[len(w)-1]&31] {
 		n := len(w) - len(e.text)
-		if e.text[len(e.text)-1] != last || n < 0 || w[n]|0x20 != e.text[0] || !hasSuffixFold(w, e.text) {
+		if n < 0 || w[n]|0x20 != e.text[0] || !hasSuffixFold(w, e.text) {
 			continue
 		}
 		if e.whole && n > 0 && !is(w[n-1], joiner) && (!is(w[n], upper) || is(w[n-1], upper)) {
@@ -152,7 +153,11 @@ const qualifiers = "prod production dev development staging stage test live loca
 
 // afterQualifiedLabel finds the value of a name whose label is not its end.
 func afterQualifiedLabel(text string, start, end int) span {
-	name := strings.TrimRight(text[start:end], "0123456789_-")
+	name := text[start:end]
+	if only(name, letter) {
+		return span{}
+	}
+	name = strings.TrimRight(name, "0123456789_-")
 	cut := strings.LastIndexAny(name, "_-")
 	if cut > 0 && among(name[cut+1:], qualifiers) {
 		name = name[:cut]

@@ -25,6 +25,9 @@ func afterServiceName(text string, end int) span {
 	for at(near, stop) == '%' || at(near, stop) == ':' && is(at(near, stop+1), alnum) {
 		stop = skip(near, stop+1, dotted|base64Sign)
 	}
+	if stop-from < shortestToken {
+		return span{}
+	}
 	v := strings.TrimRight(near[from:stop], ".")
 	if size == 0 || !machineMade(v) || !namesCredentialOfService(text[max(0, end-serviceLook):end]) {
 		return span{}

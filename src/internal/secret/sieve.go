@@ -24,6 +24,7 @@ func (s *sieve) has(three string) bool {
 type sieves struct {
 	starts, ends, foreign sieve
 	commands              map[string]*command // by name
+	endings               [32][]*ending       // by the low bits of their last letter, which ignore its case
 }
 
 var (
@@ -40,8 +41,10 @@ func (s *sieves) fill() {
 	for i := range shapes {
 		s.starts.addStart(shapes[i].prefix)
 	}
-	for i := range endings {
-		s.addEnd(endings[i].text)
+	for i, e := range &endings {
+		s.addEnd(e.text)
+		last := e.text[len(e.text)-1] & 31
+		s.endings[last] = append(s.endings[last], &endings[i])
 	}
 	s.commands = make(map[string]*command, 64)
 	for i := range commands {

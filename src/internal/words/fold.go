@@ -67,7 +67,7 @@ func plainSemitic(r rune) rune {
 		return '\u0627'
 	case '\u0649', '\u06cc': // alef maksura and Persian yeh
 		return '\u064a'
-	case '\u0629': // teh marbuta
+	case '\u0629': // ta marbuta
 		return '\u0647'
 	case '\u06a9': // Persian kaf
 		return '\u0643'
