@@ -156,3 +156,20 @@ func TestWhenAProjectSplitsEachFolderKeepsItsOwnSessions(t *testing.T) {
 		wantText(t, "both again", store.run("list"), "comments", "rounding")
 	}
 }
+
+func TestAMergeForgetsInBothWhatEitherHadForgotten(t *testing.T) {
+	t.Parallel()
+	for _, order := range [][]string{{"blog", "shop"}, {"shop", "blog"}} {
+		m := newMachine(t)
+		blog := m.repository("blog")
+		id := m.remember("The zanzibar contract is worth 40k")
+		blog.run("import", m.exportFile("export.jsonl"))
+		blog.session("b1").prompt("Write a post, as the zanzibar contract is worth 40k").reply("It is written.").stop()
+		m.run("forget", id)
+		m.run("projects", "merge", order[0], order[1], "--yes")
+		if files := m.onDisk("zanzibar"); files != nil {
+			t.Errorf("after merging %q it is in %q", order, files)
+		}
+		wantText(t, "the rest", m.run("list"), "Write a post")
+	}
+}

@@ -53,7 +53,8 @@ func Run(env config.Env, args []string, stdin io.Reader, stdout, stderr io.Write
 		Reader:                          stdin, Writer: stdout, ErrWriter: stderr,
 		ExitErrHandler: func(context.Context, *cli.Command, error) {},
 		Action: func(_ context.Context, cmd *cli.Command) error {
-			if name := cmd.Args().First(); name != "" {
+			name := cmd.Args().First()
+			if name != "" {
 				return usagef(cmd, "there is no command %q; the nearest is %q", name, cli.SuggestCommand(cmd.VisibleCommands(), name))
 			}
 			return cli.ShowRootCommandHelp(cmd)
@@ -65,11 +66,13 @@ func Run(env config.Env, args []string, stdin io.Reader, stdout, stderr io.Write
 		return 0
 	}
 	a.warn(workspace.Explain(err))
-	if usage, ok := errors.AsType[usageError](err); ok {
+	usage, ok := errors.AsType[usageError](err)
+	if ok {
 		fmt.Fprintf(stderr, "Run `%s --help` for its usage.\n", usage.command)
 		return 2
 	}
-	if _, fromParser := errors.AsType[cli.ExitCoder](err); fromParser {
+	_, fromParser := errors.AsType[cli.ExitCoder](err)
+	if fromParser {
 		return 2
 	}
 	return 1
@@ -134,7 +137,8 @@ func (a *app) inProject(create bool, least, most int, do action) cli.ActionFunc 
 			return err
 		}
 		w.Warn = a.warn
-		if broken := w.Settings.Broken; broken != nil && !create && cmd.Name != "status" && cmd.Name != "config" {
+		broken := w.Settings.Broken
+		if broken != nil && !create && cmd.Name != "status" && cmd.Name != "config" {
 			a.warn("the settings cannot be read: " + broken.Error())
 		}
 		return errors.Join(w.Mending(func() error { return do(cmd, w) }), w.Close())

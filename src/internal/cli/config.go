@@ -42,7 +42,8 @@ func (a *app) showSettings(cmd *cli.Command, w *workspace.Workspace) error {
 	var all []setting
 	for _, key := range w.Settings.Keys() {
 		s := setting{key.Name, key.Value(), cmp.Or(w.Settings.Origins[key.Name], "default"), key.Variable(), key.Meaning}
-		if text, ok := s.Value.(string); ok {
+		text, ok := s.Value.(string)
+		if ok {
 			s.Value = secret.Redact(text) // an address can hold a password
 		}
 		all = append(all, s)
@@ -70,7 +71,8 @@ func (a *app) getSetting(cmd *cli.Command, w *workspace.Workspace) error {
 }
 
 func valueText(value any) string {
-	if list, ok := value.([]string); ok {
+	list, ok := value.([]string)
+	if ok {
 		return "[" + strings.Join(list, ", ") + "]"
 	}
 	return secret.Redact(fmt.Sprint(value))

@@ -23,7 +23,8 @@ func (a *app) graphCommand() *cli.Command {
 			jsonFlag(),
 		},
 		Action: func(_ context.Context, cmd *cli.Command) error {
-			if name := cmd.Args().First(); name != "" {
+			name := cmd.Args().First()
+			if name != "" {
 				return usagef(cmd, "graph has no command %q; the nearest is %q", name, cli.SuggestCommand(cmd.VisibleCommands(), name))
 			}
 			return cli.ShowSubcommandHelp(cmd)

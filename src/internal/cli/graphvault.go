@@ -100,7 +100,8 @@ func (a *app) buildGraph(cmd *cli.Command, w *workspace.Workspace, v chosenVault
 		enrichment = fmt.Sprintf("Enriched %s with %s and %s, and dropped %d that the text does not bear out.\n",
 			words.Count(done.Notes, "note"), words.Count(done.Concepts, "concept"), words.Count(done.Relations, "relation"), done.Dropped)
 		if done.Left > 0 {
-			a.warn("stopped at summarizer.daily_calls with " + words.Count(done.Left, "note") + " to go; run it again tomorrow, or raise that")
+			left := words.Count(done.Left, "note")
+			a.warn("stopped at summarizer.daily_calls with " + left + " to go; run it again tomorrow, or raise that")
 		}
 	}
 	summary := fmt.Sprintf("%s: %s (%d added, %d changed, %d removed), %s, %s.\n", v.Root, words.Count(result.Notes, "note"),

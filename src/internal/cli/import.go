@@ -83,11 +83,11 @@ func (a *app) importPaths(cmd *cli.Command, w *workspace.Workspace) error {
 		}
 	}
 	if len(exports) > 0 {
-		taken, err := curate.Take(w, content, curate.TakeOptions{Force: cmd.Bool("force"), DryRun: cmd.Bool("dry-run")})
+		imported, err := curate.Import(w, content, curate.ImportOptions{Force: cmd.Bool("force"), DryRun: cmd.Bool("dry-run")})
 		if err != nil {
 			return err
 		}
-		a.printTaken(w.Project.Name, taken, cmd.Bool("dry-run"))
+		a.printImported(w.Project.Name, imported, cmd.Bool("dry-run"))
 	}
 	for _, source := range sources {
 		err = errors.Join(err, a.moveIn(cmd, w, source))
@@ -156,7 +156,8 @@ func (a *app) learnByRules(cmd *cli.Command, w *workspace.Workspace, plan []lear
 		if r.Transcripts == 0 {
 			continue
 		}
-		a.printf("%s: read %s (%s new), added %s", r.Project, words.Count(r.Transcripts, "transcript"), byteSize(r.Bytes), words.Count(r.Added, "memory"))
+		a.printf("%s: read %s (%s new), added %s",
+			r.Project, words.Count(r.Transcripts, "transcript"), byteSize(r.Bytes), words.Count(r.Added, "memory"))
 		if r.Skipped > 0 {
 			a.printf(", skipped %s", words.Count(r.Skipped, "line"))
 		}
@@ -168,7 +169,7 @@ func (a *app) learnByRules(cmd *cli.Command, w *workspace.Workspace, plan []lear
 	return err
 }
 
-func (a *app) printTaken(project string, t curate.Taken, dryRun bool) {
+func (a *app) printImported(project string, t curate.Imported, dryRun bool) {
 	parts := []string{"added " + words.Count(t.Added, "memory")}
 	if dryRun {
 		parts[0] = "would add " + words.Count(t.Added, "memory")

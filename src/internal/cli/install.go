@@ -76,10 +76,12 @@ func (a *app) inSettings(do func(cmd *cli.Command, root string) error) cli.Actio
 		if given == "" {
 			return do(cmd, project.Load(a.env).WorkTree(a.env.Dir))
 		}
-		if info, err := os.Stat(a.env.Abs(given)); err == nil && info.IsDir() {
+		info, err := os.Stat(a.env.Abs(given))
+		if err == nil && info.IsDir() {
 			return do(cmd, a.env.Abs(given))
 		}
-		if known, err := project.Load(a.env).Find(given); err == nil && !cmd.IsSet("path") {
+		known, err := project.Load(a.env).Find(given)
+		if err == nil && !cmd.IsSet("path") {
 			return do(cmd, known.Root)
 		}
 		return fmt.Errorf("%s is not a folder; give the project's folder", a.env.Abs(given))

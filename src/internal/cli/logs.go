@@ -28,7 +28,8 @@ func (a *app) logsCommand() *cli.Command {
 			}
 			var tail logTail
 			lines := slices.Collect(strings.Lines(tail.read(logs.Files(a.env))))
-			if n := cmd.Int("lines"); n > 0 {
+			n := cmd.Int("lines")
+			if n > 0 {
 				lines = lines[max(0, len(lines)-n):]
 			}
 			a.printf("%s", strings.Join(lines, ""))
@@ -56,7 +57,8 @@ func (t *logTail) read(paths []string) string {
 		if err != nil {
 			continue // rotated away just now
 		}
-		if info, err := file.Stat(); err == nil {
+		info, err := file.Stat()
+		if err == nil {
 			from := t.readOf(info)
 			_, _ = io.Copy(&text, io.NewSectionReader(file, from, info.Size()-from))
 			seen = append(seen, info)

@@ -31,9 +31,11 @@ func (a *app) summarize(w *workspace.Workspace, plan []learn.Transcript, dryRun 
 		return err
 	}
 	if e.Calls == 0 && w.Settings.Summarizer.Provider == "none" {
-		return fmt.Errorf("--summarize needs a model, and summarizer.provider is none, as set by %s", w.Settings.Origins["summarizer.provider"])
+		return fmt.Errorf("--summarize needs a model, and summarizer.provider is none, as set by %s",
+			w.Settings.Origins["summarizer.provider"])
 	}
-	a.printf("Summarising takes %s, for %s of digests; the daily cap leaves %d.\n", words.Count(e.Calls, "model call"), byteSize(int64(e.Bytes)), e.Left)
+	a.printf("Summarising takes %s, for %s of digests; the daily cap leaves %d.\n",
+		words.Count(e.Calls, "model call"), byteSize(int64(e.Bytes)), e.Left)
 	if dryRun || e.Calls == 0 {
 		return nil
 	}
@@ -57,7 +59,8 @@ func (a *app) printModels(s status.SummarizerStatus, e status.EmbeddingsStatus) 
 		a.row("", "today: %s", spent(s.Today))
 		a.row("", "last 30 days: %s", spent(s.Month))
 	}
-	if f := s.LastFailure; f.Message != "" {
+	f := s.LastFailure
+	if f.Message != "" {
 		a.row("", "last failure, %s: %s", recall.Age(f.At, a.env.Now()), f.Message)
 	}
 	if e.Model == "" {

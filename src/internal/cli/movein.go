@@ -32,15 +32,16 @@ func (a *app) readPeers(args []string) (sources []*peers.Source, rest []string, 
 
 func (a *app) moveIn(cmd *cli.Command, w *workspace.Workspace, source *peers.Source) error {
 	dryRun := cmd.Bool("dry-run")
-	moved, err := curate.MoveIn(w, source, cmd.String("project") != "", curate.TakeOptions{Force: cmd.Bool("force"), DryRun: dryRun})
+	moved, err := curate.MoveIn(w, source, cmd.String("project") != "", curate.ImportOptions{Force: cmd.Bool("force"), DryRun: dryRun})
 	if err != nil && len(moved) == 0 {
 		return fmt.Errorf("%s: %w", source.Tool, err)
 	}
 	a.printf("From %s:\n", source.Tool)
 	for _, m := range moved {
-		a.printTaken("  "+m.Project, m.Taken, dryRun)
+		a.printImported("  "+m.Project, m.Imported, dryRun)
 		if m.Dir == "" && m.Added > 0 && cmd.String("project") == "" {
-			a.warn("no single folder is known for " + m.Project + ", so no session recalls it yet; import again from its folder, or with --project FOLDER")
+			a.warn("no single folder is known for " + m.Project + ", so no session recalls it yet; " +
+				"import again from its folder, or with --project FOLDER")
 		}
 	}
 	for _, why := range slices.Sorted(maps.Keys(source.Skipped)) {

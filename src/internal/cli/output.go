@@ -59,7 +59,8 @@ func (a *app) printMemories(memories []memory.Memory) error {
 		if m.Kind == memory.Note {
 			text += "  " + memory.OneLine(strings.Join(m.Files, " "))
 		}
-		if marks := memory.OneLine(strings.Join(recall.Marks(m), ", ")); marks != "" {
+		marks := memory.OneLine(strings.Join(recall.Marks(m), ", "))
+		if marks != "" {
 			text = paint(yellow, "["+marks+"]") + " " + text
 		}
 		id := paint(faint, fmt.Sprintf("%-10s", memory.OneLine(m.ID)))

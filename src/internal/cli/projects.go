@@ -88,7 +88,8 @@ func (a *app) closeProjects() {
 
 func (a *app) planDetach(cmd *cli.Command, w *workspace.Workspace) (organize.Plan, error) {
 	folder := cmd.Args().First()
-	if info, err := os.Stat(a.env.Abs(folder)); err != nil || !info.IsDir() {
+	info, err := os.Stat(a.env.Abs(folder))
+	if err != nil || !info.IsDir() {
 		return organize.Plan{}, usagef(cmd, "%s is not a folder; `carryover projects --json` lists each project's folders", folder)
 	}
 	return organize.Detach(w, cmd.Bool("empty"))

@@ -51,7 +51,8 @@ func (a *app) searchCommand() *cli.Command {
 			curate.Refresh(w)
 			notes.RefreshNotes(w)
 			text := strings.Join(cmd.Args().Slice(), " ")
-			hits, err := recall.Search(w, recall.Query{Text: text, Filter: filter, Limit: cmd.Int("limit"), AllProjects: cmd.Bool("all-projects")})
+			query := recall.Query{Text: text, Filter: filter, Limit: cmd.Int("limit"), AllProjects: cmd.Bool("all-projects")}
+			hits, err := recall.Search(w, query)
 			switch {
 			case errors.Is(err, recall.ErrBadQuery):
 				return usagef(cmd, "%v", err)

@@ -16,7 +16,8 @@ func find(w *workspace.Workspace, id string) (store.Row, *store.Store, error) {
 	if !errors.Is(err, store.ErrNotFound) {
 		return row, st, err
 	}
-	if isNote := notes.NotAMemory(w, id); isNote != nil {
+	isNote := notes.NotAMemory(w, id)
+	if isNote != nil {
 		return row, st, isNote
 	}
 	return row, st, err

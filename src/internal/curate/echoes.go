@@ -188,8 +188,8 @@ func (w wording) observedIn(o memory.Observation) bool {
 	})
 }
 
-// forgetEchoes removes every trace that forgotten memories have left in a store, be it theirs or another.
-func forgetEchoes(tx *store.Tx, rows []store.Row) error {
+// ForgetEchoes removes every trace that forgotten memories have left in a store, be it theirs or another.
+func ForgetEchoes(tx *store.Tx, rows []store.Row) error {
 	ids := map[string]bool{}
 	var wordings []wording
 	for _, row := range rows {

@@ -43,7 +43,7 @@ func forgetRows(tx *store.Tx, rows []store.Row) error {
 	if err := tx.Forget(rows); err != nil {
 		return err
 	}
-	return forgetEchoes(tx, rows)
+	return ForgetEchoes(tx, rows)
 }
 
 // forgetInProjects removes the echoes of personal memories from every project, with one open at a time.
@@ -67,7 +67,7 @@ func eraseEchoes(w *workspace.Workspace, rows []store.Row) error {
 	if st == nil {
 		return err
 	}
-	forget := func(tx *store.Tx) error { return forgetEchoes(tx, rows) }
+	forget := func(tx *store.Tx) error { return ForgetEchoes(tx, rows) }
 	echoed, err := st.WouldChange(forget)
 	if err != nil || !echoed {
 		return err

@@ -15,8 +15,8 @@ import (
 // Past manyAdded new memories, the search index is merged at once.
 const manyAdded = 1000
 
-// Taken says what became of memories that were brought in.
-type Taken struct {
+// Imported says what became of memories that were brought in.
+type Imported struct {
 	Added    int `json:"added"`
 	Replaced int `json:"replaced"`
 	// Present were there already. Differing have an id that is there with
@@ -29,8 +29,8 @@ type Taken struct {
 	Removed int `json:"removed,omitempty"`
 }
 
-// TakeOptions say how memories are brought in.
-type TakeOptions struct {
+// ImportOptions say how memories are brought in.
+type ImportOptions struct {
 	// Force replaces what differs, and brings back what was forgotten.
 	Force  bool
 	DryRun bool
@@ -38,41 +38,41 @@ type TakeOptions struct {
 
 // importer brings memories into one store.
 type importer struct {
-	w     *workspace.Workspace
-	opts  TakeOptions
-	taken *Taken
+	w        *workspace.Workspace
+	opts     ImportOptions
+	imported *Imported
 	// excluded is nil if the settings exclude no file.
 	excluded func(file string) bool
 }
 
-// Take stores memories as they are, under their ids, all of them or none. Then
+// Import stores memories as they are, under their ids, all of them or none. Then
 // it forgets what the tombstones say was forgotten.
-func Take(w *workspace.Workspace, content exchange.Content, opts TakeOptions) (Taken, error) {
-	var taken Taken
+func Import(w *workspace.Workspace, content exchange.Content, opts ImportOptions) (Imported, error) {
+	var imported Imported
 	if err := w.MaySave(); err != nil {
-		return taken, err
+		return imported, err
 	}
-	im := importer{w: w, opts: opts, taken: &taken, excluded: w.ExcludedFiles(w.Project.Root)}
+	im := importer{w: w, opts: opts, imported: &imported, excluded: w.ExcludedFiles(w.Project.Root)}
 	// The personal store is locked first, as everywhere, and kept only if the project's is.
 	err := im.into(true, content.Memories, func() error {
 		return im.into(false, content.Memories, func() error { return nil })
 	})
 	if err != nil {
-		return Taken{}, err
+		return Imported{}, err
 	}
 	for _, global := range []bool{true, false} {
-		if err := im.takeTombstones(global, content.TombstonesOf(global)); err != nil {
-			return taken, fmt.Errorf("take in what was forgotten: %w", err)
+		if err := im.importTombstones(global, content.TombstonesOf(global)); err != nil {
+			return imported, fmt.Errorf("take in what was forgotten: %w", err)
 		}
 	}
-	if opts.DryRun || taken.Added+taken.Replaced == 0 {
-		return taken, nil
+	if opts.DryRun || imported.Added+imported.Replaced == 0 {
+		return imported, nil
 	}
 	w.Changed()
-	if w.Own.Store != nil && taken.Added > manyAdded {
-		return taken, w.Own.Store.Tidy()
+	if w.Own.Store != nil && imported.Added > manyAdded {
+		return imported, w.Own.Store.Tidy()
 	}
-	return taken, nil
+	return imported, nil
 }
 
 // open returns nil in a dry run against a store that is yet to be made.
@@ -97,7 +97,7 @@ func (im importer) into(global bool, memories []memory.Memory, next func() error
 			if m.Global != global {
 				continue
 			}
-			if err := im.take(tx, m); err != nil {
+			if err := im.importOne(tx, m); err != nil {
 				return fmt.Errorf("memory %s: %w", m.ID, err)
 			}
 		}
@@ -112,13 +112,13 @@ func (im importer) into(global bool, memories []memory.Memory, next func() error
 	return st.Write(all)
 }
 
-func (im importer) take(tx *store.Tx, m memory.Memory) error {
+func (im importer) importOne(tx *store.Tx, m memory.Memory) error {
 	if im.excluded != nil && slices.ContainsFunc(m.Files, im.excluded) {
-		im.taken.Excluded++
+		im.imported.Excluded++
 		return nil
 	}
 	if tx == nil {
-		im.taken.Added++
+		im.imported.Added++
 		return nil
 	}
 	global := m.Global
@@ -132,7 +132,7 @@ func (im importer) take(tx *store.Tx, m memory.Memory) error {
 		return err
 	}
 	if found {
-		return im.takeAgain(tx, old, m)
+		return im.importAgain(tx, old, m)
 	}
 	if im.opts.Force {
 		if err := tx.Unforget(m.ID); err != nil {
@@ -144,18 +144,18 @@ func (im importer) take(tx *store.Tx, m memory.Memory) error {
 		return err
 	}
 	if outcome == store.Forgotten {
-		im.taken.Forgotten++
+		im.imported.Forgotten++
 		return nil
 	}
-	im.taken.Added++
+	im.imported.Added++
 	if global {
 		return nil
 	}
 	return stale.Anchor(im.w, tx.Store, m)
 }
 
-// takeAgain takes a memory of which the store has a copy.
-func (im importer) takeAgain(tx *store.Tx, old store.Row, m memory.Memory) error {
+// importAgain imports a memory of which the store has a copy.
+func (im importer) importAgain(tx *store.Tx, old store.Row, m memory.Memory) error {
 	m, err := store.Admit(m)
 	if err != nil {
 		return err
@@ -164,13 +164,13 @@ func (im importer) takeAgain(tx *store.Tx, old store.Row, m memory.Memory) error
 	sameWords := old.ID != m.ID || old.Text == m.Text && old.Kind == m.Kind
 	switch {
 	case sameWords && old.Everywhere().Status == m.Everywhere().Status:
-		im.taken.Present++
+		im.imported.Present++
 		return tx.ImportSightings(old, m)
 	case !im.opts.Force:
-		im.taken.Differing++
+		im.imported.Differing++
 		return nil
 	}
-	im.taken.Replaced++
+	im.imported.Replaced++
 	replaced := m
 	replaced.ID = old.ID
 	replaced.Pinned = m.Pinned || old.Pinned
@@ -182,8 +182,8 @@ func (im importer) takeAgain(tx *store.Tx, old store.Row, m memory.Memory) error
 	return tx.ImportSightings(old, m)
 }
 
-// takeTombstones keeps tombstones from elsewhere, and forgets what they name.
-func (im importer) takeTombstones(global bool, tombstones []memory.Tombstone) error {
+// importTombstones keeps tombstones from elsewhere, and forgets what they name.
+func (im importer) importTombstones(global bool, tombstones []memory.Tombstone) error {
 	if len(tombstones) == 0 {
 		return nil
 	}
@@ -199,7 +199,7 @@ func (im importer) takeTombstones(global bool, tombstones []memory.Tombstone) er
 	if err := st.Rehearse(add); err != nil {
 		return err
 	}
-	im.taken.Removed += len(named)
+	im.imported.Removed += len(named)
 	switch {
 	case im.opts.DryRun:
 		return nil

@@ -26,16 +26,17 @@ type Moved struct {
 	Project string `json:"project"`
 	// Dir is empty if no folder could be found for the project's name.
 	Dir string `json:"dir"`
-	Taken
+	Imported
 }
 
 // MoveIn stores another tool's memories, each in its own project, and adds
 // those that it leaves out to the source's count. With here, the user has named
 // this project: it gets the source's only project, or the one of its name.
-func MoveIn(w *workspace.Workspace, source *peers.Source, here bool, opts TakeOptions) (moved []Moved, err error) {
+func MoveIn(w *workspace.Workspace, source *peers.Source, here bool, opts ImportOptions) (moved []Moved, err error) {
 	homes := homes(w, source.Items)
 	if here {
-		if homes, err = onlyHere(w, homes); err != nil {
+		homes, err = onlyHere(w, homes)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -49,7 +50,8 @@ func MoveIn(w *workspace.Workspace, source *peers.Source, here bool, opts TakeOp
 		}
 		m := item.Memory
 		m.Files = inside(m.Files, item.Home.Dir, p.Root)
-		if _, refused := store.Admit(m); refused != nil {
+		_, refused := store.Admit(m)
+		if refused != nil {
 			source.Skipped[strings.TrimPrefix(refused.Error(), store.ErrRefused.Error()+": ")]++
 			continue
 		}
@@ -59,36 +61,43 @@ func MoveIn(w *workspace.Workspace, source *peers.Source, here bool, opts TakeOp
 		byProject[p.ID] = append(byProject[p.ID], m)
 	}
 	for _, p := range projects {
-		o := w.Other(p)
-		memories, failed := unforgotten(o, byProject[p.ID], opts.Force)
-		result := Moved{Project: p.Name, Dir: p.Root}
-		if failed == nil {
-			result.Taken, failed = Take(o, exchange.Content{Memories: memories}, opts)
-			result.Forgotten += len(byProject[p.ID]) - len(memories)
-		}
-		if errors.Is(failed, workspace.ErrNotRecording) && !here && o.Settings.Broken == nil {
+		other := w.Other(p)
+		imported, failed := importUnforgotten(other, byProject[p.ID], opts)
+		switch {
+		case failed == nil:
+			moved = append(moved, Moved{Project: p.Name, Dir: p.Root, Imported: imported})
+		case errors.Is(failed, workspace.ErrNotRecording) && !here && other.Settings.Broken == nil:
 			source.Skipped["mode or exclude covers "+p.Name] += len(byProject[p.ID])
-			failed = nil
-		} else if failed == nil {
-			moved = append(moved, result)
+		default:
+			err = errors.Join(err, failed)
 		}
-		err = errors.Join(err, failed, o.Close())
+		err = errors.Join(err, other.Close())
 	}
 	return moved, err
 }
 
-// unforgotten leaves out what other tools made of sessions that were forgotten here.
-func unforgotten(w *workspace.Workspace, memories []memory.Memory, force bool) ([]memory.Memory, error) {
+// importUnforgotten leaves out what other tools made of sessions that were forgotten here.
+func importUnforgotten(w *workspace.Workspace, memories []memory.Memory, opts ImportOptions) (Imported, error) {
 	st, err := w.Open(&w.Own, false)
-	if st == nil || force {
-		return memories, err
+	if err != nil {
+		return Imported{}, err
 	}
-	kept := slices.DeleteFunc(slices.Clone(memories), func(m memory.Memory) bool {
-		gone, failed := st.SessionForgotten(m.SessionID)
-		err = errors.Join(err, failed)
-		return gone
-	})
-	return kept, err
+	var kept []memory.Memory
+	for _, m := range memories {
+		forgotten := false
+		if st != nil && !opts.Force {
+			forgotten, err = st.SessionForgotten(m.SessionID)
+		}
+		if err != nil {
+			return Imported{}, err
+		}
+		if !forgotten {
+			kept = append(kept, m)
+		}
+	}
+	imported, err := Import(w, exchange.Content{Memories: kept}, opts)
+	imported.Forgotten += len(memories) - len(kept)
+	return imported, err
 }
 
 // inside gives files from the project's root, on this machine or the one they were noted on.
@@ -96,7 +105,8 @@ func inside(files []string, roots ...string) []string {
 	relative := slices.Clone(files)
 	for i, file := range files {
 		for _, root := range roots {
-			if rest, ok := strings.CutPrefix(file, root); ok && root != "" && len(rest) > 1 && (rest[0] == '/' || rest[0] == '\\') {
+			rest, ok := strings.CutPrefix(file, root)
+			if ok && root != "" && len(rest) > 1 && (rest[0] == '/' || rest[0] == '\\') {
 				relative[i] = strings.ReplaceAll(rest[1:], `\`, "/")
 			}
 		}
@@ -113,14 +123,18 @@ func homes(w *workspace.Workspace, items []peers.Item) map[peers.Project]project
 	var unlocated []peers.Project
 	for _, item := range items {
 		theirs := item.Home
-		if _, seen := homes[theirs]; seen {
+		_, seen := homes[theirs]
+		if seen {
 			continue
 		}
 		homes[theirs] = project.Project{}
-		if info, err := os.Stat(theirs.Dir); err == nil && info.IsDir() && filepath.IsAbs(theirs.Dir) {
+		info, err := os.Stat(theirs.Dir)
+		if err == nil && info.IsDir() && filepath.IsAbs(theirs.Dir) {
 			// A tool that was started in the home folder notes that for every project.
-			if p := w.Registry.At(project.Locate(theirs.Dir)); p.InGit() || strings.EqualFold(p.Name, theirs.Name) {
-				homes[theirs], located[theirs.Name] = p, append(located[theirs.Name], p)
+			p := w.Registry.At(project.Locate(theirs.Dir))
+			if p.InGit() || strings.EqualFold(p.Name, theirs.Name) {
+				homes[theirs] = p
+				located[theirs.Name] = append(located[theirs.Name], p)
 				continue
 			}
 		}
@@ -146,7 +160,8 @@ func homes(w *workspace.Workspace, items []peers.Item) map[peers.Project]project
 		} else if !ok {
 			p = w.Registry.Named(theirs.Name, project.Checkout{})
 		}
-		if barred, ok := excluded[theirs.Name]; ok {
+		barred, ok := excluded[theirs.Name]
+		if ok {
 			p = barred
 		}
 		homes[theirs] = p
@@ -167,7 +182,8 @@ func projectsWithHistory(w *workspace.Workspace) (projects []project.Project) {
 	for _, folder := range folders {
 		paths, _ := learn.JSONLFiles(filepath.Join(claude.HistoryDir(w.Env), folder.Name()))
 		for _, path := range paths {
-			if head, err := (claude.Code{}).Head(path); err == nil && head.Dir != "" {
+			head, err := (claude.Code{}).Head(path)
+			if err == nil && head.Dir != "" {
 				projects = append(projects, w.Registry.At(project.Locate(head.Dir)))
 				break
 			}

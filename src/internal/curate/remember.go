@@ -44,7 +44,8 @@ func (s Saved) Receipt() string {
 	if s.Merged {
 		verb = "Strengthened"
 	}
-	return fmt.Sprintf("%s %s (%s): %s", verb, s.ID, strings.Join(append([]string{string(s.Kind)}, recall.Marks(s.Memory)...), ", "), memory.Clip(memory.OneLine(s.Text), 200))
+	marks := append([]string{string(s.Kind)}, recall.Marks(s.Memory)...)
+	return fmt.Sprintf("%s %s (%s): %s", verb, s.ID, strings.Join(marks, ", "), memory.Clip(memory.OneLine(s.Text), 200))
 }
 
 // Remember stores a memory.
@@ -52,49 +53,23 @@ func Remember(w *workspace.Workspace, r Request) (Saved, error) {
 	if err := w.MaySave(); err != nil {
 		return Saved{}, err
 	}
-	if r.Kind == memory.Note {
-		return Saved{}, fmt.Errorf("%w: a note is a Markdown file; write it into the vault", store.ErrRefused)
-	}
 	var old store.Row
 	var oldStore *store.Store
 	if r.Supersedes != "" {
 		var err error
-		if old, oldStore, err = find(w, r.Supersedes); err != nil {
+		old, oldStore, err = find(w, r.Supersedes)
+		if err != nil {
 			return Saved{}, err
 		}
-		if r.Global = r.Global || old.Global; len(r.Files) == 0 {
-			r.Files = old.Files
-		}
 	}
-	m := memory.Memory{
-		ID: memory.NewID(rand.Text()), Kind: cmp.Or(r.Kind, old.Kind, rules.KindOf(r.Text)), Source: r.Source, Pinned: old.Pinned,
-		Text: strings.TrimSpace(r.Text), CreatedAt: w.Env.Now().UTC(), SessionID: r.Session,
-	}
-	if r.Kind == "" && old.Kind.Open() { // what replaces a question is its answer
-		m.Kind = rules.KindOf(r.Text)
-	}
-	if !r.Global {
-		m.Evidence = memory.Evidence{Branch: w.Project.Branch(), Commit: w.Project.Commit()}
-	}
-	excluded := w.ExcludedFiles(w.Project.Root)
-	for _, file := range r.Files {
-		if file = w.FilePath(file); excluded != nil && excluded(file) {
-			return Saved{}, fmt.Errorf("%w: the exclude setting covers %s", workspace.ErrNotRecording, file)
-		}
-		m.Files = append(m.Files, file)
-	}
-	if _, err := store.Admit(m); err != nil {
+	r.Global = r.Global || old.Global
+	m, err := r.memory(w, old.Memory)
+	if err != nil {
 		return Saved{}, err
 	}
-	if len(m.Files) == 0 && !r.Global && m.Kind != memory.Command {
-		for _, file := range rules.NamedFiles(secret.Redact(m.Text)) {
-			m.Files = append(m.Files, rules.InCheckout(w.Project.Checkout, w.Project.Folder(), file))
-		}
-		m.Files = slices.DeleteFunc(m.Files, func(file string) bool { return excluded != nil && excluded(file) })
-	}
-	var corrected []string // a correction can differ by a single letter
+	var apart []string // a correction can differ by a single letter
 	if old.Text != m.Text {
-		corrected = []string{old.ID}
+		apart = []string{old.ID}
 	}
 	st, err := w.Target(r.Global)
 	if err != nil {
@@ -102,30 +77,80 @@ func Remember(w *workspace.Workspace, r Request) (Saved, error) {
 	}
 	var saved Saved
 	err = st.Write(func(tx *store.Tx) error {
-		stored, outcome, err := tx.Save(m, corrected...)
-		saved = Saved{stored, outcome == store.Merged}
-		if err == nil && !r.Global {
-			err = stale.Anchor(w, st, stored)
+		stored, outcome, err := tx.Save(m, apart...)
+		if err != nil {
+			return err
 		}
-		if err == nil && oldStore != nil && stored.ID != old.ID {
-			supersede := func(tx *store.Tx) error {
-				_, err := tx.Update(old.ID, func(m *memory.Memory) { m.Status, m.SupersededBy, m.StaleReason = memory.Superseded, stored.ID, "" })
+		saved = Saved{Memory: stored, Merged: outcome == store.Merged}
+		if !r.Global {
+			if err := stale.Anchor(w, st, stored); err != nil {
 				return err
 			}
-			if oldStore == st {
-				return supersede(tx)
-			}
-			return oldStore.Write(supersede)
 		}
-		return err
+		switch {
+		case oldStore == nil || stored.ID == old.ID:
+			return nil
+		case oldStore == st:
+			return supersede(tx, old.ID, stored.ID)
+		}
+		return oldStore.Write(func(tx *store.Tx) error { return supersede(tx, old.ID, stored.ID) })
 	})
-	if saved.Global = r.Global; err == nil {
-		if oldStore != nil && saved.ID != old.ID {
-			outdatesShared(w, old, memory.Superseded)
-		}
-		w.Changed()
+	if err != nil {
+		return Saved{}, err
 	}
-	return saved, err
+	saved.Global = r.Global
+	if oldStore != nil && saved.ID != old.ID {
+		outdatesShared(w, old, memory.Superseded)
+	}
+	w.Changed()
+	return saved, nil
+}
+
+// memory is what the request asks for. It takes what is not given from the memory that it supersedes, which may be zero.
+func (r Request) memory(w *workspace.Workspace, old memory.Memory) (memory.Memory, error) {
+	m := memory.Memory{
+		ID: memory.NewID(rand.Text()), Kind: cmp.Or(r.Kind, old.Kind, rules.KindOf(r.Text)), Source: r.Source, Pinned: old.Pinned,
+		Text: strings.TrimSpace(r.Text), CreatedAt: w.Env.Now().UTC(), SessionID: r.Session,
+	}
+	if r.Kind == memory.Note {
+		return m, fmt.Errorf("%w: a note is a Markdown file; write it into the vault", store.ErrRefused)
+	}
+	if r.Kind == "" && old.Kind.Open() { // what replaces a question is its answer
+		m.Kind = rules.KindOf(r.Text)
+	}
+	if !r.Global {
+		m.Evidence = memory.Evidence{Branch: w.Project.Branch(), Commit: w.Project.Commit()}
+	}
+	if len(r.Files) == 0 {
+		r.Files = old.Files
+	}
+	excluded := w.ExcludedFiles(w.Project.Root)
+	for _, given := range r.Files {
+		file := w.FilePath(given)
+		if excluded != nil && excluded(file) {
+			return m, fmt.Errorf("%w: the exclude setting covers %s", workspace.ErrNotRecording, file)
+		}
+		m.Files = append(m.Files, file)
+	}
+	if _, err := store.Admit(m); err != nil {
+		return m, err
+	}
+	if len(m.Files) == 0 && !r.Global && m.Kind != memory.Command {
+		for _, file := range rules.NamedFiles(secret.Redact(m.Text)) {
+			m.Files = append(m.Files, rules.InCheckout(w.Project.Checkout, w.Project.Folder(), file))
+		}
+		m.Files = slices.DeleteFunc(m.Files, func(file string) bool { return excluded != nil && excluded(file) })
+	}
+	return m, nil
+}
+
+func supersede(tx *store.Tx, id, by string) error {
+	_, err := tx.Update(id, func(m *memory.Memory) {
+		m.Status = memory.Superseded
+		m.SupersededBy = by
+		m.StaleReason = ""
+	})
+	return err
 }
 
 // Typed lists what a prompt asks to have remembered. In manual mode, where
@@ -146,7 +171,8 @@ func Typed(prompt, session string) (requests []Request) {
 // RememberAll stores the requests that may be stored.
 func RememberAll(w *workspace.Workspace, requests []Request) error {
 	for _, r := range requests {
-		if _, err := Remember(w, r); err != nil && !errors.Is(err, store.ErrRefused) && !errors.Is(err, workspace.ErrNotRecording) {
+		_, err := Remember(w, r)
+		if err != nil && !errors.Is(err, store.ErrRefused) && !errors.Is(err, workspace.ErrNotRecording) {
 			return err
 		}
 	}
@@ -161,10 +187,11 @@ func TypedJob(w *workspace.Workspace, requests []Request) queue.Job {
 	return job
 }
 
+// RememberQueued runs a TypedJob.
 func RememberQueued(w *workspace.Workspace, job queue.Job) error {
 	var requests []Request
 	if err := json.Unmarshal(job.Detail, &requests); err != nil {
-		return err
+		return fmt.Errorf("read the job: %w", err)
 	}
 	return RememberAll(w, requests)
 }

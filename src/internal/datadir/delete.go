@@ -58,7 +58,8 @@ func Sweep(env config.Env, sessionAge time.Duration) {
 		} else if !halfWritten.MatchString(path) {
 			continue
 		}
-		if info, err := os.Stat(path); err == nil && env.Now().Sub(info.ModTime()) > age {
+		info, err := os.Stat(path)
+		if err == nil && env.Now().Sub(info.ModTime()) > age {
 			_ = os.Remove(path)
 		}
 	}
@@ -69,7 +70,8 @@ func remove(env config.Env, files []string) error {
 	inside := env.DataDir() + string(filepath.Separator)
 	var failures []error
 	for _, path := range files {
-		if err := os.Remove(path); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		err := os.Remove(path)
+		if err != nil && !errors.Is(err, fs.ErrNotExist) {
 			failures = append(failures, err)
 		}
 		dir := filepath.Dir(path)

@@ -67,7 +67,8 @@ func isBesideClaim(path string) bool { return isEmpty(filepath.Dir(path) + ".loc
 func isOurRegistry(path string) bool {
 	// Every hook comes here, so a list as carryover writes it is known without parsing it.
 	first, _, _ := strings.Cut(string(head(path, 512)), `","name":"`)
-	if id, ok := strings.CutPrefix(first, `[{"id":"`); ok && isProjectID(id) && isEmpty(path+".lock") {
+	id, ok := strings.CutPrefix(first, `[{"id":"`)
+	if ok && isProjectID(id) && isEmpty(path+".lock") {
 		return true
 	}
 	content, err := os.ReadFile(path)
@@ -80,7 +81,8 @@ func isOurRegistry(path string) bool {
 	var entries []struct {
 		ID string `json:"id"`
 	}
-	if err := json.Unmarshal(content, &entries); err != nil || len(entries) == 0 {
+	err = json.Unmarshal(content, &entries)
+	if err != nil || len(entries) == 0 {
 		return false
 	}
 	return isProjectID(entries[0].ID) && bytes.Contains(content, []byte(`"clones"`))

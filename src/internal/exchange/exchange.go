@@ -60,7 +60,8 @@ func opensWithKind(path string) bool {
 // ParseTime reads the spellings of a time that mean the same everywhere. An
 // empty text is otherwise, and one without a zone is taken in otherwise's.
 func ParseTime(text string, otherwise time.Time) (time.Time, error) {
-	if text = strings.TrimSpace(text); text == "" {
+	text = strings.TrimSpace(text)
+	if text == "" {
 		return otherwise.UTC(), nil
 	}
 	for _, layout := range []string{
@@ -68,7 +69,8 @@ func ParseTime(text string, otherwise time.Time) (time.Time, error) {
 		"2006-01-02T15:04:05", "2006-01-02 15:04:05", "2006-01-02T15:04", "2006-01-02 15:04", "2006-1-2", "2006/1/2",
 		"2 Jan 2006", "2 January 2006", "Jan 2, 2006", "January 2, 2006", time.RFC1123Z,
 	} {
-		if t, err := time.ParseInLocation(layout, strings.ToUpper(text), otherwise.Location()); err == nil {
+		t, err := time.ParseInLocation(layout, strings.ToUpper(text), otherwise.Location())
+		if err == nil {
 			return t, nil
 		}
 	}

@@ -140,7 +140,8 @@ func decode(line []byte) (record, error) {
 		return rec, errors.New("expected one JSON object on each line")
 	}
 	err := json.Unmarshal(line, &rec)
-	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+	mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err)
+	if ok {
 		field := mismatch.Field[strings.LastIndexByte(mismatch.Field, '.')+1:]
 		return rec, fmt.Errorf("%s cannot be a JSON %s", strings.ToLower(field), mismatch.Value)
 	}

@@ -74,14 +74,16 @@ func member(value hujson.ValueTrimmed, key string) hujson.ValueTrimmed {
 // members, elements and text return nothing for a value of another type.
 
 func members(value hujson.ValueTrimmed) []hujson.ObjectMember {
-	if object, ok := value.(*hujson.Object); ok {
+	object, ok := value.(*hujson.Object)
+	if ok {
 		return object.Members
 	}
 	return nil
 }
 
 func elements(value hujson.ValueTrimmed) []hujson.Value {
-	if array, ok := value.(*hujson.Array); ok {
+	array, ok := value.(*hujson.Array)
+	if ok {
 		return array.Elements
 	}
 	return nil
@@ -100,7 +102,8 @@ func (d *document) line(depth int) hujson.Extra {
 // ensure returns the value of a key in an object at depth, and adds the key with
 // the value empty if it is missing.
 func (d *document) ensure(object *hujson.Object, depth int, key string, empty hujson.ValueTrimmed) hujson.ValueTrimmed {
-	if value := member(object, key); value != nil {
+	value := member(object, key)
+	if value != nil {
 		return value
 	}
 	if len(object.Members) == 0 {

@@ -47,7 +47,8 @@ func Find(env config.Env, root string) Installation {
 		}
 		pluginOnIn = s.override(pluginOnIn, member(member(d.root, "enabledPlugins"), pluginID))
 		hooksOffIn = s.override(hooksOffIn, member(d.root, "disableAllHooks"))
-		if commands := d.ourCommands(env); len(commands) > 0 {
+		commands := d.ourCommands(env)
+		if len(commands) > 0 {
 			found.Ways = append(found.Ways, s)
 			found.check(env, s, commands)
 		}
@@ -91,7 +92,8 @@ func (i *Installation) check(env config.Env, s Settings, commands map[string]str
 			i.problem("%s has no %s hook. Run `carryover %s`.", s.Path, e.Name, repair)
 			return
 		}
-		if _, err := exec.LookPath(program); err == nil {
+		_, err := exec.LookPath(program)
+		if err == nil {
 			continue
 		}
 		if s.Via == Project {

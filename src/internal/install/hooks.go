@@ -50,7 +50,8 @@ func withoutComment(command string) string {
 // program is what personal hooks run. The launcher is preferred to the binary
 // that it started, which the next upgrades prune.
 func program(env config.Env) string {
-	if launcher := env.Getenv("CARRYOVER_LAUNCHER"); launcher != "" {
+	launcher := env.Getenv("CARRYOVER_LAUNCHER")
+	if launcher != "" {
 		return filepath.ToSlash(launcher)
 	}
 	return filepath.ToSlash(env.Exe)

@@ -94,7 +94,8 @@ func (d *document) ourCommands(env config.Env) map[string]string {
 	for _, list := range members(member(d.root, "hooks")) {
 		for _, group := range elements(list.Value.Value) {
 			for _, handler := range elements(member(group.Value, "hooks")) {
-				if command := commandOf(handler.Value); programOf(env, command) != "" {
+				command := commandOf(handler.Value)
+				if programOf(env, command) != "" {
 					commands[text(list.Name.Value)] = withoutComment(command)
 				}
 			}

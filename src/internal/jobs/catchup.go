@@ -2,6 +2,8 @@ package jobs
 
 import (
 	"errors"
+	"fmt"
+	"slices"
 	"time"
 
 	"carryover/src/internal/learn"
@@ -13,7 +15,7 @@ import (
 
 const (
 	// A hook looks at so many running sessions, and learns so many tails itself.
-	hurriedWatches, hurriedTails = 48, 3
+	watchedInHook, tailsInHook = 48, 3
 	// ended is how long a session is silent before it is no longer watched.
 	// If it does go on, its next turn has it watched again.
 	ended = 24 * time.Hour
@@ -27,23 +29,36 @@ func CatchUp(w *workspace.Workspace) error {
 	if st == nil {
 		return err
 	}
-	watched, err := st.Watched(hurriedWatches)
-	tails, room, more := 0, int64(learn.MaxInHook/4), false
-	for _, c := range watched {
-		end := workspace.FileSize(c.Path)
-		if more = more || hasEnded(w, c); end <= c.Read {
-			continue
-		}
-		if tails, room = tails+1, room-(end-c.Resume); tails > hurriedTails || room < 0 || err != nil {
-			more = true
-		} else {
-			err = learn.FromTranscript(w, c.Path, c.Dir, false)
-		}
+	watched, err := st.Watched(watchedInHook)
+	if err != nil {
+		return fmt.Errorf("list the running sessions: %w", err)
 	}
-	if more || err != nil {
+	more, err := learnShortTails(w, watched)
+	if more || slices.ContainsFunc(watched, func(c store.Watched) bool { return hasEnded(w, c) }) {
 		err = errors.Join(err, w.Later(w.Job(queue.JobCatchUp)))
 	}
 	return errors.Join(err, summarizeAbandoned(w, watched), relearn.AfterUpgrade(w))
+}
+
+// learnShortTails learns as much as a hook has time for, and reports whether there is more.
+func learnShortTails(w *workspace.Workspace, watched []store.Watched) (more bool, err error) {
+	tails := 0
+	room := int64(learn.MaxInHook / 4)
+	for _, c := range watched {
+		size := workspace.FileSize(c.Path)
+		if size <= c.Read {
+			continue
+		}
+		tails++
+		room -= size - c.Resume
+		if tails > tailsInHook || room < 0 {
+			return true, nil
+		}
+		if err := learn.FromTranscript(w, c.Path, c.Dir, false); err != nil {
+			return true, err
+		}
+	}
+	return false, nil
 }
 
 func hasEnded(w *workspace.Workspace, c store.Watched) bool { return w.Env.Now().Sub(c.Heard) > ended }

@@ -35,13 +35,15 @@ func Work(env config.Env, foreground bool, lanes ...queue.Lane) (done int, err e
 	}}
 	for _, lane := range lanes {
 		n, failed := runner.Drain(lane)
-		done, err = done+n, errors.Join(err, failed)
+		done += n
+		err = errors.Join(err, failed)
 	}
 	return done, err
 }
 
 func do(ctx context.Context, w *workspace.Workspace, job queue.Job) error {
-	switch kind := queue.Kind(job.Kind); kind {
+	kind := queue.Kind(job.Kind)
+	switch kind {
 	case queue.JobMend:
 		return w.Mend()
 	case queue.JobSeparate:
@@ -90,7 +92,8 @@ func capture(w *workspace.Workspace, kind queue.Kind, job queue.Job) error {
 		}
 		return learn.FromStep(w, step)
 	}
-	if err := learn.FromTranscriptIfAny(w, job.Transcript, job.Dir, kind == queue.JobLearn); err != nil || kind == queue.JobLearn {
+	err := learn.FromTranscriptIfAny(w, job.Transcript, job.Dir, kind == queue.JobLearn)
+	if err != nil || kind == queue.JobLearn {
 		return err
 	}
 	return endSession(w, job.Transcript, job.Dir)

@@ -14,23 +14,30 @@ import (
 // AfterLearning gives the worker what a model can add to a transcript. With
 // final that is all that is new, and otherwise only once a good deal is.
 func AfterLearning(w *workspace.Workspace, path, dir string, final bool) error {
-	err := embed.Later(w)
-	if !final && workspace.FileSize(path) < summarize.LookEvery || !summarize.Enabled(w) {
+	return errors.Join(embed.Later(w), summarizeLater(w, path, dir, final))
+}
+
+func summarizeLater(w *workspace.Workspace, path, dir string, final bool) error {
+	size := workspace.FileSize(path)
+	if size <= 0 || !final && size < summarize.LookEvery || !summarize.Enabled(w) {
+		return nil
+	}
+	st, err := w.Store()
+	if st == nil {
 		return err
 	}
-	st, failed := w.Store()
-	if st == nil {
-		return errors.Join(err, failed)
+	cursor, err := st.Digested(path)
+	if err != nil {
+		return err
 	}
-	cursor, failed := st.Digested(path)
-	grown, kind := workspace.FileSize(path)-cursor.Read, queue.JobDigest
-	if final {
-		kind = queue.JobSummarize
+	grown := size - cursor.Read
+	switch {
+	case final && (grown != 0 || !cursor.Final):
+		return w.Later(w.LearnJob(queue.JobSummarize, path, dir))
+	case !final && (grown < 0 || grown >= summarize.LookEvery):
+		return w.Later(w.LearnJob(queue.JobDigest, path, dir))
 	}
-	if failed != nil || workspace.FileSize(path) <= 0 || final && grown == 0 && cursor.Final || !final && grown >= 0 && grown < summarize.LookEvery {
-		return errors.Join(err, failed)
-	}
-	return errors.Join(err, w.Later(w.LearnJob(kind, path, dir)))
+	return nil
 }
 
 // summarizeAbandoned does for killed sessions what their end would have done.
@@ -39,7 +46,8 @@ func summarizeAbandoned(w *workspace.Workspace, watched []store.Watched) (err er
 		return nil
 	}
 	for _, c := range watched {
-		if info, gone := os.Stat(c.Path); gone == nil && w.Env.Now().Sub(info.ModTime()) > summarize.Abandoned {
+		info, gone := os.Stat(c.Path)
+		if gone == nil && w.Env.Now().Sub(info.ModTime()) > summarize.Abandoned {
 			err = errors.Join(err, AfterLearning(w, c.Path, c.Dir, true))
 		}
 	}

@@ -2,6 +2,7 @@ package jobs
 
 import (
 	"errors"
+	"fmt"
 	"os"
 	"time"
 
@@ -22,35 +23,41 @@ const (
 // Upkeep bounds what grows, marks what has gone stale and makes the backups.
 func Upkeep(w *workspace.Workspace) error {
 	datadir.Sweep(w.Env, ledgerAge)
-	for _, d := range []*workspace.Files{&w.Own, &w.Personal} {
-		st, err := w.Open(d, false)
-		if st == nil && err == nil {
-			continue
-		}
-		if err == nil && d == &w.Own {
-			err = prune(w, st)
-		}
-		if err == nil {
-			err = errors.Join(st.PruneLedger(w.Env.Now().Add(-ledgerAge)), curate.FinishForgetting(st))
-		}
-		if err != nil {
-			return err
-		}
-		if last, err := os.Stat(d.Backup); err == nil && last.Size() > smallDatabase && w.Env.Now().Sub(last.ModTime()) < time.Hour {
-			continue
-		}
-		if err := st.Tidy(); err != nil {
-			return err
-		}
-		if err := st.BackUp(d.Backup); err != nil {
-			return err
+	if err := keepUp(w, &w.Own); err != nil {
+		return err
+	}
+	return keepUp(w, &w.Personal)
+}
+
+func keepUp(w *workspace.Workspace, d *workspace.Files) error {
+	st, err := w.Open(d, false)
+	if st == nil {
+		return err
+	}
+	if d == &w.Own {
+		if err := prune(w, st); err != nil {
+			return fmt.Errorf("drop what is old or gone: %w", err)
 		}
 	}
-	return nil
+	if err := st.PruneLedger(w.Env.Now().Add(-ledgerAge)); err != nil {
+		return fmt.Errorf("prune the ledger: %w", err)
+	}
+	if err := curate.FinishForgetting(st); err != nil {
+		return fmt.Errorf("scrub what was forgotten: %w", err)
+	}
+	last, err := os.Stat(d.Backup)
+	if err == nil && last.Size() > smallDatabase && w.Env.Now().Sub(last.ModTime()) < time.Hour {
+		return nil
+	}
+	if err := st.Tidy(); err != nil {
+		return fmt.Errorf("merge the index: %w", err)
+	}
+	return st.BackUp(d.Backup)
 }
 
 func prune(w *workspace.Workspace, st *store.Store) error {
-	if days := w.Settings.EpisodeDays; days > 0 && w.Settings.Broken == nil {
+	days := w.Settings.EpisodeDays
+	if days > 0 && w.Settings.Broken == nil {
 		if _, err := st.DropEpisodes(w.Env.Now().AddDate(0, 0, -min(days, 36500))); err != nil {
 			return err
 		}

@@ -23,7 +23,8 @@ type server struct {
 
 // Serve answers one client until its input ends. project is --project, or empty.
 func Serve(ctx context.Context, env config.Env, project string, in io.Reader, out io.Writer) error {
-	if dir := env.Getenv("CLAUDE_PROJECT_DIR"); dir != "" {
+	dir := env.Getenv("CLAUDE_PROJECT_DIR")
+	if dir != "" {
 		env.Dir = env.Abs(dir)
 	}
 	protocol := sdk.NewServer(&sdk.Implementation{Name: "carryover", Version: env.Version}, nil)

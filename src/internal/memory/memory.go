@@ -117,7 +117,7 @@ type Memory struct {
 	SupersededBy string `json:"superseded_by,omitempty"`
 	// StaleReason says why the status is stale.
 	StaleReason string `json:"stale_reason,omitempty"`
-	// Cues name the moments at which it is worth hearing.
+	// Cues name the occasions on which it is worth hearing.
 	Cues Cues `json:"cues,omitzero"`
 	// SharedFile is the file in the repository that a team memory came from.
 	SharedFile string `json:"shared_file,omitempty"`
@@ -163,7 +163,8 @@ func ParseStatus(s string) (Status, error) { return parseOne("status", s, Status
 func ParseSource(s string) (Source, error) { return parseOne("source", s, Sources) }
 
 func parseOne[T ~string](what, s string, all []T) (T, error) {
-	if v := T(strings.ToLower(strings.TrimSpace(s))); slices.Contains(all, v) {
+	v := T(strings.ToLower(strings.TrimSpace(s)))
+	if slices.Contains(all, v) {
 		return v, nil
 	}
 	names := make([]string, len(all))

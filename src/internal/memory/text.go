@@ -21,7 +21,8 @@ func Clip(s string, limit int) string {
 			cut = i
 		}
 		if n == limit {
-			if space := strings.LastIndexByte(s[:cut], ' '); space > cut-20 && space > cut/2 {
+			space := strings.LastIndexByte(s[:cut], ' ')
+			if space > cut-20 && space > cut/2 {
 				cut = space
 			}
 			return strings.TrimRight(s[:cut], " \n") + "…"

@@ -3,6 +3,7 @@ package organize
 import (
 	"fmt"
 
+	"carryover/src/internal/curate"
 	"carryover/src/internal/workspace"
 )
 
@@ -42,7 +43,7 @@ func mergeStores(from, into *workspace.Workspace) error {
 	if err != nil {
 		return err
 	}
-	if err := target.MergeFrom(source); err != nil {
+	if err := target.MergeFrom(source, curate.ForgetEchoes); err != nil {
 		return err
 	}
 	// What one had forgotten and the other still held is now deleted, and must leave no trace.

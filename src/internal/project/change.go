@@ -75,7 +75,8 @@ func (r Registry) Detach(alone Project) error {
 		here.Chosen = true
 		left.release(here)
 		e := entry{ID: alone.ID, Name: alone.Name, Clones: []clone{here}}
-		if shared := latest.keyOf(*left); shared == latest.keyOf(e) {
+		shared := latest.keyOf(*left)
+		if shared == latest.keyOf(e) {
 			e.Key = newKey(shared, alone.ID)
 		}
 		latest.entries = append(latest.entries, e)

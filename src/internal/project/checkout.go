@@ -34,7 +34,8 @@ func Locate(dir string) Checkout {
 	dir = filepath.Clean(dir)
 	real := resolve(dir)
 	for top := real; ; top = filepath.Dir(top) {
-		if c, ok := repositoryAt(top); ok {
+		c, ok := repositoryAt(top)
+		if ok {
 			return c.enteredAt(dir, real)
 		}
 		if top == filepath.Dir(top) {
@@ -54,7 +55,8 @@ func (c Checkout) enteredAt(asked, real string) Checkout {
 	c.asked = asked
 	c.Subfolder = strings.Trim(filepath.ToSlash(below), "/")
 	c.Spelled = c.Root
-	if spelled, ok := strings.CutSuffix(asked, below); ok {
+	spelled, ok := strings.CutSuffix(asked, below)
+	if ok {
 		c.Spelled = spelled
 	}
 	return c
@@ -74,7 +76,8 @@ func resolve(dir string) string {
 	if err == nil {
 		return real
 	}
-	if parent := filepath.Dir(dir); parent != dir {
+	parent := filepath.Dir(dir)
+	if parent != dir {
 		return filepath.Join(resolve(parent), filepath.Base(dir))
 	}
 	return dir
@@ -95,7 +98,8 @@ func exists(path string) bool {
 // those that were removed since and can no longer be asked.
 func splitWorktree(p string) (repository, below string) {
 	for _, marker := range []string{"/.claude/worktrees/", "/.worktrees/"} {
-		if before, after, ok := strings.Cut(filepath.ToSlash(p), marker); ok {
+		before, after, ok := strings.Cut(filepath.ToSlash(p), marker)
+		if ok {
 			_, below, _ = strings.Cut(after, "/")
 			return filepath.FromSlash(before), below
 		}
@@ -112,7 +116,8 @@ func (c Checkout) Rel(dir, file string) (string, bool) {
 		file = slashed(dir) + "/" + file
 	}
 	file = path.Clean(file)
-	if rel, ok := c.below(file); ok {
+	rel, ok := c.below(file)
+	if ok {
 		return rel, true
 	}
 	return c.below(slashed(resolve(filepath.FromSlash(file))))
@@ -124,7 +129,8 @@ func (c Checkout) below(file string) (string, bool) {
 		if !ok {
 			continue
 		}
-		if repository, inner := splitWorktree("/" + rest); repository == "" {
+		repository, inner := splitWorktree("/" + rest)
+		if repository == "" {
 			rest = inner
 		}
 		return path.Clean(rest), true

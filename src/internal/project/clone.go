@@ -38,11 +38,13 @@ func (c clone) unchanged(now clone) bool {
 // examine reads all that the registry keeps of the checkout.
 func (c Checkout) examine(env config.Env) clone {
 	here := c.glance()
-	if remotes := c.remotes(env); len(remotes) > 0 {
+	remotes := c.remotes(env)
+	if len(remotes) > 0 {
 		here.Remote = remotes[0]
 		here.Also = remotes[1:]
 	}
-	if stat, err := times.Stat(c.Main); err == nil && stat.HasBirthTime() {
+	stat, err := times.Stat(c.Main)
+	if err == nil && stat.HasBirthTime() {
 		here.Created = stat.BirthTime().UnixNano()
 	}
 	here.FirstCommit = c.firstCommit()

@@ -27,7 +27,8 @@ func (e entry) fromItsFolder(why string) Project {
 	var c Checkout
 	for _, known := range slices.Backward(e.Clones) {
 		c = plainFolder(known.Dir).enteredAt(known.Dir, known.Dir)
-		if repository, ok := repositoryAt(known.Dir); ok {
+		repository, ok := repositoryAt(known.Dir)
+		if ok {
 			c = repository.enteredAt(known.Dir, known.Dir)
 		}
 		if exists(known.Dir) {

@@ -123,7 +123,8 @@ func (r Registry) saveEntry(id string, content []byte) {
 
 func (r Registry) save(path string) error {
 	if len(r.entries) == 0 {
-		if err := os.Remove(path); !errors.Is(err, fs.ErrNotExist) {
+		err := os.Remove(path)
+		if !errors.Is(err, fs.ErrNotExist) {
 			return err
 		}
 		return nil

@@ -20,7 +20,8 @@ func repositoryAt(top string) (Checkout, bool) {
 	}
 	c.gitDir = follow(top, strings.TrimPrefix(firstLine(dotGit), "gitdir: "))
 	c.commonDir = c.gitDir
-	if common := firstLine(filepath.Join(c.gitDir, "commondir")); common != "" {
+	common := firstLine(filepath.Join(c.gitDir, "commondir"))
+	if common != "" {
 		c.commonDir = follow(c.gitDir, common)
 		c.Main = repositoryOf(c.commonDir)
 	}
@@ -28,7 +29,8 @@ func repositoryAt(top string) (Checkout, bool) {
 }
 
 func repositoryOf(gitDir string) string {
-	if base := filepath.Base(gitDir); base == ".git" || base == ".bare" {
+	base := filepath.Base(gitDir)
+	if base == ".git" || base == ".bare" {
 		return filepath.Dir(gitDir)
 	}
 	return gitDir
@@ -68,14 +70,16 @@ func (c Checkout) Commit() string {
 		return ""
 	}
 	hash := firstLine(filepath.Join(c.gitDir, "HEAD"))
-	if ref, ok := strings.CutPrefix(hash, "ref: "); ok {
+	ref, ok := strings.CutPrefix(hash, "ref: ")
+	if ok {
 		hash = c.commitOf(ref)
 	}
 	return hash[:min(len(hash), 12)]
 }
 
 func (c Checkout) commitOf(ref string) string {
-	if hash := firstLine(filepath.Join(c.commonDir, ref)); hash != "" {
+	hash := firstLine(filepath.Join(c.commonDir, ref))
+	if hash != "" {
 		return hash
 	}
 	packed, _ := os.ReadFile(filepath.Join(c.commonDir, "packed-refs"))

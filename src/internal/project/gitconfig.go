@@ -39,7 +39,8 @@ func readGitConfig(path string) []setting {
 func (c Checkout) gitSettings(env config.Env) []setting {
 	xdg := filepath.Dir(filepath.Dir(env.SettingsFile()))
 	files := []string{filepath.Join(xdg, "git", "config"), filepath.Join(env.Home, ".gitconfig")}
-	if chosen := env.Getenv("GIT_CONFIG_GLOBAL"); chosen != "" {
+	chosen := env.Getenv("GIT_CONFIG_GLOBAL")
+	if chosen != "" {
 		files = []string{chosen}
 	}
 	var settings []setting

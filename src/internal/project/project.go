@@ -79,7 +79,8 @@ func (r Registry) keyOf(e entry) string {
 	}
 	var clones []clone
 	for _, c := range e.Clones {
-		if now, ok := c.present(r.env); ok {
+		now, ok := c.present(r.env)
+		if ok {
 			c = c.updatedTo(now)
 		}
 		if c.isHosted() {
@@ -89,7 +90,8 @@ func (r Registry) keyOf(e entry) string {
 	}
 	// A repository on this machine and its clones have the key of the one they came from.
 	first := clones[0]
-	if source, ok := repositoryAt(first.Remote); first.Remote != "" && ok {
+	source, ok := repositoryAt(first.Remote)
+	if first.Remote != "" && ok {
 		first = source.examine(r.env)
 	}
 	switch {

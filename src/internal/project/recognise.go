@@ -12,18 +12,21 @@ import (
 // At is the project of a checkout, whether or not it has any memory yet.
 func (r Registry) At(c Checkout) Project {
 	c = r.ignoringDotfiles(c)
-	if e, _, ok := r.find(c.glance(), clone.unchanged); ok {
+	e, _, ok := r.find(c.glance(), clone.unchanged)
+	if ok {
 		return e.project(c, usualReason(c), true)
 	}
 	here := c.examine(r.env)
-	if p, ok := r.recognise(c, here); ok {
+	p, ok := r.recognise(c, here)
+	if ok {
 		return p
 	}
-	p := r.newProject(c, here)
+	p = r.newProject(c, here)
 	if r.Known(p) {
 		return p
 	}
-	if outer, ok := r.plainProjectAbove(c); ok && !r.hasOwnRules(p, outer) {
+	outer, ok := r.plainProjectAbove(c)
+	if ok && !r.hasOwnRules(p, outer) {
 		return outer
 	}
 	return p
@@ -73,22 +76,28 @@ func (r Registry) find(here clone, like func(known, here clone) bool) (entry, cl
 
 // recognise tries the ways in which a checkout that is new or has changed can be a known project's, the surest first.
 func (r Registry) recognise(c Checkout, here clone) (Project, bool) {
-	if e, was, ok := r.find(here, clone.sameRepository); ok {
+	e, was, ok := r.find(here, clone.sameRepository)
+	if ok {
 		return r.afterChange(e, was, c, here, usualReason(c)), true
 	}
-	if e, why, ok := r.relative(here); ok {
+	e, why, ok := r.relative(here)
+	if ok {
 		return e.project(c, why, false), true
 	}
-	if e, was, ok := r.find(here, clone.movedTo); ok {
+	e, was, ok = r.find(here, clone.movedTo)
+	if ok {
 		return r.afterChange(e, was, c, here, "the repository was moved here"), true
 	}
 	for _, like := range []func(known, here clone) bool{clone.sameFolder, clone.samePath} {
-		if e, was, ok := r.find(here, like); ok {
+		e, was, ok := r.find(here, like)
+		if ok {
 			return r.afterChange(e, was, c, here, usualReason(c)), true
 		}
 	}
-	if source, ok := repositoryAt(here.Remote); filepath.IsAbs(here.Remote) && ok {
-		if e, _, ok := r.relative(source.examine(r.env)); ok {
+	source, ok := repositoryAt(here.Remote)
+	if filepath.IsAbs(here.Remote) && ok {
+		e, _, ok := r.relative(source.examine(r.env))
+		if ok {
 			return e.project(c, "it is a clone of that repository", false), true
 		}
 	}
@@ -124,7 +133,8 @@ func (r Registry) afterChange(e entry, was clone, c Checkout, here clone, why st
 	if !r.hasParted(e, was, here) {
 		return e.project(c, why, false)
 	}
-	if other, why, ok := r.relative(here); ok && other.ID != e.ID {
+	other, why, ok := r.relative(here)
+	if ok && other.ID != e.ID {
 		return other.project(c, why, false)
 	}
 	p := r.newProject(c, here)
@@ -176,7 +186,8 @@ func (r Registry) newProject(c Checkout, here clone) Project {
 
 func (r Registry) freeID(name, origin string) string {
 	for ; ; origin += "+" {
-		if _, taken := r.byID(newID(name, origin)); !taken {
+		_, taken := r.byID(newID(name, origin))
+		if !taken {
 			return newID(name, origin)
 		}
 	}
@@ -246,7 +257,8 @@ func (r Registry) Named(name string, c Checkout) Project {
 	c = r.ignoringDotfiles(c)
 	id := newID(name, "name:"+strings.ToLower(name))
 	found := r.called(name)
-	if i := slices.IndexFunc(found, func(e entry) bool { return e.Named }); i >= 0 {
+	i := slices.IndexFunc(found, func(e entry) bool { return e.Named })
+	if i >= 0 {
 		found = found[i : i+1]
 	}
 	if len(found) != 1 {

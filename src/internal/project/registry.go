@@ -55,7 +55,8 @@ func (r Registry) Choose(choice string) (Project, error) {
 	}
 	p, err := r.Find(choice)
 	if errors.Is(err, ErrUnknown) && IsPath(choice) {
-		if gone := r.At(Locate(dir)); r.Known(gone) && gone.Main == dir {
+		gone := r.At(Locate(dir))
+		if r.Known(gone) && gone.Main == dir {
 			return gone, nil
 		}
 	}
@@ -66,7 +67,8 @@ func (r Registry) Choose(choice string) (Project, error) {
 func IsPath(choice string) bool { return strings.ContainsAny(choice, `/\`) }
 
 func (r Registry) called(name string) []entry {
-	if e, ok := r.byID(name); ok {
+	e, ok := r.byID(name)
+	if ok {
 		return []entry{e}
 	}
 	var found []entry
@@ -124,7 +126,8 @@ func (r Registry) Twin(p Project) (Project, bool) {
 			if known.Dir == here.Dir || !known.sharesName(here) {
 				continue
 			}
-			if now, _ := known.present(r.env); now.sharesRemote(here) {
+			now, _ := known.present(r.env)
+			if now.sharesRemote(here) {
 				return e.fromItsFolder("it has the same git remote"), true
 			}
 		}

@@ -29,7 +29,8 @@ func (c Checkout) remotes(env config.Env) []string {
 		}
 		remotes = appendNew(remotes, canonical(remote))
 		// A real host's name may have been turned into a mirror or a number, which another clone does not use.
-		if host, _, _ := strings.Cut(c.remoteOf(typed), "/"); strings.Contains(host, ".") {
+		host, _, _ := strings.Cut(c.remoteOf(typed), "/")
+		if strings.Contains(host, ".") {
 			remotes = appendNew(remotes, canonical(c.remoteOf(typed)))
 		}
 	}
@@ -102,7 +103,8 @@ func canonical(remote string) string {
 	if remote == "" || filepath.IsAbs(remote) {
 		return remote
 	}
-	if unescaped, err := url.PathUnescape(remote); err == nil {
+	unescaped, err := url.PathUnescape(remote)
+	if err == nil {
 		remote = unescaped
 	}
 	host, repository, _ := strings.Cut(remote, "/")

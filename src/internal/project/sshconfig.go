@@ -39,7 +39,8 @@ func hostNameIn(env config.Env, file, alias string, depth int) string {
 		case keyword == "hostname" && applies:
 			return words[1]
 		case keyword == "include" && applies && depth < maxIncludeDepth:
-			if name := hostNameInAny(env, words[1:], alias, depth+1); name != "" {
+			name := hostNameInAny(env, words[1:], alias, depth+1)
+			if name != "" {
 				return name
 			}
 		}
@@ -51,7 +52,8 @@ func hostNameInAny(env config.Env, globs []string, alias string, depth int) stri
 	for _, glob := range globs {
 		files, _ := filepath.Glob(env.Abs(glob))
 		for _, file := range files {
-			if name := hostNameIn(env, file, alias, depth); name != "" {
+			name := hostNameIn(env, file, alias, depth)
+			if name != "" {
 				return name
 			}
 		}

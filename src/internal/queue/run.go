@@ -186,7 +186,8 @@ func (r Runner) runWhileQueued(job Job, file string) (err error) {
 		}
 	}()
 	defer func() {
-		if cause := recover(); cause != nil {
+		cause := recover()
+		if cause != nil {
 			err = fmt.Errorf("internal error: %v", cause)
 		}
 	}()

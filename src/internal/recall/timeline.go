@@ -38,7 +38,7 @@ func Timeline(w *workspace.Workspace, limit, offset int) (page []PastSession, to
 		return page, 0, err
 	}
 	err = st.Read(func() error {
-		sittings, err := st.Sittings(limit, offset)
+		sittings, err := st.SessionOutlines(limit, offset)
 		if err != nil {
 			return err
 		}
@@ -49,15 +49,15 @@ func Timeline(w *workspace.Workspace, limit, offset int) (page []PastSession, to
 			}
 			page = append(page, past)
 		}
-		total, err = st.CountSittings()
+		total, err = st.CountSessions()
 		return err
 	})
 	return page, total, err
 }
 
-func recount(st *store.Store, s store.Sitting) (PastSession, error) {
+func recount(st *store.Store, s store.SessionOutline) (PastSession, error) {
 	past := PastSession{
-		ID: s.Session, Started: s.Started, Turns: s.Turns, Taught: s.Lessons,
+		ID: s.Session, Started: s.Started, Turns: s.Turns, Taught: s.Others,
 		Files: []string{}, Commits: []string{}, Lessons: []memory.Memory{},
 	}
 	// Commands come last, or their number would crowd out the rest.

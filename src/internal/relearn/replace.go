@@ -50,7 +50,8 @@ func (r *replacer) replace(cursors map[string]store.Cursor) error {
 			if (p.kind() == memory.Summary) != summaries {
 				continue
 			}
-			if err := r.apply(p); err != nil && !errors.Is(err, store.ErrRefused) {
+			err := r.apply(p)
+			if err != nil && !errors.Is(err, store.ErrRefused) {
 				return fmt.Errorf("replace a %s: %w", p.kind(), err)
 			}
 		}

@@ -22,7 +22,8 @@ func NoteHookRun(env config.Env, event string, create bool) {
 	if !create || !errors.Is(err, fs.ErrNotExist) {
 		return
 	}
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err == nil {
+	err = os.MkdirAll(filepath.Dir(path), 0o700)
+	if err == nil {
 		_ = os.WriteFile(path, nil, 0o600)
 	}
 }
@@ -37,7 +38,8 @@ func hookRuns(env config.Env, events []string) []HookRun {
 	runs := make([]HookRun, len(events))
 	for i, event := range events {
 		runs[i].Event = event
-		if info, err := os.Stat(hookRunFile(env, event)); err == nil {
+		info, err := os.Stat(hookRunFile(env, event))
+		if err == nil {
 			runs[i].Last = info.ModTime().UTC()
 		}
 	}

@@ -42,14 +42,18 @@ func summarizerStatus(w *workspace.Workspace) (SummarizerStatus, error) {
 	ctx, cancel := context.WithTimeout(context.Background(), 10*time.Second)
 	defer cancel()
 	s := SummarizerStatus{DailyCalls: w.Settings.Summarizer.DailyCalls}
-	if !w.Learns() || !w.Settings.AutoCompress {
+	switch {
+	case !w.Learns() || !w.Settings.AutoCompress:
 		s.Off = "mode, exclude or auto_compress keeps sessions from being read"
-	} else if s.DailyCalls == 0 {
+	case s.DailyCalls == 0:
 		s.Off = "summarizer.daily_calls is 0"
-	} else if provider, err := model.Choose(ctx, w.Env, w.Settings); err != nil {
-		s.Off = secret.Redact(err.Error())
-	} else {
-		s.Model = provider.Name()
+	default:
+		provider, err := model.Choose(ctx, w.Env, w.Settings)
+		if err != nil {
+			s.Off = secret.Redact(err.Error())
+		} else {
+			s.Model = provider.Name()
+		}
 	}
 	account, err := summarize.OpenAccount(w, false)
 	if errors.Is(err, fs.ErrNotExist) {

@@ -75,14 +75,16 @@ func (s *Status) problem(format string, args ...any) {
 }
 
 func (s *Status) checkSetup(w *workspace.Workspace, installed bool) {
-	if broken := w.Settings.Broken; broken != nil {
+	broken := w.Settings.Broken
+	if broken != nil {
 		s.problem("nothing is being recorded, because the settings cannot be read: %v.", broken)
 	}
 	hookRan := slices.ContainsFunc(s.Hooks, func(h HookRun) bool { return !h.Last.IsZero() })
 	if installed && w.Settings.Mode != config.Off && !hookRan {
 		s.problem("no hook has run yet. Start a new Claude Code session; if this stays, see `carryover logs`.")
 	}
-	if twin, ok := w.Registry.Twin(w.Project); ok {
+	twin, ok := w.Registry.Twin(w.Project)
+	if ok {
 		s.problem("project %s, at %s, has the same git remote and a memory of its own. `carryover projects merge %s %s` joins them.",
 			twin.Name, twin.Root, w.Project.ID, twin.ID)
 	}

@@ -32,7 +32,8 @@ func (s *Status) readDatabase(w *workspace.Workspace) {
 	s.Database.Path = w.Own.Path
 	s.Database.Backup = w.Own.Backup
 	s.Database.Bytes = w.Own.Bytes()
-	if backup, err := os.Stat(w.Own.Backup); err == nil {
+	backup, err := os.Stat(w.Own.Backup)
+	if err == nil {
 		s.Database.BackedUp = backup.ModTime().UTC()
 	}
 }

@@ -33,11 +33,13 @@ func WithoutBackup(path string, wait time.Duration, fn func() error) error {
 // Restore copies the backup to path if there is no database there, and
 // reports whether it did.
 func Restore(path, backup string, wait time.Duration) (restored bool, err error) {
-	if _, err := os.Stat(backup); errors.Is(err, fs.ErrNotExist) {
+	_, err = os.Stat(backup)
+	if errors.Is(err, fs.ErrNotExist) {
 		return false, nil
 	}
 	err = sqlite.Replace(path, wait, func(fresh string) error {
-		if _, err := os.Stat(path); err == nil {
+		_, err := os.Stat(path)
+		if err == nil {
 			return sqlite.ErrKeep
 		}
 		restored = true

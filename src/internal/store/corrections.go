@@ -24,6 +24,8 @@ func fingerprint(session, passage string) string {
 	return memory.NewID(session, strings.ToLower(passage))
 }
 
+func (c correction) matches(passage string) bool { return fingerprint(c.session, passage) == c.hash }
+
 // NoteCorrection keeps a passage out of all that is learned from a session from now on.
 // An empty passage notes only that the user has changed the session's history.
 func (s *Store) NoteCorrection(session, passage string, reason memory.Reason) error {
@@ -64,7 +66,7 @@ func (s *Store) Corrections(session string) (Corrections, error) {
 func (all Corrections) Blank(text string) string {
 	for _, c := range all {
 		if c.size > 0 {
-			text = words.ReplacePassages(text, c.size, c.mark, func(passage string) bool { return fingerprint(c.session, passage) == c.hash })
+			text = words.ReplacePassages(text, c.size, c.mark, c.matches)
 		}
 	}
 	return text

@@ -34,22 +34,20 @@ func (s *Store) Cursor(path string) (Cursor, error) {
 
 // SaveCursor moves a cursor.
 func (s *Store) SaveCursor(c Cursor) error {
-	_, err := s.db.Exec("INSERT OR REPLACE INTO cursors VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, coalesce((SELECT live FROM cursors WHERE path = ?1), 0))",
+	return s.db.Run(`INSERT OR REPLACE INTO cursors
+		VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, coalesce((SELECT live FROM cursors WHERE path = ?1), 0))`,
 		c.Path, c.Dir, c.Resume, c.Read, c.Mark, c.Skipped, c.Partial)
-	return err
 }
 
 // Watch notes that a transcript's session is running, so that its tail is
 // found if the client is killed.
 func (s *Store) Watch(path, dir string, now time.Time) error {
-	_, err := s.db.Exec("INSERT INTO cursors VALUES (?1, ?2, 0, 0, 0, 0, 0, ?3) ON CONFLICT DO UPDATE SET live = ?3", path, dir, now.UnixNano())
-	return err
+	return s.db.Run("INSERT INTO cursors VALUES (?1, ?2, 0, 0, 0, 0, 0, ?3) ON CONFLICT DO UPDATE SET live = ?3", path, dir, now.UnixNano())
 }
 
 // Unwatch notes that a transcript's session has ended.
 func (s *Store) Unwatch(path string) error {
-	_, err := s.db.Exec("UPDATE cursors SET live = 0 WHERE path = ?", path)
-	return err
+	return s.db.Run("UPDATE cursors SET live = 0 WHERE path = ?", path)
 }
 
 // Watched is the cursor of a session that was not seen to end.
@@ -77,9 +75,8 @@ func (s *Store) Cursors() ([]Cursor, error) {
 
 // DropCursor forgets how far a transcript was read. Reading it again adds nothing.
 func (s *Store) DropCursor(path string) error {
-	_, err := s.db.Exec("DELETE FROM cursors WHERE path = ?", path)
-	if err == nil {
-		_, err = s.db.Exec("DELETE FROM digests WHERE path = ?", path)
+	if err := s.db.Run("DELETE FROM cursors WHERE path = ?", path); err != nil {
+		return err
 	}
-	return err
+	return s.db.Run("DELETE FROM digests WHERE path = ?", path)
 }

@@ -17,8 +17,7 @@ func (s *Store) Digested(path string) (d Digested, err error) {
 
 // SaveDigested moves that cursor.
 func (s *Store) SaveDigested(path string, d Digested) error {
-	_, err := s.db.Exec("INSERT OR REPLACE INTO digests VALUES (?, ?, ?, ?, ?)", path, d.Resume, d.Read, d.Mark, d.Final)
-	return err
+	return s.db.Run("INSERT OR REPLACE INTO digests VALUES (?, ?, ?, ?, ?)", path, d.Resume, d.Read, d.Mark, d.Final)
 }
 
 // MarkSummarized records that a model has read a passage.

@@ -8,6 +8,5 @@ func (s *Store) Fact(name string) (value string, err error) {
 
 // SetFact keeps such a note.
 func (s *Store) SetFact(name, value string) error {
-	_, err := s.db.Exec("INSERT OR REPLACE INTO facts VALUES (?, ?)", name, value)
-	return err
+	return s.db.Run("INSERT OR REPLACE INTO facts VALUES (?, ?)", name, value)
 }

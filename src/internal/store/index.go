@@ -11,7 +11,7 @@ import (
 	"carryover/src/internal/words"
 )
 
-// Cue is a moment at which some memories are worth hearing.
+// Cue is an occasion on which some memories are worth hearing.
 type Cue int64
 
 // FileCue calls up the claims tied to a file, or to a folder.
@@ -156,8 +156,9 @@ type Outline struct {
 // Outlines describes those of the numbered memories that pass the filter.
 func (s *Store) Outlines(ns []int64, f Filter) ([]Outline, error) {
 	where, args := f.where()
-	return sqlite.All(s.db, "SELECT n, kind, session, created, size, substr(text, 1, 40) FROM memories NOT INDEXED WHERE n IN (SELECT value FROM json_each(?)) AND "+where,
-		append([]any{sqlite.Array(ns)}, args...),
+	const query = `SELECT n, kind, session, created, size, substr(text, 1, 40) FROM memories NOT INDEXED
+		WHERE n IN (SELECT value FROM json_each(?)) AND `
+	return sqlite.All(s.db, query+where, append([]any{sqlite.Array(ns)}, args...),
 		func(o *Outline) []any {
 			return []any{&o.N, (*string)(&o.Kind), &o.Session, instant{&o.Created}, &o.Size, &o.Opening}
 		})
@@ -165,7 +166,8 @@ func (s *Store) Outlines(ns []int64, f Filter) ([]Outline, error) {
 
 // Between numbers the newest memories created in a span of time.
 func (s *Store) Between(from, to time.Time, limit int) ([]int64, error) {
-	return s.numbers("SELECT n FROM memories WHERE created >= ? AND created < ? ORDER BY created DESC LIMIT ?", from.UnixNano(), to.UnixNano(), limit)
+	const query = "SELECT n FROM memories WHERE created >= ? AND created < ? ORDER BY created DESC LIMIT ?"
+	return s.numbers(query, from.UnixNano(), to.UnixNano(), limit)
 }
 
 // Around numbers the episodes just before and just after one in its
@@ -173,7 +175,8 @@ func (s *Store) Between(from, to time.Time, limit int) ([]int64, error) {
 func (s *Store) Around(o Outline, reach int) (before, after []int64, err error) {
 	const episodes = "SELECT n FROM memories INDEXED BY memories_session WHERE session = ? AND kind = 'episode' AND "
 	args := []any{o.Session, o.Created.UnixNano(), o.N, reach}
-	if before, err = s.numbers(episodes+"(created, n) < (?, ?) ORDER BY created DESC, n DESC LIMIT ?", args...); err != nil {
+	before, err = s.numbers(episodes+"(created, n) < (?, ?) ORDER BY created DESC, n DESC LIMIT ?", args...)
+	if err != nil {
 		return nil, nil, err
 	}
 	after, err = s.numbers(episodes+"(created, n) > (?, ?) ORDER BY created, n LIMIT ?", args...)

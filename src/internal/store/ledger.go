@@ -25,7 +25,8 @@ type Window struct {
 // Window reads the ledger of a context: a session, or one of its subagents.
 func (s *Store) Window(context string) (Window, error) {
 	w := Window{Held: map[string]bool{}}
-	err := s.db.Each("SELECT event, at, items FROM ledger WHERE context = ? ORDER BY n", []any{secret.Redact(context)}, func(rows *sql.Rows) error {
+	const query = "SELECT event, at, items FROM ledger WHERE context = ? ORDER BY n"
+	err := s.db.Each(query, []any{secret.Redact(context)}, func(rows *sql.Rows) error {
 		var event, items string
 		var at time.Time
 		err := rows.Scan(&event, instant{&at}, &items)
@@ -53,9 +54,8 @@ func (s *Store) Record(context, event string, at time.Time, chars int, items []I
 	for _, item := range items {
 		lines.WriteString(item.ID + "\t" + strings.ReplaceAll(secret.Redact(item.Why), "\n", " ") + "\n")
 	}
-	_, err := s.db.Exec("INSERT INTO ledger (context, event, at, chars, times, items) VALUES (?, ?, ?, ?, ?, ?)",
+	return s.db.Run("INSERT INTO ledger (context, event, at, chars, times, items) VALUES (?, ?, ?, ?, ?, ?)",
 		secret.Redact(context), event, at.UnixNano(), chars, min(chars, 1), lines.String())
-	return err
 }
 
 // Injection says when and why a memory was handed to Claude.
@@ -121,8 +121,8 @@ const quarterHour = int64(15 * time.Minute)
 
 // Costs sums the ledger, oldest first.
 func (s *Store) Costs() ([]Cost, error) {
-	return sqlite.All(s.db, "SELECT min(at), sum(chars), sum(times) FROM ledger WHERE chars > 0 GROUP BY at / ? ORDER BY 1", []any{quarterHour},
-		func(c *Cost) []any { return []any{instant{&c.At}, &c.Chars, &c.Injections} })
+	const query = "SELECT min(at), sum(chars), sum(times) FROM ledger WHERE chars > 0 GROUP BY at / ? ORDER BY 1"
+	return sqlite.All(s.db, query, []any{quarterHour}, func(c *Cost) []any { return []any{instant{&c.At}, &c.Chars, &c.Injections} })
 }
 
 // PruneLedger folds the entries from before a time into one total a day.

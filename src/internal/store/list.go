@@ -22,7 +22,8 @@ func (f Filter) where() (string, []any) {
 	var args []any
 	clauses := []string{"1"}
 	add := func(clause string, values ...any) {
-		clauses, args = append(clauses, clause), append(args, values...)
+		clauses = append(clauses, clause)
+		args = append(args, values...)
 	}
 	if len(f.Kinds) > 0 {
 		add("kind IN (?" + strings.Repeat(",?", len(f.Kinds)-1) + ")")
@@ -122,12 +123,14 @@ func (s *Store) Latest(kind memory.Kind, limit int) ([]int64, error) {
 // the most sessions, and then most often. narrow picks the one-off variants of commands.
 func (s *Store) Weightiest(kind memory.Kind, source memory.Source, narrow bool, limit int) ([]int64, error) {
 	return s.numbers(`SELECT n FROM memories INDEXED BY memories_featured WHERE status = 'active' AND gist != 0
-		AND kind = ? AND source = ? AND narrow = ? ORDER BY sessions DESC, count DESC, seen DESC LIMIT ?`, string(kind), string(source), narrow, limit)
+		AND kind = ? AND source = ? AND narrow = ? ORDER BY sessions DESC, count DESC, seen DESC LIMIT ?`,
+		string(kind), string(source), narrow, limit)
 }
 
 // Marked numbers the memories that are pinned, and then those from the repository.
 func (s *Store) Marked(limit int) ([]int64, error) {
-	return s.numbers("SELECT n FROM memories INDEXED BY memories_marked WHERE (pinned OR shared_file != '') AND status = 'active' ORDER BY pinned DESC LIMIT ?", limit)
+	return s.numbers(`SELECT n FROM memories INDEXED BY memories_marked
+		WHERE (pinned OR shared_file != '') AND status = 'active' ORDER BY pinned DESC LIMIT ?`, limit)
 }
 
 // Shared lists the memories that came from the repository.

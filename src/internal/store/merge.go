@@ -34,13 +34,20 @@ const mergedTables = `
 
 // MergeFrom adds all that another store knows, in one transaction, and leaves
 // that store as it is. Merging again changes nothing, and merging the other
-// way round gives the same memories. What either has forgotten is removed, and
-// every id of either keeps working. Vectors are left to be computed again.
-func (s *Store) MergeFrom(other *Store) error {
+// way round gives the same memories. Every id of either keeps working. Vectors
+// are left to be computed again. What one held and the other had forgotten is
+// removed, and handed to forgotten, which may be nil, so that its echoes can go too.
+func (s *Store) MergeFrom(other *Store, forgotten func(*Tx, []Row) error) error {
 	if err := s.db.Run("ATTACH ? AS other", other.Path()); err != nil {
 		return fmt.Errorf("open %s: %w", other.Path(), err)
 	}
-	err := s.Write(func(tx *Tx) error { return tx.mergeFrom(other) })
+	err := s.Write(func(tx *Tx) error {
+		gone, err := tx.mergeFrom(other)
+		if err != nil || forgotten == nil || len(gone) == 0 {
+			return err
+		}
+		return forgotten(tx, gone)
+	})
 	detached := s.db.Script("DETACH other")
 	if err != nil {
 		return fmt.Errorf("merge %s: %w", other.Path(), err)
@@ -48,25 +55,32 @@ func (s *Store) MergeFrom(other *Store) error {
 	return detached
 }
 
-func (tx *Tx) mergeFrom(other *Store) error {
+func (tx *Tx) mergeFrom(other *Store) (gone []Row, err error) {
 	if err := tx.db.Script(mergedTables); err != nil {
-		return err
+		return nil, err
 	}
-	err := other.Each(Filter{}, func(r Row) error {
-		sightings, err := other.Sightings(r)
+	err = other.Each(Filter{}, func(r Row) error {
+		reason, err := tx.removed(memory.OfMemory, r.ID)
 		if err != nil {
 			return err
 		}
-		r.Sightings = sightings
+		if reason == memory.Forgotten {
+			gone = append(gone, r)
+		}
+		r.Sightings, err = other.Sightings(r)
+		if err != nil {
+			return err
+		}
 		return tx.mergeMemory(r.Memory)
 	})
 	if err != nil {
-		return err
+		return nil, err
 	}
 	if err := tx.mergeAliases(other); err != nil {
-		return fmt.Errorf("merge the aliases: %w", err)
+		return nil, fmt.Errorf("merge the aliases: %w", err)
 	}
-	return tx.applyTombstones()
+	removed, err := tx.applyTombstones()
+	return append(gone, removed...), err
 }
 
 func (tx *Tx) mergeMemory(m memory.Memory) error {
@@ -193,32 +207,34 @@ func (tx *Tx) mergeAliases(other *Store) error {
 	return nil
 }
 
-// applyTombstones removes what one store had and the other had forgotten.
-func (tx *Tx) applyTombstones() error {
+// applyTombstones removes what one store had and the other had forgotten or moved. It returns what was forgotten.
+func (tx *Tx) applyTombstones() (forgotten []Row, err error) {
 	sessions, err := sqlite.Column[string](tx.db, "SELECT id FROM tombstones WHERE subject = 'session' AND reason = 'forgotten'")
 	if err != nil {
-		return err
+		return nil, err
 	}
 	for _, id := range sessions {
 		if err := tx.dropSession(id); err != nil {
-			return err
+			return nil, err
 		}
 	}
-	var gone []Row
+	var moved []Row
 	err = tx.Each(Filter{}, func(r Row) error {
-		forgotten, err := tx.WasForgotten(r.ID)
-		if forgotten || slices.Contains(sessions, r.SessionID) {
-			gone = append(gone, r)
+		reason, err := tx.removed(memory.OfMemory, r.ID)
+		if reason == memory.Forgotten || slices.Contains(sessions, r.SessionID) {
+			forgotten = append(forgotten, r)
+		} else if reason == memory.Moved {
+			moved = append(moved, r)
 		}
 		return err
 	})
 	if err != nil {
-		return err
+		return nil, err
 	}
-	for _, r := range gone {
+	for _, r := range slices.Concat(forgotten, moved) {
 		if err := tx.deleteRow(r); err != nil {
-			return err
+			return nil, err
 		}
 	}
-	return tx.dropForgottenObservations()
+	return forgotten, tx.dropForgottenObservations()
 }

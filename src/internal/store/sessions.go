@@ -49,6 +49,5 @@ func (s *Store) Turn(id string) (session string, steps int, err error) {
 
 // SaveTurn records how far a turn has been learned.
 func (s *Store) SaveTurn(id, session string, steps int) error {
-	_, err := s.db.Exec("INSERT OR REPLACE INTO turns VALUES (?, ?, ?)", hash(id), secret.Redact(session), steps)
-	return err
+	return s.db.Run("INSERT OR REPLACE INTO turns VALUES (?, ?, ?)", hash(id), secret.Redact(session), steps)
 }

@@ -30,7 +30,8 @@ type Space struct {
 
 // Space is that of the stored vectors; zero if there are none.
 func (s *Store) Space() (space Space, err error) {
-	if space.Model, err = s.Fact(modelFact); err != nil || space.Model == "" {
+	space.Model, err = s.Fact(modelFact)
+	if err != nil || space.Model == "" {
 		return Space{}, err
 	}
 	dimensions, err := s.Fact(dimensionsFact)
@@ -69,7 +70,8 @@ func (s *Store) Embedded() (n int, err error) {
 // SetVector keeps a memory's vector, unless the memory was changed or
 // forgotten while the vector was computed.
 func (s *Store) SetVector(r Row, v []float32) error {
-	added, err := s.db.Exec("INSERT OR REPLACE INTO vectors SELECT n, ? FROM memories WHERE n = ? AND id = ? AND text = ?", []byte(vector.Pack(v)), r.N, r.ID, r.Text)
+	added, err := s.db.Exec("INSERT OR REPLACE INTO vectors SELECT n, ? FROM memories WHERE n = ? AND id = ? AND text = ?",
+		[]byte(vector.Pack(v)), r.N, r.ID, r.Text)
 	if added > 0 {
 		_, err = s.db.Exec(dropSketches, r.N/blockSize)
 	}
@@ -88,8 +90,10 @@ func (s *Store) dropVector(n int64) error {
 
 // unsketched lists the blocks that have vectors but no sketches.
 func (s *Store) unsketched() ([]int64, error) {
-	return sqlite.Column[int64](s.db, `WITH RECURSIVE blocks (b) AS (SELECT 0 UNION ALL SELECT b + 1 FROM blocks WHERE b < (SELECT max(n) FROM vectors) / ?1)
-		SELECT b FROM blocks WHERE b NOT IN (SELECT block FROM sketches) AND EXISTS (SELECT 1 FROM vectors WHERE n >= b * ?1 AND n < (b + 1) * ?1)`, blockSize)
+	return sqlite.Column[int64](s.db, `WITH RECURSIVE blocks (b) AS
+			 (SELECT 0 UNION ALL SELECT b + 1 FROM blocks WHERE b < (SELECT max(n) FROM vectors) / ?1)
+		SELECT b FROM blocks WHERE b NOT IN (SELECT block FROM sketches)
+			AND EXISTS (SELECT 1 FROM vectors WHERE n >= b * ?1 AND n < (b + 1) * ?1)`, blockSize)
 }
 
 // eachBlob visits the rows of a number and a blob. The blob is valid only during the visit.

@@ -24,7 +24,7 @@ func metered(w *workspace.Workspace, project, provider string, call func() calls
 	if err != nil {
 		return err
 	}
-	return account.Settle(n, call())
+	return account.Finish(n, call())
 }
 
 // ModelUse sums the summariser's calls by day, today being the last of the

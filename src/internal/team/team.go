@@ -53,7 +53,8 @@ type Listing struct {
 // which a repository could aim at anything on this machine.
 func folder(root string) (string, error) {
 	for _, dir := range []string{path.Dir(Dir), Dir} {
-		if info, err := os.Lstat(filepath.Join(root, dir)); err == nil && !info.IsDir() {
+		info, err := os.Lstat(filepath.Join(root, dir))
+		if err == nil && !info.IsDir() {
 			return "", fmt.Errorf("%s is a link or a file; make it a plain folder", filepath.Join(root, dir))
 		}
 	}
@@ -198,7 +199,8 @@ func parseFrontmatter(head string) (frontmatter, error) {
 }
 
 func yamlError(err error) error {
-	if syntax, ok := errors.AsType[yaml.Error](err); ok {
+	syntax, ok := errors.AsType[yaml.Error](err)
+	if ok {
 		err = errors.New(syntax.GetMessage())
 	}
 	return fmt.Errorf("its frontmatter is not valid: %w; write each line as `name: value`, with one plain space and no tab", err)
@@ -240,7 +242,8 @@ func Write(root string, m memory.Memory) (Shared, error) {
 		return Shared{}, err
 	}
 	name := fileName(root, m)
-	if info, err := os.Lstat(filepath.Join(dir, name)); err == nil && !info.Mode().IsRegular() {
+	info, err := os.Lstat(filepath.Join(dir, name))
+	if err == nil && !info.Mode().IsRegular() {
 		return Shared{}, fmt.Errorf("%s is not a plain file; remove it first", filepath.Join(dir, name))
 	}
 	if err := textfile.Write(filepath.Join(dir, name), fmt.Appendf(nil, "---\n%s---\n\n%s\n", head, m.Text)); err != nil {

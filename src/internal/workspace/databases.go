@@ -147,7 +147,8 @@ func (w *Workspace) StoresToRecall() ([]Store, error) {
 	if err != nil {
 		return nil, err
 	}
-	if around, ok := w.surroundingStore(); ok {
+	around, ok := w.surroundingStore()
+	if ok {
 		stores = append(stores, around)
 	}
 	return stores, nil

@@ -73,7 +73,8 @@ func (w *Workspace) WakeWorkers() error { return queue.Wake(w.Env) }
 func ForJob(env config.Env, job queue.Job) *Workspace {
 	inherited := env.Getenv
 	env.Getenv = func(name string) string {
-		if value, ok := job.Variables[name]; ok {
+		value, ok := job.Variables[name]
+		if ok {
 			return value
 		}
 		// A value that holds a secret is never queued, so the worker's own stands in.
@@ -85,7 +86,8 @@ func ForJob(env config.Env, job queue.Job) *Workspace {
 	registry := project.Load(env)
 	p := ProjectAt(env, registry, job.Dir)
 	if p.ID != job.Project {
-		if known, err := registry.Find(job.Project); err == nil {
+		known, err := registry.Find(job.Project)
+		if err == nil {
 			p = known // its folder has gone, or leads elsewhere now
 		}
 	}

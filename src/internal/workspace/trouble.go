@@ -28,7 +28,8 @@ const (
 // Notify keeps a message for status and for the user's next session, and
 // passes it to whoever is listening now.
 func (w *Workspace) Notify(area, message string) {
-	if err := w.Log.Report(area, w.Project.ID, message); err != nil && w.Untold != nil {
+	err := w.Log.Report(area, w.Project.ID, message)
+	if err != nil && w.Untold != nil {
 		w.Untold(message)
 	}
 	if w.Warn != nil {

@@ -61,7 +61,8 @@ func At(env config.Env, dir string, pace Pace) *Workspace {
 // ProjectAt is the project of a folder, or the one that CARRYOVER_PROJECT_NAME names.
 func ProjectAt(env config.Env, registry project.Registry, dir string) project.Project {
 	checkout := project.Locate(env.Abs(dir))
-	if name := env.ProjectName(); name != "" {
+	name := env.ProjectName()
+	if name != "" {
 		return registry.Named(name, checkout)
 	}
 	return registry.At(checkout)

@@ -35,7 +35,8 @@ func Open(path string, create bool, now time.Time) (*Account, error) {
 	opts.Migrations, _ = fs.Sub(migrationFiles, "migrations")
 	db, err := sqlite.Open(path, opts)
 	if create && sqlite.Damaged(err) {
-		if _, err = sqlite.SetAside(path, opts, now); err == nil {
+		_, err = sqlite.SetAside(path, opts, now)
+		if err == nil {
 			db, err = sqlite.Open(path, opts)
 		}
 	}
@@ -60,10 +61,12 @@ func (a *Account) Reserve(now time.Time, project, model string, daily int) (n in
 	day := Midnight(now)
 	err = a.db.Write(func() error {
 		var pause int64
-		if _, err := a.db.Get("SELECT pause FROM calls WHERE model = ? ORDER BY n DESC LIMIT 1", []any{secret.Redact(model)}, &pause); err != nil {
+		const lastPause = "SELECT pause FROM calls WHERE model = ? ORDER BY n DESC LIMIT 1"
+		if _, err := a.db.Get(lastPause, []any{secret.Redact(model)}, &pause); err != nil {
 			return err
 		}
-		if until := time.UnixMilli(pause).In(now.Location()); until.After(now) {
+		until := time.UnixMilli(pause).In(now.Location())
+		if until.After(now) {
 			return &Wait{model + " is limiting requests", until}
 		}
 		allowed, err := a.db.Get(`INSERT INTO calls (at, project, model)
@@ -94,11 +97,11 @@ type Outcome struct {
 	Pause time.Time
 }
 
-// Settle records the outcome of a reserved call.
-func (a *Account) Settle(n int64, o Outcome) error {
-	_, err := a.db.Exec("UPDATE calls SET input_tokens = ?, output_tokens = ?, cost = ?, kept = ?, dropped = ?, failure = ?, pause = ? WHERE n = ?",
+// Finish records the outcome of a reserved call.
+func (a *Account) Finish(n int64, o Outcome) error {
+	return a.db.Run(`UPDATE calls SET input_tokens = ?, output_tokens = ?, cost = ?, kept = ?, dropped = ?, failure = ?, pause = ?
+		WHERE n = ?`,
 		o.InputTokens, o.OutputTokens, o.CostUSD, o.Kept, o.Dropped, secret.Redact(o.Failure), o.Pause.UnixMilli(), n)
-	return err
 }
 
 // Day sums one day's calls.
@@ -111,8 +114,13 @@ type Day struct {
 
 // Add counts another day's calls in.
 func (d *Day) Add(o Day) {
-	d.Calls, d.Failures = d.Calls+o.Calls, d.Failures+o.Failures
-	d.Use = Use{d.InputTokens + o.InputTokens, d.OutputTokens + o.OutputTokens, d.CostUSD + o.CostUSD, d.Kept + o.Kept, d.Dropped + o.Dropped}
+	d.Calls += o.Calls
+	d.Failures += o.Failures
+	d.InputTokens += o.InputTokens
+	d.OutputTokens += o.OutputTokens
+	d.CostUSD += o.CostUSD
+	d.Kept += o.Kept
+	d.Dropped += o.Dropped
 }
 
 // Days sums the calls since a time by the days of its zone, oldest first. An
@@ -125,7 +133,8 @@ func (a *Account) Days(project string, since time.Time) ([]Day, error) {
 		var failed int
 		var u Use
 		err := rows.Scan(&at, &failed, &u.InputTokens, &u.OutputTokens, &u.CostUSD, &u.Kept, &u.Dropped)
-		if date := time.Unix(at, 0).In(since.Location()).Format(time.DateOnly); len(days) == 0 || days[len(days)-1].Date != date {
+		date := time.Unix(at, 0).In(since.Location()).Format(time.DateOnly)
+		if len(days) == 0 || days[len(days)-1].Date != date {
 			days = append(days, Day{Date: date})
 		}
 		days[len(days)-1].Add(Day{Calls: 1, Failures: failed, Use: u})

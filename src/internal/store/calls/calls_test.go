@@ -25,7 +25,7 @@ func TestCapCoversAllProjectsAndEndsAtTheUsersMidnight(t *testing.T) {
 	var allowed time.Time
 	minute := evening.Add(time.Minute)
 	reserve(evening, "a", allowed) // never settled, as after a crash
-	if err := a.Settle(reserve(evening, "b", allowed), Outcome{Use{InputTokens: 5}, "refused", minute}); err != nil {
+	if err := a.Finish(reserve(evening, "b", allowed), Outcome{Use{InputTokens: 5}, "refused", minute}); err != nil {
 		t.Fatal(err)
 	}
 	reserve(evening, "c", minute)

@@ -60,9 +60,11 @@ func Locked(path string, wait time.Duration, fn func() error) error {
 	ctx, cancel := context.WithTimeout(context.Background(), max(wait, 10*time.Millisecond))
 	defer cancel()
 	lock := flock.New(path + ".lock")
-	if _, err := lock.TryLockContext(ctx, 2*time.Millisecond); errors.Is(err, context.DeadlineExceeded) {
+	_, err := lock.TryLockContext(ctx, 2*time.Millisecond)
+	if errors.Is(err, context.DeadlineExceeded) {
 		return sqlite3.Error{Code: sqlite3.ErrBusy}
-	} else if err != nil {
+	}
+	if err != nil {
 		return err
 	}
 	defer lock.Close()
@@ -86,7 +88,8 @@ func (db *DB) VacuumInto(path string) error {
 // Check reads the whole database and reports damage.
 func (db *DB) Check() error {
 	var verdict string
-	if _, err := db.Get("PRAGMA integrity_check(1)", nil, &verdict); err != nil || verdict == "ok" {
+	_, err := db.Get("PRAGMA integrity_check(1)", nil, &verdict)
+	if err != nil || verdict == "ok" {
 		return err
 	}
 	return fmt.Errorf("%w: %s", errUnsound, verdict)
@@ -104,7 +107,8 @@ func (db *DB) Scrub() error {
 	// A checkpoint that meets another one reports busy without waiting.
 	for deadline := time.Now().Add(db.opts.Wait); ; time.Sleep(10 * time.Millisecond) {
 		var busy, frames, moved int
-		if _, err := db.Get("PRAGMA wal_checkpoint(TRUNCATE)", nil, &busy, &frames, &moved); err != nil || busy == 0 {
+		_, err := db.Get("PRAGMA wal_checkpoint(TRUNCATE)", nil, &busy, &frames, &moved)
+		if err != nil || busy == 0 {
 			return err
 		}
 		if time.Now().After(deadline) {
@@ -118,9 +122,11 @@ func (db *DB) Scrub() error {
 // already replaced it.
 func SetAside(path string, opts Options, now time.Time) (aside string, err error) {
 	err = Locked(path, opts.Wait, func() error {
-		if err := examine(path, opts); ignoreMissing(err) == nil {
+		err := examine(path, opts)
+		if ignoreMissing(err) == nil {
 			return nil
-		} else if !Damaged(err) {
+		}
+		if !Damaged(err) {
 			return fmt.Errorf("checking %s: %w", path, err)
 		}
 		aside = path + damaged + now.UTC().Format("20060102-150405.000")
@@ -144,7 +150,8 @@ func examine(path string, opts Options) error {
 	if err != nil {
 		return err
 	}
-	if _, _, err = db.versions(); err == nil {
+	_, _, err = db.versions()
+	if err == nil {
 		err = db.Check()
 	}
 	return errors.Join(err, db.Close())

@@ -17,7 +17,8 @@ var ErrOutdated = errors.New("it is waiting to be migrated")
 // that no process ever sees one without its schema.
 func create(path string, opts Options) error {
 	return Replace(path, opts.Wait, func(fresh string) error {
-		if _, err := os.Stat(path); err == nil {
+		_, err := os.Stat(path)
+		if err == nil {
 			return ErrKeep
 		}
 		if err := os.WriteFile(fresh, nil, 0o600); err != nil {
@@ -59,10 +60,12 @@ func (db *DB) versions() (has, wants int, err error) {
 }
 
 func (db *DB) migrate() error {
-	if has, wants, err := db.versions(); err != nil || has == wants {
+	has, wants, err := db.versions()
+	if err != nil || has == wants {
 		return err
 	}
-	if info, err := os.Stat(db.Path); err == nil && db.opts.MaxMigrated > 0 && info.Size() > db.opts.MaxMigrated {
+	info, err := os.Stat(db.Path)
+	if err == nil && db.opts.MaxMigrated > 0 && info.Size() > db.opts.MaxMigrated {
 		return ErrOutdated
 	}
 	// Under the lock, or a second process could copy the new schema over the old one's backup.
@@ -71,10 +74,10 @@ func (db *DB) migrate() error {
 		if err != nil || has == wants {
 			return err
 		}
-		if err = db.dropOldSchemas(); err == nil {
-			err = db.CopyTo(fmt.Sprintf("%s%s%d", db.Path, beforeMigration, has))
+		if err := db.dropOldSchemas(); err != nil {
+			return fmt.Errorf("removing the copies from earlier migrations: %w", err)
 		}
-		if err != nil {
+		if err := db.CopyTo(fmt.Sprintf("%s%s%d", db.Path, beforeMigration, has)); err != nil {
 			return fmt.Errorf("backing up before the migration: %w", err)
 		}
 		return db.Write(func() error { return db.applyFrom(has) })

@@ -6,7 +6,8 @@ import "strconv"
 // from C into Go once, not once a row, is several times faster.
 func (db *DB) Numbers(query string, args ...any) ([]int64, error) {
 	var joined []byte
-	if _, err := db.Get(query, args, &joined); err != nil || len(joined) == 0 {
+	_, err := db.Get(query, args, &joined)
+	if err != nil || len(joined) == 0 {
 		return nil, err
 	}
 	all := make([]int64, 1, len(joined)/4+1)

@@ -103,7 +103,8 @@ func connect(path string, opts Options) (*DB, error) {
 // Close ends the connection. All committed work is in the log already.
 func (db *DB) Close() error {
 	if db.opts.ShortLived {
-		if info, err := os.Stat(db.Path + "-wal"); err != nil || info.Size() < walLimit {
+		info, err := os.Stat(db.Path + "-wal")
+		if err != nil || info.Size() < walLimit {
 			return nil //nolint:nilerr // no log means nothing to checkpoint
 		}
 	}
@@ -155,7 +156,8 @@ func (db *DB) Script(statements string) error {
 // prepare writes each parameter as +?. SQLite plans a statement anew at every
 // run if a bare one is a limit or is compared with an indexed column.
 func (db *DB) prepare(query string) (*sql.Stmt, error) {
-	if stmt := db.stmts[query]; stmt != nil {
+	stmt := db.stmts[query]
+	if stmt != nil {
 		return stmt, nil
 	}
 	stmt, err := db.conn.PrepareContext(context.Background(), strings.ReplaceAll(query, "?", "+?"))

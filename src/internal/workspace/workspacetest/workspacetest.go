@@ -23,7 +23,8 @@ func Env(t testing.TB, variables ...string) config.Env {
 	env := config.Env{Home: home, Dir: filepath.Join(home, "shop"), Now: time.Now, Environ: func() []string { return variables }}
 	env.Getenv = func(name string) string {
 		for _, pair := range variables {
-			if value, ok := strings.CutPrefix(pair, name+"="); ok {
+			value, ok := strings.CutPrefix(pair, name+"=")
+			if ok {
 				return value
 			}
 		}
