@@ -1,6 +1,6 @@
 package agent
 
-// Hook is a moment at which a client calls carryover, as the command line names it.
+// Hook is an occasion on which a client calls carryover, as the command line names it.
 type Hook string
 
 // The hooks.

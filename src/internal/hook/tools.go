@@ -79,7 +79,8 @@ func startDir(line, ended string) string {
 		return ended
 	}
 	sub := filepath.Clean(strings.Trim(fields[1], `"';&`))
-	if _, err := os.Stat(filepath.Join(ended, sub)); err != nil && filepath.IsLocal(sub) {
+	_, err := os.Stat(filepath.Join(ended, sub))
+	if err != nil && filepath.IsLocal(sub) {
 		return strings.TrimSuffix(ended, string(filepath.Separator)+sub)
 	}
 	return ended

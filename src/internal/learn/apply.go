@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"carryover/src/internal/learn/rules"
 	"carryover/src/internal/memory"
@@ -59,10 +60,24 @@ func (l *Learner) apply(op rules.Op, m memory.Memory) error {
 
 func (l *Learner) save(m memory.Memory) error {
 	saved, outcome, err := l.Tx.Save(m)
-	if err == nil && outcome == store.Added {
+	switch {
+	case err != nil || outcome != store.Added:
+	case l.provesFolder(saved):
+		err = l.St.Anchor(saved.ID)
+	default:
 		err = stale.Anchor(l.W, l.St, saved)
 	}
 	return l.count(outcome, err)
+}
+
+// provesFolder reports whether a command's pass shows that its folder was once in this repository,
+// so that it goes stale even if the folder was deleted before the transcript was read.
+func (l *Learner) provesFolder(m memory.Memory) bool {
+	if m.Kind != memory.Command || len(m.Files) == 0 {
+		return false
+	}
+	surelyFolder := strings.Contains(m.Text, "cd "+m.Files[0]) || strings.Contains(m.Text, " ./"+m.Files[0])
+	return surelyFolder && l.W.Project.Commit() != ""
 }
 
 func (l *Learner) put(m memory.Memory) error {

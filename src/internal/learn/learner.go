@@ -71,10 +71,11 @@ func (l *Learner) Write(fn func() error) error {
 
 // session is a session's state, or nil if the user forgot the session.
 func (l *Learner) session(id string) (*rules.Session, error) {
-	if s, ok := l.sessions[id]; ok {
+	s, loaded := l.sessions[id]
+	if loaded {
 		return s, nil
 	}
-	s := &rules.Session{ID: id}
+	s = &rules.Session{ID: id}
 	known, err := l.St.LoadSession(id, s)
 	if err != nil {
 		return nil, fmt.Errorf("load session %s: %w", id, err)

@@ -38,7 +38,8 @@ func (c *chain) above(rec *record, isPrompt bool) int64 {
 		}
 		return c.prompts[len(c.prompts)-1]
 	}
-	if prompt, ok := c.under[maphash.String(c.seed, parent)]; ok {
+	prompt, ok := c.under[maphash.String(c.seed, parent)]
+	if ok {
 		return prompt
 	}
 	return unknown

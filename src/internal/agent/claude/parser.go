@@ -64,7 +64,8 @@ func (p *parser) parse(rec *record, offset int64) []agent.Event {
 }
 
 func (p *parser) begin(rec *record, offset int64) {
-	if at, err := time.Parse(time.RFC3339, rec.Timestamp); err == nil {
+	at, err := time.Parse(time.RFC3339, rec.Timestamp)
+	if err == nil {
 		p.at = at.UTC()
 	}
 	if p.firstDir == "" {
@@ -142,7 +143,8 @@ func (p *parser) prompt(e agent.Event, message string) {
 	if e.Text == "" && e.Pasted == "" {
 		return
 	}
-	if plan, ok := planIn(e.Text); ok {
+	plan, ok := planIn(e.Text)
+	if ok {
 		e.Kind = agent.Plan
 		e.Text = plan
 	}
@@ -168,7 +170,8 @@ func (p *parser) attached(a attachment) {
 func (p *parser) notifications(message string) {
 	for _, notification := range strings.Split(message, "<"+notificationTag+">")[1:] {
 		p.ended = append(p.ended, inside(notification, "task-id"))
-		if report := inside(notification, "result"); report != "" {
+		report := inside(notification, "result")
+		if report != "" {
 			p.aside(agent.Report, report)
 		} else {
 			p.aside(agent.Notice, "")

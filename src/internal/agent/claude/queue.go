@@ -39,7 +39,8 @@ func (q *queue) follow(rec *record, base agent.Event) {
 
 // recorded notes that a queued prompt has a record of its own, before or after it leaves the queue.
 func (q *queue) recorded(text string) {
-	if at := indexOf(q.waiting, text); at >= 0 {
+	at := indexOf(q.waiting, text)
+	if at >= 0 {
 		q.waiting[at].Text = ""
 	}
 	q.sent = nil

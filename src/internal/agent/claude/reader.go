@@ -107,7 +107,8 @@ func (r *reader) Next() ([]agent.Event, error) {
 // rest is what is left once the file has been read.
 func (r *reader) rest() ([]agent.Event, error) {
 	if r.subagents != nil {
-		if calls := subagentCalls(r.subagents.begun(time.Time{}), r.last); len(calls) > 0 {
+		calls := subagentCalls(r.subagents.begun(time.Time{}), r.last)
+		if len(calls) > 0 {
 			return calls, nil
 		}
 	} else if err := whyUnreadable(r.path); err != nil {

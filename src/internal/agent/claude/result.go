@@ -66,7 +66,8 @@ func (use *toolUse) finish(b block, r result) (agent.Kind, string) {
 // feedbackIn finds what the user said in rejecting a call.
 func feedbackIn(rejection string) string {
 	for _, lead := range []string{"the user said:", "reason for the rejection:"} {
-		if _, said, ok := strings.Cut(rejection, lead); ok {
+		_, said, ok := strings.Cut(rejection, lead)
+		if ok {
 			said, _, _ = strings.Cut(said, "\n\nNote: The user's next message")
 			typed, _ := Typed(said)
 			return typed
@@ -109,7 +110,8 @@ func savedOutput(path string, size int64) (string, bool) {
 func (use *toolUse) answered(text string, r result) {
 	for _, q := range use.input.Questions {
 		choice := r.Answers[q.Question]
-		if _, after, ok := strings.Cut(text, `"`+q.Question+`"="`); ok && choice == "" {
+		_, after, ok := strings.Cut(text, `"`+q.Question+`"="`)
+		if ok && choice == "" {
 			choice, _, _ = strings.Cut(after, `"`)
 		}
 		if choice != "" {

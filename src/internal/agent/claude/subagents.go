@@ -65,7 +65,8 @@ func (s *subagents) begun(before time.Time) (paths []string) {
 // parentOf gives the session's transcript for a subagent's, and else "".
 func parentOf(path string) string {
 	separator := string(filepath.Separator)
-	if at := strings.LastIndex(path, separator+subagentsDir+separator); at > 0 {
+	at := strings.LastIndex(path, separator+subagentsDir+separator)
+	if at > 0 {
 		return path[:at] + ".jsonl"
 	}
 	return ""

@@ -30,7 +30,8 @@ func Typed(message string) (typed, pasted string) {
 	if strings.HasPrefix(typed, interruptionMark) {
 		_, typed, _ = strings.Cut(typed, "]")
 	}
-	if hasPrefix(typed, "Caveat: The messages below", "Stop hook feedback:", "Operation stopped by hook:", "Base directory for this skill:") {
+	if hasPrefix(typed, "Caveat: The messages below",
+		"Stop hook feedback:", "Operation stopped by hook:", "Base directory for this skill:") {
 		return "", ""
 	}
 	return strings.TrimSpace(typed), pasted
@@ -61,10 +62,12 @@ func withoutWrappers(text string) string {
 	for _, tag := range wrappers {
 		text = withoutTags(text, tag)
 	}
-	if name := inside(text, "command-name"); name != "" {
+	name := inside(text, "command-name")
+	if name != "" {
 		text = "/" + strings.TrimPrefix(name, "/") + " " + inside(text, "command-args")
 	}
-	if note := inside(text, "user-memory-input"); note != "" {
+	note := inside(text, "user-memory-input")
+	if note != "" {
 		text = "remember: " + note
 	}
 	return text

@@ -38,7 +38,8 @@ func whyUnreadable(path string) error {
 	if err != nil {
 		return err
 	}
-	if why := describe(string(content)); why != "" {
+	why := describe(string(content))
+	if why != "" {
 		return &agent.UnreadableError{Path: path, Why: why}
 	}
 	return nil

@@ -58,7 +58,8 @@ func (r *Reducer) reachesAny(dir string, paths []string) bool {
 		}
 		matches := []string{written}
 		// A lone * lists a folder, and more than a few could walk the whole disk.
-		if stars := strings.Count(written, "*"); stars > 0 && stars <= 3 && written != filepath.Join(dir, "*") {
+		stars := strings.Count(written, "*")
+		if stars > 0 && stars <= 3 && written != filepath.Join(dir, "*") {
 			matches, _ = filepath.Glob(written) // a word that is no pattern matches nothing
 		}
 		for _, match := range matches {

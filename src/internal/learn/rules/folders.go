@@ -21,7 +21,8 @@ func (r *Reducer) Folders(dir string) (folder, root string) {
 	case rel == ".":
 		return dir, dir
 	}
-	if top, ok := strings.CutSuffix(dir, "/"+rel); ok {
+	top, ok := strings.CutSuffix(dir, "/"+rel)
+	if ok {
 		return dir, top
 	}
 	return path.Join(root, rel), root

@@ -158,7 +158,8 @@ func (s *Session) Goal() string {
 		return ""
 	}
 	// A bare slash command, such as /init, only sets the stage.
-	if first := s.First[0].Prompt; len(s.First) > 1 && strings.HasPrefix(first, "/") && !strings.Contains(first, " ") {
+	first := s.First[0].Prompt
+	if len(s.First) > 1 && strings.HasPrefix(first, "/") && !strings.Contains(first, " ") {
 		return s.First[1].Prompt
 	}
 	return s.First[0].Prompt

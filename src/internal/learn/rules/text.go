@@ -91,7 +91,8 @@ func announces(reply string) bool {
 	for _, lead := range []string{"now, ", "now ", "first, ", "next, "} {
 		last = strings.TrimPrefix(last, lead)
 	}
-	return !strings.HasPrefix(last, "let me know") && opensWith(last, "let me ", "let's ", "i'll ", "i will ", "i need to ", "i'm going to ")
+	offersHelp := strings.HasPrefix(last, "let me know")
+	return !offersHelp && opensWith(last, "let me ", "let's ", "i'll ", "i will ", "i need to ", "i'm going to ")
 }
 
 // Sentences splits at line ends, and after a full stop that a space follows.

@@ -1,0 +1,20 @@
+package known_test
+
+import (
+	"testing"
+
+	"carryover/src/internal/agent/known"
+)
+
+func TestEachAdapterIsFoundByItsName(t *testing.T) {
+	for _, adapter := range known.All() {
+		found, _ := known.Named(adapter.Name())
+		if found != adapter {
+			t.Errorf("%s finds %v", adapter.Name(), found)
+		}
+	}
+	_, found := known.Named("clippy")
+	if found {
+		t.Error("an unknown name finds an adapter")
+	}
+}
