@@ -116,15 +116,14 @@ func TestViewerChangesNothingOnGet(t *testing.T) {
 	wantText(t, "the refreshed list", v.want(http.StatusOK, "GET", "/api/memories", ""), `"stale"`, "whole cents")
 }
 
-func TestViewerSearchCallsNoModel(t *testing.T) {
+func TestViewerSearchesByMeaningAndQueuesNothing(t *testing.T) {
 	m, model := withEmbeddings(t)
-	m.remember("Tax is rounded per line.")
+	m.remember("car insurance")
 	m.settle()
-	before := len(model.Calls())
-	wantText(t, "the search", m.web().want(http.StatusOK, "GET", "/api/memories?q=tax", ""), "rounded per line")
-	if after := len(model.Calls()); before == 0 || after != before {
-		t.Errorf("the model had %d calls before the search, and %d after", before, after)
-	}
+	m.with("CARRYOVER_EMBEDDINGS_PROVIDER=none").remember("Tax is rounded per line.")
+	wantText(t, "the search", m.web().want(http.StatusOK, "GET", "/api/memories?q=automobile", ""), "car insurance")
+	m.awaitWorkers()
+	wantNone(t, "the model's input", sentTo(model), "rounded per line")
 }
 
 func TestViewerOnATakenPort(t *testing.T) {

@@ -32,7 +32,7 @@ func (a *app) commands() []*cli.Command {
 		a.loadContextCommand(), a.searchCommand(), a.listCommand(), a.showCommand(),
 		a.rememberCommand(), a.editCommand(), a.pinCommand(), a.unpinCommand(), a.doneCommand(), a.personalCommand(), a.forgetCommand(),
 		a.compressCommand(), a.importCommand(), a.relearnCommand(), a.exportCommand(), a.shareCommand(), a.graphCommand(),
-		a.webCommand(), a.statusCommand(), a.projectsCommand(), a.configCommand(), a.logsCommand(),
+		a.webCommand(), a.statusCommand(), a.projectsCommand(), a.configCommand(), a.embeddingsCommand(), a.logsCommand(),
 		a.installCommand(), a.initCommand(), a.uninstallCommand(),
 		a.mcpCommand(), a.hookCommand(), a.workerCommand(),
 	}

@@ -48,7 +48,7 @@ const halfWrittenAge = time.Hour
 // Sweep removes the files of sessions older than sessionAge, and the half-written
 // files of processes that were killed. What it cannot remove waits for the next time.
 func Sweep(env config.Env, sessionAge time.Duration) {
-	halfWritten := regexp.MustCompile(`\.(json|job|running|tsv|txt)\d+$|\.new(-wal|-shm|-journal)?$`)
+	halfWritten := regexp.MustCompile(`\.(json|job|running|tsv|txt|safetensors)\d+$|\.new(-wal|-shm|-journal)?$`)
 	sessions := filepath.Join(env.DataDir(), "sessions")
 	ours, _ := scan(env)
 	for _, path := range ours {

@@ -53,6 +53,7 @@ func layout() []kind {
 		{"sessions", `ID\.notes`, "", isBesideClaim},
 		{"hooks", hooks, "", isEmpty},
 		{"trouble", `ID\.json`, replacing, startsWith(`{"area":"`)},
+		{"carryover-models/*", `model\.safetensors|vocab\.txt`, replacing, isNamedForUs},
 		{"logs", `carryover(-\d{4}-[\dT.-]+)?\.log`, "", isNamedForUs},
 		{"bin/carryover-[0-9]*-*", `carryover(\.exe)?|lock|failed|log|told-\w+`, "", isNamedForUs},
 	}

@@ -1,12 +1,10 @@
-// Package embed gives memories the vectors by which they are found by meaning.
+// Package embed computes the vectors by which memories and notes are found by meaning.
 package embed
 
 import (
 	"context"
-	"errors"
-	"math"
+	"fmt"
 	"slices"
-	"time"
 
 	"carryover/src/internal/memory"
 	"carryover/src/internal/model"
@@ -17,42 +15,55 @@ import (
 )
 
 const (
-	embedBatch = 32
-	// embedChars of a memory stand for it, which small models can still take.
-	EmbedChars = 1600
-	// queryPatience is how long a search waits for its query's vector.
-	QueryPatience = 5 * time.Second
+	batchSize = 32
+	// maxChars of a text stand for it, which small models can still take.
+	maxChars = 1600
 )
 
-// Later has the worker compute vectors, if new memories lack them.
+// IsLocal reports whether there is an embedding model, and it runs on this machine.
+func IsLocal(w *workspace.Workspace) bool {
+	embedder, err := model.ChooseEmbedder(w.Env, w.Settings)
+	return err == nil && embedder.IsLocal()
+}
+
+// Later has the worker compute vectors, if new memories lack them. It is cheap enough for a hook.
 func Later(w *workspace.Workspace) error {
 	if !w.Embeds() {
 		return nil
 	}
 	embedder, err := model.ChooseEmbedder(w.Env, w.Settings)
 	if err != nil {
-		w.Notify(workspace.AreaEmbeddings, "semantic search is off: "+err.Error()+".")
+		w.Notify(workspace.AreaEmbeddings, "search by meaning is off: "+err.Error()+".")
 		return nil //nolint:nilerr // memory itself still works
 	}
-	shelves, err := w.Stores()
-	for _, shelf := range shelves {
-		behind, failed := shelf.VectorsBehind(embedder.Space())
-		if err = errors.Join(err, failed); behind && !waiting(w, queue.JobEmbed) {
-			return errors.Join(err, w.Later(w.Job(queue.JobEmbed)))
+	stores, err := w.Stores()
+	if err != nil {
+		return err
+	}
+	for _, st := range stores {
+		behind, err := st.VectorsBehind(embedder.Space())
+		if err != nil {
+			return fmt.Errorf("look for missing vectors: %w", err)
+		}
+		if behind {
+			return Start(w)
 		}
 	}
-	return err
+	return nil
 }
 
-// waiting reports whether the project's job of this kind is sitting out a
-// pause, which a new job would cut short.
-func waiting(w *workspace.Workspace, kind queue.Kind) bool {
-	return slices.ContainsFunc(queue.Pending(w.Env, kind.Lane()), func(j queue.Job) bool {
-		return queue.Kind(j.Kind) == kind && j.Project == w.Project.ID && j.NotBefore.After(w.Env.Now())
+// Start has the worker compute all vectors that are missing, unless it is waiting after a failure.
+func Start(w *workspace.Workspace) error {
+	waiting := slices.ContainsFunc(queue.Pending(w.Env, queue.JobEmbed.Lane()), func(j queue.Job) bool {
+		return queue.Kind(j.Kind) == queue.JobEmbed && j.Project == w.Project.ID && j.NotBefore.After(w.Env.Now())
 	})
+	if waiting || !w.Embeds() {
+		return nil
+	}
+	return w.Later(w.Job(queue.JobEmbed))
 }
 
-// All gives a vector to every memory of the project, and every personal one.
+// All gives a vector to every memory of the project, every personal one and, with a local model, every note.
 func All(ctx context.Context, w *workspace.Workspace) error {
 	if !w.Embeds() {
 		return nil
@@ -61,53 +72,19 @@ func All(ctx context.Context, w *workspace.Workspace) error {
 	if err != nil {
 		return err
 	}
-	shelves, err := w.Stores()
-	for _, shelf := range shelves {
-		if err == nil {
-			err = errors.Join(embedAll(ctx, w, embedder, shelf.Store), shelf.Sketch())
+	stores, err := w.Stores()
+	if err != nil {
+		return err
+	}
+	for _, st := range stores {
+		if err := embedStore(ctx, w, embedder, st.Store); err != nil {
+			return err
 		}
 	}
-	return err
+	return embedNotes(ctx, w, embedder)
 }
 
-func embedAll(ctx context.Context, w *workspace.Workspace, embedder *model.Embedder, st *store.Store) error {
-	space, err := st.Space()
-	if err == nil && space.Model != embedder.Space() {
-		// The old vectors go only once the new model has shown that it works.
-		if space, err = probe(ctx, embedder); err == nil {
-			err = st.Write(func(tx *store.Tx) error { return tx.UseSpace(space) })
-		}
-	}
-	for below, restarted := int64(math.MaxInt64), false; err == nil; {
-		var rows []store.Row
-		if rows, err = st.Unembedded(below, embedBatch); len(rows) == 0 {
-			break
-		}
-		below = rows[len(rows)-1].N
-		var vectors [][]float32
-		if vectors, err = vectorsOf(ctx, w, embedder, rows); err != nil {
-			break
-		}
-		err = st.Write(func(tx *store.Tx) error {
-			for i, v := range vectors {
-				if len(v) > 0 && len(v) != space.Dimensions {
-					if restarted {
-						return errors.New("the embedding endpoint keeps changing its vectors' dimension; check embeddings.model")
-					}
-					// Another model now answers to the same name.
-					space.Dimensions, below, restarted = len(v), math.MaxInt64, true
-					return tx.UseSpace(space)
-				}
-				if err := st.SetVector(rows[i], v); err != nil {
-					return err
-				}
-			}
-			return nil
-		})
-	}
-	return err
-}
-
+// probe finds out that the model works, and what its vectors are like.
 func probe(ctx context.Context, embedder *model.Embedder) (store.Space, error) {
 	vectors, err := embedder.Embed(ctx, []string{"memory"})
 	if err != nil {
@@ -116,35 +93,39 @@ func probe(ctx context.Context, embedder *model.Embedder) (store.Space, error) {
 	return store.Space{Model: embedder.Space(), Dimensions: len(vectors[0])}, nil
 }
 
-// vectorsOf leaves a vector empty for a memory that must not be sent, or that
-// the endpoint will not take, so that it does not hold up the rest for ever.
-func vectorsOf(ctx context.Context, w *workspace.Workspace, embedder *model.Embedder, rows []store.Row) ([][]float32, error) {
-	var texts []string
+// fitToSend is a text as a model may see it. It is redacted before it is cut, since half a secret is not recognised.
+func fitToSend(text string) string { return memory.Clip(secret.Redact(text), maxChars) }
+
+// vectorsOf leaves a vector empty for an empty text, and for one that the
+// endpoint will not take, so that it does not hold up the rest for ever.
+func vectorsOf(ctx context.Context, embedder *model.Embedder, texts []string) ([][]float32, error) {
+	var sent []string
 	var places []int
-	for i, r := range rows {
-		if !w.TouchesExcluded(r.Memory) {
-			texts, places = append(texts, memory.Clip(secret.Redact(r.Text), EmbedChars)), append(places, i)
+	for i, text := range texts {
+		if text != "" {
+			sent = append(sent, fitToSend(text))
+			places = append(places, i)
 		}
 	}
-	vectors := make([][]float32, len(rows))
-	if len(texts) == 0 {
+	vectors := make([][]float32, len(texts))
+	if len(sent) == 0 {
 		return vectors, nil
 	}
-	computed, err := embedder.Embed(ctx, texts)
+	computed, err := embedder.Embed(ctx, sent)
 	for i, v := range computed {
 		vectors[places[i]] = v
 	}
 	if err == nil || !model.Explain(err).Rejected() {
 		return vectors, err
 	}
-	if len(rows) == 1 {
-		_, err := probe(ctx, embedder) // it is this text only if the endpoint takes another
+	if len(texts) == 1 {
+		_, err := probe(ctx, embedder) // the fault is this text's only if the endpoint takes another
 		return vectors, err
 	}
-	half := len(rows) / 2
-	if vectors, err = vectorsOf(ctx, w, embedder, rows[:half]); err != nil {
+	first, err := vectorsOf(ctx, embedder, texts[:len(texts)/2])
+	if err != nil {
 		return nil, err
 	}
-	rest, err := vectorsOf(ctx, w, embedder, rows[half:])
-	return append(vectors, rest...), err
+	rest, err := vectorsOf(ctx, embedder, texts[len(texts)/2:])
+	return append(first, rest...), err
 }

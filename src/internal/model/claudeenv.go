@@ -1,7 +1,6 @@
 package model
 
 import (
-	"net"
 	"net/url"
 	"slices"
 	"strings"
@@ -112,5 +111,5 @@ func usesGateway(env config.Env) bool {
 		return false
 	}
 	host := base.Hostname()
-	return host != "" && host != "api.anthropic.com" && host != "localhost" && !net.ParseIP(host).IsLoopback()
+	return host != "" && host != "api.anthropic.com" && !isLoopback(host)
 }

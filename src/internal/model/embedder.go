@@ -9,24 +9,36 @@ import (
 
 // An Embedder turns texts into vectors.
 type Embedder struct {
-	server   vectorServer
-	prefixes prefixes
+	server vectorServer
+	traits traits
+	blank  []float32 // the vector of an empty query, once it is needed
 }
 
 // A vectorServer returns one vector for each text, all of one dimension.
 type vectorServer interface {
 	Name() string
+	isLocal() bool
 	vectors(ctx context.Context, texts []string) ([][]float32, error)
 }
 
-// prefixes are what a model was trained to see before a query and before a text to be found. Servers do not add them.
-type prefixes struct{ model, query, document string }
+// traits are what must be known of a model to use it well.
+type traits struct {
+	model string // a part of its name
+	// query and document are what it was trained to see before each kind of text. Servers do not add them.
+	query, document string
+	// narrow says that all its vectors point nearly the same way, so that some texts are near to any query.
+	// Half of an empty query's vector is taken off each query's to even that out.
+	narrow    bool
+	unrelated float32
+}
 
-// trainedPrefixes are found by a part of the model's name.
-var trainedPrefixes = [...]prefixes{
-	{"nomic-embed-text", "search_query: ", "search_document: "},
-	{"embeddinggemma", "task: search result | query: ", "title: none | text: "},
-	{"mxbai-embed-large", "Represent this sentence for searching relevant passages: ", ""},
+const usuallyUnrelated = 0.2
+
+var knownTraits = [...]traits{
+	{model: "e5-small", query: "query: ", document: "passage: ", narrow: true, unrelated: 0.57},
+	{model: "nomic-embed-text", query: "search_query: ", document: "search_document: ", unrelated: usuallyUnrelated},
+	{model: "embeddinggemma", query: "task: search result | query: ", document: "title: none | text: ", unrelated: usuallyUnrelated},
+	{model: "mxbai-embed-large", query: "Represent this sentence for searching relevant passages: ", unrelated: usuallyUnrelated},
 }
 
 // ChooseEmbedder returns the embedder that the settings name, or ErrNone. It opens no connection.
@@ -36,20 +48,23 @@ func ChooseEmbedder(env config.Env, s config.Settings) (*Embedder, error) {
 	var embedder Embedder
 	var err error
 	switch e.Provider {
+	case "builtin":
+		embedder.server, err = ChooseBuiltin(env, e.Model)
 	case "ollama":
 		s.Ollama.Model = "nomic-embed-text"
 		embedder.server, err = newOllama(env, s, wanted)
 	case "openai":
 		embedder.server, err = newOpenAI(env, wanted)
 	default:
-		err = &Error{Cause: "embeddings.provider is none", Next: "set it to ollama or openai", none: true}
+		err = &Error{Cause: "embeddings.provider is none", Next: "run `carryover embeddings on`", none: true}
 	}
 	if err != nil {
 		return nil, err
 	}
-	for _, p := range trainedPrefixes {
-		if strings.Contains(strings.ToLower(embedder.Name()), p.model) {
-			embedder.prefixes = p
+	embedder.traits.unrelated = usuallyUnrelated
+	for _, t := range knownTraits {
+		if strings.Contains(strings.ToLower(embedder.Name()), t.model) {
+			embedder.traits = t
 		}
 	}
 	return &embedder, nil
@@ -59,13 +74,28 @@ func ChooseEmbedder(env config.Env, s config.Settings) (*Embedder, error) {
 func (e *Embedder) Name() string { return e.server.Name() }
 
 // Space is the name under which vectors are stored. Vectors of different spaces do not compare.
-func (e *Embedder) Space() string { return strings.TrimSpace(e.Name() + " " + e.prefixes.document) }
+func (e *Embedder) Space() string { return strings.TrimSpace(e.Name() + " " + e.traits.document) }
+
+// IsLocal reports whether texts stay on this machine.
+func (e *Embedder) IsLocal() bool { return e.server.isLocal() }
+
+// Unrelated is the cosine with a query's vector that a text reaches by chance.
+func (e *Embedder) Unrelated() float32 { return e.traits.unrelated }
+
+// Check says what is wrong with the built-in model's files. It asks no server.
+func (e *Embedder) Check() error {
+	builtin, ok := e.server.(*Builtin)
+	if !ok {
+		return nil
+	}
+	return builtin.Check()
+}
 
 // Embed returns a vector for each text that is to be found. Of a text that the server finds too long, it takes the start.
 func (e *Embedder) Embed(ctx context.Context, texts []string) ([][]float32, error) {
 	prefixed := make([]string, len(texts))
 	for i, text := range texts {
-		prefixed[i] = e.prefixes.document + text
+		prefixed[i] = e.traits.document + text
 	}
 	vectors, err := e.server.vectors(ctx, prefixed)
 	if err == nil || !Explain(err).TooLong {
@@ -73,7 +103,7 @@ func (e *Embedder) Embed(ctx context.Context, texts []string) ([][]float32, erro
 	}
 	vectors = make([][]float32, len(texts))
 	for i, text := range texts {
-		vectors[i], err = e.fitted(ctx, e.prefixes.document, text)
+		vectors[i], err = e.fitted(ctx, e.traits.document, text)
 		if err != nil {
 			return nil, err
 		}
@@ -83,7 +113,17 @@ func (e *Embedder) Embed(ctx context.Context, texts []string) ([][]float32, erro
 
 // EmbedQuery returns the vector of what is searched for.
 func (e *Embedder) EmbedQuery(ctx context.Context, query string) ([]float32, error) {
-	return e.fitted(ctx, e.prefixes.query, query)
+	v, err := e.fitted(ctx, e.traits.query, query)
+	if err != nil || !e.traits.narrow {
+		return v, err
+	}
+	if e.blank == nil {
+		e.blank, err = e.fitted(ctx, e.traits.query, "")
+	}
+	for i := range min(len(v), len(e.blank)) {
+		v[i] -= e.blank[i] / 2
+	}
+	return v, err
 }
 
 // fitted embeds one text, halving it for as long as the server finds it too long.

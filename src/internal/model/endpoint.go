@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"net"
 	"net/http"
 	"net/url"
 	"slices"
@@ -68,6 +69,11 @@ func newEndpoint(env config.Env, s service) (endpoint, error) {
 	key, err := s.key(env)
 	return endpoint{service: s, base: base, apiKey: key, now: env.Now}, err
 }
+
+// isLocal reports whether the server runs on this machine.
+func (e endpoint) isLocal() bool { return isLoopback(e.base.Hostname()) }
+
+func isLoopback(host string) bool { return host == "localhost" || net.ParseIP(host).IsLoopback() }
 
 // trimPath drops the route from an address that was copied with it.
 func (e endpoint) trimPath(routes ...string) {

@@ -5,51 +5,96 @@ import (
 	"slices"
 	"strings"
 
+	"carryover/src/internal/memory"
 	"carryover/src/internal/workspace"
 )
 
-// FusionDepth is how far down each ranking fusion looks, at the least.
-const FusionDepth = 50
+const (
+	// FusionDepth is how far down the ranking by words fusion looks, at the least.
+	FusionDepth = 100
+	// MeaningDepth is the same for the ranking by meaning.
+	MeaningDepth = 200
+	// crowd is how many hits it takes for the last of them to show how close a text comes by chance.
+	crowd = 20
+)
 
-// Nearest ranks the stores' memories by their cosine with a query's vector.
-func Nearest(stores []workspace.Store, q Query, to []float32) ([]Hit, error) {
-	var hits []Hit
-	for _, st := range stores {
-		matches, err := st.Nearest(to, q.Filter, q.Limit)
-		if err != nil {
-			return nil, fmt.Errorf("compare vectors: %w", err)
-		}
-		var numbers []int64
-		cosines := map[int64]float64{}
-		for _, m := range matches {
-			if m.Score >= unrelated {
-				numbers = append(numbers, m.N)
-				cosines[m.N] = float64(m.Score)
-			}
-		}
-		found, err := Load(st, numbers)
-		if err != nil {
-			return nil, err
-		}
-		for _, hit := range found {
-			hit.Score = cosines[hit.number]
-			hits = append(hits, hit)
+// Nearest ranks a store's memories by how far their cosine with a query's vector exceeds that of unrelated texts.
+func Nearest(st workspace.Store, q Query, to []float32, unrelated float32) ([]Hit, error) {
+	matches, err := st.Nearest(to, q.Filter, max(q.Limit, MeaningDepth))
+	if err != nil {
+		return nil, fmt.Errorf("compare vectors: %w", err)
+	}
+	closeness := map[int64]float64{}
+	for _, m := range matches {
+		if m.Score > unrelated {
+			closeness[m.N] = float64(m.Score - unrelated)
 		}
 	}
-	return Top(hits, q.Limit), nil
+	if err := shareWithNeighbours(st, q, closeness); err != nil {
+		return nil, fmt.Errorf("look at neighbouring turns: %w", err)
+	}
+	hits, err := Load(st, best(closeness, len(closeness)))
+	for i := range hits {
+		hits[i].Score = closeness[hits[i].number]
+	}
+	return hits, err
 }
 
-// Fuse adds credit for closeness in meaning to the scores by words. So meaning
-// decides where words find little, and a poor model cannot bury a full match.
-// The credit goes by rank, since each model has its own scale of cosines.
+// shareWithNeighbours credits the turns beside a close one, which often hold its question or its answer.
+func shareWithNeighbours(st workspace.Store, q Query, closeness map[int64]float64) error {
+	const sharers = 40
+	ranked := best(closeness, len(closeness))
+	if len(ranked) < crowd {
+		return nil
+	}
+	byChance := closeness[ranked[len(ranked)-1]]
+	turns, err := st.Outlines(ranked[:min(sharers, len(ranked))], q.Filter)
+	if err != nil {
+		return err
+	}
+	credits := map[int64]float64{}
+	for _, turn := range turns {
+		if turn.Kind != memory.Episode || turn.Session == "" {
+			continue
+		}
+		before, after, err := st.Around(turn, 1)
+		if err != nil {
+			return err
+		}
+		for _, number := range before {
+			credits[number] += meaningBefore * (closeness[turn.N] - byChance)
+		}
+		for _, number := range after {
+			credits[number] += meaningAfter * (closeness[turn.N] - byChance)
+		}
+	}
+	passing, err := st.Outlines(best(credits, len(credits)), q.Filter)
+	for _, turn := range passing {
+		closeness[turn.N] = max(closeness[turn.N], byChance) + credits[turn.N]
+	}
+	return err
+}
+
+// Fuse adds credit for closeness in meaning to the scores by words. So meaning decides where words find
+// little, and a poor model cannot bury a full match. Each model has its own scale, so the credit
+// runs from full for the closest hit to none for one that is close only by chance.
 func Fuse(byWords, byMeaning []Hit) []Hit {
 	fused := slices.Clone(byWords)
-	for place, near := range byMeaning {
+	if len(byMeaning) == 0 {
+		return fused
+	}
+	Sort(byMeaning)
+	closest, byChance := byMeaning[0].Score, 0.0
+	if len(byMeaning) >= crowd && byMeaning[len(byMeaning)-1].Score < closest {
+		byChance = byMeaning[len(byMeaning)-1].Score
+	}
+	for _, near := range byMeaning {
 		var e evidence
-		e.strength[closeInMeaning] = halfRank / float64(halfRank+place)
+		e.strength[closeInMeaning] = (near.Score - byChance) / (closest - byChance)
 		near.rate(&e, forSearch)
 		i := slices.IndexFunc(byWords, func(h Hit) bool { return h.ID == near.ID && h.Project == near.Project && h.Global == near.Global })
 		if i < 0 {
+			near.Why = weights[closeInMeaning].why
 			fused = append(fused, near)
 			continue
 		}

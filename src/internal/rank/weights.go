@@ -42,7 +42,7 @@ var weights = [signals]struct {
 }{
 	exactPhrase:    {"has the very phrase", [purposes]effect{forSearch: {times: 0.3}}},
 	adjacentWords:  {"has the words side by side", [purposes]effect{forSearch: {times: 0.25}}},
-	closeInMeaning: {"close in meaning", [purposes]effect{forSearch: {plus: 1.0 / 3}}},
+	closeInMeaning: {"close in meaning", [purposes]effect{forSearch: {plus: 0.45}}},
 	namesFile:      {"the prompt names its file", [purposes]effect{forPrompt: {plus: 0.5}}},
 	namesDate:      {"from the date asked for", [purposes]effect{forSearch: {times: 1, plus: 0.1}}},
 	namesLabel:     {"opens with a name in the query", [purposes]effect{forSearch: {times: 0.5}}},
@@ -68,10 +68,9 @@ const (
 	sessionCredit = 0.5
 	// lengthPenalty counts against a text for each mean length that it has beyond two.
 	lengthPenalty = 0.15
-	// halfRank is the rank by which closeness in meaning has half its strength.
-	halfRank = 5
-	// unrelated is the cosine below which a neighbour is only the least distant.
-	unrelated = 0.2
+	// meaningAfter and meaningBefore are the shares of a turn's closeness in meaning that go to the turns beside it.
+	meaningAfter  = 0.4
+	meaningBefore = 0.2
 )
 
 // A turn that follows a match often answers it; one that precedes it, less so.

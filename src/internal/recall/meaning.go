@@ -1,65 +1,44 @@
 package recall
 
 import (
-	"context"
 	"fmt"
 
 	"carryover/src/internal/embed"
-	"carryover/src/internal/memory"
-	"carryover/src/internal/model"
+	"carryover/src/internal/graph"
+	"carryover/src/internal/notes"
 	"carryover/src/internal/rank"
-	"carryover/src/internal/secret"
 	"carryover/src/internal/store"
 	"carryover/src/internal/workspace"
 )
 
-// meaningSearch gathers the memories that are nearest to a query in meaning.
+// meaningSearch gathers the memories and notes that are nearest to a query in meaning.
 // Whatever keeps it from that costs one warning and no result.
 type meaningSearch struct {
 	w     *workspace.Workspace
 	query rank.Query
 
 	asked   bool
-	model   string
-	vector  []float32
-	space   store.Space
-	covered bool // some store has vectors of that space
+	meaning embed.Meaning
+	covered bool // something has vectors of that space
 	nearest []Hit
 	failure error
 }
 
-func (m *meaningSearch) search(stores []workspace.Store) {
-	if !m.asked && len(stores) > 0 {
+// ready embeds the query when it is first needed, and reports whether there is a vector to search with.
+func (m *meaningSearch) ready() bool {
+	if !m.asked {
 		m.asked = true
-		m.failure = m.embedQuery()
+		m.meaning, m.failure = embed.Query(m.w, m.query.Text)
 	}
+	return m.failure == nil && m.meaning.Vector != nil
+}
+
+func (m *meaningSearch) search(stores []workspace.Store) {
 	for _, st := range stores {
-		if m.failure == nil && m.vector != nil {
+		if m.ready() {
 			m.failure = m.searchStore(st)
 		}
 	}
-}
-
-// embedQuery leaves the vector nil for a query that must not be sent.
-func (m *meaningSearch) embedQuery() error {
-	embedder, err := model.ChooseEmbedder(m.w.Env, m.w.Settings)
-	if err != nil {
-		return err
-	}
-	text := memory.Clip(memory.OneLine(secret.Redact(m.query.Text)), embed.EmbedChars)
-	if text == "" || secret.IsDump(m.query.Text) {
-		return nil
-	}
-	ctx, cancel := context.WithTimeout(context.Background(), embed.QueryPatience)
-	defer cancel()
-	query, err := embedder.EmbedQuery(ctx, text)
-	if err != nil {
-		return err
-	}
-	m.model = embedder.Name()
-	m.vector = query
-	m.space = store.Space{Model: embedder.Space(), Dimensions: len(m.vector)}
-	return nil
 }
 
 func (m *meaningSearch) searchStore(st workspace.Store) error {
@@ -67,26 +46,61 @@ func (m *meaningSearch) searchStore(st workspace.Store) error {
 	if err != nil {
 		return fmt.Errorf("read which model made the vectors: %w", err)
 	}
-	if space != m.space {
-		if space.Model == m.space.Model && st.Store == m.w.Own.Store && m.w.Embeds() {
+	if space != m.meaning.Space {
+		if space.Model == m.meaning.Space.Model && st.Store == m.w.Own.Store && m.w.Embeds() {
 			// Only a query can show that the name has a new model behind it.
-			return st.Write(func(tx *store.Tx) error { return tx.UseSpace(m.space) })
+			return st.Write(func(tx *store.Tx) error { return tx.UseSpace(m.meaning.Space) })
 		}
 		return nil
 	}
-	hits, err := rank.Nearest([]workspace.Store{st}, m.query, m.vector)
-	m.nearest = rank.Top(append(m.nearest, hits...), m.query.Limit)
-	m.covered = true
+	hits, err := rank.Nearest(st, m.query, m.meaning.Vector, m.meaning.Unrelated)
+	m.add(hits)
 	return err
+}
+
+func (m *meaningSearch) add(hits []Hit) {
+	m.covered = true
+	m.nearest = rank.Top(append(m.nearest, hits...), max(m.query.Limit, rank.MeaningDepth))
+}
+
+// searchNotes also has the worker embed the notes that lack a vector.
+func (m *meaningSearch) searchNotes() {
+	if !embed.IsLocal(m.w) {
+		return
+	}
+	notes.WithNotes(m.w, func(index *graph.Index) error {
+		if !m.ready() {
+			return nil
+		}
+		found, err := index.Nearest(m.meaning.Space.Model, m.meaning.Vector, rank.MeaningDepth)
+		if err != nil {
+			return err
+		}
+		var hits []Hit
+		for _, note := range found {
+			closeness := note.Relevance - float64(m.meaning.Unrelated)
+			if closeness > 0 && notePasses(note.Memory, m.query.Filter) {
+				hits = append(hits, Hit{Memory: note.Memory, Score: closeness})
+			}
+		}
+		if len(found) > 0 {
+			m.add(hits)
+		}
+		missing, err := index.Unembedded(m.meaning.Space.Model, 1)
+		if len(missing) > 0 {
+			m.failure = embed.Start(m.w)
+		}
+		return err
+	})
 }
 
 // results also has the worker compute the vectors that are missing.
 func (m *meaningSearch) results() []Hit {
-	if m.failure == nil && m.vector != nil {
+	if m.asked && m.ready() {
 		m.failure = embed.Later(m.w)
 	}
-	if m.failure == nil && m.vector != nil && !m.covered {
-		m.failure = fmt.Errorf("no memory has a vector from %s yet; `carryover compress` waits for the worker to compute them", m.model)
+	if m.asked && m.ready() && !m.covered {
+		m.failure = fmt.Errorf("nothing has a vector from %s yet; `carryover compress` waits for the worker to compute them", m.meaning.Model)
 	}
 	if m.failure != nil {
 		m.w.Warnf("searched by words alone: %s", workspace.Explain(m.failure))

@@ -17,9 +17,7 @@ import (
 // searchNotes finds the vault's matches for a search.
 func searchNotes(w *workspace.Workspace, q Query) (hits []Hit) {
 	f := q.Filter
-	otherKinds := len(f.Kinds) > 0 && !slices.Contains(f.Kinds, memory.Note)
-	otherStatus := f.Status != "" && f.Status != memory.Active
-	if otherKinds || otherStatus || f.Session != "" {
+	if !wantsNotes(f) {
 		return nil
 	}
 	limit := q.Limit
@@ -39,6 +37,12 @@ func searchNotes(w *workspace.Workspace, q Query) (hits []Hit) {
 		return err
 	})
 	return hits
+}
+
+func wantsNotes(f store.Filter) bool {
+	otherKinds := len(f.Kinds) > 0 && !slices.Contains(f.Kinds, memory.Note)
+	otherStatus := f.Status != "" && f.Status != memory.Active
+	return !otherKinds && !otherStatus && f.Session == ""
 }
 
 func notePasses(note memory.Memory, f store.Filter) bool {

@@ -60,8 +60,8 @@ func Search(w *workspace.Workspace, q Query) ([]Hit, error) {
 	if q.AllProjects {
 		eachOtherStore(w, func(st workspace.Store) error { return f.search([]workspace.Store{st}) })
 	}
-	hits := append([]Hit{}, f.results()...)
-	return rank.Top(append(hits, searchNotes(w, q)...), q.Limit), nil
+	f.searchNotes(w, q)
+	return rank.Top(append([]Hit{}, f.results()...), q.Limit), nil
 }
 
 // finder gathers a query's best hits from one group of stores after another.
@@ -91,6 +91,13 @@ func (f *finder) search(stores []workspace.Store) error {
 		f.meaning.search(stores)
 	}
 	return nil
+}
+
+func (f *finder) searchNotes(w *workspace.Workspace, q Query) {
+	f.byWords = append(f.byWords, searchNotes(w, q)...)
+	if f.meaning != nil && wantsNotes(q.Filter) {
+		f.meaning.searchNotes()
+	}
 }
 
 func (f *finder) results() []Hit {

@@ -88,6 +88,9 @@ type EmbeddingsStatus struct {
 
 func embeddingsStatus(w *workspace.Workspace) (s EmbeddingsStatus, err error) {
 	embedder, off := model.ChooseEmbedder(w.Env, w.Settings)
+	if off == nil {
+		off = embedder.Check()
+	}
 	if off != nil {
 		s.Off = off.Error()
 	} else {

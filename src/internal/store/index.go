@@ -64,7 +64,7 @@ func (tx *Tx) index(n int64, from, to memory.Memory) error {
 		return fmt.Errorf("index the cues: %w", err)
 	}
 	if from.Text != "" && from.Text != to.Text {
-		return tx.dropVector(n)
+		return tx.MemoryVectors().Drop(n)
 	}
 	return nil
 }

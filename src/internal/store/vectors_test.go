@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"carryover/src/internal/memory"
+	"carryover/src/internal/store/vectors"
 )
 
 func TestNearestWithAndWithoutSketches(t *testing.T) {
@@ -45,7 +46,7 @@ func TestNearestWithAndWithoutSketches(t *testing.T) {
 		return matches[0].N
 	}
 	for range 2 {
-		for _, n := range []int64{1, blockSize - 1, blockSize, count} {
+		for _, n := range []int64{1, vectors.BlockSize - 1, vectors.BlockSize, count} {
 			if got := nearest(n, Filter{}); got != n {
 				t.Errorf("nearest to %d is %d", n, got)
 			}
@@ -53,7 +54,7 @@ func TestNearestWithAndWithoutSketches(t *testing.T) {
 				t.Errorf("the only todo is not %d", got)
 			}
 		}
-		check(s.Sketch())
+		check(s.MemoryVectors().Sketch())
 	}
 
 	old, err := s.Get("7")
@@ -63,11 +64,9 @@ func TestNearestWithAndWithoutSketches(t *testing.T) {
 		return err
 	}))
 	check(s.SetVector(old, vectorOf(7))) // computed before the rewrite
-	missing, err := s.Unembedded(count, 10)
+	missing, err := s.MemoryVectors().Missing(count, 10)
 	check(err)
-	blocks, err := s.unsketched()
-	check(err)
-	if len(missing) != 1 || len(blocks) != 1 || nearest(7, Filter{}) == 7 || nearest(8, Filter{}) != 8 {
-		t.Errorf("after a rewrite, %d lack a vector and blocks %v a sketch", len(missing), blocks)
+	if len(missing) != 1 || nearest(7, Filter{}) == 7 || nearest(8, Filter{}) != 8 {
+		t.Errorf("after a rewrite, %d lack a vector, and the old one finds %d", len(missing), nearest(7, Filter{}))
 	}
 }

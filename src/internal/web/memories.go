@@ -5,7 +5,9 @@ import (
 	"strings"
 	"time"
 
+	"carryover/src/internal/config"
 	"carryover/src/internal/curate"
+	"carryover/src/internal/embed"
 	"carryover/src/internal/memory"
 	"carryover/src/internal/notes"
 	"carryover/src/internal/recall"
@@ -48,8 +50,10 @@ func listMemories(c *call) (memoryPage, error) {
 }
 
 func (c *call) search(filter store.Filter, scope workspace.Scope) ([]recall.Hit, error) {
-	// A search by meaning would call a model at each keystroke, and may queue work, which no GET does.
-	c.Settings.Embeddings.Provider = "none"
+	c.Settings.Mode = config.ReadOnly // a GET queues no work
+	if !embed.IsLocal(c.Workspace) {
+		c.Settings.Embeddings.Provider = "none" // or each keystroke would be sent away, and paid for
+	}
 	hits, err := recall.Search(c.Workspace, recall.Query{Text: c.param("q"), Filter: filter})
 	return slices.DeleteFunc(hits, func(h recall.Hit) bool {
 		surrounding := h.Project != "" // it is seen and corrected in its own project

@@ -15,7 +15,8 @@ func (s *Store) Infer(hash, found string) ([]int64, error) {
 	return s.db.Numbers("SELECT group_concat(id) FROM files WHERE hash = ?", hash)
 }
 
-// ForgetInferences drops what was inferred from texts that no note has now.
+// ForgetInferences drops what models made of texts that no note has now.
 func (s *Store) ForgetInferences() error {
-	return s.db.Run("DELETE FROM inferences WHERE hash NOT IN (SELECT hash FROM files)")
+	return s.db.Script(`DELETE FROM inferences WHERE hash NOT IN (SELECT hash FROM files);
+		DELETE FROM vectors WHERE hash NOT IN (SELECT hash FROM files)`)
 }
