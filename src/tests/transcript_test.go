@@ -279,9 +279,9 @@ func TestACommandGoesStaleWithoutBeingRunAgain(t *testing.T) {
 	m.git("init")
 	m.git("commit", "--allow-empty", "-m", "Start")
 	api := m.in(filepath.Join(m.project, "api")).project
-	s := m.session("s1").prompt("Check all").bash("cd api && go test ./...", suitePasses).bash("go vet ./api/...", "")
+	s := m.session("s1").prompt("Check all").bash("cd api && go test ./...", suitePasses).bash("go vet ./api", "")
 	s.bash("cd longgone && go test ./...", suitePasses).bash("go build ./...", "").stop()
-	wantEach(t, "the pack", m.pack("s2"), "cd api && go test ./...", "go vet ./api/...")
+	wantEach(t, "the pack", m.pack("s2"), "cd api && go test ./...", "go vet ./api")
 
 	must(t, os.Remove(api))
 	wantNone(t, "the pack", m.pack("s3"), "api", "longgone")

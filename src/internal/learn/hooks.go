@@ -59,11 +59,9 @@ func AwaitsFix(w *workspace.Workspace, session string) bool {
 // Focus keeps what the user said matters when asking for a compaction. An
 // empty text clears the last one.
 func Focus(w *workspace.Workspace, session, text string) error {
-	if secret.IsDump(text) {
-		text = ""
-	}
+	text = Reducer(w, "").Account("", text, memory.MaxPrompt)
 	return changeSession(w, session, func(_ *Learner, s *rules.Session) error {
-		s.Focus = memory.Clip(memory.OneLine(secret.Redact(text)), memory.MaxPrompt)
+		s.Focus = text
 		return nil
 	})
 }

@@ -3,6 +3,7 @@ package summarize
 import (
 	"cmp"
 	"errors"
+	"path/filepath"
 	"slices"
 
 	"carryover/src/internal/learn/rules"
@@ -93,6 +94,13 @@ func (s *summarizer) keep(piece Piece, found Findings) error {
 }
 
 func (s *summarizer) keepItem(item Finding) error {
+	var session rules.Session
+	if _, err := s.St.LoadSession(item.SessionID, &session); err != nil {
+		return err
+	}
+	for i, file := range item.Files {
+		item.Files[i] = rules.InCheckout(s.W.Project.Checkout, filepath.Join(s.W.Project.Root, session.Subfolder), file)
+	}
 	if !s.Gates.Admit(item.Kind) || s.W.TouchesExcluded(item.Memory) {
 		return nil
 	}

@@ -77,7 +77,7 @@ func (Code) Request(env config.Env, hook agent.Hook, data []byte) (agent.Request
 		Session: p.Session, Subagent: p.Subagent, Transcript: p.Transcript, Dir: p.Cwd, Focus: p.Focus, CallID: p.CallID,
 		StartDir:  env.Getenv("CLAUDE_PROJECT_DIR"),
 		Plugin:    env.Getenv("CLAUDE_PLUGIN_ROOT") != "",
-		Headless:  env.Getenv("CLAUDE_CODE_ENTRYPOINT") == headlessEntrypoint,
+		Headless:  strings.HasPrefix(env.Getenv("CLAUDE_CODE_ENTRYPOINT"), sdkEntrypoint),
 		Start:     startOf(p.Source),
 		LastReply: withoutTags(p.LastReply, injectedTag),
 	}

@@ -12,8 +12,11 @@ import (
 // maxPending bounds the calls that wait for a result which never comes.
 const maxPending = 1024
 
-// headlessEntrypoint is how the client says that it runs as `claude -p`.
-const headlessEntrypoint = "sdk-cli"
+// The client names what started it. Every program's name for it opens with sdkEntrypoint, and `claude -p` is printEntrypoint.
+const (
+	sdkEntrypoint   = "sdk-"
+	printEntrypoint = "sdk-cli"
+)
 
 // parser turns records into events, pairing tool calls with their results.
 type parser struct {
@@ -132,7 +135,7 @@ func (p *parser) user(rec *record) {
 	}
 	p.queue.sent = nil // this record is what was sent
 	// A program may hold a whole conversation through the SDK, but `claude -p` never does.
-	p.base.Headless = rec.Entrypoint == headlessEntrypoint || strings.HasPrefix(rec.Entrypoint, "sdk-") && !p.prompted
+	p.base.Headless = rec.Entrypoint == printEntrypoint || strings.HasPrefix(rec.Entrypoint, sdkEntrypoint) && !p.prompted
 	p.prompt(p.base, text)
 }
 

@@ -95,7 +95,8 @@ func (s Step) Findings() []Change {
 func foldersOf(check shell.Check) (folders []string) {
 	for _, scope := range check.Form.Scope {
 		folder := path.Join(check.Form.Folder, strings.TrimSuffix(scope, "..."))
-		if strings.Contains(scope, "/") && path.Ext(folder) == "" && filepath.IsLocal(folder) {
+		isPath := strings.Contains(scope, "/") || strings.Contains(check.Text, " ./"+scope)
+		if isPath && path.Ext(folder) == "" && filepath.IsLocal(folder) {
 			folders = append(folders, folder)
 		}
 	}

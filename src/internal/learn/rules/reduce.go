@@ -39,7 +39,7 @@ func (r *Reducer) Reduce(e agent.Event) Step {
 	case e.Kind == agent.Reply:
 		s.Text = conclusion(r.Secrets.Hide(e.Text))
 	case e.Kind == agent.Recap, e.Kind == agent.Compaction:
-		s.Text = r.account(e.Dir, e.Text, memory.MaxOutcome)
+		s.Text = r.Account(e.Dir, e.Text, memory.MaxOutcome)
 	case e.Kind == agent.Interruption:
 		r.interrupted = true
 	case e.Kind == agent.Rewind:
@@ -98,7 +98,7 @@ func (r *Reducer) call(s *Step, e agent.Event) {
 		s.AllTasks = call.AllTodos
 		for _, todo := range call.Todos {
 			key := cmp.Or(todo.Key, memory.NewID(r.safe(todo.Text, MaxLine)))
-			s.Tasks = append(s.Tasks, Task{Key: key, Text: r.account(e.Dir, todo.Text, MaxLine), Done: todo.Done})
+			s.Tasks = append(s.Tasks, Task{Key: key, Text: r.Account(e.Dir, todo.Text, MaxLine), Done: todo.Done})
 		}
 	}
 }
@@ -111,8 +111,8 @@ func (r *Reducer) safe(text string, limit int) string {
 	return Line(r.Secrets.Hide(secret.Redact(text)), limit)
 }
 
-// account is the agent's own account of its work, or "" if that names something excluded.
-func (r *Reducer) account(dir, text string, limit int) string {
+// Account is an account of the work, such as a recap or a todo, made safe to keep. It is "" if that names something excluded.
+func (r *Reducer) Account(dir, text string, limit int) string {
 	if r.namesInAnyWord(dir, text) {
 		return ""
 	}
