@@ -28,8 +28,8 @@ lint: ## run go vet and golangci-lint
 bench: ## time hooks and import against their targets; ARGS=-help lists the options
 	@go run -tags $(TAGS) ./src/bench/speed $(ARGS)
 
-bench-recall: build ## measure search and prompt recall on the public data in DATA
-	go run ./src/bench/recall -bin $(BIN) -data $(DATA)
+bench-recall: build ## measure search and prompt recall on the public data in DATA; ARGS=-help lists the options
+	go run -tags $(TAGS) ./src/bench/recall -bin $(BIN) -data $(DATA) $(ARGS)
 
 bench-value: build ## replay real histories in DATA, and score what Claude is told; ARGS=-help lists the options
 	@go run ./src/bench/value -bin $(BIN) -data $(DATA) $(ARGS)

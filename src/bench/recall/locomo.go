@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -9,6 +10,7 @@ import (
 	"time"
 
 	"github.com/goccy/go-json"
+	"golang.org/x/sync/errgroup"
 
 	"carryover/src/internal/memory"
 )
@@ -24,7 +26,7 @@ type conversation struct {
 }
 
 // episodes makes one memory of each turn, with its session and date.
-func (c conversation) episodes() (all []memory.Memory, err error) {
+func (c conversation) episodes(afterName string) (all []memory.Memory, err error) {
 	for n := 1; ; n++ {
 		session := fmt.Sprint("session_", n)
 		var turns []struct {
@@ -46,7 +48,8 @@ func (c conversation) episodes() (all []memory.Memory, err error) {
 			return nil, err
 		}
 		for _, t := range turns {
-			all = append(all, memory.Memory{ID: t.ID, Kind: memory.Episode, Text: t.Speaker + ": " + t.Text, SessionID: session, CreatedAt: at, LastSeen: at})
+			text := t.Speaker + afterName + t.Text
+			all = append(all, memory.Memory{ID: t.ID, Kind: memory.Episode, Text: text, SessionID: session, CreatedAt: at, LastSeen: at})
 		}
 	}
 }
@@ -67,67 +70,110 @@ func (r *recallAt) add(found []memory.Memory, evidence []string) {
 	r.ten.add(share(10))
 }
 
+// rankings are the ways to find a turn that are compared.
+type rankings struct{ bm25, words, model, fused recallAt }
+
 func locomo(p product, folder string) error {
-	files, _ := filepath.Glob(filepath.Join(folder, "*.json"))
-	var plain, lexical, fused recallAt
-	for _, file := range files {
-		var conversations []conversation
-		content, err := os.ReadFile(file)
-		if err == nil {
-			err = json.Unmarshal(content, &conversations)
-		}
-		for _, c := range conversations {
-			if err == nil {
-				err = c.ask(p, &plain, &lexical, &fused)
-			}
-		}
-		if err != nil {
-			return fmt.Errorf("%s: %w", file, err)
+	conversations, err := readConversations(folder)
+	if err != nil {
+		return err
+	}
+	// Search favours a text that opens with "Name:" when the query has that name. Coding sessions have no such turns.
+	var labelled, unlabelled rankings
+	var both errgroup.Group
+	both.Go(func() error { return labelled.measure(p, conversations, ": ") })
+	both.Go(func() error {
+		return unlabelled.measure(product{binary: p.binary, home: p.home + "-unlabelled"}, conversations, " - ")
+	})
+	if err := both.Wait(); err != nil {
+		return err
+	}
+	fmt.Printf("LoCoMo, categories 1 to 4, %d questions\n\n", labelled.words.ten.n)
+	fmt.Print("| ranking | R@5 | R@10 | R@10 without the boost for `Name:` | target |\n|---|---|---|---|---|\n")
+	row := func(name string, with, without recallAt, target string) {
+		if with.ten.n > 0 {
+			fmt.Printf("| %s | %s | %s | %s | %s |\n", name, with.five, with.ten, without.ten, target)
 		}
 	}
-	fmt.Printf("LoCoMo, categories 1 to 4, %d questions\n\n| ranking | R@5 | R@10 |\n|---|---|---|\n", lexical.five.n)
-	fmt.Printf("| plain BM25 | %s | %s |\n| carryover search | %s | %s |\n", plain.five, plain.ten, lexical.five, lexical.ten)
-	if fused.five.n > 0 {
-		fmt.Printf("| fused with %s | %s | %s |\n", os.Getenv("CARRYOVER_EMBEDDINGS_MODEL"), fused.five, fused.ten)
-	}
-	fmt.Print("| target | 65 | 75 |\n\n")
+	row("plain BM25", labelled.bm25, unlabelled.bm25, "")
+	row("search by words", labelled.words, unlabelled.words, "78.9")
+	row("the embedding model alone", labelled.model, unlabelled.model, "")
+	row("search by words and meaning", labelled.fused, unlabelled.fused, "84")
+	fmt.Println()
 	return nil
+}
+
+func readConversations(folder string) (all []conversation, err error) {
+	files, _ := filepath.Glob(filepath.Join(folder, "*.json"))
+	for _, file := range files {
+		content, err := os.ReadFile(file)
+		if err != nil {
+			return nil, err
+		}
+		var conversations []conversation
+		if err := json.Unmarshal(content, &conversations); err != nil {
+			return nil, fmt.Errorf("%s: %w", file, err)
+		}
+		all = append(all, conversations...)
+	}
+	return all, nil
+}
+
+func (r *rankings) measure(p product, conversations []conversation, afterName string) error {
+	for _, c := range conversations {
+		episodes, err := c.episodes(afterName)
+		if err != nil {
+			return fmt.Errorf("read %s: %w", c.ID, err)
+		}
+		project, err := p.in(c.ID)
+		if err != nil {
+			return err
+		}
+		if err := project.take(episodes); err != nil {
+			return err
+		}
+		baseline := newBM25(episodes)
+		byBM25 := func(query string) ([]memory.Memory, error) { return baseline.search(query, 10), nil }
+		if err := errors.Join(c.ask(&r.bm25, byBM25), c.ask(&r.words, project.search)); err != nil {
+			return err
+		}
+		if err := r.measureMeaning(project, c); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (r *rankings) measureMeaning(p product, c conversation) error {
+	p, err := p.withMeaning()
+	if err != nil || p.env == nil {
+		return err
+	}
+	alone, err := p.openModel()
+	if err != nil {
+		return err
+	}
+	defer alone.store.Close()
+	return errors.Join(c.ask(&r.model, alone.search), c.ask(&r.fused, p.search))
 }
 
 var turnID = regexp.MustCompile(`D\d+:\d+`)
 
-func (c conversation) ask(p product, plain, lexical, fused *recallAt) error {
-	episodes, err := c.episodes()
-	if err == nil {
-		p, err = p.in(c.ID)
-	}
-	if err != nil {
-		return err
-	}
-	rankings := map[*recallAt]product{lexical: p}
-	if p.env = embeddingSettings(); len(p.env) > 0 {
-		rankings[fused] = p
-	}
-	if err := p.take(episodes); err != nil {
-		return err
-	}
-	if _, err := p.run(nil, "compress"); err != nil { // computes the vectors
-		return err
-	}
-	baseline := newBM25(episodes)
+func (c conversation) ask(score *recallAt, search func(query string) ([]memory.Memory, error)) error {
 	for _, q := range c.Questions {
 		evidence := slices.Compact(slices.Sorted(slices.Values(turnID.FindAllString(fmt.Sprint(q.Evidence), -1))))
 		if q.Category > 4 || len(evidence) == 0 {
 			continue
 		}
-		plain.add(baseline.search(q.Text, 10), evidence)
-		for score, p := range rankings {
-			found, err := p.memories("search", "--json", "--limit", "10", "--", q.Text)
-			if err != nil {
-				return err
-			}
-			score.add(found, evidence)
+		found, err := search(q.Text)
+		if err != nil {
+			return err
 		}
+		score.add(found, evidence)
 	}
 	return nil
+}
+
+func (p product) search(query string) ([]memory.Memory, error) {
+	return p.memories("search", "--json", "--limit", "10", "--", query)
 }

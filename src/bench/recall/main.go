@@ -10,7 +10,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"strings"
 
 	"github.com/goccy/go-json"
 
@@ -105,16 +104,6 @@ func (p product) take(memories []memory.Memory) error {
 	}
 	_, err := p.run(nil, "import", file)
 	return err
-}
-
-// embeddingSettings are the caller's CARRYOVER_EMBEDDINGS_* variables, with the key that they name.
-func embeddingSettings() (env []string) {
-	for _, pair := range os.Environ() {
-		if name, _, _ := strings.Cut(pair, "="); strings.HasPrefix(name, "CARRYOVER_EMBEDDINGS_") || name == os.Getenv("CARRYOVER_EMBEDDINGS_API_KEY_ENV") {
-			env = append(env, pair)
-		}
-	}
-	return env
 }
 
 // mean averages what it is given, as a percentage.
