@@ -230,6 +230,9 @@ func (s *storm) compare() {
 			if kept.LastSeen.After(s.began) {
 				kept.ID, kept.CreatedAt, kept.LastSeen = "", time.Time{}, time.Time{}
 			}
+			if kept.UpdatedAt.After(s.began) {
+				kept.UpdatedAt = time.Time{}
+			}
 			line, err := json.Marshal(kept)
 			must(s.t, err)
 			results[i] = append(results[i], string(line))

@@ -61,6 +61,9 @@ func Open(path string, opts Options) (*DB, error) {
 		}
 	}
 	db, err := connect(path, opts)
+	if vanished(err) { // another process has just set it aside
+		err = fs.ErrNotExist
+	}
 	if err != nil {
 		return nil, fmt.Errorf("opening %s: %w", path, err)
 	}
@@ -259,6 +262,11 @@ func Damaged(err error) bool {
 func hasCode(err error, a, b sqlite3.ErrNo) bool {
 	e, ok := errors.AsType[sqlite3.Error](err)
 	return ok && (e.Code == a || e.Code == b)
+}
+
+func vanished(err error) bool {
+	e, ok := errors.AsType[sqlite3.Error](err)
+	return ok && e.Code == sqlite3.ErrCantOpen && errors.Is(e.SystemErrno, fs.ErrNotExist)
 }
 
 // Full reports whether err says that the disk has no room.
