@@ -52,8 +52,10 @@ type Request struct {
 	Call   Call
 }
 
-// Response is all that a hook ever says. It has no way to block or to decide a permission.
+// Response is all that a hook ever says. It has no way to allow a call.
 type Response struct {
 	// Message is shown to the user, and Context given to the model.
 	Message, Context string
+	// Denial, before a tool call, stops that call and tells the model why. Only a guard that the user set gives one.
+	Denial string
 }

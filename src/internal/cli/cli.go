@@ -30,7 +30,8 @@ type app struct {
 func (a *app) commands() []*cli.Command {
 	return []*cli.Command{
 		a.loadContextCommand(), a.searchCommand(), a.listCommand(), a.showCommand(),
-		a.rememberCommand(), a.editCommand(), a.pinCommand(), a.unpinCommand(), a.doneCommand(), a.personalCommand(), a.forgetCommand(),
+		a.rememberCommand(), a.editCommand(), a.pinCommand(), a.unpinCommand(), a.doneCommand(),
+		a.guardCommand(), a.personalCommand(), a.forgetCommand(),
 		a.compressCommand(), a.importCommand(), a.relearnCommand(), a.exportCommand(), a.shareCommand(), a.graphCommand(),
 		a.webCommand(), a.statusCommand(), a.projectsCommand(), a.configCommand(), a.embeddingsCommand(), a.logsCommand(),
 		a.installCommand(), a.initCommand(), a.uninstallCommand(),

@@ -52,6 +52,9 @@ func (a *app) printStatus(s status.Status) {
 		a.row("Memories", "not known; see the problem below")
 		a.row("Database", "%s", s.Database.Path)
 	}
+	for _, g := range s.Guards {
+		a.row("Guard", "%s", describeGuard(g))
+	}
 	v := s.Vault
 	switch {
 	case !v.Found:

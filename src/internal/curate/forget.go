@@ -183,6 +183,7 @@ func erase(w *workspace.Workspace, d *workspace.Files, deletion func(*store.Tx) 
 	if err != nil {
 		return err
 	}
+	dropIdleGuards(w)
 	if err := FinishForgetting(d.Store); err != nil {
 		return fmt.Errorf("it is forgotten, but its bytes may still be in %s (%w); `carryover compress` tries again", d.Path, err)
 	}

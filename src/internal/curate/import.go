@@ -124,6 +124,7 @@ func (im importer) importOne(tx *store.Tx, m memory.Memory) error {
 	global := m.Global
 	m.Global = false
 	m.Project = ""
+	m.Guards = nil
 	if m.Kind == memory.Command && m.Verified {
 		m.Verified = shell.IsCheck(m.Text) // no run can have verified anything else
 	}

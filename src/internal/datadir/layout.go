@@ -34,7 +34,8 @@ func layout() []kind {
 	const hooks = "session-(start|end)|user-prompt-submit|(pre|post)-tool-use(-failure)?|stop|pre-compact|subagent-start"
 	return []kind{
 		{".", `projects\.json`, replacing, isOurRegistry},
-		{".", `(projects\.json|sessions|summarizer)\.lock`, "", isEmpty},
+		{".", `guards\.json`, replacing, startsWith(`{"guards":`)},
+		{".", `(projects\.json|guards\.json|sessions|summarizer)\.lock`, "", isEmpty},
 		{".", `calls\.db`, ofDatabase, hasLock},
 		{"personal", `memory\.db`, ofDatabase, isMemoryDatabase},
 		{"projects/*-ID", `memory\.db`, ofDatabase, isMemoryDatabase},

@@ -40,7 +40,7 @@ func (c *call) answer() agent.Response {
 	if c.name != agent.SessionEnd { // nobody is left to read it
 		c.tellTrouble()
 	}
-	response := agent.Response{Context: c.block.Text}
+	response := agent.Response{Context: c.block.Text, Denial: c.denial}
 	if len(c.messages) > 0 {
 		response.Message = "carryover: " + strings.Join(c.messages, "\ncarryover: ")
 	}

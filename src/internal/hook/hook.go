@@ -1,5 +1,5 @@
 // Package hook answers a client's hooks. A hook always exits 0, within a
-// second, and never blocks the session or decides a permission.
+// second, and never blocks the session. Only a guard that the user set stops a call.
 package hook
 
 import (
@@ -15,6 +15,7 @@ import (
 	"carryover/src/internal/agent/known"
 	"carryover/src/internal/config"
 	"carryover/src/internal/datadir"
+	"carryover/src/internal/guard"
 	"carryover/src/internal/logs"
 	"carryover/src/internal/queue"
 	"carryover/src/internal/recall"
@@ -75,6 +76,9 @@ type call struct {
 
 	block    recall.Block
 	messages []string
+	// guards are those that may match the tool call, and denial is what they have to say.
+	guards []guard.Guard
+	denial string
 	// owed is the job that would make up for this run if it were cut short.
 	owed atomic.Pointer[queue.Job]
 }
@@ -157,7 +161,8 @@ func (c *call) run(args []string, in io.Reader) agent.Response {
 	if err := datadir.Check(c.env); err != nil {
 		return c.refuseFolder(err)
 	}
-	if c.idle != nil && c.idle(&c.Request) {
+	c.findGuards()
+	if len(c.guards) == 0 && c.idle != nil && c.idle(&c.Request) {
 		status.NoteHookRun(c.env, string(c.name), false)
 		return agent.Response{}
 	}

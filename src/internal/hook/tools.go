@@ -22,6 +22,9 @@ func idleBeforeTool(p *agent.Request) bool {
 }
 
 func (c *call) beforeTool() error {
+	if c.denied() {
+		return nil
+	}
 	if c.Call.Asked == agent.Command {
 		return c.inject(recall.ForCommand(c.w, c.context(), c.Dir, c.Call.Line()))
 	}

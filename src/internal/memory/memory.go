@@ -125,6 +125,9 @@ type Memory struct {
 	// Sightings are its occasions. The store fills them in only on request.
 	Sightings []Sighting `json:"sightings,omitempty"`
 
+	// Guards say what the user's guards on this machine watch for it. They are only shown: never stored, and never read back.
+	Guards []string `json:"guards,omitempty"`
+
 	// Global and Project say where a result was found; they are not stored.
 	Global  bool   `json:"global,omitempty"`
 	Project string `json:"project,omitempty"`

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"carryover/src/internal/curate"
+	"carryover/src/internal/guard"
 	"carryover/src/internal/workspace"
 )
 
@@ -24,6 +25,9 @@ func Merge(from, into *workspace.Workspace) (Plan, error) {
 		}
 		if err := into.Registry.Merge(from.Project, into.Project); err != nil {
 			return err
+		}
+		if err := guard.Move(into.Env, from.Project.ID, into.Project.ID); err != nil {
+			into.Warnf("%v", err)
 		}
 		return deleteFiles(from)
 	}

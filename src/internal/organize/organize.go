@@ -13,6 +13,7 @@ import (
 
 	"carryover/src/internal/config"
 	"carryover/src/internal/datadir"
+	"carryover/src/internal/guard"
 	"carryover/src/internal/project"
 	"carryover/src/internal/queue"
 	"carryover/src/internal/secret"
@@ -139,6 +140,9 @@ func withoutWorkers(w *workspace.Workspace, change func() error) error {
 }
 
 func deleteFiles(w *workspace.Workspace) error {
+	if err := guard.Remove(w.Env, func(g guard.Guard) bool { return g.Project == w.Project.ID }); err != nil {
+		w.Warnf("%v", err)
+	}
 	_ = w.Close() // a damaged database can be deleted too
 	if err := datadir.RemoveProject(w.Env, w.Project.ID); err != nil {
 		return fmt.Errorf("delete the files of project %s: %w", w.Project.Name, err)

@@ -100,6 +100,7 @@ func Marks(m memory.Memory) (marks []string) {
 	add(m.Project != "", m.Project)
 	add(m.Status != memory.Active, string(m.Status))
 	add(m.Pinned, "pinned")
+	add(len(m.Guards) > 0, "guarded")
 	add(m.Global && m.Kind != memory.Note, "personal")
 	add(m.SharedFile != "", "from the repository")
 	add(m.Verified, "verified")

@@ -33,7 +33,9 @@ func Show(w *workspace.Workspace, id string) (Detail, error) {
 	if err != nil {
 		return Detail{}, err
 	}
-	d := Detail{Memory: m, Supersedes: []memory.Memory{}, Injections: []store.Injection{}}
+	shown := []memory.Memory{m}
+	markGuarded(w, shown)
+	d := Detail{Memory: shown[0], Supersedes: []memory.Memory{}, Injections: []store.Injection{}}
 	for _, st := range stores {
 		retired, err := st.Supersedes(id)
 		if err != nil {
@@ -90,6 +92,9 @@ func (d Detail) Describe(now time.Time) string {
 		field("seen", words.Count(d.Count, "time")+", last on "+when(d.LastSeen))
 	}
 	field("files", strings.Join(d.Files, ", "))
+	for _, watched := range d.Guards {
+		field("guard", watched)
+	}
 	field("shared file", d.SharedFile)
 	field("session", d.SessionID)
 	field("message", d.Evidence.MessageID)

@@ -36,6 +36,8 @@ type Status struct {
 	Cost         Cost           `json:"cost"`
 	CostToday    Cost           `json:"cost_today"`
 
+	Guards []recall.Guarded `json:"guards"`
+
 	Summarizer SummarizerStatus `json:"summarizer"`
 	Embeddings EmbeddingsStatus `json:"embeddings"`
 
@@ -57,6 +59,7 @@ func Read(w *workspace.Workspace, events []string) Status {
 	}
 	s.readDatabase(w)
 	s.Project = w.Info()
+	s.readGuards(w)
 	s.Vault = vaultStatus(w, &s)
 	modelsInto(w, &s)
 	s.checkSetup(w, len(installed.Ways) > 0)
@@ -72,6 +75,14 @@ func (s *Status) problem(format string, args ...any) {
 	if !follows && !slices.Contains(s.Problems, text) {
 		s.Problems = append(s.Problems, text)
 	}
+}
+
+func (s *Status) readGuards(w *workspace.Workspace) {
+	guards, err := recall.Guards(w)
+	if err != nil {
+		s.problem("no guard is in force: %v.", err)
+	}
+	s.Guards = append([]recall.Guarded{}, guards...)
 }
 
 func (s *Status) checkSetup(w *workspace.Workspace, installed bool) {

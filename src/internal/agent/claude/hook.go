@@ -121,8 +121,10 @@ type hookOutput struct {
 }
 
 type specificOutput struct {
-	Event   string `json:"hookEventName"`
-	Context string `json:"additionalContext"`
+	Event    string `json:"hookEventName"`
+	Context  string `json:"additionalContext,omitempty"`
+	Decision string `json:"permissionDecision,omitempty"`
+	Reason   string `json:"permissionDecisionReason,omitempty"`
 }
 
 // Respond writes what a hook has to say, if anything.
@@ -135,6 +137,9 @@ func (Code) Respond(out io.Writer, hook agent.Hook, response agent.Response) err
 		if event.Hook == hook && response.Context != "" {
 			output.Specific = &specificOutput{Event: event.Name, Context: response.Context}
 		}
+	}
+	if hook == agent.BeforeTool && response.Denial != "" {
+		output.Specific = &specificOutput{Event: "PreToolUse", Decision: "deny", Reason: response.Denial}
 	}
 	encoder := json.NewEncoder(out)
 	encoder.SetEscapeHTML(false)

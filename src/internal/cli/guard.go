@@ -1,0 +1,96 @@
+package cli
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/urfave/cli/v3"
+
+	"carryover/src/internal/curate"
+	"carryover/src/internal/guard"
+	"carryover/src/internal/memory"
+	"carryover/src/internal/recall"
+	"carryover/src/internal/workspace"
+)
+
+func (a *app) guardCommand() *cli.Command {
+	return &cli.Command{
+		Name: "guard", Usage: "stop a call that may break a rule, once in each context window", ArgsUsage: "ID",
+		Description: "A matching call is denied with the rule as the reason, so that Claude can think again. A second try goes through.\n\n" +
+			"   carryover guard ID --command 'git push --force'\n   carryover guard ID --file 'migrations/**'",
+		Flags: []cli.Flag{
+			&cli.StringSliceFlag{Name: "command", Usage: "watch commands with the program and words of this `PATTERN`; may be repeated"},
+			&cli.StringSliceFlag{Name: "file", Usage: "watch the files that match this `PATTERN`; may be repeated"},
+			&cli.BoolFlag{Name: "off", Usage: "remove the rule's guards"},
+			jsonFlag(),
+		},
+		Action: a.reading(1, 1, a.guard),
+	}
+}
+
+func (a *app) guard(cmd *cli.Command, w *workspace.Workspace) error {
+	guards, err := readGuards(cmd)
+	if err != nil {
+		return err
+	}
+	if a.env.Getenv("CLAUDECODE") != "" {
+		return errors.New("only the user sets or removes a guard; run this in a terminal of your own, outside Claude Code")
+	}
+	id := cmd.Args().First()
+	if cmd.Bool("off") {
+		err = curate.Unguard(w, id)
+	} else {
+		err = curate.Guard(w, id, guards)
+	}
+	if err != nil {
+		return err
+	}
+	return a.printGuarded(cmd, w, id)
+}
+
+func readGuards(cmd *cli.Command) ([]guard.Guard, error) {
+	var guards []guard.Guard
+	for _, pattern := range cmd.StringSlice("command") {
+		guards = append(guards, guard.Guard{Command: pattern})
+	}
+	for _, pattern := range cmd.StringSlice("file") {
+		guards = append(guards, guard.Guard{File: pattern})
+	}
+	if cmd.Bool("off") == (len(guards) > 0) {
+		return nil, usagef(cmd, "give either --command or --file with a pattern, or else --off")
+	}
+	for _, g := range guards {
+		if err := g.Check(); err != nil {
+			return nil, usagef(cmd, "%v", err)
+		}
+	}
+	return guards, nil
+}
+
+// printGuarded prints a rule's guards as they now are.
+func (a *app) printGuarded(cmd *cli.Command, w *workspace.Workspace, id string) error {
+	rule, err := recall.Show(w, id)
+	if err != nil {
+		return err
+	}
+	if cmd.Bool("json") {
+		return a.printJSON([]memory.Memory{rule.Memory})
+	}
+	all, err := recall.Guards(w)
+	own := slices.DeleteFunc(all, func(g recall.Guarded) bool { return g.Memory != rule.ID })
+	for _, g := range own {
+		a.printf("Guarding %s\n", describeGuard(g))
+	}
+	if len(own) == 0 {
+		a.printf("%s has no guard now.\n", memory.OneLine(rule.ID))
+	}
+	return err
+}
+
+func describeGuard(g recall.Guarded) string {
+	text := g.String() + ", for " + g.Memory + ": " + memory.Clip(g.Text, 80)
+	if g.Status != memory.Active {
+		text += " (" + string(g.Status) + ", so it stops nothing)"
+	}
+	return memory.OneLine(text)
+}
