@@ -229,6 +229,7 @@ func (s *storm) compare() {
 			// What was not read from a file has the clock's time, and a save has a random id.
 			if kept.LastSeen.After(s.began) {
 				kept.ID, kept.CreatedAt, kept.LastSeen = "", time.Time{}, time.Time{}
+				kept.UpdatedAt = time.Time{}
 			}
 			if kept.UpdatedAt.After(s.began) {
 				kept.UpdatedAt = time.Time{}

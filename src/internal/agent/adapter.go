@@ -21,6 +21,10 @@ type Adapter interface {
 	// Respond writes what a hook has to say, if anything.
 	Respond(out io.Writer, hook Hook, response Response) error
 
+	// InstructionFiles lists the files that the client gives its model by itself in a
+	// checkout, whose repository's first checkout is main. They need not exist.
+	InstructionFiles(env config.Env, checkout, main string) []string
+
 	// History lists the transcripts of sessions that may have started in or below the folders.
 	History(env config.Env, dirs []string) []string
 	// Writes reports whether a transcript is this client's.

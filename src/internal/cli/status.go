@@ -81,6 +81,9 @@ func (a *app) printStatus(s status.Status) {
 	for _, problem := range s.Problems {
 		a.row("Problem", "%s", problem)
 	}
+	for _, suggestion := range s.Suggestions {
+		a.row("Suggestion", "%s", suggestion)
+	}
 }
 
 func (a *app) printStored(s status.Status) {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/goccy/go-json"
 
+	"carryover/src/internal/learn/repeated"
 	"carryover/src/internal/learn/rules"
 	"carryover/src/internal/memory"
 	"carryover/src/internal/queue"
@@ -36,6 +37,8 @@ type Request struct {
 type Saved struct {
 	memory.Memory
 	Merged bool `json:"merged,omitempty"`
+	// Replaces are the ids of the rules that said otherwise, and no longer hold.
+	Replaces []string `json:"replaces,omitempty"`
 }
 
 // Receipt says in a line what was stored.
@@ -45,6 +48,9 @@ func (s Saved) Receipt() string {
 		verb = "Strengthened"
 	}
 	marks := append([]string{string(s.Kind)}, recall.Marks(s.Memory)...)
+	for _, id := range s.Replaces {
+		marks = append(marks, "replaces "+id)
+	}
 	return fmt.Sprintf("%s %s (%s): %s", verb, s.ID, strings.Join(marks, ", "), memory.Clip(memory.OneLine(s.Text), 200))
 }
 
@@ -88,7 +94,10 @@ func Remember(w *workspace.Workspace, r Request) (Saved, error) {
 			}
 		}
 		switch {
-		case oldStore == nil || stored.ID == old.ID:
+		case oldStore == nil:
+			saved.Replaces, err = repeated.Reverse(tx, stored)
+			return err
+		case stored.ID == old.ID:
 			return nil
 		case oldStore == st:
 			return supersede(tx, old.ID, stored.ID)
@@ -117,6 +126,9 @@ func (r Request) memory(w *workspace.Workspace, old memory.Memory) (memory.Memor
 	}
 	if r.Kind == "" && old.Kind.Open() { // what replaces a question is its answer
 		m.Kind = rules.KindOf(r.Text)
+	}
+	if old.Text == m.Text {
+		m.Cues = old.Cues
 	}
 	if !r.Global {
 		m.Evidence = memory.Evidence{Branch: w.Project.Branch(), Commit: w.Project.Commit()}

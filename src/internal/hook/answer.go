@@ -8,7 +8,9 @@ import (
 	"carryover/src/internal/recall"
 )
 
-func (c *call) context() recall.Context { return recall.Context{Session: c.Session, Agent: c.Subagent} }
+func (c *call) context() recall.Context {
+	return recall.Context{Session: c.Session, Agent: c.Subagent, Client: c.adapter}
+}
 
 // inject takes the result of a recall, hands its block to the agent and enters it in the ledger.
 func (c *call) inject(block recall.Block, err error) error {

@@ -16,7 +16,7 @@ import (
 
 func idleBeforeTool(p *agent.Request) bool {
 	if p.Call.Asked == agent.Command {
-		return !shell.Mentions(p.Call.Command)
+		return !shell.Mentions(p.Call.Command) && !recall.MayHaveRules(p.Call.Line())
 	}
 	return p.Call.File == ""
 }

@@ -66,7 +66,7 @@ func do(ctx context.Context, w *workspace.Workspace, job queue.Job) error {
 		return summarize.Retry(w, job, workspace.AreaEmbeddings, "new memories are found by their words alone", embed.All(ctx, w))
 	case queue.JobTyped:
 		return w.Track(workspace.AreaCapture, "remembering failed", curate.RememberQueued(w, job))
-	case queue.JobLearn, queue.JobEnd, queue.JobCatchUp, queue.JobStep, queue.JobHistory, queue.JobRelearn:
+	case queue.JobLearn, queue.JobEnd, queue.JobCatchUp, queue.JobStep, queue.JobHistory, queue.JobRelearn, queue.JobAcross:
 		if !w.Learns() {
 			return nil
 		}
@@ -85,6 +85,9 @@ func capture(w *workspace.Workspace, kind queue.Kind, job queue.Job) error {
 		return errors.Join(err, embed.Later(w))
 	case queue.JobCatchUp:
 		return catchUpAll(w)
+	case queue.JobAcross:
+		_, err := learn.AcrossSessions(w)
+		return err
 	case queue.JobStep:
 		var step rules.Step
 		if err := json.Unmarshal(job.Detail, &step); err != nil {

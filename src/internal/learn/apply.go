@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"carryover/src/internal/learn/repeated"
 	"carryover/src/internal/learn/rules"
 	"carryover/src/internal/memory"
 	"carryover/src/internal/shell"
@@ -66,6 +67,9 @@ func (l *Learner) save(m memory.Memory) error {
 		err = l.St.Anchor(saved.ID)
 	default:
 		err = stale.Anchor(l.W, l.St, saved)
+	}
+	if err == nil && (outcome == store.Added || outcome == store.Merged) {
+		_, err = repeated.Reverse(l.Tx, saved)
 	}
 	return l.count(outcome, err)
 }

@@ -65,6 +65,7 @@ func FromPlan(w *workspace.Workspace, plan []Transcript, asked bool, total *Lear
 			if err != nil {
 				return errors.Join(unread, err)
 			}
+			r.planned = true
 			waiting = append(waiting, started{r, readAhead(ctx, r.batches)})
 		}
 		first := waiting[0]
@@ -79,7 +80,9 @@ func FromPlan(w *workspace.Workspace, plan []Transcript, asked bool, total *Lear
 		}
 		unread = errors.Join(unread, err)
 	}
-	return unread
+	added, err := AcrossSessions(w)
+	total.Added += added
+	return errors.Join(unread, err)
 }
 
 func faultOfFile(err error) bool {

@@ -73,8 +73,10 @@ type reading struct {
 	asked bool
 	// revisiting says that it is read again for what those settings kept out.
 	revisiting bool
-	live       bool
-	lastReply  string
+	// planned says that it is one of several, after all of which AcrossSessions runs.
+	planned   bool
+	live      bool
+	lastReply string
 }
 
 func newReading(w *workspace.Workspace, path, dir string, asked bool) (*reading, error) {
@@ -135,6 +137,9 @@ func (r *reading) store(w *workspace.Workspace, batches iter.Seq[batch], total *
 	total.Updated += l.updated
 	total.Skipped += tally.Damaged + tally.Overlong
 	warnOfSkipped(w, r.path, tally)
+	if l.observed && !r.planned {
+		return tally, w.Later(w.Job(queue.JobAcross))
+	}
 	return tally, nil
 }
 

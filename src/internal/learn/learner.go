@@ -48,6 +48,8 @@ type Learner struct {
 	sessions map[string]*rules.Session
 
 	added, updated int
+	// observed says that something was seen which other sessions may have repeated.
+	observed bool
 }
 
 // NewLearner makes a learner for the workspace's project. If the user asked for it, the auto_ settings do not apply.
@@ -137,6 +139,9 @@ func (l *Learner) addStep(step rules.Step) error {
 	}
 	s, err := l.session(l.turn.Session)
 	if s == nil || err != nil {
+		return err
+	}
+	if err := l.observe(step); err != nil {
 		return err
 	}
 	changes := step.Findings()

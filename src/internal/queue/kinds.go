@@ -10,6 +10,7 @@ const (
 	JobStep     Kind = "step"     // a command that a hook could not store in time
 	JobCatchUp  Kind = "catch-up" // the tails of sessions that were not seen to end
 	JobTyped    Kind = "typed"    // a request to remember that a hook could not store in time
+	JobAcross   Kind = "across"   // what only several sessions together show
 	JobMend     Kind = "mend"
 	JobHistory  Kind = "history"
 	JobUpkeep   Kind = "upkeep"

@@ -23,6 +23,8 @@ type Hit struct {
 
 	// Narrow marks a one-off variant of a command.
 	Narrow bool `json:"-"`
+	// Changed says that it took the place of a rule that said otherwise.
+	Changed bool `json:"-"`
 	// Anchored says that one of its files was seen to exist on this machine.
 	Anchored bool `json:"-"`
 

@@ -37,6 +37,7 @@ func (e *evidence) observe(m memory.Memory, at Situation, newest time.Time) {
 	e.strength[isClaim] = oneIf(claim)
 	e.strength[touchedFiles] = oneIf(!claim && len(m.Files) > 0)
 	e.strength[repeated] = math.Log2(float64(1+m.Count)) - 1
+	e.strength[manySessions] = math.Log2(float64(max(1, m.Sessions)))
 	e.strength[fromUser] = oneIf(m.Source == memory.ByUser)
 }
 

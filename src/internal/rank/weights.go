@@ -26,6 +26,7 @@ const (
 	isClaim
 	touchedFiles
 	repeated
+	manySessions
 	fromUser
 	signals
 )
@@ -52,6 +53,7 @@ var weights = [signals]struct {
 	isClaim:        {"", [purposes]effect{forSearch: {times: 0.36}, forPrompt: {plus: 0.35}}},
 	touchedFiles:   {"", [purposes]effect{forSearch: {times: 0.28}, forPrompt: {plus: 0.15}}},
 	repeated:       {"said or proved more than once", [purposes]effect{forPack: {plus: 1}}},
+	manySessions:   {"came up in several sessions", [purposes]effect{forPack: {plus: 1}}},
 	fromUser:       {"you saved it", [purposes]effect{forPack: {plus: 2}}},
 }
 

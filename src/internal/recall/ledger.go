@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 
+	"carryover/src/internal/agent"
 	"carryover/src/internal/store"
 	"carryover/src/internal/workspace"
 )
@@ -14,6 +15,8 @@ type Context struct {
 	Session, Agent string
 	// Emptied says that the window starts anew with this offer.
 	Emptied bool
+	// Client is the agent whose window it is. A preview has none, and is for the first that is known.
+	Client agent.Adapter
 }
 
 func (c Context) key() string {

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"carryover/src/internal/action"
 	"carryover/src/internal/memory"
 )
 
@@ -28,6 +29,8 @@ func Brief(h Hit, now time.Time, limit int) string {
 
 func label(h Hit) string {
 	switch {
+	case h.AskedBefore():
+		return "asked before"
 	case h.Kind == memory.Failure:
 		return "dead end"
 	case h.Kind == memory.Episode:
@@ -42,6 +45,8 @@ func label(h Hit) string {
 
 func body(h Hit, limit int) string {
 	switch h.Kind {
+	case memory.Preference:
+		return occasion(h) + Quote(h.Text, limit)
 	case memory.Command: // half a command is worse than none
 		return "`" + Quote(h.Text, max(limit, 1000)) + "`"
 	case memory.Note:
@@ -53,6 +58,15 @@ func body(h Hit, limit int) string {
 		}
 	}
 	return Quote(h.Text, limit)
+}
+
+// occasion says when a preference applies. Without it, "open a draft PR" would read as a task.
+func occasion(h Hit) string {
+	when := action.When(h.Cues.Actions)
+	if when == "" {
+		return ""
+	}
+	return when + ": "
 }
 
 // tag gives a line its age and id, and says where it is from if not from here.
@@ -68,6 +82,11 @@ func tag(h Hit, now time.Time) string {
 		origin = "from the repository, "
 	case h.Verified && h.Count > 1:
 		origin = fmt.Sprintf("passed %d times, ", h.Count)
+	case h.Sessions > 1 && (h.InUsersWords() || h.AskedBefore()):
+		origin = fmt.Sprintf("asked in %d sessions, ", h.Sessions)
+	}
+	if h.Changed {
+		origin = "changed, " + origin
 	}
 	return fmt.Sprintf("(%s%s, id %s)", origin, Age(cmp.Or(h.LastSeen, h.CreatedAt), now), Quote(h.ID, memory.MaxIDLength))
 }

@@ -3,14 +3,21 @@ package recall
 import (
 	"errors"
 	"slices"
+	"strings"
 
+	"carryover/src/internal/instruction"
 	"carryover/src/internal/memory"
 	"carryover/src/internal/rank"
+	"carryover/src/internal/store"
 	"carryover/src/internal/workspace"
 )
 
-// packLine is the most characters of a memory in a pack.
-const packLine = 280
+const (
+	// packLine is the most characters of a memory in a pack.
+	packLine = 280
+	// packPreferences is how many of the strongest preferences it has. The rest come at their actions.
+	packPreferences = 6
+)
 
 // PackOptions shape a context pack.
 type PackOptions struct {
@@ -52,6 +59,7 @@ func ForSubagent(w *workspace.Workspace, c Context) (Block, error) {
 		shared := slices.DeleteFunc(all.drawShared(), func(h Hit) bool { return h.Kind != memory.Constraint })
 		return []Section{
 			{Title: "Pinned", Share: 1, First: true, Lines: r.lines(pinned, 40, r.labelled(packLine))},
+			{Title: "Preferences", Share: 0.3, Lines: r.lines(all.drawKinds(memory.Preference), packPreferences, r.bullet(packLine))},
 			{Title: "Constraints", Share: 0.5, Lines: r.lines(all.drawKinds(memory.Constraint), 20, r.bullet(packLine))},
 			{Title: "Verified commands", Share: 0.24, Lines: r.lines(all.drawVerified(), 8, r.bullet(packLine))},
 			{Title: "Shared in the repository", Share: 0.5, Capped: true, Lines: r.lines(shared, 20, r.labelled(packLine))},
@@ -63,6 +71,8 @@ func ForSubagent(w *workspace.Workspace, c Context) (Block, error) {
 // bounded number of memories, however many there are.
 func findRules(st workspace.Store, found *rank.Numbers) {
 	found.Add(st.Marked(40))
+	found.Add(st.Latest(memory.Preference, packPreferences))
+	found.Add(st.Weightiest(memory.Preference, memory.ByRule, false, packPreferences))
 	found.Add(st.Latest(memory.Constraint, 12))
 	found.Add(st.Weightiest(memory.Constraint, memory.ByUser, false, 10))
 	found.Add(st.Latest(memory.Command, 6))
@@ -76,6 +86,7 @@ func findRest(st workspace.Store, found *rank.Numbers) {
 	found.Add(st.Latest(memory.Question, 4))
 	found.Add(st.Latest(memory.Failure, 3))
 	found.Add(st.Latest(memory.Fix, 3))
+	found.Add(st.Cued(store.ActionCue(memory.Place), 4))
 	// Facts that rules made are commit messages, which the summary has.
 	for _, source := range []memory.Source{memory.ByUser, memory.ByAgent, memory.ByImport, memory.ByModel} {
 		found.Add(st.Weightiest(memory.Fact, source, false, 8))
@@ -106,12 +117,14 @@ func (r *request) packSections(opts PackOptions) ([]Section, error) {
 	shared := all.drawShared()
 	verified := all.drawVerified()
 	open := slices.DeleteFunc(all.drawKinds(memory.Todo, memory.Question), func(h Hit) bool { return abandoned(h, sessions) })
+	decisions := slices.DeleteFunc(all.drawKinds(memory.Decision), matteredOnce)
 	last := min(1, len(sessions))
 	return []Section{
 		{Title: "Pinned", Share: 1, First: true, Lines: r.lines(pinned, 40, labelled)},
 		{Title: "Last session", Share: 0.42, Lines: r.lines(sessions[:last], 1, r.account(opts.Full))},
+		{Title: "Preferences", Share: 0.2, Lines: r.lines(all.drawKinds(memory.Preference), packPreferences, bullet)},
 		{Title: "Constraints", Share: 0.25, Lines: r.lines(all.drawKinds(memory.Constraint), 20, bullet)},
-		{Title: "Decisions", Share: 0.15, Lines: r.lines(all.drawKinds(memory.Decision), 10, bullet)},
+		{Title: "Decisions", Share: 0.15, Lines: r.lines(decisions, 10, bullet)},
 		{Title: "Facts", Share: 0.12, Lines: r.lines(all.drawKinds(memory.Fact), 12, bullet)},
 		{Title: "Verified commands", Share: 0.12, Lines: r.lines(verified, 8, bullet)},
 		{Title: "Open questions and todos", Share: 0.12, Lines: r.lines(open, 8, labelled)},
@@ -143,6 +156,15 @@ func (r *request) lastSessions(headless bool) (sessions []Hit, err error) {
 		add(true, "")
 	}
 	return because("in the context pack", sessions), err
+}
+
+// matteredOnce recognises the user's reply to a question of the moment: "Force push? → Yes".
+func matteredOnce(h Hit) bool {
+	if !h.Answers() {
+		return false
+	}
+	question, _, asked := strings.Cut(h.Text, memory.AnswerMark)
+	return !instruction.NamesRival(h.Evidence.Quote) && (!asked || !instruction.Settles(question, h.Evidence.Quote))
 }
 
 // pool holds the memories that no section has drawn yet, the best first.

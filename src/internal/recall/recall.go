@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"carryover/src/internal/agent"
 	"carryover/src/internal/memory"
 	"carryover/src/internal/rank"
 	"carryover/src/internal/stale"
@@ -25,6 +26,9 @@ type request struct {
 	session string
 	// window is what the context already holds; none of it is offered again.
 	window store.Window
+	// written is what the client reads by itself. It is loaded when it is first needed.
+	written *written
+	client  agent.Adapter
 }
 
 func situation(w *workspace.Workspace) rank.Situation {
@@ -40,7 +44,7 @@ func offer(w *workspace.Workspace, c Context, frame string, budget int, choose f
 	if err != nil {
 		return Block{}, err
 	}
-	r := &request{w: w, stores: stores, Situation: situation(w)}
+	r := &request{w: w, stores: stores, Situation: situation(w), client: c.Client}
 	if c.Agent == "" {
 		r.session = c.Session
 	}
@@ -106,11 +110,23 @@ func (r *request) lines(hits []Hit, most int, word func(Hit) string) []Line {
 			break
 		}
 		repeated := slices.ContainsFunc(hits[:i], func(earlier Hit) bool { return earlier.ID == h.ID || earlier.Text == h.Text })
-		if !repeated && !r.window.Held[h.ID] && r.stillTrue(h) {
+		if !repeated && !r.window.Held[h.ID] && r.stillTrue(h) && !r.alreadyWritten(h) {
+			h.Changed = r.replacedAnother(h)
 			lines = append(lines, Line{Text: word(h), Key: h.ID, Hit: &h})
 		}
 	}
 	return lines
+}
+
+// replacedAnother reports whether a rule took the place of one that said otherwise.
+func (r *request) replacedAnother(h Hit) bool {
+	if !h.Rule() {
+		return false
+	}
+	return slices.ContainsFunc(r.stores, func(st workspace.Store) bool {
+		replaced, _ := st.Supersedes(h.ID) // the line is as true without the mark
+		return slices.ContainsFunc(replaced, func(old store.Row) bool { return old.Rule() && old.Text != h.Text })
+	})
 }
 
 // stillTrue checks a memory's files just before it is offered.

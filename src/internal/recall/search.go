@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"carryover/src/internal/project"
 	"carryover/src/internal/rank"
 	"carryover/src/internal/store"
 	"carryover/src/internal/workspace"
@@ -110,7 +111,11 @@ func (f *finder) results() []Hit {
 // eachOtherStore visits the stores of the other projects that may be read, with
 // one open at a time. One that fails is named and left out.
 func eachOtherStore(w *workspace.Workspace, visit func(workspace.Store) error) {
-	for _, p := range w.Registry.All() {
+	eachStoreOf(w, w.Registry.All(), visit)
+}
+
+func eachStoreOf(w *workspace.Workspace, projects []project.Project, visit func(workspace.Store) error) {
+	for _, p := range projects {
 		other := w.Other(p)
 		if p.ID == w.Project.ID || other.MayReadFromOutside() != nil {
 			continue

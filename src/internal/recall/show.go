@@ -55,7 +55,10 @@ func Show(w *workspace.Workspace, id string) (Detail, error) {
 }
 
 func memoryOrNote(w *workspace.Workspace, id string) (memory.Memory, error) {
-	row, _, err := w.Find(id)
+	row, st, err := w.Find(id)
+	if err == nil && row.Count > 1 && row.Kind != memory.Command {
+		row.Sightings, err = st.Sightings(row)
+	}
 	if err == nil {
 		return row.Memory, nil
 	}
@@ -101,6 +104,9 @@ func (d Detail) Describe(now time.Time) string {
 	field("branch", d.Evidence.Branch)
 	field("commit", d.Evidence.Commit)
 	field("evidence", d.Evidence.Quote)
+	for _, s := range d.Sightings[max(0, len(d.Sightings)-shownInjections):] {
+		field("occasion", strings.TrimSpace(when(s.At)+" "+s.SessionID+" "+s.Quote))
+	}
 	for _, old := range d.Supersedes {
 		field("supersedes", old.ID+": "+memory.Clip(old.Text, 200))
 	}

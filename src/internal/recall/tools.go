@@ -34,8 +34,13 @@ func ForFile(w *workspace.Workspace, c Context, dir, file string) (Block, error)
 		file = rel
 	}
 	return offerNote(w, c, func(r *request) ([]Section, error) {
-		hits, err := r.cued("tied to "+file, fileCues(file), memory.Constraint, memory.Decision, memory.Failure, memory.Fix, memory.Fact)
-		return []Section{{Title: "About " + Quote(file, 200), Lines: r.lines(hits, 4, r.labelled(300))}}, err
+		tied, err := r.cued("tied to "+file, fileCues(file),
+			memory.Constraint, memory.Preference, memory.Decision, memory.Failure, memory.Pitfall, memory.Fix, memory.Fact)
+		if err != nil {
+			return nil, err
+		}
+		general, err := r.rulesFor("a rule for work on "+file, r.fileActions(file))
+		return []Section{{Title: "About " + Quote(file, 200), Lines: r.lines(append(tied, general...), 4, r.labelled(300))}}, err
 	})
 }
 
@@ -48,16 +53,21 @@ func fileCues(file string) []store.Cue {
 	return cues
 }
 
-// ForCommand warns of a command line that is known to fail here.
+// ForCommand warns of a command line that is known to fail here, and gives the
+// rules for what it does and for the step that usually follows.
 func ForCommand(w *workspace.Workspace, c Context, dir string, line shell.Line) (Block, error) {
 	folder, root := learn.Reducer(w, "").Folders(dir)
 	checks := line.Planned(folder, root)
-	if len(checks) == 0 {
-		return Block{}, nil
-	}
 	return offerNote(w, c, func(r *request) ([]Section, error) {
-		lines, err := r.knownFailures(checks)
-		return []Section{{Title: "This command failed here before", Lines: lines}}, err
+		failures, err := r.knownFailures(checks)
+		if err != nil {
+			return nil, err
+		}
+		rules, err := r.rulesFor("a rule for this command or the next", commandActions(line, checks))
+		return []Section{
+			{Title: "This command failed here before", Lines: failures},
+			{Lines: r.lines(rules, actionRules, r.labelled(300))},
+		}, err
 	})
 }
 

@@ -46,6 +46,8 @@ type Status struct {
 	Queue int         `json:"queue"`
 	// Problems each say what to do next.
 	Problems []string `json:"problems"`
+	// Suggestions each name a command that would make memory more useful.
+	Suggestions []string `json:"suggestions"`
 }
 
 // Read looks everything over. It never fails: what is wrong is in Problems.
@@ -55,7 +57,7 @@ func Read(w *workspace.Workspace, events []string) Status {
 	s := Status{
 		Version: w.Env.Version, Installed: installed.String(), Why: w.Project.Why,
 		Mode: w.Settings.Mode, Excluded: w.Excluded(), Hooks: hookRuns(w.Env, events),
-		Counts: []store.Tally{}, Problems: append([]string{}, installed.Problems...),
+		Counts: []store.Tally{}, Suggestions: []string{}, Problems: append([]string{}, installed.Problems...),
 	}
 	s.readDatabase(w)
 	s.Project = w.Info()
@@ -65,6 +67,9 @@ func Read(w *workspace.Workspace, events []string) Status {
 	s.checkSetup(w, len(installed.Ways) > 0)
 	s.checkTroubles(w)
 	s.checkQueue(w)
+	if s.Unreadable == "" {
+		s.suggestPersonal(w)
+	}
 	return s
 }
 

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"carryover/src/internal/action"
 	"carryover/src/internal/memory"
 	"carryover/src/internal/store/sqlite"
 	"carryover/src/internal/words"
@@ -44,10 +45,19 @@ func cuesOf(m memory.Memory) []Cue {
 	if m.Cues.Error != "" {
 		cues = append(cues, ErrorCue(m.Cues.Error))
 	}
-	for _, action := range m.Cues.Actions {
-		cues = append(cues, ActionCue(action))
+	for _, name := range ActionsOf(m) {
+		cues = append(cues, ActionCue(name))
 	}
 	return cues
+}
+
+// ActionsOf names the actions at which a memory is worth hearing: those that
+// it was given, or else those that a rule speaks of.
+func ActionsOf(m memory.Memory) []string {
+	if len(m.Cues.Actions) == 0 && m.Rule() {
+		return action.OfRule(m.Text)
+	}
+	return m.Cues.Actions
 }
 
 // Searchable is the text by which a memory is found.
@@ -101,11 +111,15 @@ func (tx *Tx) moveCues(n int64, before, after []Cue) error {
 		if slices.Contains(before, cue) {
 			continue
 		}
-		if err := tx.db.Run("INSERT OR IGNORE INTO cues VALUES (?, ?)", int64(cue), n); err != nil {
+		if err := tx.addCue(n, cue); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+func (s *Store) addCue(n int64, cue Cue) error {
+	return s.db.Run("INSERT OR IGNORE INTO cues VALUES (?, ?)", int64(cue), n)
 }
 
 // numbers runs a query for a column called n.

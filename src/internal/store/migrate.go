@@ -60,11 +60,11 @@ func afterMigration(db *sqlite.DB, version int) error {
 }
 
 func (s *Store) version1Page(after int64) ([]Row, error) {
-	const query = `SELECT n, id, kind, created, seen, count, session, message_id, files, text, quote
+	const query = `SELECT n, id, kind, source, created, seen, count, session, message_id, files, text, quote
 		FROM memories WHERE n > ? ORDER BY n LIMIT 1000`
 	return sqlite.All(s.db, query, []any{after}, func(r *Row) []any {
 		r.Files = make([]string, 1) // the index joins them by lines again
-		return []any{&r.N, &r.ID, (*string)(&r.Kind), instant{&r.CreatedAt}, instant{&r.LastSeen}, &r.Count,
+		return []any{&r.N, &r.ID, (*string)(&r.Kind), (*string)(&r.Source), instant{&r.CreatedAt}, instant{&r.LastSeen}, &r.Count,
 			&r.SessionID, &r.Evidence.MessageID, &r.Files[0], &r.Text, &r.Evidence.Quote}
 	})
 }
@@ -83,6 +83,11 @@ func (s *Store) upgradeToVersion2(r Row) error {
 	}
 	if err := s.db.Run("UPDATE memories SET gist = ?1 WHERE n = ?2 AND gist != ?1", gist(r.Memory), r.N); err != nil {
 		return err
+	}
+	for _, name := range ActionsOf(r.Memory) {
+		if err := s.addCue(r.N, ActionCue(name)); err != nil {
+			return err
+		}
 	}
 	return s.addSighting(r.N, r.OwnSighting())
 }

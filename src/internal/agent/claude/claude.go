@@ -37,6 +37,24 @@ func Slug(path string) string {
 	}, path)
 }
 
+// InstructionFiles lists the user's and the project's instructions, and the index of the client's own memory.
+func (Code) InstructionFiles(env config.Env, checkout, main string) []string {
+	files := []string{
+		filepath.Join(env.ClaudeDir(), "CLAUDE.md"),
+		filepath.Join(HistoryDir(env), Slug(main), "memory", "MEMORY.md"),
+	}
+	for _, name := range []string{"CLAUDE.md", "CLAUDE.local.md", ".claude/CLAUDE.md", "AGENTS.md"} {
+		files = append(files, filepath.Join(checkout, name))
+	}
+	for _, folder := range []string{filepath.Join(env.ClaudeDir(), "rules"), filepath.Join(checkout, ".claude", "rules")} {
+		entries, _ := os.ReadDir(folder) // most projects have none
+		for _, entry := range entries {
+			files = append(files, filepath.Join(folder, entry.Name()))
+		}
+	}
+	return files
+}
+
 // History lists the transcripts of sessions that may have started in or below the folders.
 func (Code) History(env config.Env, dirs []string) (paths []string) {
 	entries, _ := os.ReadDir(HistoryDir(env)) // a client that never ran has no history

@@ -54,6 +54,7 @@ func (s Step) Stated() (stated []memory.Memory) {
 		m := s.Memory(said.Kind, i, said.Text, said.Quote)
 		m.Source = said.Source
 		m.Files = said.Files
+		m.Cues.Actions = said.Actions
 		stated = append(stated, m)
 	}
 	return stated

@@ -18,6 +18,7 @@ const (
 
 func (r *Reducer) prompt(s *Step, e agent.Event) {
 	resumes := r.interrupted && saysGoOn(e.Text)
+	corrects := r.interrupted
 	r.interrupted = false
 	s.Kind = agent.Prompt
 	s.Headless = e.Headless
@@ -42,6 +43,9 @@ func (r *Reducer) prompt(s *Step, e agent.Event) {
 		typed += "\n" + pasted
 	}
 	s.Said, s.OnlySaid = Statements(typed)
+	if e.Kind == agent.Prompt && !e.Headless && !s.Withheld {
+		r.instructions(s, e.Dir, s.Typed, corrects)
+	}
 	for _, said := range s.Said {
 		for i, file := range said.Files {
 			said.Files[i] = InCheckout(r.Checkout, e.Dir, file)

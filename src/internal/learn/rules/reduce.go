@@ -81,6 +81,8 @@ func (r *Reducer) call(s *Step, e agent.Event) {
 		s.Text = r.safe(e.Text, memory.MaxQuote)
 		s.Said = rejection(call, s.File, s.Text)
 		s.File = ""
+		r.instructions(s, e.Dir, s.Text, true)
+		r.interrupted = s.Text == ""
 	case call.Ours:
 		s.Ours = true
 	case e.Kind == agent.Command:

@@ -8,6 +8,7 @@ import (
 	"unicode"
 
 	"carryover/src/internal/agent"
+	"carryover/src/internal/instruction"
 	"carryover/src/internal/memory"
 	"carryover/src/internal/words"
 )
@@ -26,6 +27,8 @@ type Statement struct {
 	Text   string
 	Quote  string
 	Files  []string
+	// Actions are given only where the text does not name them.
+	Actions []string
 }
 
 // Statements finds what a redacted prompt asks to have remembered or decides,
@@ -202,8 +205,12 @@ func rejection(call *agent.Call, file, feedback string) []Statement {
 		what = "a change to " + file
 	}
 	s := Statement{Kind: memory.Decision, Source: memory.ByRule, Text: fmt.Sprintf("%s (said when turning down %s)", feedback, what), Quote: feedback}
-	if KindOf(feedback) == memory.Constraint {
+	if slices.ContainsFunc(instruction.Find(feedback), func(found instruction.Instruction) bool { return found.Lasting || found.General }) {
 		s.Kind = memory.Constraint
+		if call.Asked != agent.Command {
+			s.Text = feedback // a rule for all work is not about the one change that brought it up
+			return []Statement{s}
+		}
 	}
 	if file != "" {
 		s.Files = []string{file}
@@ -216,7 +223,7 @@ func answers(given []agent.Answer) []Statement {
 	for _, a := range given {
 		question, choice := Safe(a.Question, MaxLine), strings.TrimSuffix(Safe(a.Choice, memory.MaxQuote), " (Recommended)")
 		if question != "" && choice != "" && !strings.HasSuffix(choice, "?") {
-			said = append(said, Statement{Kind: memory.Decision, Source: memory.ByRule, Text: question + " → " + choice, Quote: choice})
+			said = append(said, Statement{Kind: memory.Decision, Source: memory.ByRule, Text: question + memory.AnswerMark + choice, Quote: choice})
 		}
 	}
 	return said

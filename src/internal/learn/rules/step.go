@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"carryover/src/internal/agent"
+	"carryover/src/internal/instruction"
 	"carryover/src/internal/shell"
 )
 
@@ -46,6 +47,8 @@ type Step struct {
 	Subfolder string
 	// Said are the statements that the user made.
 	Said []Statement
+	// Asked are the sentences in which the user said how something is to be done.
+	Asked []instruction.Sentence
 	// OnlySaid says that the prompt is nothing but a request to remember.
 	OnlySaid bool
 
@@ -83,6 +86,7 @@ func (s *Step) rewrite(change func(string) string) {
 func (s *Step) rewriteWords(change func(string) string) {
 	s.Said = slices.Clone(s.Said)
 	s.Tasks = slices.Clone(s.Tasks)
+	s.Asked = slices.DeleteFunc(slices.Clone(s.Asked), func(asked instruction.Sentence) bool { return change(asked.Text) != asked.Text })
 	texts := []*string{&s.Text, &s.Typed, &s.Error, &s.Signature, &s.Commit.Subject, &s.Commit.Body, &s.Other.Failure}
 	for i := range s.Said {
 		texts = append(texts, &s.Said[i].Text, &s.Said[i].Quote)

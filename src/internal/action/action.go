@@ -1,0 +1,136 @@
+// Package action names the steps of everyday work, such as committing or opening
+// a pull request. A rule about one is told at the prompt that asks for that step,
+// or at the command before it.
+//
+// The store indexes rules by these names, so a change to what OfRule yields
+// reaches stored rules only through a migration.
+package action
+
+import (
+	"slices"
+	"strings"
+)
+
+// The names of the actions.
+const (
+	Commit  = "commit"
+	Push    = "push"
+	PR      = "pr"
+	Review  = "review"
+	Branch  = "branch"
+	Merge   = "merge"
+	Release = "release"
+	Test    = "test"
+	Lint    = "lint"
+	Build   = "build"
+	Install = "install"
+	Issue   = "issue"
+	Plan    = "plan"
+	Debug   = "debug"
+	Docs    = "docs"
+)
+
+// row describes one action. Its lists are separated by commas.
+type row struct {
+	name string
+	// when introduces a rule about it.
+	when string
+	// words are how people call it.
+	words string
+	// commands do it, and before are the commands that usually come just before.
+	commands, before string
+}
+
+var table = [...]row{
+	{Commit, "When committing", "commit,commits,committing,amend", "git commit,jj commit,jj describe", "git add,git status"},
+	{Push, "When pushing", "push,pushes,pushing,force-push", "git push,jj git push", "git commit"},
+	{PR, "When opening a PR", "pr,prs,mr,mrs,pull request,pull requests,merge request,merge requests",
+		"gh pr create,gh pr edit,glab mr create", "git push"},
+	{Review, "In code review", "review,reviews,reviewing,reviewer,feedback,pr comment,pr comments,reply,replies,respond",
+		"gh pr review,gh pr comment,gh pr view,gh pr diff,glab mr note", ""},
+	{Branch, "About branches", "branch,branches,worktree,worktrees", "git checkout -b,git switch -c,git worktree add", ""},
+	{Merge, "When merging", "merge,merges,merging,rebase,rebasing,squash,conflicts", "git merge,git rebase,git pull,gh pr merge", "git fetch"},
+	{Release, "When releasing", "release,releases,releasing,publish,publishing,deploy,deploys,deploying,deployment",
+		"git tag,gh release,npm publish,npm version,cargo publish,goreleaser,twine", ""},
+	{Test, "When testing", "test,tests,testing,specs,tdd,assertion,assertions", "", ""},
+	{Lint, "When linting", "lint,linter,linters,linting,fmt,formatter,typecheck", "", ""},
+	{Build, "When building", "build,builds,rebuild,compile", "", ""},
+	{Install, "When adding dependencies", "install,installing,dependency,dependencies,deps",
+		"npm install,npm i,pnpm add,pnpm install,yarn add,bun add,pip install,uv add,go get,cargo add", ""},
+	{Issue, "When filing an issue", "issue,issues,ticket,tickets,sub-issues", "gh issue,glab issue,jira issue", ""},
+	{Plan, "When planning", "plan,plans,planning,brainstorm,design doc", "", ""},
+	{Debug, "When debugging", "debug,debugging", "", ""},
+	{Docs, "When documenting", "docs,documentation,readme,changelog", "", ""},
+}
+
+// listed reports whether a list that is separated by commas has an item.
+func listed(list, item string) bool {
+	for candidate := range strings.SplitSeq(list, ",") {
+		if candidate == item {
+			return item != ""
+		}
+	}
+	return false
+}
+
+// At names the action that lower-case words start with, and says how many of them name it.
+func At(words []string) (name string, length int) {
+	for length = min(2, len(words)); length > 0; length-- {
+		phrase := strings.Join(words[:length], " ")
+		for i := range table {
+			if strings.Contains(table[i].words, phrase) && listed(table[i].words, phrase) {
+				return table[i].name, length
+			}
+		}
+	}
+	return "", 0
+}
+
+// When introduces a rule about the first of the actions that is a step of work. It is empty if none is.
+func When(names []string) string {
+	for _, name := range names {
+		for i := range table {
+			if table[i].name == name {
+				return table[i].when
+			}
+		}
+	}
+	return ""
+}
+
+// OfCommand names what a program does with its arguments, what usually comes
+// next, and the program itself.
+func OfCommand(program string, arguments []string) []string {
+	names := []string{Program(program)}
+	line := program + " " + strings.Join(subcommand(arguments), " ") + " "
+	for i := range table {
+		for start := range strings.SplitSeq(table[i].commands+","+table[i].before, ",") {
+			if start != "" && strings.HasPrefix(line, start+" ") {
+				names = add(names, table[i].name)
+			}
+		}
+	}
+	return names
+}
+
+// subcommand drops the options, such as git's -C DIR, that stand before a subcommand.
+func subcommand(arguments []string) []string {
+	for len(arguments) > 0 && strings.HasPrefix(arguments[0], "-") {
+		hasValue := len(arguments[0]) == 2 && len(arguments) > 1
+		arguments = arguments[1:]
+		if hasValue {
+			arguments = arguments[1:]
+		}
+	}
+	return arguments
+}
+
+// Program names the running of one program.
+func Program(name string) string { return "command:" + strings.ToLower(name) }
+
+func add(names []string, name string) []string {
+	if name == "" || slices.Contains(names, name) {
+		return names
+	}
+	return append(names, name)
+}

@@ -1,0 +1,173 @@
+// Package repeated learns what the user keeps asking for. It reads the
+// sentences that were observed in many sessions, so it runs in the worker.
+package repeated
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+
+	"carryover/src/internal/instruction"
+	"carryover/src/internal/memory"
+	"carryover/src/internal/store"
+)
+
+const (
+	// preferenceSessions is in how many sessions something must be asked for to be a preference.
+	preferenceSessions = 3
+	// newestSentences and newestRules bound the work, however long the history.
+	newestSentences = 5000
+	newestRules     = 2000
+)
+
+// Learn stores what was asked for in three sessions as a preference. What was asked
+// of a step of work less often is a fact, which is told only at that step.
+// It returns how many memories it added.
+func Learn(st *store.Store, project string) (added int, err error) {
+	observed, err := st.Observations(memory.Asked, newestSentences)
+	if err != nil {
+		return 0, fmt.Errorf("read what was asked: %w", err)
+	}
+	if len(observed) == 0 {
+		return 0, nil
+	}
+	known, err := readRules(st)
+	if err != nil {
+		return 0, fmt.Errorf("read the rules: %w", err)
+	}
+	nouns, err := readNouns(st, project)
+	if err != nil {
+		return 0, fmt.Errorf("find the project's own words: %w", err)
+	}
+	habits, err := findHabits(observed, nouns)
+	if err != nil {
+		return 0, err
+	}
+	err = st.Write(func(tx *store.Tx) error {
+		for _, h := range habits {
+			isNew, err := keep(tx, h, known)
+			if err != nil && !errors.Is(err, store.ErrRefused) {
+				return fmt.Errorf("store what was asked: %w", err)
+			}
+			if isNew {
+				added++
+			}
+		}
+		return nil
+	})
+	return added, err
+}
+
+// readRules finds the stored rule that has each qualifier. One that holds is put before one that has ended.
+func readRules(st *store.Store) (map[instruction.Qualifier]store.Row, error) {
+	known := map[instruction.Qualifier]store.Row{}
+	for _, kind := range []memory.Kind{memory.Preference, memory.Constraint, memory.Decision, memory.Fact} {
+		rows, err := st.List(store.Filter{Kinds: []memory.Kind{kind}}, newestRules, 0)
+		if err != nil {
+			return nil, err
+		}
+		for _, row := range rows {
+			if !row.Rule() || row.SharedFile != "" {
+				continue
+			}
+			for _, q := range instruction.QualifiersOf(row.Text) {
+				earlier, taken := known[q]
+				if !taken || earlier.Status == memory.Superseded && row.Status != memory.Superseded {
+					known[q] = row
+				}
+			}
+		}
+	}
+	return known, nil
+}
+
+// keep stores a habit, or adds its occasions to the rule that already says it.
+func keep(tx *store.Tx, h habit, known map[instruction.Qualifier]store.Row) (isNew bool, err error) {
+	id := memory.NewID(memory.Asked, h.Action, h.Term, fmt.Sprint(h.Against))
+	rule, found := known[h.Qualifier]
+	if !found {
+		rule, found = known[instruction.Qualifier{Term: h.Term, Against: h.Against}]
+	}
+	if found && rule.Status == memory.Superseded {
+		if _, err := tx.Get(rule.SupersededBy); errors.Is(err, store.ErrNotFound) {
+			return false, nil // it was made personal
+		}
+		// The user changed their mind, so only what they have asked since then counts.
+		h.requests = slices.DeleteFunc(h.requests, func(r request) bool { return !r.At.After(rule.UpdatedAt) })
+		id = memory.NewID(id, rule.ID)
+		found = false
+	}
+	m, worthKeeping := h.memory(id)
+	if !worthKeeping {
+		return false, nil
+	}
+	if found {
+		m, err = joined(tx, m, rule)
+		if err != nil {
+			return false, err
+		}
+	}
+	stored, outcome, err := tx.Put(m)
+	if err != nil || outcome == store.Unchanged || outcome == store.Forgotten {
+		return false, err
+	}
+	_, err = Reverse(tx, stored)
+	return outcome == store.Added, err
+}
+
+// joined is a habit under the id of the rule that says it. A rule that was
+// stated outright keeps its words, and becomes a preference by repetition.
+func joined(tx *store.Tx, m memory.Memory, rule store.Row) (memory.Memory, error) {
+	stored, err := tx.Sightings(rule)
+	if err != nil {
+		return m, err
+	}
+	counted := func(s memory.Sighting) bool {
+		return slices.ContainsFunc(stored, func(old memory.Sighting) bool { return old.MessageID == s.MessageID })
+	}
+	sightings := memory.UniteSightings(stored, slices.DeleteFunc(m.Sightings, counted))
+	// A preference keeps its words too, so that the user is not shown ever new ones.
+	if !rule.AskedBefore() {
+		habit := m
+		m = rule.Memory
+		m.LastSeen = memory.Later(m.LastSeen, habit.LastSeen)
+		if habit.Kind == memory.Preference && m.Source == memory.ByRule {
+			m.Kind = memory.Preference
+		}
+	}
+	m.ID = rule.ID
+	m.Sightings = sightings
+	return m, nil
+}
+
+// memory words a habit, and reports whether it is worth keeping.
+func (h habit) memory(id string) (memory.Memory, bool) {
+	if len(h.requests) == 0 {
+		return memory.Memory{}, false
+	}
+	sessions := countSessions(h.requests)
+	best := h.wording
+	kind := memory.Preference
+	if sessions < preferenceSessions {
+		kind = memory.Fact
+		if h.Action == "" || h.Whole() || best.Momentary || h.outvoted {
+			return memory.Memory{}, false
+		}
+	}
+	m := memory.Memory{
+		ID: id, Kind: kind, Source: memory.ByRule, Text: best.Instruction.Text, SessionID: best.SessionID,
+		Evidence: memory.Evidence{MessageID: best.MessageID, Quote: memory.Clip(best.Observation.Text, memory.MaxQuote)},
+		Cues:     memory.Cues{Actions: h.actions()},
+	}
+	for _, r := range h.requests {
+		m.Sightings = append(m.Sightings, memory.Sighting{
+			Source: r.ID, SessionID: r.SessionID, MessageID: r.MessageID, At: r.At.UTC(),
+			Quote: memory.Clip(r.Observation.Text, memory.MaxSightingQuote),
+		})
+	}
+	byTime := func(a, b request) int { return cmp.Compare(a.At.UnixNano(), b.At.UnixNano()) }
+	m.CreatedAt = slices.MinFunc(h.requests, byTime).At.UTC()
+	m.LastSeen = slices.MaxFunc(h.requests, byTime).At.UTC()
+	return m, true
+}

@@ -1,0 +1,92 @@
+package repeated
+
+import (
+	"fmt"
+
+	"carryover/src/internal/instruction"
+	"carryover/src/internal/memory"
+	"carryover/src/internal/store"
+)
+
+// rulesCompared is how many of the latest rules of each kind a new one is compared with.
+const rulesCompared = 150
+
+// Reverse leaves one of two rules active where they contradict each other: the
+// one that was said last, in whatever order they are read. It returns the ids of those that m replaced.
+func Reverse(tx *store.Tx, m memory.Memory) (replaced []string, err error) {
+	if !m.Rule() || m.Status != memory.Active {
+		return nil, nil
+	}
+	others, err := latestRules(tx, m)
+	if err != nil {
+		return nil, fmt.Errorf("read the rules: %w", err)
+	}
+	choice := latestChoice(others, m)
+	for _, other := range others {
+		newer, older := m, other
+		if other.LastSeen.After(m.LastSeen) {
+			newer, older = other, m
+		}
+		answersChoice := other.ID == choice && instruction.Replaces(m.Text, other.Text)
+		if !mayReplace(newer, older) || !answersChoice && !contradicts(newer, older) {
+			continue
+		}
+		_, err := tx.Update(older.ID, func(old *memory.Memory) {
+			old.Status = memory.Superseded
+			old.SupersededBy = newer.ID
+			old.UpdatedAt = memory.Later(old.UpdatedAt, newer.LastSeen)
+		})
+		if err != nil || older.ID == m.ID {
+			return replaced, err
+		}
+		replaced = append(replaced, older.ID)
+	}
+	return replaced, nil
+}
+
+func latestRules(tx *store.Tx, except memory.Memory) ([]memory.Memory, error) {
+	var numbers []int64
+	for _, kind := range []memory.Kind{memory.Preference, memory.Constraint, memory.Decision, memory.Fact} {
+		latest, err := tx.Latest(kind, rulesCompared)
+		if err != nil {
+			return nil, err
+		}
+		numbers = append(numbers, latest...)
+	}
+	rows, err := tx.Load(numbers)
+	var rules []memory.Memory
+	for _, row := range rows {
+		if row.ID != except.ID && row.Rule() && row.SharedFile == "" {
+			rules = append(rules, row.Memory)
+		}
+	}
+	return rules, err
+}
+
+// latestChoice is the id of the last decision before m.
+func latestChoice(rules []memory.Memory, m memory.Memory) string {
+	var latest memory.Memory
+	for _, rule := range rules {
+		if rule.Kind == memory.Decision && !rule.LastSeen.After(m.LastSeen) && !rule.LastSeen.Before(latest.LastSeen) {
+			latest = rule
+		}
+	}
+	return latest.ID
+}
+
+// mayReplace keeps a passing request, or anybody else's word, from overruling the user's own rule.
+func mayReplace(newer, older memory.Memory) bool {
+	if newer.AskedBefore() {
+		return older.AskedBefore()
+	}
+	if older.Pinned {
+		return newer.Source == memory.ByUser
+	}
+	return newer.InUsersWords() || !older.InUsersWords()
+}
+
+func contradicts(newer, older memory.Memory) bool {
+	// What was only ever asked along the way has no wording that an exception could be told from.
+	habit := older.AskedBefore() || older.Kind == memory.Preference
+	return instruction.Reverses(newer.Text, older.Text) || habit && instruction.Opposes(newer.Text, older.Text)
+}

@@ -1,0 +1,75 @@
+package recall
+
+import (
+	"slices"
+	"strings"
+
+	"carryover/src/internal/action"
+	"carryover/src/internal/memory"
+	"carryover/src/internal/shell"
+	"carryover/src/internal/store"
+)
+
+const (
+	// actionRules is how many rules one prompt or call brings, and passingRequests
+	// how many of them may have been asked for too seldom to be preferences.
+	actionRules     = 5
+	passingRequests = 2
+)
+
+// rulesFor finds the rules about actions, the strongest first.
+func (r *request) rulesFor(why string, actions []string) ([]Hit, error) {
+	if len(actions) == 0 {
+		return nil, nil
+	}
+	cues := make([]store.Cue, len(actions))
+	for i, name := range actions {
+		cues[i] = store.ActionCue(name)
+	}
+	hits, err := r.cued(why, cues, memory.Preference, memory.Constraint, memory.Decision, memory.Fact, memory.Pitfall)
+	hits = slices.DeleteFunc(hits, func(h Hit) bool { return r.heardFirstHand(h) || !directs(h, actions) })
+	firm := slices.DeleteFunc(slices.Clone(hits), Hit.AskedBefore)
+	passing := slices.DeleteFunc(hits, func(h Hit) bool { return !h.AskedBefore() })
+	// The cut comes before the ledger is asked, so that an action that is repeated does not draw ever weaker rules.
+	return slices.Concat(firm[:min(len(firm), 2*actionRules)], passing[:min(len(passing), passingRequests)]), err
+}
+
+// directs reports whether a memory that mentions an action says how to do it.
+// A plain fact must name the very program or file.
+func directs(h Hit, actions []string) bool {
+	mentioned := store.ActionsOf(h.Memory)
+	plainFact := h.Kind == memory.Fact && len(h.Cues.Actions) == 0 && h.Source != memory.ByUser
+	return slices.ContainsFunc(actions, func(name string) bool {
+		return slices.Contains(mentioned, name) && (!plainFact || strings.Contains(name, ":"))
+	})
+}
+
+// commandActions are the actions that a command line does or leads up to.
+func commandActions(line shell.Line, checks []shell.Check) []string {
+	const mostCommands = 8
+	var actions []string
+	for _, command := range line.Commands()[:min(len(line.Commands()), mostCommands)] {
+		actions = append(actions, action.OfCommand(command.Program, command.Words[1:])...)
+	}
+	for _, check := range checks {
+		name, _ := action.At([]string{check.Purpose})
+		actions = append(actions, name)
+	}
+	slices.Sort(actions)
+	return slices.Compact(actions)
+}
+
+// MayHaveRules reports, without a database, whether a command line is worth asking ForCommand about.
+func MayHaveRules(line shell.Line) bool {
+	return !line.ReadOnly() || action.When(commandActions(line, nil)) != ""
+}
+
+// fileActions are the actions that opening a file bears on. Work that starts on
+// the main branch is the last moment for a rule about branching.
+func (r *request) fileActions(file string) []string {
+	actions := action.OfFile(file)
+	if r.Branch == "main" || r.Branch == "master" {
+		actions = append(actions, action.Branch)
+	}
+	return actions
+}
