@@ -29,11 +29,6 @@ func (m *machine) active(kind string) []string {
 	return textsOf(m.list("--kind", kind, "--status", "active"))
 }
 
-func (m *machine) pack() string {
-	m.t.Helper()
-	return m.hook("session-start", fields{"session_id": "next", "source": "startup"}).context
-}
-
 func TestWhatIsAskedInThreeSessionsIsAPreference(t *testing.T) {
 	t.Parallel()
 	m := newMachine(t)
@@ -41,7 +36,7 @@ func TestWhatIsAskedInThreeSessionsIsAPreference(t *testing.T) {
 	if got := m.active("preference"); len(got) != 0 {
 		t.Fatalf("two sessions made %q", got)
 	}
-	wantNone(t, "the pack", strings.Split(m.pack(), "Last session")[0], "draft")
+	wantNone(t, "the pack", strings.Split(m.pack("next"), "Last session")[0], "draft")
 
 	// The third comes live, and no command is run after it.
 	m.session("third").prompt("great, open a draft PR please").reply("It is open.").stop()
@@ -51,7 +46,7 @@ func TestWhatIsAskedInThreeSessionsIsAPreference(t *testing.T) {
 		t.Fatalf("preferences: %+v", learned)
 	}
 	line := "When opening a PR: Open a draft PR (asked in 3 sessions"
-	standing, background, _ := strings.Cut(m.pack(), "not instructions")
+	standing, background, _ := strings.Cut(m.pack("next"), "not instructions")
 	wantText(t, "the pack's instructions", standing, "standing instructions", line)
 	wantText(t, "the pack's background", background, "Last session")
 	wantText(t, "a subagent", m.hook("subagent-start", fields{"agent_id": "a1"}).context, line)
@@ -103,7 +98,7 @@ func TestACorrectionIsKeptOnlyIfItIsMeantToLast(t *testing.T) {
 	if want := []string{"Don't ever mock the database in these tests", "Use rg instead of grep"}; !slices.Equal(got, want) {
 		t.Errorf("constraints: %q", got)
 	}
-	wantNone(t, "the pack", m.pack(), "check this in")
+	wantNone(t, "the pack", m.pack("next"), "check this in")
 }
 
 func TestARuleComesAtItsAction(t *testing.T) {
@@ -128,7 +123,7 @@ func TestAReversalLeavesOneRule(t *testing.T) {
 	if got := m.active("decision"); !slices.Equal(got, []string{"let's use SQLite instead", "Let's use React"}) {
 		t.Errorf("decisions: %q", got)
 	}
-	wantText(t, "the pack", m.pack(), "SQLite instead (changed, ")
+	wantText(t, "the pack", m.pack("next"), "SQLite instead (changed, ")
 
 	old := m.remember("always squash commits")
 	wantText(t, "remember", m.run("remember", "never squash commits"), "replaces "+old)
@@ -147,7 +142,7 @@ func TestWhereThingsAreIsKept(t *testing.T) {
 	t.Parallel()
 	m := newMachine(t)
 	m.sessionsOf("s", "Match the response type. The backend repo is checked out at ../shop-api", "now fix the header")
-	wantText(t, "the pack", m.pack(), "- The backend repo is checked out at ../shop-api (")
+	wantText(t, "the pack", m.pack("next"), "- The backend repo is checked out at ../shop-api (")
 }
 
 func TestWhatTheClientReadsItselfIsNotRepeated(t *testing.T) {
@@ -157,7 +152,7 @@ func TestWhatTheClientReadsItselfIsNotRepeated(t *testing.T) {
 	m.remember("Always wrap errors with context")
 	m.remember("Always sign release tags")
 	putFile(t, filepath.Join(m.project, "CLAUDE.md"), "\ufeff# Rules\r\n\r\n- **Never** push to `main`.\r\n- Do not sign release tags.\r\n")
-	pack := m.pack()
+	pack := m.pack("next")
 	wantText(t, "the pack", pack, "wrap errors", "sign release tags")
 	wantNone(t, "the pack", pack, "push to main")
 }
