@@ -43,7 +43,7 @@ var weights = [signals]struct {
 }{
 	exactPhrase:    {"has the very phrase", [purposes]effect{forSearch: {times: 0.3}}},
 	adjacentWords:  {"has the words side by side", [purposes]effect{forSearch: {times: 0.25}}},
-	closeInMeaning: {"close in meaning", [purposes]effect{forSearch: {plus: 0.45}}},
+	closeInMeaning: {"close in meaning", [purposes]effect{forSearch: {plus: 0.35}}},
 	namesFile:      {"the prompt names its file", [purposes]effect{forPrompt: {plus: 0.5}}},
 	namesDate:      {"from the date asked for", [purposes]effect{forSearch: {times: 1, plus: 0.1}}},
 	namesLabel:     {"opens with a name in the query", [purposes]effect{forSearch: {times: 0.5}}},
