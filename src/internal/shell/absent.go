@@ -25,19 +25,23 @@ var absencePhrases = [...]struct {
 }{
 	{ProgramPart,
 		[]string{": command not found", ": not found", ": No such file or directory", " is not recognized as "},
-		[]string{"ommand not found: ", "no such file or directory: ", "Failed to spawn: ", "No module named ", "Could not open input file: "}},
+		[]string{"ommand not found: ", "no such file or directory: ", "Failed to spawn: ", "No module named ",
+			"Could not open input file: "}},
 	{TaskPart,
 		[]string{`" not found`, `" does not exist`, `" is not defined`, "' not found in "},
-		[]string{"no such command: ", "unknown command ", "No rule to make target ", "issing script: ", "Script not found ", "Couldn't find a script named ",
-			"does not contain recipe ", "no task ", "Don't know how to build task ", "Unknown lifecycle phase ", "Cannot locate tasks that match "}},
+		[]string{"no such command: ", "unknown command ", "No rule to make target ", "issing script: ", "Script not found ",
+			"Couldn't find a script named ", "does not contain recipe ", "no task ", "Don't know how to build task ",
+			"Unknown lifecycle phase ", "Cannot locate tasks that match "}},
 	{FlagPart, nil,
-		[]string{"flag provided but not defined: ", "unknown flag: ", "unrecognized arguments: ", "unexpected argument ", "nknown option ", "nknown option: ",
-			"nvalid option: ", "nvalid option ", "nrecognized option ", "Unknown compiler option ", "no such option: ", "bad option: ", "Unknown command-line option "}},
+		[]string{"flag provided but not defined: ", "unknown flag: ", "unrecognized arguments: ", "unexpected argument ",
+			"nknown option ", "nknown option: ", "nvalid option: ", "nvalid option ", "nrecognized option ", "Unknown compiler option ",
+			"no such option: ", "bad option: ", "Unknown command-line option "}},
 }
 
 // refusals are absences that a runner reports amid its usual words of failure. No test prints them.
 var refusals = []string{
-	"flag provided but not defined", "Task '*' not found in ", "Cannot locate tasks that match ", "> Unknown command-line option ", "[ERROR] Unknown lifecycle phase ",
+	"flag provided but not defined", "Task '*' not found in ", "Cannot locate tasks that match ", "> Unknown command-line option ",
+	"[ERROR] Unknown lifecycle phase ",
 }
 
 // noProject is how each program says that the folder holds nothing for it to work on.
@@ -61,8 +65,8 @@ var noProject = [...]struct{ programs, pattern string }{
 
 // noTool is how a shell or make says that a program does not exist.
 var noTool = []string{
-	"*sh: *: not found$", "*sh: *: command not found$", "*sh:*: command not found: ", "make*: *: No such file or directory$", "make*: *: Command not found$",
-	"'*' is not recognized as an internal",
+	"*sh: *: not found$", "*sh: *: command not found$", "*sh:*: command not found: ", "make*: *: No such file or directory$",
+	"make*: *: Command not found$", "'*' is not recognized as an internal",
 }
 
 // missing returns the name of what a line says does not exist, or "".
@@ -75,14 +79,15 @@ func missing(line string) (string, Part) {
 	}
 	for _, a := range absencePhrases {
 		for _, phrase := range a.after {
-			if _, after, ok := strings.Cut(line, phrase); ok {
-				name, _, _ := strings.Cut(after, " ")
-				return bare(name), a.part
+			_, after, found := strings.Cut(line, phrase)
+			if found {
+				return bare(firstWord(after)), a.part
 			}
 		}
 		for _, phrase := range a.before {
-			if before, _, ok := strings.Cut(line, phrase); ok {
-				return bare(before[strings.LastIndexByte(before, ' ')+1:]), a.part
+			before, _, found := strings.Cut(line, phrase)
+			if found {
+				return bare(lastWord(before)), a.part
 			}
 		}
 	}
@@ -106,16 +111,16 @@ func absenceIn(line string) (absence, bool) {
 }
 
 // lacks returns the absence that kept the call from running, if there is one.
-func (t *trial) lacks(c *call, f finding) (absence, bool) {
+func (e *evidence) lacks(c *call, f finding) (absence, bool) {
 	if f.passed != "" {
 		return absence{}, false
 	}
 	idle := f.failed == "" || f.shared // no test reported a failure
-	for _, a := range t.cause().absences {
+	for _, a := range e.cause().absences {
 		switch {
-		case c.spells(a.name, a.part) && (idle || matchesAny(refusals, a.line) || a.part == ProjectPart && !t.testFailed()):
+		case c.hasPart(a.name, a.part) && (idle || matchesAny(refusals, a.line) || a.part == ProjectPart && !e.testFailed()):
 			return a, true
-		case idle && c.task && t.onlyFilters(c) && matchesAny(noTool, a.line) && t.endedOn(a.line, f):
+		case idle && c.task && e.onlyFilters(c) && matchesAny(noTool, a.line) && e.endedOn(a.line, f):
 			return absence{a.line, a.name, ToolPart}, true
 		}
 	}
@@ -123,15 +128,16 @@ func (t *trial) lacks(c *call, f finding) (absence, bool) {
 }
 
 // testFailed reports whether a Go test ran, which may itself have run go outside a module.
-func (t *trial) testFailed() bool { return strings.Contains(t.output, "--- FAIL") }
+func (e *evidence) testFailed() bool { return strings.Contains(e.output, "--- FAIL") }
 
 // endedOn reports whether a task stopped at a program that was not found, rather than going on without it.
-func (t *trial) endedOn(line string, f finding) bool {
-	return t.status == 127 || t.last == line || slices.Contains(strings.Fields(strings.TrimSuffix(f.failed, ".")), "127") || strings.Contains(f.failed, "ELIFECYCLE")
+func (e *evidence) endedOn(line string, f finding) bool {
+	reported := among("127", strings.TrimSuffix(f.failed, "."))
+	return e.status == 127 || e.last == line || reported || strings.Contains(f.failed, "ELIFECYCLE")
 }
 
-// spells reports whether name is that part of the call itself, and not of something that the call runs.
-func (c *call) spells(name string, p Part) bool {
+// hasPart reports whether name is that part of the call itself, and not of something that the call runs.
+func (c *call) hasPart(name string, p Part) bool {
 	switch p {
 	case TaskPart:
 		return among(name, c.name)
@@ -177,7 +183,8 @@ func VariantOf(text string) func(string) bool {
 	settings := settingsOf(one)
 	return func(text string) bool {
 		other, also := asCheck(text)
-		return ok && also && one.Family == other.Family && one.Form.Launcher == other.Form.Launcher && slices.Equal(settings, settingsOf(other))
+		sameJob := one.Family == other.Family && one.Form.Launcher == other.Form.Launcher
+		return ok && also && sameJob && slices.Equal(settings, settingsOf(other))
 	}
 }
 

@@ -56,8 +56,9 @@ func visitCommand(words []word, dir string, nesting int, v visitor) {
 	for start := 0; start < len(words); {
 		c := Command{Program: programOf(values[start]), Words: values[start:], Wrappers: values[:start:start], Dir: dir}
 		v.command(c)
-		if line := c.innerLine(); line != "" {
-			parse(line).visit(dir, nesting+1, v)
+		inner := c.innerLine()
+		if inner != "" {
+			parse(inner).visit(dir, nesting+1, v)
 		}
 		if c.Program == "find" && nesting < maxNesting {
 			for _, action := range findActions(words[start:]) {
@@ -81,7 +82,7 @@ func (c Command) innerLine() string {
 		return ""
 	}
 	for i, flag := range c.Words[:len(c.Words)-1] {
-		if isFlag(flag) && flag[1] != '-' && strings.Contains(flag, "c") {
+		if hasShortFlag(flag, "c") {
 			return c.Words[i+1]
 		}
 	}

@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -20,7 +21,8 @@ func (l Line) Committed(r Run) (Commit, bool) {
 	}
 	var commit Commit
 	for line := range strings.Lines(r.Output[:min(len(r.Output), 16*maxOutput)]) {
-		if c, ok := readCommitLine(line); ok {
+		c, ok := readCommitLine(line)
+		if ok {
 			commit = c
 		}
 	}
@@ -57,7 +59,7 @@ func (l Line) lastCommit() *step {
 
 func (st *step) quiet() bool {
 	return slices.ContainsFunc(st.args(), func(w word) bool {
-		return w.value == "--quiet" || isFlag(w.value) && len(w.value) <= 5 && w.value[1] != '-' && strings.Contains(w.value, "q")
+		return w.value == "--quiet" || len(w.value) <= 5 && hasShortFlag(w.value, "q")
 	})
 }
 
@@ -104,7 +106,8 @@ func (st *step) message() string {
 		v := st.words[i].value
 		switch {
 		case v == "--message" || isFlag(v) && v[1] != '-' && len(v) <= 4 && strings.HasSuffix(v, "m"):
-			if i++; i < len(st.words) {
+			i++
+			if i < len(st.words) {
 				paragraphs = append(paragraphs, messageIn(st.words[i], nodes[i]))
 			}
 		case strings.HasPrefix(v, "--message="):
@@ -120,19 +123,18 @@ func (st *step) message() string {
 }
 
 func messageIn(w word, n *syntax.Word) string {
-	if text := hereDocument(n); text != "" {
-		return text
-	}
-	return w.value
+	return cmp.Or(hereDocument(n), w.value)
 }
 
 // hereDocument is the plain text of the first here-document in a node.
 func hereDocument(n syntax.Node) string {
 	var text strings.Builder
 	syntax.Walk(n, func(n syntax.Node) bool {
-		if r, ok := n.(*syntax.Redirect); ok && r.Hdoc != nil && text.Len() == 0 {
+		r, ok := n.(*syntax.Redirect)
+		if ok && r.Hdoc != nil && text.Len() == 0 {
 			for _, part := range r.Hdoc.Parts {
-				if lit, ok := part.(*syntax.Lit); ok {
+				lit, ok := part.(*syntax.Lit)
+				if ok {
 					text.WriteString(lit.Value)
 				}
 			}

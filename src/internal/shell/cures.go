@@ -6,9 +6,10 @@ import (
 )
 
 // excuses are flags that make a run pass by doing less or by minding less.
-const excuses = "-short --passWithNoTests --no-verify -DskipTests -Dmaven.test.skip -DskipITs -vet --skipLibCheck --noCheck --max-warnings " +
-	"--ignore-missing-imports --no-strict-optional --follow-imports --disable-error-code --no-check --cov-fail-under --no-cov --retries --retry " +
-	"--reruns --forceExit --continue-on-collection-errors --no-error-on-unmatched-pattern --cap-lints -A --level -k --keep-going --tests"
+const excuses = "-short --passWithNoTests --no-verify -DskipTests -Dmaven.test.skip -DskipITs -vet --skipLibCheck --noCheck " +
+	"--max-warnings --ignore-missing-imports --no-strict-optional --follow-imports --disable-error-code --no-check --cov-fail-under " +
+	"--no-cov --retries --retry --reruns --forceExit --continue-on-collection-errors --no-error-on-unmatched-pattern --cap-lints " +
+	"-A --level -k --keep-going --tests"
 
 // widening flags choose which code is built, so a run without one covers less.
 const widening = "-tags --features -F --all-features --workspace --all --all-targets --strict -D"
@@ -30,7 +31,7 @@ func Cures(failed, passed Check) bool {
 		return false
 	}
 	if before.Job != after.Job {
-		return failed.Lacks == TaskPart && before.Folder == after.Folder && kindOf(before.Job) == kindOf(after.Job)
+		return failed.Lacks == TaskPart && before.Folder == after.Folder && firstWord(before.Job) == firstWord(after.Job)
 	}
 	otherTarget := func(option string) bool {
 		return among(nameOf(option), targets) || nameOf(option) == "-p" && failed.Purpose == typecheck
@@ -50,11 +51,6 @@ func Cures(failed, passed Check) bool {
 		return failed.Setup // otherwise another folder is other tests
 	}
 	return len(added)+len(dropped) > 0 || before.Launcher != after.Launcher
-}
-
-func kindOf(job string) string {
-	kind, _, _ := strings.Cut(job, " ")
-	return kind
 }
 
 func isExcuse(option string) bool {

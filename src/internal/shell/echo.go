@@ -20,18 +20,23 @@ func cutEcho(line string, stmts []*syntax.Stmt) (*echo, []*syntax.Stmt) {
 		return nil, stmts
 	}
 	before, last := slices.Clip(stmts[:len(stmts)-1]), stmts[len(stmts)-1]
-	if label, ok := strings.CutSuffix(echoed(line, last), "$?"); ok && len(before) > 0 && !strings.ContainsAny(label, "$`<>") {
+	label, printsStatus := strings.CutSuffix(echoed(line, last), "$?")
+	if printsStatus && len(before) > 0 && !strings.ContainsAny(label, "$`<>") {
 		return &echo{label: label}, before
 	}
-	if or := joinedBy(syntax.OrStmt, last); or != nil {
-		if and := joinedBy(syntax.AndStmt, or.X); and != nil {
-			yes, no := echoed(line, and.Y), echoed(line, or.Y)
-			if yes != "" && no != "" && !strings.Contains(yes, no) && !strings.ContainsAny(yes+no, "$`\\*?{~") {
-				return &echo{yes: yes, no: no}, append(before, and.X)
-			}
-		}
+	or := joinedBy(syntax.OrStmt, last)
+	if or == nil {
+		return nil, stmts
 	}
-	return nil, stmts
+	and := joinedBy(syntax.AndStmt, or.X)
+	if and == nil {
+		return nil, stmts
+	}
+	yes, no := echoed(line, and.Y), echoed(line, or.Y)
+	if yes == "" || no == "" || strings.Contains(yes, no) || strings.ContainsAny(yes+no, "$`\\*?{~") {
+		return nil, stmts
+	}
+	return &echo{yes: yes, no: no}, append(before, and.X)
 }
 
 func isPlain(stmt *syntax.Stmt) bool {
@@ -39,7 +44,8 @@ func isPlain(stmt *syntax.Stmt) bool {
 }
 
 func joinedBy(op syntax.BinCmdOperator, stmt *syntax.Stmt) *syntax.BinaryCmd {
-	if c, ok := stmt.Cmd.(*syntax.BinaryCmd); ok && c.Op == op && isPlain(stmt) {
+	c, ok := stmt.Cmd.(*syntax.BinaryCmd)
+	if ok && c.Op == op && isPlain(stmt) {
 		return c
 	}
 	return nil

@@ -32,7 +32,8 @@ func (st *step) destructive() bool {
 	if st.program == "git" {
 		args = st.gitArgs()
 		verb := valueAt(args, 0)
-		return among(verb, "push clean restore rm") || among(verb, "reset checkout branch stash") && hasAny(args, "--hard -- . -f -D drop clear")
+		forced := among(verb, "reset checkout branch stash") && hasAny(args, "--hard -- . -f -D drop clear")
+		return forced || among(verb, "push clean restore rm")
 	}
 	for _, use := range destructiveUses {
 		if among(st.program, use.programs) && hasAny(args, use.words) {
@@ -138,7 +139,8 @@ func gitReads(args []word) bool {
 	case "config":
 		return hasAny(args, "--get --list -l")
 	default:
-		return among(verb, "status diff log show blame grep rev-parse rev-list ls-files ls-tree cat-file describe merge-base shortlog check-ignore") &&
-			!hasAny(args, "--output")
+		const reading = "status diff log show blame grep rev-parse rev-list ls-files ls-tree cat-file " +
+			"describe merge-base shortlog check-ignore"
+		return among(verb, reading) && !hasAny(args, "--output")
 	}
 }

@@ -41,7 +41,8 @@ func linesOf(output string) iter.Seq[string] {
 				if len(line) > maxOutputLine {
 					line = line[:strings.LastIndexAny(line[:maxOutputLine], " \t")+1]
 				}
-				if line = withoutLabel(strings.Trim(printable(line), " \t=\uFEFF")); line != "" && !yield(line) {
+				line = withoutLabel(strings.Trim(printable(line), " \t=\uFEFF"))
+				if line != "" && !yield(line) {
 					return
 				}
 			}
@@ -74,16 +75,20 @@ func printable(s string) string {
 // withoutLabel drops mise's "[test] ", Turborepo's "web:test: " and pnpm's "packages/web test: ".
 func withoutLabel(line string) string {
 	if len(line) > 2 && line[0] == '[' && 'a' <= line[1] && line[1] <= 'z' {
-		if label, rest, ok := strings.Cut(line, "] "); ok && !strings.Contains(label, " ") && !among(label[1:], "warn error") {
+		label, rest, ok := strings.Cut(line, "] ")
+		if ok && !strings.Contains(label, " ") && !among(label[1:], "warn error") {
 			return strings.TrimLeft(rest, " \t=")
 		}
 	}
-	label, rest, ok := strings.Cut(line[:min(len(line), 60)], ": ")
-	if i := strings.LastIndexAny(label, ": "); ok && i > 0 && among(label[i+1:], "test build lint typecheck") && !strings.Contains(label[:i], " ") &&
-		(label[i] == ':' || strings.Contains(label, "/")) {
-		return strings.TrimLeft(line[len(line[:min(len(line), 60)])-len(rest):], " \t=")
+	label, _, ok := strings.Cut(line[:min(len(line), 60)], ": ")
+	i := strings.LastIndexAny(label, ": ")
+	if !ok || i <= 0 || !among(label[i+1:], "test build lint typecheck") || strings.Contains(label[:i], " ") {
+		return line
 	}
-	return line
+	if label[i] == ' ' && !strings.Contains(label, "/") {
+		return line
+	}
+	return strings.TrimLeft(line[len(label)+len(": "):], " \t=")
 }
 
 // excerpt makes a line of output fit to keep. It is redacted before it is cut, since half a secret is not recognised.

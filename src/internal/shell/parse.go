@@ -51,9 +51,9 @@ func (at *place) folder(start string) string {
 // A position is what the operators around a command mean for it.
 type position struct {
 	decisive bool // if the line exits 0, it ran and exited 0
-	moot     bool // in the background or negated
+	detached bool // in the background or negated
 	optional bool // after ||
-	buried   bool // in a loop, condition, function or substitution
+	enclosed bool // in a loop, condition, function or substitution
 	fed      bool // reads a pipe
 	view     view
 	head     int // lines that a head lets through, or 0
@@ -68,7 +68,8 @@ func parse(line string) *script {
 		return nil
 	}
 	// The client forgives status 1 when the last command is one that answers with it, whichever failed.
-	if n := len(s.steps); s.jumps || n > 0 && s.echo == nil && s.steps[n-1].answersWithStatus() {
+	forgiven := len(s.steps) > 0 && s.echo == nil && s.steps[len(s.steps)-1].answersWithStatus()
+	if s.jumps || forgiven {
 		for _, st := range s.steps {
 			st.decisive = false
 		}
@@ -118,21 +119,23 @@ func (s *script) list(line string, stmts []*syntax.Stmt, at *place, pos position
 }
 
 func (s *script) statement(line string, stmt *syntax.Stmt, at *place, pos position) {
-	if s.seen++; s.seen > maxCommands {
+	s.seen++
+	if s.seen > maxCommands {
 		return
 	}
 	if stmt.Background || stmt.Coprocess || stmt.Negated {
-		pos.decisive, pos.moot = false, true
+		pos.decisive, pos.detached = false, true
 	}
 	for _, r := range stmt.Redirs {
 		s.redirect(line, r, &pos)
 		s.noteWords(line, r, *at)
-		s.bury(line, r, *at, pos)
+		s.readEnclosed(line, r, *at, pos)
 	}
 	switch c := stmt.Cmd.(type) {
 	case nil:
 	case *syntax.CallExpr:
-		if s.bury(line, c, *at, pos); s.seen <= maxCommands {
+		s.readEnclosed(line, c, *at, pos)
+		if s.seen <= maxCommands {
 			s.command(line, stmt, c, at, pos)
 		}
 	case *syntax.BinaryCmd:
@@ -147,7 +150,7 @@ func (s *script) statement(line string, stmt *syntax.Stmt, at *place, pos positi
 			s.statement(line, c.Stmt, at, pos)
 		}
 	case *syntax.DeclClause:
-		s.bury(line, c, *at, pos)
+		s.readEnclosed(line, c, *at, pos)
 		st := &step{program: "export", place: *at, position: pos}
 		for _, a := range c.Args {
 			st.vars = append(st.vars, readAssignment(line, a))
@@ -157,7 +160,7 @@ func (s *script) statement(line string, stmt *syntax.Stmt, at *place, pos positi
 	default:
 		first := len(s.steps)
 		s.noteWords(line, c, *at)
-		s.bury(line, c, *at, pos)
+		s.readEnclosed(line, c, *at, pos)
 		if slices.ContainsFunc(s.steps[first:], func(st *step) bool { return among(st.program, "cd pushd popd") }) {
 			at.cd("")
 		}
@@ -166,12 +169,12 @@ func (s *script) statement(line string, stmt *syntax.Stmt, at *place, pos positi
 	}
 }
 
-// bury reads the commands inside a node, which count for what the line does but prove nothing.
-func (s *script) bury(line string, n syntax.Node, at place, pos position) {
+// readEnclosed reads the commands inside a node, which count for what the line does but prove nothing.
+func (s *script) readEnclosed(line string, n syntax.Node, at place, pos position) {
 	syntax.Walk(n, func(n syntax.Node) bool {
 		stmt, ok := n.(*syntax.Stmt)
 		if ok {
-			s.statement(line, stmt, &at, position{buried: true, nesting: pos.nesting})
+			s.statement(line, stmt, &at, position{enclosed: true, nesting: pos.nesting})
 		}
 		return !ok
 	})

@@ -43,7 +43,8 @@ func resolve(dir, to string) string {
 	case dir == "":
 		return ""
 	case to[0] == '~':
-		if home := homeOf(dir); home != "" && (to == "~" || to[1] == '/') {
+		home := homeOf(dir)
+		if home != "" && (to == "~" || to[1] == '/') {
 			return path.Join(home, to[1:])
 		}
 		return ""
@@ -57,7 +58,8 @@ func homeOf(dir string) string {
 		return "/root"
 	}
 	for _, homes := range [...]string{"/home/", "/Users/", "/c/Users/"} {
-		if rest, ok := strings.CutPrefix(dir, homes); ok {
+		rest, ok := strings.CutPrefix(dir, homes)
+		if ok {
 			user, _, _ := strings.Cut(rest, "/")
 			return homes + user
 		}

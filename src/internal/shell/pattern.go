@@ -1,13 +1,17 @@
 package shell
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // matches reports whether line starts with the pattern, in which * is any text, # a number, @ a number
 // other than zero and a last $ the end of the line; a backslash makes the next character plain.
 // A * must be followed by a plain character.
 // Each piece is taken at its first fit, so the work grows with the line and no faster.
 func matches(pattern, line string) bool {
-	if c := pattern[0]; c != '*' && c != '#' && c != '@' && c != '\\' && (line == "" || line[0] != c) {
+	c := pattern[0]
+	if c != '*' && c != '#' && c != '@' && c != '\\' && (line == "" || line[0] != c) {
 		return false
 	}
 	piece, pattern, more := nextPiece(pattern)
@@ -49,7 +53,8 @@ func findPiece(piece, line string) (string, bool) {
 		if i < 0 || line == "" {
 			return "", false
 		}
-		if rest, ok := cutPiece(piece[plain:], line[i+plain:]); ok {
+		rest, ok := cutPiece(piece[plain:], line[i+plain:])
+		if ok {
 			return rest, true
 		}
 		line = line[i+1:]
@@ -60,7 +65,8 @@ func cutPiece(piece, line string) (string, bool) {
 	for i := 0; i < len(piece); i++ {
 		switch c := piece[i]; {
 		case c == '\\':
-			if i++; line == "" || line[0] != piece[i] {
+			i++
+			if line == "" || line[0] != piece[i] {
 				return "", false
 			}
 			line = line[1:]
@@ -85,10 +91,5 @@ func cutPiece(piece, line string) (string, bool) {
 }
 
 func matchesAny(patterns []string, line string) bool {
-	for _, p := range patterns {
-		if matches(p, line) {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(patterns, func(pattern string) bool { return matches(pattern, line) })
 }

@@ -70,7 +70,8 @@ func (p *powerShell) statements() string {
 			return bash.String()
 		}
 		command := ""
-		if head, body, _ := strings.Cut(p.rest, "{"); operator == "\n" && among(squeezed(head)+"{", onSuccess) {
+		head, body, _ := strings.Cut(p.rest, "{")
+		if operator == "\n" && among(squeezed(head)+"{", onSuccess) {
 			p.rest = body
 			operator, command = " && ", "{ "+p.statements()+"\n}"
 			p.cut("}")
@@ -221,7 +222,8 @@ func commandAsBash(words []string) string {
 		return ""
 	}
 	whole := strings.Join(words, " ")
-	if assignment, ok := assignmentAsBash(whole); ok {
+	assignment, isAssignment := assignmentAsBash(whole)
+	if isAssignment {
 		return assignment
 	}
 	name := strings.ToLower(words[0])

@@ -1,13 +1,14 @@
 package shell
 
 import (
+	"cmp"
 	"strings"
 	"sync"
 )
 
 // A report is what the markers in an output say.
 type report struct {
-	said       [len(dialects)]statement
+	said       [len(runners)]statement
 	lines      int  // that were read
 	aside      int  // how many of the latest lines may stand between a failure and a line of success
 	trouble    bool // a sign of failure, whoever gave it
@@ -17,7 +18,7 @@ type report struct {
 	last       string
 }
 
-// A statement is what an output says in one dialect.
+// A statement is what an output says in one runner's patterns.
 type statement struct {
 	passed, failed, empty string
 	above                 int // lines above passed, not counting asides just before it
@@ -27,7 +28,8 @@ func readReport(output string) *report {
 	r := &report{cut: len(output) > maxOutput}
 	idle := false
 	for line := range linesOf(output) {
-		if r.lines++; routine(line) {
+		r.lines++
+		if routine(line) {
 			continue
 		}
 		// Without a list of packages, go test warns that no test ran and then prints a plain "ok".
@@ -38,16 +40,21 @@ func readReport(output string) *report {
 		}
 		r.last = line
 		r.read(line)
-		if r.aside++; !matchesAny(asides, line) {
+		r.aside++
+		if !matchesAny(asides, line) {
 			r.aside = 0
 		}
 	}
 	return r
 }
 
+var routineStarts = []string{
+	"RUN ", "PAUSE ", "CONT ", "NAME ", "--- PASS", "--- SKIP", "$ ", "(Bash completed with no output)", "Shell cwd was reset",
+}
+
 // routine lines are the bulk of a verbose run, and the names in them may look like anything.
 func routine(line string) bool {
-	for _, prefix := range [...]string{"RUN ", "PAUSE ", "CONT ", "NAME ", "--- PASS", "--- SKIP", "$ ", "(Bash completed with no output)", "Shell cwd was reset"} {
+	for _, prefix := range routineStarts {
 		if strings.HasPrefix(line, prefix) {
 			return true
 		}
@@ -63,7 +70,7 @@ func routine(line string) bool {
 type marker struct {
 	pattern string
 	needle  string // plain text that a line must hold, for a pattern that starts with *
-	dialect int
+	runner  int
 	means   meaning
 }
 
@@ -83,9 +90,9 @@ const (
 // digits under '0' and those that can match anywhere under 0. A line then meets a few of them, not all.
 var markersByStart = sync.OnceValue(func() *[256][]marker {
 	var index [256][]marker
-	file := func(patterns []string, dialect int, means meaning) {
+	file := func(patterns []string, runner int, means meaning) {
 		for _, p := range patterns {
-			m, start := marker{pattern: p, dialect: dialect, means: means}, p[0]
+			m, start := marker{pattern: p, runner: runner, means: means}, p[0]
 			switch {
 			case start == '*':
 				start, m.needle = 0, p[1:1+plainLength(p[1:])]
@@ -97,10 +104,10 @@ var markersByStart = sync.OnceValue(func() *[256][]marker {
 			index[start] = append(index[start], m)
 		}
 	}
-	for i := range dialects {
-		file(dialects[i].failed, i, meansFailed)
-		file(dialects[i].empty, i, meansEmpty)
-		file(dialects[i].passed, i, meansPassed)
+	for i := range runners {
+		file(runners[i].failed, i, meansFailed)
+		file(runners[i].empty, i, meansEmpty)
+		file(runners[i].passed, i, meansPassed)
 	}
 	file(trouble, -1, meansTrouble)
 	file(cutShort, -1, meansCut)
@@ -115,11 +122,11 @@ func (r *report) read(line string) {
 		start = '0'
 	}
 	for _, markers := range [...][]marker{index[start], index[0]} {
-		settled := -1 // a line has one meaning in a dialect, the first
+		matched := -1 // a line has one meaning for a runner, the first
 		for i := range markers {
 			m := &markers[i]
-			if (m.dialect != settled || m.dialect < 0) && strings.Contains(line, m.needle) && matches(m.pattern, line) {
-				settled = m.dialect
+			if (m.runner != matched || m.runner < 0) && strings.Contains(line, m.needle) && matches(m.pattern, line) {
+				matched = m.runner
 				r.note(m, line)
 			}
 		}
@@ -130,13 +137,13 @@ func (r *report) note(m *marker, line string) {
 	switch m.means {
 	case meansFailed:
 		r.trouble = true
-		if said := &r.said[m.dialect]; said.failed == "" {
-			said.failed = line
+		if r.said[m.runner].failed == "" {
+			r.said[m.runner].failed = line
 		}
 	case meansEmpty:
-		r.said[m.dialect].empty = line
+		r.said[m.runner].empty = line
 	case meansPassed:
-		r.said[m.dialect].passed, r.said[m.dialect].above = line, r.lines-1-r.aside
+		r.said[m.runner].passed, r.said[m.runner].above = line, r.lines-1-r.aside
 	case meansTrouble:
 		r.trouble = true
 	case meansCut:
@@ -162,19 +169,21 @@ type finding struct {
 func (r *report) about(c *call) finding {
 	var f finding
 	ran := false
-	for i := range dialects {
-		d, said := &dialects[i], &r.said[i]
-		counts := d.name == "surefire" && c.speaks == "maven" // Maven's success says nothing about how many tests ran
-		if !counts && !among(d.name, c.speaks) && (!c.task || !among(c.Purpose, d.purposes)) {
+	for i := range runners {
+		d, said := &runners[i], &r.said[i]
+		purposes := cmp.Or(d.inTasks, d.purpose)
+		counts := d.label == "surefire" && c.printsLike == "maven" // Maven's success says nothing about how many tests ran
+		mayPrint := d == c.runner || among(d.label, c.printsLike) || c.task && among(c.Purpose, purposes)
+		if !counts && !mayPrint {
 			continue
 		}
 		if said.failed != "" && (f.failed == "" || f.shared && !d.shared) {
 			f.failed, f.shared = said.failed, d.shared
 		}
 		f.empty = f.empty || said.empty != ""
-		ran = ran || said.passed != "" && d.empty != nil && d.name != "unittest" // which says OK to no tests
+		ran = ran || said.passed != "" && d.empty != nil && d.label != "unittest" // which says OK to no tests
 		// A bare "OK" is anybody's word, and a build that succeeded is not yet a test that did.
-		weak := counts || c.task && d.name == "unittest" || c.Purpose == test && !among(test, d.purposes)
+		weak := counts || c.task && d.label == "unittest" || c.Purpose == test && !among(test, purposes)
 		if said.passed != "" && !weak {
 			// pytest puts a missed coverage threshold above its "N passed".
 			f.early = d.early || hasAny(c.args(), "--cov --cov-fail-under")
@@ -184,4 +193,25 @@ func (r *report) about(c *call) finding {
 	}
 	f.empty = f.empty && !ran && c.Purpose == test
 	return f
+}
+
+// trouble does not say who failed, but no marker of success is believed beside it.
+var trouble = []string{
+	"error:", "error ", "Error:", "ERROR", "[ERROR]", "fatal:", "fatal error", "Traceback (most", "Segmentation fault", "Killed",
+	"Terminated", "Aborted", "*command not found", "sh: #: *: not found", "signal: ", "exit status @", "Command timed out",
+}
+
+// asides are pytest's short summary, which stands between its report of coverage and its last line.
+var asides = []string{"short test summary info", "SKIPPED ", "XFAIL ", "XPASS ", "PASSED "}
+
+// cutShort is how the client says that it left output out.
+var cutShort = []string{"... [# lines truncated]", "... [# characters truncated]", "[Output truncated"}
+
+// onlyStart is how it says that it shows the start of an output and saved the rest to a file.
+var onlyStart = []string{"<persisted-output>", "Output too large"}
+
+// unfinished is how the client says that a command has not ended by itself.
+var unfinished = []string{
+	"Command running in background", "Command was manually backgrounded", "Command did not complete", "Command timed out",
+	"[Request interrupted", "<error>Command was aborted", "Interrupted by user", "The user doesn't want",
 }

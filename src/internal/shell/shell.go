@@ -1,5 +1,9 @@
 // Package shell says what a command line is and what its output proves.
 //
+// Parse turns a line into steps (parse.go). A step that runs one of the runners (runners.go) or a task (tasks.go) is a check
+// (recognise.go), which is spelled so that it can be run again (spell.go). The output is searched for the runners' patterns
+// (report.go), and weighed with the exit status and with what pipes hid (verdict.go).
+//
 // It runs inside hooks and over whole imports, so it uses no regular expressions and bounds its work:
 // a line over 32 KB is not read, and of an output over 64 KB only the first and last 32 KB are.
 package shell
@@ -120,7 +124,8 @@ func (l Line) calls(dir, root string) []*call {
 	}
 	var calls []*call
 	for _, st := range l.script.steps {
-		if c := recognise(st); c != nil && !st.buried {
+		c := recognise(st)
+		if c != nil && !st.enclosed {
 			calls = append(calls, c)
 		}
 	}

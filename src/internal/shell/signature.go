@@ -2,21 +2,24 @@ package shell
 
 import "strings"
 
-// Signature returns the telling error line of a failed run, and that line without what differs between
+// Signature returns the line that best explains a failed run, and that line without what differs between
 // two runs that fail in the same way: paths, line numbers, times, hashes and addresses.
 // Both are "" when no line tells what went wrong.
 func Signature(output string) (signature, line string) {
 	_, output = cutHeader(output)
-	if line = excerpt(tellingLine(output)); line == "" {
+	line = excerpt(bestErrorLine(output))
+	if line == "" {
 		return "", ""
 	}
 	// zsh and bash put the name on different sides.
-	if name, _ := missing(line); strings.Contains(line, "command not found") && name != "" {
+	name, _ := missing(line)
+	if strings.Contains(line, "command not found") && name != "" {
 		return name + ": command not found", line
 	}
 	var kept []string
 	for field := range strings.FieldsSeq(line) {
-		if field = steady(field); field != "" {
+		field = stablePart(field)
+		if field != "" {
 			kept = append(kept, field)
 		}
 	}
@@ -28,34 +31,39 @@ func Signature(output string) (signature, line string) {
 
 // How much a line tells about a failure.
 const (
-	nothing  = iota
-	outcome  // which test failed
-	symptom  // words of failure
-	named    // an error with its message
-	rootward // something is missing from the setup
+	nothing    = iota
+	outcome    // which test failed
+	symptom    // words of failure
+	named      // an error with its message
+	setupFault // something is missing from the setup
 )
 
 var (
-	// closings say only that something failed, in words that fit any failure.
-	closings = []string{
-		"FAIL$", "FAIL\t", "FAIL * #.#s$", "FAILURES", "ERRORS", "failures:", "exit status ", "Traceback (most", "@ failed", "@ error", "@ issues", "@ failing", "Found # ", "Tests:", "Tests ", "Test Suites:", "Test Files",
-		"make*] Error #", "ERROR task failed", "mise ERROR Run with", "ELIFECYCLE", "error Command failed", "error: Recipe", "error: could not compile", "error: test failed",
-		"error: aborting", "test result:", "npm *A complete log", "npm * code ", "npm * errno ", "npm * path ", "npm *Lifecycle script", "npm * command ", "npm error$", "npm ERR!$",
-		"BUILD FAILED", "FAILURE: Build", "[INFO] ", "[ERROR] COMPILATION ERROR", "✖ # problem", "ERROR: usage:", "Error Trace:", "Error: *Not equal:$", "Error:$", "___", "!!!",
-		"warning", "Warning", "WARN", "npm warn", "npm WARN", "hint:", "note:", "help:", "at ", `File "`, "raise ", "throw ", "except ", "> ", "# |", "ok ", "PASS", "✓", "<tool_use_error>",
+	// summaries say only that something failed, in words that fit any failure.
+	summaries = []string{
+		"FAIL$", "FAIL\t", "FAIL * #.#s$", "FAILURES", "ERRORS", "failures:", "exit status ", "Traceback (most", "@ failed", "@ error",
+		"@ issues", "@ failing", "Found # ", "Tests:", "Tests ", "Test Suites:", "Test Files", "make*] Error #", "ERROR task failed",
+		"mise ERROR Run with", "ELIFECYCLE", "error Command failed", "error: Recipe", "error: could not compile", "error: test failed",
+		"error: aborting", "test result:", "npm *A complete log", "npm * code ", "npm * errno ", "npm * path ", "npm *Lifecycle script",
+		"npm * command ", "npm error$", "npm ERR!$", "BUILD FAILED", "FAILURE: Build", "[INFO] ", "[ERROR] COMPILATION ERROR",
+		"✖ # problem", "ERROR: usage:", "Error Trace:", "Error: *Not equal:$", "Error:$", "___", "!!!", "warning", "Warning", "WARN",
+		"npm warn", "npm WARN", "hint:", "note:", "help:", "at ", `File "`, "raise ", "throw ", "except ", "> ", "# |", "ok ", "PASS",
+		"✓", "<tool_use_error>",
 	}
 	errorLines = []string{
-		"*Error: ", "*Exception: ", "*Error [", "error*: ", "ERROR: ", "fatal: ", "FATAL", "panic: ", "*: error", "* - error", "*:#:#: ", "#:# * error ", "E  ", "[ERROR] ", "npm error ", "npm ERR! ", "mise ERROR ",
+		"*Error: ", "*Exception: ", "*Error [", "error*: ", "ERROR: ", "fatal: ", "FATAL", "panic: ", "*: error", "* - error", "*:#:#: ",
+		"#:# * error ", "E  ", "[ERROR] ", "npm error ", "npm ERR! ", "mise ERROR ",
 	}
 	outcomes = []string{"--- FAIL", "FAIL", "● ", "not ok ", "test * FAILED"}
 	symptoms = []string{
-		"error", "ERROR", "Error ", "failed", "Failed", "cannot ", "Cannot ", "can't ", "could not ", "Could not ", "unable to ", "Unable to ", "denied", "refused", "not found",
-		"o such ", "invalid ", "Invalid ", "unknown ", "illegal ", "timed out", "Segmentation fault", "already in use", "already exists", "rejected", "not permitted", "CONFLICT", "no matches found",
+		"error", "ERROR", "Error ", "failed", "Failed", "cannot ", "Cannot ", "can't ", "could not ", "Could not ", "unable to ",
+		"Unable to ", "denied", "refused", "not found", "o such ", "invalid ", "Invalid ", "unknown ", "illegal ", "timed out",
+		"Segmentation fault", "already in use", "already exists", "rejected", "not permitted", "CONFLICT", "no matches found",
 	}
 )
 
-// tellingLine is the first of the lines that tell most; in a Python traceback the last error counts.
-func tellingLine(output string) string {
+// bestErrorLine is the first of the lines that tell most; in a Python traceback the last error counts.
+func bestErrorLine(output string) string {
 	best, most := "", nothing
 	chained := false
 	for line := range linesOf(output) {
@@ -63,25 +71,27 @@ func tellingLine(output string) string {
 			continue
 		}
 		chained = chained || strings.HasPrefix(line, "During handling of") || strings.HasPrefix(line, "The above exception")
-		if tells := weigh(line); tells > most || chained && tells == most && most == named && strings.Contains(line, "Error: ") {
+		tells := explains(line)
+		if tells > most || chained && tells == most && most == named && strings.Contains(line, "Error: ") {
 			best, most = line, tells
 		}
 	}
 	return best
 }
 
-func weigh(line string) int {
+func explains(line string) int {
 	switch {
-	case matchesAny(closings, line), strings.Contains(line, "arning: "):
+	case matchesAny(summaries, line), strings.Contains(line, "arning: "):
 		return nothing
 	case matchesAny(outcomes, line):
 		return outcome
 	}
 	isNamed := matchesAny(errorLines, line) || startsWithRule(line)
 	absent, _ := missing(line)
+	badSetup := blamesSetup(line) && (isNamed || strings.Contains(line, ": ") || containsAny(line, symptoms))
 	switch {
-	case absent != "" && !strings.Contains(line, "_test.go:"), blamesSetup(line) && (isNamed || strings.Contains(line, ": ") || containsAny(line, symptoms)):
-		return rootward
+	case absent != "" && !strings.Contains(line, "_test.go:"), badSetup:
+		return setupFault
 	case isNamed:
 		return named
 	case containsAny(line, symptoms), strings.Contains(line, "_test.go:") && containsAny(line, []string{"want", "expected", "got "}):
@@ -99,8 +109,8 @@ func startsWithRule(line string) bool {
 	return ok && len(code) <= 8 && len(number) >= 3 && len(number) < len(code) && isNumber(number)
 }
 
-// steady is a field of an error line without what changes from run to run, or "" when that is all of it.
-func steady(field string) string {
+// stablePart is a field of an error line without what changes from run to run, or "" when that is all of it.
+func stablePart(field string) string {
 	core := strings.Trim(field, "'\"`‘’()[]{}<>,;:.")
 	switch {
 	case among(field, "E - line bash: sh: zsh: /bin/sh: /bin/bash:"), strings.HasPrefix(field, "(eval):"):
@@ -112,7 +122,8 @@ func steady(field string) string {
 	}
 	// localhost:5432, pid=123 and 0x1f keep their names.
 	for _, sign := range [...]string{":", "="} {
-		if name, rest, ok := strings.Cut(field, sign); ok && rest != "" && (isDigit(rest[0]) || rest[0] == '/') {
+		name, rest, _ := strings.Cut(field, sign)
+		if rest != "" && (isDigit(rest[0]) || rest[0] == '/') {
 			return name
 		}
 	}

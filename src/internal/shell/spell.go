@@ -50,7 +50,8 @@ func (c *call) spell(start, root string) bool {
 	}
 	for i, v := range c.words[paced:] {
 		text = append(text, w.word(v))
-		if name, value, _ := strings.Cut(v.value, "="); paced+i < c.start && isAssignment(v.value) {
+		name, value, _ := strings.Cut(v.value, "=")
+		if paced+i < c.start && isAssignment(v.value) {
 			c.option(name, value)
 		} else if paced+i <= c.start && v.value != "env" {
 			launcher = append(launcher, text[len(text)-1])
@@ -64,7 +65,8 @@ func (c *call) spell(start, root string) bool {
 func (c *call) locate(w writer) bool {
 	dir := c.dir
 	if c.inner != "" {
-		if dir = resolve(dir, c.inner); dir == "" || !within(dir, w.root) {
+		dir = resolve(dir, c.inner)
+		if dir == "" || !within(dir, w.root) {
 			return false
 		}
 	}
@@ -104,7 +106,8 @@ func (w *writer) word(v word) string {
 	if v.expands {
 		return w.local(v.source)
 	}
-	if name, value, ok := strings.Cut(local, "="); ok && isAssignment(local) {
+	if isAssignment(local) {
+		name, value, _ := strings.Cut(local, "=")
 		return name + "=" + w.quoted(value)
 	}
 	return w.quoted(local)
@@ -132,7 +135,8 @@ func (w *writer) local(v string) string {
 		item := v[:end]
 		if within(item, w.root) {
 			// The ./ keeps a program a path, and a Go package from being looked for in the standard library.
-			if item = relative(w.dir, slashed(item)); item != "." && item != ".." && !strings.HasPrefix(item, "../") {
+			item = relative(w.dir, slashed(item))
+			if item != "." && item != ".." && !strings.HasPrefix(item, "../") {
 				item = "./" + item
 			}
 		}
@@ -147,7 +151,8 @@ func (w *writer) local(v string) string {
 func (w *writer) prelude(st *step, usedIn string) string {
 	if among(st.program, "source .") && len(st.words) == 2 {
 		file := st.words[1]
-		if abs := resolve(st.folder(w.start), file.value); !file.expands && within(abs, w.root) {
+		abs := resolve(st.folder(w.start), file.value)
+		if !file.expands && within(abs, w.root) {
 			return "source " + w.quoted(notFlag(relative(usedIn, abs)))
 		}
 		w.ok = w.ok && strings.IndexAny(file.value, "/~$") == 0

@@ -19,29 +19,36 @@ type taskRunner struct {
 	companions string // tasks that may go with a check
 	builds     string // tasks that build, whatever their name says
 	variant    string // a part of a name that only chooses a configuration
-	speaks     string // whose markers its output holds; anyone's when empty
+	printsLike string // labels of the rows of runners whose patterns its output holds; any row's when empty
 }
 
 var taskRunners = [...]taskRunner{
-	{programs: "npm", kind: "script", verbs: "run run-script", builtins: "ci", valued: "--prefix", filters: "-w --workspace", refuses: "--if-present"},
-	{programs: "pnpm", kind: "script", verbs: "run", builtins: "ci", valued: "-C --dir", filters: "-F --filter", refuses: "--if-present"},
+	{programs: "npm", kind: "script", verbs: "run run-script", builtins: "ci", valued: "--prefix", filters: "-w --workspace",
+		refuses: "--if-present"},
+	{programs: "pnpm", kind: "script", verbs: "run", builtins: "ci", valued: "-C --dir", filters: "-F --filter",
+		refuses: "--if-present"},
 	{programs: "yarn", kind: "script", verbs: "run", builtins: "check", valued: "--cwd", filters: "workspace"},
 	{programs: "bun", kind: "script", verbs: "run", builtins: "ci build", valued: "--cwd", filters: "--filter"},
 	{programs: "deno", kind: "script", verbs: "task", builtins: "compile"},
 	{programs: "turbo", kind: "script", verbs: "run", many: true, valued: "--concurrency", filters: "-F --filter"},
 	{programs: "nx", kind: "nx"},
 	{programs: "composer", kind: "composer", verbs: "run run-script", builtins: "check-platform-reqs", valued: "-d --working-dir"},
-	{programs: "make gmake", kind: "make", many: true, builds: "all", valued: "-C --directory -f --file -j --jobs", refuses: "-n -q -t -i -p -v --just-print --ignore-errors --touch"},
-	{programs: "just", kind: "just", valued: "-f --justfile -d --working-directory", refuses: "-n -l -s --show --summary --dump --evaluate"},
+	{programs: "make gmake", kind: "make", many: true, builds: "all", valued: "-C --directory -f --file -j --jobs",
+		refuses: "-n -q -t -i -p -v --just-print --ignore-errors --touch"},
+	{programs: "just", kind: "just", valued: "-f --justfile -d --working-directory",
+		refuses: "-n -l -s --show --summary --dump --evaluate"},
 	{programs: "mise", kind: "mise", verbs: "run r", valued: "-C --cd -E --env -j --jobs", refuses: "-n"},
 	{programs: "task", kind: "task", many: true, valued: "-d --dir -t --taskfile", refuses: "-n -l -a -w --summary --status"},
 	{programs: "rake", kind: "rake", many: true, valued: "-f", refuses: "-n -T -D --tasks"},
-	{programs: "mvn mvnw", kind: "mvn", many: true, companions: "clean", builds: "package install test-compile", speaks: "maven",
-		valued: "-f --file -P -T -s", filters: "-pl --projects -Dtest -Dit.test -Dgroups", refuses: "-v -fn --fail-never -Dmaven.test.failure.ignore"},
-	{programs: "gradle gradlew", kind: "gradle", many: true, companions: "clean cleanTest", builds: "classes jar bootJar", variant: "debug", speaks: "gradle",
-		valued: "-p --project-dir --console", filters: "--tests -x --exclude-task", refuses: "-m -t -v"},
-	{programs: "xcodebuild", kind: "xcodebuild", many: true, companions: "clean", speaks: "xcode clang",
-		valued: "-scheme -project -workspace -destination -configuration -sdk -target -derivedDataPath -testPlan", filters: "-only-testing -skip-testing", refuses: "-list -showBuildSettings"},
+	{programs: "mvn mvnw", kind: "mvn", many: true, companions: "clean", builds: "package install test-compile", printsLike: "maven",
+		valued: "-f --file -P -T -s", filters: "-pl --projects -Dtest -Dit.test -Dgroups",
+		refuses: "-v -fn --fail-never -Dmaven.test.failure.ignore"},
+	{programs: "gradle gradlew", kind: "gradle", many: true, companions: "clean cleanTest", builds: "classes jar bootJar",
+		variant: "debug", printsLike: "gradle", valued: "-p --project-dir --console", filters: "--tests -x --exclude-task",
+		refuses: "-m -t -v"},
+	{programs: "xcodebuild", kind: "xcodebuild", many: true, companions: "clean", printsLike: "xcode clang",
+		valued:  "-scheme -project -workspace -destination -configuration -sdk -target -derivedDataPath -testPlan",
+		filters: "-only-testing -skip-testing", refuses: "-list -showBuildSettings"},
 }
 
 // taskWords give a task its purpose by a part of its name: test:unit, lint-go, compileKotlin.
@@ -111,7 +118,8 @@ func (t *taskRunner) purpose(names []string) string {
 		case among(name, t.builds):
 			purpose = build
 		default:
-			if purpose = t.purposeOf(name); purpose == "" {
+			purpose = t.purposeOf(name)
+			if purpose == "" {
 				return ""
 			}
 		}

@@ -12,9 +12,9 @@ import (
 type view int
 
 const (
-	whole   view = iota // all of it, or its end
-	sifted              // some lines, unchanged
-	altered             // rewritten, counted or sent elsewhere
+	whole    view = iota // all of it, or its end
+	filtered             // some lines, unchanged
+	altered              // rewritten, counted or sent elsewhere
 )
 
 // through narrows the view by the command that reads the pipe.
@@ -27,20 +27,22 @@ func (pos *position) through(reader *syntax.Stmt) {
 	switch programOf(c.Args[0].Lit()) {
 	case "tee", "cat":
 	case "tail":
-		if n := max(lineCount(c.Args[1:]), 1); pos.tail == 0 || n < pos.tail {
+		n := max(lineCount(c.Args[1:]), 1)
+		if pos.tail == 0 || n < pos.tail {
 			pos.tail = n
 		}
 	case "head":
 		// Before a second cut, a short output no longer shows that head cut nothing.
-		if n := lineCount(c.Args[1:]); n > 0 && pos.head == 0 && pos.tail == 0 {
+		n := lineCount(c.Args[1:])
+		if n > 0 && pos.head == 0 && pos.tail == 0 {
 			pos.head = n
 		} else {
-			pos.view = max(pos.view, sifted)
+			pos.view = max(pos.view, filtered)
 		}
 	case "grep", "egrep", "fgrep", "rg", "sort", "uniq":
-		pos.view = max(pos.view, sifted)
+		pos.view = max(pos.view, filtered)
 		for _, a := range c.Args[1:] {
-			if v := a.Lit(); v == "--only-matching" || isFlag(v) && v[1] != '-' && strings.Contains(v, "o") {
+			if a.Lit() == "--only-matching" || hasShortFlag(a.Lit(), "o") {
 				pos.view = altered
 			}
 		}
@@ -53,8 +55,8 @@ func lineCount(args []*syntax.Word) int {
 	if len(args) == 0 {
 		return 10
 	}
-	count := strings.TrimPrefix(args[0].Lit(), "-")
-	if count = strings.TrimPrefix(count, "n"); count == "" && len(args) > 1 {
+	count := strings.TrimPrefix(strings.TrimPrefix(args[0].Lit(), "-"), "n")
+	if count == "" && len(args) > 1 {
 		count = args[1].Lit()
 	}
 	n, _ := strconv.Atoi(count)
@@ -73,7 +75,7 @@ func (s *script) redirect(line string, r *syntax.Redirect, pos *position) {
 	}
 	s.writes = s.writes || target != "/dev/null"
 	if r.N != nil && r.N.Value == "2" {
-		pos.view = max(pos.view, sifted)
+		pos.view = max(pos.view, filtered)
 	} else {
 		pos.view = altered
 	}

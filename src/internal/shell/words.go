@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -24,10 +25,6 @@ func sourceOf(line string, n syntax.Node) string {
 
 func readWord(line string, n *syntax.Word) word {
 	w := word{source: sourceOf(line, n), portable: true}
-	if lit, ok := n.Parts[0].(*syntax.Lit); ok && len(n.Parts) == 1 {
-		w.value = unescape(lit.Value, false)
-		return w
-	}
 	var value strings.Builder
 	w.add(&value, line, n.Parts, false)
 	w.value = value.String()
@@ -108,12 +105,7 @@ func valueAt(words []word, i int) string {
 
 // hasAny reports whether one of the words, up to its "=", is in the list.
 func hasAny(words []word, list string) bool {
-	for _, w := range words {
-		if among(nameOf(w.value), list) {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(words, func(w word) bool { return among(nameOf(w.value), list) })
 }
 
 // nameOf is the name of a variable or a flag that comes with its value.
@@ -122,7 +114,19 @@ func nameOf(s string) string {
 	return name
 }
 
+func firstWord(s string) string {
+	first, _, _ := strings.Cut(s, " ")
+	return first
+}
+
+func lastWord(s string) string { return s[strings.LastIndexByte(s, ' ')+1:] }
+
 func isFlag(s string) bool { return len(s) > 1 && s[0] == '-' }
+
+// hasShortFlag reports whether s is a group of one-letter flags, such as -lc, that has this one.
+func hasShortFlag(s, letter string) bool {
+	return isFlag(s) && s[1] != '-' && strings.Contains(s, letter)
+}
 
 func isAssignment(s string) bool {
 	name, _, ok := strings.Cut(s, "=")
@@ -145,8 +149,8 @@ func programOf(s string) string {
 	for _, extension := range [...]string{".exe", ".cmd", ".bat"} {
 		s = strings.TrimSuffix(s, extension)
 	}
-	if i := strings.IndexByte(s, '@'); i > 0 {
-		s = s[:i]
+	if !strings.HasPrefix(s, "@") {
+		s, _, _ = strings.Cut(s, "@")
 	}
 	if strings.HasPrefix(s, "python") && strings.Trim(s[len("python"):], "0123456789.") == "" || s == "py" {
 		return "python"

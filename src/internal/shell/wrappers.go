@@ -20,7 +20,8 @@ var wrappers = [...]wrapper{
 	{program: "timeout", valued: "-k -s --signal --kill-after", operands: 1},
 	{program: "gtimeout", valued: "-k -s --signal --kill-after", operands: 1},
 	{program: "xvfb-run", valued: "-s -n"},
-	{program: "uv", verbs: "run", valued: "--with --extra --group --python -p --project --directory --package --env-file --with-requirements"},
+	{program: "uv", verbs: "run",
+		valued: "--with --extra --group --python -p --project --directory --package --env-file --with-requirements"},
 	{program: "uvx", valued: "--with --from --python -p"},
 	{program: "poetry", verbs: "run", valued: "-C --directory"},
 	{program: "pipenv", verbs: "run"},
@@ -85,36 +86,42 @@ func unwrap(words []word) int {
 func wrapperLength(words []word) int {
 	program := programOf(words[0].value)
 	// These run an installed tool by its bare name: "pnpm vitest run".
-	if among(program, "pnpm yarn bun") {
-		if next := valueAt(words, 1); !among(next, "go make just task mise node") && isRunner(next) {
-			return 1
-		}
+	next := valueAt(words, 1)
+	if among(program, "pnpm yarn bun") && !among(next, "go make just task mise node") && isRunner(next) {
+		return 1
 	}
-	if program == "docker" && valueAt(words, 1) == "compose" {
-		if n := wrapperLength(append([]word{{value: "docker-compose"}}, words[2:]...)); n > 0 {
+	if program == "docker" && next == "compose" {
+		n := wrapperOf("docker-compose").length(words[1:])
+		if n > 0 {
 			return n + 1
 		}
 	}
-	for i := range wrappers {
-		if w := &wrappers[i]; w.program == program && !w.hides {
-			return w.length(words)
-		}
+	w := wrapperOf(program)
+	if w == nil || w.hides {
+		return 0
 	}
-	return 0
+	return w.length(words)
 }
 
 // anyWrapperLength is wrapperLength with the wrappers that hide a check.
 func anyWrapperLength(words []word) int {
-	program := programOf(words[0].value)
-	if program == "command" && among(valueAt(words, 1), "-v -V") { // only looks the program up
+	w := wrapperOf(programOf(words[0].value))
+	switch {
+	case w == nil || !w.hides:
+		return wrapperLength(words)
+	case w.program == "command" && among(valueAt(words, 1), "-v -V"): // only looks the program up
 		return 0
 	}
+	return w.length(words)
+}
+
+func wrapperOf(program string) *wrapper {
 	for i := range wrappers {
-		if w := &wrappers[i]; w.program == program && w.hides {
-			return w.length(words)
+		if wrappers[i].program == program {
+			return &wrappers[i]
 		}
 	}
-	return wrapperLength(words)
+	return nil
 }
 
 func (w *wrapper) length(words []word) int {
