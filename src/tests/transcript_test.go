@@ -111,6 +111,7 @@ func TestAQueuedPromptJoinsTheTurn(t *testing.T) {
 			for _, record := range records {
 				s.record(record)
 			}
+			s.record(fields{"type": "attachment", "attachment": fields{"type": "queued_command", "prompt": "/help"}})
 			s.edit("cart.css").reply("The button is there, in blue.").stop()
 			want := "Add a checkout button / " + queued + memory.OutcomeMark + "The button is there, in blue."
 			if got := m.kept(memory.Episode); got != want {

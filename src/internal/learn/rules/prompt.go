@@ -23,6 +23,9 @@ func (r *Reducer) prompt(s *Step, e agent.Event) {
 	s.Kind = agent.Prompt
 	s.Headless = e.Headless
 	s.Subfolder = r.Checkout.Subfolder
+	if e.Queued && isSlashCommand(e.Text) { // it is for the client, and adds nothing to the running turn
+		return
+	}
 	typed := r.Secrets.Hide(secret.Redact(e.Text))
 	s.Typed = memory.Clip(typed, maxTyped)
 	if e.Pasted == "" && words.Trivial(e.Text) {
@@ -51,6 +54,11 @@ func (r *Reducer) prompt(s *Step, e agent.Event) {
 			said.Files[i] = InCheckout(r.Checkout, e.Dir, file)
 		}
 	}
+}
+
+func isSlashCommand(prompt string) bool {
+	first, _, _ := strings.Cut(prompt, " ")
+	return strings.LastIndex(first, "/") == 0
 }
 
 // saysGoOn reports whether a prompt only asks the agent to finish what it was doing.
