@@ -2,6 +2,7 @@ package claude
 
 import (
 	"slices"
+	"strings"
 
 	"carryover/src/internal/agent"
 )
@@ -43,7 +44,7 @@ func (q *queue) recorded(text string) {
 	if at >= 0 {
 		q.waiting[at].Text = ""
 	}
-	q.sent = nil
+	q.sent = slices.DeleteFunc(q.sent, func(sent agent.Event) bool { return strings.Contains(text, strings.TrimSpace(sent.Text)) })
 }
 
 // drain returns the prompts that Claude got without a record.
