@@ -43,8 +43,9 @@ var builtins = [...]Builtin{
 		weights: modelFile{bert.WeightsFile, 133_466_304, "45bfa60070649aae2244fbc9d508537779b93b6f353c17b0f95ceccb1c5116c1"},
 	},
 	{
-		Model: "all-MiniLM-L6-v2", Repository: "sentence-transformers/all-MiniLM-L6-v2", revision: "1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
-		weights: modelFile{bert.WeightsFile, 90_868_376, "53aa51172d142c89d9012cce15ae4d6cc0ca6895895114379cacb4fab128d9db"},
+		Model: "all-MiniLM-L6-v2", Repository: "sentence-transformers/all-MiniLM-L6-v2",
+		revision: "1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
+		weights:  modelFile{bert.WeightsFile, 90_868_376, "53aa51172d142c89d9012cce15ae4d6cc0ca6895895114379cacb4fab128d9db"},
 	},
 }
 

@@ -50,7 +50,8 @@ func clientEnviron(env config.Env, s service, auto bool) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	if name := otherRoute(env, auto); name != "" && key == "" {
+	name := otherRoute(env, auto)
+	if name != "" && key == "" {
 		return nil, &Error{
 			Cause: "Claude Code is set to reach its model through " + name,
 			Next:  "to let summaries go that way too, set summarizer.api_key_env to " + name,

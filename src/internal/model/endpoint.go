@@ -39,7 +39,8 @@ func (s service) key(env config.Env) (string, error) {
 	if s.keyVariable == "" {
 		return "", nil
 	}
-	if key := strings.TrimSpace(env.Getenv(s.keyVariable)); key != "" {
+	key := strings.TrimSpace(env.Getenv(s.keyVariable))
+	if key != "" {
 		return key, nil
 	}
 	// The name is not repeated: users paste the key itself here.
@@ -110,7 +111,8 @@ func (e endpoint) post(ctx context.Context, route string, question, answer any) 
 	case err != nil && limited.Err() != nil:
 		return timedOut(e.base.Host, e.timeout)
 	case err != nil:
-		if wrapped, ok := errors.AsType[*url.Error](err); ok {
+		wrapped, ok := errors.AsType[*url.Error](err)
+		if ok {
 			err = wrapped.Err // without the URL, whose query may hold a key
 		}
 		return &Error{

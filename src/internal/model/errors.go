@@ -46,7 +46,8 @@ func (e *Error) Rejected() bool {
 
 // Explain returns the *Error in err, or a final one with err's words.
 func Explain(err error) *Error {
-	if e, ok := errors.AsType[*Error](err); ok {
+	e, ok := errors.AsType[*Error](err)
+	if ok {
 		return e
 	}
 	return &Error{Cause: err.Error()}
@@ -94,7 +95,8 @@ func retryAfter(header string, now time.Time) time.Duration {
 	if err == nil && seconds > 0 {
 		return time.Duration(min(seconds, longest.Seconds()) * float64(time.Second))
 	}
-	if at, err := http.ParseTime(header); err == nil {
+	at, err := http.ParseTime(header)
+	if err == nil {
 		return min(max(at.Sub(now), 0), longest)
 	}
 	return 0

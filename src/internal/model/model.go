@@ -1,5 +1,5 @@
-// Package model talks to language models: the Claude Code client, Ollama and
-// OpenAI-compatible endpoints. It sends what it is given, so callers redact.
+// Package model talks to models: the Claude Code client, Ollama, OpenAI-compatible
+// endpoints and the built-in embedding model. It sends what it is given, so callers redact.
 package model
 
 import (
@@ -71,7 +71,7 @@ func Possible(env config.Env, s config.Settings) bool {
 func Choose(ctx context.Context, env config.Env, s config.Settings) (Provider, error) {
 	switch s.Summarizer.Provider {
 	case "none":
-		return nil, &Error{Cause: "summarizer.provider is none", Next: "set it to auto, claude, ollama or openai to use a model", none: true}
+		return nil, &Error{Cause: "summarizer.provider is none", Next: "set it to auto, claude, ollama or openai", none: true}
 	case "ollama":
 		return newOllama(env, s, summarizerService(s.Summarizer))
 	case "openai":

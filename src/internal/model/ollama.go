@@ -33,7 +33,8 @@ func newOllama(env config.Env, s config.Settings, wanted service) (*ollama, erro
 	o := &ollama{endpoint: e, numCtx: s.Ollama.NumCtx}
 	o.mustThink.Store(strings.Contains(strings.ToLower(wanted.model), "gpt-oss"))
 	// Ollama takes -1 and 300 as numbers only, and "5m" as a string only.
-	if seconds, notNumber := strconv.Atoi(s.Ollama.KeepAlive); notNumber == nil {
+	seconds, notNumber := strconv.Atoi(s.Ollama.KeepAlive)
+	if notNumber == nil {
 		o.keepAlive, err = json.Marshal(seconds)
 	} else if s.Ollama.KeepAlive != "" {
 		o.keepAlive, err = json.Marshal(s.Ollama.KeepAlive)

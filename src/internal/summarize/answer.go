@@ -89,21 +89,23 @@ func (q Question) Check(raw []byte) (Findings, error) {
 	claims := len(answer.Items) + len(answer.Closes)
 	for _, c := range answer.Items[:min(len(answer.Items), maxItems)] {
 		kind := memory.Kind(strings.ToLower(c.Kind))
-		if item, ok := q.prove(c, kind, voicesFor(kind), all); ok {
+		item, ok := q.prove(c, kind, voicesFor(kind), all)
+		if ok {
 			item.Retires = q.retired(c.Supersedes, item)
 			f.Items = append(f.Items, item)
 		}
 	}
 	for _, c := range answer.Closes[:min(len(answer.Closes), MaxKnown)] {
-		if closing, _, ok := q.quoted(c.Quote, "", anyVoice); ok {
-			if closing.Retires = q.retired([]string{c.Memory}, closing); closing.Retires != nil {
-				f.Closings = append(f.Closings, closing)
-			}
+		closing, _, ok := q.quoted(c.Quote, "", anyVoice)
+		closing.Retires = q.retired([]string{c.Memory}, closing)
+		if ok && closing.Retires != nil {
+			f.Closings = append(f.Closings, closing)
 		}
 	}
-	if c := answer.Summary; c != nil && c.Text != "" {
+	if answer.Summary != nil && answer.Summary.Text != "" {
 		claims++
-		if summary, ok := q.prove(*c, memory.Summary, anyVoice, all); ok {
+		summary, ok := q.prove(*answer.Summary, memory.Summary, anyVoice, all)
+		if ok {
 			summary.LastSeen = q.Piece[len(q.Piece)-1].step.At
 			f.Summary = &summary
 		}
@@ -132,7 +134,8 @@ func (q Question) quoted(quote string, kind memory.Kind, voices []Voice) (Findin
 // pinned to an invented claim.
 func (q Question) prove(c claim, kind memory.Kind, voices []Voice, all wording) (Finding, bool) {
 	f, passage, ok := q.quoted(c.Quote, kind, voices)
-	if f.Text = rules.Safe(c.Text, maxClaim); !ok || !all.bearsOut(f.Text) {
+	f.Text = rules.Safe(c.Text, maxClaim)
+	if !ok || !all.bearsOut(f.Text) {
 		return f, false
 	}
 	said := sentencesAround(passage.Text, strings.TrimSuffix(f.Evidence.Quote, "…"))
@@ -147,7 +150,8 @@ func (q Question) prove(c claim, kind memory.Kind, voices []Voice, all wording) 
 			f.Text = said
 		}
 	case kind == memory.Summary: // one quoted sentence is no account of a session
-		if f.Text = strings.Join(slices.DeleteFunc(rules.Sentences(f.Text), astray), " "); f.Text == "" {
+		f.Text = strings.Join(slices.DeleteFunc(rules.Sentences(f.Text), astray), " ")
+		if f.Text == "" {
 			return f, false
 		}
 	case astray(f.Text):
@@ -170,7 +174,8 @@ func sentencesAround(text, quote string) string {
 		}
 		at += len(sentence) + 1
 	}
-	if whole := strings.Join(around, " "); utf8.RuneCountInString(whole) <= maxClaim {
+	whole := strings.Join(around, " ")
+	if utf8.RuneCountInString(whole) <= maxClaim {
 		return whole
 	}
 	// Of a sentence that is too long to keep, the few words before matter most.

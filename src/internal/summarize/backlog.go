@@ -1,6 +1,9 @@
 package summarize
 
 import (
+	"errors"
+	"fmt"
+
 	"carryover/src/internal/agent"
 	"carryover/src/internal/learn"
 	"carryover/src/internal/store"
@@ -39,8 +42,9 @@ type backlog struct {
 // readBacklog reads a transcript from the model's cursor. st may be nil.
 func readBacklog(w *workspace.Workspace, st *store.Store, path, dir string) (b backlog, err error) {
 	if st != nil {
-		if b.cursor, err = st.Digested(path); err != nil {
-			return b, err
+		b.cursor, err = st.Digested(path)
+		if err != nil {
+			return b, fmt.Errorf("look up how far the model has read: %w", err)
 		}
 	}
 	source, err := learn.NewSource(w, st, path, dir, agent.Position{Resume: b.cursor.Resume, End: b.cursor.Read, Mark: b.cursor.Mark})
@@ -62,7 +66,8 @@ func readBacklog(w *workspace.Workspace, st *store.Store, path, dir string) (b b
 		if err != nil {
 			return b, err
 		}
-		last, b.passages = turn.Offset, append(b.passages, unread...)
+		last = turn.Offset
+		b.passages = append(b.passages, unread...)
 		turn.Passages = nil
 	}
 	end := r.Position()
@@ -74,44 +79,71 @@ func unread(st *store.Store, turn *DigestTurn) (passages []Passage, err error) {
 	if st == nil {
 		return turn.Passages, nil
 	}
-	if barred, err := barred(st, turn); barred || err != nil {
+	err = checkNotForgotten(st, turn)
+	if errors.Is(err, errForgotten) {
+		return nil, nil
+	}
+	if err != nil {
 		return nil, err
 	}
 	for _, p := range turn.Passages {
-		if read, err := st.Summarized(p.Key()); err != nil {
-			return nil, err
-		} else if !read {
+		read, err := st.Summarized(p.Key())
+		if err != nil {
+			return nil, fmt.Errorf("look up what the model has read: %w", err)
+		}
+		if !read {
 			passages = append(passages, p)
 		}
 	}
 	return passages, nil
 }
 
-// barred reports whether the user forgot the turn's session or anything that
-// the turn taught. It also moves a copied turn to the session that had it first.
-func barred(st *store.Store, turn *DigestTurn) (bool, error) {
+var errForgotten = errors.New("part of the piece has been forgotten since it was read")
+
+// checkNotForgotten fails with errForgotten if the user forgot the turn's session or anything
+// that the turn taught. It also moves a copied turn to the session that had it first.
+func checkNotForgotten(st *store.Store, turn *DigestTurn) error {
 	owner, _, err := st.Turn(turn.ID)
 	if err != nil {
-		return false, err
+		return fmt.Errorf("look up turn %s: %w", turn.ID, err)
 	}
-	gone, err := st.SessionForgotten(turn.Session)
-	if owner != "" && owner != turn.Session && !gone && err == nil {
+	if err := failIfForgotten(st.SessionForgotten(turn.Session)); err != nil {
+		return err
+	}
+	if owner != "" && owner != turn.Session {
 		turn.Session = owner
-		gone, err = st.SessionForgotten(owner)
-	}
-	for i := 0; i < len(turn.Sources) && !gone && err == nil; i++ {
-		gone, err = st.SourceForgotten(turn.Sources[i])
-	}
-	return gone, err
-}
-
-func anyBarred(st *store.Store, piece Piece) (gone bool, err error) {
-	for i := 0; i < len(piece) && !gone && err == nil; i++ {
-		if i == 0 || piece[i].Turn != piece[i-1].Turn {
-			gone, err = barred(st, piece[i].Turn)
+		if err := failIfForgotten(st.SessionForgotten(owner)); err != nil {
+			return err
 		}
 	}
-	return gone, err
+	for _, source := range turn.Sources {
+		if err := failIfForgotten(st.SourceForgotten(source)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func failIfForgotten(forgotten bool, err error) error {
+	if err != nil {
+		return fmt.Errorf("look up what was forgotten: %w", err)
+	}
+	if forgotten {
+		return errForgotten
+	}
+	return nil
+}
+
+func (p Piece) checkNotForgotten(st *store.Store) error {
+	for i, passage := range p {
+		if i > 0 && passage.Turn == p[i-1].Turn {
+			continue
+		}
+		if err := checkNotForgotten(st, passage.Turn); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // next takes the next piece worth a call off the backlog. Unless it is final,
@@ -122,7 +154,8 @@ func (b *backlog) next(budget int, final bool) Piece {
 		if !full && (!final || !piece.Worthwhile()) {
 			return nil
 		}
-		if b.passages = b.passages[len(piece):]; piece.Worthwhile() {
+		b.passages = b.passages[len(piece):]
+		if piece.Worthwhile() {
 			return piece
 		}
 	}
@@ -130,7 +163,8 @@ func (b *backlog) next(budget int, final bool) Piece {
 
 func (b *backlog) save(st *store.Store, path string, final bool) error {
 	cursor := b.cursor
-	if cursor.Final = final; len(b.passages) > 0 {
+	cursor.Final = final
+	if len(b.passages) > 0 {
 		cursor.Resume = b.passages[0].Turn.Offset
 	}
 	return st.SaveDigested(path, cursor)

@@ -89,7 +89,7 @@ func Digest(reducer *rules.Reducer, transcript agent.Transcript) iter.Seq2[*Dige
 				current = &DigestTurn{ID: step.ID, Session: step.Session, Offset: step.Offset, turn: rules.NewTurn(step), undone: undone}
 				undone = nil
 			}
-			current.take(current.turn.Add(step), e)
+			current.add(current.turn.Add(step), e)
 		}
 		if current != nil {
 			yield(current, nil)
@@ -97,14 +97,15 @@ func Digest(reducer *rules.Reducer, transcript agent.Transcript) iter.Seq2[*Dige
 	}
 }
 
-// take leaves out what the rules leave out, and recaps, which only retell.
-func (t *DigestTurn) take(s rules.Step, e agent.Event) {
+// add leaves out what the rules leave out, and recaps, which only retell.
+func (t *DigestTurn) add(s rules.Step, e agent.Event) {
 	if t.turn.Withheld() {
 		t.Passages = nil
 		return
 	}
 	add := func(voice Voice, text string) {
-		repeated := voice == ToolVoice && slices.ContainsFunc(t.Passages[max(0, len(t.Passages)-40):], func(p Passage) bool { return p.Text == text })
+		latest := t.Passages[max(0, len(t.Passages)-40):]
+		repeated := voice == ToolVoice && slices.ContainsFunc(latest, func(p Passage) bool { return p.Text == text })
 		if text != "" && !repeated {
 			origin := rules.Step{ID: s.ID, At: s.At, Branch: s.Branch}
 			t.Passages = append(t.Passages, Passage{Voice: voice, Text: memory.OneLine(text), Turn: t, step: origin})
@@ -129,23 +130,25 @@ func (t *DigestTurn) take(s rules.Step, e agent.Event) {
 		}
 		add(ChoiceVoice, strings.Join(choices, " "))
 	default:
-		add(ToolVoice, t.deed(s))
+		add(ToolVoice, t.describeTool(s))
 	}
 }
 
-// deed tells what a tool did. A check that passes is news only after a failure.
-func (t *DigestTurn) deed(s rules.Step) string {
+// describeTool tells what a tool did. A check that passes is news only after a failure.
+func (t *DigestTurn) describeTool(s rules.Step) string {
 	var parts []string
 	if s.File != "" && s.Alters {
 		parts = append(parts, "edited "+rules.Line(s.File, rules.MaxLine))
 	}
 	for _, check := range s.Checks {
-		if failed := check.Verdict != shell.Passed; failed || t.failing {
+		failed := check.Verdict != shell.Passed
+		if failed || t.failing {
 			verdict := "` passed"
 			if failed {
 				verdict = strings.TrimSpace("` failed: " + s.Error)
 			}
-			parts, t.failing = append(parts, "`"+rules.Safe(check.Text, rules.MaxLine)+verdict), failed
+			parts = append(parts, "`"+rules.Safe(check.Text, rules.MaxLine)+verdict)
+			t.failing = failed
 		}
 	}
 	if s.Commit.Subject != "" {
@@ -177,7 +180,8 @@ func Cut(passages []Passage, budget int) (piece Piece, full bool) {
 		if i > 0 && p.Turn != passages[i-1].Turn && used > budget*3/4 {
 			boundary = i
 		}
-		if used += p.tokens(); used > budget && i > 0 {
+		used += p.tokens()
+		if used > budget && i > 0 {
 			if boundary == 0 {
 				boundary = i
 			}

@@ -17,7 +17,8 @@ func Enricher(ctx context.Context, w *workspace.Workspace) (m graph.Model, limit
 	if w.Settings.Broken != nil { // they may say that nothing is to be sent, or where
 		return m, 0, fmt.Errorf("no note is sent to a model while the settings cannot be read: %w", w.Settings.Broken)
 	}
-	if m, err = graph.ChooseModel(ctx, w.Env, w.Settings); err != nil || !m.Metered {
+	m, err = graph.ChooseModel(ctx, w.Env, w.Settings)
+	if err != nil || !m.Metered {
 		return m, math.MaxInt, err
 	}
 	m.Provider = accounted{m.Provider, w}

@@ -19,8 +19,8 @@ const knownPerKind = 300
 // question puts a piece together with what is known of its subjects.
 func (s *summarizer) question(piece Piece) (Question, error) {
 	q := Question{Piece: piece}
-	if gone, err := anyBarred(s.St, piece); err != nil || gone {
-		return q, cmp.Or(err, errForgotten)
+	if err := piece.checkNotForgotten(s.St); err != nil {
+		return q, err
 	}
 	var session rules.Session
 	if _, err := s.St.LoadSession(piece.Session(), &session); err != nil {
@@ -29,20 +29,20 @@ func (s *summarizer) question(piece Piece) (Question, error) {
 	if session.RecapQuote != "" {
 		q.SoFar = session.Recap
 	}
-	var ns []int64
+	var numbers []int64
 	for _, kind := range Retirable {
 		latest, err := s.St.Latest(kind, knownPerKind)
 		if err != nil {
 			return q, err
 		}
-		ns = append(ns, latest...)
+		numbers = append(numbers, latest...)
 	}
-	rows, err := s.St.Load(ns)
+	rows, err := s.St.Load(numbers)
 	q.Known = related(piece, slices.DeleteFunc(rows, func(r store.Row) bool { return s.W.TouchesExcluded(r.Memory) }))
 	return q, err
 }
 
-// related picks the memories of which the piece has the most telling words.
+// related picks the memories that share the most uncommon words with the piece.
 // Search would not do: it reads only the start of a query.
 func related(piece Piece, rows []store.Row) []memory.Memory {
 	mentioned := map[string]bool{}
@@ -74,18 +74,18 @@ func related(piece Piece, rows []store.Row) []memory.Memory {
 
 // keep stores findings and marks their piece as read, inside one transaction.
 func (s *summarizer) keep(piece Piece, found Findings) error {
-	if gone, err := anyBarred(s.St, piece); err != nil || gone {
-		return cmp.Or(err, errForgotten)
+	if err := piece.checkNotForgotten(s.St); err != nil {
+		return err
 	}
 	var errs []error
 	for _, item := range found.Items {
 		errs = append(errs, s.keepItem(item))
 	}
 	for _, closing := range found.Closings {
-		errs = append(errs, s.end(closing, ""))
+		errs = append(errs, s.retire(closing, ""))
 	}
 	if found.Summary != nil && s.Gates.Summaries {
-		errs = append(errs, s.recount(piece.Session(), *found.Summary))
+		errs = append(errs, s.setRecap(piece.Session(), *found.Summary))
 	}
 	for _, p := range piece {
 		errs = append(errs, s.St.MarkSummarized(p.Key()))
@@ -114,12 +114,12 @@ func (s *summarizer) keepItem(item Finding) error {
 	case err != nil || outcome != store.Added && outcome != store.Merged:
 		return err
 	}
-	return s.end(item, saved.ID)
+	return s.retire(item, saved.ID)
 }
 
-// end retires what a finding supersedes or closes. The user may have pinned or
+// retire ends what a finding supersedes or closes. The user may have pinned or
 // rewritten it while the model was thinking, so the rule is asked again.
-func (s *summarizer) end(f Finding, successor string) error {
+func (s *summarizer) retire(f Finding, successor string) error {
 	for _, id := range f.Retires {
 		_, err := s.Tx.Update(id, func(m *memory.Memory) {
 			switch {
@@ -137,9 +137,10 @@ func (s *summarizer) end(f Finding, successor string) error {
 	return nil
 }
 
-func (s *summarizer) recount(id string, summary Finding) error {
+func (s *summarizer) setRecap(id string, summary Finding) error {
 	var session rules.Session
-	if known, err := s.St.LoadSession(id, &session); !known || err != nil {
+	known, err := s.St.LoadSession(id, &session)
+	if !known || err != nil {
 		return err
 	}
 	session.SetModelRecap(summary.Memory)

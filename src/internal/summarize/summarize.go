@@ -46,41 +46,56 @@ func (s *summarizer) summarize(ctx context.Context, path, dir string, final bool
 	// One at a time, or an import and the worker could both pay for one piece.
 	lock := flock.New(filepath.Join(s.W.Env.DataDir(), "summarizer.lock"))
 	if _, err := lock.TryLockContext(ctx, 100*time.Millisecond); err != nil {
-		return err
+		return fmt.Errorf("wait for the summariser's lock: %w", err)
 	}
 	defer lock.Close()
-	b, err := readBacklog(s.W, s.St, path, dir)
-	if err == nil {
-		err = b.save(s.St, path, final) // now, so that a failure does not make every Stop ask again
-	}
-	var tooLong []Passage // these stay behind the cursor, for a larger context
-	for useless := 0; err == nil; {
-		piece := b.next(s.pieceTokens(), final)
-		if piece == nil {
-			b.passages = append(tooLong, b.passages...)
-			return b.save(s.St, path, final)
-		}
-		switch err = s.read(ctx, piece); {
-		case errors.Is(err, errForgotten):
-			tooLong = nil
-			b, err = readBacklog(s.W, s.St, path, dir)
-		case err == nil:
-			useless = 0
-		case s.shrink(model.Explain(err).Context):
-			b.passages, err = slices.Concat(piece, b.passages), nil
-		case model.Explain(err).BadAnswer && useless == 0:
-			if model.Explain(err).Curable {
-				tooLong = append(tooLong, piece...)
-			}
-			// One piece may just not suit the model. Two in a row say that the model does not suit.
-			useless, err = 1, nil
-		}
+	err := errForgotten
+	for errors.Is(err, errForgotten) { // then the transcript is read anew, without that
+		err = s.readPieces(ctx, path, dir, final)
 	}
 	if errors.Is(err, model.ErrNone) && !s.asked {
 		s.W.Log.Debug("no model summarises", "why", err)
 		return nil
 	}
 	return err
+}
+
+func (s *summarizer) readPieces(ctx context.Context, path, dir string, final bool) error {
+	b, err := readBacklog(s.W, s.St, path, dir)
+	if err != nil {
+		return err
+	}
+	// Saved now, so that a failure does not make every Stop ask again.
+	if err := b.save(s.St, path, final); err != nil {
+		return err
+	}
+	var postponed []Passage // these stay behind the cursor, for other settings
+	lastWasBad := false
+	for {
+		piece := b.next(s.pieceTokens(), final)
+		if piece == nil {
+			b.passages = append(postponed, b.passages...)
+			return b.save(s.St, path, final)
+		}
+		err := s.read(ctx, piece)
+		if err == nil {
+			lastWasBad = false
+			continue
+		}
+		failure := model.Explain(err)
+		if s.shrink(failure.Context) {
+			b.passages = slices.Concat(piece, b.passages)
+			continue
+		}
+		// One piece may just not suit the model. Two in a row say that the model does not suit.
+		if !failure.BadAnswer || lastWasBad {
+			return err
+		}
+		lastWasBad = true
+		if failure.Curable {
+			postponed = append(postponed, piece...)
+		}
+	}
 }
 
 func (s *summarizer) pieceTokens() int {
@@ -99,8 +114,6 @@ func (s *summarizer) shrink(context int) bool {
 	}
 	return true
 }
-
-var errForgotten = errors.New("part of the piece has been forgotten since it was read")
 
 // read makes one call and stores what passes the check.
 func (s *summarizer) read(ctx context.Context, piece Piece) error {
@@ -125,16 +138,20 @@ func (s *summarizer) read(ctx context.Context, piece Piece) error {
 	if unaccounted != nil || err != nil && !model.Explain(err).BadAnswer {
 		return errors.Join(err, unaccounted)
 	}
-	s.W.Log.Info("summarised", "project", s.W.Project.ID, "model", s.provider.Name(), "kept", found.Kept(), "dropped", found.Dropped, "failure", outcome.Failure)
-	s.total.Kept, s.total.Dropped = s.total.Kept+found.Kept(), s.total.Dropped+found.Dropped
+	s.W.Log.Info("summarised", "project", s.W.Project.ID, "model", s.provider.Name(),
+		"kept", found.Kept(), "dropped", found.Dropped, "failure", outcome.Failure)
+	s.total.Kept += found.Kept()
+	s.total.Dropped += found.Dropped
 	if err != nil {
-		if s.total.Unusable, s.total.unusable = s.total.Unusable+1, err; model.Explain(err).Curable {
+		s.total.Unusable++
+		s.total.unusable = err
+		if model.Explain(err).Curable {
 			return err
 		}
 	}
 	// Any other piece that got a bad answer counts as read: asking again would cost as much and end the same.
-	if failed := s.Write(func() error { return s.keep(piece, found) }); failed != nil {
-		return failed
+	if err := s.Write(func() error { return s.keep(piece, found) }); err != nil {
+		return fmt.Errorf("store what the model found: %w", err)
 	}
 	return err
 }
@@ -142,12 +159,14 @@ func (s *summarizer) read(ctx context.Context, piece Piece) error {
 func (s *summarizer) ask(ctx context.Context, q Question) (found Findings, outcome calls.Outcome, err error) {
 	reply, err := s.provider.Ask(ctx, model.Request{System: Instructions, Prompt: q.Prompt(), Schema: AnswerSchema})
 	if err == nil {
-		if found, err = q.Check(reply.JSON); err != nil {
+		found, err = q.Check(reply.JSON)
+		if err != nil {
 			err = model.BadAnswer(err.Error())
 		}
 	}
 	outcome = outcomeOf(s.W, reply, err)
-	if outcome.Kept, outcome.Dropped = found.Kept(), found.Dropped; found.Dropped > 0 && len(found.Items) == 0 {
+	outcome.Kept, outcome.Dropped = found.Kept(), found.Dropped
+	if found.Dropped > 0 && len(found.Items) == 0 {
 		outcome.Failure = fmt.Sprintf("dropped %s that no quote from the session bears out", words.Count(found.Dropped, "item"))
 	}
 	return found, outcome, err
@@ -158,7 +177,8 @@ func outcomeOf(w *workspace.Workspace, reply model.Reply, err error) (outcome ca
 	outcome.Use = calls.Use{InputTokens: reply.InputTokens, OutputTokens: reply.OutputTokens, CostUSD: reply.CostUSD}
 	if err != nil {
 		outcome.Failure = err.Error()
-		if after := model.Explain(err).After; after > 0 {
+		after := model.Explain(err).After
+		if after > 0 {
 			outcome.Pause = w.Env.Now().Add(after)
 		}
 	}

@@ -51,14 +51,14 @@ func (w wording) bearsOut(text string) bool {
 	return w.share(text) >= 0.5
 }
 
-// retelling holds the words in which any piece of work is retold.
-const retelling = "abandon assistant attempt avoid choice choose decide decision defer developer discuss done drop due favor favour finish " +
-	"hence pending prefer reject remain replace request resolve session switch therefore thus unfinished undecided user"
+// reportWords are those in which any piece of work is reported.
+const reportWords = "abandon assistant attempt avoid choice choose decide decision defer developer discuss done drop due favor favour " +
+	"finish hence pending prefer reject remain replace request resolve session switch therefore thus unfinished undecided user"
 
 // lacksSubject reports whether text has a word that says what it is about, and
 // that the wording does not have.
 func (w wording) lacksSubject(text string) bool {
-	free := words.Terms(retelling)
+	free := words.Terms(reportWords)
 	return slices.ContainsFunc(words.Terms(text), func(term string) bool {
 		return !w.terms[term] && !words.Everyday(term) && !slices.Contains(free, term)
 	})
@@ -92,11 +92,14 @@ func stances(text string) map[string]stance {
 			var down bool
 			var until []string
 			for word := range words.Split(clause) {
-				if ends, ok := turnsDown(word); ok {
+				ends, turns := turnsDown(word)
+				term := words.Stem(word)
+				switch {
+				case turns:
 					down, until = true, ends
-				} else if slices.Contains(until, word) || slices.Contains([]string{"but", "because", "since", "so"}, word) {
+				case slices.Contains(until, word), slices.Contains([]string{"but", "because", "since", "so"}, word):
 					down = false
-				} else if term := words.Stem(word); !words.Stop(word) && term != "use" {
+				case !words.Stop(word) && term != "use":
 					all[term] = stance{all[term].stated || !down, all[term].turnedDown || down}
 				}
 			}
@@ -110,7 +113,8 @@ func stances(text string) map[string]stance {
 func reverses(text, said string) bool {
 	original := stances(said)
 	for term, is := range stances(text) {
-		if was, ok := original[term]; ok && (is.stated && !was.stated || is.turnedDown && !was.turnedDown) {
+		was, ok := original[term]
+		if ok && (is.stated && !was.stated || is.turnedDown && !was.turnedDown) {
 			return true
 		}
 	}

@@ -163,7 +163,8 @@ func read(r *http.Request) (Call, bool) {
 	if err == nil {
 		err = json.Unmarshal(body, &request)
 	}
-	call := Call{Path: r.URL.Path, Authorization: r.Header.Get("Authorization"), Body: string(body), Model: request.Model, Input: request.Input}
+	call := Call{Path: r.URL.Path, Authorization: r.Header.Get("Authorization"), Body: string(body)}
+	call.Model, call.Input = request.Model, request.Input
 	for _, m := range request.Messages {
 		if m.Role == "system" {
 			call.System += m.Content

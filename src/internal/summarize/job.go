@@ -14,14 +14,14 @@ import (
 )
 
 const (
-	// lookEvery is how much a transcript grows between two looks for a full piece.
+	// LookEvery is how much a transcript grows between two looks for a full piece.
 	LookEvery = 256 << 10
-	// abandoned is how long a session is silent before it is taken to have been killed.
+	// Abandoned is how long a session is silent before it is taken to have been killed.
 	Abandoned = time.Hour
 	// A job gives up after maxModelAttempts calls, or once it has waited for
-	// stalest. Its turns stay behind the cursor for `import --summarize`.
+	// longestWait. Its turns stay behind the cursor for `import --summarize`.
 	maxModelAttempts = 5
-	stalest          = 7 * 24 * time.Hour
+	longestWait      = 7 * 24 * time.Hour
 )
 
 // Enabled reports, without starting anything, whether a model may read sessions unasked.
@@ -30,15 +30,17 @@ func Enabled(w *workspace.Workspace) bool {
 	return w.Learns() && s.AutoCompress && s.Summarizer.DailyCalls > 0 && model.Possible(w.Env, s)
 }
 
+// SummarizeJob is the worker's job: it has a model read what is new in one transcript.
 func SummarizeJob(ctx context.Context, w *workspace.Workspace, job queue.Job) error {
-	if !Enabled(w) || w.Env.Now().Sub(job.Queued) > stalest {
+	if !Enabled(w) || w.Env.Now().Sub(job.Queued) > longestWait {
 		return nil
 	}
 	// The rules go first: the model builds on their session and their todos.
 	err := learn.FromTranscript(w, job.Transcript, job.Dir, false)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
-	} else if err != nil {
+	}
+	if err != nil {
 		return err
 	}
 	l, err := learn.NewLearner(w, false)
@@ -47,7 +49,8 @@ func SummarizeJob(ctx context.Context, w *workspace.Workspace, job queue.Job) er
 	}
 	s := summarizer{Learner: l, total: new(Summarized)}
 	err = s.summarize(ctx, job.Transcript, job.Dir, queue.Kind(job.Kind) == queue.JobSummarize)
-	if failure := s.total.unusable; err == nil && failure != nil && model.Explain(failure).Curable {
+	failure := s.total.unusable
+	if err == nil && failure != nil && model.Explain(failure).Curable {
 		err = failure // the user can cure it, and so must hear of it
 	}
 	if s.total.Kept > 0 {
@@ -63,7 +66,8 @@ func SummarizeJob(ctx context.Context, w *workspace.Workspace, job queue.Job) er
 // Retry decides whether and when a job that waited for a model runs again, and
 // tells the user of a failure that will not pass by itself.
 func Retry(w *workspace.Workspace, job queue.Job, area, effect string, err error) error {
-	if wait, ok := errors.AsType[*calls.Wait](err); ok {
+	wait, mustWait := errors.AsType[*calls.Wait](err)
+	if mustWait {
 		w.Log.Info("a model's job waits", "kind", job.Kind, "why", wait)
 		return &queue.Pause{Until: wait.Until}
 	}

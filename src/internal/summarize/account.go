@@ -9,6 +9,7 @@ import (
 	"carryover/src/internal/workspace"
 )
 
+// OpenAccount opens the record of every project's model calls.
 func OpenAccount(w *workspace.Workspace, create bool) (*calls.Account, error) {
 	return calls.Open(filepath.Join(w.Env.DataDir(), "calls.db"), create, w.Env.Now())
 }

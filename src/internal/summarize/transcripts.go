@@ -47,7 +47,8 @@ func WithModel(ctx context.Context, w *workspace.Workspace, plan []learn.Transcr
 		if o.Settings.Summarizer.DailyCalls == 0 {
 			return nil
 		}
-		if _, err := model.Choose(ctx, o.Env, o.Settings); !errors.Is(err, model.ErrNone) {
+		_, err := model.Choose(ctx, o.Env, o.Settings)
+		if !errors.Is(err, model.ErrNone) {
 			kept = append(kept, plan...)
 		}
 		return nil
@@ -65,7 +66,8 @@ func EstimateCalls(w *workspace.Workspace, plan []learn.Transcript) (e Estimate,
 			b, err = readBacklog(o, st, plan[i].Path, plan[i].Dir)
 			b.passages = slices.DeleteFunc(b.passages, func(p Passage) bool { return counted[p.Key()] })
 			for piece := b.next(pieceTokens(o), true); piece != nil; piece = b.next(pieceTokens(o), true) {
-				e.Calls, e.Bytes = e.Calls+1, e.Bytes+len(piece.String())
+				e.Calls++
+				e.Bytes += len(piece.String())
 				for _, p := range piece {
 					counted[p.Key()] = true
 				}
@@ -90,8 +92,9 @@ func callsLeft(w *workspace.Workspace) (int, error) {
 // Transcripts has a model read transcripts that were imported. It stops at the
 // cap or at a failure, and a later run goes on from there. progress is told of
 // the calls made.
-func Transcripts(ctx context.Context, w *workspace.Workspace, plan []learn.Transcript, progress func(calls int)) (total Summarized, err error) {
-	err = eachProject(w, plan, func(o *workspace.Workspace, plan []learn.Transcript) error {
+func Transcripts(ctx context.Context, w *workspace.Workspace, plan []learn.Transcript, progress func(calls int)) (Summarized, error) {
+	var total Summarized
+	err := eachProject(w, plan, func(o *workspace.Workspace, plan []learn.Transcript) error {
 		l, err := learn.NewLearner(o, true)
 		s := summarizer{Learner: l, total: &total, asked: true}
 		for i := 0; i < len(plan) && err == nil; i++ {
@@ -111,7 +114,8 @@ func Transcripts(ctx context.Context, w *workspace.Workspace, plan []learn.Trans
 		} else if model.Explain(total.unusable).Curable {
 			next = "The same command then sends it again"
 		}
-		return total, fmt.Errorf("%s got no usable answer: %w. %s; what the rules learned is stored", words.Count(total.Unusable, "call"), total.unusable, next)
+		failed := words.Count(total.Unusable, "call")
+		return total, fmt.Errorf("%s got no usable answer: %w. %s; what the rules learned is stored", failed, total.unusable, next)
 	}
 	if err != nil {
 		err = fmt.Errorf("%w. What the rules learned is stored, and the same command goes on from here", err)
@@ -124,11 +128,13 @@ func patiently(ctx context.Context, now func() time.Time, try func() error) erro
 	for attempt := range 2 {
 		err := try()
 		wait := time.Second << (2 * attempt)
-		if paused, ok := errors.AsType[*calls.Wait](err); ok {
-			wait = paused.Until.Sub(now())
-		} else if failure, ok := errors.AsType[*model.Error](err); ok && failure.Retry {
-			wait = max(wait, failure.After)
-		} else {
+		pause, paused := errors.AsType[*calls.Wait](err)
+		switch {
+		case paused:
+			wait = pause.Until.Sub(now())
+		case err != nil && model.Explain(err).Retry:
+			wait = max(wait, model.Explain(err).After)
+		default:
 			return err
 		}
 		if wait > 30*time.Second {
