@@ -4,17 +4,21 @@ import (
 	"fmt"
 
 	"carryover/src/internal/learn/repeated"
-	"carryover/src/internal/learn/rules"
 	"carryover/src/internal/memory"
 	"carryover/src/internal/workspace"
 )
 
-// observe keeps what a step shows for AcrossSessions.
-func (l *Learner) observe(step rules.Step) error {
+// saveObservations keeps what the turn shows for AcrossSessions, unless a later step has withheld it.
+func (l *Learner) saveObservations() error {
+	observations := l.observations
+	l.observations = nil
+	if l.turn.Withheld() {
+		return l.St.DropObservations(l.turn.ID)
+	}
 	if !l.Gates.Admit(memory.Preference) {
 		return nil
 	}
-	for _, o := range step.Observations(l.turn.ID) {
+	for _, o := range observations {
 		if err := l.St.Observe(o); err != nil {
 			return err
 		}

@@ -44,6 +44,8 @@ type Learner struct {
 	// stored counts the steps of turn that the store already has, and grown says that there is more to store.
 	stored int
 	grown  bool
+	// observations are the turn's that are not yet stored.
+	observations []memory.Observation
 	// sessions are those touched in this transaction; nil for a forgotten one.
 	sessions map[string]*rules.Session
 
@@ -141,9 +143,7 @@ func (l *Learner) addStep(step rules.Step) error {
 	if s == nil || err != nil {
 		return err
 	}
-	if err := l.observe(step); err != nil {
-		return err
-	}
+	l.observations = append(l.observations, step.Observations(l.turn.ID)...)
 	changes := step.Findings()
 	if isNew {
 		l.grown = true
@@ -192,6 +192,9 @@ func (l *Learner) saveTurn() error {
 	s, err := l.session(l.turn.Session)
 	if s == nil || err != nil {
 		return err
+	}
+	if err := l.saveObservations(); err != nil {
+		return fmt.Errorf("keep what turn %s showed: %w", l.turn.ID, err)
 	}
 	episode := l.turn.Episode()
 	if !l.grown {
