@@ -12,7 +12,7 @@ import (
 const (
 	// FusionDepth is how far down the ranking by words fusion looks, at the least.
 	FusionDepth = 100
-	// MeaningDepth is the same for the ranking by meaning.
+	// MeaningDepth is the most hits by meaning. Those beyond are close only by chance.
 	MeaningDepth = 200
 	// crowd is how many hits it takes for the last of them to show how close a text comes by chance.
 	crowd = 20
@@ -20,7 +20,7 @@ const (
 
 // Nearest ranks a store's memories by how far their cosine with a query's vector exceeds that of unrelated texts.
 func Nearest(st workspace.Store, q Query, to []float32, unrelated float32) ([]Hit, error) {
-	matches, err := st.Nearest(to, q.Filter, max(q.Limit, MeaningDepth))
+	matches, err := st.Nearest(to, q.Filter, MeaningDepth)
 	if err != nil {
 		return nil, fmt.Errorf("compare vectors: %w", err)
 	}

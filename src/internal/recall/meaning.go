@@ -60,7 +60,7 @@ func (m *meaningSearch) searchStore(st workspace.Store) error {
 
 func (m *meaningSearch) add(hits []Hit) {
 	m.covered = true
-	m.nearest = rank.Top(append(m.nearest, hits...), max(m.query.Limit, rank.MeaningDepth))
+	m.nearest = rank.Top(append(m.nearest, hits...), rank.MeaningDepth)
 }
 
 // searchNotes also has the worker embed the notes that lack a vector.
