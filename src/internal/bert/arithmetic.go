@@ -19,6 +19,13 @@ func newMatrix(rows, columns int) matrix {
 
 func (m matrix) row(i int) []float32 { return m.values[i*m.columns : (i+1)*m.columns] }
 
+// A span is the rows of one text.
+type span struct{ from, to int }
+
+func (m matrix) part(s span) matrix {
+	return matrix{values: m.values[s.from*m.columns : s.to*m.columns], rows: s.to - s.from, columns: m.columns}
+}
+
 func (m matrix) transposed() matrix {
 	t := newMatrix(m.columns, m.rows)
 	for i := range m.rows {

@@ -96,27 +96,42 @@ func (m *Model) findWeights() error {
 	}
 }
 
-// Embed returns the mean of the text's encoded tokens, scaled to length 1.
-func (m *Model) Embed(text string) []float32 {
-	tokens := m.vocabulary.tokens(text, maxTokens)
-	x := newMatrix(len(tokens), m.words.columns)
-	for i, token := range tokens {
-		vek32.Add_Into(x.row(i), m.words.row(token), m.positions.row(i))
-		vek32.Add_Inplace(x.row(i), m.segments.row(0))
+// Embed returns, for each text, the mean of its encoded tokens, scaled to length 1.
+// The texts share one pass over the weights, which takes as long as a short text's arithmetic.
+func (m *Model) Embed(texts ...string) [][]float32 {
+	x := matrix{columns: m.words.columns}
+	spans := make([]span, len(texts))
+	for i, text := range texts {
+		spans[i].from = x.rows
+		for position, token := range m.vocabulary.tokens(text, maxTokens) {
+			start := vek32.Add(m.words.row(token), m.positions.row(position))
+			vek32.Add_Inplace(start, m.segments.row(0))
+			x.values = append(x.values, start...)
+			x.rows++
+		}
+		spans[i].to = x.rows
 	}
 	m.norm.apply(x)
 	for i := range m.layers {
-		x = m.layers[i].encode(x, m.Threads)
+		x = m.layers[i].encode(x, spans, m.Threads)
 	}
-	sum := make([]float32, x.columns)
-	for i := range x.rows {
-		vek32.Add_Inplace(sum, x.row(i))
+	vectors := make([][]float32, len(texts))
+	for i, text := range spans {
+		sum := make([]float32, x.columns)
+		for token := text.from; token < text.to; token++ {
+			vek32.Add_Inplace(sum, x.row(token))
+		}
+		vectors[i] = vek32.DivNumber(sum, vek32.Norm(sum))
 	}
-	return vek32.DivNumber(sum, vek32.Norm(sum))
+	return vectors
 }
 
-func (l *layer) encode(x matrix, threads int) matrix {
-	attended := attend(l.query.apply(x, threads), l.key.apply(x, threads), l.value.apply(x, threads))
+func (l *layer) encode(x matrix, texts []span, threads int) matrix {
+	queries, keys, values := l.query.apply(x, threads), l.key.apply(x, threads), l.value.apply(x, threads)
+	attended := newMatrix(x.rows, x.columns)
+	for _, text := range texts {
+		attend(attended.part(text), queries.part(text), keys.part(text), values.part(text))
+	}
 	mixed := l.mix.apply(attended, threads)
 	vek32.Add_Inplace(mixed.values, x.values)
 	l.afterAttention.apply(mixed)
@@ -130,8 +145,7 @@ func (l *layer) encode(x matrix, threads int) matrix {
 }
 
 // attend gives each token, head by head, the mean of all values, weighted by how well their keys fit its query.
-func attend(queries, keys, values matrix) matrix {
-	out := newMatrix(queries.rows, queries.columns)
+func attend(out, queries, keys, values matrix) {
 	shares := make([]float32, queries.rows)
 	columns := values.transposed()
 	for from := 0; from < queries.columns; from += headWidth {
@@ -148,5 +162,4 @@ func attend(queries, keys, values matrix) matrix {
 			}
 		}
 	}
-	return out
 }

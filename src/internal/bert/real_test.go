@@ -41,7 +41,7 @@ func TestE5GivesTheReferenceVectors(t *testing.T) {
 		odd:                                      {-0.1034, -0.0031, 0.0019, -0.0064, -0.0379, 0.0349},
 		long:                                     {-0.0720, -0.0057, 0.0140, -0.0075, -0.0095, -0.0065},
 	} {
-		got := m.Embed(text)
+		got := m.Embed("a neighbour changes nothing", text)[1]
 		for i, want := range start {
 			if !(math.Abs(float64(got[i]-want)) < 0.0005) {
 				t.Fatalf("the vector of %q starts with %v", text, got[:len(start)])

@@ -2,6 +2,7 @@ package embed
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"carryover/src/internal/memory"
@@ -45,18 +46,27 @@ func Sentences(ctx context.Context, w *workspace.Workspace, texts []string) ([]M
 	if err != nil {
 		return nil, err
 	}
-	meanings := make([]Meaning, len(texts))
+	var sent []string
+	var places []int
 	for i, text := range texts {
-		sent := memory.OneLine(fitToSend(text))
-		if sent == "" || secret.IsDump(text) || w.OffTheRecord() {
-			continue
+		line := memory.OneLine(fitToSend(text))
+		if line != "" && !secret.IsDump(text) && !w.OffTheRecord() {
+			sent = append(sent, line)
+			places = append(places, i)
 		}
-		v, err := embedder.EmbedQuery(ctx, sent)
+	}
+	var vectors [][]float32
+	for batch := range slices.Chunk(sent, batchSize) {
+		computed, err := embedder.EmbedQueries(ctx, batch)
 		if err != nil {
 			return nil, err
 		}
+		vectors = append(vectors, computed...)
+	}
+	meanings := make([]Meaning, len(texts))
+	for i, v := range vectors {
 		space := store.Space{Model: embedder.Space(), Dimensions: len(v)}
-		meanings[i] = Meaning{Vector: v, Space: space, Unrelated: embedder.Unrelated(), Model: embedder.Name()}
+		meanings[places[i]] = Meaning{Vector: v, Space: space, Unrelated: embedder.Unrelated(), Model: embedder.Name()}
 	}
 	return meanings, nil
 }

@@ -12,6 +12,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"time"
 
@@ -143,17 +144,18 @@ func (b *Builtin) vectors(ctx context.Context, texts []string) ([][]float32, err
 		return nil, &Error{Cause: "the built-in model cannot be loaded: " + err.Error()}
 	}
 	defer encoder.Close()
-	// Somebody waits for a single text. A batch is the worker's, which leaves most cores to the user.
+	// Somebody waits for a query, which comes with an empty one. A batch is the worker's, which leaves most cores to the user.
+	const together = 2
 	encoder.Threads = min(runtime.NumCPU(), 4)
-	if len(texts) > 1 {
+	if len(texts) > together {
 		encoder.Threads = cmp.Or(min(runtime.NumCPU()/4, 4), 1)
 	}
-	vectors := make([][]float32, len(texts))
-	for i, text := range texts {
+	var vectors [][]float32
+	for few := range slices.Chunk(texts, together) {
 		if ctx.Err() != nil {
 			return nil, &Error{Cause: "the built-in model was stopped", Retry: true}
 		}
-		vectors[i] = encoder.Embed(text)
+		vectors = append(vectors, encoder.Embed(few...)...)
 	}
 	return vectors, nil
 }

@@ -11,7 +11,6 @@ import (
 type Embedder struct {
 	server vectorServer
 	traits traits
-	blank  []float32 // the vector of an empty query, once it is needed
 }
 
 // A vectorServer returns one vector for each text, all of one dimension.
@@ -93,9 +92,40 @@ func (e *Embedder) Check() error {
 
 // Embed returns a vector for each text that is to be found. Of a text that the server finds too long, it takes the start.
 func (e *Embedder) Embed(ctx context.Context, texts []string) ([][]float32, error) {
+	return e.embed(ctx, e.traits.document, texts)
+}
+
+// EmbedQuery returns the vector of what is searched for.
+func (e *Embedder) EmbedQuery(ctx context.Context, query string) ([]float32, error) {
+	vectors, err := e.EmbedQueries(ctx, []string{query})
+	if err != nil {
+		return nil, err
+	}
+	return vectors[0], nil
+}
+
+// EmbedQueries is EmbedQuery for several.
+func (e *Embedder) EmbedQueries(ctx context.Context, queries []string) ([][]float32, error) {
+	if !e.traits.narrow {
+		return e.embed(ctx, e.traits.query, queries)
+	}
+	vectors, err := e.embed(ctx, e.traits.query, append([]string{""}, queries...))
+	if err != nil {
+		return nil, err
+	}
+	blank := vectors[0]
+	for _, v := range vectors[1:] {
+		for i := range min(len(v), len(blank)) {
+			v[i] -= blank[i] / 2
+		}
+	}
+	return vectors[1:], nil
+}
+
+func (e *Embedder) embed(ctx context.Context, prefix string, texts []string) ([][]float32, error) {
 	prefixed := make([]string, len(texts))
 	for i, text := range texts {
-		prefixed[i] = e.traits.document + text
+		prefixed[i] = prefix + text
 	}
 	vectors, err := e.server.vectors(ctx, prefixed)
 	if err == nil || !Explain(err).TooLong {
@@ -103,27 +133,12 @@ func (e *Embedder) Embed(ctx context.Context, texts []string) ([][]float32, erro
 	}
 	vectors = make([][]float32, len(texts))
 	for i, text := range texts {
-		vectors[i], err = e.fitted(ctx, e.traits.document, text)
+		vectors[i], err = e.fitted(ctx, prefix, text)
 		if err != nil {
 			return nil, err
 		}
 	}
 	return vectors, nil
-}
-
-// EmbedQuery returns the vector of what is searched for.
-func (e *Embedder) EmbedQuery(ctx context.Context, query string) ([]float32, error) {
-	v, err := e.fitted(ctx, e.traits.query, query)
-	if err != nil || !e.traits.narrow {
-		return v, err
-	}
-	if e.blank == nil {
-		e.blank, err = e.fitted(ctx, e.traits.query, "")
-	}
-	for i := range min(len(v), len(e.blank)) {
-		v[i] -= e.blank[i] / 2
-	}
-	return v, err
 }
 
 // fitted embeds one text, halving it for as long as the server finds it too long.

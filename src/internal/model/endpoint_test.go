@@ -265,3 +265,18 @@ func TestEmbeddingModelsGetThePrefixesThatTheyWereTrainedOn(t *testing.T) {
 		}
 	}
 }
+
+func TestHalfOfAnEmptyQueryIsTakenOffForE5(t *testing.T) {
+	server, vars := serve(t, "ollama")
+	server.Embed(func(_ modeltest.Call, text string) []float32 {
+		return map[string][]float32{"query: ": {1, 0}, "query: b": {1, 1}}[text]
+	})
+	embedder, err := model.ChooseEmbedder(world(t, vars, variables{"CARRYOVER_EMBEDDINGS_MODEL": "e5-small-v2"}))
+	if err != nil {
+		t.Fatal(err)
+	}
+	v, err := embedder.EmbedQuery(t.Context(), "b")
+	if err != nil || !slices.Equal(v, []float32{0.5, 1}) || len(server.Calls()) != 1 {
+		t.Errorf("%v, %v, after %d calls", v, err, len(server.Calls()))
+	}
+}

@@ -143,7 +143,12 @@ func (x Index) Nearest(to []float32, limit int, where string, args ...any) ([]ve
 
 // roughScores scores every vector: by its sketch, or in full while it has none.
 func (x Index) roughScores(query vector.Query) ([]vector.Match, error) {
-	var scores []vector.Match
+	var last int
+	if _, err := x.DB.Get("SELECT coalesce(max(n), 0) FROM "+x.Vectors, nil, &last); err != nil {
+		return nil, err
+	}
+	const mostAhead = 1 << 20 // the numbers may have gaps
+	scores := make([]vector.Match, 0, min(last, mostAhead))
 	err := x.eachBlob("SELECT block, sketches FROM "+x.Sketches, nil, func(block int64, blob []byte) {
 		for slot, score := range query.Estimates(blob) {
 			scores = append(scores, vector.Match{N: block*BlockSize + int64(slot), Score: score})
