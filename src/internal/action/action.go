@@ -30,6 +30,9 @@ const (
 	Docs    = "docs"
 )
 
+// Code is the changing of code. No word names it, for nearly every request is for that.
+const Code = "code"
+
 // row describes one action. Its lists are separated by commas.
 type row struct {
 	name string

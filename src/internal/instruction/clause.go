@@ -87,6 +87,8 @@ type clause struct {
 	text string
 	// words are all of it, and body those from its verb on.
 	words, body []word
+	// continues is the step of work of the clause before it, if it only says how that is to be done.
+	continues string
 	// condition is what stands before it, such as "when you open a PR".
 	condition []word
 	opening
@@ -211,6 +213,9 @@ func clauses(sentence string) []clause {
 	starts = append(starts, len(all))
 	for i := range found {
 		found[i].fill(sentence, all[starts[i]:starts[i+1]])
+		if i > 0 && in(mannerVerbs, found[i].body[0].plain) && len(found[i-1].actions()) > 0 {
+			found[i].continues = found[i-1].actions()[0]
+		}
 	}
 	if len(found) > 0 && starts[0] > 0 {
 		found[0].addCondition(sentence, all[:starts[0]])
@@ -243,6 +248,12 @@ func continuesList(previous clause, all []word, i int) bool {
 }
 
 func (c *clause) fill(sentence string, all []word) {
+	// What follows a pause and opens with "I" is an aside, and no part of the request.
+	for i := c.verb + 2; i < len(all); i++ {
+		if all[i-1].endsPhrase() && in(" i i'm i'll i've we we'll also ", all[i].plain) {
+			all = all[:i]
+		}
+	}
 	for len(all) > c.verb+1 && trails(all[len(all)-1]) {
 		all = all[:len(all)-1]
 	}
@@ -327,6 +338,9 @@ func (c clause) actions() []string {
 			names = unite(names, []string{name})
 		}
 		i += max(0, length-1)
+	}
+	if c.continues == action.Review || c.continues != "" && len(names) == 0 {
+		names = unite(names, []string{c.continues})
 	}
 	if slices.Contains(names, action.Review) {
 		return unite([]string{action.Review}, slices.DeleteFunc(names, func(name string) bool { return name == action.PR }))

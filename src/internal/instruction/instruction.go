@@ -109,6 +109,8 @@ type Request struct {
 	Actions []string
 	// OnlyWorkflow says that it names no subject beside them, like "commit and push".
 	OnlyWorkflow bool
+	// LooksBack says that it asks about earlier work.
+	LooksBack bool
 }
 
 // Read says what a prompt asks for.
@@ -122,14 +124,22 @@ func Read(prompt string) Request {
 		brief := len(all) <= briefRemark
 		for _, c := range clauses(sentence) {
 			request.Actions = unite(request.Actions, c.actions())
+			if in(" fix implement refactor add change ", c.body[0].plain) && len(c.actions()) == 0 {
+				request.Actions = unite(request.Actions, []string{action.Code})
+			}
 		}
 		// "lint is failing" and "more review comments" ask for work without a verb.
 		if brief && !strings.HasSuffix(sentence, "?") {
 			request.Actions = unite(request.Actions, slices.DeleteFunc(mentioned, needsVerb))
 		}
+		request.LooksBack = request.LooksBack || holds(all, pastPhrases[:]...)
+		if labelLength(all) == 1 && sentence[0] == '/' { // a slash command is named after its work
+			request.Actions = unite(request.Actions, actionsIn(split(strings.NewReplacer("-", " ", ":", " ").Replace(all[0].plain))))
+			all = all[1:]
+		}
 		subjects += countSubjects(all)
 	}
-	request.OnlyWorkflow = len(request.Actions) > 0 && subjects == 0 && len(prompt) < 200
+	request.OnlyWorkflow = action.When(request.Actions) != "" && subjects == 0 && len(prompt) < 200
 	return request
 }
 

@@ -61,6 +61,8 @@ func TestOnceIsEnoughWhenItIsWordedToLast(t *testing.T) {
 		"ugh, stop adding docstrings to private helpers":  "Stop adding docstrings to private helpers",
 		"we should never log tokens":                      "Never log tokens",
 		"I prefer early returns":                          "I prefer early returns",
+		"don't amend commits - it breaks the tooling":     "Don't amend commits - it breaks the tooling",
+		"don't amend the commit":                          "",
 		"don't check this in":                             "",
 		"Move the queue, and never touch the old tables":  "",
 		"it always fails on CI":                           "",
@@ -102,7 +104,7 @@ func TestWhatAPromptAsksFor(t *testing.T) {
 		{"commit and push", "commit push", true},
 		{"ok, can you open a PR?", "pr", true},
 		{"lint is failing", "lint", true},
-		{"fix the retry loop and commit it", "commit", false},
+		{"fix the retry loop and commit it", "code commit", false},
 		{"which commit broke the parser on this branch?", "", false},
 	} {
 		got := instruction.Read(c.prompt)

@@ -31,7 +31,7 @@ func (c clause) qualifiers(main string) []Qualifier {
 	how := next.Against || c.insistent || in(mannerVerbs, verb) || verb == "using"
 	var found []Qualifier
 	add := func(w word) {
-		next.Term = words.Stem(w.plain)
+		next.Term = term(w.plain)
 		if !slices.Contains(found, next) {
 			found = append(found, next)
 		}
@@ -73,6 +73,15 @@ func (c clause) qualifiers(main string) []Qualifier {
 	return found
 }
 
+// term is a word's stem. The stemmer leaves the plurals of abbreviations alone.
+func term(plain string) string {
+	stem := words.Stem(plain)
+	if len(stem) <= 4 && len(stem) > 2 && stem == plain && !strings.HasSuffix(stem, "ss") {
+		return strings.TrimSuffix(stem, "s")
+	}
+	return stem
+}
+
 func continuesAction(all []word, i int) bool {
 	_, length := actionAt(all, i-1)
 	return length == 2
@@ -98,7 +107,7 @@ func (c clause) namesPlace(i int, main string) bool {
 // ordersSteps tells "write the test first" and "lint before you commit" from "the first test".
 func (c clause) ordersSteps(i int) bool {
 	if c.body[i].plain == "before" || c.body[i].plain == "after" {
-		return len(actionsIn(c.body[i:])) > 0 && i > 0
+		return len(actionsIn(c.body[i:])) > 0 && (len(actionsIn(c.body[:i])) > 0 || in(" run ask check ", c.body[0].plain))
 	}
 	return i > 0 && !words.Stop(c.body[i-1].plain) && len(actionsIn(c.body[:i])) > 0
 }
@@ -165,12 +174,31 @@ func (c clause) lasting() bool {
 	manner := c.against || c.insistent || in(mannerVerbs, c.body[0].plain)
 	each := manner && slices.ContainsFunc(c.body, func(w word) bool { return w.plain == "each" || w.plain == "every" })
 	each = each && len(actionsIn(c.body)) > 0 && !c.momentary()
-	return c.forever || each || going || prefers || enough || holds(c.words, lastingPhrases[:]...) && (!scoped || manner)
+	return c.forever || each || c.forbidsAKind() || going || prefers || enough || holds(c.words, lastingPhrases[:]...) && (!scoped || manner)
+}
+
+// forbidsAKind recognises "don't amend commits", which is about all of them, and not "don't amend the commit".
+func (c clause) forbidsAKind() bool {
+	request := c.withoutReason()
+	plural := strings.HasSuffix(request[len(request)-1].plain, "s")
+	determined := slices.ContainsFunc(request, func(w word) bool { return in(definite+"any all ", w.plain) })
+	step, _ := actionAt(request, len(request)-1)
+	return c.against && in(verbs, c.body[0].plain) && plural && !determined && step != "" && step != action.Test && !c.momentary()
+}
+
+// withoutReason is a clause up to where it starts to explain itself.
+func (c clause) withoutReason() []word {
+	for i := len(c.words) - len(c.body) + 2; i < len(c.words); i++ {
+		if c.words[i].plain == "" || c.words[i].plain == "because" || c.words[i-1].endsPhrase() && in(" it it's they too ", c.words[i].plain) {
+			return c.words[:i]
+		}
+	}
+	return c.words
 }
 
 // momentary reports whether a request points at the screen or at the present moment.
 func (c clause) momentary() bool {
-	for i, w := range c.words {
+	for i, w := range c.withoutReason() {
 		numbered := strings.HasPrefix(w.plain, "#") || strings.Contains(w.plain, "://") || w.plain != "" && strings.Trim(w.plain, "0123456789") == ""
 		// "keep it short" and "make sure that" point at nothing.
 		idiom := i > 0 && in(" keep sure so ", c.words[i-1].plain)

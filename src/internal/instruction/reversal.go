@@ -56,7 +56,7 @@ func readClaim(text string) claim {
 			choosing, rejecting = false, false
 		case w.plain == "" || words.Stop(w.plain) || in(padding, w.plain) || in(smallTalk, w.plain):
 		case rejecting:
-			c.rejected = append(c.rejected, words.Stem(w.plain))
+			c.rejected = append(c.rejected, term(w.plain))
 		default:
 			c.add(w.plain, choosing)
 		}
@@ -65,14 +65,11 @@ func readClaim(text string) claim {
 }
 
 func (c *claim) add(plain string, chosen bool) {
-	if plain == "prs" { // too short for the stemmer
-		plain = "pr"
-	}
-	c.terms = append(c.terms, words.Stem(plain))
+	c.terms = append(c.terms, term(plain))
 	if !chosen {
 		return
 	}
-	c.chosen = append(c.chosen, words.Stem(plain))
+	c.chosen = append(c.chosen, term(plain))
 	if family := slices.IndexFunc(rivals[:], func(row string) bool { return in(row, plain) }); family >= 0 {
 		c.families = append(c.families, family)
 	}
@@ -105,9 +102,9 @@ func Reverses(newer, older string) bool {
 }
 
 // isValue reports whether a term is a number, an address or a name, of which a thing has one.
-func isValue(term, text string) bool {
+func isValue(value, text string) bool {
 	return slices.ContainsFunc(split(text), func(w word) bool {
-		return words.Stem(w.plain) == term && (w.isCode() || w.typed != strings.ToLower(w.typed) || words.Distinctive(term))
+		return term(w.plain) == value && (w.isCode() || w.typed != strings.ToLower(w.typed) || words.Distinctive(value))
 	})
 }
 

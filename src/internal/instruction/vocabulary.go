@@ -39,7 +39,7 @@ const (
 		"message origin pass passes passing pull remote rest stage staged together upstream unit "
 
 	// pointers mean nothing without the screen, or hold only for the moment.
-	pointers = " this that these those it them here there now yet today thing one ones above below former latter both same again "
+	pointers = " this that these those it them here there now yet today thing one ones above below former latter previous prior both same again "
 
 	// definite opens the name of one particular thing.
 	definite = " the this that these those my our your his her their its "
@@ -76,6 +76,13 @@ var lastingPhrases = [...]string{
 var complaints = [...]string{
 	"you keep", "you always", "you never", "you did it again", "how many times", "i told you", "i've told you", "i already told", "i keep telling",
 	"as i said", "like i said", "not how we", "not the way we", "we never", "we always", "every time you", "our convention", "again you",
+}
+
+// pastPhrases ask about earlier work.
+var pastPhrases = [...]string{
+	"why did we", "what did we", "how did we", "where did we", "when did we", "didn't we", "we decided", "we discussed", "we tried",
+	"we were working", "last time", "last session", "last week", "yesterday", "the other day", "previous session", "earlier session",
+	"remind me", "left off", "why do we", "happened again",
 }
 
 // fleetingPhrases say that it does not.

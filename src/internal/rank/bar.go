@@ -41,6 +41,27 @@ func (m Match) reportClears() bool {
 	return m.Share >= 0.3 || m.Share >= 0.25 && m.familiar >= 0.8
 }
 
+// PassageClears is the second bar for an account of work: held is how many of
+// the prompt's keywords stand together in one passage of its outcome.
+func (m Match) PassageClears(held int, underWay bool) bool {
+	if m.youngStore {
+		return true // no word is known to be rare, and there is little to crowd a prompt with
+	}
+	if underWay {
+		return m.rare >= 2 && held >= 3 && m.Share >= 0.55
+	}
+	return m.rare >= 1 && held >= 2 && m.Share >= 0.45
+}
+
+// Terms are the stems of the match's keywords.
+func (m Match) Terms() []string {
+	terms := make([]string, len(m.Keywords))
+	for i, keyword := range m.Keywords {
+		terms[i] = words.Stem(keyword)
+	}
+	return terms
+}
+
 // claimClears asks less: a claim is short, so one keyword can show that it applies.
 func (m Match) claimClears() bool {
 	if len(m.Keywords) >= 3 || len(m.Keywords) == 2 && m.Share >= 0.2 {

@@ -23,6 +23,13 @@ const (
 	promptFiles = 3    // whose memories are loaded
 )
 
+const (
+	// youngStore is the number of memories below which the rarity of a word is not known.
+	youngStore = 15
+	// rareShare is the part of all memories that a rare word is in, at most.
+	rareShare = 0.04
+)
+
 // Prompt is what the user just typed, redacted.
 type Prompt struct {
 	Text string
@@ -42,12 +49,17 @@ type Match struct {
 	NamesFile bool
 	// familiar is the part of the prompt's keywords that the project knows at all.
 	familiar float64
+	// rare counts the keywords that few other memories hold.
+	rare int
+	// youngStore says that there are too few memories to tell.
+	youngStore bool
 }
 
 type promptTerm struct {
 	text    string
 	typed   string // the word as the prompt has it
 	keyword bool
+	rare    bool
 	weight  float64
 	holding float64
 	// holders are, for each store, the newest memories that hold it.
@@ -57,7 +69,7 @@ type promptTerm struct {
 // Matches weighs a bounded set of active memories against a prompt: those that
 // hold its words, those tied to its files, and the latest turns.
 func Matches(stores []workspace.Store, p Prompt) ([]Match, error) {
-	terms, err := weighPrompt(stores, memory.Clip(p.Text, promptChars))
+	terms, memories, err := weighPrompt(stores, memory.Clip(p.Text, promptChars))
 	if err != nil {
 		return nil, fmt.Errorf("look the prompt's words up: %w", err)
 	}
@@ -81,6 +93,7 @@ func Matches(stores []workspace.Store, p Prompt) ([]Match, error) {
 	}
 	for i := range matches {
 		m := &matches[i]
+		m.youngStore = memories < youngStore
 		e := evidence{relevance: m.Share}
 		if !m.Global { // the reason goes into the project's ledger, where forgetting a personal memory could not reach it
 			e.shared = m.Keywords
@@ -92,8 +105,8 @@ func Matches(stores []workspace.Store, p Prompt) ([]Match, error) {
 	return matches, nil
 }
 
-// weighPrompt picks the prompt's terms, and weighs them so that they add up to 1.
-func weighPrompt(stores []workspace.Store, prompt string) ([]promptTerm, error) {
+// weighPrompt picks the prompt's terms, and weighs them so that they add up to 1. It also counts the memories.
+func weighPrompt(stores []workspace.Store, prompt string) (terms []promptTerm, memories int64, err error) {
 	var keywords, everyday []promptTerm
 	for text, typed := range words.Spelled(prompt) {
 		if words.Everyday(text) {
@@ -102,7 +115,7 @@ func weighPrompt(stores []workspace.Store, prompt string) ([]promptTerm, error) 
 			keywords = append(keywords, promptTerm{text: text, typed: typed, keyword: true})
 		}
 	}
-	terms := slices.Concat(keywords, everyday)
+	terms = slices.Concat(keywords, everyday)
 	terms = terms[:min(len(terms), promptTerms)]
 
 	// A small memory says little about which words are rare, so it is padded.
@@ -110,12 +123,13 @@ func weighPrompt(stores []workspace.Store, prompt string) ([]promptTerm, error) 
 	for _, st := range stores {
 		count, err := st.Span()
 		if err != nil {
-			return nil, err
+			return nil, 0, err
 		}
 		total += float64(count)
+		memories += count
 		for i := range terms {
 			if err := terms[i].findHolders(st, count); err != nil {
-				return nil, err
+				return nil, 0, err
 			}
 		}
 	}
@@ -127,12 +141,13 @@ func weighPrompt(stores []workspace.Store, prompt string) ([]promptTerm, error) 
 			t.weight *= everydayInPrompt
 		}
 		t.keyword = t.keyword && t.holding < total/4
+		t.rare = t.keyword && t.holding <= total*rareShare && words.Distinctive(t.text) && (len(t.text) > 3 || t.text[0] <= '9')
 		sum += t.weight
 	}
 	for i := range terms {
 		terms[i].weight /= sum
 	}
-	return terms, nil
+	return terms, memories, nil
 }
 
 func (t *promptTerm) findHolders(st workspace.Store, memories int64) error {
@@ -231,5 +246,8 @@ func (m *Match) hold(t promptTerm) {
 	m.Share += t.weight
 	if t.keyword {
 		m.Keywords = append(m.Keywords, t.typed)
+	}
+	if t.rare {
+		m.rare++
 	}
 }

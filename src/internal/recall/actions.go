@@ -68,7 +68,7 @@ func MayHaveRules(line shell.Line) bool {
 // the main branch is the last moment for a rule about branching.
 func (r *request) fileActions(file string) []string {
 	actions := action.OfFile(file)
-	if r.Branch == "main" || r.Branch == "master" {
+	if r.onMainBranch() {
 		actions = append(actions, action.Branch)
 	}
 	return actions

@@ -7,7 +7,6 @@ import (
 
 	"carryover/src/internal/learn/rules"
 	"carryover/src/internal/memory"
-	"carryover/src/internal/rank"
 )
 
 // afterCompaction puts what this session was doing in place of other sessions' accounts.
@@ -26,7 +25,7 @@ func (r *request) afterCompaction(pack []Section) ([]Section, error) {
 	sections := []Section{own}
 	if s.Focus != "" {
 		r.window.Since = r.Now // nothing is first-hand any more
-		related, err := r.promptSections(s.Focus, rank.Match.ClearsBar)
+		related, err := r.promptSections(s.Focus, lowerBar)
 		if err != nil {
 			return nil, err
 		}

@@ -44,9 +44,10 @@ func label(h Hit) string {
 }
 
 func body(h Hit, limit int) string {
-	switch h.Kind {
-	case memory.Preference:
+	if h.Kind == memory.Preference || h.AskedBefore() {
 		return occasion(h) + Quote(h.Text, limit)
+	}
+	switch h.Kind {
 	case memory.Command: // half a command is worse than none
 		return "`" + Quote(h.Text, max(limit, 1000)) + "`"
 	case memory.Note:

@@ -70,16 +70,18 @@ func notesFor(w *workspace.Workspace, prompt string) (hits []Hit) {
 	return hits
 }
 
-// noteBearsOn asks for words in a note's title or summary: its body is long, and shares words with anything.
+// noteBearsOn asks for telling words in a note's title or summary: its body is long, and shares words with anything.
 func noteBearsOn(h graph.Hit, keywords []string) bool {
 	shared := slices.DeleteFunc(words.Terms(h.Memory.Text), func(term string) bool { return !slices.Contains(keywords, term) })
+	distinctive := slices.ContainsFunc(shared, words.Distinctive)
+	share := float64(len(shared)) / float64(len(keywords))
 	switch len(shared) {
 	case 0:
-		return h.Matched >= 3 && h.Relevance >= 0.8
+		return h.Matched >= 3 && h.Relevance >= 0.8 && 2*h.Matched > len(keywords)
 	case 1:
-		return h.Relevance >= 0.5 || len(keywords) <= 2
+		return distinctive && share >= 0.33 && (h.Relevance >= 0.5 || len(keywords) <= 2)
 	}
-	return h.Relevance >= 0.25
+	return h.Relevance >= 0.25 && (distinctive && share >= 0.25 || share >= 0.6)
 }
 
 // NoteWritten indexes a file that Claude has just written, if it is a note in

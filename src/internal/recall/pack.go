@@ -17,6 +17,8 @@ const (
 	packLine = 280
 	// packPreferences is how many of the strongest preferences it has. The rest come at their actions.
 	packPreferences = 6
+	// packRequests is how many requests it has that were made twice, and so are not yet preferences.
+	packRequests = 3
 )
 
 // PackOptions shape a context pack.
@@ -87,7 +89,8 @@ func findRest(st workspace.Store, found *rank.Numbers) {
 	found.Add(st.Latest(memory.Failure, 3))
 	found.Add(st.Latest(memory.Fix, 3))
 	found.Add(st.Cued(store.ActionCue(memory.Place), 4))
-	// Facts that rules made are commit messages, which the summary has.
+	// Of the facts that rules made, only those said more than once can belong here.
+	found.Add(st.Weightiest(memory.Fact, memory.ByRule, false, packRequests))
 	for _, source := range []memory.Source{memory.ByUser, memory.ByAgent, memory.ByImport, memory.ByModel} {
 		found.Add(st.Weightiest(memory.Fact, source, false, 8))
 	}
@@ -116,22 +119,28 @@ func (r *request) packSections(opts PackOptions) ([]Section, error) {
 	pinned := all.draw("pinned", func(h Hit) bool { return h.Pinned })
 	shared := all.drawShared()
 	verified := all.drawVerified()
-	open := slices.DeleteFunc(all.drawKinds(memory.Todo, memory.Question), func(h Hit) bool { return abandoned(h, sessions) })
+	twice := all.draw("asked in two sessions", func(h Hit) bool { return h.AskedBefore() && h.Sessions > 1 })
+	facts := slices.DeleteFunc(all.drawKinds(memory.Fact), func(h Hit) bool { return h.Source == memory.ByRule && !h.Locates() })
+	open := slices.DeleteFunc(all.drawKinds(memory.Todo, memory.Question), func(h Hit) bool {
+		return abandoned(h, sessions) || h.Source == memory.ByRule && r.onOtherBranch(h)
+	})
 	decisions := slices.DeleteFunc(all.drawKinds(memory.Decision), matteredOnce)
 	last := min(1, len(sessions))
+	earlier := slices.DeleteFunc(slices.Clone(sessions[last:]), func(h Hit) bool { return r.onOtherBranch(h) || r.onMainBranch() })
 	return []Section{
 		{Title: "Pinned", Share: 1, First: true, Lines: r.lines(pinned, 40, labelled)},
 		{Title: "Last session", Share: 0.42, Lines: r.lines(sessions[:last], 1, r.account(opts.Full))},
 		{Title: "Preferences", Share: 0.2, Lines: r.lines(all.drawKinds(memory.Preference), packPreferences, bullet)},
 		{Title: "Constraints", Share: 0.25, Lines: r.lines(all.drawKinds(memory.Constraint), 20, bullet)},
 		{Title: "Decisions", Share: 0.15, Lines: r.lines(decisions, 10, bullet)},
-		{Title: "Facts", Share: 0.12, Lines: r.lines(all.drawKinds(memory.Fact), 12, bullet)},
+		{Title: "Facts", Share: 0.12, Lines: r.lines(facts, 12, bullet)},
+		{Title: "Asked before", Share: 0.1, Lines: r.lines(twice, packRequests, bullet)},
 		{Title: "Verified commands", Share: 0.12, Lines: r.lines(verified, 8, bullet)},
-		{Title: "Open questions and todos", Share: 0.12, Lines: r.lines(open, 8, labelled)},
+		{Title: "Open questions and todos", Share: 0.12, Lines: r.lines(open, 5, labelled)},
 		{Title: "Pitfalls", Share: 0.08, Lines: r.lines(all.drawKinds(memory.Fix, memory.Failure), 4, labelled)},
 		{Title: "Saved commands, not verified here", Lines: r.lines(all.drawKinds(memory.Command), 4, bullet)},
 		{Title: "Shared in the repository", Share: 0.25, Capped: true, Lines: r.lines(shared, 20, labelled)},
-		{Title: "Earlier sessions", Lines: r.lines(sessions[last:], 3, r.headline)},
+		{Title: "Earlier sessions", Lines: r.lines(earlier, 2, r.headline)},
 	}, nil
 }
 

@@ -15,10 +15,7 @@ const passageChars = 330
 
 // passage is the run of whole sentences in a text that has most of the terms, and how many it has.
 func passage(text string, terms []string) (best string, held int) {
-	sentences := rules.Sentences(text)
-	if last := len(sentences) - 1; last > 0 && strings.HasSuffix(sentences[last], "…") {
-		sentences = sentences[:last]
-	}
+	sentences := statements(text)
 	found := make([][]string, len(sentences))
 	for i, sentence := range sentences {
 		found[i] = termsIn(sentence, terms)
@@ -42,6 +39,25 @@ func passage(text string, terms []string) (best string, held int) {
 	return best, held
 }
 
+// statements are the sentences of a text, without the numbers of its lists, its questions, and an end that was cut.
+func statements(text string) []string {
+	all := rules.Sentences(text)
+	var whole []string
+	for _, sentence := range all {
+		number := strings.TrimRight(sentence, ".0123456789")
+		if len(sentence)-len(number) == 2 && (number == "" || strings.HasSuffix(number, ": ") || strings.HasSuffix(number, ". ")) {
+			sentence = strings.TrimSpace(number)
+		}
+		if sentence != "" && !strings.HasSuffix(sentence, "…") && !strings.HasSuffix(sentence, "?") {
+			whole = append(whole, sentence)
+		}
+	}
+	if len(whole) == 0 {
+		return all
+	}
+	return whole
+}
+
 func termsIn(text string, terms []string) (found []string) {
 	for word := range words.Split(text) {
 		at := slices.IndexFunc(terms, func(term string) bool { return words.StemsTo(word, term) })
@@ -57,9 +73,8 @@ func (r *request) turnLine(h Hit, terms []string) string {
 	asked, outcome, answered := strings.Cut(h.Text, memory.OutcomeMark)
 	text := Quote(asked, 200)
 	if answered {
-		question, _ := passage(asked, terms)
 		answer, _ := passage(outcome, terms)
-		text = Quote(question, 110) + " → " + Quote(answer, passageChars)
+		text = Quote(asked, 110) + " → " + Quote(answer, passageChars)
 	}
 	about := ""
 	if len(h.Files) > 0 {

@@ -1,11 +1,14 @@
 package recall
 
 import (
+	"path"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"carryover/src/internal/action"
 	"carryover/src/internal/instruction"
+	"carryover/src/internal/learn/rules"
 	"carryover/src/internal/memory"
 	"carryover/src/internal/rank"
 	"carryover/src/internal/secret"
@@ -19,41 +22,56 @@ const (
 	promptTurns = 2
 )
 
+// bar says how much a memory must share with a prompt.
+type bar int
+
+const (
+	usualBar bar = iota
+	// lowerBar is for when the user asks about earlier work.
+	lowerBar
+	noBar
+)
+
 // ForPrompt is the few memories that bear on a prompt, or none.
 func ForPrompt(w *workspace.Workspace, c Context, text string) (Block, error) {
 	return offerNote(w, c, func(r *request) ([]Section, error) {
-		sections, err := r.promptSections(text, rank.Match.ClearsBar)
+		sections, err := r.promptSections(text, usualBar)
 		return append(sections, r.askToSave(text)), err
 	})
 }
 
 // NearPrompt is the best few for a prompt, whether or not they would be offered.
 func NearPrompt(w *workspace.Workspace, text string) (Block, error) {
-	noBar := func(rank.Match) bool { return true }
 	return offerNote(w, Context{}, func(r *request) ([]Section, error) { return r.promptSections(text, noBar) })
 }
 
 // promptSections are the rules for what a prompt asks, and what is known of its subject.
-func (r *request) promptSections(text string, clears func(rank.Match) bool) ([]Section, error) {
+func (r *request) promptSections(text string, height bar) ([]Section, error) {
 	prompt := r.readPrompt(text)
 	if words.Trivial(prompt.Text) {
 		return nil, nil
 	}
 	asked := instruction.Read(prompt.Text)
 	actions := asked.Actions
+	if slices.Contains(actions, action.Code) && r.onMainBranch() {
+		actions = append(actions, action.Branch)
+	}
 	for _, file := range prompt.Files[:min(len(prompt.Files), 3)] {
 		actions = append(actions, action.OfFile(file)...)
 	}
-	rules, err := r.rulesFor("a rule for what the prompt asks", actions)
+	hits, err := r.rulesFor("a rule for what the prompt asks", actions)
 	if err != nil {
 		return nil, err
 	}
-	rules = slices.DeleteFunc(rules, func(h Hit) bool { return h.AskedBefore() && !worthRepeating(h, prompt.Text) })
-	sections := []Section{{Lines: r.lines(rules, actionRules, r.labelled(300))}}
+	hits = slices.DeleteFunc(hits, func(h Hit) bool { return h.AskedBefore() && !worthRepeating(h, prompt.Text) })
+	sections := []Section{{Lines: r.lines(hits, actionRules, r.labelled(300))}}
 	if asked.OnlyWorkflow {
 		return sections, nil
 	}
-	lines, err := r.onSubject(prompt, clears)
+	if asked.LooksBack {
+		height = max(height, lowerBar)
+	}
+	lines, err := r.onSubject(prompt, height)
 	return append(sections, Section{Lines: lines}), err
 }
 
@@ -63,36 +81,86 @@ func worthRepeating(h Hit, prompt string) bool {
 }
 
 // onSubject words the memories and notes that share a prompt's words.
-func (r *request) onSubject(prompt rank.Prompt, clears func(rank.Match) bool) ([]Line, error) {
+func (r *request) onSubject(prompt rank.Prompt, height bar) ([]Line, error) {
+	prompt.Text = subjectOf(prompt.Text)
 	matches, err := rank.Matches(r.stores, prompt)
 	if err != nil {
 		return nil, err
 	}
 	hits := notesFor(r.w, prompt.Text)
-	var accounts []Hit
-	terms := map[string][]string{}
+	var accounts []rank.Match
 	for _, m := range matches {
-		if r.heardFirstHand(m.Hit) || m.Kind == memory.Summary || m.Narrow || m.AskedBefore() || !clears(m) {
-			continue
-		}
-		if m.Kind != memory.Episode && !m.Reports() {
+		switch {
+		case r.heardFirstHand(m.Hit) || m.Kind == memory.Summary || m.Narrow || m.AskedBefore():
+		case height != noBar && !m.ClearsBar():
+		case matteredOnce(m.Hit) && !strings.Contains(m.Text, memory.AnswerMark):
+		case m.Kind == memory.Episode || m.Reports() || matteredOnce(m.Hit) || m.Kind == memory.Todo && m.Source == memory.ByRule:
+			accounts = append(accounts, m)
+		default:
 			hits = append(hits, m.Hit)
-			continue
 		}
-		accounts = append(accounts, m.Hit)
-		for _, keyword := range m.Keywords {
-			terms[m.ID] = append(terms[m.ID], words.Stem(keyword))
-		}
+	}
+	most := promptLines
+	if height != noBar {
+		most = promptTurns
+		accounts = r.answering(accounts, height == lowerBar)
+	}
+	terms := map[string][]string{}
+	var turns []Hit
+	for _, m := range accounts {
+		terms[m.ID] = m.Terms()
+		turns = append(turns, m.Hit)
 	}
 	// The cut comes before the ledger is asked, so that a topic that goes on
 	// does not draw ever weaker memories.
-	hits = rank.Top(append(hits, rank.Top(accounts, promptTurns)...), promptLines)
+	hits = rank.Top(append(hits, rank.Top(turns, most)...), promptLines)
 	return r.lines(hits, len(hits), func(h Hit) string {
 		if h.Kind == memory.Episode {
 			return r.turnLine(h, terms[h.ID])
 		}
 		return Brief(h, r.Now, 400)
 	}), nil
+}
+
+// subjectOf is a prompt without the words that any two prompts may share: the
+// name of a slash command, and all of an address but its end.
+func subjectOf(prompt string) string {
+	fields := strings.Fields(prompt)
+	for i, field := range fields {
+		if strings.Contains(field, "://") {
+			fields[i] = path.Base(field)
+		} else if i == 0 && strings.LastIndex(field, "/") == 0 {
+			fields[i] = ""
+		}
+	}
+	return strings.Join(fields, " ")
+}
+
+// answering keeps the accounts of earlier work that one passage shows to be about the prompt.
+// In the middle of a conversation Claude has its subject before it, so the bar is higher.
+func (r *request) answering(accounts []rank.Match, looksBack bool) []rank.Match {
+	if len(accounts) == 0 {
+		return nil
+	}
+	underWay := !looksBack && r.underWay()
+	return slices.DeleteFunc(accounts, func(m rank.Match) bool {
+		_, outcome, answered := strings.Cut(m.Text, memory.OutcomeMark)
+		if !answered {
+			outcome = m.Text
+		}
+		_, held := passage(outcome, m.Terms())
+		return !m.PassageClears(held, underWay)
+	})
+}
+
+// underWay reports whether the session has got past its opening turns.
+func (r *request) underWay() bool {
+	var s rules.Session
+	if r.w.Own.Store == nil {
+		return false
+	}
+	_, err := r.w.Own.Store.LoadSession(r.session, &s)
+	return err == nil && len(s.First) > 1
 }
 
 // askToSave asks Claude, once in a window, to word a lasting correction that rules cannot.

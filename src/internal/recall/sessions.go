@@ -36,9 +36,21 @@ func abandoned(h Hit, summaries []Hit) bool {
 	return h.Source == memory.ByRule && len(summaries) >= sessions && h.LastSeen.Before(summaries[sessions-1].CreatedAt)
 }
 
+// onOtherBranch reports whether a memory is known to come from work on another branch.
+func (r *request) onOtherBranch(h Hit) bool {
+	return r.Branch != "" && h.Evidence.Branch != "" && h.Evidence.Branch != r.Branch
+}
+
+// onMainBranch reports whether the branch is one that says nothing of the work in hand.
+func (r *request) onMainBranch() bool { return r.Branch == "main" || r.Branch == "master" }
+
 // account words a summary whole, but for the parts that have sections of their own.
+// Work on another branch gets only its headline.
 func (r *request) account(full bool) func(Hit) string {
 	return func(h Hit) string {
+		if !full && r.onOtherBranch(h) {
+			return "- On the branch " + Quote(h.Evidence.Branch, 100) + ": " + strings.TrimPrefix(r.headline(h), "- ")
+		}
 		var lines []string
 		room := 1500
 		for line := range strings.Lines(h.Text) {

@@ -5,6 +5,7 @@ import (
 	"path"
 	"slices"
 
+	"carryover/src/internal/instruction"
 	"carryover/src/internal/learn"
 	"carryover/src/internal/memory"
 	"carryover/src/internal/rank"
@@ -24,8 +25,15 @@ func (r *request) cued(why string, cues []store.Cue, kinds ...memory.Kind) ([]Hi
 			found.Add(st.Cued(cue, perCue))
 		}
 	})
-	hits = slices.DeleteFunc(hits, func(h Hit) bool { return !slices.Contains(kinds, h.Kind) || h.Reports() })
+	hits = slices.DeleteFunc(hits, func(h Hit) bool { return !slices.Contains(kinds, h.Kind) || h.Reports() || passingRemark(h) })
 	return because(why, hits), err
+}
+
+// passingRemark recognises what the user said in turning a call down, if that asks for nothing which could apply again.
+func passingRemark(h Hit) bool {
+	return matteredOnce(h) && !slices.ContainsFunc(instruction.Find(h.Evidence.Quote), func(found instruction.Instruction) bool {
+		return len(found.Qualifiers) > 0 && !found.Qualifiers[0].Whole()
+	})
 }
 
 // ForFile is what was settled about a file, given as a tool call names it.

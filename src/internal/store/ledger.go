@@ -10,7 +10,11 @@ import (
 	"carryover/src/internal/store/sqlite"
 )
 
-const resetEvent = "reset"
+// The events that empty a window. After a reset, the session has said things that the window no longer holds.
+const (
+	startEvent = "start"
+	resetEvent = "reset"
+)
 
 // Injected is one memory in an injection.
 type Injected struct{ ID, Why string }
@@ -30,9 +34,11 @@ func (s *Store) Window(context string) (Window, error) {
 		var event, items string
 		var at time.Time
 		err := rows.Scan(&event, instant{&at}, &items)
-		if event == resetEvent {
-			clear(w.Held)
-			w.Since = at
+		switch event {
+		case startEvent:
+			w = Window{Held: map[string]bool{}}
+		case resetEvent:
+			w = Window{Held: map[string]bool{}, Since: at}
 		}
 		for line := range strings.Lines(items) {
 			id, _, _ := strings.Cut(line, "\t")
@@ -43,8 +49,16 @@ func (s *Store) Window(context string) (Window, error) {
 	return w, err
 }
 
-// ResetWindow records that a context was emptied by a compaction or /clear.
+// ResetWindow records that a context is empty: its session has just started, or was compacted or cleared.
 func (s *Store) ResetWindow(context string, at time.Time) error {
+	var saidBefore bool
+	_, err := s.db.Get("SELECT EXISTS (SELECT 1 FROM sessions WHERE id = ?)", []any{secret.Redact(context)}, &saidBefore)
+	if err != nil {
+		return err
+	}
+	if !saidBefore {
+		return s.Record(context, startEvent, at, 0, nil)
+	}
 	return s.Record(context, resetEvent, at, 0, nil)
 }
 

@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"slices"
 
+	"carryover/src/internal/action"
 	"carryover/src/internal/instruction"
 	"carryover/src/internal/memory"
+	"carryover/src/internal/words"
 )
 
 // request is one occasion on which the user asked for something.
@@ -77,7 +79,7 @@ func joinThoseWithoutAction(requests map[instruction.Qualifier][]request) {
 		bare := q
 		bare.Action = ""
 		best, found := commonest[bare]
-		if q != bare && (!found || cmp.Or(len(all)-len(requests[best]), cmp.Compare(best.Action, q.Action)) > 0) {
+		if q != bare && words.Distinctive(q.Term) && (!found || cmp.Or(len(all)-len(requests[best]), cmp.Compare(best.Action, q.Action)) > 0) {
 			commonest[bare] = q
 		}
 	}
@@ -106,6 +108,9 @@ func bestWording(h habit, sessions map[instruction.Qualifier]int) request {
 				score += 2 * float64(sessions[q]) / float64(sessions[h.Qualifier])
 			}
 		}
+		if len(r.Actions) == 0 && h.Action != "" {
+			score -= momentaryCost
+		}
 		if r.Lasting {
 			score += lastingBonus
 		}
@@ -123,6 +128,13 @@ func (h habit) actions() []string {
 		return nil
 	}
 	names := []string{h.Action}
+	// What is to be done first is due at the step that it comes before.
+	switch {
+	case h.Term == instruction.First && h.Action == action.Lint:
+		names = append(names, action.Commit, action.Push)
+	case h.Term == instruction.First && h.Action == action.Test:
+		names = append(names, action.Code)
+	}
 	counts := map[string]int{}
 	for _, r := range h.requests {
 		for _, name := range r.Actions {

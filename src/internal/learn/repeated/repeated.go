@@ -45,53 +45,89 @@ func Learn(st *store.Store, project string) (added int, err error) {
 		return 0, err
 	}
 	err = st.Write(func(tx *store.Tx) error {
+		kept := map[string]bool{}
 		for _, h := range habits {
-			isNew, err := keep(tx, h, known)
+			stored, outcome, err := keep(tx, h, known)
 			if err != nil && !errors.Is(err, store.ErrRefused) {
 				return fmt.Errorf("store what was asked: %w", err)
 			}
-			if isNew {
+			kept[stored.ID] = true
+			if outcome == store.Added {
 				added++
 			}
 		}
-		return nil
+		return dropOthers(tx, known, kept, observed)
 	})
 	return added, err
 }
 
-// readRules finds the stored rule that has each qualifier. One that holds is put before one that has ended.
-func readRules(st *store.Store) (map[instruction.Qualifier]store.Row, error) {
-	known := map[instruction.Qualifier]store.Row{}
-	for _, kind := range []memory.Kind{memory.Preference, memory.Constraint, memory.Decision, memory.Fact} {
+// dropOthers removes the passing requests that were observed here and make no habit of their own any more.
+func dropOthers(tx *store.Tx, known rules, kept map[string]bool, observed []memory.Observation) error {
+	messages := map[string]bool{}
+	for _, o := range observed {
+		messages[o.MessageID] = true
+	}
+	for _, row := range known.all {
+		untouched := row.AskedBefore() && row.Status == memory.Active && !row.Pinned && !row.Edited
+		if !untouched || kept[row.ID] || !messages[row.Evidence.MessageID] {
+			continue
+		}
+		if err := tx.Delete(row); err != nil {
+			return fmt.Errorf("remove memory %s: %w", row.ID, err)
+		}
+	}
+	return nil
+}
+
+// rules are the stored rules of any status, and which of them have each qualifier.
+type rules struct {
+	all    []store.Row
+	having map[instruction.Qualifier][]store.Row
+}
+
+func readRules(st *store.Store) (rules, error) {
+	known := rules{having: map[instruction.Qualifier][]store.Row{}}
+	for _, kind := range ruleKinds {
 		rows, err := st.List(store.Filter{Kinds: []memory.Kind{kind}}, newestRules, 0)
 		if err != nil {
-			return nil, err
+			return known, err
 		}
 		for _, row := range rows {
 			if !row.Rule() || row.SharedFile != "" {
 				continue
 			}
+			known.all = append(known.all, row)
 			for _, q := range instruction.QualifiersOf(row.Text) {
-				earlier, taken := known[q]
-				if !taken || earlier.Status == memory.Superseded && row.Status != memory.Superseded {
-					known[q] = row
-				}
+				known.having[q] = append(known.having[q], row)
 			}
 		}
 	}
 	return known, nil
 }
 
-// keep stores a habit, or adds its occasions to the rule that already says it.
-func keep(tx *store.Tx, h habit, known map[instruction.Qualifier]store.Row) (isNew bool, err error) {
-	id := memory.NewID(memory.Asked, h.Action, h.Term, fmt.Sprint(h.Against))
-	rule, found := known[h.Qualifier]
-	if !found {
-		rule, found = known[instruction.Qualifier{Term: h.Term, Against: h.Against}]
+// saying finds the rule that has a qualifier: a firm one before a passing request, and one that was replaced last of all.
+func (r rules) saying(q instruction.Qualifier) (store.Row, bool) {
+	rows := slices.Concat(r.having[q], r.having[instruction.Qualifier{Term: q.Term, Against: q.Against}])
+	for _, wanted := range []func(store.Row) bool{
+		func(row store.Row) bool { return row.Status != memory.Superseded && !row.AskedBefore() },
+		func(row store.Row) bool { return row.Status != memory.Superseded },
+		func(store.Row) bool { return true },
+	} {
+		at := slices.IndexFunc(rows, wanted)
+		if at >= 0 {
+			return rows[at], true
+		}
 	}
+	return store.Row{}, false
+}
+
+// keep stores a habit, or adds its occasions to the rule that already says it.
+func keep(tx *store.Tx, h habit, known rules) (stored memory.Memory, outcome store.Outcome, err error) {
+	id := memory.NewID(memory.Asked, h.Action, h.Term, fmt.Sprint(h.Against))
+	rule, found := known.saying(h.Qualifier)
 	if found && rule.Status == memory.Superseded {
 		if _, err := tx.Get(rule.SupersededBy); errors.Is(err, store.ErrNotFound) {
-			return false, nil // it was made personal
+			return stored, outcome, nil // it was made personal
 		}
 		// The user changed their mind, so only what they have asked since then counts.
 		h.requests = slices.DeleteFunc(h.requests, func(r request) bool { return !r.At.After(rule.UpdatedAt) })
@@ -100,20 +136,20 @@ func keep(tx *store.Tx, h habit, known map[instruction.Qualifier]store.Row) (isN
 	}
 	m, worthKeeping := h.memory(id)
 	if !worthKeeping {
-		return false, nil
+		return stored, outcome, nil
 	}
 	if found {
 		m, err = joined(tx, m, rule)
 		if err != nil {
-			return false, err
+			return stored, outcome, err
 		}
 	}
-	stored, outcome, err := tx.Put(m)
+	stored, outcome, err = tx.Put(m)
 	if err != nil || outcome == store.Unchanged || outcome == store.Forgotten {
-		return false, err
+		return stored, outcome, err
 	}
 	_, err = Reverse(tx, stored)
-	return outcome == store.Added, err
+	return stored, outcome, err
 }
 
 // joined is a habit under the id of the rule that says it. A rule that was

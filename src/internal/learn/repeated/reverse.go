@@ -11,6 +11,8 @@ import (
 // rulesCompared is how many of the latest rules of each kind a new one is compared with.
 const rulesCompared = 150
 
+var ruleKinds = [...]memory.Kind{memory.Preference, memory.Constraint, memory.Decision, memory.Fact}
+
 // Reverse leaves one of two rules active where they contradict each other: the
 // one that was said last, in whatever order they are read. It returns the ids of those that m replaced.
 func Reverse(tx *store.Tx, m memory.Memory) (replaced []string, err error) {
@@ -46,7 +48,7 @@ func Reverse(tx *store.Tx, m memory.Memory) (replaced []string, err error) {
 
 func latestRules(tx *store.Tx, except memory.Memory) ([]memory.Memory, error) {
 	var numbers []int64
-	for _, kind := range []memory.Kind{memory.Preference, memory.Constraint, memory.Decision, memory.Fact} {
+	for _, kind := range ruleKinds {
 		latest, err := tx.Latest(kind, rulesCompared)
 		if err != nil {
 			return nil, err

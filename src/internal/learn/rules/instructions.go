@@ -13,7 +13,7 @@ import (
 const maxAsked = 12
 
 // instructions adds to a step what the user's own words ask for. corrects says
-// that they have just stopped the agent or turned one of its calls down.
+// that they have just broken in on the agent or turned one of its calls down.
 func (r *Reducer) instructions(s *Step, dir, typed string, corrects bool) {
 	for _, sentence := range instruction.Typed(typed) {
 		if r.namesPath(dir, sentence.Text) || len(s.Asked) == maxAsked {

@@ -18,7 +18,7 @@ const (
 
 func (r *Reducer) prompt(s *Step, e agent.Event) {
 	resumes := r.interrupted && saysGoOn(e.Text)
-	corrects := r.interrupted
+	corrects := r.interrupted || e.Queued
 	r.interrupted = false
 	s.Kind = agent.Prompt
 	s.Headless = e.Headless

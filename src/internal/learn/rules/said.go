@@ -208,8 +208,7 @@ func rejection(call *agent.Call, file, feedback string) []Statement {
 	if slices.ContainsFunc(instruction.Find(feedback), func(found instruction.Instruction) bool { return found.Lasting || found.General }) {
 		s.Kind = memory.Constraint
 		if call.Asked != agent.Command {
-			s.Text = feedback // a rule for all work is not about the one change that brought it up
-			return []Statement{s}
+			return nil // a rule for all work is not about the one change that brought it up, and is kept by itself
 		}
 	}
 	if file != "" {
