@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"carryover/src/internal/agent"
+	"carryover/src/internal/instruction"
 	"carryover/src/internal/memory"
 	"carryover/src/internal/rank"
 	"carryover/src/internal/stale"
@@ -125,7 +126,9 @@ func (r *request) replacedAnother(h Hit) bool {
 	}
 	return slices.ContainsFunc(r.stores, func(st workspace.Store) bool {
 		replaced, _ := st.Supersedes(h.ID) // the line is as true without the mark
-		return slices.ContainsFunc(replaced, func(old store.Row) bool { return old.Rule() && old.Text != h.Text })
+		return slices.ContainsFunc(replaced, func(old store.Row) bool {
+			return old.Rule() && old.Text != h.Text && !instruction.Agrees(old.Text, h.Text)
+		})
 	})
 }
 

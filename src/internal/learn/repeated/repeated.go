@@ -105,9 +105,10 @@ func readRules(st *store.Store) (rules, error) {
 	return known, nil
 }
 
-// saying finds the rule that has a qualifier: a firm one before a passing request, and one that was replaced last of all.
+// saying finds the oldest rule that has a qualifier: a firm one before a passing request, and one that was replaced last of all.
 func (r rules) saying(q instruction.Qualifier) (store.Row, bool) {
 	rows := slices.Concat(r.having[q], r.having[instruction.Qualifier{Term: q.Term, Against: q.Against}])
+	slices.SortStableFunc(rows, func(a, b store.Row) int { return a.CreatedAt.Compare(b.CreatedAt) })
 	for _, wanted := range []func(store.Row) bool{
 		func(row store.Row) bool { return row.Status != memory.Superseded && !row.AskedBefore() },
 		func(row store.Row) bool { return row.Status != memory.Superseded },
@@ -145,11 +146,28 @@ func keep(tx *store.Tx, h habit, known rules) (stored memory.Memory, outcome sto
 		}
 	}
 	stored, outcome, err = tx.Put(m)
+	if err == nil && found && stored.Status == memory.Active && !stored.AskedBefore() {
+		err = retireRepeats(tx, stored, known.having[h.Qualifier])
+	}
 	if err != nil || outcome == store.Unchanged || outcome == store.Forgotten {
 		return stored, outcome, err
 	}
 	_, err = Reverse(tx, stored)
 	return stored, outcome, err
+}
+
+// retireRepeats leaves one rule where the user has made the same correction in other words.
+func retireRepeats(tx *store.Tx, kept memory.Memory, others []store.Row) error {
+	for _, other := range others {
+		learned := other.Kind == memory.Constraint && other.Source == memory.ByRule && !other.Pinned && !other.Edited
+		if !learned || other.ID == kept.ID || other.Status != memory.Active || len(instruction.QualifiersOf(other.Text)) > 1 {
+			continue
+		}
+		if err := supersede(tx, other.Memory, kept); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // joined is a habit under the id of the rule that says it. A rule that was

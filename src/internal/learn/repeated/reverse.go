@@ -33,17 +33,22 @@ func Reverse(tx *store.Tx, m memory.Memory) (replaced []string, err error) {
 		if !mayReplace(newer, older) || !answersChoice && !contradicts(newer, older) {
 			continue
 		}
-		_, err := tx.Update(older.ID, func(old *memory.Memory) {
-			old.Status = memory.Superseded
-			old.SupersededBy = newer.ID
-			old.UpdatedAt = memory.Later(old.UpdatedAt, newer.LastSeen)
-		})
+		err := supersede(tx, older, newer)
 		if err != nil || older.ID == m.ID {
 			return replaced, err
 		}
 		replaced = append(replaced, older.ID)
 	}
 	return replaced, nil
+}
+
+func supersede(tx *store.Tx, older, newer memory.Memory) error {
+	_, err := tx.Update(older.ID, func(m *memory.Memory) {
+		m.Status = memory.Superseded
+		m.SupersededBy = newer.ID
+		m.UpdatedAt = memory.Later(m.UpdatedAt, newer.LastSeen)
+	})
+	return err
 }
 
 func latestRules(tx *store.Tx, except memory.Memory) ([]memory.Memory, error) {
