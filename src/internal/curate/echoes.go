@@ -23,6 +23,10 @@ type wording struct {
 
 func wordingOf(m memory.Memory, reason memory.Reason) wording {
 	w := wording{Memory: m, reason: reason}
+	if m.Kind == memory.Episode && m.SupersededBy != "" { // the turn that corrected it repeats its question
+		question, _, _ := strings.Cut(m.Text, memory.OutcomeMark)
+		w.phrases = []string{question}
+	}
 	if m.Kind.History() {
 		return w
 	}
@@ -85,8 +89,11 @@ func (w wording) removeEchoes(tx *store.Tx) error {
 
 // possibleEchoes lists all the history of the memory's own session, and elsewhere what has its words.
 func (w wording) possibleEchoes(tx *store.Tx) ([]store.Row, error) {
-	if w.Kind.History() {
+	if len(w.phrases) == 0 {
 		return nil, nil
+	}
+	if w.Kind.History() {
+		return tx.HistoryWith(w.SessionID, nil)
 	}
 	// Everyday words are the ones that another wording may lack.
 	terms := words.Terms(w.Text)

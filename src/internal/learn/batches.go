@@ -49,9 +49,6 @@ func (r *reading) batches(yield func(batch) bool) {
 			events = []agent.Event{{Kind: agent.Reply, Aside: true, At: last.At, Session: last.Session, Text: r.lastReply}}
 		}
 		for _, e := range events {
-			if e.Kind == agent.Title || e.Kind == agent.PullRequest {
-				continue
-			}
 			step := r.Reducer.Reduce(e)
 			steps = append(steps, step)
 			if step.Opens || step.Kind == agent.Rewind {

@@ -36,6 +36,7 @@ func FromStep(w *workspace.Workspace, step rules.Step) error {
 	// Hooks do not see every edit, so any earlier failure may have been mended by one.
 	step.Alters = true
 	step.Commit.Subject = ""
+	step.PullRequest.Title = ""
 	return changeSession(w, step.Session, func(l *Learner, s *rules.Session) error {
 		if s.HasSecrets { // only the transcript tells what to hide
 			return nil

@@ -119,6 +119,8 @@ func (l *Learner) addStep(step rules.Step) error {
 	switch {
 	case step.Kind == agent.Rewind:
 		return l.rewind(step)
+	case step.Kind == agent.Title, step.Kind == agent.PullRequest:
+		return l.addToSession(step)
 	case l.turn == nil && step.Aside:
 		return nil
 	case l.turn == nil || step.Opens:
@@ -150,6 +152,18 @@ func (l *Learner) addStep(step rules.Step) error {
 		changes = append(changes, s.Add(l.turn, step)...)
 	}
 	return l.Apply(changes...)
+}
+
+// addToSession adds a step that belongs to no turn.
+func (l *Learner) addToSession(step rules.Step) error {
+	if err := l.saveTurn(); err != nil { // whether the first turn is withheld decides about the title
+		return err
+	}
+	s, err := l.session(step.Session)
+	if s == nil || err != nil {
+		return err
+	}
+	return l.Apply(s.AddWritten(step)...)
 }
 
 // lookUpTurn finds what the store has of the current turn, perhaps from another session's copy of it.
@@ -196,8 +210,8 @@ func (l *Learner) saveTurn() error {
 	if err := l.saveObservations(); err != nil {
 		return fmt.Errorf("keep what turn %s showed: %w", l.turn.ID, err)
 	}
-	episode := l.turn.Episode()
 	if !l.grown {
+		episode := l.turn.Episode()
 		if episode.Op != rules.Put || l.turn.Steps != l.stored {
 			return nil
 		}
@@ -205,7 +219,8 @@ func (l *Learner) saveTurn() error {
 	}
 	l.grown = false
 	l.stored = l.turn.Steps
-	if err := l.Apply(append(s.AddTurn(l.turn), episode)...); err != nil {
+	changes := s.AddTurn(l.turn)
+	if err := l.Apply(append(changes, l.turn.Episode())...); err != nil {
 		return err
 	}
 	return l.St.SaveTurn(l.turn.ID, l.turn.Session, l.turn.Steps)
@@ -214,7 +229,7 @@ func (l *Learner) saveTurn() error {
 func (l *Learner) saveSessions() error {
 	now := l.W.Env.Now().UTC()
 	for _, s := range l.sessions {
-		if s == nil || s.Started.IsZero() {
+		if s == nil || s.Started.IsZero() && s.Title == "" {
 			continue
 		}
 		if s.Last.After(now) { // the clock was wrong when it was stored

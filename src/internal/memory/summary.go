@@ -4,15 +4,18 @@ import "strings"
 
 // The labels that open the lines of a session's summary.
 const (
-	GoalLabel      = "Goal"
-	RecapLabel     = "Recap"
-	MidwayLabel    = "Midway" // a recap that later turns have overtaken
-	LastAskedLabel = "Last asked"
-	OutcomeLabel   = "Outcome"
-	FilesLabel     = "Files changed"
-	CommitsLabel   = "Commits"
-	VerifiedLabel  = "Verified"
-	TodosLabel     = "Open todos"
+	TitleLabel       = "Title"
+	PullRequestLabel = "Pull request"
+	LeftLabel        = "Left open"
+	GoalLabel        = "Goal"
+	RecapLabel       = "Recap"
+	MidwayLabel      = "Midway" // a recap that later turns have overtaken
+	LastAskedLabel   = "Last asked"
+	OutcomeLabel     = "Outcome"
+	FilesLabel       = "Files changed"
+	CommitsLabel     = "Commits"
+	VerifiedLabel    = "Verified"
+	TodosLabel       = "Open todos"
 )
 
 // OutcomeMark parts an episode's prompt from its outcome.
@@ -21,7 +24,8 @@ const OutcomeMark = "\n→ "
 // Headline is a summary in one line: how it opens, and the last thing committed.
 func Headline(summary string) string {
 	opening, _, _ := strings.Cut(summary, "\n")
-	opening = Clip(OneLine(strings.TrimPrefix(opening, GoalLabel+": ")), 130)
+	opening = strings.TrimPrefix(strings.TrimPrefix(opening, TitleLabel+": "), GoalLabel+": ")
+	opening = Clip(OneLine(opening), 130)
 	_, commits, found := strings.Cut(summary, "\n"+CommitsLabel+": ")
 	if !found {
 		return opening
@@ -43,4 +47,11 @@ func (m Memory) RewriteProse(rewrite func(string) string) string {
 		}
 	}
 	return strings.Join(lines, "\n")
+}
+
+// SummaryLine is the value of a summary's line with the given label, or "".
+func SummaryLine(summary, label string) string {
+	_, rest, _ := strings.Cut("\n"+summary, "\n"+label+": ")
+	value, _, _ := strings.Cut(rest, "\n")
+	return value
 }

@@ -81,6 +81,8 @@ func accountLimit(label string, room int, full bool) int {
 		return memory.MaxText
 	case room < 60, label == memory.MidwayLabel:
 		return 0
+	case label == memory.LeftLabel:
+		return min(room, 450)
 	case label == memory.OutcomeLabel, label == memory.RecapLabel:
 		return min(room-200, 600) // where the work stands matters most, but its files follow
 	}

@@ -48,7 +48,12 @@ func ForFile(w *workspace.Workspace, c Context, dir, file string) (Block, error)
 			return nil, err
 		}
 		general, err := r.rulesFor("a rule for work on "+file, r.fileActions(file))
-		return []Section{{Title: "About " + Quote(file, 200), Lines: r.lines(append(tied, general...), 4, r.labelled(300))}}, err
+		if err != nil {
+			return nil, err
+		}
+		lines := r.lines(append(tied, general...), 4, r.labelled(300))
+		reasons, err := r.reasons(file, 4-len(lines))
+		return []Section{{Title: "About " + Quote(file, 200), Lines: append(lines, reasons...)}}, err
 	})
 }
 

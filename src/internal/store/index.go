@@ -21,6 +21,9 @@ func FileCue(path string) Cue { return Cue(hash("file", strings.TrimSuffix(path,
 // HistoryCue calls up the episodes that touched a file.
 func HistoryCue(path string) Cue { return Cue(hash("history", path)) }
 
+// ReasonCue calls up the commit messages and plans by which a file was changed.
+func ReasonCue(path string) Cue { return Cue(hash("reason", path)) }
+
 // CommandCue calls up the fixes for a command line that fails.
 func CommandCue(line string) Cue { return Cue(hash("command", line)) }
 
@@ -33,9 +36,12 @@ func ActionCue(name string) Cue { return Cue(hash("action", name)) }
 func cuesOf(m memory.Memory) []Cue {
 	var cues []Cue
 	for _, file := range m.Files {
-		if m.Kind == memory.Episode {
+		switch {
+		case m.Kind == memory.Episode:
 			cues = append(cues, HistoryCue(file))
-		} else if m.Kind != memory.Summary {
+		case m.Reports():
+			cues = append(cues, ReasonCue(file))
+		case m.Kind != memory.Summary:
 			cues = append(cues, FileCue(file))
 		}
 	}

@@ -30,6 +30,8 @@ const (
 	ExpireVariants
 	// ExpireFixes makes the fixes for a command stale: it passes as it is.
 	ExpireFixes
+	// Overrule marks an episode as superseded: the agent took its answer back.
+	Overrule
 )
 
 // Change is one thing that the store should do.
@@ -82,14 +84,7 @@ func (s Step) Findings() []Change {
 			changes = append(changes, Change{op, m})
 		}
 	}
-	// A subject alone is in the summary; a body gives the reasons.
-	c := s.Commit
-	if c.Subject != "" && c.Body != "" {
-		m := s.Memory(memory.Fact, 0, "Committed: "+strings.TrimSuffix(c.Subject, ".")+". "+c.Body, c.Subject)
-		m.Evidence.Commit = c.Hash
-		changes = append(changes, Change{Save, m})
-	}
-	return changes
+	return append(changes, s.written()...)
 }
 
 // foldersOf lists the folders, from the checkout's root, without which a check is of no use.

@@ -30,8 +30,12 @@ func (r *Reducer) command(s *Step, dir string, call *agent.Call) {
 	commit, committed := line.Committed(run)
 	if committed && !r.namesInAnyWord(dir, commit.Subject+"\n"+commit.Body) {
 		commit.Subject = Safe(commit.Subject, MaxLine)
-		commit.Body = Safe(withoutTrailers(commit.Body), memory.MaxPrompt)
+		commit.Body = Safe(withoutTrailers(commit.Body), memory.MaxOutcome)
 		s.Commit = commit
+	}
+	request, opened := line.Opened(run)
+	if opened {
+		r.pullRequest(s, dir, request)
 	}
 
 	s.Checks = slices.DeleteFunc(line.Judge(run), func(c shell.Check) bool { return c.Verdict == shell.Unproved })

@@ -28,15 +28,17 @@ func (s *Session) RewriteProse(rewrite func(turn, text string) string) {
 			exchanges[i].Outcome = rewrite(e.Turn, e.Outcome)
 		}
 	}
-	for i, task := range s.Tasks {
-		s.Tasks[i].Text = rewrite(task.Turn, task.Text)
+	for _, tasks := range [][]Task{s.Tasks, s.Left} {
+		for i, task := range tasks {
+			tasks[i].Text = rewrite(task.Turn, task.Text)
+		}
 	}
 	for _, texts := range [][]string{s.Instructions, s.Commits} {
 		for i, text := range texts {
 			texts[i] = rewrite("", text)
 		}
 	}
-	for _, text := range []*string{&s.Recap, &s.RecapQuote, &s.Focus} {
+	for _, text := range []*string{&s.Title, &s.Recap, &s.RecapQuote, &s.Focus} {
 		*text = rewrite("", *text)
 	}
 }
@@ -45,7 +47,7 @@ func (s *Session) RewriteProse(rewrite func(turn, text string) string) {
 func (s *Session) Forget(m memory.Memory) {
 	switch m.Kind {
 	case memory.Summary:
-		*s = Session{ID: s.ID, Started: s.Started, Last: s.Last}
+		*s = Session{ID: s.ID, Started: s.Started, Last: s.Last, Untitled: true}
 	case memory.Episode:
 		s.ForgetTurn(m)
 	}

@@ -42,6 +42,7 @@ func (r *Reducer) prompt(s *Step, e agent.Event) {
 	} else if pasted != "" {
 		s.Text = Line(typed+" "+pastedMark+Line(pasted, MaxLine), memory.MaxPrompt)
 	}
+	s.Left = putOff(typed)
 	if introducesList(typed) {
 		typed += "\n" + pasted
 	}

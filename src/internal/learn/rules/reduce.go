@@ -37,7 +37,12 @@ func (r *Reducer) Reduce(e agent.Event) Step {
 	case e.Kind == agent.Prompt, e.Kind == agent.Plan && e.Call == nil:
 		r.prompt(&s, e)
 	case e.Kind == agent.Reply:
-		s.Text = conclusion(r.Secrets.Hide(e.Text))
+		r.reply(&s, e)
+	case e.Kind == agent.Title:
+		s.Text = r.Account(e.Dir, e.Text, maxTitle)
+		s.Chosen = e.Chosen
+	case e.Kind == agent.PullRequest:
+		s.PullRequest.URL = r.safe(e.Text, MaxLine)
 	case e.Kind == agent.Recap, e.Kind == agent.Compaction:
 		s.Text = r.Account(e.Dir, e.Text, memory.MaxOutcome)
 	case e.Kind == agent.Interruption:
@@ -47,6 +52,10 @@ func (r *Reducer) Reduce(e agent.Event) Step {
 	case e.Call != nil:
 		r.call(&s, e)
 	}
+	if e.Kind == agent.Plan {
+		s.Plan = r.plan(e)
+	}
+	s.Left = slices.DeleteFunc(s.Left, func(item string) bool { return r.namesInAnyWord(e.Dir, item) })
 	if r.namesPath(e.Dir, s.Text) {
 		s.Text = ""
 	}
@@ -58,6 +67,16 @@ func (r *Reducer) Reduce(e agent.Event) Step {
 		s.dropWords()
 	}
 	return s
+}
+
+func (r *Reducer) reply(s *Step, e agent.Event) {
+	s.Retracts = retracts(e.Text)
+	if len(e.Text) < 400 && announces(e.Text) {
+		return
+	}
+	reply := r.clean(e.Text)
+	s.Text = Line(withoutCheer(prose(reply)), memory.MaxOutcome)
+	s.Left = leftInReply(reply)
 }
 
 func (r *Reducer) undone(events []agent.Event) (steps []Step) {
@@ -105,13 +124,19 @@ func (r *Reducer) call(s *Step, e agent.Event) {
 	}
 }
 
-// safe is Safe, and also hides the session's secrets.
-func (r *Reducer) safe(text string, limit int) string {
+// clean is a whole text without secrets, the session's own included. Of a dump of credentials nothing is left.
+func (r *Reducer) clean(text string) string {
 	if secret.IsDump(text) {
 		return ""
 	}
-	return Line(r.Secrets.Hide(secret.Redact(text)), limit)
+	return r.Secrets.Hide(secret.Redact(text))
 }
+
+// safe is Safe, and also hides the session's secrets.
+func (r *Reducer) safe(text string, limit int) string { return Line(r.clean(text), limit) }
+
+// safeProse is the start of a Markdown text, clean and on one line.
+func (r *Reducer) safeProse(text string) string { return Line(prose(r.clean(text)), memory.MaxOutcome) }
 
 // Account is an account of the work, such as a recap or a todo, made safe to keep. It is "" if that names something excluded.
 func (r *Reducer) Account(dir, text string, limit int) string {

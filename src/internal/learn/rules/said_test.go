@@ -66,7 +66,7 @@ func TestConclusion(t *testing.T) {
 		"It is fixed. Let me know if you want more.":      "It is fixed. Let me know if you want more.",
 		"Perfect! Here's a summary:\n\n## Cause\n**DNS**": "Cause: DNS",
 	} {
-		if got := conclusion(reply); got != want {
+		if got := new(Reducer).Reduce(agent.Event{Kind: agent.Reply, Text: reply}).Text; got != want {
 			t.Errorf("conclusion(%q) = %q, want %q", reply, got, want)
 		}
 	}

@@ -35,6 +35,17 @@ type Session struct {
 	// HasSecrets says that the user gave a secret away in it. A hook that sees one call could not hide that.
 	HasSecrets bool `json:"has_secrets,omitempty"`
 
+	// Title is the user's if TitleChosen, and else the client's. Untitled says that the client's may not be kept.
+	Title       string `json:"title,omitempty"`
+	TitleChosen bool   `json:"title_chosen,omitempty"`
+	Untitled    bool   `json:"untitled,omitempty"`
+	// PullRequests are the addresses of those that it opened or was linked to.
+	PullRequests []string `json:"pull_requests,omitempty"`
+	// Uncommitted are the files that it has changed since its last commit.
+	Uncommitted []string `json:"uncommitted,omitempty"`
+	// Left is the work that was said to be left for later.
+	Left []Task `json:"left,omitempty"`
+
 	// First and Latest are the first and the latest two answered turns. One more
 	// than is shown is kept, because a turn can be withheld after it was read.
 	First  []Exchange `json:"first,omitempty"`
@@ -70,6 +81,8 @@ type Exchange struct {
 	At      time.Time `json:"at"`
 	Prompt  string    `json:"prompt"`
 	Outcome string    `json:"outcome,omitempty"`
+	// Changed says that the turn changed files.
+	Changed bool `json:"changed,omitempty"`
 }
 
 // Add adds a step that the session has not had before.
@@ -84,7 +97,7 @@ func (s *Session) Add(t *Turn, step Step) []Change {
 		s.Commits = addLast(s.Commits, strings.TrimSpace(step.Commit.Hash+" "+step.Commit.Subject), maxCommits)
 		s.Commit = step.Commit.Hash
 	}
-	return append(s.addTasks(t, step), s.Ran(step)...)
+	return slices.Concat(s.addTasks(t, step), s.Ran(step), s.AddWritten(step))
 }
 
 func (s *Session) addMessage(step Step) {
@@ -108,8 +121,13 @@ func (s *Session) addMessage(step Step) {
 // AddTurn brings the state up to date with a turn, as far as that has been read.
 func (s *Session) AddTurn(t *Turn) []Change {
 	s.dropExchange(t.ID)
+	if t.withheld && len(s.First) == 0 {
+		s.dropTitle()
+	}
+	s.addLeft(t)
+	retired := s.retraction(t)
 	if t.answered() {
-		exchange := Exchange{Turn: t.ID, At: t.opener.At, Prompt: memory.Clip(t.Blank(t.request), 300)}
+		exchange := Exchange{Turn: t.ID, At: t.opener.At, Prompt: memory.Clip(t.asked(), 300), Changed: len(t.changed) > 0}
 		if len(s.First) < maxExchanges {
 			s.First = append(s.First, exchange)
 		}
@@ -125,13 +143,14 @@ func (s *Session) AddTurn(t *Turn) []Change {
 			s.Instructions = addLast(s.Instructions, instruction, maxInstructions)
 		}
 	}
-	return s.keepOpenTasks(t)
+	return slices.Concat(s.keepOpenTasks(t), retired, t.planReasons())
 }
 
 func (s *Session) dropExchange(turn string) {
 	ofTurn := func(e Exchange) bool { return e.Turn == turn }
 	s.First = slices.DeleteFunc(s.First, ofTurn)
 	s.Latest = slices.DeleteFunc(s.Latest, ofTurn)
+	s.Left = slices.DeleteFunc(s.Left, func(task Task) bool { return task.Turn == turn })
 }
 
 // Undo drops what the state has from steps that the user rewound. Commits and checks did happen, and stay.
@@ -144,6 +163,7 @@ func (s *Session) Undo(steps []Step) {
 		}
 		if step.Alters {
 			s.Files = without(s.Files, step.File)
+			s.Uncommitted = without(s.Uncommitted, step.File)
 		}
 		if !s.RecapAt.Before(step.At) {
 			s.Recap = ""
@@ -173,6 +193,9 @@ func (s *Session) WithoutWords() {
 
 // ForgetTurn drops what the state took from a turn with the given episode.
 func (s *Session) ForgetTurn(episode memory.Memory) {
+	if len(s.First) > 0 && s.First[0].Turn == episode.Evidence.MessageID {
+		s.dropTitle()
+	}
 	s.dropExchange(episode.Evidence.MessageID)
 	s.Instructions = slices.DeleteFunc(s.Instructions, func(said string) bool {
 		return strings.Contains(episode.Text, strings.TrimSuffix(said, "…"))

@@ -62,8 +62,18 @@ type Step struct {
 	// Error is the line that says why a check failed, and Signature its lasting form.
 	Error, Signature string
 	Commit           shell.Commit
+	PullRequest      shell.PullRequest `json:",omitzero"`
 	// Other is a command that is no check.
 	Other OtherCommand
+
+	// Chosen marks a title that the user gave.
+	Chosen bool
+	// Plan is an approved plan's title and reasons.
+	Plan string
+	// Left is the work that a reply or a prompt leaves for later.
+	Left []string
+	// Retracts says that a reply takes back what the agent said before.
+	Retracts bool
 
 	// Tasks are changes to the todo list, or with AllTasks the whole of it.
 	Tasks    []Task
@@ -88,6 +98,8 @@ func (s *Step) rewriteWords(change func(string) string) {
 	s.Tasks = slices.Clone(s.Tasks)
 	s.Asked = slices.DeleteFunc(slices.Clone(s.Asked), func(asked instruction.Sentence) bool { return change(asked.Text) != asked.Text })
 	texts := []*string{&s.Text, &s.Typed, &s.Error, &s.Signature, &s.Commit.Subject, &s.Commit.Body, &s.Other.Failure}
+	texts = append(texts, &s.Plan, &s.PullRequest.Title, &s.PullRequest.Body)
+	s.Left = slices.DeleteFunc(slices.Clone(s.Left), func(item string) bool { return change(item) != item })
 	for i := range s.Said {
 		texts = append(texts, &s.Said[i].Text, &s.Said[i].Quote)
 	}

@@ -27,7 +27,12 @@ func (s *Session) Summary() Change {
 			lines = append(lines, label+": "+value)
 		}
 	}
+	if s.Goal() != "" || len(s.Files) > 0 {
+		add(memory.TitleLabel, s.Title)
+	}
 	add(memory.GoalLabel, s.Goal())
+	add(memory.PullRequestLabel, strings.Join(newestFirst(s.PullRequests), ", "))
+	add(memory.LeftLabel, strings.Join(s.LeftOpen(), "; "))
 	var last Exchange
 	if len(s.Latest) > 0 {
 		last = s.Latest[len(s.Latest)-1]

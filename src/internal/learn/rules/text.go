@@ -30,15 +30,6 @@ func ruling(word string) bool {
 	return word == `\` || len(word) > 5 && strings.Trim(word, "_-=*─━") == ""
 }
 
-// conclusion is a reply's prose on one line, or "" if the reply only announces
-// the next tool call.
-func conclusion(reply string) string {
-	if len(reply) < 400 && announces(reply) || secret.IsDump(reply) {
-		return ""
-	}
-	return Line(withoutCheer(prose(secret.Redact(reply))), memory.MaxOutcome)
-}
-
 // withoutCheer drops the exclamations and announcements with which replies open.
 func withoutCheer(reply string) string {
 	cheers := []string{

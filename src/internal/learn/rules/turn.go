@@ -34,6 +34,13 @@ type Turn struct {
 	changed      []string
 	read         []string
 	commit       string
+	// plan is the step in which the user approved a plan.
+	plan Step
+	// left is the open work that its last reply names, and putOff what its user left for later.
+	left, putOff []string
+	// retracts says that it takes back the answer of the turn before, and inherited is that turn's question.
+	retracts  bool
+	inherited string
 
 	withheld bool
 	// forgotten are statements that the user has since forgotten, which may not be repeated.
@@ -67,12 +74,20 @@ func (t *Turn) Add(s Step) Step {
 		s.rewrite(t.Blank)
 	}
 	t.instructions = append(t.instructions, s.Instructions()...)
+	if s.Plan != "" {
+		t.plan = s
+	}
+	if s.Retracts {
+		t.retracts = t.retracts || t.outcome == "" && len(t.changed) == 0
+		t.concluded = false
+	}
 	switch {
 	case s.Kind == agent.Prompt:
 		t.addPrompt(s)
 	case s.Kind == agent.Reply && t.onlyRemark(s.Text):
 		s.Text = ""
 	case s.Kind == agent.Reply:
+		t.left = s.Left
 		t.outcome = s.Text
 		t.concluded = len(s.Text) >= shortReply
 		t.interrupted = false
@@ -85,6 +100,7 @@ func (t *Turn) Add(s Step) Step {
 }
 
 func (t *Turn) addPrompt(s Step) {
+	t.putOff = append(t.putOff, s.Left...)
 	if s.Text != "" {
 		t.request = memory.Clip(strings.TrimPrefix(t.request+" / "+s.Text, " / "), memory.MaxPrompt)
 	}
@@ -114,6 +130,7 @@ func (t *Turn) addWork(s Step) {
 		t.commit = s.Commit.Hash
 	}
 	if s.File != "" && s.Alters {
+		t.left = nil // the agent went on with it
 		t.changed = addFirst(t.changed, s.File, maxChanged)
 	} else if s.File != "" {
 		t.read = addFirst(t.read, s.File, maxRead)
@@ -132,6 +149,14 @@ func (t *Turn) Forget(said Statement) { t.forgotten = append(t.forgotten, said.Q
 // Blank is text without what the user has forgotten of the turn.
 func (t *Turn) Blank(text string) string { return Without(text, t.forgotten...) }
 
+// asked is what the turn answers.
+func (t *Turn) asked() string {
+	if t.inherited != "" {
+		return t.Blank(t.inherited + " / " + t.request)
+	}
+	return t.Blank(t.request)
+}
+
 // answered reports whether a person asked for something and got it, or some of it.
 func (t *Turn) answered() bool {
 	return t.opener.Opens && !t.withheld && (t.outcome != "" || len(t.changed) > 0)
@@ -139,7 +164,7 @@ func (t *Turn) answered() bool {
 
 // Episode is the turn's own memory, or its retraction if it has none.
 func (t *Turn) Episode() Change {
-	m := t.opener.Memory(memory.Episode, 0, t.Blank(t.request), "")
+	m := t.opener.Memory(memory.Episode, 0, t.asked(), "")
 	if !t.answered() {
 		return Change{Retract, m}
 	}
