@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"carryover/src/internal/agent"
 )
 
 func TestStatements(t *testing.T) {
