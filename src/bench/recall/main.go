@@ -18,8 +18,8 @@ import (
 
 func main() {
 	binary := flag.String("bin", "build/carryover", "the binary to measure")
-	data := flag.String("data", "../shared/data", "the folder that holds locomo/ and transcripts/")
-	only := flag.String("only", "", "locomo or replay")
+	data := flag.String("data", "../shared/data", "the folder that holds locomo/, transcripts/ and histories/")
+	only := flag.String("only", "", "locomo, replay, said or scale")
 	flag.Parse()
 	if err := measure(*binary, *data, *only); err != nil {
 		fmt.Fprintln(os.Stderr, "bench-recall:", err)
@@ -39,7 +39,10 @@ func measure(binary, data, only string) error {
 	for _, part := range []struct {
 		name, folder string
 		run          func(product, string) error
-	}{{"locomo", "locomo", locomo}, {"replay", "transcripts", replay}} {
+	}{
+		{"locomo", "locomo", locomo}, {"replay", "transcripts", replay},
+		{"said", "histories", allThatWasSaid}, {"scale", ".", searchAtScale},
+	} {
 		folder, _ := filepath.Abs(filepath.Join(data, part.folder))
 		if _, missing := os.Stat(folder); missing != nil {
 			fmt.Printf("Skipped %s: there is no %s.\n", part.name, folder)

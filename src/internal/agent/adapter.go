@@ -33,6 +33,8 @@ type Adapter interface {
 	Head(path string) (Head, error)
 	// Open starts reading at a saved position, or from the top if the file no longer holds what was read before.
 	Open(path string, from Position) (Transcript, error)
+	// Resume is the command with which a user goes on with a session, or "" if there is none.
+	Resume(session string) string
 }
 
 // Head says where and when a transcript's session began.

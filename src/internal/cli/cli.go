@@ -30,6 +30,7 @@ type app struct {
 func (a *app) commands() []*cli.Command {
 	return []*cli.Command{
 		a.loadContextCommand(), a.searchCommand(), a.listCommand(), a.showCommand(),
+		a.sessionsCommand(), a.standupCommand(), a.whyCommand(),
 		a.rememberCommand(), a.editCommand(), a.pinCommand(), a.unpinCommand(), a.doneCommand(),
 		a.guardCommand(), a.personalCommand(), a.forgetCommand(),
 		a.compressCommand(), a.importCommand(), a.relearnCommand(), a.exportCommand(), a.shareCommand(), a.graphCommand(),

@@ -4,6 +4,7 @@ import (
 	"github.com/urfave/cli/v3"
 
 	"carryover/src/internal/jobs"
+	"carryover/src/internal/passages"
 	"carryover/src/internal/queue"
 	"carryover/src/internal/words"
 	"carryover/src/internal/workspace"
@@ -15,6 +16,9 @@ func (a *app) compressCommand() *cli.Command {
 		ArgsUsage: "[TRANSCRIPT…]",
 		Action: a.writing(0, -1, func(cmd *cli.Command, w *workspace.Workspace) error {
 			if cmd.NArg() == 0 {
+				if err := passages.Update(w); err != nil {
+					return err
+				}
 				w.QueueEmbedding()
 				done, err := jobs.Work(a.env, true, queue.Lanes...)
 				a.printf("Ran %s.\n", words.Count(done, "queued job"))

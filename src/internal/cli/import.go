@@ -15,6 +15,7 @@ import (
 	"carryover/src/internal/curate"
 	"carryover/src/internal/exchange"
 	"carryover/src/internal/learn"
+	"carryover/src/internal/passages"
 	"carryover/src/internal/words"
 	"carryover/src/internal/workspace"
 )
@@ -151,6 +152,7 @@ func (a *app) learnByRules(cmd *cli.Command, w *workspace.Workspace, plan []lear
 	}
 	bar := a.bar(learn.Bytes(plan), "Learning", progressbar.OptionShowBytes(true))
 	results, err := learn.Import(w, plan, func(bytes int64) { _ = bar.Add64(bytes) })
+	err = errors.Join(err, passages.UpdateAll(w, plan))
 	_ = bar.Finish()
 	for _, r := range results {
 		if r.Transcripts == 0 {

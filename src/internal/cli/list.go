@@ -6,7 +6,9 @@ import (
 	"github.com/urfave/cli/v3"
 
 	"carryover/src/internal/curate"
+	"carryover/src/internal/memory"
 	"carryover/src/internal/recall"
+	"carryover/src/internal/store"
 	"carryover/src/internal/workspace"
 )
 
@@ -19,12 +21,8 @@ func (a *app) listCommand() *cli.Command {
 			if err != nil {
 				return usagef(cmd, "%v", err)
 			}
-			scope := workspace.Both
-			if cmd.Bool("global") {
-				scope = workspace.PersonalOnly
-			}
 			curate.Refresh(w)
-			memories, err := recall.List(w, scope, filter, cmd.Int("limit"), 0)
+			memories, total, err := listed(cmd, w, filter)
 			if err != nil {
 				return err
 			}
@@ -34,13 +32,28 @@ func (a *app) listCommand() *cli.Command {
 			if err := a.printMemories(memories); err != nil {
 				return err
 			}
-			total, err := recall.Total(w, scope, filter)
 			if total == 0 {
 				a.warn("no such memories in project " + w.Project.Name + "; `carryover remember` and `carryover import` add some")
 			} else if total > len(memories) {
 				a.warn(fmt.Sprintf("%d of %d shown; --limit 0 shows all", len(memories), total))
 			}
-			return err
+			return nil
 		}),
 	}
+}
+
+// listed is the memories that the flags ask for, and how many there are without the limit.
+func listed(cmd *cli.Command, w *workspace.Workspace, filter store.Filter) ([]memory.Memory, int, error) {
+	scope := workspace.Both
+	if cmd.Bool("global") {
+		scope = workspace.PersonalOnly
+	} else if cmd.Bool("all-projects") {
+		return recall.ListEverywhere(w, filter, cmd.Int("limit"))
+	}
+	memories, err := recall.List(w, scope, filter, cmd.Int("limit"), 0)
+	if err != nil {
+		return nil, 0, err
+	}
+	total, err := recall.Total(w, scope, filter)
+	return memories, total, err
 }

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"errors"
+	"fmt"
 	"strings"
 
 	"github.com/urfave/cli/v3"
@@ -9,20 +10,35 @@ import (
 	"carryover/src/internal/curate"
 	"carryover/src/internal/memory"
 	"carryover/src/internal/notes"
+	"carryover/src/internal/passages"
 	"carryover/src/internal/recall"
 	"carryover/src/internal/workspace"
 )
 
 func filterFlags(status string, limit int) []cli.Flag {
-	return []cli.Flag{
+	return append(whenFlags(),
 		&cli.StringSliceFlag{Name: "kind", Usage: "only this `KIND`; repeat it or use commas for several"},
 		&cli.StringFlag{Name: "status", Value: status, Usage: "only this `STATUS`: active, stale, superseded, done or all"},
-		&cli.StringFlag{Name: "since", Usage: "only from this `TIME` on: 2026-03-14, 3d, yesterday"},
 		&cli.StringFlag{Name: "file", Usage: "only what is tied to this `FILE` or folder"},
 		&cli.StringFlag{Name: "session", Usage: "only from the session with this `ID`"},
-		&cli.IntFlag{Name: "limit", Aliases: []string{"n"}, Value: limit, Usage: "at most `N`; 0 for all", Validator: notNegative},
-		jsonFlag(),
+		allProjectsFlag(), limitFlag(limit), jsonFlag(),
+	)
+}
+
+func whenFlags() []cli.Flag {
+	return []cli.Flag{
+		&cli.StringFlag{Name: "since", Usage: "only from this `TIME` on: 2026-03-14, 3d, yesterday"},
+		&cli.StringFlag{Name: "until", Usage: "only up to this `TIME`; a day counts in full"},
+		&cli.StringFlag{Name: "branch", Usage: "only from the git branch with this `NAME`"},
 	}
+}
+
+func allProjectsFlag() cli.Flag {
+	return &cli.BoolFlag{Name: "all-projects", Usage: "look in every project"}
+}
+
+func limitFlag(usual int) cli.Flag {
+	return &cli.IntFlag{Name: "limit", Aliases: []string{"n"}, Value: usual, Usage: "at most `N`; 0 for all", Validator: notNegative}
 }
 
 func notNegative(n int) error {
@@ -35,14 +51,16 @@ func notNegative(n int) error {
 func filterOf(cmd *cli.Command) recall.FilterWords {
 	return recall.FilterWords{
 		Kinds: strings.Join(cmd.StringSlice("kind"), ","), Status: cmd.String("status"),
-		Since: cmd.String("since"), File: cmd.String("file"), Session: cmd.String("session"), AllProjects: cmd.Bool("all-projects"),
+		Since: cmd.String("since"), Until: cmd.String("until"), Branch: cmd.String("branch"),
+		File: cmd.String("file"), Session: cmd.String("session"), AllProjects: cmd.Bool("all-projects"),
 	}
 }
 
 func (a *app) searchCommand() *cli.Command {
 	return &cli.Command{
-		Name: "search", Usage: "find memories and notes, the best first", ArgsUsage: "QUERY",
-		Flags: append(filterFlags("active", 10), &cli.BoolFlag{Name: "all-projects", Usage: "search every project"}),
+		Name: "search", Usage: "find memories, notes and all that was said, the best first", ArgsUsage: "QUERY",
+		Flags:       filterFlags("active", 10),
+		Description: `Words in double quotes must stand side by side: carryover search '"connection reset" postgres'`,
 		Action: a.reading(1, -1, func(cmd *cli.Command, w *workspace.Workspace) error {
 			filter, err := recall.ReadFilter(w, filterOf(cmd))
 			if err != nil {
@@ -50,6 +68,7 @@ func (a *app) searchCommand() *cli.Command {
 			}
 			curate.Refresh(w)
 			notes.RefreshNotes(w)
+			passages.CatchUp(w)
 			text := strings.Join(cmd.Args().Slice(), " ")
 			query := recall.Query{Text: text, Filter: filter, Limit: cmd.Int("limit"), AllProjects: cmd.Bool("all-projects")}
 			hits, err := recall.Search(w, query)
@@ -63,11 +82,25 @@ func (a *app) searchCommand() *cli.Command {
 			case len(hits) == 0:
 				a.warn("nothing matches in project " + w.Project.Name + "; try other words, --status all or --all-projects")
 			}
-			memories := make([]memory.Memory, len(hits))
-			for i, h := range hits {
-				memories[i] = h.Memory
-			}
-			return a.printMemories(memories)
+			return a.printHits(hits, text)
 		}),
 	}
+}
+
+// printHits writes a line for each, and below a turn its passage and its session.
+func (a *app) printHits(hits []recall.Hit, query string) error {
+	paint := a.painter()
+	for _, h := range hits {
+		if err := a.printMemories([]memory.Memory{h.Memory}); err != nil {
+			return err
+		}
+		if h.Passage != "" {
+			fmt.Fprintf(a.stdout, "    > %s\n", recall.Snippet(h.Passage, query, 240))
+		}
+		source := recall.Source(h, a.env.Now().Location())
+		if source != "" && h.Kind.History() {
+			fmt.Fprintf(a.stdout, "    %s\n", paint(faint, source))
+		}
+	}
+	return nil
 }

@@ -4,16 +4,18 @@ import (
 	"github.com/urfave/cli/v3"
 
 	"carryover/src/internal/curate"
+	"carryover/src/internal/passages"
 	"carryover/src/internal/recall"
 	"carryover/src/internal/workspace"
 )
 
 func (a *app) showCommand() *cli.Command {
 	return &cli.Command{
-		Name: "show", Usage: "show a memory with its evidence, and when it was injected", ArgsUsage: "ID",
+		Name: "show", Usage: "show a memory with its evidence, or a whole turn with those around it", ArgsUsage: "ID",
 		Flags: []cli.Flag{jsonFlag()},
 		Action: a.reading(1, 1, func(cmd *cli.Command, w *workspace.Workspace) error {
 			curate.Refresh(w)
+			passages.CatchUp(w)
 			detail, err := recall.Show(w, cmd.Args().First())
 			if err != nil {
 				return err

@@ -26,6 +26,7 @@ func (s *Settings) Keys() []Key {
 		{"auto_save_task_summaries", "record a summary of each session, and its open todos", &s.AutoSaveTaskSummaries, nil},
 		{"auto_compress", "turn transcripts into episodes, decisions and constraints", &s.AutoCompress, nil},
 		{"auto_import_history", "learn a project's earlier sessions at its first start", &s.AutoImportHistory, nil},
+		{"keep_replies", "store prompts and replies whole, so that they outlive the client's transcripts", &s.KeepReplies, nil},
 		{"exclude", "projects and path patterns that are never recorded", &s.Exclude, nil},
 		{"retention.episode_days", "drop episodes older than this; 0 keeps everything", &s.EpisodeDays, nil},
 		{"context.session_chars", "budget at session start", &s.Context.SessionChars, nil},

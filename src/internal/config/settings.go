@@ -39,6 +39,7 @@ type Settings struct {
 	AutoSaveTaskSummaries bool
 	AutoCompress          bool
 	AutoImportHistory     bool
+	KeepReplies           bool
 	Exclude               []string
 	EpisodeDays           int
 	Context               Budgets

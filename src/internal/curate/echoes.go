@@ -64,6 +64,9 @@ func (w wording) removeEchoes(tx *store.Tx) error {
 	if err != nil {
 		return fmt.Errorf("look for echoes: %w", err)
 	}
+	if err := w.removeFromPassages(tx); err != nil {
+		return fmt.Errorf("remove the passages that repeat it: %w", err)
+	}
 	sessions := []string{w.SessionID}
 	blanked := map[string]bool{}
 	for _, echo := range echoes {
@@ -85,6 +88,29 @@ func (w wording) removeEchoes(tx *store.Tx) error {
 		}
 	}
 	return tx.ForgetInjections(blanked)
+}
+
+// removeFromPassages goes by sentences, since a long statement may be spread over several passages.
+func (w wording) removeFromPassages(tx *store.Tx) error {
+	if w.Kind.History() {
+		return nil
+	}
+	for _, phrase := range w.phrases {
+		statements := slices.DeleteFunc(rules.Sentences(phrase), func(sentence string) bool { return !w.distinctive(sentence) })
+		onlyInTurn := ""
+		if len(statements) == 0 && w.distinctive(phrase) {
+			statements = []string{phrase}
+		} else if len(statements) == 0 && w.Evidence.MessageID != "" {
+			statements = []string{phrase}
+			onlyInTurn = w.Evidence.MessageID
+		}
+		for _, statement := range statements {
+			if err := tx.ForgetPassages(statement, onlyInTurn); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
 }
 
 // possibleEchoes lists all the history of the memory's own session, and elsewhere what has its words.

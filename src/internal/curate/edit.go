@@ -81,6 +81,11 @@ func Correct(w *workspace.Workspace, id string, e Edit) (memory.Memory, error) {
 		if err != nil {
 			return err
 		}
+		if m.Text != row.Text { // what the user has rewritten stands for the turn
+			if err := tx.DropPassages(row.N); err != nil {
+				return err
+			}
+		}
 		return correctEchoes(tx, row.Memory, m)
 	})
 	if err != nil {

@@ -16,11 +16,20 @@ func ParseSince(text string, now time.Time) (time.Time, error) {
 	if t, ok := age(strings.ToLower(text), now); ok {
 		return t, nil
 	}
-	if t, ok := namedDay(text, now); ok {
-		return t, nil
+	if span, ok := namedSpan(text, now); ok {
+		return span.From, nil
 	}
 	const examples = "a date such as 2026-03-14 or May 4, an age such as 12h, 3d or 2w, or today or yesterday"
 	return time.Time{}, fmt.Errorf("cannot read %q as a time: use %s", text, examples)
+}
+
+// ParseUntil reads the value of --until, and returns the first moment after it: a day or a month that is named counts in full.
+func ParseUntil(text string, now time.Time) (time.Time, error) {
+	start, err := ParseSince(text, now)
+	if span, ok := namedSpan(text, now); ok && span.From.Equal(start) {
+		return span.To, nil
+	}
+	return start, err
 }
 
 func timestamp(text string, zone *time.Location) (time.Time, bool) {
@@ -61,8 +70,8 @@ func age(text string, now time.Time) (time.Time, bool) {
 	return time.Time{}, false
 }
 
-// namedDay reads a date that is all of text. A weekday, month or year needs no "on" or "in" here.
-func namedDay(text string, now time.Time) (time.Time, bool) {
+// namedSpan reads a date that is all of text. A weekday, month or year needs no "on" or "in" here.
+func namedSpan(text string, now time.Time) (Span, bool) {
 	var words []string
 	for _, typed := range strings.Fields(strings.ReplaceAll(text, ",", " ")) {
 		if word := plainWord(typed); word != "" && word != "the" {
@@ -75,15 +84,16 @@ func namedDay(text string, now time.Time) (time.Time, bool) {
 	phrase := strings.Join(words, " ")
 	for _, lead := range []string{"", "on ", "in "} {
 		if span, ok := spanOf(lead+phrase, now); ok && !span.From.IsZero() {
-			return span.From, true
+			return span, true
 		}
 	}
 	for _, layout := range []string{"January", "Jan"} {
 		if named, err := time.Parse(layout, phrase); err == nil {
-			return latest(named.Month(), 1, now), true
+			first := latest(named.Month(), 1, now)
+			return Span{From: first, To: first.AddDate(0, 1, 0)}, true
 		}
 	}
-	return time.Time{}, false
+	return Span{}, false
 }
 
 func isWeekday(word string) bool {

@@ -7,7 +7,9 @@ import (
 	"math"
 	"slices"
 
+	"carryover/src/internal/memory"
 	"carryover/src/internal/model"
+	"carryover/src/internal/passages"
 	"carryover/src/internal/store"
 	"carryover/src/internal/store/vectors"
 	"carryover/src/internal/workspace"
@@ -29,7 +31,7 @@ type text struct {
 
 // tablesOf lists what gets vectors, the most useful first.
 func tablesOf(w *workspace.Workspace, st *store.Store) []table {
-	return []table{memories(w, st)}
+	return []table{memories(w, st), said(w, st)}
 }
 
 func memories(w *workspace.Workspace, st *store.Store) table {
@@ -43,6 +45,38 @@ func memories(w *workspace.Workspace, st *store.Store) table {
 			}
 		}
 		return texts, err
+	}}
+}
+
+// said is the table of passages. Whole replies go only to a model on this machine.
+func said(w *workspace.Workspace, st *store.Store) table {
+	// A reply shorter than remark, in bytes, mostly announces a tool call.
+	const remark = 160
+	return table{index: st.PassageVectors(), load: func(numbers []int64) ([]text, error) {
+		contents := map[int64]string{}
+		stored, err := st.Passages(slices.Min(numbers), slices.Max(numbers)+1)
+		if err != nil {
+			return nil, err
+		}
+		if IsLocal(w) {
+			rows, err := passages.Numbered(w, st, numbers)
+			if err != nil {
+				return nil, err
+			}
+			for _, row := range rows {
+				if len(row.Text) >= remark || row.Role != memory.AgentRole {
+					contents[row.N] = row.Text
+				}
+			}
+		}
+		var texts []text
+		for _, row := range stored {
+			if slices.Contains(numbers, row.N) {
+				keep := func(vector []float32) error { return st.SetPassageVector(row, vector) }
+				texts = append(texts, text{content: contents[row.N], keep: keep})
+			}
+		}
+		return texts, nil
 	}}
 }
 

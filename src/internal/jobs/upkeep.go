@@ -8,6 +8,8 @@ import (
 
 	"carryover/src/internal/curate"
 	"carryover/src/internal/datadir"
+	"carryover/src/internal/embed"
+	"carryover/src/internal/passages"
 	"carryover/src/internal/stale"
 	"carryover/src/internal/store"
 	"carryover/src/internal/workspace"
@@ -20,7 +22,7 @@ const (
 	smallDatabase = 32 << 20
 )
 
-// Upkeep bounds what grows, marks what has gone stale and makes the backups.
+// Upkeep bounds what grows, indexes passages, marks what has gone stale and makes the backups.
 func Upkeep(w *workspace.Workspace) error {
 	datadir.Sweep(w.Env, ledgerAge)
 	if err := keepUp(w, &w.Own); err != nil {
@@ -37,6 +39,9 @@ func keepUp(w *workspace.Workspace, d *workspace.Files) error {
 	if d == &w.Own {
 		if err := prune(w, st); err != nil {
 			return fmt.Errorf("drop what is old or gone: %w", err)
+		}
+		if err := errors.Join(passages.Update(w), embed.Later(w)); err != nil {
+			return err
 		}
 	}
 	if err := st.PruneLedger(w.Env.Now().Add(-ledgerAge)); err != nil {

@@ -90,6 +90,11 @@ func (s Source) collectSecrets(place rules.Place) error {
 
 func secretsFact(path string) string { return "secrets in " + memory.NewID(path) }
 
+// SaveSecretPlaces notes where the secrets that have been read so far are, for readings that start after them.
+func (s Source) SaveSecretPlaces(st *store.Store) error {
+	return saveSecretPlaces(st, s.path, s.Reducer.Secrets.Places)
+}
+
 func saveSecretPlaces(st *store.Store, path string, places []rules.Place) error {
 	if len(places) == 0 {
 		return nil

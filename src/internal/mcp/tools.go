@@ -7,7 +7,6 @@ import (
 
 	"carryover/src/internal/curate"
 	"carryover/src/internal/memory"
-	"carryover/src/internal/notes"
 	"carryover/src/internal/recall"
 	"carryover/src/internal/words"
 	"carryover/src/internal/workspace"
@@ -18,35 +17,9 @@ const (
 	usualResults = 10
 	maxResults   = 50
 	maxDetails   = 20
+	// turnChars is shared among the turns that one call asks for.
+	turnChars = 40_000
 )
-
-type searchInput struct {
-	Query       string `json:"query" jsonschema:"words, identifiers, paths or a question; a date in it is understood"`
-	Kind        string `json:"kind,omitempty" jsonschema:"only one kind, such as decision, constraint, command, fix, todo, episode or note"`
-	Limit       int    `json:"limit,omitempty" jsonschema:"the most results; 10 by default"`
-	Since       string `json:"since,omitempty" jsonschema:"only from this time on: 2026-03-14, 3d, yesterday"`
-	File        string `json:"file,omitempty" jsonschema:"only what is tied to this file or folder"`
-	AllProjects bool   `json:"all_projects,omitempty" jsonschema:"search other projects too; only when the user asks for that"`
-}
-
-func search(w *workspace.Workspace, in searchInput) (string, error) {
-	filter, err := recall.ReadFilter(w, recall.FilterWords{Kinds: in.Kind, Status: string(memory.Active), Since: in.Since, File: in.File})
-	if err != nil {
-		return "", err
-	}
-	curate.Refresh(w)
-	notes.RefreshNotes(w)
-	limit := bounded(in.Limit, usualResults, maxResults)
-	hits, err := recall.Search(w, recall.Query{Text: in.Query, Filter: filter, Limit: limit, AllProjects: in.AllProjects})
-	if len(hits) == 0 {
-		return "No memory matches.", err
-	}
-	lines := make([]string, len(hits))
-	for i, h := range hits {
-		lines[i] = recall.Brief(h, w.Env.Now(), 200)
-	}
-	return recall.Framed(strings.Join(lines, "\n")), err
-}
 
 // bounded is the number that a call asked for, up to most, or usual if it asked for none.
 func bounded(asked, usual, most int) int {
@@ -103,6 +76,7 @@ func get(w *workspace.Workspace, in getInput) (string, error) {
 		}
 		d.Text = memory.Clip(d.Text, memory.MaxText)
 		d.Injections = nil
+		d.ShortenTurns(turnChars / len(wanted))
 		details = append(details, d.Describe(w.Env.Now()))
 	}
 	return recall.Framed(strings.Join(details, "\n")), nil

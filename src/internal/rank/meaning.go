@@ -30,14 +30,39 @@ func Nearest(st workspace.Store, q Query, to []float32, unrelated float32) ([]Hi
 			closeness[m.N] = float64(m.Score - unrelated)
 		}
 	}
+	passages, err := nearestPassages(st, q, to, unrelated, closeness)
+	if err != nil {
+		return nil, fmt.Errorf("compare the passages' vectors: %w", err)
+	}
 	if err := shareWithNeighbours(st, q, closeness); err != nil {
 		return nil, fmt.Errorf("look at neighbouring turns: %w", err)
 	}
 	hits, err := Load(st, best(closeness, len(closeness)))
 	for i := range hits {
 		hits[i].Score = closeness[hits[i].number]
+		hits[i].PassageNumber = passages[hits[i].number]
 	}
 	return hits, err
+}
+
+// nearestPassages makes each turn as close as its closest passage, and returns those passages by episode.
+func nearestPassages(st workspace.Store, q Query, to []float32, unrelated float32, closeness map[int64]float64) (map[int64]int64, error) {
+	matches, err := st.NearestPassages(to, q.Filter, max(q.Limit, MeaningDepth))
+	if err != nil {
+		return nil, err
+	}
+	passages := map[int64]int64{}
+	for _, m := range matches {
+		turn, indexed, err := st.TurnOfPassage(m.N)
+		if err != nil {
+			return nil, err
+		}
+		if indexed && m.Score > unrelated && passages[turn.Episode] == 0 {
+			passages[turn.Episode] = m.N
+			closeness[turn.Episode] = max(closeness[turn.Episode], float64(m.Score-unrelated))
+		}
+	}
+	return passages, nil
 }
 
 // shareWithNeighbours credits the turns beside a close one, which often hold its question or its answer.
@@ -97,6 +122,9 @@ func Fuse(byWords, byMeaning []Hit) []Hit {
 			near.Why = weights[closeInMeaning].why
 			fused = append(fused, near)
 			continue
+		}
+		if near.PassageNumber != 0 && (fused[i].PassageNumber == 0 || near.Score > fused[i].Score) {
+			fused[i].PassageNumber = near.PassageNumber
 		}
 		fused[i].Score += near.Score
 		fused[i].Why = strings.Trim(fused[i].Why+"; "+near.Why, "; ")

@@ -21,6 +21,13 @@ type Hit struct {
 	Score float64 `json:"score"`
 	Why   string  `json:"why,omitempty"`
 
+	// Passage is the part of an episode's turn that matches a search best.
+	Passage string `json:"passage,omitempty"`
+	Origin
+
+	// PassageNumber is that passage's, or 0, in the store whose file is Database.
+	PassageNumber int64  `json:"-"`
+	Database      string `json:"-"`
 	// Narrow marks a one-off variant of a command.
 	Narrow bool `json:"-"`
 	// Changed says that it took the place of a rule that said otherwise.
@@ -29,6 +36,13 @@ type Hit struct {
 	Anchored bool `json:"-"`
 
 	number int64 // its row in its store
+}
+
+// Origin is the session that a search's hit is from.
+type Origin struct {
+	SessionTitle string `json:"session_title,omitempty"`
+	// Resume is the command that goes on with the session, while its transcript exists.
+	Resume string `json:"resume,omitempty"`
 }
 
 // Load fetches the numbered memories of a store, in no order.
@@ -53,7 +67,7 @@ func LoadActive(st workspace.Store, numbers []int64) ([]Hit, error) {
 func hitOf(st workspace.Store, row store.Row) Hit {
 	row.Global = st.Global
 	row.Project = st.Project
-	return Hit{Memory: row.Memory, Narrow: row.Narrow, Anchored: row.Anchored, number: row.N}
+	return Hit{Memory: row.Memory, Database: st.Path(), Narrow: row.Narrow, Anchored: row.Anchored, number: row.N}
 }
 
 // Sort puts the best hit first, and among equals the newest.

@@ -2,6 +2,7 @@ package rank
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -32,6 +33,8 @@ type candidate struct {
 	store.Outline
 	// credit says how fully it holds each of the query's terms.
 	credit []float64
+	// passage is the best of an episode's turn, or 0.
+	passage int64
 	evidence
 }
 
@@ -56,12 +59,15 @@ func Search(stores []workspace.Store, q Query) ([]Hit, error) {
 
 // searchStore scores outlines first, and loads only the best few to look at their text.
 func (s *search) searchStore(i int, st workspace.Store) ([]Hit, error) {
-	byOwnWords := map[int64]float64{}
-	for _, t := range s.terms {
-		for number, credit := range t.holders[i] {
-			byOwnWords[number] += t.weight * credit
-		}
+	said, err := s.readPassages(i, st)
+	if err != nil {
+		return nil, fmt.Errorf("search the passages: %w", err)
 	}
+	quoted, err := s.holdingQuoted(st, said)
+	if err != nil {
+		return nil, fmt.Errorf("look for the quoted phrases: %w", err)
+	}
+	byOwnWords := s.byOwnWords(i, said, quoted)
 	outlines, err := s.shortlist(st, byOwnWords)
 	if err != nil {
 		return nil, fmt.Errorf("apply the filters: %w", err)
@@ -70,6 +76,7 @@ func (s *search) searchStore(i int, st workspace.Store) ([]Hit, error) {
 	candidates := map[int64]*candidate{}
 	for _, o := range outlines {
 		candidates[o.N] = s.candidate(i, o)
+		s.creditPassages(i, said, candidates[o.N])
 		if o.Created.After(newest) {
 			newest = o.Created
 		}
@@ -78,16 +85,39 @@ func (s *search) searchStore(i int, st workspace.Store) ([]Hit, error) {
 	if err := s.creditNeighbours(i, st, candidates, byOwnWords); err != nil {
 		return nil, fmt.Errorf("look at neighbouring turns: %w", err)
 	}
+	maps.DeleteFunc(candidates, func(number int64, _ *candidate) bool { return quoted != nil && !quoted[number] })
 
 	const spare = 30 // so many more are loaded, since their text may yet lift them
 	hits, err := Load(st, best(s.roughScores(candidates, sessions), s.Limit+spare))
 	for j := range hits {
+		hits[j].PassageNumber = candidates[hits[j].number].passage
 		e := &candidates[hits[j].number].evidence
 		e.observe(hits[j].Memory, s.Situation, newest)
 		s.observeWording(e, store.Searchable(hits[j].Memory))
 		hits[j].rate(e, forSearch)
 	}
 	return hits, err
+}
+
+// byOwnWords scores each memory by the query's words in it, or in its turn's best passage.
+func (s *search) byOwnWords(i int, said *said, quoted map[int64]bool) map[int64]float64 {
+	scores := map[int64]float64{}
+	for _, t := range s.terms {
+		for number, credit := range t.holders[i] {
+			scores[number] += t.weight * credit
+		}
+	}
+	for episode := range said.turns {
+		if _, score := said.best(episode); score > scores[episode] {
+			scores[episode] = score
+		}
+	}
+	for number, holds := range quoted {
+		if holds {
+			scores[number]++ // ahead of all that cannot be a result
+		}
+	}
+	return scores
 }
 
 // shortlist outlines the best matches that pass the filter, and what was made
@@ -168,12 +198,15 @@ func (s *search) namesLabel(opening string) bool {
 // observeWording notes whether a text has the query letter for letter, or its words side by side.
 func (s *search) observeWording(e *evidence, text string) {
 	phrase := strings.ToLower(strings.Trim(s.Text, `" `))
-	e.strength[exactPhrase] = oneIf(strings.Contains(strings.ToLower(text), phrase))
+	if strings.Contains(strings.ToLower(text), phrase) {
+		e.strength[exactPhrase] = 1
+	}
 	if len(s.terms) < 2 {
 		return
 	}
 	paired := make([]bool, len(s.terms))
 	previous := -1
+	var adjacent float64
 	for word := range words.Split(text) {
 		if words.Stop(word) {
 			continue
@@ -181,8 +214,9 @@ func (s *search) observeWording(e *evidence, text string) {
 		at := slices.IndexFunc(s.terms, func(t term) bool { return words.StemsTo(word, t.text) })
 		if previous >= 0 && at == previous+1 && !paired[at] {
 			paired[at] = true
-			e.strength[adjacentWords] += s.terms[at].weight + s.terms[previous].weight
+			adjacent += s.terms[at].weight + s.terms[previous].weight
 		}
 		previous = at
 	}
+	e.strength[adjacentWords] = max(e.strength[adjacentWords], adjacent)
 }

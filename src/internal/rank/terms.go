@@ -16,6 +16,17 @@ type term struct {
 	text    string
 	weight  float64
 	holders []map[int64]float64
+	// passages are those of each store that hold it.
+	passages []passageHolders
+}
+
+// passageHolders are, in order, the passages that hold a term, and those that only hold a longer word or another spelling.
+type passageHolders struct{ exact, partial []int64 }
+
+// index is the index of a store's memories, or of its passages.
+type index interface {
+	Holding(limit int, terms ...string) ([]int64, error)
+	HoldingPrefix(prefix string) ([]int64, error)
 }
 
 // lookUp finds the query's terms, and weighs them so that they add up to 1.
@@ -26,7 +37,11 @@ func lookUp(stores []workspace.Store, query, withoutDate string) ([]term, error)
 		if err != nil {
 			return nil, err
 		}
-		total += float64(count)
+		passages, err := st.PassageSpan()
+		if err != nil {
+			return nil, err
+		}
+		total += float64(count + passages - 1)
 	}
 	texts := words.Query(query)
 	undated := words.Query(withoutDate)
@@ -43,7 +58,13 @@ func lookUp(stores []workspace.Store, query, withoutDate string) ([]term, error)
 			for _, credit := range holders {
 				holding += credit
 			}
+			passages, err := passagesWith(st.PassageTerms(), text)
+			if err != nil {
+				return nil, err
+			}
+			holding += float64(len(passages.exact)) + prefixCredit*float64(len(passages.partial))
 			t.holders = append(t.holders, holders)
+			t.passages = append(t.passages, passages)
 		}
 		t.weight = rarity(max(holding, 1), total)
 		if !slices.Contains(undated, text) {
@@ -80,8 +101,20 @@ func holdersOf(st workspace.Store, text string) (map[int64]float64, error) {
 	return holders, nil
 }
 
-// partialHolders finds the memories that hold a longer word, or failing that another spelling.
-func partialHolders(st workspace.Store, text string, known bool) ([]int64, error) {
+func passagesWith(passages index, text string) (passageHolders, error) {
+	// A term that is in plenty of passages as it stands needs no longer words, which are slow to find.
+	const plenty = 200
+	exact, err := passages.Holding(-1, text)
+	if err != nil || len(exact) >= plenty {
+		return passageHolders{exact: exact}, err
+	}
+	partial, err := partialHolders(passages, text, len(exact) > 0)
+	partial = slices.DeleteFunc(partial, func(n int64) bool { return has(exact, n) })
+	return passageHolders{exact, partial}, err
+}
+
+// partialHolders finds what holds a longer word, or failing that another spelling.
+func partialHolders(st index, text string, known bool) ([]int64, error) {
 	if len(text) >= 4 || len(text) == 3 && !known {
 		holders, err := st.HoldingPrefix(text)
 		if err != nil || len(holders) > 0 {

@@ -68,6 +68,8 @@ const (
 	everydayInPrompt = 0.25
 	// sessionCredit is the weight of a turn's whole session beside the turn's own words.
 	sessionCredit = 0.5
+	// longTurn is the number of passages at which a turn needs a word twice for half its credit, outside its best passage.
+	longTurn = 10
 	// lengthPenalty counts against a text for each mean length that it has beyond two.
 	lengthPenalty = 0.15
 	// meaningAfter and meaningBefore are the shares of a turn's closeness in meaning that go to the turns beside it.

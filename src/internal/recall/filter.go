@@ -13,14 +13,14 @@ import (
 
 // FilterWords are a filter as someone typed it. What is empty filters nothing.
 type FilterWords struct {
-	Kinds, Status, Since, File, Session string
+	Kinds, Status, Since, Until, Branch, File, Session string
 	// AllProjects says that Session may be another project's.
 	AllProjects bool
 }
 
 // ReadFilter reads a typed filter. Kinds are separated by commas.
 func ReadFilter(w *workspace.Workspace, typed FilterWords) (store.Filter, error) {
-	var filter store.Filter
+	filter := store.Filter{Branch: strings.TrimSpace(typed.Branch)}
 	var err error
 	for name := range strings.FieldsFuncSeq(typed.Kinds, func(r rune) bool { return r == ',' }) {
 		kind, err := memory.ParseKind(name)
@@ -42,6 +42,15 @@ func ReadFilter(w *workspace.Workspace, typed FilterWords) (store.Filter, error)
 		filter.Since, err = dates.ParseSince(typed.Since, w.Env.Now())
 		if err != nil {
 			return filter, err
+		}
+	}
+	if typed.Until != "" {
+		filter.Until, err = dates.ParseUntil(typed.Until, w.Env.Now())
+		if err != nil {
+			return filter, err
+		}
+		if !filter.Since.Before(filter.Until) {
+			return filter, fmt.Errorf("the time to start from, %q, is not before the time to end at, %q", typed.Since, typed.Until)
 		}
 	}
 	filter.Session, err = SessionID(w, typed.Session, typed.AllProjects)

@@ -59,3 +59,32 @@ func Total(w *workspace.Workspace, scope workspace.Scope, f store.Filter) (int, 
 	}
 	return total, nil
 }
+
+// ListEverywhere is the newest memories of all projects, and how many there are. A limit of 0 means all.
+func ListEverywhere(w *workspace.Workspace, f store.Filter, limit int) ([]memory.Memory, int, error) {
+	page, err := List(w, workspace.Both, f, limit, 0)
+	if err != nil {
+		return nil, 0, err
+	}
+	for i := range page {
+		if !page[i].Global {
+			page[i].Project = w.Project.Name
+		}
+	}
+	total, err := Total(w, workspace.Both, f)
+	eachOtherProject(w, func(other *workspace.Workspace) error {
+		theirs, err := List(other, workspace.ProjectOnly, f, limit, 0)
+		if err != nil {
+			return err
+		}
+		for _, m := range theirs {
+			m.Project = other.Project.Name
+			page = append(page, m)
+		}
+		count, err := Total(other, workspace.ProjectOnly, f)
+		total += count
+		return err
+	})
+	slices.SortStableFunc(page, func(a, b memory.Memory) int { return b.CreatedAt.Compare(a.CreatedAt) })
+	return atMost(page, limit), total, err
+}

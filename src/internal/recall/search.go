@@ -3,6 +3,7 @@ package recall
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -62,7 +63,11 @@ func Search(w *workspace.Workspace, q Query) ([]Hit, error) {
 		eachOtherStore(w, func(st workspace.Store) error { return f.search([]workspace.Store{st}) })
 	}
 	f.searchNotes(w, q)
-	return rank.Top(append([]Hit{}, f.results()...), q.Limit), nil
+	hits := rank.Top(append([]Hit{}, f.results()...), q.Limit)
+	if slices.ContainsFunc(hits, func(h Hit) bool { return h.Project != "" && h.Database != w.Own.Path }) {
+		eachOtherProject(w, func(other *workspace.Workspace) error { return addOrigins(other, hits) })
+	}
+	return hits, addOrigins(w, hits)
 }
 
 // finder gathers a query's best hits from one group of stores after another.
@@ -75,7 +80,8 @@ type finder struct {
 
 func newFinder(w *workspace.Workspace, q Query) *finder {
 	f := &finder{query: rank.Query{Text: q.Text, Filter: q.Filter, Limit: q.Limit, Situation: situation(w)}}
-	if w.Settings.Embeddings.On() && !w.OffTheRecord() {
+	// A quoted phrase asks for those very words.
+	if w.Settings.Embeddings.On() && !w.OffTheRecord() && len(rank.Quoted(q.Text)) == 0 {
 		f.query.Limit = max(q.Limit, rank.FusionDepth)
 		f.meaning = &meaningSearch{w: w, query: f.query}
 	}
@@ -95,7 +101,11 @@ func (f *finder) search(stores []workspace.Store) error {
 }
 
 func (f *finder) searchNotes(w *workspace.Workspace, q Query) {
-	f.byWords = append(f.byWords, searchNotes(w, q)...)
+	found := searchNotes(w, q)
+	for _, phrase := range rank.Quoted(q.Text) {
+		found = slices.DeleteFunc(found, func(note Hit) bool { return !rank.HasPhrase(note.Text, phrase) })
+	}
+	f.byWords = append(f.byWords, found...)
 	if f.meaning != nil && wantsNotes(q.Filter) {
 		f.meaning.searchNotes()
 	}
@@ -108,25 +118,35 @@ func (f *finder) results() []Hit {
 	return rank.Fuse(f.byWords, f.meaning.results())
 }
 
-// eachOtherStore visits the stores of the other projects that may be read, with
-// one open at a time. One that fails is named and left out.
-func eachOtherStore(w *workspace.Workspace, visit func(workspace.Store) error) {
-	eachStoreOf(w, w.Registry.All(), visit)
+// eachOtherProject visits the other projects that may be read, with one open at a time. One that fails is named and left out.
+func eachOtherProject(w *workspace.Workspace, visit func(*workspace.Workspace) error) {
+	eachProjectOf(w, w.Registry.All(), visit)
 }
 
-func eachStoreOf(w *workspace.Workspace, projects []project.Project, visit func(workspace.Store) error) {
+func eachProjectOf(w *workspace.Workspace, projects []project.Project, visit func(*workspace.Workspace) error) {
 	for _, p := range projects {
 		other := w.Other(p)
 		if p.ID == w.Project.ID || other.MayReadFromOutside() != nil {
 			continue
 		}
-		st, err := other.Store()
-		if st != nil {
-			err = visit(workspace.Store{Store: st, Project: p.Name})
-		}
-		if err != nil {
+		if err := visit(other); err != nil {
 			w.Warnf("project %s is left out: %s", p.Name, workspace.Explain(err))
 		}
 		_ = other.Close() // it was only read
 	}
+}
+
+// eachOtherStore is eachOtherProject for their stores.
+func eachOtherStore(w *workspace.Workspace, visit func(workspace.Store) error) {
+	eachStoreOf(w, w.Registry.All(), visit)
+}
+
+func eachStoreOf(w *workspace.Workspace, projects []project.Project, visit func(workspace.Store) error) {
+	eachProjectOf(w, projects, func(other *workspace.Workspace) error {
+		st, err := other.Store()
+		if st == nil {
+			return err
+		}
+		return visit(workspace.Store{Store: st, Project: other.Project.Name})
+	})
 }

@@ -7,6 +7,7 @@ import (
 
 	"carryover/src/internal/memory"
 	"carryover/src/internal/notes"
+	"carryover/src/internal/rank"
 	"carryover/src/internal/store"
 	"carryover/src/internal/words"
 	"carryover/src/internal/workspace"
@@ -21,6 +22,9 @@ type Detail struct {
 	Supersedes []memory.Memory `json:"supersedes"`
 	// Injections lists the latest times that it was handed to Claude.
 	Injections []store.Injection `json:"injections"`
+	rank.Origin
+	// Turns are an episode's own turn and those beside it, in order.
+	Turns []Turn `json:"turns,omitempty"`
 }
 
 // Show returns one memory in full.
@@ -51,7 +55,29 @@ func Show(w *workspace.Workspace, id string) (Detail, error) {
 		}
 		d.Injections = append(d.Injections, injections...)
 	}
-	return d, nil
+	err = d.addSession(w)
+	return d, err
+}
+
+// addSession says which session the memory is from, and reads an episode's turns.
+func (d *Detail) addSession(w *workspace.Workspace) error {
+	st, err := w.Store()
+	if st == nil || d.Global || d.Kind == memory.Note {
+		return err
+	}
+	d.Origin, err = originOf(st, d.SessionID)
+	if err != nil || d.Kind != memory.Episode {
+		return err
+	}
+	row, err := st.Get(d.ID)
+	if err != nil {
+		return err
+	}
+	d.Turns, err = turnsAround(w, st, row)
+	if err != nil {
+		return fmt.Errorf("read the turn: %w", err)
+	}
+	return nil
 }
 
 func memoryOrNote(w *workspace.Workspace, id string) (memory.Memory, error) {
@@ -100,6 +126,8 @@ func (d Detail) Describe(now time.Time) string {
 	}
 	field("shared file", d.SharedFile)
 	field("session", d.SessionID)
+	field("title", d.SessionTitle)
+	field("resume", d.Resume)
 	field("message", d.Evidence.MessageID)
 	field("branch", d.Evidence.Branch)
 	field("commit", d.Evidence.Commit)
@@ -113,5 +141,5 @@ func (d Detail) Describe(now time.Time) string {
 	for _, i := range d.Injections {
 		field("injected", fmt.Sprintf("%s at %s: %s", when(i.At), i.Event, i.Why))
 	}
-	return out.String()
+	return out.String() + describeTurns(d.Turns, d.ID)
 }

@@ -2,6 +2,7 @@ package recall
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"time"
 
@@ -11,12 +12,13 @@ import (
 	"carryover/src/internal/workspace"
 )
 
-// shownLessons is how many of a session's lessons the timeline carries.
-const shownLessons = 6
+// shownPerSession is how many of a session's memories the timeline carries.
+const shownPerSession = 6
 
 // PastSession is what is remembered of one session.
 type PastSession struct {
 	ID      string    `json:"id"`
+	Title   string    `json:"title,omitempty"`
 	Started time.Time `json:"started"`
 	Ended   time.Time `json:"ended,omitzero"`
 	Branch  string    `json:"branch,omitempty"`
@@ -25,9 +27,9 @@ type PastSession struct {
 	Files   []string  `json:"files"`
 	// Commits are each a hash and a subject, the newest first.
 	Commits []string `json:"commits"`
-	// Taught counts its memories that are not mere history, and Lessons are the first few.
-	Lessons []memory.Memory `json:"lessons"`
-	Taught  int             `json:"taught"`
+	// MemoryCount counts its memories that are not mere history, and Memories are the first few.
+	Memories    []memory.Memory `json:"lessons"`
+	MemoryCount int             `json:"taught"`
 }
 
 // Timeline returns a page of the project's sessions, the latest first, and how many there are.
@@ -38,14 +40,14 @@ func Timeline(w *workspace.Workspace, limit, offset int) (page []PastSession, to
 		return page, 0, err
 	}
 	err = st.Read(func() error {
-		sittings, err := st.SessionOutlines(limit, offset)
+		outlines, err := st.SessionOutlines(limit, offset)
 		if err != nil {
-			return err
+			return fmt.Errorf("list the sessions: %w", err)
 		}
-		for _, sitting := range sittings {
-			past, err := recount(st, sitting)
+		for _, outline := range outlines {
+			past, err := pastSession(st, outline)
 			if err != nil {
-				return err
+				return fmt.Errorf("read session %s: %w", outline.Session, err)
 			}
 			page = append(page, past)
 		}
@@ -55,33 +57,52 @@ func Timeline(w *workspace.Workspace, limit, offset int) (page []PastSession, to
 	return page, total, err
 }
 
-func recount(st *store.Store, s store.SessionOutline) (PastSession, error) {
+func pastSession(st *store.Store, outline store.SessionOutline) (PastSession, error) {
 	past := PastSession{
-		ID: s.Session, Started: s.Started, Turns: s.Turns, Taught: s.Others,
-		Files: []string{}, Commits: []string{}, Lessons: []memory.Memory{},
+		ID: outline.Session, Started: outline.Started, Turns: outline.Turns, MemoryCount: outline.Others,
+		Files: []string{}, Commits: []string{}, Memories: []memory.Memory{},
 	}
-	// Commands come last, or their number would crowd out the rest.
-	statements := slices.DeleteFunc(slices.Clone(memory.Kinds), func(k memory.Kind) bool { return k.History() || k == memory.Command })
-	for _, kinds := range [][]memory.Kind{statements, {memory.Command}} {
-		lessons, err := st.List(store.Filter{Session: s.Session, Kinds: kinds}, shownLessons, 0)
-		if err != nil {
-			return past, err
-		}
-		for _, row := range lessons[:min(len(lessons), shownLessons-len(past.Lessons))] {
-			past.Lessons, past.Branch = append(past.Lessons, row.Memory), cmp.Or(past.Branch, row.Evidence.Branch)
-		}
-	}
-	summaries, err := st.List(store.Filter{Session: s.Session, Kinds: []memory.Kind{memory.Summary}}, 1, 0)
-	// The running state is shown only beside a summary, so that forgetting one hides both.
-	if len(summaries) == 0 {
+	if err := past.addMemories(st); err != nil {
 		return past, err
 	}
-	summary := summaries[0]
-	past.Summary, past.Files, past.Ended = summary.Text, summary.Files, summary.LastSeen
-	past.Branch = cmp.Or(summary.Evidence.Branch, past.Branch)
-	var state rules.Session
-	_, err = st.LoadSession(s.Session, &state)
-	past.Commits = append(past.Commits, state.Commits...)
-	slices.Reverse(past.Commits)
+	err := past.addSummary(st)
 	return past, err
+}
+
+// addMemories puts commands last, or their number would crowd out the rest.
+func (p *PastSession) addMemories(st *store.Store) error {
+	statements := slices.DeleteFunc(slices.Clone(memory.Kinds), func(k memory.Kind) bool { return k.History() || k == memory.Command })
+	for _, kinds := range [][]memory.Kind{statements, {memory.Command}} {
+		rows, err := st.List(store.Filter{Session: p.ID, Kinds: kinds}, shownPerSession, 0)
+		if err != nil {
+			return err
+		}
+		room := shownPerSession - len(p.Memories)
+		for _, row := range rows[:min(len(rows), room)] {
+			p.Memories = append(p.Memories, row.Memory)
+			p.Branch = cmp.Or(p.Branch, row.Evidence.Branch)
+		}
+	}
+	return nil
+}
+
+// addSummary shows the session's state only beside a summary, so that forgetting one hides both.
+func (p *PastSession) addSummary(st *store.Store) error {
+	summaries, err := st.List(store.Filter{Session: p.ID, Kinds: []memory.Kind{memory.Summary}}, 1, 0)
+	if err != nil || len(summaries) == 0 {
+		return err
+	}
+	summary := summaries[0]
+	p.Title = memory.SummaryLine(summary.Text, memory.TitleLabel)
+	p.Summary = summary.Text
+	p.Files = summary.Files
+	p.Ended = summary.LastSeen
+	p.Branch = cmp.Or(summary.Evidence.Branch, p.Branch)
+	var state rules.Session
+	if _, err := st.LoadSession(p.ID, &state); err != nil {
+		return err
+	}
+	p.Commits = append(p.Commits, state.Commits...)
+	slices.Reverse(p.Commits)
+	return nil
 }

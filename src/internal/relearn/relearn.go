@@ -15,6 +15,7 @@ import (
 	"carryover/src/internal/learn"
 	"carryover/src/internal/learn/rules"
 	"carryover/src/internal/memory"
+	"carryover/src/internal/passages"
 	"carryover/src/internal/queue"
 	"carryover/src/internal/store"
 	"carryover/src/internal/workspace"
@@ -85,7 +86,7 @@ func Run(w *workspace.Workspace, dryRun bool) (Result, error) {
 	// This reads what running sessions have added meanwhile, and ends as every import does.
 	whole := slices.DeleteFunc(plan, func(t learn.Transcript) bool { return cursors[t.Path].Partial })
 	_, err = learn.Import(w, whole, nil)
-	return result, err
+	return result, errors.Join(err, passages.Rebuild(w))
 }
 
 // transcriptsLeft plans the transcripts that the project has learned from and that still hold all that was read.

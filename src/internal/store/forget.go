@@ -68,7 +68,15 @@ func (tx *Tx) Forget(rows []Row) error {
 			return err
 		}
 	}
-	return tx.dropForgottenObservations()
+	return tx.dropFromForgottenMessages()
+}
+
+// dropFromForgottenMessages removes all else that came from the messages which have tombstones.
+func (tx *Tx) dropFromForgottenMessages() error {
+	if err := tx.dropForgottenObservations(); err != nil {
+		return err
+	}
+	return tx.dropForgottenPassages()
 }
 
 // ForgetSession drops a session's state, its observations and its sightings of
@@ -144,6 +152,8 @@ func (tx *Tx) ForgetAll() (int, error) {
 	}
 	err = tx.db.Script(`DELETE FROM memories; DELETE FROM sightings; DELETE FROM aliases; DELETE FROM cues;
 		DELETE FROM vectors; DELETE FROM sketches; INSERT INTO terms (terms) VALUES ('delete-all');
+		DELETE FROM passages; DELETE FROM passage_turns; INSERT INTO passage_terms (passage_terms) VALUES ('delete-all');
+		DELETE FROM passage_vectors; DELETE FROM passage_sketches;
 		DELETE FROM observations; DELETE FROM sessions; UPDATE ledger SET items = ''`)
 	if err != nil {
 		return 0, fmt.Errorf("delete the memories: %w", err)

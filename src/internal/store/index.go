@@ -206,5 +206,5 @@ func (s *Store) Around(o Outline, reach int) (before, after []int64, err error) 
 // Tidy merges the index into one segment, which drops deleted terms and
 // makes lookups quicker.
 func (s *Store) Tidy() error {
-	return s.db.Script("INSERT INTO terms (terms) VALUES ('optimize')")
+	return s.db.Script("INSERT INTO terms (terms) VALUES ('optimize'); INSERT INTO passage_terms (passage_terms) VALUES ('optimize')")
 }

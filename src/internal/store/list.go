@@ -13,6 +13,7 @@ type Filter struct {
 	Kinds   []memory.Kind
 	Status  memory.Status
 	Session string
+	Branch  string
 	// File matches a path, its last parts, or a folder above it.
 	File         string
 	Since, Until time.Time
@@ -36,6 +37,9 @@ func (f Filter) where() (string, []any) {
 	}
 	if f.Session != "" {
 		add("session = ?", f.Session)
+	}
+	if f.Branch != "" {
+		add("branch = ?", f.Branch)
 	}
 	if f.File != "" {
 		add("instr('/' || replace(files, char(10), '/' || char(10) || '/') || '/', ?)", "/"+strings.Trim(f.File, "/")+"/")

@@ -166,6 +166,9 @@ func (tx *Tx) deleteRow(r Row) error {
 	if err := tx.db.Run("DELETE FROM sightings WHERE n = ?", r.N); err != nil {
 		return fmt.Errorf("delete the sightings of %s: %w", r.ID, err)
 	}
+	if err := tx.DropPassages(r.N); err != nil {
+		return fmt.Errorf("delete the passages of %s: %w", r.ID, err)
+	}
 	return tx.index(r.N, r.Memory, memory.Memory{})
 }
 

@@ -79,6 +79,9 @@ func (tx *Tx) mergeFrom(other *Store) (gone []Row, err error) {
 	if err := tx.mergeAliases(other); err != nil {
 		return nil, fmt.Errorf("merge the aliases: %w", err)
 	}
+	if err := tx.mergePassages(); err != nil {
+		return nil, fmt.Errorf("merge the passages: %w", err)
+	}
 	removed, err := tx.applyTombstones()
 	return append(gone, removed...), err
 }
@@ -236,5 +239,5 @@ func (tx *Tx) applyTombstones() (forgotten []Row, err error) {
 			return nil, err
 		}
 	}
-	return forgotten, tx.dropForgottenObservations()
+	return forgotten, tx.dropFromForgottenMessages()
 }

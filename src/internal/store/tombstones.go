@@ -99,7 +99,7 @@ func (tx *Tx) AddTombstones(tombstones []memory.Tombstone) ([]Row, error) {
 			named[r.N] = r
 		}
 	}
-	return slices.Collect(maps.Values(named)), tx.dropForgottenObservations()
+	return slices.Collect(maps.Values(named)), tx.dropFromForgottenMessages()
 }
 
 // namedBy lists the memories that a tombstone is for. Of a session it also drops all else.

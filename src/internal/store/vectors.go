@@ -18,7 +18,9 @@ func (s *Store) MemoryVectors() vectors.Index {
 }
 
 // vectorIndexes lists all that the store keeps vectors in. They share one Space.
-func (s *Store) vectorIndexes() []vectors.Index { return []vectors.Index{s.MemoryVectors()} }
+func (s *Store) vectorIndexes() []vectors.Index {
+	return []vectors.Index{s.MemoryVectors(), s.PassageVectors()}
+}
 
 // Space says which vectors compare with each other.
 type Space struct {

@@ -24,6 +24,14 @@ type Code struct{}
 // Name is the client's name on the command line.
 func (Code) Name() string { return "claude" }
 
+// Resume is the command that goes on with a session. An id that a shell could take for more gets none.
+func (Code) Resume(session string) string {
+	if session == "" || Slug(session) != session || session[0] == '-' {
+		return ""
+	}
+	return "claude --resume " + session
+}
+
 // HistoryDir is where the client keeps its transcripts, in a folder for each project.
 func HistoryDir(env config.Env) string { return filepath.Join(env.ClaudeDir(), "projects") }
 

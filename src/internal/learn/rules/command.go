@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"carryover/src/internal/agent"
-	"carryover/src/internal/memory"
 	"carryover/src/internal/secret"
 	"carryover/src/internal/shell"
 )
@@ -22,15 +21,13 @@ type OtherCommand struct {
 
 func (r *Reducer) command(s *Step, dir string, call *agent.Call) {
 	line := call.Line()
-	run := shell.Run{Output: call.Output, Cut: call.Cut, Failed: call.Failed, Unfinished: call.Unfinished, Gone: r.Checkout.Lacks}
-	run.Dir, run.Root = r.Folders(dir)
+	run := r.run(dir, call)
 	s.Alters = !line.ReadOnly()
 	s.Prepares = s.Alters && line.Prepares()
 
 	commit, committed := line.Committed(run)
 	if committed && !r.namesInAnyWord(dir, commit.Subject+"\n"+commit.Body) {
-		commit.Subject = Safe(commit.Subject, MaxLine)
-		commit.Body = Safe(withoutTrailers(commit.Body), memory.MaxOutcome)
+		commit.Subject, commit.Body = CommitMessage(commit.Subject, commit.Body)
 		s.Commit = commit
 	}
 	request, opened := line.Opened(run)
@@ -52,6 +49,13 @@ func (r *Reducer) command(s *Step, dir string, call *agent.Call) {
 	if len(s.Checks) == 0 && s.Alters && !call.Unfinished {
 		s.Other = r.otherCommand(dir, call)
 	}
+}
+
+// run is how a command went that started in dir.
+func (r *Reducer) run(dir string, call *agent.Call) shell.Run {
+	run := shell.Run{Output: call.Output, Cut: call.Cut, Failed: call.Failed, Unfinished: call.Unfinished, Gone: r.Checkout.Lacks}
+	run.Dir, run.Root = r.Folders(dir)
+	return run
 }
 
 // CheckFailed reports whether any of the step's checks did not pass.

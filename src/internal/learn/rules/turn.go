@@ -36,6 +36,8 @@ type Turn struct {
 	commit       string
 	// plan is the step in which the user approved a plan.
 	plan Step
+	// planned are the files that it has changed since then.
+	planned []string
 	// left is the open work that its last reply names, and putOff what its user left for later.
 	left, putOff []string
 	// retracts says that it takes back the answer of the turn before, and inherited is that turn's question.
@@ -76,6 +78,7 @@ func (t *Turn) Add(s Step) Step {
 	t.instructions = append(t.instructions, s.Instructions()...)
 	if s.Plan != "" {
 		t.plan = s
+		t.planned = nil
 	}
 	if s.Retracts {
 		t.retracts = t.retracts || t.outcome == "" && len(t.changed) == 0
@@ -130,6 +133,7 @@ func (t *Turn) addWork(s Step) {
 		t.commit = s.Commit.Hash
 	}
 	if s.File != "" && s.Alters {
+		t.planned = addFirst(t.planned, s.File, maxChanged)
 		t.left = nil // the agent went on with it
 		t.changed = addFirst(t.changed, s.File, maxChanged)
 	} else if s.File != "" {

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -13,6 +14,8 @@ import (
 // This file keeps what a session writes down anyway: its title, its commits, pull requests and plans.
 
 const (
+	// MaxName bounds a session's name where it has no title.
+	MaxName         = 80
 	maxTitle        = 120
 	maxPullRequests = 4
 	// maxReason is the longest statement that is given as a reason, in bytes.
@@ -82,6 +85,14 @@ func (s *Session) AddWritten(step Step) (changes []Change) {
 	return changes
 }
 
+// Name is the session's title, or else what it set out to do.
+func (s *Session) Name() string { return cmp.Or(s.Title, memory.Clip(s.Goal(), MaxName)) }
+
+// CommitMessage makes a commit's message safe to keep or show, each part on one line.
+func CommitMessage(subject, body string) (safeSubject, safeBody string) {
+	return Safe(subject, MaxLine), Safe(withoutTrailers(body), memory.MaxOutcome)
+}
+
 // dropTitle drops a title that the client made up, for good: it retells the first turn, which may not be kept.
 func (s *Session) dropTitle() {
 	s.Untitled = true
@@ -113,13 +124,13 @@ func (s Step) written() (changes []Change) {
 	return changes
 }
 
-// planReasons is the memory of the turn's plan, tied to the files that the turn changed.
+// planReasons is the memory of the turn's plan, tied to the files that were changed after it.
 func (t *Turn) planReasons() []Change {
-	if t.plan.Plan == "" || len(t.changed) == 0 {
+	if t.plan.Plan == "" || len(t.planned) == 0 {
 		return nil
 	}
 	m := t.plan.Memory(memory.Fact, maxSaid, plannedLead+t.Blank(t.plan.Plan), "")
-	m.Files = t.changed
+	m.Files = t.planned
 	if t.withheld {
 		return []Change{{Retract, m}}
 	}

@@ -53,6 +53,18 @@ CREATE TABLE observations (
 CREATE INDEX observations_kind ON observations (kind, at);
 CREATE INDEX observations_turn ON observations (turn);
 
+-- All that was said, in passages that are numbered turn by turn. Unless the user keeps replies, text is only the start.
+CREATE TABLE passages (n INTEGER PRIMARY KEY, id TEXT, message_id TEXT, role TEXT, cut INTEGER, text TEXT);
+CREATE VIRTUAL TABLE passage_terms USING fts5 (text, content = '', contentless_delete = 1, tokenize = ascii);
+CREATE TABLE passage_turns (
+  first INTEGER PRIMARY KEY, size INTEGER, episode INTEGER UNIQUE, transcript INTEGER, from_offset INTEGER, to_offset INTEGER, sum INTEGER
+);
+CREATE TABLE passage_cursors (
+  n INTEGER PRIMARY KEY, path TEXT UNIQUE, dir TEXT, resume INTEGER, read INTEGER, mark INTEGER, partial INTEGER, whole INTEGER
+);
+CREATE TABLE passage_vectors (n INTEGER PRIMARY KEY, vector BLOB NOT NULL);
+CREATE TABLE passage_sketches (block INTEGER PRIMARY KEY, sketches BLOB NOT NULL);
+
 -- The shared files that were seen in each checkout on this machine. Version 1 did not note the checkout.
 CREATE TABLE shared_files (file TEXT NOT NULL, checkout TEXT NOT NULL, PRIMARY KEY (file, checkout)) WITHOUT ROWID;
 INSERT OR IGNORE INTO shared_files SELECT shared_file, '' FROM memories WHERE shared_file != ''

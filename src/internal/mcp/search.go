@@ -1,0 +1,91 @@
+package mcp
+
+import (
+	"cmp"
+	"errors"
+	"strings"
+
+	"carryover/src/internal/curate"
+	"carryover/src/internal/memory"
+	"carryover/src/internal/notes"
+	"carryover/src/internal/passages"
+	"carryover/src/internal/recall"
+	"carryover/src/internal/workspace"
+)
+
+type searchInput struct {
+	Query       string `json:"query,omitempty" jsonschema:"words, identifiers, paths or a question; a date or a \"quoted phrase\" is understood"`
+	View        string `json:"view,omitempty" jsonschema:"in place of a query: sessions, standup, or why (the history of file)"`
+	Kind        string `json:"kind,omitempty" jsonschema:"only one kind, such as decision, constraint, command, fix, todo, episode or note"`
+	Limit       int    `json:"limit,omitempty" jsonschema:"the most results; 10 by default"`
+	Since       string `json:"since,omitempty" jsonschema:"only from this time on: 2026-03-14, 3d, yesterday"`
+	Until       string `json:"until,omitempty" jsonschema:"only up to this time"`
+	Branch      string `json:"branch,omitempty" jsonschema:"only from this git branch"`
+	File        string `json:"file,omitempty" jsonschema:"only what is tied to this file or folder; for why, FILE or FILE:LINE"`
+	AllProjects bool   `json:"all_projects,omitempty" jsonschema:"search other projects too; only when the user asks for that"`
+}
+
+func search(w *workspace.Workspace, in searchInput) (string, error) {
+	typed := recall.FilterWords{Kinds: in.Kind, Status: string(memory.Active), Since: in.Since, Until: in.Until, Branch: in.Branch, File: in.File}
+	filter, err := recall.ReadFilter(w, typed)
+	if err != nil {
+		return "", err
+	}
+	curate.Refresh(w)
+	passages.CatchUp(w)
+	limit := bounded(in.Limit, usualResults, maxResults)
+	var text string
+	switch strings.ToLower(strings.TrimSpace(in.View)) {
+	case "":
+		return findMemories(w, recall.Query{Text: in.Query, Filter: filter, Limit: limit, AllProjects: in.AllProjects})
+	case "sessions":
+		text, err = listSessions(w, recall.SessionQuery{Filter: filter, Limit: limit, AllProjects: in.AllProjects})
+	case "standup":
+		text, err = recall.Standup(w, recall.SessionQuery{Filter: filter, Limit: maxResults, AllProjects: in.AllProjects})
+	case "why":
+		text, err = explain(w, cmp.Or(in.File, in.Query))
+	default:
+		err = errors.New("view must be sessions, standup or why; leave it out to search")
+	}
+	return recall.Framed(text), err
+}
+
+func findMemories(w *workspace.Workspace, q recall.Query) (string, error) {
+	notes.RefreshNotes(w)
+	hits, err := recall.Search(w, q)
+	if len(hits) == 0 {
+		return "No memory matches.", err
+	}
+	now := w.Env.Now()
+	var lines []string
+	named := map[string]bool{}
+	for _, h := range hits {
+		if h.Passage != "" {
+			question, _, _ := strings.Cut(h.Text, memory.OutcomeMark)
+			h.Text = question + memory.OutcomeMark + recall.Snippet(h.Passage, q.Text, 240)
+			lines = append(lines, recall.Brief(h, now, 400))
+		} else {
+			lines = append(lines, recall.Brief(h, now, 200))
+		}
+		source := recall.Source(h, now.Location())
+		if source != "" && h.Kind.History() && !named[h.SessionID] {
+			named[h.SessionID] = true
+			lines = append(lines, "  session "+source)
+		}
+	}
+	return recall.Framed(strings.Join(lines, "\n")), err
+}
+
+func listSessions(w *workspace.Workspace, q recall.SessionQuery) (string, error) {
+	sessions, err := recall.Sessions(w, q)
+	var described []string
+	for _, s := range sessions {
+		described = append(described, s.Describe(w.Env.Now().Location(), q.AllProjects))
+	}
+	return cmp.Or(strings.Join(described, ""), "No session matches."), err
+}
+
+func explain(w *workspace.Workspace, place string) (string, error) {
+	explanation, err := recall.Why(w, place)
+	return explanation.Describe(w.Env.Now()), err
+}

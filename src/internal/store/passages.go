@@ -1,0 +1,241 @@
+package store
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"carryover/src/internal/memory"
+	"carryover/src/internal/store/sqlite"
+	"carryover/src/internal/words"
+)
+
+// excerptChars is how much of a passage is stored, unless the user has asked for all of it.
+const excerptChars = 100
+
+// IndexedTurn says where the passages of an episode's turn are, here and in the transcript.
+type IndexedTurn struct {
+	// Episode is the number of the turn's memory.
+	Episode int64
+	// Its passages are numbered from First, up to but not including End.
+	First, End int64
+	// Path and Dir are the transcript and the folder in which its session started.
+	Path, Dir string
+	// From and To are the offsets of its first and its last message.
+	From, To int64
+	// Sum tells whether the passages have changed.
+	Sum int64
+}
+
+// PassageRow is a passage with its place in this store.
+type PassageRow struct {
+	memory.Passage
+	N int64
+}
+
+// IndexedTurn finds where an episode's passages are.
+func (s *Store) IndexedTurn(episode int64) (IndexedTurn, bool, error) {
+	return s.indexedTurn("WHERE episode = ?", episode)
+}
+
+// TurnOfPassage finds the turn that a passage belongs to.
+func (s *Store) TurnOfPassage(n int64) (IndexedTurn, bool, error) {
+	return s.indexedTurn("WHERE first <= ? ORDER BY first DESC LIMIT 1", n)
+}
+
+// LastTurnOf finds the last indexed turn of a session.
+func (s *Store) LastTurnOf(session string) (IndexedTurn, bool, error) {
+	const episodes = "SELECT n FROM memories WHERE session = ? AND kind = 'episode'"
+	return s.indexedTurn("WHERE episode IN ("+episodes+") ORDER BY first DESC LIMIT 1", session)
+}
+
+func (s *Store) indexedTurn(clauses string, args ...any) (t IndexedTurn, found bool, err error) {
+	const query = `SELECT episode, first, first + size, path, dir, from_offset, to_offset, sum
+		FROM passage_turns JOIN passage_cursors c ON c.n = transcript `
+	found, err = s.db.Get(query+clauses, args, &t.Episode, &t.First, &t.End, &t.Path, &t.Dir, &t.From, &t.To, &t.Sum)
+	return t, found, err
+}
+
+// Passages loads those numbered from first up to end.
+func (s *Store) Passages(first, end int64) ([]PassageRow, error) {
+	const query = "SELECT n, id, message_id, role, text, cut FROM passages WHERE n >= ? AND n < ? ORDER BY n"
+	return sqlite.All(s.db, query, []any{first, end}, func(p *PassageRow) []any {
+		return []any{&p.N, &p.ID, &p.MessageID, (*string)(&p.Role), &p.Text, &p.Cut}
+	})
+}
+
+// PutPassages indexes a turn's passages, which are whole and clean, in place of those that it had.
+// What the user has forgotten stays out. Of each only the start is stored, unless whole is set.
+func (tx *Tx) PutPassages(episode Row, turn IndexedTurn, passages []memory.Passage, whole bool) error {
+	passages, err := tx.unforgottenPassages(episode.SessionID, passages)
+	if err != nil {
+		return err
+	}
+	parts := []string{fmt.Sprint(whole)}
+	for _, p := range passages {
+		parts = append(parts, p.Text)
+	}
+	turn.Sum = hash(parts...)
+	old, known, err := tx.IndexedTurn(episode.N)
+	if err != nil {
+		return err
+	}
+	switch {
+	case known && old.Path != turn.Path && old.End-old.First >= int64(len(passages)):
+		return nil // a resumed session's copy of it
+	case known && old.Sum == turn.Sum:
+		turn.First = old.First
+	default:
+		turn.First, err = tx.replacePassages(episode.N, passages, whole)
+		if err != nil || len(passages) == 0 {
+			return err
+		}
+	}
+	return tx.db.Run("REPLACE INTO passage_turns SELECT ?, ?, ?, n, ?, ?, ? FROM passage_cursors WHERE path = ?",
+		turn.First, len(passages), episode.N, turn.From, turn.To, turn.Sum, turn.Path)
+}
+
+// replacePassages returns the number of the first.
+func (tx *Tx) replacePassages(episode int64, passages []memory.Passage, whole bool) (int64, error) {
+	if err := tx.DropPassages(episode); err != nil {
+		return 0, err
+	}
+	first, err := tx.PassageSpan()
+	if err != nil {
+		return 0, err
+	}
+	for i, p := range passages {
+		n := first + int64(i)
+		if err := tx.db.Run("INSERT INTO passage_terms (rowid, text) VALUES (?, ?)", n, tx.stems.Index(p.Text)); err != nil {
+			return 0, fmt.Errorf("index a passage: %w", err)
+		}
+		stored := p.Text
+		if !whole {
+			stored = memory.Clip(p.Text, excerptChars)
+		}
+		err := tx.db.Run("INSERT INTO passages VALUES (?, ?, ?, ?, ?, ?)", n, p.ID, p.MessageID, string(p.Role), stored != p.Text, stored)
+		if err != nil {
+			return 0, fmt.Errorf("store a passage: %w", err)
+		}
+	}
+	return first, nil
+}
+
+// unforgottenPassages leaves out the passages and messages that were forgotten, and blanks a session's forgotten words in the rest.
+func (s *Store) unforgottenPassages(session string, passages []memory.Passage) (kept []memory.Passage, err error) {
+	corrections, err := s.Corrections(session)
+	if err != nil {
+		return nil, err
+	}
+	for _, p := range passages {
+		passageGone, passageErr := s.SourceForgotten(p.ID)
+		messageGone, messageErr := s.SourceForgotten(p.MessageID)
+		if err := cmp.Or(passageErr, messageErr); err != nil {
+			return nil, err
+		}
+		if !passageGone && !messageGone {
+			p.Text = corrections.Blank(p.Text)
+			kept = append(kept, p)
+		}
+	}
+	return kept, nil
+}
+
+// DropPassages removes the passages of an episode's turn.
+func (tx *Tx) DropPassages(episode int64) error {
+	turn, known, err := tx.IndexedTurn(episode)
+	if err != nil || !known {
+		return err
+	}
+	for n := turn.First; n < turn.End; n++ {
+		if err := tx.deletePassage(n); err != nil {
+			return err
+		}
+	}
+	return tx.db.Run("DELETE FROM passage_turns WHERE episode = ?", episode)
+}
+
+func (tx *Tx) deletePassage(n int64) error {
+	deleted, err := tx.db.Exec("DELETE FROM passages WHERE n = ?", n)
+	if err != nil || deleted == 0 {
+		return err
+	}
+	if err := tx.db.Run("DELETE FROM passage_terms WHERE rowid = ?", n); err != nil {
+		return fmt.Errorf("take a passage out of the index: %w", err)
+	}
+	return tx.PassageVectors().Drop(n)
+}
+
+// ForgetPassages removes for good the passages that have the terms of a statement close together.
+// They are found by the index, since their text may be gone. With a turn's id, only that turn's are.
+func (tx *Tx) ForgetPassages(statement, turnID string) error {
+	terms := words.Terms(statement)
+	rare := slices.DeleteFunc(slices.Clone(terms), words.Everyday)
+	if len(rare) >= 3 { // everyday words are the ones that another wording may lack
+		terms = rare
+	}
+	if len(terms) == 0 {
+		return nil
+	}
+	for i, term := range terms {
+		terms[i] = words.Phrase(term)
+	}
+	length := len(strings.Fields(words.Index(statement)))
+	near := fmt.Sprintf("NEAR(%s, %d)", strings.Join(terms, " "), length+2)
+	numbers, err := tx.numbers(`SELECT rowid AS n FROM passage_terms WHERE passage_terms MATCH ?1 AND (?2 = '' OR ?2 =
+		(SELECT message_id FROM passage_turns JOIN memories ON memories.n = episode WHERE first <= passage_terms.rowid ORDER BY first DESC))`,
+		near, turnID)
+	if err != nil {
+		return fmt.Errorf("look for the passages: %w", err)
+	}
+	for _, n := range numbers {
+		var id string
+		if _, err := tx.db.Get("SELECT id FROM passages WHERE n = ?", []any{n}, &id); err != nil {
+			return err
+		}
+		if err := tx.bury(memory.OfMessage, id, memory.Forgotten); err != nil {
+			return err
+		}
+		if err := tx.deletePassage(n); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// dropForgottenPassages removes the passages that a tombstone names, by themselves or by their message.
+func (tx *Tx) dropForgottenPassages() error {
+	numbers, err := tx.numbers(`WITH gone AS (SELECT id FROM tombstones WHERE subject = 'message' AND reason IN ('forgotten', 'moved'))
+		SELECT n FROM passages WHERE id IN gone OR message_id IN gone`)
+	if err != nil {
+		return fmt.Errorf("look for forgotten passages: %w", err)
+	}
+	for _, n := range numbers {
+		if err := tx.deletePassage(n); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// mergePassages takes the indexed turns of the database attached as other, for the episodes that have none here.
+// The index holds no text, but it does know each term's place, so its rows can be made again from it.
+func (tx *Tx) mergePassages() error {
+	shift, err := tx.PassageSpan()
+	if err != nil {
+		return err
+	}
+	return tx.db.Script(fmt.Sprintf(`
+		INSERT OR IGNORE INTO main.passage_cursors SELECT NULL, path, dir, resume, read, mark, partial, whole FROM other.passage_cursors;
+		INSERT OR IGNORE INTO main.passage_turns
+			SELECT t.first + %[1]d, t.size, ours.n, c.n, t.from_offset, t.to_offset, t.sum FROM other.passage_turns t
+			JOIN other.memories theirs ON theirs.n = t.episode JOIN main.memories ours ON ours.id = theirs.id AND ours.source != 'user'
+			JOIN other.passage_cursors oc ON oc.n = t.transcript JOIN main.passage_cursors c ON c.path = oc.path;
+		INSERT INTO main.passages SELECT p.n + %[1]d, id, message_id, role, cut, text FROM main.passage_turns t
+			JOIN other.passages p ON p.n >= t.first - %[1]d AND p.n < t.first + t.size - %[1]d WHERE t.first >= %[1]d;
+		CREATE VIRTUAL TABLE temp.their_terms USING fts5vocab (other, passage_terms, instance);
+		INSERT INTO main.passage_terms (rowid, text) SELECT doc + %[1]d, group_concat(term, ' ' ORDER BY offset)
+			FROM their_terms WHERE doc + %[1]d IN (SELECT n FROM main.passages) GROUP BY doc;
+		DROP TABLE their_terms`, shift))
+}
