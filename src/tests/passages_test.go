@@ -145,7 +145,7 @@ func TestForgettingCoversPassages(t *testing.T) {
 
 	m.run("forget", rule, m.hits("Tromso")[0].ID)
 	m.run("forget", "--session", "b", "--yes")
-	m.run("edit", m.hits("Bergen")[0].ID, "--text", "The logs are elsewhere")
+	m.run("edit", m.hits("Bergen")[0].ID, "The logs are elsewhere")
 	a.prompt("one more thing").reply("Done.").stop()
 	m.run("relearn")
 	wantNoHit(t, m, "Reykjavik", "Tromso", "Lisbon", "Bergen")

@@ -129,10 +129,10 @@ func TestViewerTimeline(t *testing.T) {
 	}
 	s := got.Sessions[0]
 	wantText(t, "the summary", s.Summary, "Round the tax")
-	if s.Turns != 1 || s.Branch != "main" || !slices.Equal(s.Files, []string{"tax.go"}) || !slices.Equal(s.Commits, []string{"1a2b3c4 Round tax; fix totals"}) || !slices.Contains(textsOf(s.Lessons), "go test ./...") {
+	if s.Turns != 1 || s.Branch != "main" || !slices.Equal(s.Files, []string{"tax.go"}) || !slices.Equal(s.Commits, []string{"1a2b3c4 Round tax; fix totals"}) || !slices.Contains(textsOf(s.Memories), "go test ./...") {
 		t.Errorf("the session is %+v", s)
 	}
-	if rest := viewed[timeline](v, "/api/timeline?offset=1").Sessions; len(rest) != 1 || rest[0].ID != "earlier" || rest[0].Taught != 1 {
+	if rest := viewed[timeline](v, "/api/timeline?offset=1").Sessions; len(rest) != 1 || rest[0].ID != "earlier" || rest[0].MemoryCount != 1 {
 		t.Errorf("the second page is %+v", rest)
 	}
 	v.change(http.StatusOK, "forget", m.list("--kind", "summary")[0].ID, "")
