@@ -109,8 +109,8 @@ func has(numbers []int64, n int64) bool {
 	return found
 }
 
-// creditPassages credits an episode with what its turn says. A term counts in full in the best
-// passage, and elsewhere in the turn by how often it comes up, for the turn's length.
+// creditPassages credits an episode with what its turn says. A term counts by how often it
+// comes up, for the turn's length, and most if the best passage has it.
 func (s *search) creditPassages(i int, p *said, c *candidate) {
 	c.passage, _ = p.best(c.N)
 	if c.passage == 0 {
@@ -124,7 +124,7 @@ func (s *search) creditPassages(i int, p *said, c *candidate) {
 		credit := count / (count + 1 + float64(end-first)/longTurn)
 		switch {
 		case has(holders.exact, c.passage):
-			credit = 1
+			credit = inBestPassage * (1 + credit)
 		case has(holders.partial, c.passage):
 			credit = max(credit, prefixCredit)
 		}

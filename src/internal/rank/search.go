@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"carryover/src/internal/dates"
+	"carryover/src/internal/memory"
 	"carryover/src/internal/store"
 	"carryover/src/internal/words"
 	"carryover/src/internal/workspace"
@@ -93,6 +94,11 @@ func (s *search) searchStore(i int, st workspace.Store) ([]Hit, error) {
 		hits[j].PassageNumber = candidates[hits[j].number].passage
 		e := &candidates[hits[j].number].evidence
 		e.observe(hits[j].Memory, s.Situation, newest)
+		if len(said.turns) > 0 {
+			// With all that was said at hand, talk counts as much as work, and an account of it less than the turn itself.
+			e.strength[touchedFiles] = 0
+			e.strength[retells] = oneIf(hits[j].Kind == memory.Summary || hits[j].Reports())
+		}
 		s.observeWording(e, store.Searchable(hits[j].Memory))
 		hits[j].rate(e, forSearch)
 	}

@@ -25,6 +25,7 @@ const (
 	seenLately
 	isClaim
 	touchedFiles
+	retells
 	repeated
 	manySessions
 	fromUser
@@ -52,6 +53,7 @@ var weights = [signals]struct {
 	seenLately:     {"seen lately", [purposes]effect{forPack: {plus: 2}}},
 	isClaim:        {"", [purposes]effect{forSearch: {times: 0.36}, forPrompt: {plus: 0.35}}},
 	touchedFiles:   {"", [purposes]effect{forSearch: {times: 0.28}, forPrompt: {plus: 0.15}}},
+	retells:        {"", [purposes]effect{forSearch: {times: -0.2}}},
 	repeated:       {"said or proved more than once", [purposes]effect{forPack: {plus: 1}}},
 	manySessions:   {"came up in several sessions", [purposes]effect{forPack: {plus: 1}}},
 	fromUser:       {"you saved it", [purposes]effect{forPack: {plus: 2}}},
@@ -68,6 +70,8 @@ const (
 	everydayInPrompt = 0.25
 	// sessionCredit is the weight of a turn's whole session beside the turn's own words.
 	sessionCredit = 0.5
+	// inBestPassage is the least that a word is worth to a turn whose best passage has it.
+	inBestPassage = 0.6
 	// longTurn is the number of passages at which a turn needs a word twice for half its credit, outside its best passage.
 	longTurn = 10
 	// lengthPenalty counts against a text for each mean length that it has beyond two.

@@ -97,7 +97,7 @@ func describeSession(st workspace.Store, summary memory.Memory) (Session, error)
 	line := func(label string) string { return memory.SummaryLine(summary.Text, label) }
 	s := Session{
 		ID: summary.SessionID, Project: st.Project, Started: summary.CreatedAt, Ended: summary.LastSeen,
-		Title:   cmp.Or(line(memory.TitleLabel), memory.Clip(line(memory.GoalLabel), rules.MaxName), memory.Headline(summary.Text)),
+		Title:   cmp.Or(line(memory.TitleLabel), rules.NameFor(line(memory.GoalLabel)), memory.Headline(summary.Text)),
 		Outcome: cmp.Or(line(memory.RecapLabel), line(memory.OutcomeLabel)),
 		Branch:  summary.Evidence.Branch, Files: summary.Files,
 	}

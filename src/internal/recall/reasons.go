@@ -22,9 +22,15 @@ func (r *request) reasons(file string, most int) ([]Line, error) {
 			found.Add(st.Cued(store.ReasonCue(file), latestChanges))
 		}
 	})
+	// A plan and the commit that follows it tend to give the same reason.
+	sessions := map[string]bool{}
 	changes = slices.DeleteFunc(changes, func(h Hit) bool {
 		_, reason := rules.Reason(h.Memory, file)
-		return reason == "" || r.heardFirstHand(h)
+		if reason == "" || r.heardFirstHand(h) || rules.IsPlan(h.Memory) && sessions[h.SessionID] {
+			return true
+		}
+		sessions[h.SessionID] = true
+		return false
 	})
 	// The cut comes before the ledger is asked, so that opening the file again brings no older ones.
 	changes = because("it says why "+file+" was changed", changes[:min(len(changes), reasonsPerFile)])

@@ -66,7 +66,7 @@ func (s Session) done() string {
 		text += fmt.Sprintf("\n  - and %d more", more)
 	}
 	if len(s.Commits) == 0 && s.Outcome != "" {
-		text += "\n  - " + memory.Clip(memory.OneLine(rules.Sentences(s.Outcome)[0]), rules.MaxLine)
+		text += "\n  - " + memory.Clip(memory.OneLine(s.Outcome), rules.MaxLine)
 	}
 	return text
 }

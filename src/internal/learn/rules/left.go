@@ -65,9 +65,11 @@ func putOff(typed string) (left []string) {
 		return nil
 	}
 	for _, sentence := range Sentences(typed) {
+		// Without somebody who will do it or leave it, "later" and "tomorrow" are as often part of what is being built.
+		defers := hasAny(sentence, "we'll", "i'll", "we will", "i will", "we can", "leave", "defer", "postpone", "park", "let's do")
 		later := hasAny(sentence, "for later", "until later", "tomorrow", "next session", "another session", "in a follow-up",
 			"in a separate pr", "in another pr") || strings.HasSuffix(strings.TrimRight(sentence, ".!"), " later")
-		if later && standsAlone(sentence) && !hasAny(sentence, "it", "this", "that", "them", "those", "these") {
+		if defers && later && standsAlone(sentence) && !hasAny(sentence, "it", "this", "that", "them", "those", "these") {
 			left = append(left, withoutLead(sentence))
 		}
 	}

@@ -12,6 +12,8 @@ import (
 const (
 	// pastedMark sets what the user pasted apart from their own words.
 	pastedMark = "[pasted] "
+	// planLead opens the prompt that an approved plan stands in for.
+	planLead = "Implement the plan: "
 	// maxTyped bounds Step.Typed, in characters.
 	maxTyped = 8000
 )
@@ -82,5 +84,5 @@ func introducesList(typed string) bool {
 // planRequest words an approved plan as a prompt, without its markup.
 func planRequest(plan string) string {
 	text := strings.TrimPrefix(strings.TrimPrefix(prose(plan), "Plan: "), "Plan ")
-	return Line("Implement the plan: "+text, memory.MaxPrompt)
+	return Line(planLead+text, memory.MaxPrompt)
 }

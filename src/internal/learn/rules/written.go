@@ -9,13 +9,14 @@ import (
 	"carryover/src/internal/agent"
 	"carryover/src/internal/memory"
 	"carryover/src/internal/shell"
+	"carryover/src/internal/words"
 )
 
 // This file keeps what a session writes down anyway: its title, its commits, pull requests and plans.
 
 const (
-	// MaxName bounds a session's name where it has no title.
-	MaxName         = 80
+	// maxName bounds a session's name where it has no title.
+	maxName         = 80
 	maxTitle        = 120
 	maxPullRequests = 4
 	// maxReason is the longest statement that is given as a reason, in bytes.
@@ -86,7 +87,15 @@ func (s *Session) AddWritten(step Step) (changes []Change) {
 }
 
 // Name is the session's title, or else what it set out to do.
-func (s *Session) Name() string { return cmp.Or(s.Title, memory.Clip(s.Goal(), MaxName)) }
+func (s *Session) Name() string { return cmp.Or(s.Title, NameFor(s.Goal())) }
+
+// NameFor names a session by its goal. A plan has a title of its own, before its first heading.
+func NameFor(goal string) string {
+	if plan, planned := strings.CutPrefix(goal, planLead); planned {
+		goal, _, _ = strings.Cut(plan, ": ")
+	}
+	return memory.Clip(goal, maxName)
+}
 
 // CommitMessage makes a commit's message safe to keep or show, each part on one line.
 func CommitMessage(subject, body string) (safeSubject, safeBody string) {
@@ -143,16 +152,32 @@ func Reason(m memory.Memory, file string) (subject, reason string) {
 	text := strings.TrimPrefix(strings.TrimPrefix(m.Text, committedLead), plannedLead)
 	subject, body, _ := strings.Cut(text, ". ")
 	sources := slices.DeleteFunc(slices.Clone(m.Files), isTest)
-	focused := len(sources) <= focusedChange && (len(sources) == 0 || !isTest(file))
+	if len(sources) == 0 {
+		sources = m.Files
+	}
+	// The text before a list speaks of the whole change, but each item may be about another file.
+	reach := focusedChange
 	for item := range strings.SplitSeq(" "+body, " - ") {
 		for _, statement := range reasonsIn(item) {
 			namesAnother := slices.ContainsFunc(m.Files, func(other string) bool { return strings.Contains(statement, path.Base(other)) })
-			if strings.Contains(statement, path.Base(file)) || focused && !namesAnother {
+			applies := slices.Contains(sources, file) && !namesAnother && (len(sources) <= reach || speaksOf(statement, file))
+			if applies || strings.Contains(statement, path.Base(file)) {
 				return subject, statement
 			}
 		}
+		reach = 1
 	}
 	return "", ""
+}
+
+// IsPlan reports whether a memory holds the reasons of an approved plan.
+func IsPlan(m memory.Memory) bool { return strings.HasPrefix(m.Text, plannedLead) }
+
+// speaksOf reports whether a statement has all the words of a file's name.
+func speaksOf(statement, file string) bool {
+	name := words.Terms(strings.TrimSuffix(path.Base(file), path.Ext(file)))
+	said := words.Terms(statement)
+	return path.Ext(file) != ".md" && len(name) > 0 && !slices.ContainsFunc(name, func(term string) bool { return !slices.Contains(said, term) })
 }
 
 func isTest(file string) bool {
@@ -172,7 +197,7 @@ func reasonsIn(paragraph string) (reasons []string) {
 			sentence += " " + sentences[i+1]
 		case !givesReason(lower):
 			continue
-		case i > 0 && opensWith(lower, "this ", "that ", "it ", "they ", "without ", "otherwise"):
+		case leansBack(lower) && i > 0:
 			sentence = sentences[i-1] + " " + sentence
 		}
 		whole := !strings.HasSuffix(sentence, "…") && !strings.HasSuffix(sentence, ":")
@@ -186,4 +211,8 @@ func reasonsIn(paragraph string) (reasons []string) {
 func givesReason(sentence string) bool {
 	return hasAny(sentence, "because", "so that", "so it", "so they", "so we", "otherwise", "without this", "due to",
 		"since it", "since the", "since they", "since we", "to avoid", "to prevent", "preventing", "prevents", "which caused", "causing")
+}
+
+func leansBack(sentence string) bool {
+	return opensWith(sentence, "that ", "it ", "they ", "otherwise") || hasAny(memory.Clip(sentence, 40), "this", "these", "those")
 }
