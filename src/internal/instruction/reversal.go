@@ -146,6 +146,15 @@ func without(terms, others []string) []string {
 	return slices.DeleteFunc(slices.Clone(terms), func(term string) bool { return slices.Contains(others, term) })
 }
 
+// Rivals lists the well-known alternatives to the tools that a text chooses.
+func Rivals(text string) []string {
+	var names []string
+	for _, family := range readClaim(text).families {
+		names = append(names, strings.Fields(rivals[family])...)
+	}
+	return names
+}
+
 // NamesRival reports whether a text names a well-known tool that has alternatives.
 func NamesRival(text string) bool {
 	return slices.ContainsFunc(split(text), func(w word) bool {

@@ -2,14 +2,16 @@ package repeated
 
 import (
 	"fmt"
+	"strings"
 
+	"carryover/src/internal/action"
 	"carryover/src/internal/instruction"
 	"carryover/src/internal/memory"
 	"carryover/src/internal/store"
 )
 
-// rulesCompared is how many of the latest rules of each kind a new one is compared with.
-const rulesCompared = 150
+// A new rule is compared with the latest few of each kind, and of those that have each of its words.
+const latestOfKind, latestWithWord = 3, 6
 
 var ruleKinds = [...]memory.Kind{memory.Preference, memory.Constraint, memory.Decision, memory.Fact}
 
@@ -19,7 +21,7 @@ func Reverse(tx *store.Tx, m memory.Memory) (replaced []string, err error) {
 	if !m.Rule() || m.Status != memory.Active {
 		return nil, nil
 	}
-	others, err := latestRules(tx, m)
+	others, err := relatedRules(tx, m)
 	if err != nil {
 		return nil, fmt.Errorf("read the rules: %w", err)
 	}
@@ -51,19 +53,27 @@ func supersede(tx *store.Tx, older, newer memory.Memory) error {
 	return err
 }
 
-func latestRules(tx *store.Tx, except memory.Memory) ([]memory.Memory, error) {
+func relatedRules(tx *store.Tx, except memory.Memory) ([]memory.Memory, error) {
 	var numbers []int64
 	for _, kind := range ruleKinds {
-		latest, err := tx.Latest(kind, rulesCompared)
+		latest, err := tx.Latest(kind, latestOfKind)
 		if err != nil {
 			return nil, err
 		}
 		numbers = append(numbers, latest...)
 	}
+	// A rule is indexed by every step of work and every uncommon word that it has.
+	for _, name := range action.OfRule(strings.Join(append(instruction.Rivals(except.Text), except.Text), " ")) {
+		cued, err := tx.Cued(store.ActionCue(name), latestWithWord)
+		if err != nil {
+			return nil, err
+		}
+		numbers = append(numbers, cued...)
+	}
 	rows, err := tx.Load(numbers)
 	var rules []memory.Memory
 	for _, row := range rows {
-		if row.ID != except.ID && row.Rule() && row.SharedFile == "" {
+		if row.ID != except.ID && row.Status == memory.Active && row.Rule() && row.SharedFile == "" {
 			rules = append(rules, row.Memory)
 		}
 	}
