@@ -12,7 +12,7 @@ help: ## list the targets
 build: ## build build/carryover
 	go build -tags $(TAGS) -ldflags "-X main.version=$(VERSION)" -o $(BIN) ./src/cmd/carryover
 
-demo: build ## learn from the sample session and print the next session's briefing
+demo: build ## learn from the sample sessions and print the next session's briefing
 	@scripts/demo.sh $(BIN)
 
 test: ## run the tests

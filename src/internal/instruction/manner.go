@@ -154,6 +154,16 @@ func (c clause) asAWhole(main string, opensPrompt bool) []Qualifier {
 	return []Qualifier{{Action: main, Term: strings.Join(terms, " ") + " "}}
 }
 
+// Typed is the word of a text that a qualifier stands for, or else the whole text.
+func (q Qualifier) Typed(text string) string {
+	for _, w := range split(text) {
+		if term(w.plain) == q.Term {
+			return w.plain
+		}
+	}
+	return text
+}
+
 // Whole reports whether a qualifier stands for all of its clause.
 func (q Qualifier) Whole() bool { return strings.HasSuffix(q.Term, " ") }
 

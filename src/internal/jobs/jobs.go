@@ -63,7 +63,7 @@ func do(ctx context.Context, w *workspace.Workspace, job queue.Job) error {
 	case queue.JobSummarize, queue.JobDigest:
 		return summarize.SummarizeJob(ctx, w, job)
 	case queue.JobEmbed:
-		return summarize.Retry(w, job, workspace.AreaEmbeddings, "new memories are found by their words alone", embed.All(ctx, w))
+		return summarize.Retry(w, job, workspace.AreaEmbeddings, "new memories are found by their words alone", useMeaning(ctx, w))
 	case queue.JobTyped:
 		return w.Track(workspace.AreaCapture, "remembering failed", curate.RememberQueued(w, job))
 	case queue.JobLearn, queue.JobEnd, queue.JobCatchUp, queue.JobStep, queue.JobHistory, queue.JobRelearn, queue.JobAcross:

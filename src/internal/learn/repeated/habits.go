@@ -3,6 +3,7 @@ package repeated
 import (
 	"cmp"
 	"slices"
+	"time"
 
 	"carryover/src/internal/action"
 	"carryover/src/internal/instruction"
@@ -28,7 +29,7 @@ type habit struct {
 
 // findHabits groups what was asked by its qualifiers, the commonest first. A
 // qualifier that the wording of a commoner one already has makes no habit of its own.
-func findHabits(observed []memory.Observation, nouns *nouns) ([]habit, error) {
+func findHabits(observed []memory.Observation, nouns *nouns, same rewordings) ([]habit, error) {
 	requests := map[instruction.Qualifier][]request{}
 	for _, o := range observed {
 		sentence := instruction.Sentence{Text: o.Text, Later: o.Topic == memory.AskedLater}
@@ -39,6 +40,7 @@ func findHabits(observed []memory.Observation, nouns *nouns) ([]habit, error) {
 		}
 	}
 	joinThoseWithoutAction(requests)
+	same.join(requests)
 	sessions := map[instruction.Qualifier]int{}
 	var habits []habit
 	for q, all := range requests {
@@ -146,6 +148,10 @@ func (h habit) actions() []string {
 	}
 	return names
 }
+
+func byTime(a, b request) int { return a.At.Compare(b.At) }
+
+func (h habit) lastAsked() time.Time { return slices.MaxFunc(h.requests, byTime).At }
 
 func countSessions(requests []request) int {
 	sessions := map[string]bool{}

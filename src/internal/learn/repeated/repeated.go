@@ -3,7 +3,6 @@
 package repeated
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -25,24 +24,17 @@ const (
 // of a step of work less often is a fact, which is told only at that step.
 // It returns how many memories it added.
 func Learn(st *store.Store, project string) (added int, err error) {
-	observed, err := st.Observations(memory.Asked, newestSentences)
+	noted, err := st.Fact(rewordingsFact)
 	if err != nil {
-		return 0, fmt.Errorf("read what was asked: %w", err)
+		return 0, fmt.Errorf("read which requests are rewordings: %w", err)
 	}
-	if len(observed) == 0 {
-		return 0, nil
+	observed, habits, err := readHabits(st, project, readRewordings(noted))
+	if err != nil || len(observed) == 0 {
+		return 0, err
 	}
 	known, err := readRules(st)
 	if err != nil {
 		return 0, fmt.Errorf("read the rules: %w", err)
-	}
-	nouns, err := readNouns(st, project)
-	if err != nil {
-		return 0, fmt.Errorf("find the project's own words: %w", err)
-	}
-	habits, err := findHabits(observed, nouns)
-	if err != nil {
-		return 0, err
 	}
 	err = st.Write(func(tx *store.Tx) error {
 		kept := map[string]bool{}
@@ -59,6 +51,22 @@ func Learn(st *store.Store, project string) (added int, err error) {
 		return dropOthers(tx, known, kept, observed)
 	})
 	return added, err
+}
+
+func readHabits(st *store.Store, project string, same rewordings) ([]memory.Observation, []habit, error) {
+	observed, err := st.Observations(memory.Asked, newestSentences)
+	if err != nil {
+		return nil, nil, fmt.Errorf("read what was asked: %w", err)
+	}
+	if len(observed) == 0 {
+		return nil, nil, nil
+	}
+	nouns, err := readNouns(st, project)
+	if err != nil {
+		return nil, nil, fmt.Errorf("find the project's own words: %w", err)
+	}
+	habits, err := findHabits(observed, nouns, same)
+	return observed, habits, err
 }
 
 // dropOthers removes the passing requests that were observed here and make no habit of their own any more.
@@ -124,7 +132,7 @@ func (r rules) saying(q instruction.Qualifier) (store.Row, bool) {
 
 // keep stores a habit, or adds its occasions to the rule that already says it.
 func keep(tx *store.Tx, h habit, known rules) (stored memory.Memory, outcome store.Outcome, err error) {
-	id := memory.NewID(memory.Asked, h.Action, h.Term, fmt.Sprint(h.Against))
+	id := keyOf(h.Qualifier)
 	rule, found := known.saying(h.Qualifier)
 	if found && rule.Status == memory.Superseded {
 		if _, err := tx.Get(rule.SupersededBy); errors.Is(err, store.ErrNotFound) {
@@ -220,8 +228,7 @@ func (h habit) memory(id string) (memory.Memory, bool) {
 			Quote: memory.Clip(r.Observation.Text, memory.MaxSightingQuote),
 		})
 	}
-	byTime := func(a, b request) int { return cmp.Compare(a.At.UnixNano(), b.At.UnixNano()) }
 	m.CreatedAt = slices.MinFunc(h.requests, byTime).At.UTC()
-	m.LastSeen = slices.MaxFunc(h.requests, byTime).At.UTC()
+	m.LastSeen = h.lastAsked().UTC()
 	return m, true
 }
