@@ -17,7 +17,8 @@ func qualifiers(prompt string) (all []instruction.Qualifier) {
 
 func TestRewordedRequestsShareAQualifier(t *testing.T) {
 	for _, same := range [][]string{
-		{"commit, push, open a draft PR", "can you open the pull request as a draft?", "Open a PR, make sure it's a draft", "PR please, as draft"},
+		{"commit, push, open a draft PR", "can you open the pull request as a draft?", "Open a PR, make sure it's a draft", "PR please, as draft",
+			"draft PR please", "it should be a draft PR"},
 		{"file a ticket in the Payments project", "let's add an issue, project Payments", "log an issue in Project:Payments"},
 		{"fix the header. no emojis", "write the notes without emojis", "Don't use emojis please", "avoid emojis"},
 		{"add the route and update the changelog", "Rename it. Also update the changelog.", "please update the changelog"},
@@ -44,7 +45,7 @@ func TestTasksAndPastedTextHaveNoQualifier(t *testing.T) {
 		"let's review the PR comments", "look at the payment gateway", "the build is failing again", "why do we use a draft PR?",
 		"error: Your local changes would be overwritten\nPlease commit your changes or stash them before you merge.",
 		"I get this:\nUse --force to continue without prompts", "```\nalways use strict mode\n```", "> never use tabs",
-		"npm WARN deprecated\nUse rimraf instead", "no idea", "no, that's wrong",
+		"npm WARN deprecated\nUse rimraf instead", "no idea", "create a card with a spinner", "no, that's wrong",
 	} {
 		if found := qualifiers(prompt); len(found) > 0 {
 			t.Errorf("%q: %v", prompt, found)
@@ -62,6 +63,18 @@ func TestOnceIsEnoughWhenItIsWordedToLast(t *testing.T) {
 		"we should never log tokens":                      "Never log tokens",
 		"I prefer early returns":                          "I prefer early returns",
 		"don't amend commits - it breaks the tooling":     "Don't amend commits - it breaks the tooling",
+		"Tests should always use the real database.":      "Tests should always use the real database",
+		"All handlers must validate input.":               "All handlers must validate input",
+		"We use pnpm in this repo, not npm":               "We use pnpm in this repo, not npm",
+		"In this project we always use tabs":              "In this project we always use tabs",
+		"NEVER force push to main!!":                      "NEVER force push to main",
+		"Do NOT use any in TypeScript, ever":              "Do NOT use any in TypeScript, ever",
+		"never interpolate SQL":                           "Never interpolate SQL",
+		"Why? I told you not to mock the DB":              "I told you not to mock the DB",
+		"The button should always be visible":             "",
+		"Always show the header on the settings page":     "",
+		"I told you that the two lines belong elsewhere":  "",
+		"never do that again":                             "",
 		"don't amend the commit":                          "",
 		"don't check this in":                             "",
 		"Move the queue, and never touch the old tables":  "",

@@ -36,21 +36,26 @@ func (c clause) qualifiers(main string) []Qualifier {
 			found = append(found, next)
 		}
 	}
-	for i, w := range c.body {
+	// What follows these is a reason or a quotation.
+	end := slices.IndexFunc(c.body, func(w word) bool { return in(" which because so since say until unless ", w.plain) })
+	if end < 1 {
+		end = len(c.body)
+	}
+	for i, w := range c.body[:end] {
 		name, _ := actionAt(c.body, i)
 		switch {
+		case i == 0 && verb == "draft" && opensWith(c.body[1:], "pr", "pull request") > 0:
+			add(w)
 		case i == 0 && (in(verbs, verb) || isGerund(c.body)):
 			if how && name == "" && isContent(w) && words.Distinctive(words.Stem(verb)) && verb != "avoid" {
 				add(w)
 			}
-		case i > 1 && in(" which because so since say ", w.plain):
-			return found // the rest is a reason or a quotation
 		case in(contraryMarks, w.plain):
 			how = true
 			next.Against = true
 		case in(mannerMarks, w.plain):
 			// "with" is followed by a thing as often as by a manner.
-			how = w.plain != "with" || how || !c.definiteAt(i+1)
+			how = w.plain != "with" || how || main != "" && !c.definiteAt(i+1)
 		case in(placeMarks, w.plain):
 			how = c.namesPlace(i, main) || how && (verb == "keep" || verb == "stick" || verb == "default")
 		case in(subjectMarks, w.plain):
@@ -66,6 +71,9 @@ func (c clause) qualifiers(main string) []Qualifier {
 		case main != "" && isContent(w) && (strings.HasSuffix(w.plain, "ly") || c.describesAction(i) || c.completes(i)):
 			add(w)
 		}
+	}
+	if len(found) == 0 && !c.against && main == action.Branch && c.asksForOwnBranch() {
+		add(word{plain: First})
 	}
 	if len(found) == 0 && c.against && main != "" {
 		found = append(found, Qualifier{Action: main, Term: main, Against: true})
@@ -92,7 +100,14 @@ func (c clause) definiteAt(i int) bool { return i < len(c.body) && in(definite, 
 // namesPlace reports whether what follows word i is where the result of an action
 // goes: "in Linear", "to staging", "in the Payments project".
 func (c clause) namesPlace(i int, main string) bool {
-	if !in(" issue pr plan release push branch merge ", main) || i+1 == len(c.body) || in(verbs, c.body[i+1].plain) {
+	if i+1 == len(c.body) || in(verbs, c.body[i+1].plain) {
+		return false
+	}
+	// "answer in German", "run it in Docker"
+	if c.body[i].plain == "in" && in(" answer be explain reply respond run speak write ", c.body[0].plain) && !c.definiteAt(i+1) {
+		return !c.body[i+1].isCode() || !strings.ContainsAny(c.body[i+1].plain, "./_")
+	}
+	if !in(" issue pr plan release push branch merge ", main) {
 		return false
 	}
 	if !c.definiteAt(i + 1) {
@@ -107,7 +122,7 @@ func (c clause) namesPlace(i int, main string) bool {
 // ordersSteps tells "write the test first" and "lint before you commit" from "the first test".
 func (c clause) ordersSteps(i int) bool {
 	if c.body[i].plain == "before" || c.body[i].plain == "after" {
-		return len(actionsIn(c.body[i:])) > 0 && (len(actionsIn(c.body[:i])) > 0 || in(" run ask check ", c.body[0].plain))
+		return len(actionsIn(c.body[i:])) > 0 && (len(actionsIn(c.body[:i])) > 0 || in(" run ask check show tell wait ", c.body[0].plain))
 	}
 	return i > 0 && !words.Stop(c.body[i-1].plain) && len(actionsIn(c.body[:i])) > 0
 }
@@ -137,12 +152,13 @@ func (c clause) completes(i int) bool {
 func (c clause) asAWhole(main string, opensPrompt bool) []Qualifier {
 	const mostWords = 8
 	for i := range c.body {
-		if isPreposition(c.body[i]) && c.definiteAt(i+1) && main != action.Docs {
+		if isPreposition(c.body[i]) && c.definiteAt(i+1) && main != action.Docs && !in(choreVerbs, c.body[0].plain) {
 			return nil // it is about one particular thing
 		}
 	}
-	chore := main == action.Docs || !opensPrompt && (main == action.Test || main == action.Lint || main == action.Build)
-	if !c.foreign && (len(c.body) > mostWords || in(taskVerbs, c.body[0].plain) || c.momentary() || !chore && countSubjects(c.body) == 0) {
+	check := main == action.Test || main == action.Lint || main == action.Build
+	chore := main == action.Docs || in(choreVerbs, c.body[0].plain) || check && !opensPrompt
+	if !c.foreign && (len(c.body) > mostWords || in(taskVerbs, c.body[0].plain) || !chore && c.momentary() || !chore && countSubjects(c.body) == 0) {
 		return nil
 	}
 	var terms []string
@@ -166,70 +182,3 @@ func (q Qualifier) Typed(text string) string {
 
 // Whole reports whether a qualifier stands for all of its clause.
 func (q Qualifier) Whole() bool { return strings.HasSuffix(q.Term, " ") }
-
-// lasting reports whether a request is worded to hold from now on.
-func (c clause) lasting() bool {
-	if c.foreign || holds(c.words, fleetingPhrases[:]...) || countSubjects(c.body)+len(actionsIn(c.body)) == 0 {
-		return false
-	}
-	// "move the queue, and never touch the old tables" is a condition of that one task.
-	particular := slices.ContainsFunc(c.body, func(w word) bool { return in(definite, w.plain) })
-	if c.words[0].plain == "and" && c.words[0].start > 0 && particular && len(actionsIn(c.body)) == 0 {
-		return false
-	}
-	going := holds(c.words, "going forward") && !holds(c.words, "going forward with")
-	prefers := (c.body[0].plain == "prefer" || holds(c.words, "i prefer", "we prefer")) && !c.momentary()
-	enough := c.against && (holds(c.words, "anymore", "any more", "ever again") || holds(c.words, "stop") && !c.momentary())
-	scoped := holds(c.words, "in this repo", "in this project", "in this codebase")
-	manner := c.against || c.insistent || in(mannerVerbs, c.body[0].plain)
-	each := manner && slices.ContainsFunc(c.body, func(w word) bool { return w.plain == "each" || w.plain == "every" })
-	each = each && len(actionsIn(c.body)) > 0 && !c.momentary()
-	return c.forever || each || c.forbidsAKind() || going || prefers || enough || holds(c.words, lastingPhrases[:]...) && (!scoped || manner)
-}
-
-// forbidsAKind recognises "don't amend commits", which is about all of them, and not "don't amend the commit".
-func (c clause) forbidsAKind() bool {
-	request := c.withoutReason()
-	plural := strings.HasSuffix(request[len(request)-1].plain, "s")
-	determined := slices.ContainsFunc(request, func(w word) bool { return in(definite+"any all ", w.plain) })
-	step, _ := actionAt(request, len(request)-1)
-	return c.against && in(verbs, c.body[0].plain) && plural && !determined && step != "" && step != action.Test && !c.momentary()
-}
-
-// withoutReason is a clause up to where it starts to explain itself.
-func (c clause) withoutReason() []word {
-	for i := len(c.words) - len(c.body) + 2; i < len(c.words); i++ {
-		if c.words[i].plain == "" || c.words[i].plain == "because" || c.words[i-1].endsPhrase() && in(" it it's they too ", c.words[i].plain) {
-			return c.words[:i]
-		}
-	}
-	return c.words
-}
-
-// momentary reports whether a request points at the screen or at the present moment.
-func (c clause) momentary() bool {
-	for i, w := range c.withoutReason() {
-		numbered := strings.HasPrefix(w.plain, "#") || strings.Contains(w.plain, "://") || w.plain != "" && strings.Trim(w.plain, "0123456789") == ""
-		// "keep it short" and "make sure that" point at nothing.
-		idiom := i > 0 && in(" keep sure so ", c.words[i-1].plain)
-		if numbered || in(pointers, w.plain) && !idiom && i >= len(c.words)-len(c.body) {
-			return true
-		}
-	}
-	return holds(c.words, fleetingPhrases[:]...)
-}
-
-// general reports whether a request is about a way of working, and not about one piece of code.
-func (c clause) general(found Instruction) bool {
-	if len(found.Qualifiers) == 0 || slices.ContainsFunc(c.words, word.isCode) {
-		return false
-	}
-	if in(makingVerbs, c.body[0].plain) && holds(c.body[:min(len(c.body), 3)], "a", "an") && !c.against {
-		return false // it asks for one of something
-	}
-	if len(found.Actions) > 0 {
-		return slices.ContainsFunc(found.Qualifiers, func(q Qualifier) bool { return q.Term != First })
-	}
-	particular := slices.ContainsFunc(c.body, func(w word) bool { return in(definite, w.plain) })
-	return !particular && (c.against || in(" use avoid prefer ", c.body[0].plain))
-}

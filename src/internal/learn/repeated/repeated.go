@@ -168,7 +168,7 @@ func keep(tx *store.Tx, h habit, known rules) (stored memory.Memory, outcome sto
 func retireRepeats(tx *store.Tx, kept memory.Memory, others []store.Row) error {
 	for _, other := range others {
 		learned := other.Kind == memory.Constraint && other.Source == memory.ByRule && !other.Pinned && !other.Edited
-		if !learned || other.ID == kept.ID || other.Status != memory.Active || len(instruction.QualifiersOf(other.Text)) > 1 {
+		if !learned || other.ID == kept.ID || other.Status != memory.Active || !instruction.Covers(kept.Text, other.Text) {
 			continue
 		}
 		if err := supersede(tx, other.Memory, kept); err != nil {
