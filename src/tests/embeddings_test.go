@@ -44,6 +44,8 @@ func TestAModelThatIsNotRightIsNotInstalled(t *testing.T) {
 	m := newMachine(t)
 	wantText(t, "an empty folder", m.try("", "embeddings", "on", ".").stderr, "must hold model.safetensors and vocab.txt")
 	wantText(t, "another name", m.try("", "embeddings", "on", "--model", "big").stderr, "choose e5-small-v2 or")
+	m.settings("embeddings:\n  provider: none\n  model: all-MiniLM-L6-v2\n")
+	wantText(t, "the model chosen before", m.try("", "embeddings", "on", ".").stderr, "sentence-transformers/all-MiniLM-L6-v2")
 }
 
 func TestNoModelIsDownloadedUnasked(t *testing.T) {

@@ -39,8 +39,9 @@ func (a *app) embeddingsOn(cmd *cli.Command, w *workspace.Workspace) error {
 		return err
 	}
 	name := cmd.String("model")
-	if name == "" && w.Settings.Embeddings.Provider == "builtin" {
-		name = w.Settings.Embeddings.Model
+	_, notBuiltIn := model.ChooseBuiltin(a.env, w.Settings.Embeddings.Model)
+	if name == "" && notBuiltIn == nil {
+		name = w.Settings.Embeddings.Model // what was chosen last time
 	}
 	builtin, err := model.ChooseBuiltin(a.env, name)
 	if err != nil {
@@ -51,8 +52,10 @@ func (a *app) embeddingsOn(cmd *cli.Command, w *workspace.Workspace) error {
 			return err
 		}
 	}
-	if err := config.Set(a.env, "embeddings.model", []string{builtin.Model}); err != nil {
-		return err
+	if name != w.Settings.Embeddings.Model {
+		if err := config.Set(a.env, "embeddings.model", []string{builtin.Model}); err != nil {
+			return err
+		}
 	}
 	if err := a.setProvider(w, "builtin"); err != nil {
 		return err
