@@ -21,7 +21,7 @@ import (
 //go:embed questions.jsonl
 var questionsFile []byte
 
-var keptHome = flag.String("home", "", "a folder in which the histories' vectors are kept from one run to the next")
+var keptHome = flag.String("home", "", "a folder in which said and scale keep their databases from one run to the next")
 
 type question struct {
 	History     string
@@ -75,6 +75,31 @@ func allThatWasSaid(p product, folder string) error {
 		}
 	}
 	results.print()
+	return sizeForWholeTranscripts(p, filepath.Join(folder, "../transcripts/entire-cli"))
+}
+
+// sizeForWholeTranscripts measures transcripts as the client wrote them. Those of the histories have their tool output clipped.
+func sizeForWholeTranscripts(p product, folder string) error {
+	p, err := p.in("whole")
+	if err != nil {
+		return err
+	}
+	if _, err := p.run(nil, "import", folder, "--project", p.dir); err != nil {
+		return err
+	}
+	sessions, err := readSessions(folder)
+	if err != nil {
+		return err
+	}
+	var transcripts, database int64
+	for _, s := range sessions {
+		transcripts += s.bytes
+	}
+	if err := p.addDatabaseSize(&database); err != nil {
+		return err
+	}
+	share := 100 * float64(database) / float64(transcripts)
+	fmt.Printf("For %d transcripts that are not clipped, %.1f MB, the database takes %.1f%%.\n\n", len(sessions), float64(transcripts)/1e6, share)
 	return nil
 }
 
@@ -245,9 +270,9 @@ func (r *saidResults) print() {
 	row("the embedding model alone", r.model, "")
 	row("search by words and meaning", r.fused, "95, 85")
 	share := func(bytes int64) float64 { return 100 * float64(bytes) / float64(r.transcriptBytes) }
-	fmt.Printf("\nThe databases take %.1f%% of the transcripts' %.1f MB", share(r.wordsBytes), float64(r.transcriptBytes)/1e6)
+	fmt.Printf("\nThe databases take %.1f%% of the histories' %.1f MB", share(r.wordsBytes), float64(r.transcriptBytes)/1e6)
 	if r.fusedBytes > 0 {
 		fmt.Printf(", and %.1f%% with vectors", share(r.fusedBytes))
 	}
-	fmt.Print(" (target: under 10).\n\n")
+	fmt.Print(" (target: under 10).\n")
 }

@@ -28,6 +28,9 @@ const (
 
 // searchAtScale times the whole process.
 func searchAtScale(p product, _ string) error {
+	if *keptHome != "" {
+		p.home = *keptHome
+	}
 	p, err := p.in("large")
 	if err != nil {
 		return err
