@@ -59,6 +59,7 @@ func TestOnlyTheCorrectionOfAnAnswerIsRecalled(t *testing.T) {
 	s.prompt("it answered for me a minute ago").reply("I was wrong, it works. My token had expired.").stop()
 
 	told := m.hook("user-prompt-submit", fields{"session_id": "b", "prompt": "call the invoices export endpoint"}).context
+	wantEach(t, "the prompt's context", told, "it works")
 	wantNone(t, "the prompt's context", told, "is broken")
 	found := strings.Join(textsOf(m.search("invoices export endpoint", "--kind", "episode")), "\n")
 	wantEach(t, "search", found, "it works")

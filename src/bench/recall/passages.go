@@ -99,7 +99,7 @@ func sizeForWholeTranscripts(p product, folder string) error {
 		return err
 	}
 	share := 100 * float64(database) / float64(transcripts)
-	fmt.Printf("For %d transcripts that are not clipped, %.1f MB, the database takes %.1f%%.\n\n", len(sessions), float64(transcripts)/1e6, share)
+	fmt.Printf("For %.1f MB of transcripts that are not clipped, the database takes %.1f%%.\n\n", float64(transcripts)/1e6, share)
 	return nil
 }
 

@@ -47,7 +47,8 @@ func searchAtScale(p product, _ string) error {
 		return err
 	}
 	fmt.Print("| `search` over 100,000 passages, whole process | median | slowest of 40 | target |\n|---|---|---|---|\n")
-	if err := p.timeSearch(source, "by words", "50 ms"); err != nil || *wordsOnly {
+	err = p.timeSearch(source, "by words", "50 ms")
+	if err != nil || *wordsOnly {
 		return err
 	}
 	p, err = p.withRandomVectors(source)

@@ -66,7 +66,8 @@ func countLines(blame string) (commits []Commit) {
 		if err != nil {
 			continue
 		}
-		if _, seen := places[fields[0]]; !seen {
+		_, seen := places[fields[0]]
+		if !seen {
 			places[fields[0]] = len(commits)
 			commits = append(commits, Commit{Hash: fields[0]})
 		}

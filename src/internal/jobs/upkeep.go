@@ -40,8 +40,8 @@ func keepUp(w *workspace.Workspace, d *workspace.Files) error {
 		if err := prune(w, st); err != nil {
 			return fmt.Errorf("drop what is old or gone: %w", err)
 		}
-		if err := errors.Join(passages.Update(w), embed.Later(w)); err != nil {
-			return err
+		if err := errors.Join(passages.Update(w), embed.Later(w)); err != nil { // the backup matters more
+			w.Log.Warn("the latest passages could not be indexed", "error", err)
 		}
 	}
 	if err := st.PruneLedger(w.Env.Now().Add(-ledgerAge)); err != nil {

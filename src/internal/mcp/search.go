@@ -14,7 +14,7 @@ import (
 )
 
 type searchInput struct {
-	Query       string `json:"query,omitempty" jsonschema:"words, identifiers, paths or a question; a date or a \"quoted phrase\" is understood"`
+	Query       string `json:"query,omitempty" jsonschema:"words, identifiers, paths or a question; understands dates and \"phrases\""`
 	View        string `json:"view,omitempty" jsonschema:"in place of a query: sessions, standup, or why (the history of file)"`
 	Kind        string `json:"kind,omitempty" jsonschema:"only one kind, such as decision, constraint, command, fix, todo, episode or note"`
 	Limit       int    `json:"limit,omitempty" jsonschema:"the most results; 10 by default"`
@@ -26,8 +26,9 @@ type searchInput struct {
 }
 
 func search(w *workspace.Workspace, in searchInput) (string, error) {
-	typed := recall.FilterWords{Kinds: in.Kind, Status: string(memory.Active), Since: in.Since, Until: in.Until, Branch: in.Branch, File: in.File}
-	filter, err := recall.ReadFilter(w, typed)
+	filter, err := recall.ReadFilter(w, recall.FilterWords{
+		Kinds: in.Kind, Status: string(memory.Active), Since: in.Since, Until: in.Until, Branch: in.Branch, File: in.File,
+	})
 	if err != nil {
 		return "", err
 	}

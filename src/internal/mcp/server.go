@@ -43,7 +43,8 @@ func (s server) addTools(protocol *sdk.Server) {
 	sdk.AddTool(protocol, &sdk.Tool{
 		Name: "search", Annotations: reads,
 		Description: "Search long-term memory (earlier sessions of this project, personal memories, vault notes) " +
-			"for what was said, decided, tried, fixed or left open. Returns short lines with ids. Also lists sessions and explains a file's history.",
+			"for what was said, decided, tried, fixed or left open. Returns short lines with ids. " +
+			"Also lists sessions and explains a file's history.",
 	}, tool(s, search))
 	sdk.AddTool(protocol, &sdk.Tool{
 		Name: "get", Annotations: reads,

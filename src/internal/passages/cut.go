@@ -33,11 +33,13 @@ func firstPassage(text string) int {
 		return len(text)
 	}
 	room := text[enough:most]
-	if at := strings.Index(room, "\n\n"); at >= 0 {
+	at := strings.Index(room, "\n\n")
+	if at >= 0 {
 		return enough + at + len("\n\n")
 	}
 	for _, boundary := range []string{"\n", ". ", "。", " "} {
-		if at := strings.LastIndex(room, boundary); at >= 0 {
+		at := strings.LastIndex(room, boundary)
+		if at >= 0 {
 			return enough + at + len(boundary)
 		}
 	}

@@ -68,12 +68,13 @@ func complete(
 		return nil, nil
 	}
 	anyCut := slices.ContainsFunc(rows, func(p store.PassageRow) bool { return p.Cut })
-	if !anyCut && len(w.Settings.Exclude) == 0 {
-		return rows, nil
-	}
-	turns, err := readAgain(w, st, place)
-	if err != nil {
-		return nil, err
+	var turns []*turn
+	if anyCut || len(w.Settings.Exclude) > 0 {
+		var err error
+		turns, err = readAgain(w, st, place)
+		if err != nil {
+			return nil, fmt.Errorf("read %s again: %w", place.Path, err)
+		}
 	}
 	if slices.ContainsFunc(turns, func(t *turn) bool { return t.Withheld() && t.ID == episode.Evidence.MessageID }) {
 		return nil, nil
@@ -84,10 +85,12 @@ func complete(
 	}
 	texts := textsByID(turns)
 	for i, row := range rows {
-		if text, found := texts[row.ID]; found && row.Cut {
-			rows[i].Text = corrections.Blank(text)
+		text, found := texts[row.ID]
+		if found && row.Cut {
+			rows[i].Text = text
 			rows[i].Cut = false
 		}
+		rows[i].Text = corrections.Blank(rows[i].Text)
 	}
 	return rows, nil
 }

@@ -71,7 +71,8 @@ func (s *search) creditNeighbours(i int, st workspace.Store, candidates map[int6
 		candidates[o.N] = s.candidate(i, o)
 	}
 	for number, credits := range lent {
-		if c := candidates[number]; c != nil {
+		c := candidates[number]
+		if c != nil {
 			c.borrow(credits)
 		}
 	}

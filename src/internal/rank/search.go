@@ -114,7 +114,8 @@ func (s *search) byOwnWords(i int, said *said, quoted map[int64]bool) map[int64]
 		}
 	}
 	for episode := range said.turns {
-		if _, score := said.best(episode); score > scores[episode] {
+		_, score := said.best(episode)
+		if score > scores[episode] {
 			scores[episode] = score
 		}
 	}

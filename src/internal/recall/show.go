@@ -88,7 +88,8 @@ func memoryOrNote(w *workspace.Workspace, id string) (memory.Memory, error) {
 	if err == nil {
 		return row.Memory, nil
 	}
-	if note, found := notes.NoteByID(w, id); found {
+	note, found := notes.NoteByID(w, id)
+	if found {
 		return note, nil
 	}
 	return memory.Memory{}, err

@@ -62,7 +62,8 @@ func (s Session) done() string {
 	for _, commit := range atMost(s.Commits, standupCommits) {
 		text += "\n  - " + memory.OneLine(commit)
 	}
-	if more := len(s.Commits) - standupCommits; more > 0 {
+	more := len(s.Commits) - standupCommits
+	if more > 0 {
 		text += fmt.Sprintf("\n  - and %d more", more)
 	}
 	if len(s.Commits) == 0 && s.Outcome != "" {

@@ -78,7 +78,8 @@ func (s *Session) AddWritten(step Step) (changes []Change) {
 	if step.Commit.Subject == "" {
 		return nil
 	}
-	if m, explained := step.commitMessage(); explained && len(s.Uncommitted) > 0 {
+	m, explained := step.commitMessage()
+	if explained && len(s.Uncommitted) > 0 {
 		m.Files = s.Uncommitted
 		changes = append(changes, Change{Put, m})
 	}
@@ -91,7 +92,8 @@ func (s *Session) Name() string { return cmp.Or(s.Title, NameFor(s.Goal())) }
 
 // NameFor names a session by its goal. A plan has a title of its own, before its first heading.
 func NameFor(goal string) string {
-	if plan, planned := strings.CutPrefix(goal, planLead); planned {
+	plan, planned := strings.CutPrefix(goal, planLead)
+	if planned {
 		goal, _, _ = strings.Cut(plan, ": ")
 	}
 	return memory.Clip(goal, maxName)
@@ -123,10 +125,12 @@ func (s Step) commitMessage() (memory.Memory, bool) {
 
 // written are the memories of a step's commit message and pull request.
 func (s Step) written() (changes []Change) {
-	if m, explained := s.commitMessage(); explained {
+	m, explained := s.commitMessage()
+	if explained {
 		changes = append(changes, Change{Save, m})
 	}
-	if request := s.PullRequest; request.Title != "" {
+	request := s.PullRequest
+	if request.Title != "" {
 		text := openedLead + request.URL + ": " + strings.TrimSuffix(request.Title, ".") + ". " + request.Body
 		changes = append(changes, Change{Save, s.Memory(memory.Fact, 1, strings.TrimSpace(text), request.Title)})
 	}
@@ -177,7 +181,8 @@ func IsPlan(m memory.Memory) bool { return strings.HasPrefix(m.Text, plannedLead
 func speaksOf(statement, file string) bool {
 	name := words.Terms(strings.TrimSuffix(path.Base(file), path.Ext(file)))
 	said := words.Terms(statement)
-	return path.Ext(file) != ".md" && len(name) > 0 && !slices.ContainsFunc(name, func(term string) bool { return !slices.Contains(said, term) })
+	lacksOne := slices.ContainsFunc(name, func(term string) bool { return !slices.Contains(said, term) })
+	return path.Ext(file) != ".md" && len(name) > 0 && !lacksOne
 }
 
 func isTest(file string) bool {
