@@ -78,6 +78,10 @@ type Call struct {
 	Paths []string
 	// Arguments are the other texts given to a Tool, or a subagent's instructions.
 	Arguments []string
+	// Named are all the arguments of a Tool, in the order of their names.
+	Named []Argument
+	// Written is the text that a FileEdit put in place of another.
+	Written string
 
 	Command    string
 	PowerShell bool
@@ -113,6 +117,9 @@ func (c *Call) Line() shell.Line {
 	}
 	return c.line
 }
+
+// Argument is one argument of a tool, with its value as JSON, or without quotes if that is a text.
+type Argument struct{ Name, Value string }
 
 // Answer is the user's choice at one of the agent's questions.
 type Answer struct{ Question, Choice string }

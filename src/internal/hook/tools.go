@@ -9,6 +9,7 @@ import (
 
 	"carryover/src/internal/agent"
 	"carryover/src/internal/learn"
+	"carryover/src/internal/learn/mistakes"
 	"carryover/src/internal/recall"
 	"carryover/src/internal/shell"
 	"carryover/src/internal/vault"
@@ -33,7 +34,7 @@ func (c *call) beforeTool() error {
 
 func idleAfterTool(p *agent.Request) bool {
 	if p.Call.Asked == agent.Command {
-		return !shell.Mentions(p.Call.Command) && !p.Call.Line().Prepares()
+		return !shell.Mentions(p.Call.Command) && !p.Call.Line().Prepares() && !mistakes.Hides(&p.Call)
 	}
 	return p.Call.Asked != agent.FileEdit || !vault.IsMarkdown(p.Call.File)
 }
@@ -53,7 +54,7 @@ func idleFailure(p *agent.Request) bool { return p.Call.Unfinished || p.Call.Out
 
 func (c *call) afterFailure() error {
 	if c.Call.Asked != agent.Command {
-		return c.inject(recall.ForError(c.w, c.context(), c.Call.Output))
+		return c.inject(recall.ForError(c.w, c.context(), c.Call.Output, mistakes.OfTool(&c.Call).ErrorCues()))
 	}
 	return c.ran()
 }
@@ -68,10 +69,11 @@ func (c *call) ran() error {
 	if learns && (len(step.Checks) > 0 || step.Prepares && learn.AwaitsFix(c.w, c.Session)) {
 		c.capture(learn.StepJob(c.w, step), func() error { return learn.FromStep(c.w, step) })
 	}
+	var failure string
 	if c.Call.Failed || step.CheckFailed() {
-		return c.inject(recall.ForError(c.w, c.context(), c.Call.Output))
+		failure = c.Call.Output
 	}
-	return nil
+	return c.inject(recall.ForError(c.w, c.context(), failure, step.Attempt.ErrorCues()))
 }
 
 // startDir is where a command line began. After a call the payload names the

@@ -4,7 +4,6 @@ import (
 	"fmt"
 
 	"carryover/src/internal/learn/repeated"
-	"carryover/src/internal/memory"
 	"carryover/src/internal/workspace"
 )
 
@@ -15,10 +14,14 @@ func (l *Learner) saveObservations() error {
 	if l.turn.Withheld() {
 		return l.St.DropObservations(l.turn.ID)
 	}
-	if !l.Gates.Admit(memory.Preference) {
-		return nil
-	}
 	for _, o := range observations {
+		wanted, err := l.wants(o)
+		if err != nil {
+			return fmt.Errorf("look up what was observed of %s: %w", o.Topic, err)
+		}
+		if !wanted {
+			continue
+		}
 		if err := l.St.Observe(o); err != nil {
 			return err
 		}
@@ -38,5 +41,9 @@ func AcrossSessions(w *workspace.Workspace) (added int, err error) {
 	if err != nil {
 		return added, fmt.Errorf("learn what was asked again and again: %w", err)
 	}
-	return added, nil
+	pitfalls, err := learnPitfalls(st)
+	if err != nil {
+		return added, fmt.Errorf("learn what keeps going wrong: %w", err)
+	}
+	return added + pitfalls, nil
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"carryover/src/internal/agent"
+	"carryover/src/internal/learn/mistakes"
 	"carryover/src/internal/learn/rules"
 	"carryover/src/internal/memory"
 	"carryover/src/internal/store"
@@ -41,6 +42,8 @@ type Learner struct {
 	revisiting bool
 
 	turn *rules.Turn
+	// attempts follows the mistakes of turn.
+	attempts mistakes.Tracker
 	// stored counts the steps of turn that the store already has, and grown says that there is more to store.
 	stored int
 	grown  bool
@@ -128,6 +131,7 @@ func (l *Learner) addStep(step rules.Step) error {
 			return err
 		}
 		l.turn = rules.NewTurn(step)
+		l.attempts = mistakes.Tracker{}
 		if err := l.lookUpTurn(); err != nil {
 			return err
 		}
@@ -136,6 +140,7 @@ func (l *Learner) addStep(step rules.Step) error {
 		return err
 	}
 	step = l.turn.Add(step)
+	shown := l.attempts.Add(step.Attempt, memory.Observation{SessionID: step.Session, TurnID: l.turn.ID, MessageID: step.ID, At: step.At})
 	// An aside is not counted, so it is new unless a step after it is stored.
 	isNew := l.turn.Steps > l.stored || step.Aside && l.turn.Steps == l.stored
 	if !isNew && !l.revisiting {
@@ -146,6 +151,7 @@ func (l *Learner) addStep(step rules.Step) error {
 		return err
 	}
 	l.observations = append(l.observations, step.Observations(l.turn.ID)...)
+	l.observations = append(l.observations, shown...)
 	changes := step.Findings()
 	if isNew {
 		l.grown = true

@@ -1,29 +1,76 @@
 package recall
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
+	"carryover/src/internal/learn/mistakes"
+	"carryover/src/internal/memory"
 	"carryover/src/internal/shell"
+	"carryover/src/internal/store"
 )
 
-// generalCommands keeps the commands that each add something to those before
-// them. A one-off variant stays only while nothing else serves its purpose.
-func generalCommands(commands []Hit) []Hit {
+const (
+	packCommands = 4
+	// settledSessions is in how many sessions a command has been used once a project is no longer young.
+	settledSessions = 3
+)
+
+// usual is a command in its most general verified form, with the variants that it stands for.
+type usual struct {
+	Hit
+	check shell.Check
+	// others are the sessions in which its variants were first used.
+	others []string
+}
+
+func (u usual) sessions() int { return max(u.Sessions, len(u.others)) }
+
+// usualCommands folds verified commands to their general forms, those used in the most sessions first.
+// A one-off stays only in a young project, and a narrow one only while nothing else serves its purpose.
+func (r *request) usualCommands(commands []Hit) []Hit {
+	all := fold(commands)
+	slices.SortStableFunc(all, func(a, b usual) int { return cmp.Compare(b.sessions(), a.sessions()) })
+	young := len(all) > 0 && all[0].sessions() < settledSessions
+	var kept []shell.Check
+	var firsts, further []Hit
+	for _, u := range all {
+		served := slices.ContainsFunc(kept, func(c shell.Check) bool { return c.Purpose == u.check.Purpose })
+		servedHere := slices.ContainsFunc(kept, func(c shell.Check) bool { return c.Purpose == u.check.Purpose && c.Form.Folder == u.check.Form.Folder })
+		oneOff := u.sessions() < 2 && u.Source == memory.ByRule
+		if oneOff && !young || u.Narrow && servedHere || r.refused(u.Text) {
+			continue
+		}
+		kept = append(kept, u.check)
+		if served {
+			further = append(further, u.Hit)
+		} else {
+			firsts = append(firsts, u.Hit)
+		}
+	}
+	return append(firsts, further...)
+}
+
+// fold puts each command under the most general and most used one that makes it needless.
+func fold(commands []Hit) []usual {
+	slices.SortStableFunc(commands, func(a, b Hit) int { return cmp.Compare(b.Sessions, a.Sessions) })
 	general := slices.DeleteFunc(slices.Clone(commands), func(h Hit) bool { return h.Narrow })
 	variants := slices.DeleteFunc(commands, func(h Hit) bool { return !h.Narrow })
-	var kept []shell.Check
-	return slices.DeleteFunc(append(general, variants...), func(h Hit) bool {
-		checks := shell.Parse(h.Text).Planned("/", "/")
-		if len(checks) == 0 {
-			return false
+	var all []usual
+	for _, h := range append(general, variants...) {
+		var check shell.Check
+		if checks := shell.Parse(h.Text).Planned("/", "/"); len(checks) > 0 {
+			check = checks[0]
 		}
-		if slices.ContainsFunc(kept, func(earlier shell.Check) bool { return covers(earlier, checks[0], h) }) {
-			return true
+		i := slices.IndexFunc(all, func(earlier usual) bool { return check.Text != "" && covers(earlier.check, check, h) })
+		if i < 0 {
+			all = append(all, usual{Hit: h, check: check, others: []string{h.SessionID}})
+		} else if all[i].check.Family == check.Family && !slices.Contains(all[i].others, h.SessionID) {
+			all[i].others = append(all[i].others, h.SessionID)
 		}
-		kept = append(kept, checks[0])
-		return false
-	})
+	}
+	return all
 }
 
 // covers reports whether an earlier check makes the check of memory h needless.
@@ -33,10 +80,22 @@ func covers(earlier, check shell.Check, h Hit) bool {
 		return true
 	}
 	// Habit, with a variable or a long flag such as a build tag, earns a variant its place.
-	habitual := h.Count > 1 && slices.ContainsFunc(check.Form.Options, func(option string) bool { return len(option) > 2 })
-	if earlier.Family == check.Family && !habitual {
+	needsOption := slices.ContainsFunc(check.Form.Options, func(option string) bool {
+		return len(option) > 2 && !slices.Contains(earlier.Form.Options, option)
+	})
+	if earlier.Family == check.Family && (h.Sessions < 2 || !needsOption) {
 		return true
 	}
 	onceInADeepFolder := h.Count == 1 && strings.Contains(check.Form.Folder, "/")
 	return sameJob && earlier.Form.Folder == "" && earlier.Form.Launcher == check.Form.Launcher && onceInADeepFolder
+}
+
+// refused reports whether the user keeps refusing a command. If that cannot be read, it still did pass.
+func (r *request) refused(command string) bool {
+	var cues []store.Cue
+	for _, use := range shell.Parse(command).Uses() {
+		cues = append(cues, store.ActionCue(mistakes.RefusedCue(use)))
+	}
+	refusals, _ := r.cued("", cues, memory.Pitfall)
+	return len(refusals) > 0
 }

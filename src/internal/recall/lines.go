@@ -83,6 +83,8 @@ func tag(h Hit, now time.Time) string {
 		origin = "from the repository, "
 	case h.Verified && h.Count > 1:
 		origin = fmt.Sprintf("passed %d times, ", h.Count)
+	case h.Sessions > 1 && h.Kind == memory.Pitfall:
+		origin = fmt.Sprintf("in %d sessions, ", h.Sessions)
 	case h.Sessions > 1 && (h.InUsersWords() || h.AskedBefore()):
 		origin = fmt.Sprintf("asked in %d sessions, ", h.Sessions)
 	}

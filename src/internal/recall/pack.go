@@ -63,7 +63,7 @@ func ForSubagent(w *workspace.Workspace, c Context) (Block, error) {
 			{Title: "Pinned", Share: 1, First: true, Lines: r.lines(pinned, 40, r.labelled(packLine))},
 			{Title: "Preferences", Share: 0.3, Lines: r.lines(all.drawKinds(memory.Preference), packPreferences, r.bullet(packLine))},
 			{Title: "Constraints", Share: 0.5, Lines: r.lines(all.drawKinds(memory.Constraint), 20, r.bullet(packLine))},
-			{Title: "Verified commands", Share: 0.24, Lines: r.lines(all.drawVerified(), 8, r.bullet(packLine))},
+			{Title: "Verified commands", Share: 0.24, Lines: r.lines(r.usualCommands(all.drawVerified()), packCommands, r.bullet(packLine))},
 			{Title: "Shared in the repository", Share: 0.5, Capped: true, Lines: r.lines(shared, 20, r.labelled(packLine))},
 		}, err
 	})
@@ -88,6 +88,7 @@ func findRest(st workspace.Store, found *rank.Numbers) {
 	found.Add(st.Latest(memory.Question, 4))
 	found.Add(st.Latest(memory.Failure, 3))
 	found.Add(st.Latest(memory.Fix, 3))
+	findPitfalls(st, found)
 	found.Add(st.Cued(store.ActionCue(memory.Place), 4))
 	// Of the facts that rules made, only those said more than once can belong here.
 	found.Add(st.Weightiest(memory.Fact, memory.ByRule, false, packRequests))
@@ -135,9 +136,9 @@ func (r *request) packSections(opts PackOptions) ([]Section, error) {
 		{Title: "Decisions", Share: 0.15, Lines: r.lines(decisions, 10, bullet)},
 		{Title: "Facts", Share: 0.12, Lines: r.lines(facts, 12, bullet)},
 		{Title: "Asked before", Share: 0.1, Lines: r.lines(twice, packRequests, bullet)},
-		{Title: "Verified commands", Share: 0.12, Lines: r.lines(verified, 8, bullet)},
+		{Title: "Verified commands", Share: 0.12, Lines: r.lines(r.usualCommands(verified), packCommands, bullet)},
 		{Title: "Open questions and todos", Share: 0.12, Lines: r.lines(open, 5, labelled)},
-		{Title: "Pitfalls", Share: 0.08, Lines: r.lines(all.drawKinds(memory.Fix, memory.Failure), 4, labelled)},
+		{Title: "Pitfalls", Share: 0.15, Lines: r.lines(all.drawWarnings(), 4, r.warning(limit))},
 		{Title: "Saved commands, not verified here", Lines: r.lines(all.drawKinds(memory.Command), 4, bullet)},
 		{Title: "Shared in the repository", Share: 0.25, Capped: true, Lines: r.lines(shared, 20, labelled)},
 		{Title: "Earlier sessions", Lines: r.lines(earlier, 2, r.headline)},
@@ -197,7 +198,7 @@ func (p *pool) drawKinds(kinds ...memory.Kind) []Hit {
 }
 
 func (p *pool) drawVerified() []Hit {
-	return generalCommands(p.draw("a verified command", func(h Hit) bool { return h.Kind == memory.Command && h.Verified }))
+	return p.draw("a verified command", func(h Hit) bool { return h.Kind == memory.Command && h.Verified })
 }
 
 // drawShared leaves out the repository's copy of what the user has too.

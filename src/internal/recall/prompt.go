@@ -93,6 +93,7 @@ func (r *request) onSubject(prompt rank.Prompt, height bar) ([]Line, error) {
 		switch {
 		case r.heardFirstHand(m.Hit) || m.Kind == memory.Summary || m.Narrow || m.AskedBefore():
 		case height != noBar && !m.ClearsBar():
+		case m.Kind == memory.Pitfall && m.Source == memory.ByRule && !quotesError(prompt.Text, m.Hit):
 		case matteredOnce(m.Hit) && !strings.Contains(m.Text, memory.AnswerMark):
 		case m.Kind == memory.Episode || m.Reports() || matteredOnce(m.Hit) || m.Kind == memory.Todo && m.Source == memory.ByRule:
 			accounts = append(accounts, m)

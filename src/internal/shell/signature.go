@@ -8,13 +8,19 @@ import "strings"
 func Signature(output string) (signature, line string) {
 	_, output = cutHeader(output)
 	line = excerpt(bestErrorLine(output))
-	if line == "" {
+	signature = SignatureOf(line)
+	if signature == "" {
 		return "", ""
 	}
+	return signature, line
+}
+
+// SignatureOf is the lasting form of one error line.
+func SignatureOf(line string) string {
 	// zsh and bash put the name on different sides.
 	name, _ := missing(line)
 	if strings.Contains(line, "command not found") && name != "" {
-		return name + ": command not found", line
+		return name + ": command not found"
 	}
 	var kept []string
 	for field := range strings.FieldsSeq(line) {
@@ -23,10 +29,7 @@ func Signature(output string) (signature, line string) {
 			kept = append(kept, field)
 		}
 	}
-	if len(kept) == 0 {
-		return "", ""
-	}
-	return strings.Join(kept, " "), line
+	return strings.Join(kept, " ")
 }
 
 // How much a line tells about a failure.

@@ -38,6 +38,7 @@ type input struct {
 	Background   bool   `json:"run_in_background"`
 	FilePath     string `json:"file_path"`
 	NotebookPath string `json:"notebook_path"`
+	NewString    string `json:"new_string"`
 	Prompt       string `json:"prompt"`
 	Description  string `json:"description"`
 	Plan         string `json:"plan"`
@@ -67,6 +68,7 @@ func readToolUse(tool string, arguments json.RawMessage) *toolUse {
 		var all any
 		decode(arguments, &all)
 		use.addArgument("", all)
+		use.Named = namedArguments(all)
 		use.Ours = strings.HasPrefix(tool, "mcp__") && strings.Contains(tool, "carryover")
 		return use
 	}
@@ -76,6 +78,7 @@ func readToolUse(tool string, arguments json.RawMessage) *toolUse {
 	case agent.FileRead, agent.FileEdit:
 		use.File = cmp.Or(in.FilePath, in.NotebookPath)
 		use.Paths = []string{use.File}
+		use.Written = in.NewString
 	case agent.Command:
 		use.Command = in.Command
 		use.PowerShell = tool == "PowerShell"
@@ -107,6 +110,19 @@ func (use *toolUse) addArgument(name string, value any) {
 			use.Arguments = append(use.Arguments, value)
 		}
 	}
+}
+
+func namedArguments(all any) (named []agent.Argument) {
+	byName, _ := all.(map[string]any)
+	for _, name := range slices.Sorted(maps.Keys(byName)) {
+		value, isText := byName[name].(string)
+		if !isText {
+			encoded, _ := json.Marshal(byName[name]) // it was JSON a moment ago
+			value = string(encoded)
+		}
+		named = append(named, agent.Argument{Name: name, Value: value})
+	}
+	return named
 }
 
 // namesPath goes by the end of an argument's name, since MCP servers choose their own.

@@ -56,6 +56,7 @@ func (r *Reducer) Reduce(e agent.Event) Step {
 		s.Plan = r.plan(e)
 	}
 	s.Left = slices.DeleteFunc(s.Left, func(item string) bool { return r.namesInAnyWord(e.Dir, item) })
+	s.Attempt = r.attempt(e, s)
 	if r.namesPath(e.Dir, s.Text) {
 		s.Text = ""
 	}

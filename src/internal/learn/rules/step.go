@@ -13,6 +13,7 @@ import (
 
 	"carryover/src/internal/agent"
 	"carryover/src/internal/instruction"
+	"carryover/src/internal/learn/mistakes"
 	"carryover/src/internal/shell"
 )
 
@@ -74,6 +75,8 @@ type Step struct {
 	Left []string
 	// Retracts says that a reply takes back what the agent said before.
 	Retracts bool
+	// Attempt is what the step shows of mistakes. Only a whole turn makes sense of it, so no job holds it.
+	Attempt *mistakes.Attempt `json:"-"`
 
 	// Tasks are changes to the todo list, or with AllTasks the whole of it.
 	Tasks    []Task
@@ -94,6 +97,9 @@ func (s *Step) rewrite(change func(string) string) {
 
 // rewriteWords passes all that the user, the agent or a failing program wrote through change.
 func (s *Step) rewriteWords(change func(string) string) {
+	if s.Attempt != nil && slices.ContainsFunc(s.Attempt.Texts(), func(text string) bool { return change(text) != text }) {
+		s.Attempt = nil
+	}
 	s.Said = slices.Clone(s.Said)
 	s.Tasks = slices.Clone(s.Tasks)
 	s.Asked = slices.DeleteFunc(slices.Clone(s.Asked), func(asked instruction.Sentence) bool { return change(asked.Text) != asked.Text })
@@ -114,6 +120,7 @@ func (s *Step) rewriteWords(change func(string) string) {
 // dropWords leaves only what the step did: its file, its checks and the todos that it finished.
 func (s *Step) dropWords() {
 	s.Said = nil
+	s.Attempt = nil
 	s.rewriteWords(func(string) string { return "" })
 	s.Checks = slices.Clone(s.Checks)
 	for i, check := range s.Checks {

@@ -51,6 +51,7 @@ CREATE TABLE observations (
   detail TEXT NOT NULL
 );
 CREATE INDEX observations_kind ON observations (kind, at);
+CREATE INDEX observations_topic ON observations (topic, kind);
 CREATE INDEX observations_turn ON observations (turn);
 
 -- All that was said, in passages that are numbered turn by turn. Unless the user keeps replies, text is only the start.

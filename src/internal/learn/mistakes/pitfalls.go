@@ -1,0 +1,133 @@
+package mistakes
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/goccy/go-json"
+
+	"carryover/src/internal/memory"
+)
+
+// recurring is in how many sessions a mistake must be made to be told before it is made again.
+const recurring = 2
+
+// Pitfall is what the observations of one mistake come to.
+type Pitfall struct {
+	memory.Memory
+	// Ended says that it has too little evidence, or has been disproved. Only its ID is set then.
+	Ended bool
+}
+
+// Recurs reports whether a pitfall is worth telling ahead of its error: it was met in several sessions, or somebody saved it.
+func Recurs(m memory.Memory) bool { return m.Sessions >= recurring || m.Source != memory.ByRule }
+
+// occasion is an observation with its detail read.
+type occasion struct {
+	memory.Observation
+	detail
+}
+
+// Pitfalls sums up observations of every kind in this package. checks gives the usual command for each purpose.
+func Pitfalls(observed []memory.Observation, checks map[string]string) []Pitfall {
+	slices.SortStableFunc(observed, func(a, b memory.Observation) int { return b.At.Compare(a.At) })
+	var ids []string
+	occasions := map[string][]occasion{}
+	successes := map[string][]memory.Observation{}
+	var pushes []memory.Observation
+	for _, o := range observed {
+		one := occasion{Observation: o}
+		switch {
+		case o.Kind == Worked:
+			successes[o.Topic] = append(successes[o.Topic], o)
+		case o.Kind == Pushed:
+			pushes = append(pushes, o)
+		case json.Unmarshal([]byte(o.Detail), &one.detail) == nil: // redaction may have broken it
+			one.account.Text = o.Text
+			if occasions[one.pitfallID()] == nil {
+				ids = append(ids, one.pitfallID())
+			}
+			occasions[one.pitfallID()] = append(occasions[one.pitfallID()], one)
+		}
+	}
+	pitfalls := make([]Pitfall, len(ids))
+	for i, id := range ids {
+		all := occasions[id]
+		switch topic := all[0].Topic; all[0].Kind {
+		case Refused:
+			pitfalls[i] = refusals(all, successes[topic])
+		case Reported:
+			pitfalls[i] = reports(all, pushes, checks[topic])
+		default:
+			pitfalls[i] = failures(all, successes[topic])
+		}
+	}
+	return pitfalls
+}
+
+func (o occasion) pitfallID() string { return memory.NewID(string(memory.Pitfall), o.Kind, o.Error) }
+
+// failures sums up the times that one thing failed in one way, newest first.
+func failures(all []occasion, successes []memory.Observation) Pitfall {
+	standing := slices.DeleteFunc(slices.Clone(all), func(o occasion) bool { return slices.ContainsFunc(successes, o.disprovedBy) })
+	if len(standing) == 0 {
+		return ended(all[0])
+	}
+	best := slices.MaxFunc(standing, func(a, b occasion) int { return cmp.Compare(a.Certainty, b.Certainty) })
+	best.account = withRightEndpoint(best.account, successes)
+	if best.Certainty == guessed {
+		standing = slices.DeleteFunc(standing, func(o occasion) bool { return o.cure() != best.cure() })
+	}
+	if best.Certainty < certain && countSessions(standing) < recurring {
+		return ended(best)
+	}
+	return pitfall(best, standing)
+}
+
+// cure is the part of an account that follows its error.
+func (o occasion) cure() string {
+	return o.account.Text[strings.LastIndexByte(o.account.Text, ')')+1:]
+}
+
+// disprovedBy reports whether what failed has worked as it was. An endpoint that ever worked was only given a wrong id.
+func (o occasion) disprovedBy(success memory.Observation) bool {
+	if o.Lasts || !success.At.After(o.At) && !slices.ContainsFunc(o.With, isEndpoint) {
+		return false
+	}
+	traits := strings.Fields(success.Text)
+	return len(without(o.With, traits)) == 0 && len(without(o.Without, traits)) == len(o.Without)
+}
+
+func ended(o occasion) Pitfall { return Pitfall{Memory: memory.Memory{ID: o.pitfallID()}, Ended: true} }
+
+// pitfall words a mistake as one occasion did. Only one that recurs is told at the steps before it.
+func pitfall(best occasion, all []occasion) Pitfall {
+	m := memory.Memory{
+		ID: best.pitfallID(), Kind: memory.Pitfall, Source: memory.ByRule, Text: best.account.Text, SessionID: best.SessionID,
+		CreatedAt: all[len(all)-1].At.UTC(), LastSeen: all[0].At.UTC(),
+		Evidence: memory.Evidence{MessageID: best.MessageID, Quote: best.Quote},
+		Cues:     memory.Cues{Error: best.Error},
+	}
+	for _, o := range all {
+		m.Sightings = append(m.Sightings, memory.Sighting{
+			Source: o.ID, SessionID: o.SessionID, MessageID: o.MessageID, At: o.At.UTC(), Quote: memory.Clip(o.Quote, memory.MaxSightingQuote),
+		})
+		m.Cues.Actions = append(m.Cues.Actions, o.Form)
+		if countSessions(all) >= recurring {
+			m.Cues.Actions = append(m.Cues.Actions, o.Steps...)
+		}
+	}
+	slices.Sort(m.Cues.Actions)
+	m.Cues.Actions = without(slices.Compact(m.Cues.Actions), []string{""})
+	m.Cues.Actions = m.Cues.Actions[:min(len(m.Cues.Actions), memory.MaxActions)]
+	return Pitfall{Memory: m}
+}
+
+func countSessions(all []occasion) int {
+	sessions := map[string]bool{}
+	for _, o := range all {
+		sessions[o.SessionID] = true
+	}
+	return len(sessions)
+}

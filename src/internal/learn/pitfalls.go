@@ -1,0 +1,99 @@
+package learn
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"carryover/src/internal/learn/mistakes"
+	"carryover/src/internal/memory"
+	"carryover/src/internal/shell"
+	"carryover/src/internal/store"
+)
+
+// newestOfAKind bounds the observations from which pitfalls are made, however long the history.
+const newestOfAKind = 5000
+
+// wants reports whether an observation is to be kept. That a command worked is
+// kept only if it may end or cure a mistake, so ordinary work leaves no record.
+func (l *Learner) wants(o memory.Observation) (bool, error) {
+	switch {
+	case o.Kind != mistakes.Failed && o.Kind != mistakes.Refused && o.Kind != mistakes.Worked:
+		return l.Gates.turns, nil
+	case !l.Gates.commands:
+		return false, nil
+	case mistakes.Needed(o):
+		return true, nil
+	}
+	return l.St.HasObserved(o.Topic, mistakes.Failed, mistakes.Refused)
+}
+
+// learnPitfalls brings the pitfalls up to date with all that was observed, and says how many it added.
+func learnPitfalls(st *store.Store) (added int, err error) {
+	var observed []memory.Observation
+	for _, kind := range []string{mistakes.Failed, mistakes.Refused, mistakes.Worked, mistakes.Pushed, mistakes.Reported} {
+		some, err := st.Observations(kind, newestOfAKind)
+		if err != nil {
+			return 0, fmt.Errorf("read the observations: %w", err)
+		}
+		observed = append(observed, some...)
+	}
+	checks, err := usualChecks(st)
+	if err != nil {
+		return 0, fmt.Errorf("find the usual checks: %w", err)
+	}
+	pitfalls := mistakes.Pitfalls(observed, checks)
+	if len(pitfalls) == 0 {
+		return 0, nil
+	}
+	err = st.Write(func(tx *store.Tx) error {
+		for _, p := range pitfalls {
+			outcome, err := keepPitfall(tx, p)
+			if err != nil && !errors.Is(err, store.ErrRefused) {
+				return fmt.Errorf("store pitfall %s: %w", p.ID, err)
+			}
+			if err == nil && outcome == store.Added {
+				added++
+			}
+		}
+		return nil
+	})
+	return added, err
+}
+
+// keepPitfall stores a pitfall, or removes one that has ended unless the user has made it their own.
+func keepPitfall(tx *store.Tx, p mistakes.Pitfall) (store.Outcome, error) {
+	if !p.Ended {
+		_, outcome, err := tx.Put(p.Memory)
+		return outcome, err
+	}
+	row, err := tx.Get(p.ID)
+	if errors.Is(err, store.ErrNotFound) {
+		return store.Unchanged, nil
+	}
+	if err != nil || row.ID != p.ID || row.Pinned || row.Edited || row.Status != memory.Active {
+		return store.Unchanged, err
+	}
+	return store.Unchanged, tx.Delete(row)
+}
+
+// usualChecks gives for each purpose the verified command that the most sessions ran.
+func usualChecks(st *store.Store) (map[string]string, error) {
+	numbers, err := st.Weightiest(memory.Command, memory.ByRule, false, recentCommands)
+	if err != nil {
+		return nil, err
+	}
+	rows, err := st.Load(numbers)
+	if err != nil {
+		return nil, err
+	}
+	// The weightiest comes last, and so has the last word.
+	slices.SortFunc(rows, func(a, b store.Row) int { return slices.Index(numbers, b.N) - slices.Index(numbers, a.N) })
+	checks := map[string]string{}
+	for _, row := range rows {
+		for _, check := range shell.Parse(row.Text).Planned("/", "/") {
+			checks[check.Purpose] = row.Text
+		}
+	}
+	return checks, nil
+}

@@ -1,0 +1,161 @@
+package recall
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"carryover/src/internal/learn/mistakes"
+	"carryover/src/internal/memory"
+	"carryover/src/internal/rank"
+	"carryover/src/internal/secret"
+	"carryover/src/internal/shell"
+	"carryover/src/internal/store"
+	"carryover/src/internal/workspace"
+)
+
+const (
+	// packPitfalls is how many of the mistakes that recur are in a pack. The rest come at the step before them.
+	packPitfalls = 3
+	// errorLines is the most that one output calls up. It may break several lint rules.
+	errorLines = 4
+)
+
+// findPitfalls numbers the candidates for a pack's warnings.
+func findPitfalls(st workspace.Store, found *rank.Numbers) {
+	found.Add(st.Weightiest(memory.Pitfall, memory.ByRule, false, 2*packPitfalls))
+	for _, source := range []memory.Source{memory.ByUser, memory.ByAgent, memory.ByImport, memory.ByModel} {
+		found.Add(st.Weightiest(memory.Pitfall, source, false, packPitfalls))
+	}
+}
+
+// drawWarnings draws the strongest pitfalls that recur, and then the fixes and dead ends.
+func (p *pool) drawWarnings() []Hit {
+	pitfalls := p.draw("it keeps going wrong", func(h Hit) bool { return h.Kind == memory.Pitfall && mistakes.Recurs(h.Memory) })
+	return withoutRepeats(append(pitfalls[:min(len(pitfalls), packPitfalls)], p.drawKinds(memory.Fix, memory.Failure)...))
+}
+
+// warning words a line under the heading of pitfalls. Half of one could not be acted on.
+func (r *request) warning(limit int) func(Hit) string {
+	return func(h Hit) string {
+		if h.Kind == memory.Pitfall {
+			return r.bullet(max(limit, 400))(h)
+		}
+		return Brief(h, r.Now, limit)
+	}
+}
+
+// withoutRepeats drops the fixes whose error one of the pitfalls has too.
+func withoutRepeats(hits []Hit) []Hit {
+	return slices.DeleteFunc(slices.Clone(hits), func(fix Hit) bool {
+		return fix.Kind == memory.Fix && fix.Cues.Error != "" && slices.ContainsFunc(hits, func(h Hit) bool {
+			return h.Kind == memory.Pitfall && strings.HasSuffix(h.Cues.Error, ": "+fix.Cues.Error)
+		})
+	})
+}
+
+// knownFailures warns of a line that has failed before, or that the user keeps refusing.
+func (r *request) knownFailures(line shell.Line, checks []shell.Check) ([]Line, error) {
+	var cues []store.Cue
+	for _, check := range checks {
+		cues = append(cues, store.CommandCue(check.Text))
+		// What is not installed fails whatever it is given to run.
+		if bare := check.Form.Launcher; check.Form.Folder == "" && len(check.Form.Options) == 0 && bare != check.Text {
+			cues = append(cues, store.CommandCue(bare))
+		}
+	}
+	for _, use := range line.Uses() {
+		cues = append(cues, store.ActionCue(mistakes.FormCue(use)), store.ActionCue(mistakes.RefusedCue(use)))
+	}
+	hits, err := r.cued("this command was about to run", cues, memory.Fix, memory.Failure, memory.Pitfall)
+	hits = withoutRepeats(slices.DeleteFunc(hits, func(h Hit) bool { return h.Kind == memory.Pitfall && r.metFirstHand(h) }))
+	if err != nil || len(hits) > 0 {
+		return r.lines(hits, 2, r.bullet(500)), err
+	}
+	var lines []Line
+	for _, check := range checks {
+		lapsed, err := r.lapsed(check.Text)
+		if err != nil {
+			return nil, err
+		}
+		lines = append(lines, lapsed...)
+	}
+	return lines, nil
+}
+
+// lapsed warns of a command that once passed and then could not run. It is
+// the failure that is offered, not the stale memory.
+func (r *request) lapsed(command string) ([]Line, error) {
+	for _, st := range r.stores {
+		rows, err := st.Alike(memory.Memory{Kind: memory.Command, Text: command})
+		if err != nil {
+			return nil, fmt.Errorf("look the command up: %w", err)
+		}
+		if len(rows) == 0 || rows[0].Status != memory.Stale || rows[0].StaleReason == "" {
+			continue
+		}
+		if key := "lapsed " + rows[0].ID; !r.window.Held[key] {
+			return []Line{{Text: "- " + Age(rows[0].LastSeen, r.Now) + ", " + Quote(rows[0].StaleReason, 250), Key: key}}, nil
+		}
+	}
+	return nil, nil
+}
+
+// ForError is what cured the errors in a call's output before: a fix with the same signature, or a pitfall with one of
+// the cues, or else a fix or dead end that quotes most of the error's words. A call that did not fail has only cues.
+func ForError(w *workspace.Workspace, c Context, output string, cues []string) (Block, error) {
+	signature, _ := shell.Signature(output)
+	if signature == "" && len(cues) == 0 {
+		return Block{}, nil
+	}
+	signature = secret.Redact(signature)
+	return offerNote(w, c, func(r *request) ([]Section, error) {
+		hits, err := r.curesOf(signature, cues)
+		return []Section{{Title: "This error was seen before", Lines: r.lines(hits, errorLines, r.labelled(500))}}, err
+	})
+}
+
+func (r *request) curesOf(signature string, cues []string) ([]Hit, error) {
+	const why = "this error came back"
+	fixes, err := r.cued(why, []store.Cue{store.ErrorCue(signature)}, memory.Fix, memory.Failure, memory.Pitfall)
+	if err != nil || len(fixes) > 0 {
+		return fixes[:min(len(fixes), 2)], err
+	}
+	var errorCues []store.Cue
+	for _, cue := range cues {
+		errorCues = append(errorCues, store.ErrorCue(cue))
+	}
+	pitfalls, err := r.cued(why, errorCues, memory.Pitfall)
+	if err != nil || len(pitfalls) > 0 || signature == "" {
+		return slices.DeleteFunc(pitfalls, r.metFirstHand), err
+	}
+	return r.quoting(signature)
+}
+
+// metFirstHand reports whether the only occasion of a pitfall is still in the window.
+func (r *request) metFirstHand(h Hit) bool { return h.Sessions == 1 && r.heardFirstHand(h) }
+
+// quoting finds the fixes and dead ends that somebody saved with an error's words in them.
+func (r *request) quoting(signature string) ([]Hit, error) {
+	matches, err := rank.Matches(r.stores, rank.Prompt{Text: signature, Situation: r.Situation})
+	var hits []Hit
+	for _, m := range matches {
+		warns := m.Kind == memory.Fix || m.Kind == memory.Failure || m.Kind == memory.Pitfall
+		if warns && m.Cues.Error == "" && len(m.Keywords) >= 2 && m.Share >= 0.5 {
+			hits = append(hits, m.Hit)
+		}
+	}
+	return because("it quotes this error", hits[:min(len(hits), 2)]), err
+}
+
+func failuresTitle(lines []Line) string {
+	if slices.ContainsFunc(lines, func(line Line) bool { return line.Hit != nil && line.Hit.Kind == memory.Pitfall }) {
+		return "This command went wrong here before"
+	}
+	return "This command failed here before"
+}
+
+// quotesError reports whether a prompt has the error of a pitfall. Its other words, such as "lint fails", fit any.
+func quotesError(prompt string, h Hit) bool {
+	return h.Cues.Error != "" && h.Evidence.Quote != "" && strings.Contains(prompt, h.Evidence.Quote)
+}
