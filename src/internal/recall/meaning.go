@@ -100,7 +100,7 @@ func (m *meaningSearch) results() []Hit {
 		m.failure = embed.Later(m.w)
 	}
 	if m.asked && m.ready() && !m.covered {
-		m.failure = fmt.Errorf("nothing has a vector from %s yet; `carryover compress` waits for the worker to compute them", m.meaning.Model)
+		m.failure = fmt.Errorf("nothing has a vector from %s yet; `carryover compress` waits for the worker to make them", m.meaning.Model)
 	}
 	if m.failure != nil {
 		m.w.Warnf("searched by words alone: %s", workspace.Explain(m.failure))

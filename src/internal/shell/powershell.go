@@ -69,7 +69,7 @@ func (p *powerShell) statements() string {
 		if p.rest == "" || p.rest[0] == ')' || p.rest[0] == '}' {
 			return bash.String()
 		}
-		command := ""
+		var command string
 		head, body, _ := strings.Cut(p.rest, "{")
 		if operator == "\n" && among(squeezed(head)+"{", onSuccess) {
 			p.rest = body
