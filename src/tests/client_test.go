@@ -142,6 +142,13 @@ func TestClientSlashCommands(t *testing.T) {
 		t.Errorf("search and get showed the memory %d times:\n%s", n, requests[2])
 	}
 	wantText(t, "status", lastOf(u.strictChat("/carryover:status", replies{claudetest.Bash("carryover status")})), "Installed   plugin")
+	wantText(t, "activity", lastOf(u.strictChat("/carryover:activity", replies{claudetest.Bash("carryover activity")})), "At the start")
+	for _, verb := range [][2]string{{"pin", "[pinned]"}, {"dismiss", "Dismissed 1 memory"}} {
+		line := verb[0] + " " + saved[0].ID
+		wantText(t, line, lastOf(u.strictChat("/carryover:"+line, replies{claudetest.Bash("carryover " + line)})), verb[1])
+	}
+	correction := claudetest.Call(saveTool, claudetest.Input{"text": "Quote nothing", "supersedes": saved[0].ID})
+	wantText(t, "correct", lastOf(u.strictChat("/carryover:correct quoting: quote nothing", replies{correction})), "Remembered")
 	wantText(t, "forget", lastOf(u.strictChat("/carryover:forget "+saved[0].ID, replies{claudetest.Call(forgetTool, id)})), "Forgot 1 memory")
 	wantNone(t, "the memories", strings.Join(textsOf(u.list()), "\n"), "touch made")
 }

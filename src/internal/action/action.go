@@ -101,6 +101,24 @@ func When(names []string) string {
 	return ""
 }
 
+// IsWhen reports whether a phrase is one that When gives, in any letter case.
+func IsWhen(phrase string) bool {
+	return slices.ContainsFunc(table[:], func(r row) bool { return strings.EqualFold(r.when, phrase) })
+}
+
+// UsualCommand is the command line that most often does the first of the actions that has one, or empty.
+func UsualCommand(names []string) string {
+	for _, name := range names {
+		for i := range table {
+			if table[i].name == name && table[i].commands != "" {
+				first, _, _ := strings.Cut(table[i].commands, ",")
+				return first
+			}
+		}
+	}
+	return ""
+}
+
 // OfCommand names what a program does with its arguments, what usually comes
 // next, and the program itself.
 func OfCommand(program string, arguments []string) []string {

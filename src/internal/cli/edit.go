@@ -15,7 +15,7 @@ func (a *app) editCommand() *cli.Command {
 		Name: "edit", Usage: "correct a memory", ArgsUsage: "ID [TEXT]",
 		Flags: []cli.Flag{
 			&cli.StringFlag{Name: "kind", Usage: "its new `KIND`"},
-			&cli.StringFlag{Name: "status", Usage: "its new `STATUS`: active, stale or done"},
+			&cli.StringFlag{Name: "status", Usage: "its new `STATUS`: active, stale, done or dismissed"},
 			&cli.StringSliceFlag{Name: "file", Usage: "tie it to this `FILE` in place of its others; may be repeated"},
 			jsonFlag(),
 		},

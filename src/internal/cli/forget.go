@@ -1,59 +1,75 @@
 package cli
 
 import (
-	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/urfave/cli/v3"
 
 	"carryover/src/internal/curate"
+	"carryover/src/internal/memory"
 	"carryover/src/internal/recall"
 	"carryover/src/internal/store"
 	"carryover/src/internal/words"
 	"carryover/src/internal/workspace"
 )
 
+const noUndoing = "This cannot be undone."
+
 func (a *app) forgetCommand() *cli.Command {
 	return &cli.Command{
-		Name: "forget", Usage: "remove memories for good, from the backup too", ArgsUsage: "ID… | --session ID | --all",
-		Flags: []cli.Flag{
-			&cli.StringFlag{Name: "session", Usage: "all that the session with this `ID` taught"},
-			&cli.BoolFlag{Name: "all", Usage: "all of this project's memories"},
-			&cli.BoolFlag{Name: "global", Usage: "with --all, the personal memories instead"},
-			yesFlag(),
-		},
-		Action: a.reading(0, -1, func(cmd *cli.Command, w *workspace.Workspace) (err error) {
-			var n int
-			ids := cmd.NArg() > 0
-			session := cmd.String("session") != ""
-			all := cmd.Bool("all")
-			switch {
-			case ids && !session && !all:
-				n, err = curate.Forget(w, cmd.Args().Slice())
-			case session && !ids && !all:
-				n, err = forgetSession(w, cmd.String("session"))
-			case all && !ids && !session:
-				n, err = a.forgetAll(cmd, w)
-			default:
-				return usagef(cmd, "forget needs one of: ids, --session ID or --all")
-			}
-			if err == nil {
-				a.printf("Forgot %s.\n", words.Count(n, "memory"))
-			}
-			return err
-		}),
+		Name: "forget", Usage: "remove memories for good, from the backup too", ArgsUsage: "ID… | FILTERS | --all",
+		Description: "--session alone forgets all that the session taught, and learns no more from it.\n" +
+			"With other filters, or with --all, the memories are shown and you are asked first.",
+		Flags:  append(selectionFlags(), &cli.BoolFlag{Name: "all", Usage: "all of this project's memories, or with --global all personal ones"}),
+		Action: a.reading(0, -1, a.forget),
 	}
 }
 
-func forgetSession(w *workspace.Workspace, typed string) (int, error) {
-	session, err := recall.SessionID(w, typed, false)
+func (a *app) forget(cmd *cli.Command, w *workspace.Workspace) error {
+	filters, err := filtersGiven(cmd)
+	switch {
+	case err != nil:
+		return err
+	case cmd.Bool("all") && cmd.NArg()+len(filters) > 0:
+		return usagef(cmd, "--all takes neither ids nor filters")
+	case cmd.Bool("all"):
+		return a.forgetAll(cmd, w)
+	case cmd.NArg() == 0 && slices.Equal(filters, []string{"session"}) && !cmd.Bool("global"):
+		return a.forgetSession(cmd, w)
+	}
+	memories, err := selected(cmd, w, func(memory.Memory) bool { return true })
 	if err != nil {
-		return 0, err
+		return err
 	}
-	return curate.ForgetSession(w, session)
+	forget := func(ids []string) ([]memory.Memory, error) {
+		_, err := curate.Forget(w, ids)
+		return memories, err
+	}
+	return a.changeMany(cmd, memories, bulkChange{verb: "Forget", done: "Forgot", caution: noUndoing, apply: forget})
 }
 
-func (a *app) forgetAll(cmd *cli.Command, w *workspace.Workspace) (int, error) {
+func (a *app) forgetSession(cmd *cli.Command, w *workspace.Workspace) error {
+	session, err := recall.SessionID(w, cmd.String("session"), false)
+	if err != nil {
+		return err
+	}
+	memories, err := recall.List(w, workspace.ProjectOnly, store.Filter{Session: session}, 0, 0)
+	if err != nil {
+		return err
+	}
+	if cmd.Bool("dry-run") {
+		return a.printDryRun(cmd, "Forget", memories)
+	}
+	forgotten, err := curate.ForgetSession(w, session)
+	if err != nil {
+		return err
+	}
+	return a.printEither(cmd, memories, "Forgot "+words.Count(forgotten, "memory")+".\n")
+}
+
+func (a *app) forgetAll(cmd *cli.Command, w *workspace.Workspace) error {
+	const newest = 10
 	scope := workspace.ProjectOnly
 	whose := "of project " + w.Project.Name
 	if cmd.Bool("global") {
@@ -62,10 +78,28 @@ func (a *app) forgetAll(cmd *cli.Command, w *workspace.Workspace) (int, error) {
 	}
 	total, err := recall.Total(w, scope, store.Filter{})
 	if err != nil {
-		return 0, err
+		return err
 	}
-	if !cmd.Bool("yes") && !a.confirm(fmt.Sprintf("Forget all %s %s? This cannot be undone.", words.Count(total, "memory"), whose)) {
-		return 0, errors.New("nothing was forgotten; answer y, or pass --yes")
+	limit := newest
+	if cmd.Bool("dry-run") || cmd.Bool("json") {
+		limit = 0
 	}
-	return curate.ForgetAll(w, cmd.Bool("global"))
+	memories, err := recall.List(w, scope, store.Filter{}, limit, 0)
+	if err != nil {
+		return err
+	}
+	if cmd.Bool("dry-run") {
+		return a.printDryRun(cmd, "Forget", memories)
+	}
+	if !cmd.Bool("yes") {
+		question := fmt.Sprintf("Forget all %s %s? %s", words.Count(total, "memory"), whose, noUndoing)
+		if err := a.askAbout(memories, total, question); err != nil {
+			return err
+		}
+	}
+	forgotten, err := curate.ForgetAll(w, cmd.Bool("global"))
+	if err != nil {
+		return err
+	}
+	return a.printEither(cmd, memories, "Forgot "+words.Count(forgotten, "memory")+".\n")
 }

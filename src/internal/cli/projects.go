@@ -14,7 +14,7 @@ import (
 
 func (a *app) projectsCommand() *cli.Command {
 	flags := func(more ...cli.Flag) []cli.Flag {
-		return append(more, yesFlag(), &cli.BoolFlag{Name: "dry-run", Usage: "say what would be done, and change nothing"})
+		return append(more, yesFlag(), dryRunFlag())
 	}
 	return &cli.Command{
 		Name: "projects", Usage: "list the projects that have memory, or rearrange them", Flags: []cli.Flag{jsonFlag()},

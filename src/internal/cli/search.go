@@ -18,7 +18,7 @@ import (
 func filterFlags(status string, limit int) []cli.Flag {
 	return append(whenFlags(),
 		&cli.StringSliceFlag{Name: "kind", Usage: "only this `KIND`; repeat it or use commas for several"},
-		&cli.StringFlag{Name: "status", Value: status, Usage: "only this `STATUS`: active, stale, superseded, done or all"},
+		&cli.StringFlag{Name: "status", Value: status, Usage: "only this `STATUS`: active, stale, superseded, done, dismissed or all"},
 		&cli.StringFlag{Name: "file", Usage: "only what is tied to this `FILE` or folder"},
 		&cli.StringFlag{Name: "session", Usage: "only from the session with this `ID`"},
 		allProjectsFlag(), limitFlag(limit), jsonFlag(),

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/urfave/cli/v3"
@@ -91,6 +92,7 @@ func (a *app) printStored(s status.Status) {
 	a.row("Learned", "from %s; %s skipped", words.Count(s.Transcripts, "transcript"), words.Count(s.SkippedLines, "damaged line"))
 	a.row("Cost", "%s injected, about %s, in %s; today %s", words.Count(s.Cost.Chars, "character"), words.Count(s.Cost.Tokens, "token"),
 		words.Count(s.Cost.Injections, "injection"), words.Count(s.CostToday.Tokens, "token"))
+	a.printScore(s.Score)
 	db := s.Database
 	if db.Bytes == 0 {
 		a.row("Database", "none yet; it will be %s", db.Path)
@@ -101,6 +103,22 @@ func (a *app) printStored(s status.Status) {
 		a.row("Backup", "none yet; one is made when a session ends, or by `carryover compress`")
 	} else {
 		a.row("Backup", "%s (%s)", db.Backup, recall.Age(db.BackedUp, a.env.Now()))
+	}
+}
+
+// printScore shows the latest weeks in which there were sessions.
+func (a *app) printScore(weeks []status.Week) {
+	const shown = 4
+	weeks = slices.DeleteFunc(slices.Clone(weeks), func(week status.Week) bool { return week.Sessions+week.Repeated+week.Returned == 0 })
+	label := "Score"
+	for _, week := range weeks[max(0, len(weeks)-shown):] {
+		unused := ""
+		if week.Injections == 0 {
+			unused = " (memory was not in use)"
+		}
+		a.row(label, "week of %s, %s: %s repeated, %s came back%s", week.Monday, words.Count(week.Sessions, "session"),
+			words.Count(week.Repeated, "known preference"), words.Count(week.Returned, "known mistake"), unused)
+		label = ""
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"carryover/src/internal/memory"
+	"carryover/src/internal/recall"
 	"carryover/src/internal/stale"
 	"carryover/src/internal/store"
 	"carryover/src/internal/words"
@@ -20,14 +21,50 @@ type Edit struct {
 	Status *memory.Status `json:"status"`
 	Pinned *bool          `json:"pinned"`
 	Files  *[]string      `json:"files"`
+	// Was, if it is set, is the memory as the user saw it when they began. A newer change is then not overwritten.
+	Was *Content `json:"was"`
+}
+
+// Content is what can be rewritten of a memory.
+type Content struct {
+	Text  string      `json:"text"`
+	Kind  memory.Kind `json:"kind"`
+	Files []string    `json:"files"`
+}
+
+// ErrConflict says that a memory has changed since an edit of it began.
+var ErrConflict = errors.New("it was changed elsewhere while you were editing it")
+
+func (e Edit) overwritesNewer(m memory.Memory) bool {
+	if e.Was == nil {
+		return false
+	}
+	return e.Text != nil && m.Text != e.Was.Text ||
+		e.Kind != nil && m.Kind != e.Was.Kind ||
+		e.Files != nil && !slices.Equal(m.Files, e.Was.Files)
+}
+
+// checkAgainst refuses what the repository would undo.
+func (e Edit) checkAgainst(m memory.Memory) error {
+	activates := e.Status != nil && *e.Status == memory.Active
+	switch {
+	case m.SharedFile != "" && e.changesContent():
+		return fmt.Errorf("%w: it comes from the repository; edit %s instead", store.ErrRefused, m.SharedFile)
+	case activates && m.StaleReason == memory.SharedFileGone:
+		return fmt.Errorf("%w: %s is gone from the repository; restore that file, or save the rule with `carryover remember`",
+			store.ErrRefused, m.SharedFile)
+	case activates && m.StaleReason == memory.SharedFileChanged:
+		return fmt.Errorf("%w: the team has changed its shared file, and their wording is in force; edit that file instead", store.ErrRefused)
+	}
+	return nil
 }
 
 func (e Edit) check() error {
 	if e.Kind != nil && (*e.Kind == memory.Note || !slices.Contains(memory.Kinds, *e.Kind)) {
 		return fmt.Errorf("%w: a memory cannot be given the kind %q", store.ErrRefused, *e.Kind)
 	}
-	if e.Status != nil && *e.Status != memory.Active && *e.Status != memory.Done && *e.Status != memory.Stale {
-		return fmt.Errorf("%w: the status can be set to active, stale or done", store.ErrRefused)
+	if e.Status != nil && (*e.Status == memory.Superseded || !slices.Contains(memory.Statuses, *e.Status)) {
+		return fmt.Errorf("%w: the status can be set to active, stale, done or dismissed", store.ErrRefused)
 	}
 	return nil
 }
@@ -48,6 +85,7 @@ func (e Edit) apply(w *workspace.Workspace, m *memory.Memory) {
 		m.Status = *e.Status
 		m.StaleReason = ""
 		m.SupersededBy = ""
+		m.Edited = m.Edited || m.SharedFile != ""
 	}
 	if e.Pinned != nil {
 		m.Pinned = *e.Pinned
@@ -71,22 +109,14 @@ func Correct(w *workspace.Workspace, id string, e Edit) (memory.Memory, error) {
 	if err != nil {
 		return memory.Memory{}, err
 	}
-	if row.SharedFile != "" && e.changesContent() {
-		return memory.Memory{}, fmt.Errorf("%w: it comes from the repository; edit %s instead", store.ErrRefused, row.SharedFile)
+	if err := e.checkAgainst(row.Memory); err != nil {
+		return memory.Memory{}, err
 	}
 	defer w.Changed()
 	var m memory.Memory
 	err = st.Write(func(tx *store.Tx) error {
-		m, err = tx.Update(id, func(m *memory.Memory) { e.apply(w, m) })
-		if err != nil {
-			return err
-		}
-		if m.Text != row.Text { // what the user has rewritten stands for the turn
-			if err := tx.DropPassages(row.N); err != nil {
-				return err
-			}
-		}
-		return correctEchoes(tx, row.Memory, m)
+		m, err = e.write(w, tx, row.ID)
+		return err
 	})
 	if err != nil {
 		return m, err
@@ -94,6 +124,9 @@ func Correct(w *workspace.Workspace, id string, e Edit) (memory.Memory, error) {
 	m.Global = row.Global
 	if e.changesContent() || e.Status != nil {
 		outdatesShared(w, row, m.Status)
+	}
+	if m.Pinned && (e.Pinned != nil || e.Text != nil) {
+		warnOfPins(w)
 	}
 	if !row.Global {
 		return m, stale.Anchor(w, st, m)
@@ -103,6 +136,44 @@ func Correct(w *workspace.Workspace, id string, e Edit) (memory.Memory, error) {
 		return m, err
 	}
 	return m, own.Write(func(tx *store.Tx) error { return correctEchoes(tx, row.Memory, m) })
+}
+
+func (e Edit) write(w *workspace.Workspace, tx *store.Tx, id string) (memory.Memory, error) {
+	before, err := tx.Get(id)
+	if err != nil {
+		return memory.Memory{}, err
+	}
+	if e.overwritesNewer(before.Memory) {
+		return memory.Memory{}, ErrConflict
+	}
+	after, err := tx.Update(id, func(m *memory.Memory) { e.apply(w, m) })
+	if err != nil {
+		return after, err
+	}
+	if after.Text != before.Text { // what the user has rewritten stands for the turn
+		if err := tx.DropPassages(before.N); err != nil {
+			return after, err
+		}
+	}
+	if e.Status != nil && after.Status == memory.Active {
+		// The user says that it holds, even if its files are gone.
+		if err := tx.Unanchor(id); err != nil {
+			return after, err
+		}
+	}
+	return after, correctEchoes(tx, before.Memory, after)
+}
+
+// warnOfPins names the pinned memories that the next session will not get whole.
+func warnOfPins(w *workspace.Workspace) {
+	const mostNamed = 3
+	shortfalls, err := recall.PinShortfalls(w)
+	if err != nil {
+		w.Log.Debug("the pack could not be tried", "error", err)
+	}
+	for _, shortfall := range shortfalls[:min(len(shortfalls), mostNamed)] {
+		w.Warnf("%s is pinned, but %s", shortfall.ID, shortfall.Why)
+	}
 }
 
 // correctEchoes takes a memory's old wording out of the history, unless the new one still says it.

@@ -3,7 +3,6 @@ package curate
 import (
 	"errors"
 	"fmt"
-	"slices"
 
 	"carryover/src/internal/learn/rules"
 	"carryover/src/internal/notes"
@@ -18,25 +17,19 @@ const unscrubbed = "unscrubbed"
 
 // Forget removes memories for good. If any id is unknown, none is removed.
 func Forget(w *workspace.Workspace, ids []string) (int, error) {
-	byScope := map[bool][]store.Row{}
-	for _, id := range ids {
-		row, _, err := find(w, id)
-		if err != nil {
-			return 0, err
-		}
-		if !slices.ContainsFunc(byScope[row.Global], func(r store.Row) bool { return r.ID == row.ID }) {
-			byScope[row.Global] = append(byScope[row.Global], row)
-		}
+	found, err := Find(w, ids)
+	if err != nil {
+		return 0, err
 	}
+	byScope := rowsByScope(found)
 	for global, rows := range byScope {
 		err := erase(w, w.Database(global), func(tx *store.Tx) error { return forgetRows(tx, rows) })
 		if err != nil {
 			return 0, err
 		}
 	}
-	rows := slices.Concat(byScope[true], byScope[false])
-	nameCopies(w, rows)
-	return len(rows), forgetInProjects(w, byScope[true])
+	nameCopies(w, found)
+	return len(found), forgetInProjects(w, byScope[true])
 }
 
 func forgetRows(tx *store.Tx, rows []store.Row) error {

@@ -117,11 +117,16 @@ func (s *sharedSync) storeFile(tx *store.Tx, file team.Shared) error {
 		return tx.Delete(copied)
 	}
 	_, err = tx.Upsert(file.Memory, func(stored *memory.Memory) {
+		// A status that the user set holds until the team rewrites the memory.
+		usersOwn := stored.Edited && stored.Text == file.Text && !stored.StaleHere()
+		if !usersOwn && stored.Status != memory.Dismissed {
+			stored.Status = file.Status
+			stored.StaleReason = ""
+			stored.Edited = false
+		}
 		stored.Kind = file.Kind
 		stored.Text = file.Text
 		stored.Files = file.Files
-		stored.Status = file.Status
-		stored.StaleReason = ""
 	})
 	if err != nil {
 		return err
@@ -209,6 +214,9 @@ func (s *sharedSync) retire(tx *store.Tx, row store.Row) (elsewhere bool, err er
 	}
 	if slices.ContainsFunc(checkouts, has) || has(s.w.Project.Main) {
 		return true, nil
+	}
+	if row.Status == memory.Dismissed { // or it would return with the file
+		return false, nil
 	}
 	if row.Pinned {
 		return false, tx.SetStaleHere(row.ID, memory.SharedFileGone)

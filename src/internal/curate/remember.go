@@ -47,6 +47,9 @@ func (s Saved) Receipt() string {
 	if s.Merged {
 		verb = "Strengthened"
 	}
+	if s.Status == memory.Dismissed {
+		verb = "Not saved, since the user dismissed"
+	}
 	marks := append([]string{string(s.Kind)}, recall.Marks(s.Memory)...)
 	for _, id := range s.Replaces {
 		marks = append(marks, "replaces "+id)

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"carryover/src/internal/agent"
+	"carryover/src/internal/curate"
 	"carryover/src/internal/recall"
 )
 
@@ -35,6 +36,22 @@ func (c *call) tellRoutine(message string) {
 	}
 }
 
+// tellReceipts says what has been learned since the user was last told. It leaves tool calls,
+// which are many, and sessions that nobody watches, alone.
+func (c *call) tellReceipts() {
+	betweenTurns := c.name == agent.SessionStart || c.name == agent.PromptSubmit || c.name == agent.Stop
+	if !betweenTurns || c.Headless || c.Session == "" {
+		return
+	}
+	receipts, err := curate.Receipts(c.w, c.Session)
+	if err != nil {
+		c.log.Debug("the receipts wait for the next hook", "why", err)
+	}
+	for _, receipt := range receipts {
+		c.tellRoutine(receipt)
+	}
+}
+
 // starting reports whether the user has just opened the session.
 func (c *call) starting() bool { return c.name == agent.SessionStart && c.Start != agent.Compacted }
 
@@ -42,6 +59,7 @@ func (c *call) answer() agent.Response {
 	if c.name != agent.SessionEnd { // nobody is left to read it
 		c.tellTrouble()
 	}
+	c.tellReceipts()
 	response := agent.Response{Context: c.block.Text, Denial: c.denial}
 	if len(c.messages) > 0 {
 		response.Message = "carryover: " + strings.Join(c.messages, "\ncarryover: ")

@@ -96,7 +96,7 @@ func (l *Learner) put(m memory.Memory) error {
 			stored.Source = m.Source
 		}
 		stored.LastSeen = m.LastSeen
-		if m.Kind == memory.Todo {
+		if m.Kind == memory.Todo && stored.Status != memory.Dismissed {
 			stored.Status = memory.Active
 		}
 	}))
@@ -104,7 +104,7 @@ func (l *Learner) put(m memory.Memory) error {
 
 func (l *Learner) retract(id string) error {
 	row, err := l.St.Get(id)
-	if errors.Is(err, store.ErrNotFound) || row.Source == memory.ByUser {
+	if errors.Is(err, store.ErrNotFound) || row.Source == memory.ByUser || row.Status == memory.Dismissed {
 		return nil
 	}
 	if err != nil {

@@ -39,6 +39,9 @@ func importProject(w *workspace.Workspace, plan []Transcript, progress func(byte
 	if err == nil {
 		err = w.Mending(func() error { return FromPlan(w, plan, true, &result.Learned, progress) })
 	}
+	if err == nil && w.Own.Store != nil {
+		err = w.Own.Store.DropOwedReceipts() // they are for what a session has just taught
+	}
 	if result.Added+result.Updated > 0 {
 		w.QueueUpkeep()
 	}

@@ -64,10 +64,12 @@ const (
 	Stale      Status = "stale"
 	Superseded Status = "superseded"
 	Done       Status = "done"
+	// Dismissed memories were turned down by the user, and are not learned again.
+	Dismissed Status = "dismissed"
 )
 
 // Statuses lists every status.
-var Statuses = []Status{Active, Stale, Superseded, Done}
+var Statuses = []Status{Active, Stale, Superseded, Done, Dismissed}
 
 // Source says who wrote a memory.
 type Source string
@@ -127,6 +129,8 @@ type Memory struct {
 
 	// Guards say what the user's guards on this machine watch for it. They are only shown: never stored, and never read back.
 	Guards []string `json:"guards,omitempty"`
+	// SharedAs is the file in the repository as which the user shared it. It too is only shown.
+	SharedAs string `json:"shared_as,omitempty"`
 
 	// Global and Project say where a result was found; they are not stored.
 	Global  bool   `json:"global,omitempty"`

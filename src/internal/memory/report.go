@@ -44,3 +44,9 @@ const Place = "place"
 
 // Locates says that a memory tells where something is.
 func (m Memory) Locates() bool { return slices.Contains(m.Cues.Actions, Place) }
+
+// Lasting says that a memory is meant to steer later sessions, so the user should know of it.
+func (m Memory) Lasting() bool {
+	warns := m.Kind == Pitfall || (m.Kind == Fix || m.Kind == Failure) && m.Source != ByRule
+	return warns || m.Rule() && !m.AskedBefore()
+}

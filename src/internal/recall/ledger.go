@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"carryover/src/internal/agent"
+	"carryover/src/internal/memory"
 	"carryover/src/internal/store"
 	"carryover/src/internal/workspace"
 )
@@ -48,7 +49,7 @@ func Injected(w *workspace.Workspace, c Context, event string, b Block, also fun
 			}
 		}
 		if b.Text != "" {
-			if err := st.Record(c.key(), event, w.Env.Now(), b.Chars, entries(w, b)); err != nil {
+			if err := st.Record(LedgerProject(w, st), c.key(), event, w.Env.Now(), b.Chars, entries(w, b)); err != nil {
 				return fmt.Errorf("record the injection: %w", err)
 			}
 		}
@@ -57,6 +58,14 @@ func Injected(w *workspace.Workspace, c Context, event string, b Block, also fun
 		}
 		return also()
 	})
+}
+
+// LedgerProject is what a store's ledger knows the workspace's project by.
+func LedgerProject(w *workspace.Workspace, st *store.Store) string {
+	if st == w.Personal.Store {
+		return memory.NewID(w.Project.ID)
+	}
+	return ""
 }
 
 // entries lists a block for the ledger. The reasons quote the prompt, so they

@@ -125,6 +125,7 @@ func Marks(m memory.Memory) (marks []string) {
 	add(len(m.Guards) > 0, "guarded")
 	add(m.Global && m.Kind != memory.Note, "personal")
 	add(m.SharedFile != "", "from the repository")
+	add(m.SharedAs != "", "shared")
 	add(m.Verified, "verified")
 	return marks
 }

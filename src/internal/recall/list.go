@@ -39,7 +39,7 @@ func List(w *workspace.Workspace, scope workspace.Scope, f store.Filter, limit, 
 	if limit > 0 {
 		page = page[:min(len(page), limit)]
 	}
-	markGuarded(w, page)
+	Annotate(w, page)
 	return page, nil
 }
 

@@ -38,7 +38,7 @@ func Show(w *workspace.Workspace, id string) (Detail, error) {
 		return Detail{}, err
 	}
 	shown := []memory.Memory{m}
-	markGuarded(w, shown)
+	Annotate(w, shown)
 	d := Detail{Memory: shown[0], Supersedes: []memory.Memory{}, Injections: []store.Injection{}}
 	for _, st := range stores {
 		retired, err := st.Supersedes(id)
@@ -126,6 +126,7 @@ func (d Detail) Describe(now time.Time) string {
 		field("guard", watched)
 	}
 	field("shared file", d.SharedFile)
+	field("shared as", d.SharedAs)
 	field("session", d.SessionID)
 	field("title", d.SessionTitle)
 	field("resume", d.Resume)

@@ -6,10 +6,12 @@ import (
 	"slices"
 	"strings"
 
+	"carryover/src/internal/action"
 	"carryover/src/internal/agent/known"
 	"carryover/src/internal/instruction"
 	"carryover/src/internal/memory"
 	"carryover/src/internal/words"
+	"carryover/src/internal/workspace"
 )
 
 // maxWritten bounds what is read of one file of instructions.
@@ -37,7 +39,7 @@ func (r *request) readWritten() *written {
 
 // alreadyWritten reports whether the client's own files say what a memory does. A pin is told regardless.
 func (r *request) alreadyWritten(h Hit) bool {
-	if h.Pinned || !h.Rule() && h.Kind != memory.Command {
+	if h.Pinned || !h.Rule() && !h.Lasting() && h.Kind != memory.Command {
 		return false
 	}
 	if r.written == nil {
@@ -49,7 +51,39 @@ func (r *request) alreadyWritten(h Hit) bool {
 	if h.Kind == memory.Command {
 		return r.written.hasCommand(strings.ToLower(h.Text))
 	}
-	return r.written.hasRule(h.Text)
+	return r.written.hasItem(h.Text) || h.Rule() && r.written.hasRule(h.Text)
+}
+
+// Unwritten is the memories without those that the client's own files say already.
+func Unwritten(w *workspace.Workspace, memories []memory.Memory) []memory.Memory {
+	r := &request{w: w}
+	return slices.DeleteFunc(slices.Clone(memories), func(m memory.Memory) bool {
+		m.Pinned = false
+		return r.alreadyWritten(Hit{Memory: m})
+	})
+}
+
+// ListItem words a memory as a line of a file of instructions.
+func ListItem(m memory.Memory) string {
+	if m.Kind == memory.Preference {
+		return "- " + occasion(Hit{Memory: m}) + memory.OneLine(m.Text)
+	}
+	return "- " + memory.OneLine(m.Text)
+}
+
+// hasItem looks for the line that ListItem makes, whatever occasion it named at the time.
+func (w *written) hasItem(text string) bool {
+	text = strings.ToLower(memory.OneLine(text))
+	if !strings.Contains(w.text, text) {
+		return false
+	}
+	for line := range strings.Lines(w.text) {
+		opening, found := strings.CutSuffix(strings.TrimSpace(line), text)
+		if found && (opening == "- " || action.IsWhen(strings.Trim(opening, "-: "))) {
+			return true
+		}
+	}
+	return false
 }
 
 // hasCommand looks for a command line that is not just the start of a longer one.

@@ -2,9 +2,11 @@ package status
 
 import (
 	"fmt"
+	"slices"
 	"time"
 
 	"carryover/src/internal/recall"
+	"carryover/src/internal/store"
 	"carryover/src/internal/workspace"
 )
 
@@ -26,14 +28,19 @@ func (c *Cost) add(injections, chars int) {
 // Costs lists the days on which anything was injected in this project, oldest first.
 func Costs(w *workspace.Workspace) ([]Cost, error) {
 	days := []Cost{}
-	st, err := w.Store()
-	if st == nil {
+	stores, err := w.Stores()
+	if err != nil {
 		return days, err
 	}
-	costs, err := st.Costs()
-	if err != nil {
-		return days, fmt.Errorf("read the ledger: %w", err)
+	var costs []store.Cost
+	for _, st := range stores {
+		recorded, err := st.Costs(recall.LedgerProject(w, st.Store))
+		if err != nil {
+			return days, fmt.Errorf("read the ledger: %w", err)
+		}
+		costs = append(costs, recorded...)
 	}
+	slices.SortFunc(costs, func(a, b store.Cost) int { return a.At.Compare(b.At) })
 	for _, c := range costs {
 		day := c.At.In(w.Env.Now().Location()).Format(time.DateOnly)
 		if len(days) == 0 || days[len(days)-1].Day != day {

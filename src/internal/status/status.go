@@ -36,6 +36,9 @@ type Status struct {
 	Cost         Cost           `json:"cost"`
 	CostToday    Cost           `json:"cost_today"`
 
+	// Score has the last weeks, the oldest first.
+	Score []Week `json:"score"`
+
 	Guards []recall.Guarded `json:"guards"`
 
 	Summarizer SummarizerStatus `json:"summarizer"`
@@ -57,7 +60,7 @@ func Read(w *workspace.Workspace, events []string) Status {
 	s := Status{
 		Version: w.Env.Version, Installed: installed.String(), Why: w.Project.Why,
 		Mode: w.Settings.Mode, Excluded: w.Excluded(), Hooks: hookRuns(w.Env, events),
-		Counts: []store.Tally{}, Suggestions: []string{}, Problems: append([]string{}, installed.Problems...),
+		Counts: []store.Tally{}, Score: []Week{}, Suggestions: []string{}, Problems: append([]string{}, installed.Problems...),
 	}
 	s.readDatabase(w)
 	s.Project = w.Info()
@@ -68,9 +71,20 @@ func Read(w *workspace.Workspace, events []string) Status {
 	s.checkTroubles(w)
 	s.checkQueue(w)
 	if s.Unreadable == "" {
+		s.readScore(w)
 		s.suggestPersonal(w)
+		s.suggestReview(w)
 	}
 	return s
+}
+
+// Problems are those of Read that can be found without reading memory.
+func Problems(w *workspace.Workspace) []string {
+	s := Status{Problems: []string{}}
+	s.checkSetup(w, false)
+	vaultStatus(w, &s)
+	s.checkTroubles(w)
+	return s.Problems
 }
 
 // problem leaves out what only follows from memory being unreadable.

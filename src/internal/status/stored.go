@@ -55,6 +55,9 @@ func (s *Status) count(w *workspace.Workspace) error {
 			return err
 		}
 	}
+	if err := counted.countCost(w); err != nil {
+		return err
+	}
 	*s = counted
 	return nil
 }
@@ -90,7 +93,10 @@ func (s *Status) countProject(w *workspace.Workspace, st *store.Store) error {
 			s.Transcripts++
 		}
 	}
+	return nil
+}
 
+func (s *Status) countCost(w *workspace.Workspace) error {
 	days, err := Costs(w)
 	for _, day := range days {
 		s.Cost.add(day.Injections, day.Chars)

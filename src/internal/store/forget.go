@@ -154,7 +154,7 @@ func (tx *Tx) ForgetAll() (int, error) {
 		DELETE FROM vectors; DELETE FROM sketches; INSERT INTO terms (terms) VALUES ('delete-all');
 		DELETE FROM passages; DELETE FROM passage_turns; INSERT INTO passage_terms (passage_terms) VALUES ('delete-all');
 		DELETE FROM passage_vectors; DELETE FROM passage_sketches;
-		DELETE FROM observations; DELETE FROM sessions; UPDATE ledger SET items = ''`)
+		DELETE FROM receipts; DELETE FROM observations; DELETE FROM sessions; UPDATE ledger SET items = ''`)
 	if err != nil {
 		return 0, fmt.Errorf("delete the memories: %w", err)
 	}

@@ -57,19 +57,19 @@ func (s *Store) ResetWindow(context string, at time.Time) error {
 		return err
 	}
 	if !saidBefore {
-		return s.Record(context, startEvent, at, 0, nil)
+		return s.Record("", context, startEvent, at, 0, nil)
 	}
-	return s.Record(context, resetEvent, at, 0, nil)
+	return s.Record("", context, resetEvent, at, 0, nil)
 }
 
-// Record adds an injection to the ledger.
-func (s *Store) Record(context, event string, at time.Time, chars int, items []Injected) error {
+// Record adds an injection to the ledger. project is empty in a project's own store.
+func (s *Store) Record(project, context, event string, at time.Time, chars int, items []Injected) error {
 	var lines strings.Builder
 	for _, item := range items {
 		lines.WriteString(item.ID + "\t" + strings.ReplaceAll(secret.Redact(item.Why), "\n", " ") + "\n")
 	}
-	return s.db.Run("INSERT INTO ledger (context, event, at, chars, times, items) VALUES (?, ?, ?, ?, ?, ?)",
-		secret.Redact(context), event, at.UnixNano(), chars, min(chars, 1), lines.String())
+	return s.db.Run("INSERT INTO ledger (project, context, event, at, chars, times, items) VALUES (?, ?, ?, ?, ?, ?, ?)",
+		project, secret.Redact(context), event, at.UnixNano(), chars, min(chars, 1), lines.String())
 }
 
 // Injection says when and why a memory was handed to Claude.
@@ -133,18 +133,20 @@ type Cost struct {
 
 const quarterHour = int64(15 * time.Minute)
 
-// Costs sums the ledger, oldest first.
-func (s *Store) Costs() ([]Cost, error) {
-	const query = "SELECT min(at), sum(chars), sum(times) FROM ledger WHERE chars > 0 GROUP BY at / ? ORDER BY 1"
-	return sqlite.All(s.db, query, []any{quarterHour}, func(c *Cost) []any { return []any{instant{&c.At}, &c.Chars, &c.Injections} })
+// Costs sums what was recorded for a project, oldest first.
+func (s *Store) Costs(project string) ([]Cost, error) {
+	const query = "SELECT min(at), sum(chars), sum(times) FROM ledger WHERE chars > 0 AND project = ? GROUP BY at / ? ORDER BY 1"
+	return sqlite.All(s.db, query, []any{project, quarterHour}, func(c *Cost) []any {
+		return []any{instant{&c.At}, &c.Chars, &c.Injections}
+	})
 }
 
-// PruneLedger folds the entries from before a time into one total a day.
+// PruneLedger folds the entries from before a time into one total for each quarter of an hour.
 func (s *Store) PruneLedger(before time.Time) error {
 	return s.db.Write(func() error {
-		_, err := s.db.Exec(`INSERT INTO ledger (context, event, at, chars, times, items)
-			SELECT '', 'total', min(at), sum(chars), sum(times), '' FROM ledger WHERE at < ? AND event != 'total' GROUP BY at / ?`,
-			before.UnixNano(), int64(24*time.Hour))
+		_, err := s.db.Exec(`INSERT INTO ledger (project, context, event, at, chars, times, items)
+			SELECT project, '', 'total', min(at), sum(chars), sum(times), '' FROM ledger
+			WHERE at < ? AND event != 'total' GROUP BY project, at / ?`, before.UnixNano(), quarterHour)
 		if err == nil {
 			_, err = s.db.Exec("DELETE FROM ledger WHERE at < ? AND event != 'total'", before.UnixNano())
 		}

@@ -4,6 +4,7 @@ package store
 const (
 	seenMark       = "seen" // the source has been counted
 	summarizedMark = "summarized"
+	reviewedMark   = "reviewed"
 )
 
 // mark records a hash and reports whether it is new.
@@ -15,3 +16,12 @@ func (s *Store) mark(kind, id string) (bool, error) {
 func (s *Store) marked(kind, id string) (bool, error) {
 	return s.db.Get("SELECT 1 FROM marks WHERE mark = ?", []any{hash(kind, id)}, new(int))
 }
+
+// MarkReviewed notes that the user has settled a question about some memories.
+func (s *Store) MarkReviewed(question string) error {
+	_, err := s.mark(reviewedMark, question)
+	return err
+}
+
+// Reviewed reports whether they have.
+func (s *Store) Reviewed(question string) (bool, error) { return s.marked(reviewedMark, question) }

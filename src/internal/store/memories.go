@@ -108,6 +108,11 @@ func (s *Store) Anchor(id string) error {
 	return s.db.Run("UPDATE memories SET anchored = 1 WHERE id = ?", id)
 }
 
+// Unanchor keeps a memory from going stale until one of its files has been seen again.
+func (s *Store) Unanchor(id string) error {
+	return s.db.Run("UPDATE memories SET anchored = 0 WHERE id = ?", id)
+}
+
 // SetStaleHere makes an active memory stale on this machine, for one of
 // package memory's reasons. An empty reason makes it active again.
 func (s *Store) SetStaleHere(id, reason string) error {

@@ -172,7 +172,7 @@ func authority(m memory.Memory) int {
 	switch {
 	case m.Edited:
 		return 3
-	case m.Status == memory.Superseded || m.Status == memory.Done:
+	case m.Status == memory.Superseded || m.Status == memory.Done || m.Status == memory.Dismissed:
 		return 2
 	case m.Source == memory.ByUser:
 		return 1

@@ -44,7 +44,7 @@ func sameSort(a, b memory.Kind) bool {
 }
 
 // sameAs finds the memory to which an admitted statement adds its weight. One
-// that has ended takes only what was said before its end.
+// that has ended takes only what was said before its end; one that was dismissed takes all.
 func (s *Store) sameAs(m memory.Memory, apart []string) (Row, bool, error) {
 	alike, err := s.alike(m)
 	if err != nil {
@@ -52,7 +52,7 @@ func (s *Store) sameAs(m memory.Memory, apart []string) (Row, bool, error) {
 	}
 	for _, old := range alike {
 		ended := old.Status != memory.Active && old.Status != memory.Stale
-		if !slices.Contains(apart, old.ID) && (!ended || !m.LastSeen.After(old.LastSeen)) {
+		if !slices.Contains(apart, old.ID) && (!ended || old.Status == memory.Dismissed || !m.LastSeen.After(old.LastSeen)) {
 			return old, true, nil
 		}
 	}
@@ -82,7 +82,23 @@ func (tx *Tx) Save(m memory.Memory, apart ...string) (memory.Memory, Outcome, er
 	if err != nil || taken {
 		return m, Unchanged, err
 	}
-	return tx.add(tx.madeHere(m))
+	return tx.addLearned(m)
+}
+
+// addLearned stores a statement that is new on this machine, unless it repeats one that was dismissed.
+func (tx *Tx) addLearned(m memory.Memory) (memory.Memory, Outcome, error) {
+	dismissed, err := tx.repeatsDismissed(m)
+	if err != nil {
+		return m, Unchanged, err
+	}
+	if dismissed {
+		return m, Forgotten, nil
+	}
+	m, outcome, err := tx.add(tx.madeHere(m))
+	if err != nil || outcome != Added {
+		return m, outcome, err
+	}
+	return m, Added, tx.oweReceipt(memory.Memory{}, m)
 }
 
 func (tx *Tx) saveAgain(old Row, again memory.Memory) (memory.Memory, Outcome, error) {
@@ -93,7 +109,10 @@ func (tx *Tx) saveAgain(old Row, again memory.Memory) (memory.Memory, Outcome, e
 	m := strengthened(old.Memory, again)
 	m.Count, m.Sessions = count, sessions
 	m, _, err = tx.rewrite(old, m)
-	return m, Merged, err
+	if err != nil {
+		return m, Merged, err
+	}
+	return m, Merged, tx.oweReceipt(old.Memory, m)
 }
 
 // strengthened is a memory after it was said again.
@@ -115,7 +134,8 @@ func strengthened(kept, again memory.Memory) memory.Memory {
 		return kept
 	}
 	kept.LastSeen = again.LastSeen
-	if kept.Status == memory.Stale {
+	askedAgain := kept.Status == memory.Dismissed && again.Source == memory.ByUser && again.LastSeen.After(kept.UpdatedAt)
+	if kept.Status == memory.Stale || askedAgain {
 		kept.Status = memory.Active
 		kept.StaleReason = ""
 	}

@@ -127,7 +127,7 @@ func (tx *Tx) Put(m memory.Memory) (memory.Memory, Outcome, error) {
 	if !own {
 		m.Sightings = memory.UniteSightings(stored, m.Sightings)
 	}
-	return tx.edit(old, func(kept *memory.Memory) {
+	m, outcome, err := tx.edit(old, func(kept *memory.Memory) {
 		if !slices.Equal(stored, m.Sightings) {
 			kept.Sightings = m.Sightings
 		}
@@ -145,6 +145,10 @@ func (tx *Tx) Put(m memory.Memory) (memory.Memory, Outcome, error) {
 		kept.LastSeen = m.LastSeen
 		kept.Rules = tx.madeHere(m).Rules
 	})
+	if err != nil {
+		return m, outcome, err
+	}
+	return m, outcome, tx.oweReceipt(old.Memory, m)
 }
 
 func (tx *Tx) putNew(m memory.Memory) (memory.Memory, Outcome, error) {
@@ -160,7 +164,7 @@ func (tx *Tx) putNew(m memory.Memory) (memory.Memory, Outcome, error) {
 		return m, Unchanged, err
 	}
 	if !found {
-		return tx.add(tx.madeHere(m))
+		return tx.addLearned(m)
 	}
 	if err := tx.Alias(m.ID, old.ID); err != nil {
 		return m, Unchanged, err

@@ -66,6 +66,12 @@ CREATE TABLE passage_cursors (
 CREATE TABLE passage_vectors (n INTEGER PRIMARY KEY, vector BLOB NOT NULL);
 CREATE TABLE passage_sketches (block INTEGER PRIMARY KEY, sketches BLOB NOT NULL);
 
+-- The lasting memories that were learned on this machine, and the session in which the user was told: '' until then.
+CREATE TABLE receipts (session TEXT NOT NULL, id TEXT NOT NULL, PRIMARY KEY (session, id)) WITHOUT ROWID;
+
+-- In the personal store, which keeps the ledger for projects that have no store: a hash of the project's id.
+ALTER TABLE ledger ADD COLUMN project TEXT NOT NULL DEFAULT '';
+
 -- The shared files that were seen in each checkout on this machine. Version 1 did not note the checkout.
 CREATE TABLE shared_files (file TEXT NOT NULL, checkout TEXT NOT NULL, PRIMARY KEY (file, checkout)) WITHOUT ROWID;
 INSERT OR IGNORE INTO shared_files SELECT shared_file, '' FROM memories WHERE shared_file != ''

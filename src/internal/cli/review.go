@@ -1,0 +1,181 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/urfave/cli/v3"
+
+	"carryover/src/internal/curate"
+	"carryover/src/internal/memory"
+	"carryover/src/internal/recall"
+	"carryover/src/internal/words"
+	"carryover/src/internal/workspace"
+)
+
+func (a *app) reviewCommand() *cli.Command {
+	return &cli.Command{
+		Name: "review", Usage: "go through what conflicts, what was newly learned and what has gone stale",
+		Description: "Each memory takes one key. Without a terminal, answers are read one to a line. --json only lists them.",
+		Flags:       []cli.Flag{jsonFlag()},
+		Action:      a.reading(0, 0, a.review),
+	}
+}
+
+// reviewer is one walk through the questions.
+type reviewer struct {
+	*app
+	w    *workspace.Workspace
+	keys keyboard
+}
+
+func (a *app) review(cmd *cli.Command, w *workspace.Workspace) error {
+	curate.Refresh(w)
+	questions, err := curate.Review(w)
+	switch {
+	case err != nil:
+		return err
+	case cmd.Bool("json"):
+		return a.printJSON(questions)
+	case len(questions) == 0:
+		a.printf("There is nothing to review.\n")
+		return nil
+	}
+	if err := w.MayChange(); err != nil {
+		return err
+	}
+	r := reviewer{app: a, w: w, keys: a.keyboard()}
+	for i, q := range questions {
+		if r.overtaken(q) {
+			continue
+		}
+		r.show(q, fmt.Sprintf("%d of %d", i+1, len(questions)))
+		err := r.ask(q)
+		if errors.Is(err, io.EOF) {
+			break
+		}
+		if err != nil {
+			return err
+		}
+	}
+	left, err := curate.Review(w)
+	a.printf("\n%s left to review.\n", words.Count(len(left), "memory"))
+	return err
+}
+
+// overtaken reports whether an earlier answer, or another program, has dismissed or removed a memory of the question.
+func (r reviewer) overtaken(q curate.Question) bool {
+	gone := func(m memory.Memory) bool {
+		now, _, err := r.w.Find(m.ID)
+		return err != nil || now.Status != m.Status
+	}
+	return gone(q.Memory) || q.Other != nil && gone(*q.Other)
+}
+
+func (r reviewer) show(q curate.Question, place string) {
+	paint := r.painter()
+	concern := "Newly learned"
+	switch q.Concern {
+	case curate.Conflicting:
+		concern = "In conflict"
+	case curate.GoneStale:
+		concern = strings.TrimSuffix("Stale: "+memory.OneLine(q.Memory.StaleReason), ": ")
+	}
+	fmt.Fprintf(r.stdout, "\n%s  %s\n", paint(faint, place), paint(yellow, concern))
+	r.showMemory(q.Memory)
+	if q.Other != nil {
+		fmt.Fprintln(r.stdout, paint(yellow, "The other, newer one says:"))
+		r.showMemory(*q.Other)
+	}
+}
+
+func (r reviewer) showMemory(m memory.Memory) {
+	facts := append([]string{string(m.Kind), m.ID, recall.Age(m.LastSeen, r.env.Now())}, recall.Marks(m)...)
+	if m.Sessions > 1 {
+		facts = append(facts, "in "+words.Count(m.Sessions, "session"))
+	}
+	r.printf("  %s\n", memory.Clip(memory.OneLine(m.Text), memory.MaxOutcome))
+	if m.Evidence.Quote != "" && !strings.EqualFold(m.Evidence.Quote, m.Text) {
+		r.printf("  from: “%s”\n", memory.Clip(memory.OneLine(m.Evidence.Quote), memory.MaxQuote))
+	}
+	fmt.Fprintf(r.stdout, "  %s\n", r.painter()(faint, memory.OneLine(strings.Join(facts, " · "))))
+}
+
+// ask goes on until it has an answer that works. A refusal is said, and the question stays.
+func (r reviewer) ask(q curate.Question) error {
+	prompt := "[k]eep  [e]dit  [d]ismiss  [s]hare  [n]ext  [q]uit "
+	if q.Other != nil {
+		prompt = "[k]eep both  [e]dit  [d]ismiss  dismiss the [o]ther  [s]hare  [n]ext  [q]uit "
+	}
+	for {
+		key, err := r.keys.key(prompt)
+		if err != nil {
+			return err
+		}
+		done, err := r.answer(q, key)
+		switch {
+		case errors.Is(err, io.EOF):
+			return err
+		case err != nil:
+			r.warn(workspace.Explain(err))
+		case done != "":
+			r.printf("%s\n", done)
+			return nil
+		}
+	}
+}
+
+// answer does what a key asks and says what was done, or nothing if the key means nothing here.
+func (r reviewer) answer(q curate.Question, key rune) (done string, err error) {
+	switch {
+	case key == 'k':
+		return "Kept.", r.keep(q)
+	case key == 'e':
+		return r.edit(q)
+	case key == 'd':
+		return r.dismiss(q.Memory.ID)
+	case key == 'o' && q.Other != nil:
+		return r.dismiss(q.Other.ID)
+	case key == 's':
+		files, err := curate.Share(r.w, []string{q.Memory.ID})
+		return "Shared as " + strings.Join(files, "") + "; review and commit it.", err
+	case key == 'n' || key == '\r':
+		return "Left for later.", nil
+	case key == 'q':
+		return "", io.EOF
+	}
+	return "", nil
+}
+
+func (r reviewer) keep(q curate.Question) error {
+	against := ""
+	if q.Other != nil {
+		against = q.Other.ID
+	}
+	_, err := curate.Keep(r.w, q.Memory.ID, against)
+	return err
+}
+
+func (r reviewer) dismiss(id string) (string, error) {
+	_, err := curate.Dismiss(r.w, []string{id})
+	return "Dismissed; `carryover dismiss --undo " + id + "` brings it back.", err
+}
+
+func (r reviewer) edit(q curate.Question) (string, error) {
+	const longestLine = 2000
+	m := q.Memory
+	if strings.Contains(m.Text, "\n") || len(m.Text) > longestLine {
+		return "", fmt.Errorf("it does not fit on one line; use `carryover edit %s` or `carryover web`", m.ID)
+	}
+	text, err := r.keys.line("> ", memory.OneLine(m.Text))
+	if err != nil || strings.TrimSpace(text) == "" {
+		return "", err
+	}
+	_, err = curate.Correct(r.w, m.ID, curate.Edit{Text: &text, Was: &curate.Content{Text: m.Text}})
+	if err != nil {
+		return "", err
+	}
+	return "Saved.", r.keep(q)
+}

@@ -1,0 +1,235 @@
+package curate
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"carryover/src/internal/agent"
+	"carryover/src/internal/agent/known"
+	"carryover/src/internal/memory"
+	"carryover/src/internal/recall"
+	"carryover/src/internal/stale"
+	"carryover/src/internal/store"
+	"carryover/src/internal/textfile"
+	"carryover/src/internal/workspace"
+)
+
+// promotedHeading stands above the lines that promoting adds.
+const promotedHeading = "## Preferences"
+
+// Promotion is a planned addition to the end of a file of instructions.
+type Promotion struct {
+	File string `json:"file"`
+	// Added is empty if the client's files say it all already.
+	Added string `json:"added"`
+	// Memories are all that were asked for.
+	Memories []memory.Memory `json:"memories"`
+
+	before []byte
+}
+
+// PlanPromotion works out how to write rules into a file that the client reads by itself. With an empty to it picks the file.
+func PlanPromotion(w *workspace.Workspace, ids []string, to string) (Promotion, error) {
+	var p Promotion
+	rows, err := Find(w, ids)
+	if err != nil {
+		return p, err
+	}
+	for _, row := range rows {
+		if err := promotable(row.Memory); err != nil {
+			return p, fmt.Errorf("%w: %s: %w", store.ErrRefused, row.ID, err)
+		}
+		p.Memories = append(p.Memories, row.Memory)
+	}
+	p.File, err = instructionFile(w, p.Memories, to)
+	if err != nil {
+		return p, fmt.Errorf("%w: %w", store.ErrRefused, err)
+	}
+	p.before, err = readInstructions(p.File)
+	if err != nil {
+		return p, err
+	}
+	var items []string
+	for _, m := range recall.Unwritten(w, p.Memories) {
+		item := recall.ListItem(m)
+		if !slices.Contains(linesOf(p.before), item) {
+			items = append(items, item)
+		}
+	}
+	p.Added = addition(p.before, items)
+	return p, nil
+}
+
+func promotable(m memory.Memory) error {
+	switch {
+	case !m.Rule() && !m.Lasting():
+		return fmt.Errorf("this %s is no rule; save the rule with `carryover remember` and promote that", m.Kind)
+	case m.Status != memory.Active:
+		return fmt.Errorf("it is %s, and only active memories are promoted", m.Status)
+	}
+	return nil
+}
+
+// instructionFile is the file that the user named, or else the usual one. Links are followed, so that the user sees where it leads.
+func instructionFile(w *workspace.Workspace, memories []memory.Memory, to string) (string, error) {
+	personal := slices.ContainsFunc(memories, func(m memory.Memory) bool { return m.Global })
+	ofProject := slices.ContainsFunc(memories, func(m memory.Memory) bool { return !m.Global })
+	var file string
+	switch {
+	case to == "" && personal && ofProject:
+		return "", errors.New("some are personal and some the project's; promote them apart, or name one file with --to")
+	case to == "" && personal:
+		file = filepath.Join(w.Env.ClaudeDir(), "CLAUDE.md")
+	case !stale.JudgesFiles(w) && !filepath.IsAbs(w.FilePath(to)):
+		return "", fmt.Errorf("project %s has no folder on this machine; run promote inside it", w.Project.Name)
+	case to == "":
+		file = usualInstructions(w.Project.Root)
+	default:
+		file = namedInstructions(w, to)
+	}
+	if !readByAClient(w, file) {
+		w.Warnf("no agent reads %s at the start of a session, so carryover goes on injecting what is written there", file)
+	}
+	_, missing := os.Lstat(file)
+	if missing == nil {
+		target, err := filepath.EvalSymlinks(file)
+		if err != nil {
+			return "", fmt.Errorf("%s is a link that leads nowhere; remove it, or name another file with --to", file)
+		}
+		file = target
+	}
+	if !strings.EqualFold(filepath.Ext(file), ".md") {
+		return "", fmt.Errorf("%s is no Markdown file; give CLAUDE.md, AGENTS.md or a file in .claude/rules/", file)
+	}
+	return file, nil
+}
+
+func usualInstructions(root string) string {
+	for _, name := range []string{"CLAUDE.md", ".claude/CLAUDE.md", "AGENTS.md"} {
+		file := filepath.Join(root, name)
+		if workspace.FileSize(file) >= 0 {
+			return file
+		}
+	}
+	return filepath.Join(root, "CLAUDE.md")
+}
+
+// namedInstructions reads --to as other commands read a file's name. The folder of rules stands for one file in it.
+func namedInstructions(w *workspace.Workspace, to string) string {
+	file := filepath.FromSlash(w.FilePath(to))
+	if !filepath.IsAbs(file) {
+		file = filepath.Join(w.Project.Root, file)
+	}
+	if filepath.Base(file) == "rules" {
+		return filepath.Join(file, "preferences.md")
+	}
+	return file
+}
+
+func readByAClient(w *workspace.Workspace, file string) bool {
+	rules := []string{filepath.Join(w.Project.Root, ".claude", "rules"), filepath.Join(w.Env.ClaudeDir(), "rules")}
+	return slices.Contains(rules, filepath.Dir(file)) || slices.ContainsFunc(known.All(), func(client agent.Adapter) bool {
+		return slices.Contains(client.InstructionFiles(w.Env, w.Project.Root, w.Project.Main), file)
+	})
+}
+
+// readInstructions returns a file's bytes as they are, or none if it is not there yet.
+func readInstructions(file string) ([]byte, error) {
+	const largest = 250 << 10
+	_, err := textfile.Read(file, largest)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	if err != nil {
+		return nil, fmt.Errorf("nothing was written: %w", err)
+	}
+	content, err := os.ReadFile(file)
+	if err == nil && textfile.Check(content) != nil {
+		return nil, fmt.Errorf("nothing was written: %s is in UTF-16; save it as UTF-8", file)
+	}
+	return content, err
+}
+
+func linesOf(content []byte) []string {
+	text, _ := textfile.Decode(content) // readInstructions has checked it
+	return strings.Split(text, "\n")
+}
+
+// addition is what must follow a file's content to put the items under promotedHeading, with the file's own line ends.
+func addition(content []byte, items []string) string {
+	if len(items) == 0 {
+		return ""
+	}
+	lines := linesOf(content)
+	var heading, last string
+	for _, line := range lines {
+		if strings.HasPrefix(line, "#") {
+			heading = strings.TrimSpace(line)
+		}
+		if strings.TrimSpace(line) != "" {
+			last = line
+		}
+	}
+	var added []string
+	if lines[len(lines)-1] != "" {
+		added = append(added, "") // the last line has no end yet
+	}
+	if heading != promotedHeading {
+		endsBlank := len(lines) > 1 && lines[len(lines)-1] == "" && lines[len(lines)-2] == ""
+		if last != "" && !endsBlank {
+			added = append(added, "")
+		}
+		added = append(added, promotedHeading, "")
+	}
+	lineEnd := "\n"
+	if bytes.Contains(content, []byte("\r\n")) {
+		lineEnd = "\r\n"
+	}
+	return strings.Join(append(added, items...), lineEnd) + lineEnd
+}
+
+// Promote makes a planned addition. It takes the pins off, since a pinned memory would still be injected.
+func Promote(w *workspace.Workspace, p Promotion) error {
+	now, err := readInstructions(p.File)
+	if err != nil {
+		return err
+	}
+	if !bytes.Equal(now, p.before) {
+		return fmt.Errorf("nothing was written: %s has changed since it was shown; run promote again", p.File)
+	}
+	if err := appendTo(p.File, p.Added); err != nil {
+		return fmt.Errorf("write %s: %w", p.File, err)
+	}
+	var pinned []string
+	for _, m := range p.Memories {
+		if m.Pinned {
+			pinned = append(pinned, m.ID)
+		}
+	}
+	if len(pinned) > 0 {
+		_, err = SetPinned(w, pinned, false)
+	}
+	return err
+}
+
+// appendTo leaves all that the file holds, its permissions and its links as they are.
+func appendTo(path, text string) error {
+	if text == "" {
+		return nil
+	}
+	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+		return err
+	}
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o644)
+	if err != nil {
+		return err
+	}
+	_, err = file.WriteString(text)
+	return errors.Join(err, file.Close())
+}

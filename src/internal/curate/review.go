@@ -1,0 +1,165 @@
+package curate
+
+import (
+	"fmt"
+	"slices"
+
+	"carryover/src/internal/instruction"
+	"carryover/src/internal/memory"
+	"carryover/src/internal/recall"
+	"carryover/src/internal/store"
+	"carryover/src/internal/words"
+	"carryover/src/internal/workspace"
+)
+
+// reviewedPerKind and rulesCompared bound a review to the newest memories, however many there are.
+const (
+	reviewedPerKind = 300
+	rulesCompared   = 200
+)
+
+// Concern says why a memory is up for review.
+type Concern string
+
+// The concerns, in the order in which they are raised.
+const (
+	Conflicting Concern = "conflict"
+	New         Concern = "new"
+	GoneStale   Concern = "stale"
+)
+
+// Question asks the user whether a memory is to stay.
+type Question struct {
+	Concern Concern       `json:"concern"`
+	Memory  memory.Memory `json:"memory"`
+	// Other is the newer rule that it goes against.
+	Other *memory.Memory `json:"other,omitempty"`
+}
+
+// key is what an answer is filed under.
+func (q Question) key() string {
+	key := string(q.Concern) + " " + q.Memory.ID
+	if q.Other != nil {
+		key += " " + q.Other.ID
+	}
+	return key
+}
+
+// Review lists the rules that conflict, what was learned and not yet looked at, and what has gone stale.
+func Review(w *workspace.Workspace) ([]Question, error) {
+	active, err := lastingMemories(w, memory.Active)
+	if err != nil {
+		return nil, err
+	}
+	stale, err := lastingMemories(w, memory.Stale)
+	if err != nil {
+		return nil, err
+	}
+	all := conflicts(active)
+	for _, m := range active {
+		learned := m.Source == memory.ByRule || m.Source == memory.ByModel || m.Source == memory.ByAgent
+		if learned && !m.Edited && !m.Pinned && m.SharedFile == "" && m.SharedAs == "" {
+			all = append(all, Question{Concern: New, Memory: m})
+		}
+	}
+	for _, m := range stale {
+		all = append(all, Question{Concern: GoneStale, Memory: m})
+	}
+	return unanswered(w, all)
+}
+
+// lastingMemories lists those that have a status, the newest first.
+func lastingMemories(w *workspace.Workspace, status memory.Status) ([]memory.Memory, error) {
+	stores, err := w.Stores()
+	if err != nil {
+		return nil, err
+	}
+	var lasting []memory.Memory
+	for _, st := range stores {
+		rows, err := st.LatestStatements(status, reviewedPerKind)
+		if err != nil {
+			return nil, fmt.Errorf("list the %s memories: %w", status, err)
+		}
+		for _, row := range rows {
+			row.Global = st.Global
+			if row.Lasting() {
+				lasting = append(lasting, row.Memory)
+			}
+		}
+	}
+	slices.SortStableFunc(lasting, func(a, b memory.Memory) int { return b.LastSeen.Compare(a.LastSeen) })
+	recall.Annotate(w, lasting)
+	return lasting, nil
+}
+
+// conflicts finds the rules that a newer one goes against. Learning leaves both in
+// force if they are in different stores, or if the older is pinned or the user's own.
+func conflicts(newestFirst []memory.Memory) []Question {
+	rules := slices.DeleteFunc(slices.Clone(newestFirst), func(m memory.Memory) bool { return !m.Rule() || len(m.Text) > memory.MaxPrompt })
+	rules = rules[:min(len(rules), rulesCompared)]
+	subjects := make([][]string, len(rules))
+	for i, rule := range rules {
+		subjects[i] = words.Terms(rule.Text)
+		if instruction.NamesRival(rule.Text) {
+			subjects[i] = append(subjects[i], "a choice of tool")
+		}
+	}
+	var found []Question
+	for i, older := range rules {
+		for j, newer := range rules[:i] {
+			related := slices.ContainsFunc(subjects[j], func(term string) bool { return slices.Contains(subjects[i], term) })
+			if related && instruction.Reverses(newer.Text, older.Text) {
+				found = append(found, Question{Concern: Conflicting, Memory: older, Other: &newer})
+			}
+		}
+	}
+	return found
+}
+
+// unanswered keeps the first question about each memory that the user has not answered.
+func unanswered(w *workspace.Workspace, all []Question) ([]Question, error) {
+	open := []Question{}
+	asked := map[string]bool{}
+	for _, q := range all {
+		answered, err := w.Database(q.Memory.Global).Store.Reviewed(q.key())
+		if err != nil {
+			return nil, fmt.Errorf("look up the review of %s: %w", q.Memory.ID, err)
+		}
+		if !answered && !asked[q.Memory.ID] {
+			open = append(open, q)
+			asked[q.Memory.ID] = true
+		}
+	}
+	return open, nil
+}
+
+// Keep says that a memory holds, so that it is not up for review again. A stale one becomes active.
+// against is the id of a rule that may stay beside it, or empty.
+func Keep(w *workspace.Workspace, id, against string) (memory.Memory, error) {
+	if err := w.MayChange(); err != nil {
+		return memory.Memory{}, err
+	}
+	row, st, err := find(w, id)
+	if err != nil {
+		return memory.Memory{}, err
+	}
+	m := row.Memory
+	if m.Status == memory.Stale {
+		m, err = Correct(w, id, Edit{Status: new(memory.Active)})
+		if err != nil {
+			return m, err
+		}
+	}
+	answered := []Question{{Concern: New, Memory: m}}
+	if against != "" {
+		answered = append(answered, Question{Concern: Conflicting, Memory: m, Other: &memory.Memory{ID: against}})
+	}
+	return m, st.Write(func(tx *store.Tx) error {
+		for _, q := range answered {
+			if err := tx.MarkReviewed(q.key()); err != nil {
+				return fmt.Errorf("note the review of %s: %w", id, err)
+			}
+		}
+		return nil
+	})
+}

@@ -1,0 +1,28 @@
+package recall
+
+import (
+	"carryover/src/internal/memory"
+	"carryover/src/internal/team"
+	"carryover/src/internal/workspace"
+)
+
+// Annotate fills in what is shown of memories but not stored with them: their guards, and the files that they were shared as.
+func Annotate(w *workspace.Workspace, memories []memory.Memory) {
+	markGuarded(w, memories)
+	markShared(w, memories)
+}
+
+func markShared(w *workspace.Workspace, memories []memory.Memory) {
+	if w.Project.Root == "" || len(memories) == 0 {
+		return
+	}
+	listing, _ := team.List(w.Project.Root) // status reports what cannot be read
+	shared, _ := listing.Read()
+	files := map[string]string{}
+	for _, file := range shared {
+		files[file.AuthorID] = file.SharedFile
+	}
+	for i, m := range memories {
+		memories[i].SharedAs = files[m.ID]
+	}
+}
