@@ -65,9 +65,11 @@ func TestOneSessionBriefsTheNext(t *testing.T) {
 		"Constraints:\n- prices are never stored as floats (59m ago, id ", "let's use decimal.js", "use pnpm here (said when turning down `npm install`)",
 		"Which currency is the default? → Euro", "Verified commands:\n- `go test ./...` (", "todo: Document the rounding")
 	wantNone(t, "the pack", got.context, "go vet", "todo: Round half up", "Perfect!")
-	if got.message != "carryover: Loaded 7 memories" {
+	loaded, receipts, _ := strings.Cut(got.message, "\n")
+	if loaded != "carryover: Loaded 7 memories" {
 		t.Errorf("the user is told %q", got.message)
 	}
+	wantText(t, "the receipts", receipts, "Remembered: prices are never stored as floats")
 	if got := m.with("CLAUDE_MEM_SILENT=1").hook("session-start", fields{"session_id": "three"}); got.message != "" || got.context == "" {
 		t.Errorf("a silent start says %+v", got)
 	}
