@@ -7,7 +7,6 @@ import (
 	"os"
 	"os/signal"
 
-	"github.com/schollz/progressbar/v3"
 	"github.com/urfave/cli/v3"
 
 	"carryover/src/internal/config"
@@ -69,15 +68,15 @@ func (a *app) embeddingsOn(cmd *cli.Command, w *workspace.Workspace) error {
 
 func (a *app) fetchModel(builtin *model.Builtin, folder string) error {
 	if folder != "" {
-		bar := a.bar(builtin.Size(), "Copying", progressbar.OptionShowBytes(true))
-		defer bar.Close()
+		bar := a.bar(builtin.Size(), "Copying")
+		defer bar.finish()
 		return builtin.CopyFrom(a.env.Abs(folder), bar)
 	}
 	a.printf("Downloading %s from %s\n", byteSize(builtin.Size()), secret.Redact(builtin.Address(a.env)))
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt) // so that the partial file is removed
 	defer stop()
-	bar := a.bar(builtin.Size(), "Downloading", progressbar.OptionShowBytes(true))
-	defer bar.Close()
+	bar := a.bar(builtin.Size(), "Downloading")
+	defer bar.finish()
 	return builtin.Download(ctx, a.env, bar)
 }
 

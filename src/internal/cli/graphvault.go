@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/schollz/progressbar/v3"
 	"github.com/urfave/cli/v3"
 
 	"carryover/src/internal/graph"
@@ -47,12 +46,12 @@ func (v chosenVault) use(fn func(*graph.Index) error) error {
 
 // counter shows a bar for work whose size is known only once it starts.
 func (a *app) counter(what string) func(done, total int) {
-	var bar *progressbar.ProgressBar
+	var b *bar
 	return func(done, total int) {
 		if done == 1 {
-			bar = a.bar(int64(total), what, progressbar.OptionShowCount())
+			b = a.bar(int64(total), what)
 		}
-		_ = bar.Set(done) // a bar that cannot be drawn is no reason to stop
+		b.set(int64(done))
 	}
 }
 

@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/schollz/progressbar/v3"
 	"github.com/urfave/cli/v3"
 
 	"carryover/src/internal/agent/claude"
@@ -150,10 +149,10 @@ func (a *app) learnByRules(cmd *cli.Command, w *workspace.Workspace, plan []lear
 		}
 		return nil
 	}
-	bar := a.bar(learn.Bytes(plan), "Learning", progressbar.OptionShowBytes(true))
-	results, err := learn.Import(w, plan, func(bytes int64) { _ = bar.Add64(bytes) })
+	bar := a.bar(learn.Bytes(plan), "Learning")
+	results, err := learn.Import(w, plan, bar.add)
 	err = errors.Join(err, passages.UpdateAll(w, plan))
-	_ = bar.Finish()
+	bar.finish()
 	for _, r := range results {
 		if r.Transcripts == 0 {
 			continue

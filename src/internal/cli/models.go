@@ -43,8 +43,8 @@ func (a *app) summarize(w *workspace.Workspace, plan []learn.Transcript, dryRun 
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	defer stop()
 	bar := a.bar(int64(e.Calls), "Summarising")
-	done, err := summarize.Transcripts(ctx, w, plan, func(calls int) { _ = bar.Add(calls) })
-	_ = bar.Finish()
+	done, err := summarize.Transcripts(ctx, w, plan, func(calls int) { bar.add(int64(calls)) })
+	bar.finish()
 	a.printf("Made %s: kept %s, dropped %d.\n", words.Count(done.Calls, "call"), words.Count(done.Kept, "item"), done.Dropped)
 	return err
 }

@@ -3,12 +3,9 @@ package cli
 import (
 	"bufio"
 	"fmt"
-	"io"
 	"strings"
-	"time"
 
 	"github.com/goccy/go-json"
-	"github.com/schollz/progressbar/v3"
 	"github.com/urfave/cli/v3"
 
 	"carryover/src/internal/memory"
@@ -73,17 +70,6 @@ func (a *app) printMemories(memories []memory.Memory) error {
 		fmt.Fprintf(out, "%s  %s  %s  %s\n", id, kind, age, text)
 	}
 	return out.Flush()
-}
-
-// bar shows progress on standard error, if that is a terminal.
-func (a *app) bar(total int64, what string, options ...progressbar.Option) *progressbar.ProgressBar {
-	out := a.stderr
-	if !isTerminal(out) {
-		out = io.Discard
-	}
-	return progressbar.NewOptions64(max(total, 1), append(options,
-		progressbar.OptionSetWriter(out), progressbar.OptionSetDescription(what), progressbar.OptionSetWidth(30),
-		progressbar.OptionThrottle(80*time.Millisecond), progressbar.OptionClearOnFinish())...)
 }
 
 // confirm asks a question that only a person can answer.
