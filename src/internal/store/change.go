@@ -139,6 +139,9 @@ func (tx *Tx) edit(old Row, change func(*memory.Memory)) (memory.Memory, Outcome
 		if err := tx.replaceSightings(old.N, sightings); err != nil {
 			return m, Unchanged, err
 		}
+		if err := tx.LogChange(Item{ID: m.ID}); err != nil {
+			return m, Unchanged, err
+		}
 	}
 	return tx.rewrite(old, m)
 }

@@ -150,7 +150,8 @@ func (tx *Tx) ForgetAll() (int, error) {
 			return 0, fmt.Errorf("leave the tombstones: %w", err)
 		}
 	}
-	err = tx.db.Script(`DELETE FROM memories; DELETE FROM sightings; DELETE FROM aliases; DELETE FROM cues;
+	err = tx.db.Script(logTombstones + `; INSERT OR REPLACE INTO sync_changes (subject, id) SELECT '', id FROM sync_states;
+		DELETE FROM memories; DELETE FROM sightings; DELETE FROM aliases; DELETE FROM cues;
 		DELETE FROM vectors; DELETE FROM sketches; INSERT INTO terms (terms) VALUES ('delete-all');
 		DELETE FROM passages; DELETE FROM passage_turns; INSERT INTO passage_terms (passage_terms) VALUES ('delete-all');
 		DELETE FROM passage_vectors; DELETE FROM passage_sketches;

@@ -127,6 +127,14 @@ func (tx *Tx) writeRow(m memory.Memory, old Row) (int64, error) {
 			return 0, err
 		}
 	}
+	if old.N != 0 && old.ID != m.ID {
+		if err := tx.LogChange(Item{ID: old.ID}); err != nil {
+			return 0, err
+		}
+	}
+	if err := tx.LogChange(Item{ID: m.ID}); err != nil {
+		return 0, err
+	}
 	_, zone := m.CreatedAt.Zone()
 	anchored := old.Anchored && slices.Equal(old.Files, m.Files)
 	everywhere := m.Everywhere()
@@ -157,6 +165,9 @@ func (tx *Tx) writeRow(m memory.Memory, old Row) (int64, error) {
 
 // writeCounts stores what another sighting changes, which leaves most indexes alone.
 func (tx *Tx) writeCounts(m memory.Memory, n int64) error {
+	if err := tx.LogChange(Item{ID: m.ID}); err != nil {
+		return err
+	}
 	e := m.Evidence
 	return tx.db.Run(`UPDATE memories SET count = ?, sessions = ?, seen = ?, updated = ?,
 		branch = ?, commit_hash = ?, message_id = ?, quote = ? WHERE n = ?`,
@@ -173,6 +184,9 @@ func (tx *Tx) deleteRow(r Row) error {
 	}
 	if err := tx.DropPassages(r.N); err != nil {
 		return fmt.Errorf("delete the passages of %s: %w", r.ID, err)
+	}
+	if err := tx.LogChange(Item{ID: r.ID}); err != nil {
+		return err
 	}
 	return tx.index(r.N, r.Memory, memory.Memory{})
 }

@@ -13,10 +13,11 @@ import (
 // mergedTables merges what needs no judgement, from the database attached as other.
 const mergedTables = `
 	INSERT INTO main.tombstones SELECT * FROM other.tombstones WHERE true` + newerTombstone + `;
+	` + logTombstones + `;
 	INSERT OR IGNORE INTO main.marks SELECT * FROM other.marks;
 	INSERT OR IGNORE INTO main.observations SELECT * FROM other.observations;
 	INSERT OR IGNORE INTO main.shared_files SELECT * FROM other.shared_files;
-	INSERT OR IGNORE INTO main.facts SELECT * FROM other.facts WHERE name NOT GLOB 'vectors.*';
+	INSERT OR IGNORE INTO main.facts SELECT * FROM other.facts WHERE name NOT GLOB 'vectors.*' AND name NOT GLOB 'sync*';
 	DELETE FROM main.facts WHERE name = 'rules' AND value IS NOT (SELECT value FROM other.facts WHERE name = 'rules');
 	INSERT INTO main.turns SELECT * FROM other.turns WHERE true
 		ON CONFLICT DO UPDATE SET session = excluded.session, steps = excluded.steps

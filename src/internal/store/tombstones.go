@@ -66,9 +66,13 @@ func (s *Store) bury(of memory.Subject, id string, reason memory.Reason) error {
 	if id == "" && of != memory.OfEverything {
 		return nil
 	}
+	id = secret.Redact(id)
+	if err := s.LogChange(Item{of, id}); err != nil {
+		return err
+	}
 	return s.db.Run(`INSERT INTO tombstones VALUES (?, ?, ?, ?)
 		ON CONFLICT DO UPDATE SET reason = excluded.reason, at = max(excluded.at, at + 1)`,
-		string(of), secret.Redact(id), string(reason), s.now().UnixNano())
+		string(of), id, string(reason), s.now().UnixNano())
 }
 
 // newerTombstone ends an INSERT of tombstones from elsewhere. The user's word
@@ -88,7 +92,13 @@ func (tx *Tx) AddTombstones(tombstones []memory.Tombstone) ([]Row, error) {
 		if err != nil {
 			return nil, fmt.Errorf("keep a tombstone: %w", err)
 		}
-		if changed == 0 || t.Reason != memory.Forgotten {
+		if changed == 0 {
+			continue
+		}
+		if err := tx.LogChange(Item{t.Of, t.ID}); err != nil {
+			return nil, err
+		}
+		if t.Reason != memory.Forgotten {
 			continue
 		}
 		rows, err := tx.namedBy(t)

@@ -72,6 +72,13 @@ CREATE TABLE receipts (session TEXT NOT NULL, id TEXT NOT NULL, PRIMARY KEY (ses
 -- In the personal store, which keeps the ledger for projects that have no store: a hash of the project's id.
 ALTER TABLE ledger ADD COLUMN project TEXT NOT NULL DEFAULT '';
 
+-- For sync, and empty until the first. A row with no subject is about a memory, and any other about a tombstone.
+CREATE TABLE sync_changes (n INTEGER PRIMARY KEY, subject TEXT NOT NULL, id TEXT NOT NULL, UNIQUE (subject, id));
+CREATE TABLE sync_states (id TEXT PRIMARY KEY, digest INTEGER NOT NULL, state BLOB NOT NULL) WITHOUT ROWID;
+CREATE TABLE sync_batches (n INTEGER PRIMARY KEY, space TEXT NOT NULL, name TEXT NOT NULL, records INTEGER NOT NULL);
+CREATE TABLE sync_copies (batch INTEGER, subject TEXT, id TEXT, digest INTEGER, skipped INTEGER, PRIMARY KEY (batch, subject, id)) WITHOUT ROWID;
+CREATE INDEX sync_copies_item ON sync_copies (subject, id);
+
 -- The shared files that were seen in each checkout on this machine. Version 1 did not note the checkout.
 CREATE TABLE shared_files (file TEXT NOT NULL, checkout TEXT NOT NULL, PRIMARY KEY (file, checkout)) WITHOUT ROWID;
 INSERT OR IGNORE INTO shared_files SELECT shared_file, '' FROM memories WHERE shared_file != ''
