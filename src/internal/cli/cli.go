@@ -34,7 +34,7 @@ func (a *app) commands() []*cli.Command {
 		a.rememberCommand(), a.editCommand(), a.pinCommand(), a.unpinCommand(), a.doneCommand(),
 		a.guardCommand(), a.personalCommand(), a.dismissCommand(), a.forgetCommand(), a.reviewCommand(), a.promoteCommand(),
 		a.activityCommand(), a.statuslineCommand(),
-		a.compressCommand(), a.importCommand(), a.relearnCommand(), a.exportCommand(), a.shareCommand(), a.graphCommand(),
+		a.compressCommand(), a.importCommand(), a.relearnCommand(), a.exportCommand(), a.syncCommand(), a.shareCommand(), a.graphCommand(),
 		a.webCommand(), a.statusCommand(), a.projectsCommand(), a.configCommand(), a.embeddingsCommand(), a.logsCommand(),
 		a.installCommand(), a.initCommand(), a.uninstallCommand(),
 		a.mcpCommand(), a.hookCommand(), a.workerCommand(),

@@ -41,7 +41,7 @@ func (a *app) configCommand() *cli.Command {
 func (a *app) showSettings(cmd *cli.Command, w *workspace.Workspace) error {
 	var all []setting
 	for _, key := range w.Settings.Keys() {
-		s := setting{key.Name, key.Value(), cmp.Or(w.Settings.Origins[key.Name], "default"), key.Variable(), key.Meaning}
+		s := setting{key.Name, key.Shown(), cmp.Or(w.Settings.Origins[key.Name], "default"), key.Variable(), key.Meaning}
 		text, ok := s.Value.(string)
 		if ok {
 			s.Value = secret.Redact(text) // an address can hold a password
@@ -66,7 +66,7 @@ func (a *app) getSetting(cmd *cli.Command, w *workspace.Workspace) error {
 	if err != nil {
 		return usagef(cmd, "%v", err)
 	}
-	a.printf("%s\n", valueText(key.Value()))
+	a.printf("%s\n", valueText(key.Shown()))
 	return nil
 }
 

@@ -66,6 +66,7 @@ func (a *app) printStatus(s status.Status) {
 		a.row("Vault", "%s; its graph is built", v.Path)
 	}
 	a.printModels(s.Summarizer, s.Embeddings)
+	a.printSync(s.Sync)
 	a.row("Queue", "%s waiting", words.Count(s.Queue, "job"))
 	label := "Hooks"
 	for _, h := range s.Hooks {

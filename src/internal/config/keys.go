@@ -51,6 +51,9 @@ func (s *Settings) Keys() []Key {
 		{"ollama.model", "the model that Ollama runs", &s.Ollama.Model, nil},
 		{"ollama.num_ctx", "its context size, in tokens", &s.Ollama.NumCtx, nil},
 		{"ollama.keep_alive", "how long it stays loaded", &s.Ollama.KeepAlive, nil},
+		{"sync", "false keeps a project on this machine", &s.Sync.Enabled, nil},
+		{"sync.url", "the folder or postgres:// URL through which your machines share memory", &s.Sync.URL, nil},
+		{"sync.key", "the age key, or its file, that encrypts what is synced", &s.Sync.Key, nil},
 	}
 }
 

@@ -44,6 +44,8 @@ func (s *Settings) loadUser(env Env, p Place) {
 	for _, e := range entries {
 		switch {
 		case e.project == "":
+		case strings.HasPrefix(keyName(e.key), "sync."):
+			s.fail(fmt.Errorf("%s, line %d: %s is for the whole machine; a project can only have `sync: false`", path, e.line, e.key))
 		case p.matches(env, e.project):
 			s.fail(s.apply(e, path))
 		default:

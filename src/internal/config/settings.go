@@ -47,6 +47,7 @@ type Settings struct {
 	Embeddings            Embeddings
 	Vault                 Vault
 	Ollama                Ollama
+	Sync                  Sync
 
 	// Broken is why a settings file could not be read. Nothing is recorded
 	// while it is set, since the file may hold an exclude.
@@ -108,6 +109,7 @@ func defaults() Settings {
 		Embeddings:            Embeddings{Provider: "none"},
 		Vault:                 Vault{StaleDays: 7, Journal: true},
 		Ollama:                Ollama{URL: "http://127.0.0.1:11434", Model: "qwen2.5-coder:7b", NumCtx: 8192, KeepAlive: "5m"},
+		Sync:                  Sync{Enabled: true},
 		Origins:               map[string]string{},
 	}
 }

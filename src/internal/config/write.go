@@ -80,6 +80,11 @@ func put(tree yaml.MapSlice, name string, value any) yaml.MapSlice {
 	for i, item := range tree {
 		if keyName(fmt.Sprint(item.Key)) == name {
 			tree[i].Value = value
+			// sync is both a key and a section, whose keys then have to be spelled dotted.
+			inner, _ := item.Value.(yaml.MapSlice)
+			for _, key := range inner {
+				tree = append(tree, yaml.MapItem{Key: fmt.Sprint(name, ".", key.Key), Value: key.Value})
+			}
 			return tree
 		}
 	}
@@ -87,11 +92,16 @@ func put(tree yaml.MapSlice, name string, value any) yaml.MapSlice {
 	if !nested {
 		return append(tree, yaml.MapItem{Key: name, Value: value})
 	}
-	var inner yaml.MapSlice
-	for _, item := range tree {
-		if keyName(fmt.Sprint(item.Key)) == section {
-			inner, _ = item.Value.(yaml.MapSlice)
+	for i, item := range tree {
+		if keyName(fmt.Sprint(item.Key)) != section {
+			continue
 		}
+		inner, isSection := item.Value.(yaml.MapSlice)
+		if !isSection && item.Value != nil {
+			return append(tree, yaml.MapItem{Key: name, Value: value})
+		}
+		tree[i].Value = put(inner, rest, value)
+		return tree
 	}
-	return put(tree, section, put(inner, rest, value))
+	return append(tree, yaml.MapItem{Key: section, Value: put(nil, rest, value)})
 }

@@ -165,6 +165,7 @@ func nameFiles(w *workspace.Workspace, shared, sessions []string) {
 // goes first and is made anew last, so no crash can leave one that still has it.
 func erase(w *workspace.Workspace, d *workspace.Files, deletion func(*store.Tx) error) error {
 	w.QueueUpkeep()
+	w.QueueSync()
 	err := store.WithoutBackup(d.Backup, w.Pace.Wait(), func() error {
 		return d.Store.Write(func(tx *store.Tx) error {
 			if err := deletion(tx); err != nil {
@@ -187,6 +188,11 @@ func erase(w *workspace.Workspace, d *workspace.Files, deletion func(*store.Tx) 
 		w.Warnf("the backup could not be made anew: %s", workspace.Explain(err))
 	}
 	return nil
+}
+
+// Scrub leaves no trace, in an open store or its backup, of what has been deleted or rewritten there.
+func Scrub(w *workspace.Workspace, global bool) error {
+	return erase(w, w.Database(global), func(*store.Tx) error { return nil })
 }
 
 // FinishForgetting scrubs the bytes of what was forgotten out of a store, unless that has been done.

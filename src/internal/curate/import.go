@@ -183,6 +183,13 @@ func (im importer) importAgain(tx *store.Tx, old store.Row, m memory.Memory) err
 	return tx.ImportSightings(old, m)
 }
 
+// ImportTombstones keeps tombstones from another machine, and returns how many memories that made it forget.
+func ImportTombstones(w *workspace.Workspace, global bool, tombstones []memory.Tombstone) (int, error) {
+	im := importer{w: w, imported: new(Imported)}
+	err := im.importTombstones(global, tombstones)
+	return im.imported.Removed, err
+}
+
 // importTombstones keeps tombstones from elsewhere, and forgets what they name.
 func (im importer) importTombstones(global bool, tombstones []memory.Tombstone) error {
 	if len(tombstones) == 0 {

@@ -47,6 +47,8 @@ func layout() []kind {
 		{"queue/quick", "lock", "", isEmpty},
 		{"queue/slow", "lock", "", isEmpty},
 		{"queue/model", "lock", "", isEmpty},
+		{"sync", `state\.json`, replacing, startsWith(`{"writer":"`)},
+		{"sync", "lock", "", isEmpty},
 		{"vaults/ID", `graph\.db`, ofDatabase, hasLock},
 		{"vaults/ID", `briefing\.tsv|exclude\.txt`, replacing, isBesideGraph},
 		{"vaults/ID", `pending|suspect|\w+\.lock`, "", isEmpty},

@@ -18,6 +18,7 @@ import (
 )
 
 func (c *call) sessionStart() error {
+	c.w.QueueSync() // before the worker is woken
 	hasHistory, watch := c.startLearning()
 	c.w.CheckFileSystem()
 	if err := curate.SyncShared(c.w); err != nil {
@@ -38,6 +39,7 @@ func (c *call) sessionStart() error {
 		return err
 	}
 	c.block = block
+	c.tellOfFirstSync()
 	if len(block.Hits()) > 0 {
 		c.tellRoutine("Loaded " + words.Count(len(block.Hits()), "memory"))
 	} else if hasHistory {
@@ -74,7 +76,7 @@ func idlePrompt(p *agent.Request) bool {
 
 func (c *call) prompt() error {
 	prompt := strings.TrimSpace(c.Prompt + "\n" + c.Pasted)
-	err := c.inject(recall.ForPrompt(c.w, c.context(), prompt))
+	err := c.inject(c.recallForPrompt(prompt))
 	if c.w.Learns() && c.Session != "" {
 		if err := learn.NoteSecrets(c.w, c.Session, prompt); err != nil {
 			c.report(workspace.AreaCapture, err)
@@ -139,6 +141,7 @@ func (c *call) sessionEnd() error {
 		job.Session = c.Session
 		err = c.w.Later(job)
 	} else {
+		c.w.QueueSync()
 		err = c.w.WakeWorkers()
 	}
 	return errors.Join(err, notes.Journal(c.w, c.Session))

@@ -86,5 +86,5 @@ func endSession(w *workspace.Workspace, path, dir string) error {
 	if err != nil {
 		return err
 	}
-	return errors.Join(st.Unwatch(path), w.Later(w.Job(queue.JobUpkeep)), AfterLearning(w, path, dir, true))
+	return errors.Join(st.Unwatch(path), w.Later(w.Job(queue.JobUpkeep)), AfterLearning(w, path, dir, true), w.SyncLater())
 }

@@ -19,5 +19,5 @@ func learnHistory(w *workspace.Workspace) error {
 		return err
 	}
 	w.Log.Info("learned earlier sessions", "project", w.Project.ID, "transcripts", total.Transcripts, "added", total.Added)
-	return errors.Join(w.Later(w.Job(queue.JobUpkeep)), embed.Later(w))
+	return errors.Join(w.Later(w.Job(queue.JobUpkeep)), embed.Later(w), w.SyncLater())
 }

@@ -54,6 +54,8 @@ func do(ctx context.Context, w *workspace.Workspace, job queue.Job) error {
 		return organize.Separate(w, formerID)
 	case queue.JobShared:
 		return curate.SyncShared(w)
+	case queue.JobSync:
+		return syncProject(w)
 	case queue.JobGraph:
 		return w.Track(workspace.AreaGraph, "the vault's graph could not be built", notes.BuildGraph(ctx, w))
 	case queue.JobJournal:
@@ -61,7 +63,7 @@ func do(ctx context.Context, w *workspace.Workspace, job queue.Job) error {
 	case queue.JobUpkeep:
 		return w.Track(workspace.AreaBackup, "the backup failed", Upkeep(w))
 	case queue.JobSummarize, queue.JobDigest:
-		return summarize.SummarizeJob(ctx, w, job)
+		return thenSync(w, summarize.SummarizeJob(ctx, w, job))
 	case queue.JobEmbed:
 		return summarize.Retry(w, job, workspace.AreaEmbeddings, "new memories are found by their words alone", useMeaning(ctx, w))
 	case queue.JobTyped:

@@ -14,6 +14,7 @@ const (
 	JobMend     Kind = "mend"
 	JobHistory  Kind = "history"
 	JobUpkeep   Kind = "upkeep"
+	JobSync     Kind = "sync"
 	JobGraph    Kind = "graph"
 	JobJournal  Kind = "journal"
 	JobRelearn  Kind = "relearn"
@@ -28,7 +29,7 @@ const (
 // Lane is the lane in which jobs of this kind wait.
 func (k Kind) Lane() Lane {
 	switch k {
-	case JobHistory, JobUpkeep, JobGraph, JobSeparate, JobRelearn:
+	case JobHistory, JobSync, JobUpkeep, JobGraph, JobSeparate, JobRelearn:
 		return Slow
 	case JobSummarize, JobDigest, JobEmbed:
 		return Model

@@ -11,6 +11,7 @@ import (
 	"carryover/src/internal/queue"
 	"carryover/src/internal/recall"
 	"carryover/src/internal/store"
+	"carryover/src/internal/sync"
 	"carryover/src/internal/workspace"
 )
 
@@ -44,6 +45,8 @@ type Status struct {
 	Summarizer SummarizerStatus `json:"summarizer"`
 	Embeddings EmbeddingsStatus `json:"embeddings"`
 
+	Sync *sync.Status `json:"sync,omitempty"`
+
 	Vault VaultStatus `json:"vault"`
 	Hooks []HookRun   `json:"hooks"`
 	Queue int         `json:"queue"`
@@ -67,6 +70,7 @@ func Read(w *workspace.Workspace, events []string) Status {
 	s.readGuards(w)
 	s.Vault = vaultStatus(w, &s)
 	modelsInto(w, &s)
+	s.Sync = sync.ReadStatus(w)
 	s.checkSetup(w, len(installed.Ways) > 0)
 	s.checkTroubles(w)
 	s.checkQueue(w)

@@ -19,6 +19,24 @@ func (w *Workspace) QueueEmbedding() {
 	}
 }
 
+// QueueSync asks for a sync when the worker next runs, and starts none.
+func (w *Workspace) QueueSync() {
+	if w.Settings.Sync.URL == "" {
+		return
+	}
+	if err := queue.Enqueue(w.Env, w.Job(queue.JobSync)); err != nil {
+		w.Log.Warn("the sync could not be queued", "error", err)
+	}
+}
+
+// SyncLater has the worker sync now, if there is somewhere to sync with.
+func (w *Workspace) SyncLater() error {
+	if w.Settings.Sync.URL == "" {
+		return nil
+	}
+	return w.Later(w.Job(queue.JobSync))
+}
+
 // Job is a job of the given kind for this project, under this session's variables.
 func (w *Workspace) Job(kind queue.Kind) queue.Job {
 	variables := map[string]string{}
@@ -41,7 +59,7 @@ func perSession(name string) bool {
 	if strings.HasPrefix(name, "CARRYOVER_") {
 		for _, key := range new(config.Settings).Keys() {
 			if key.Variable() == name {
-				return true
+				return !key.Secret()
 			}
 		}
 	}

@@ -16,14 +16,23 @@ var ErrNotRecording = errors.New("nothing was changed")
 // ErrOff says that a project's mode keeps its memory from being read.
 var ErrOff = errors.New("memory is off")
 
+// Places are the project as settings see it from here, and then from each of its other folders.
+func (w *Workspace) Places() []config.Place {
+	places := []config.Place{w.Project.Place()}
+	for _, dir := range w.Registry.Folders(w.Project) {
+		if dir != w.Project.Root {
+			places = append(places, project.Project{Name: w.Project.Name, Checkout: project.Locate(dir)}.Place())
+		}
+	}
+	return places
+}
+
 // MayReadFromOutside says why the project cannot be read from another one, or
 // nil. Its mode may be set by folder, so one folder that is off is enough.
 func (w *Workspace) MayReadFromOutside() error {
 	all := []config.Settings{w.Settings}
-	for _, dir := range w.Registry.Folders(w.Project) {
-		if dir != w.Project.Root {
-			all = append(all, config.Load(w.Env, project.Project{Name: w.Project.Name, Checkout: project.Locate(dir)}.Place()))
-		}
+	for _, place := range w.Places()[1:] {
+		all = append(all, config.Load(w.Env, place))
 	}
 	for _, settings := range all {
 		if settings.Mode == config.Off {

@@ -19,6 +19,7 @@ const (
 	AreaBackup   = "backup"
 	AreaShared   = "shared memories"
 	AreaDamage   = "damage"
+	AreaSync     = "sync"
 	AreaNetwork  = "network file system"
 
 	AreaSummarizer = "summarizer"

@@ -1,0 +1,39 @@
+package hook
+
+import (
+	"carryover/src/internal/recall"
+	"carryover/src/internal/sync"
+	"carryover/src/internal/words"
+)
+
+// tellOfFirstSync says, at a session's start, that the project's first sync has just begun or has brought something.
+func (c *call) tellOfFirstSync() {
+	if c.w.Settings.Sync.URL == "" || c.tellIfFilled() {
+		return
+	}
+	if c.starting() && len(c.block.Hits()) == 0 && !sync.Begun(c.w) && sync.StaysHome(c.w) == "" {
+		c.tellRoutine("Fetching what your other machines know of this project, in the background")
+	}
+}
+
+func (c *call) tellIfFilled() bool {
+	filled, err := sync.JustFilled(c.w)
+	if err != nil {
+		c.log.Debug("the first sync is told of later", "error", err)
+	}
+	if filled > 0 {
+		c.tellRoutine("Received " + words.Count(filled, "memory") + " from your other machines")
+	}
+	return filled > 0
+}
+
+// recallForPrompt gives the pack instead, if the session started before the first sync had brought anything to put in it.
+func (c *call) recallForPrompt(prompt string) (recall.Block, error) {
+	if c.tellIfFilled() {
+		pack, err := recall.Pack(c.w, c.context(), recall.PackOptions{Headless: c.Headless})
+		if err != nil || len(pack.Hits()) > 0 {
+			return pack, err
+		}
+	}
+	return recall.ForPrompt(c.w, c.context(), prompt)
+}

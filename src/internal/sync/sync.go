@@ -1,0 +1,181 @@
+// Package sync exchanges memory with the user's other machines, through a remote that they all reach.
+//
+// A machine reads the batches that it has not read, merges their records into its store, and then sends
+// each record of which the remote has no exact copy. That one rule also repairs a remote that lost a batch.
+package sync
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"carryover/src/internal/config"
+	"carryover/src/internal/project"
+	"carryover/src/internal/sync/batch"
+	"carryover/src/internal/sync/remote"
+	"carryover/src/internal/workspace"
+)
+
+// ErrNoURL says that sync has not been set up.
+var ErrNoURL = errors.New("there is nowhere to sync with: run `carryover config set sync.url FOLDER`, or give it a postgres:// URL")
+
+// Options say what a sync covers.
+type Options struct {
+	// AllProjects adds every other project to the workspace's own and the personal memories.
+	AllProjects bool
+	DryRun      bool
+	// Encrypt first encrypts, with sync.key, what the remote holds in the clear.
+	Encrypt bool
+	// Progress, if set, hears how much of a step is done.
+	Progress func(step string, done, total int)
+}
+
+// Result says what a sync did, or would do.
+type Result struct {
+	Remote string `json:"remote"`
+	DryRun bool   `json:"dry_run"`
+	Counts
+	Projects []ProjectResult `json:"projects"`
+	// Incomplete are files that have not arrived in full. A later sync reads them.
+	Incomplete []string `json:"incomplete"`
+	// Problems did not stop the sync. Each says what to do.
+	Problems []string `json:"problems"`
+}
+
+// Counts are numbers of memories.
+type Counts struct {
+	Sent     int `json:"sent"`
+	Received int `json:"received"`
+	// Removed had been forgotten or retracted on another machine.
+	Removed int `json:"removed"`
+}
+
+// ProjectResult is the part of a Result that is about one project, or about the personal memories.
+type ProjectResult struct {
+	Name   string `json:"name"`
+	Global bool   `json:"global,omitempty"`
+	Counts
+	// StaysHome says why it was not synced, if it was not.
+	StaysHome string `json:"stays_home,omitempty"`
+}
+
+// run is one sync.
+type run struct {
+	Options
+	env config.Env
+	// settings are those that hold outside any project.
+	settings config.Settings
+	remote   remote.Remote
+	key      batch.Key
+	state    state
+	result   Result
+}
+
+// Run syncs the personal memories and the workspace's project. It keeps how that went for status.
+func Run(w *workspace.Workspace, opts Options) (Result, error) {
+	r := &run{Options: opts, env: w.Env, settings: config.Load(w.Env, config.Place{})}
+	if r.settings.Broken != nil {
+		return Result{}, fmt.Errorf("nothing was synced, because the settings cannot be read: %w", r.settings.Broken)
+	}
+	if r.settings.Sync.URL == "" {
+		return Result{}, ErrNoURL
+	}
+	r.result = Result{
+		Remote: config.WithoutPassword(r.settings.Sync.URL), DryRun: opts.DryRun,
+		Projects: []ProjectResult{}, Incomplete: []string{}, Problems: []string{},
+	}
+	if opts.DryRun {
+		r.state = loadState(w.Env, r.result.Remote)
+		err := r.syncAll(w)
+		return r.result, err
+	}
+	lock, err := takeLock(w.Env)
+	if err != nil {
+		return Result{}, fmt.Errorf("wait for another sync: %w", err)
+	}
+	defer lock.Close()
+	r.state = loadState(w.Env, r.result.Remote)
+	err = r.syncAll(w)
+	return r.result, errors.Join(err, r.noteOutcome(w, err))
+}
+
+func (r *run) syncAll(w *workspace.Workspace) (err error) {
+	r.key, err = readKey(r.env, r.settings.Sync.Key)
+	if err != nil {
+		return err
+	}
+	r.remote, err = r.open()
+	if err != nil {
+		return err
+	}
+	defer r.remote.Close()
+	if r.Encrypt {
+		if err := r.encryptAll(); err != nil {
+			return fmt.Errorf("encrypt the remote: %w", err)
+		}
+	}
+	if err := r.meetMachines(); err != nil {
+		return err
+	}
+	// The personal memories come first: forgetting one takes its echoes out of the projects.
+	if err := r.syncStore(w, true); err != nil {
+		return fmt.Errorf("sync the personal memories: %w", err)
+	}
+	failures := []error{r.syncProject(w)}
+	for _, p := range r.otherProjects(w) {
+		other := w.Other(p)
+		failures = append(failures, r.syncProject(other), other.Close())
+	}
+	return errors.Join(failures...)
+}
+
+func (r *run) otherProjects(w *workspace.Workspace) []project.Project {
+	if !r.AllProjects {
+		return nil
+	}
+	return slices.DeleteFunc(w.Registry.All(), func(p project.Project) bool { return p.ID == w.Project.ID })
+}
+
+func (r *run) syncProject(w *workspace.Workspace) error {
+	if err := w.Mending(func() error { return r.syncStore(w, false) }); err != nil {
+		return fmt.Errorf("sync project %s: %w", w.Project.Name, err)
+	}
+	return nil
+}
+
+func (r *run) syncStore(w *workspace.Workspace, global bool) error {
+	s := &space{run: r, w: w, ProjectResult: ProjectResult{Name: w.Project.Name, Global: global}}
+	if global {
+		s.Name = "personal"
+		s.StaysHome = homeBySettings(r.settings)
+	} else {
+		s.StaysHome = StaysHome(w)
+	}
+	var err error
+	if s.StaysHome == "" {
+		err = s.sync()
+	}
+	if s.st != nil || s.Received > 0 || s.StaysHome != "" {
+		r.result.Projects = append(r.result.Projects, s.ProjectResult)
+	}
+	r.result.Sent += s.Sent
+	r.result.Received += s.Received
+	r.result.Removed += s.Removed
+	return err
+}
+
+func (r *run) progress(step string, done, total int) {
+	if r.Progress != nil {
+		r.Progress(step, done, total)
+	}
+}
+
+// maxProblems bounds a report: one cause can spoil every record.
+const maxProblems = 10
+
+func (r *run) problem(format string, args ...any) {
+	text := fmt.Sprintf(format, args...)
+	if len(r.result.Problems) < maxProblems && !slices.Contains(r.result.Problems, text) {
+		r.result.Problems = append(r.result.Problems, text)
+	}
+}
