@@ -34,7 +34,7 @@ func (g Guard) Check() error {
 	case g.File != "" && strings.HasPrefix(path.Clean(g.File)+"/", "../"):
 		return fmt.Errorf("the pattern %q leads out of the project; write the whole path, starting with ~ or /", g.File)
 	case g.Command != "" && len(g.words()) == 0:
-		return fmt.Errorf("the pattern %q is not one command; give a program and the words to watch for, such as 'git push --force'", g.Command)
+		return fmt.Errorf("the pattern %q is not one command; give a program and its words, such as 'git push --force'", g.Command)
 	}
 	return nil
 }
@@ -105,7 +105,8 @@ func hasFlags(pattern, arguments []string) bool {
 			continue
 		}
 		// -rf is also -fr, and -r -f.
-		if !isShort(flag) || slices.ContainsFunc(strings.Split(flag[1:], ""), func(letter string) bool { return !hasLetter(arguments, letter) }) {
+		isAbsent := func(letter string) bool { return !hasLetter(arguments, letter) }
+		if !isShort(flag) || slices.ContainsFunc(strings.Split(flag[1:], ""), isAbsent) {
 			return false
 		}
 	}

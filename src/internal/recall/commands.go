@@ -36,8 +36,9 @@ func (r *request) usualCommands(commands []Hit) []Hit {
 	var kept []shell.Check
 	var firsts, further []Hit
 	for _, u := range all {
-		served := slices.ContainsFunc(kept, func(c shell.Check) bool { return c.Purpose == u.check.Purpose })
-		servedHere := slices.ContainsFunc(kept, func(c shell.Check) bool { return c.Purpose == u.check.Purpose && c.Form.Folder == u.check.Form.Folder })
+		serves := func(c shell.Check) bool { return c.Purpose == u.check.Purpose }
+		served := slices.ContainsFunc(kept, serves)
+		servedHere := slices.ContainsFunc(kept, func(c shell.Check) bool { return serves(c) && c.Form.Folder == u.check.Form.Folder })
 		oneOff := u.sessions() < 2 && u.Source == memory.ByRule
 		if oneOff && !young || u.Narrow && servedHere || r.refused(u.Text) {
 			continue
@@ -60,7 +61,8 @@ func fold(commands []Hit) []usual {
 	var all []usual
 	for _, h := range append(general, variants...) {
 		var check shell.Check
-		if checks := shell.Parse(h.Text).Planned("/", "/"); len(checks) > 0 {
+		checks := shell.Parse(h.Text).Planned("/", "/")
+		if len(checks) > 0 {
 			check = checks[0]
 		}
 		i := slices.IndexFunc(all, func(earlier usual) bool { return check.Text != "" && covers(earlier.check, check, h) })

@@ -60,7 +60,8 @@ func (r *request) knownFailures(line shell.Line, checks []shell.Check) ([]Line, 
 	for _, check := range checks {
 		cues = append(cues, store.CommandCue(check.Text))
 		// What is not installed fails whatever it is given to run.
-		if bare := check.Form.Launcher; check.Form.Folder == "" && len(check.Form.Options) == 0 && bare != check.Text {
+		bare := check.Form.Launcher
+		if check.Form.Folder == "" && len(check.Form.Options) == 0 && bare != check.Text {
 			cues = append(cues, store.CommandCue(bare))
 		}
 	}
@@ -94,7 +95,8 @@ func (r *request) lapsed(command string) ([]Line, error) {
 		if len(rows) == 0 || rows[0].Status != memory.Stale || rows[0].StaleReason == "" {
 			continue
 		}
-		if key := "lapsed " + rows[0].ID; !r.window.Held[key] {
+		key := "lapsed " + rows[0].ID
+		if !r.window.Held[key] {
 			return []Line{{Text: "- " + Age(rows[0].LastSeen, r.Now) + ", " + Quote(rows[0].StaleReason, 250), Key: key}}, nil
 		}
 	}

@@ -57,7 +57,8 @@ func ruleOf(w *workspace.Workspace, g guard.Guard) (row store.Row, found bool, e
 func markGuarded(w *workspace.Workspace, memories []memory.Memory) {
 	guards, _ := Guards(w)
 	for _, g := range guards {
-		if i := slices.IndexFunc(memories, func(m memory.Memory) bool { return m.ID == g.Memory }); i >= 0 {
+		i := slices.IndexFunc(memories, func(m memory.Memory) bool { return m.ID == g.Memory })
+		if i >= 0 {
 			memories[i].Guards = append(memories[i].Guards, g.String())
 		}
 	}
@@ -74,7 +75,8 @@ func ForGuards(w *workspace.Workspace, c Context, guards []guard.Guard) (Block, 
 			}
 			key := "guard " + memory.NewID(row.ID, g.String())
 			if found && row.Status == memory.Active && !r.window.Held[key] {
-				text := "- " + Quote(row.Text, 1000) + " (guard on " + Quote(g.String(), 200) + ", id " + Quote(row.ID, memory.MaxIDLength) + ")"
+				tag := " (guard on " + Quote(g.String(), 200) + ", id " + Quote(row.ID, memory.MaxIDLength) + ")"
+				text := "- " + Quote(row.Text, 1000) + tag
 				lines = append(lines, Line{Text: text, Key: key})
 			}
 		}

@@ -32,9 +32,11 @@ type Complaint struct {
 
 // usagePhrases say, in lower case, that a call was wrong in itself.
 var usagePhrases = [...]string{
-	"unknown flag", "unknown shorthand", "unknown option", "unknown switch", "unknown argument", "unknown command", "unknown subcommand",
+	"unknown flag", "unknown shorthand", "unknown option", "unknown switch", "unknown argument", "unknown command",
+	"unknown subcommand",
 	"unknown json field", "unknown field", "unknown primary", "unknown predicate", "unrecognized", "unrecognised", "unexpected argument",
-	"flag provided but not", "flag needs an", "no such option", "no such command", "bad option", "illegal option", "bad flag", "missing script",
+	"flag provided but not", "flag needs an", "no such option", "no such command", "bad option", "illegal option", "bad flag",
+	"missing script",
 	"no rule to make target", "invalid option", "invalid argument", "invalid choice", "invalid value", "invalid command", "invalid request",
 	"is not a valid", "is not a git command", "is required", "are required", "required flag", "must be provided", "must specify", "must provide",
 	"cannot be used", "mutually exclusive", "accepts at most", "too many arguments", "extra characters at", "unsupported", "not supported",
@@ -61,7 +63,8 @@ func (l Line) Complaint(r Run) Complaint {
 		return complaintOf(OnCode, best)
 	}
 	for line := range linesOf(output[:min(len(output), 5*edge)]) {
-		if complaint := complaintIn(line); complaint.Blame != OnNothing {
+		complaint := complaintIn(line)
+		if complaint.Blame != OnNothing {
 			return complaint
 		}
 	}
@@ -77,7 +80,8 @@ func blamesCode(best, output string) bool {
 	}
 	first, _, _ := strings.Cut(best, " ")
 	inSource := isLocation(first+":") && strings.ContainsAny(first, ":(") && strings.ContainsAny(first, "0123456789")
-	return inSource || containsAny(output, []string{"--- FAIL", "FAILED", "Traceback (most", "panic: ", " --> ", "\n    at ", "AssertionError"})
+	signs := []string{"--- FAIL", "FAILED", "Traceback (most", "panic: ", " --> ", "\n    at ", "AssertionError"}
+	return inSource || containsAny(output, signs)
 }
 
 // hiddenComplaint believes only a line at either end of the output in which one of the line's programs speaks for itself.
@@ -99,7 +103,8 @@ func (l Line) hiddenComplaint(output string) Complaint {
 		if !named && !labelled && (!acts || !among(speaker, "unknown Unknown flag")) {
 			continue
 		}
-		if complaint := complaintIn(line); complaint.Blame != OnNothing {
+		complaint := complaintIn(line)
+		if complaint.Blame != OnNothing {
 			return complaint
 		}
 		if labelled {
@@ -145,7 +150,8 @@ func shellComplaint(line string) Complaint {
 }
 
 func complaintOf(blame Blame, line string) Complaint {
-	if speaker, rest, ok := strings.Cut(line, ": "); ok && strings.HasPrefix(speaker, "(eval)") {
+	speaker, rest, ok := strings.Cut(line, ": ")
+	if ok && strings.HasPrefix(speaker, "(eval)") {
 		line = rest
 	}
 	line = excerpt(line)

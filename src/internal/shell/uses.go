@@ -41,7 +41,7 @@ func (l Line) Uses() []Use {
 	}
 	var uses []Use
 	for _, st := range l.script.steps {
-		if len(st.words) > 0 && !st.isPrelude() && st.program != "set" {
+		if strings.TrimSpace(st.program) != "" && len(st.words) > 0 && !st.isPrelude() && st.program != "set" {
 			uses = append(uses, st.use())
 		}
 	}

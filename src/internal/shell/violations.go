@@ -23,7 +23,8 @@ func (l Line) Violations(r Run) []Violation {
 	}
 	var report lintReport
 	for line := range linesOf(r.Output) {
-		if report.read(line); len(report.found) == maxViolations {
+		report.read(line)
+		if len(report.found) == maxViolations {
 			break
 		}
 	}
@@ -32,7 +33,8 @@ func (l Line) Violations(r Run) []Violation {
 
 // mayLint reports whether a command may run a linter, as any task or hook may, or print the log of one that ran elsewhere.
 func mayLint(st *step) bool {
-	if c := recognise(st); c != nil {
+	c := recognise(st)
+	if c != nil {
 		return c.Purpose == lint || c.task
 	}
 	return !st.readOnly() || among(st.program, "gh glab") && among(valueAt(st.args(), 0), "run ci")
@@ -50,7 +52,8 @@ func (r *lintReport) read(line string) {
 	rest = strings.TrimSpace(rest)
 	file, afterPlace := cutPlace(line)
 	switch {
-	case first == "-->" || strings.HasPrefix(first, "╭─[") || strings.HasPrefix(first, ",-["): // Ruff, Clippy and Oxlint give the place second
+	case first == "-->" || strings.HasPrefix(first, "╭─[") || strings.HasPrefix(first, ",-["):
+		// Ruff, Clippy and Oxlint give the place second.
 		r.open.File = file
 		r.add(r.open)
 	case file != "" && strings.HasPrefix(afterPlace, "lint/"): // Biome gives the message second
@@ -132,7 +135,8 @@ func inOneLine(file, message string) Violation {
 	case start > 0 && bracketed && isRule(last[1:len(last)-1]):
 		v := Violation{Rule: last[1 : len(last)-1], File: file, Message: strings.TrimSpace(message[:start])}
 		code, _, _ = strings.Cut(code, "(")
-		if strings.HasSuffix(file, ".go") && v.Rule != "typecheck" && (strings.HasSuffix(first, ":") || startsWithRule(code+" ")) && isRule(code) {
+		namesSubrule := (strings.HasSuffix(first, ":") || startsWithRule(code+" ")) && isRule(code)
+		if namesSubrule && strings.HasSuffix(file, ".go") && v.Rule != "typecheck" {
 			v.Rule += " " + code
 			_, v.Message, _ = strings.Cut(v.Message, ": ")
 		}

@@ -125,7 +125,8 @@ func (a *Attempt) ErrorCues() []string {
 		return nil
 	}
 	var cues []string
-	if f, ok := failureOf(a); ok {
+	f, ok := failureOf(a)
+	if ok {
 		cues = append(cues, f.cue())
 	}
 	for _, v := range a.Violations {

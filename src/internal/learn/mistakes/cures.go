@@ -90,7 +90,8 @@ func (f failure) curedBy(later *Attempt, edited bool, prepared []*Attempt) (cure
 		case slices.Equal(wordsOf(u), wordsOf(f.use)):
 			return f.preparedBy(prepared, later.Uses[:i], edited), true
 		case f.Complaint.Blame == shell.OnProgram && f.culprit != "":
-			if cure, ok := f.startedBy(u); ok {
+			cure, ok := f.startedBy(u)
+			if ok {
 				return cure, true
 			}
 		case u.Name == f.use.Name, f.renamedTo(u):
@@ -139,6 +140,7 @@ func (f failure) changedTo(u shell.Use) account {
 	if isFlag(f.culprit) && !slices.Contains(removed, f.culprit) || u.Route != f.use.Route || overrides(added) {
 		return account{}
 	}
+	lostOperands := without(without(removed, f.use.Start), withValues(f.use.Arguments, removed))
 	switch {
 	case isFlag(f.culprit):
 		added = withValues(u.Arguments, added)
@@ -153,7 +155,7 @@ func (f failure) changedTo(u shell.Use) account {
 		removed = withFlags(f.use.Arguments, removed)
 		added = withFlags(u.Arguments, added)
 		cure.Lasts = u.Name == f.use.Name
-	case len(cure.With)+len(cure.Without) == 0 || len(without(without(removed, f.use.Start), withValues(f.use.Arguments, removed))) > 0:
+	case len(cure.With)+len(cure.Without) == 0, len(lostOperands) > 0:
 		return account{} // it was run on something else
 	case f.Complaint.Blame == shell.OnAnyOther && (len(removed) > 0 || u.Plumbing):
 		return account{}
@@ -207,7 +209,8 @@ func withFlags(arguments, some []string) []string {
 func overrides(words []string) bool {
 	return slices.ContainsFunc(words, func(word string) bool {
 		return slices.Contains([]string{"sudo", "-f", "-D", "-k", "-n", "--hard", "--admin", "HUSKY=0"}, word) ||
-			containsAny(strings.ToLower(word), "force", "no-verify", "insecure", "skip", "danger", "break-system", "no-gpg", "allow-", "ignore-")
+			containsAny(strings.ToLower(word), "force", "no-verify", "insecure", "skip", "danger",
+				"break-system", "no-gpg", "allow-", "ignore-")
 	})
 }
 

@@ -29,11 +29,13 @@ func failureOf(a *Attempt) (failure, bool) {
 	}
 	for _, u := range a.Uses {
 		f.use = u
-		if f.culprit = culpritIn(u, a.Complaint); f.culprit != "" {
+		f.culprit = culpritIn(u, a.Complaint)
+		if f.culprit != "" {
 			return f, true
 		}
 	}
-	suspects := slices.DeleteFunc(slices.Clone(a.Uses), func(u shell.Use) bool { return !strings.HasPrefix(a.Complaint.Line, program(u)+":") })
+	isSilent := func(u shell.Use) bool { return !strings.HasPrefix(a.Complaint.Line, program(u)+":") }
+	suspects := slices.DeleteFunc(slices.Clone(a.Uses), isSilent)
 	if len(suspects) == 0 {
 		suspects = a.acting()
 	}
@@ -63,7 +65,7 @@ func culpritIn(u shell.Use, complaint shell.Complaint) string {
 		}
 	}
 	for _, word := range slices.Concat(strings.Fields(u.Name)[1:], u.Arguments) {
-		quoted := slices.ContainsFunc([]string{`"`, "'", "`"}, func(quote string) bool { return strings.Contains(complaint.Line, quote+word) })
+		quoted := containsAny(complaint.Line, `"`+word, "'"+word, "`"+word)
 		if len(word) > 1 && word != shell.Elided && slices.Contains(named, word) && (quoted || word == last) {
 			return word
 		}
@@ -75,7 +77,8 @@ func culpritIn(u shell.Use, complaint shell.Complaint) string {
 func namesIn(line string) []string {
 	names := []string{""}
 	for field := range strings.FieldsFuncSeq(line, func(r rune) bool { return strings.ContainsRune(" \"'`‘’“”()[],=\\", r) }) {
-		if name := strings.TrimRight(field, ".:;"); name != "" {
+		name := strings.TrimRight(field, ".:;")
+		if name != "" {
 			names = append(names, name)
 		}
 	}
@@ -99,7 +102,8 @@ func (f failure) cue() string {
 func (f failure) steps() []string {
 	if f.Tool != "" {
 		for word := range strings.FieldsFuncSeq(strings.ToLower(toolName(f.Tool)), func(r rune) bool { return r == '_' || r == '-' }) {
-			if name, _ := action.At([]string{word}); name != "" {
+			name, _ := action.At([]string{word})
+			if name != "" {
 				return []string{name}
 			}
 		}

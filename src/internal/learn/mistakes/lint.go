@@ -82,7 +82,8 @@ func (v *violation) observation(c certainty) memory.Observation {
 // suppressionsIn finds the comments that silence a linter, without the reasons that follow them.
 func suppressionsIn(written string) (found []string) {
 	const most, longest = 8, 100
-	markers := []string{"nolint:", "nosec ", "noqa: ", "-disable", ":disable ", ": disable=", "-ignore ", "lint:ignore ", "[allow(", "[expect(", "NOLINT"}
+	markers := []string{"nolint:", "nosec ", "noqa: ", "-disable", ":disable ", ": disable=", "-ignore ",
+		"lint:ignore ", "[allow(", "[expect(", "NOLINT"}
 	for _, marker := range markers {
 		for rest := written; len(found) < most; {
 			at := strings.Index(rest, marker)

@@ -3,6 +3,7 @@ package mistakes_test
 import (
 	"fmt"
 	"maps"
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
@@ -132,5 +133,31 @@ func TestAPitfallEndsWhenItsCommandWorks(t *testing.T) {
 	slow := turn{refused("make e2e")}
 	if got := learn(missing, missing, flag, slow, slow, turn{works("rg bar"), works("tool sync --fast -v"), works("make e2e")}, turn{works("make e2e")}); got != "" {
 		t.Error(got)
+	}
+}
+
+func TestAnyLinesAndErrorsGiveOneLineForEachPitfall(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	some := func(pieces ...string) string {
+		var text []string
+		for range 1 + random.IntN(4) {
+			text = append(text, pieces[random.IntN(len(pieces))])
+		}
+		return strings.Join(text, " ")
+	}
+	var sessions []turn
+	for range 300 {
+		var attempts turn
+		for range 8 {
+			line := some("gh api", "git", "x", "x/", "''", "--a", "--a=b", "-", "a/12/b", "&& x", "A=1", "uv run", "$(x)", "'a\nb'", "make lint")
+			output := some("unknown flag:", "--a", "'x'", "sh: x: command not found", "(HTTP 404)", "\n", "a.go:1:2:", "()", "(abc)", "-->", ":", "×")
+			attempts = append(attempts, ran(line, output, random.IntN(2) == 0), refused(line), mistakes.OfEdit("a.go", "# "+output+"-disable"))
+		}
+		sessions = append(sessions, attempts)
+	}
+	for line := range strings.Lines(learn(sessions...)) {
+		if !strings.HasSuffix(strings.TrimSpace(line), ".") {
+			t.Errorf("no whole statement: %q", line)
+		}
 	}
 }

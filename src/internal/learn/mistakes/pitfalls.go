@@ -54,7 +54,8 @@ func Pitfalls(observed []memory.Observation, checks map[string]string) []Pitfall
 	pitfalls := make([]Pitfall, len(ids))
 	for i, id := range ids {
 		all := occasions[id]
-		switch topic := all[0].Topic; all[0].Kind {
+		topic := all[0].Topic
+		switch all[0].Kind {
 		case Refused:
 			pitfalls[i] = refusals(all, successes[topic])
 		case Reported:
@@ -111,7 +112,8 @@ func pitfall(best occasion, all []occasion) Pitfall {
 	}
 	for _, o := range all {
 		m.Sightings = append(m.Sightings, memory.Sighting{
-			Source: o.ID, SessionID: o.SessionID, MessageID: o.MessageID, At: o.At.UTC(), Quote: memory.Clip(o.Quote, memory.MaxSightingQuote),
+			Source: o.ID, SessionID: o.SessionID, MessageID: o.MessageID, At: o.At.UTC(),
+			Quote: memory.Clip(o.Quote, memory.MaxSightingQuote),
 		})
 		m.Cues.Actions = append(m.Cues.Actions, o.Form)
 		if countSessions(all) >= recurring {

@@ -32,7 +32,8 @@ func refusal(a *Attempt, origin memory.Observation) []memory.Observation {
 			return nil
 		}
 		command = code(check.Text)
-		if step, _ := action.At([]string{check.Purpose}); step != "" {
+		step, _ := action.At([]string{check.Purpose})
+		if step != "" {
 			d.Steps = []string{step}
 		}
 	}

@@ -18,7 +18,8 @@ func toolComplaint(output string) shell.Complaint {
 	}
 	output = strings.NewReplacer("<tool_use_error>", "", "</tool_use_error>", "").Replace(secret.Redact(output))
 	first, _, _ := strings.Cut(strings.TrimSpace(output), "\n")
-	if end := strings.TrimSpace(first); strings.TrimRight(end, ":[{") != end { // the reason follows
+	end := strings.TrimSpace(first)
+	if strings.TrimRight(end, ":[{") != end { // the reason follows
 		first = output
 	}
 	line := memory.Clip(memory.OneLine(first), 200)
@@ -60,9 +61,10 @@ func (f failure) toolCuredBy(later *Attempt) (account, bool) {
 		return account{}, false
 	}
 	cure := account{Certainty: certain, Lasts: true}
-	switch replaced := namedIn(removed, added); {
-	case len(f.blamed(slices.Concat(removed, added))) > 0:
-		blamed := f.blamed(slices.Concat(removed, added))
+	blamed := f.blamed(slices.Concat(removed, added))
+	replaced := namedIn(removed, added)
+	switch {
+	case len(blamed) > 0:
 		if len(namedIn(added, blamed)) > 0 || len(added) > 1 {
 			added = namedIn(added, blamed)
 		}

@@ -94,7 +94,8 @@ func (t *Tracker) followFailures(a *Attempt, origin memory.Observation) (shown [
 	}
 	open := &openFailure{failure: f, origin: origin}
 	t.failures = append(t.failures, open)
-	if alone, explains := f.alone(); explains {
+	alone, explains := f.alone()
+	if explains {
 		shown = append(shown, open.observation(alone))
 	}
 	return shown
@@ -152,7 +153,8 @@ func successes(a *Attempt, origin memory.Observation) (shown []memory.Observatio
 			continue
 		}
 		add(Worked, u.Name, Form(u))
-		if first := u.Start[0]; first != u.Name {
+		first := u.Start[0]
+		if first != u.Name {
 			add(Worked, first, first)
 		}
 		if a.worked() && slices.Contains([]string{"git push", "gh pr create", "glab mr create"}, u.Name) {
