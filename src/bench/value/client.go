@@ -19,6 +19,8 @@ type client struct {
 	toProject *strings.Replacer
 	matchers  map[string]*regexp.Regexp
 	branch    string
+	// model is the environment that names a model, while one is to be used.
+	model []string
 }
 
 // payload is what a hook is given.
@@ -138,6 +140,7 @@ func (c *client) run(stdin string, args ...string) ([]byte, error) {
 			cmd.Env = append(cmd.Env, pair)
 		}
 	}
+	cmd.Env = append(cmd.Env, c.model...)
 	var stderr bytes.Buffer
 	cmd.Dir = c.project
 	cmd.Stdin = strings.NewReader(stdin)

@@ -31,8 +31,11 @@ var parts = []part{
 type options struct {
 	binary, data, labels, hooks string
 	only, lines, keep           string
+	requests, answers           string
 	missed                      bool
 }
+
+func (o options) usesModel() bool { return o.requests != "" || o.answers != "" }
 
 func main() {
 	var opts options
@@ -43,6 +46,8 @@ func main() {
 	flag.StringVar(&opts.only, "only", "", "the parts to replay, with commas: a-read, c, a-unread, b")
 	flag.StringVar(&opts.lines, "lines", "", "write every injected line to this file, as JSON Lines, to be read or judged")
 	flag.StringVar(&opts.keep, "keep", "", "replay in this new folder and keep it")
+	flag.StringVar(&opts.requests, "requests", "", "write the summariser's requests to this folder; no hook runs, and nothing is scored")
+	flag.StringVar(&opts.answers, "answers", "", "answer the summariser from this file; -lines FILE puts what is thrown away in FILE.dropped")
 	flag.BoolVar(&opts.missed, "missed", false, "list the needs that were not met")
 	flag.Parse()
 	if err := measure(opts); err != nil {
@@ -87,11 +92,20 @@ func measure(opts options) error {
 			}
 			replays[p.history] = r
 		}
+		if opts.requests != "" {
+			continue
+		}
 		scored, err := score(p, replays[p.history], opts.labels)
 		if err != nil {
 			return fmt.Errorf("score %s: %w", p.name, err)
 		}
 		results = append(results, scored)
+	}
+	if opts.usesModel() {
+		err := reportModels(os.Stdout, replays, opts.lines)
+		if err != nil || opts.requests != "" {
+			return err
+		}
 	}
 	report(os.Stdout, results, opts.missed)
 	if opts.lines == "" {

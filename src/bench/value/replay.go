@@ -1,6 +1,7 @@
 package main
 
 import (
+	"path/filepath"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -30,7 +31,9 @@ type told struct {
 
 // replay is all that Claude was told in one history.
 type replay struct {
-	client   *client
+	client *client
+	// model is nil if only the rules learn.
+	model    *mockModel
 	sessions []*session
 	lines    []told
 	// chars counts the injected characters of each session, frames included.
@@ -51,16 +54,27 @@ func replayHistory(opts options, folder, home string, reach int) (*replay, error
 		return nil, err
 	}
 	r := &replay{client: c, sessions: sessions, chars: map[string]int{}, before: map[string][]string{}, after: map[string][]string{}}
+	if opts.usesModel() {
+		r.model, err = newMockModel(opts, filepath.Base(folder), home)
+		if err != nil {
+			return nil, err
+		}
+		defer r.model.server.Close()
+	}
+	play, end := r.play, r.end
+	if opts.requests != "" {
+		play, end = c.write, r.summarize
+	}
 	written := map[*session]int{}
 	for _, rec := range interleave(sessions) {
-		if err := r.play(rec); err != nil {
+		if err := play(rec); err != nil {
 			return nil, err
 		}
 		written[rec.session]++
 		if written[rec.session] < len(rec.session.records) {
 			continue
 		}
-		if err := r.end(rec.session); err != nil {
+		if err := end(rec.session); err != nil {
 			return nil, err
 		}
 	}
@@ -179,8 +193,17 @@ func (r *replay) end(s *session) error {
 	if _, err := r.client.hook(s, payload{Event: "SessionEnd"}); err != nil {
 		return err
 	}
-	_, err := r.client.run("", "compress")
-	return err
+	if _, err := r.client.run("", "compress"); err != nil {
+		return err
+	}
+	return r.summarize(s)
+}
+
+func (r *replay) summarize(s *session) error {
+	if r.model == nil {
+		return nil
+	}
+	return r.model.summarize(r.client, s)
 }
 
 // tell runs a hook and records each entry of the block that it injects.

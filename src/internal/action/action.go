@@ -66,6 +66,15 @@ var table = [...]row{
 	{Docs, "When documenting", "docs,documentation,readme,changelog", "", ""},
 }
 
+// Names lists the steps of work.
+func Names() []string {
+	names := []string{Code}
+	for i := range table {
+		names = append(names, table[i].name)
+	}
+	return names
+}
+
 // listed reports whether a list that is separated by commas has an item.
 func listed(list, item string) bool {
 	for candidate := range strings.SplitSeq(list, ",") {

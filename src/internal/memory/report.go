@@ -42,6 +42,9 @@ func (m Memory) AskedBefore() bool {
 // Place stands among a memory's actions if it says where something is.
 const Place = "place"
 
+// Anytime stands for the actions of a preference that holds for all work.
+const Anytime = "anytime"
+
 // Locates says that a memory tells where something is.
 func (m Memory) Locates() bool { return slices.Contains(m.Cues.Actions, Place) }
 

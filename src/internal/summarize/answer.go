@@ -2,19 +2,23 @@ package summarize
 
 import (
 	"errors"
+	"path"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/goccy/go-json"
 
+	"carryover/src/internal/action"
 	"carryover/src/internal/learn/rules"
 	"carryover/src/internal/memory"
+	"carryover/src/internal/words"
 )
 
 const (
-	maxItems = 12
-	maxClaim = 500
+	maxItems   = 12
+	maxClaim   = 500
+	maxMoments = 3
 	// minQuote, in bytes, is the least that proves anything.
 	minQuote = 12
 )
@@ -27,6 +31,8 @@ type claim struct {
 	Kind       string   `json:"kind"`
 	Text       string   `json:"text"`
 	Quote      string   `json:"quote"`
+	When       []string `json:"when"`
+	Repeats    string   `json:"repeats"`
 	Supersedes []string `json:"supersedes"`
 	Memory     string   `json:"memory"`
 }
@@ -36,6 +42,8 @@ type Finding struct {
 	memory.Memory
 	// Retires are the ids of the known memories that it supersedes or closes.
 	Retires []string
+	// Repeats is the id of the known memory that says the same.
+	Repeats string
 
 	voice Voice
 }
@@ -46,27 +54,18 @@ type Findings struct {
 	// Closings have no text, only evidence and what they close.
 	Closings []Finding
 	Summary  *Finding
-	// Dropped counts the claims that failed the check.
-	Dropped int
-}
-
-// Kept counts the claims that passed.
-func (f Findings) Kept() int {
-	if f.Summary != nil {
-		return len(f.Items) + len(f.Closings) + 1
-	}
-	return len(f.Items) + len(f.Closings)
+	Verdicts
 }
 
 // voicesFor lists who can be quoted for a kind of item, the most trusted
 // first. A kind that is not here, such as a command, is not the model's to write.
 func voicesFor(kind memory.Kind) []Voice {
 	switch kind {
-	case memory.Constraint:
+	case memory.Constraint, memory.Preference:
 		return []Voice{UserVoice}
-	case memory.Decision, memory.Question, memory.Todo:
+	case memory.Decision, memory.Question, memory.Todo, memory.Fact:
 		return []Voice{UserVoice, ChoiceVoice, ClaudeVoice}
-	case memory.Failure:
+	case memory.Failure, memory.Pitfall:
 		return anyVoice
 	}
 	return nil
@@ -86,32 +85,102 @@ func (q Question) Check(raw []byte) (Findings, error) {
 	}
 	var f Findings
 	all := newWording(q.Prompt())
-	claims := len(answer.Items) + len(answer.Closes)
-	for _, c := range answer.Items[:min(len(answer.Items), maxItems)] {
-		kind := memory.Kind(strings.ToLower(c.Kind))
-		item, ok := q.prove(c, kind, voicesFor(kind), all)
-		if ok {
-			item.Retires = q.retired(c.Supersedes, item)
+	for i, c := range answer.Items {
+		item, why := q.item(c, all)
+		if i >= maxItems {
+			why = tooMany
+		}
+		if f.note("items", i, why) {
 			f.Items = append(f.Items, item)
 		}
 	}
-	for _, c := range answer.Closes[:min(len(answer.Closes), MaxKnown)] {
-		closing, _, ok := q.quoted(c.Quote, "", anyVoice)
-		closing.Retires = q.retired([]string{c.Memory}, closing)
-		if ok && closing.Retires != nil {
+	for i, c := range answer.Closes {
+		closing, why := q.closing(c)
+		if i >= MaxKnown {
+			why = tooMany
+		}
+		if f.note("closes", i, why) {
 			f.Closings = append(f.Closings, closing)
 		}
 	}
 	if answer.Summary != nil && answer.Summary.Text != "" {
-		claims++
-		summary, ok := q.prove(*answer.Summary, memory.Summary, anyVoice, all)
-		if ok {
+		summary, why := q.prove(*answer.Summary, memory.Summary, anyVoice, all)
+		if f.note("summary", 0, why) {
 			summary.LastSeen = q.Piece[len(q.Piece)-1].step.At
 			f.Summary = &summary
 		}
 	}
-	f.Dropped = claims - f.Kept()
 	return f, nil
+}
+
+func (q Question) item(c claim, all wording) (Finding, fault) {
+	kind := memory.Kind(strings.ToLower(c.Kind))
+	if kind == location {
+		kind = memory.Fact
+	}
+	voices := voicesFor(kind)
+	if voices == nil {
+		return Finding{}, wrongKind
+	}
+	item, why := q.prove(c, kind, voices, all)
+	if !why.passes() {
+		return item, why
+	}
+	item.Cues.Actions = actionsFor(kind, c.When, all)
+	item.Retires = q.retired(c.Supersedes, item)
+	known, repeats := labelled(q.Known, c.Repeats)
+	if repeats && !slices.Contains(item.Retires, known.ID) && !reverses(item.Text, known.Text) {
+		item.Repeats = known.ID
+	}
+	return item, why
+}
+
+func (q Question) closing(c claim) (Finding, fault) {
+	closing, _, ok := q.quoted(c.Quote, "", anyVoice)
+	if !ok {
+		return closing, noQuote
+	}
+	closing.Retires = q.retired([]string{c.Memory}, closing)
+	if closing.Retires == nil {
+		return closing, notItsOwn
+	}
+	return closing, sound
+}
+
+// actionsFor turns the moments that a model names into actions. A program or file counts only if it was spoken of.
+func actionsFor(kind memory.Kind, moments []string, spoken wording) (actions []string) {
+	if kind.Open() {
+		return nil
+	}
+	for _, moment := range moments[:min(len(moments), maxMoments)] {
+		name, _, _ := strings.Cut(strings.ToLower(strings.TrimSpace(moment)), " ")
+		switch {
+		case slices.Contains(action.Names(), name):
+			actions = append(actions, name)
+		case !strings.Contains(spoken.lower, strings.TrimPrefix(name, "*")):
+		case words.SourceFile(name):
+			actions = append(actions, action.OfRule(path.Base(name))...)
+		default:
+			actions = append(actions, action.OfRule("`"+name+"`")...)
+		}
+	}
+	if kind == memory.Fact {
+		actions = append(actions, memory.Place)
+	}
+	if kind == memory.Preference && len(actions) == 0 {
+		actions = append(actions, memory.Anytime)
+	}
+	return distinct(actions)
+}
+
+// distinct keeps the first of each.
+func distinct(all []string) (kept []string) {
+	for _, one := range all {
+		if !slices.Contains(kept, one) {
+			kept = append(kept, one)
+		}
+	}
+	return kept
 }
 
 // quoted finds the passage that holds a quote word for word.
@@ -132,34 +201,65 @@ func (q Question) quoted(quote string, kind memory.Kind, voices []Voice) (Findin
 
 // prove also holds the text against the digest, since a true quote can be
 // pinned to an invented claim.
-func (q Question) prove(c claim, kind memory.Kind, voices []Voice, all wording) (Finding, bool) {
+func (q Question) prove(c claim, kind memory.Kind, voices []Voice, all wording) (Finding, fault) {
 	f, passage, ok := q.quoted(c.Quote, kind, voices)
+	if !ok {
+		_, _, anybodys := q.quoted(c.Quote, kind, anyVoice)
+		if anybodys {
+			return f, wrongSpeaker
+		}
+		return f, noQuote
+	}
 	f.Text = rules.Safe(c.Text, maxClaim)
-	if !ok || !all.bearsOut(f.Text) {
-		return f, false
+	if !all.bearsOut(f.Text) {
+		return f, invented
 	}
 	said := sentencesAround(passage.Text, strings.TrimSuffix(f.Evidence.Quote, "…"))
 	astray := func(text string) bool { return all.lacksSubject(text) || reverses(text, said) }
-	switch {
-	case kind == memory.Constraint:
+	var strays bool
+	switch kind {
+	case memory.Constraint:
 		if !newWording(passage.Text).bearsOut(f.Text) {
-			return f, false
+			return f, offQuote
 		}
 		// A rule is obeyed for good, so neither a word of it nor their order may be the model's own.
-		if !lastClause(f.Text, said) {
-			f.Text = said
+		strays = !lastClause(f.Text, said)
+	case memory.Preference:
+		if !q.occasion(passage).speaksOf(f.Text) {
+			return f, offQuote
 		}
-	case kind == memory.Summary: // one quoted sentence is no account of a session
+		// "Why didn't you run the linter?" asks for what it denies.
+		strays = !strings.HasSuffix(said, "?") && reverses(f.Text, said)
+	case memory.Pitfall: // its cure says the opposite of its error, and in other words
+		f.Cues = passage.cues
+	case memory.Summary: // one quoted sentence is no account of a session
 		f.Text = strings.Join(slices.DeleteFunc(rules.Sentences(f.Text), astray), " ")
 		if f.Text == "" {
-			return f, false
+			return f, invented
 		}
-	case astray(f.Text):
-		f.Text = said
+	default:
+		strays = astray(f.Text)
 	}
 	f.ID = memory.NewID(f.ID, "model", f.Evidence.Quote)
+	why := sound
+	if strays {
+		f.Text = said
+		why = reworded
+	}
 	f.Files = rules.NamedFiles(f.Text)
-	return f, true
+	return f, why
+}
+
+// occasion is the wording of what the user typed, and of the call that they had just turned down.
+func (q Question) occasion(typed Passage) wording {
+	at := slices.IndexFunc(q.Piece, func(p Passage) bool { return p.Key() == typed.Key() })
+	text := typed.Text
+	for _, before := range q.Piece[max(0, at-2):at] {
+		if strings.HasPrefix(before.Text, turnedDown) && before.Voice == ToolVoice {
+			text += " " + before.Text
+		}
+	}
+	return newWording(text)
 }
 
 // sentencesAround widens a quote to whole sentences, so that a "never" just
@@ -204,15 +304,18 @@ func (f Finding) MayRetire(m memory.Memory) bool {
 	switch {
 	case m.Status != memory.Active || m.LastSeen.After(f.CreatedAt) || m.ID == f.ID:
 		return false
-	case m.Source == memory.ByUser || m.Source == memory.ByAgent || m.Pinned || m.SharedFile != "":
+	case m.Source == memory.ByUser || m.Source == memory.ByAgent || m.Pinned || m.Edited || m.SharedFile != "":
 		return false
 	case task(m.Kind):
 		return true
 	case f.Kind == "" || task(f.Kind) || f.voice == ToolVoice:
 		return false
 	}
-	return slices.Contains(Retirable, m.Kind) && (m.Kind != memory.Constraint || f.voice == UserVoice)
+	usersRule := m.Kind == memory.Constraint || m.Kind == memory.Preference
+	return slices.Contains(Retirable, m.Kind) && (!usersRule || f.voice == UserVoice)
 }
 
 // Retirable are the kinds of memory that the model is shown.
-var Retirable = []memory.Kind{memory.Decision, memory.Constraint, memory.Failure, memory.Question, memory.Todo, memory.Fact}
+var Retirable = []memory.Kind{
+	memory.Decision, memory.Constraint, memory.Preference, memory.Pitfall, memory.Failure, memory.Question, memory.Todo, memory.Fact,
+}

@@ -148,7 +148,9 @@ func TestWhatAModelMayRetire(t *testing.T) {
 		"newer":       {known: memory.Memory{Kind: memory.Decision, LastSeen: time.Unix(2000, 0)}},
 	} {
 		c.known.ID, c.known.Status = "old", memory.Active
-		f := checked(t, questionAbout(c.known), claim{"decision", "The cache uses a channel.", "now uses a channel", []string{"m1", "m2", "old"}, "m1"})
+		f := checked(t, questionAbout(c.known), claim{
+			Kind: "decision", Text: "The cache uses a channel.", Quote: "now uses a channel", Supersedes: []string{"m1", "m2", "old"}, Memory: "m1",
+		})
 		if slices.Equal(f.Items[0].Retires, []string{"old"}) != c.retires || len(f.Closings) == 1 != c.close {
 			t.Errorf("%s: %+v", why, f)
 		}

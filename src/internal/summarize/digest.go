@@ -1,6 +1,7 @@
 package summarize
 
 import (
+	"cmp"
 	"iter"
 	"slices"
 	"strings"
@@ -9,7 +10,6 @@ import (
 	"carryover/src/internal/agent"
 	"carryover/src/internal/learn/rules"
 	"carryover/src/internal/memory"
-	"carryover/src/internal/shell"
 )
 
 // maxTyped is how much of a prompt a model reads. What goes beyond is pasted.
@@ -35,6 +35,8 @@ type Passage struct {
 	Turn *DigestTurn
 
 	step rules.Step
+	// cues are the command and the error of a call that failed.
+	cues memory.Cues
 }
 
 // Key names the passage in every file that holds a copy of its session.
@@ -50,7 +52,11 @@ type DigestTurn struct {
 	Passages []Passage
 
 	turn    *rules.Turn
-	failing bool
+	reducer *rules.Reducer
+	// failing are the sorts of call that have failed and not worked since.
+	failing []string
+	// unexplained says that Claude has not spoken since a call failed.
+	unexplained bool
 	// undone are the steps that the user rewound just before this turn.
 	undone []rules.Step
 }
@@ -87,6 +93,7 @@ func Digest(reducer *rules.Reducer, transcript agent.Transcript) iter.Seq2[*Dige
 					return
 				}
 				current = &DigestTurn{ID: step.ID, Session: step.Session, Offset: step.Offset, turn: rules.NewTurn(step), undone: undone}
+				current.reducer = reducer
 				undone = nil
 			}
 			current.add(current.turn.Add(step), e)
@@ -103,25 +110,27 @@ func (t *DigestTurn) add(s rules.Step, e agent.Event) {
 		t.Passages = nil
 		return
 	}
+	var cues memory.Cues
+	known := len(t.Passages)
 	add := func(voice Voice, text string) {
 		latest := t.Passages[max(0, len(t.Passages)-40):]
 		repeated := voice == ToolVoice && slices.ContainsFunc(latest, func(p Passage) bool { return p.Text == text })
 		if text != "" && !repeated {
 			origin := rules.Step{ID: s.ID, At: s.At, Branch: s.Branch}
-			t.Passages = append(t.Passages, Passage{Voice: voice, Text: memory.OneLine(text), Turn: t, step: origin})
+			t.Passages = append(t.Passages, Passage{Voice: voice, Text: memory.OneLine(text), Turn: t, step: origin, cues: cues})
 		}
-	}
-	if s.Kind == agent.Prompt || s.Text != "" || len(s.Said)+len(s.Checks) > 0 || s.Commit.Subject != "" {
-		t.Sources = append(t.Sources, s.ID)
 	}
 	switch {
 	case s.Kind == agent.Prompt:
 		add(UserVoice, rules.Line(s.Typed, maxTyped))
 	case s.Kind == agent.Reply:
-		add(ClaudeVoice, s.Text)
+		add(ClaudeVoice, cmp.Or(s.Text, t.diagnosis(e)))
+		t.unexplained = false
+	case s.Kind == agent.Interruption:
+		add(ToolVoice, "the user interrupted")
 	case e.Call == nil:
 	case s.Kind == agent.Rejection:
-		add(ToolVoice, "the user turned down a call of "+rules.Line(e.Call.Tool, 40))
+		add(ToolVoice, turnedDown+t.describeCall(e))
 		add(UserVoice, s.Text)
 	case len(s.Said) > 0:
 		var choices []string
@@ -130,31 +139,12 @@ func (t *DigestTurn) add(s rules.Step, e agent.Event) {
 		}
 		add(ChoiceVoice, strings.Join(choices, " "))
 	default:
-		add(ToolVoice, t.describeTool(s))
+		cues = cuesOf(s, e, t.reducer)
+		add(ToolVoice, t.describeTool(s, e))
 	}
-}
-
-// describeTool tells what a tool did. A check that passes is news only after a failure.
-func (t *DigestTurn) describeTool(s rules.Step) string {
-	var parts []string
-	if s.File != "" && s.Alters {
-		parts = append(parts, "edited "+rules.Line(s.File, rules.MaxLine))
+	if s.Kind == agent.Prompt || s.Text != "" || len(s.Said)+len(s.Checks) > 0 || len(t.Passages) > known && s.File == "" {
+		t.Sources = append(t.Sources, s.ID)
 	}
-	for _, check := range s.Checks {
-		failed := check.Verdict != shell.Passed
-		if failed || t.failing {
-			verdict := "` passed"
-			if failed {
-				verdict = strings.TrimSpace("` failed: " + s.Error)
-			}
-			parts = append(parts, "`"+rules.Safe(check.Text, rules.MaxLine)+verdict)
-			t.failing = failed
-		}
-	}
-	if s.Commit.Subject != "" {
-		parts = append(parts, "committed: "+s.Commit.Subject)
-	}
-	return memory.Clip(strings.Join(parts, "; "), memory.MaxPrompt)
 }
 
 // Piece is the passages that go to the model in one call.

@@ -3,9 +3,11 @@ package summarize
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"path/filepath"
 	"slices"
 
+	"carryover/src/internal/learn/repeated"
 	"carryover/src/internal/learn/rules"
 	"carryover/src/internal/memory"
 	"carryover/src/internal/stale"
@@ -29,24 +31,30 @@ func (s *summarizer) question(piece Piece) (Question, error) {
 	if session.RecapQuote != "" {
 		q.SoFar = session.Recap
 	}
+	rows, err := s.retirable()
+	q.Known = related(piece.String(), piece.Session(), rows, MaxKnown)
+	return q, err
+}
+
+// retirable loads the latest active memories that a model may be shown.
+func (s *summarizer) retirable() ([]store.Row, error) {
 	var numbers []int64
 	for _, kind := range Retirable {
 		latest, err := s.St.Latest(kind, knownPerKind)
 		if err != nil {
-			return q, err
+			return nil, err
 		}
 		numbers = append(numbers, latest...)
 	}
 	rows, err := s.St.Load(numbers)
-	q.Known = related(piece, slices.DeleteFunc(rows, func(r store.Row) bool { return s.W.TouchesExcluded(r.Memory) }))
-	return q, err
+	return slices.DeleteFunc(rows, func(r store.Row) bool { return r.AskedBefore() || r.Reports() || s.W.TouchesExcluded(r.Memory) }), err
 }
 
-// related picks the memories that share the most uncommon words with the piece.
+// related picks the memories that share the most uncommon words with a session's text.
 // Search would not do: it reads only the start of a query.
-func related(piece Piece, rows []store.Row) []memory.Memory {
+func related(text, session string, rows []store.Row, most int) []memory.Memory {
 	mentioned := map[string]bool{}
-	for _, term := range words.Terms(piece.String()) {
+	for _, term := range words.Terms(text) {
 		mentioned[term] = !words.Everyday(term)
 	}
 	scores := map[int64]float64{}
@@ -58,13 +66,13 @@ func related(piece Piece, rows []store.Row) []memory.Memory {
 			}
 		}
 		// A task is often finished in other words than it was set in.
-		if r.Kind.Open() && r.SessionID == piece.Session() {
+		if r.Kind.Open() && r.SessionID == session {
 			scores[r.N] += 0.2
 		}
 	}
 	slices.SortFunc(rows, func(a, b store.Row) int { return cmp.Or(cmp.Compare(scores[b.N], scores[a.N]), cmp.Compare(b.N, a.N)) })
 	var known []memory.Memory
-	for _, r := range rows[:min(len(rows), MaxKnown)] {
+	for _, r := range rows[:min(len(rows), most)] {
 		if scores[r.N] > 0 {
 			known = append(known, r.Memory)
 		}
@@ -104,7 +112,7 @@ func (s *summarizer) keepItem(item Finding) error {
 	if !s.Gates.Admit(item.Kind) || s.W.TouchesExcluded(item.Memory) {
 		return nil
 	}
-	saved, outcome, err := s.Tx.Save(item.Memory)
+	saved, outcome, err := s.save(item)
 	if outcome == store.Added && err == nil {
 		err = stale.Anchor(s.W, s.St, saved)
 	}
@@ -114,7 +122,37 @@ func (s *summarizer) keepItem(item Finding) error {
 	case err != nil || outcome != store.Added && outcome != store.Merged:
 		return err
 	}
-	return s.retire(item, saved.ID)
+	if err := s.retire(item, saved.ID); err != nil {
+		return err
+	}
+	_, err = repeated.Reverse(s.Tx, saved)
+	return err
+}
+
+// save stores an item, or counts it towards the model's memory that it repeats. What the user has said themselves needs no copy.
+func (s *summarizer) save(item Finding) (memory.Memory, store.Outcome, error) {
+	known, err := s.Tx.Get(item.Repeats)
+	if err != nil && !errors.Is(err, store.ErrNotFound) {
+		return item.Memory, store.Unchanged, fmt.Errorf("read the memory that is repeated: %w", err)
+	}
+	if known.Status == memory.Active && known.InUsersWords() && item.Rule() && len(item.Retires) == 0 {
+		return item.Memory, store.Unchanged, nil
+	}
+	if modelsOwn(known) && known.Kind == item.Kind {
+		item.Text = known.Text
+	}
+	alike, err := s.St.Alike(item.Memory)
+	if err != nil {
+		return item.Memory, store.Unchanged, fmt.Errorf("look for the same statement: %w", err)
+	}
+	// Merged into a passing request, a model's judgement would make that the user's standing instruction.
+	var apart []string
+	for _, row := range alike {
+		if row.Kind == memory.Fact && row.Source == memory.ByRule {
+			apart = append(apart, row.ID)
+		}
+	}
+	return s.Tx.Save(item.Memory, apart...)
 }
 
 // retire ends what a finding supersedes or closes. The user may have pinned or

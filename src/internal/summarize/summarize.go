@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -52,6 +53,9 @@ func (s *summarizer) summarize(ctx context.Context, path, dir string, final bool
 	err := errForgotten
 	for errors.Is(err, errForgotten) { // then the transcript is read anew, without that
 		err = s.readPieces(ctx, path, dir, final)
+	}
+	if err == nil && final && s.provider != nil {
+		err = s.consolidate(ctx)
 	}
 	if errors.Is(err, model.ErrNone) && !s.asked {
 		s.W.Log.Debug("no model summarises", "why", err)
@@ -117,59 +121,80 @@ func (s *summarizer) shrink(context int) bool {
 
 // read makes one call and stores what passes the check.
 func (s *summarizer) read(ctx context.Context, piece Piece) error {
-	if s.provider == nil {
-		provider, err := model.Choose(ctx, s.W.Env, s.W.Settings)
-		if err != nil {
-			return err
-		}
-		s.provider = provider
+	if err := s.chooseProvider(ctx); err != nil {
+		return err
 	}
 	q, err := s.question(piece)
 	if err != nil {
 		return err
 	}
 	var found Findings
-	var outcome calls.Outcome
-	unaccounted := metered(s.W, s.W.Project.ID, s.provider.Name(), func() calls.Outcome {
-		s.total.Calls++
-		found, outcome, err = s.ask(ctx, q)
-		return outcome
+	request := model.Request{System: Instructions, Prompt: q.Prompt(), Schema: AnswerSchema}
+	err = s.ask(ctx, request, func(answer []byte) (_ Verdicts, err error) {
+		found, err = q.Check(answer)
+		return found.Verdicts, err
 	})
-	if unaccounted != nil || err != nil && !model.Explain(err).BadAnswer {
-		return errors.Join(err, unaccounted)
+	if worthAskingAgain(err) {
+		return err
 	}
-	s.W.Log.Info("summarised", "project", s.W.Project.ID, "model", s.provider.Name(),
-		"kept", found.Kept(), "dropped", found.Dropped, "failure", outcome.Failure)
-	s.total.Kept += found.Kept()
-	s.total.Dropped += found.Dropped
-	if err != nil {
-		s.total.Unusable++
-		s.total.unusable = err
-		if model.Explain(err).Curable {
-			return err
-		}
-	}
-	// Any other piece that got a bad answer counts as read: asking again would cost as much and end the same.
 	if err := s.Write(func() error { return s.keep(piece, found) }); err != nil {
 		return fmt.Errorf("store what the model found: %w", err)
 	}
 	return err
 }
 
-func (s *summarizer) ask(ctx context.Context, q Question) (found Findings, outcome calls.Outcome, err error) {
-	reply, err := s.provider.Ask(ctx, model.Request{System: Instructions, Prompt: q.Prompt(), Schema: AnswerSchema})
+// worthAskingAgain is false for an answer so bad that asking again would cost as much and end the same.
+func worthAskingAgain(err error) bool {
+	return err != nil && (!model.Explain(err).BadAnswer || model.Explain(err).Curable)
+}
+
+func (s *summarizer) chooseProvider(ctx context.Context) error {
+	if s.provider != nil {
+		return nil
+	}
+	provider, err := model.Choose(ctx, s.W.Env, s.W.Settings)
 	if err == nil {
-		found, err = q.Check(reply.JSON)
-		if err != nil {
-			err = model.BadAnswer(err.Error())
+		s.provider = provider
+	}
+	return err
+}
+
+// ask makes one call within the daily cap, has its answer checked, and accounts for both.
+func (s *summarizer) ask(ctx context.Context, request model.Request, check func(answer []byte) (Verdicts, error)) (err error) {
+	var verdicts Verdicts
+	var outcome calls.Outcome
+	unaccounted := metered(s.W, s.W.Project.ID, s.provider.Name(), func() calls.Outcome {
+		s.total.Calls++
+		var reply model.Reply
+		reply, err = s.provider.Ask(ctx, request)
+		if err == nil {
+			verdicts, err = check(reply.JSON)
+			if err != nil {
+				err = model.BadAnswer(err.Error())
+			}
 		}
+		outcome = outcomeOf(s.W, reply, err)
+		outcome.Kept, outcome.Dropped = verdicts.Kept, verdicts.Dropped
+		if verdicts.Dropped > 0 && verdicts.statements == 0 {
+			outcome.Failure = fmt.Sprintf("dropped %s that no quote from the session bears out", words.Count(verdicts.Dropped, "item"))
+		}
+		return outcome
+	})
+	if unaccounted != nil {
+		return unaccounted
 	}
-	outcome = outcomeOf(s.W, reply, err)
-	outcome.Kept, outcome.Dropped = found.Kept(), found.Dropped
-	if found.Dropped > 0 && len(found.Items) == 0 {
-		outcome.Failure = fmt.Sprintf("dropped %s that no quote from the session bears out", words.Count(found.Dropped, "item"))
+	if err != nil && !model.Explain(err).BadAnswer {
+		return err
 	}
-	return found, outcome, err
+	s.W.Log.Info("summarised", "project", s.W.Project.ID, "model", s.provider.Name(),
+		"kept", verdicts.Kept, "dropped", verdicts.Dropped, "faults", strings.Join(verdicts.Faults, ","), "failure", outcome.Failure)
+	s.total.Kept += verdicts.Kept
+	s.total.Dropped += verdicts.Dropped
+	if err != nil {
+		s.total.Unusable++
+		s.total.unusable = err
+	}
+	return err
 }
 
 // outcomeOf is a call as the account records it.

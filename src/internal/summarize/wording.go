@@ -51,6 +51,9 @@ func (w wording) bearsOut(text string) bool {
 	return w.share(text) >= 0.5
 }
 
+// speaksOf reports whether the wording has any of text's terms.
+func (w wording) speaksOf(text string) bool { return w.share(text) > 0 }
+
 // reportWords are those in which any piece of work is reported.
 const reportWords = "abandon assistant attempt avoid choice choose decide decision defer developer discuss done drop due favor favour " +
 	"finish hence pending prefer reject remain replace request resolve session switch therefore thus unfinished undecided user"

@@ -101,7 +101,8 @@ func readRules(st *store.Store) (rules, error) {
 			return known, err
 		}
 		for _, row := range rows {
-			if !row.Rule() || row.SharedFile != "" {
+			// A habit is kept in the user's words, whatever a model has made of it.
+			if !row.Rule() || row.SharedFile != "" || row.Source == memory.ByModel {
 				continue
 			}
 			known.all = append(known.all, row)

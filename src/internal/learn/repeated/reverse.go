@@ -99,7 +99,16 @@ func mayReplace(newer, older memory.Memory) bool {
 	if older.Pinned {
 		return newer.Source == memory.ByUser
 	}
+	if newer.Source == memory.ByModel {
+		learned := !older.Edited && (older.Source == memory.ByRule || older.Source == memory.ByModel)
+		return learned && (restsOnUser(newer) || !restsOnUser(older))
+	}
 	return newer.InUsersWords() || !older.InUsersWords()
+}
+
+// restsOnUser reports whether a rule is in the user's words, or of a kind for which a model must quote them.
+func restsOnUser(m memory.Memory) bool {
+	return m.InUsersWords() || m.Kind == memory.Preference || m.Kind == memory.Constraint
 }
 
 func contradicts(newer, older memory.Memory) bool {

@@ -3,7 +3,6 @@ package modeltest
 import (
 	"fmt"
 	"slices"
-	"testing"
 )
 
 // The tokens that every mock answer reports.
@@ -15,7 +14,7 @@ const (
 type object = map[string]any
 
 // Ollama starts a server with /api/chat and /api/embed.
-func Ollama(t testing.TB) *Server {
+func Ollama(t Owner) *Server {
 	return start(t, dialect{
 		chatPath:  "/api/chat",
 		embedPath: "/api/embed",
@@ -31,7 +30,7 @@ func Ollama(t testing.TB) *Server {
 }
 
 // OpenAI starts a server with /v1/chat/completions and /v1/embeddings.
-func OpenAI(t testing.TB) *Server {
+func OpenAI(t Owner) *Server {
 	return start(t, dialect{
 		chatPath:  "/v1/chat/completions",
 		embedPath: "/v1/embeddings",

@@ -9,7 +9,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"testing"
 	"time"
 
 	"github.com/goccy/go-json"
@@ -60,7 +59,10 @@ type dialect struct {
 	failure             func(Reply) any
 }
 
-func start(t testing.TB, d dialect) *Server {
+// Owner closes a server when it is done with it, as a test does.
+type Owner interface{ Cleanup(func()) }
+
+func start(t Owner, d dialect) *Server {
 	s := &Server{
 		answer: func(Call) Reply { return Reply{} },
 		embed:  func(_ Call, text string) []float32 { return WordVector(text, 64) },
