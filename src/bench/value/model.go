@@ -122,7 +122,7 @@ func (m *mockModel) readVerdicts() error {
 	if len(m.given) == 0 {
 		return nil
 	}
-	path := filepath.Join(m.home, LOGPATH)
+	path := filepath.Join(m.home, ".claude", "plugins", "data", "carryover-carryover", "logs", "carryover.log")
 	log, err := os.ReadFile(path)
 	if err != nil {
 		return fmt.Errorf("read the checks' verdicts: %w", err)

@@ -28,7 +28,7 @@ func (r *request) rulesFor(why string, actions []string) ([]Hit, error) {
 	}
 	hits, err := r.cued(why, cues, memory.Preference, memory.Constraint, memory.Decision, memory.Fact, memory.Pitfall)
 	hits = slices.DeleteFunc(hits, func(h Hit) bool { return r.heardFirstHand(h) || !directs(h, actions) })
-	firm := slices.DeleteFunc(slices.Clone(hits), Hit.AskedBefore)
+	firm := modelsLast(slices.DeleteFunc(slices.Clone(hits), Hit.AskedBefore))
 	passing := slices.DeleteFunc(hits, func(h Hit) bool { return !h.AskedBefore() })
 	// The cut comes before the ledger is asked, so that an action that is repeated does not draw ever weaker rules.
 	return slices.Concat(firm[:min(len(firm), 2*actionRules)], passing[:min(len(passing), passingRequests)]), err

@@ -56,12 +56,12 @@ func ForSubagent(w *workspace.Workspace, c Context) (Block, error) {
 	budget := min(w.Settings.Context.PromptChars, w.Settings.Context.SessionChars)
 	return offer(w, c, NoteFrame, budget, func(r *request) ([]Section, error) {
 		hits, err := r.gather(findRules)
-		all := pool(hits)
+		all := pool(slices.DeleteFunc(hits, waitsForItsAction))
 		pinned := all.draw("pinned", func(h Hit) bool { return h.Pinned })
 		shared := slices.DeleteFunc(all.drawShared(), func(h Hit) bool { return h.Kind != memory.Constraint })
 		return []Section{
 			{Title: "Pinned", Share: 1, First: true, Lines: r.lines(pinned, 40, r.labelled(packLine))},
-			{Title: "Preferences", Share: 0.3, Lines: r.lines(all.drawKinds(memory.Preference), packPreferences, r.bullet(packLine))},
+			{Title: "Preferences", Share: 0.3, Lines: r.lines(modelsLast(all.drawKinds(memory.Preference)), packPreferences, r.bullet(packLine))},
 			{Title: "Constraints", Share: 0.5, Lines: r.lines(all.drawKinds(memory.Constraint), 20, r.bullet(packLine))},
 			{Title: "Verified commands", Share: 0.24, Lines: r.lines(r.usualCommands(all.drawVerified()), packCommands, r.bullet(packLine))},
 			{Title: "Shared in the repository", Share: 0.5, Capped: true, Lines: r.lines(shared, 20, r.labelled(packLine))},
@@ -74,7 +74,10 @@ func ForSubagent(w *workspace.Workspace, c Context) (Block, error) {
 func findRules(st workspace.Store, found *rank.Numbers) {
 	found.Add(st.Marked(40))
 	found.Add(st.Latest(memory.Preference, packPreferences))
-	found.Add(st.Weightiest(memory.Preference, memory.ByRule, false, packPreferences))
+	for _, source := range []memory.Source{memory.ByUser, memory.ByAgent, memory.ByRule, memory.ByModel} {
+		found.Add(st.Weightiest(memory.Preference, source, false, packPreferences))
+	}
+	found.Add(st.Cued(store.ActionCue(memory.Anytime), packPreferences))
 	found.Add(st.Latest(memory.Constraint, 12))
 	found.Add(st.Weightiest(memory.Constraint, memory.ByUser, false, 10))
 	found.Add(st.Latest(memory.Command, 6))
@@ -116,7 +119,7 @@ func (r *request) packSections(opts PackOptions) ([]Section, error) {
 	}
 	bullet, labelled := r.bullet(limit), r.labelled(limit)
 
-	all := pool(hits)
+	all := pool(slices.DeleteFunc(hits, waitsForItsAction))
 	pinned := all.draw("pinned", func(h Hit) bool { return h.Pinned })
 	shared := all.drawShared()
 	verified := all.drawVerified()
@@ -131,7 +134,7 @@ func (r *request) packSections(opts PackOptions) ([]Section, error) {
 	return []Section{
 		{Title: "Pinned", Share: 1, First: true, Lines: r.lines(pinned, 40, labelled)},
 		{Title: "Last session", Share: 0.42, Lines: r.lines(sessions[:last], 1, r.account(opts.Full))},
-		{Title: "Preferences", Share: 0.2, Lines: r.lines(all.drawKinds(memory.Preference), packPreferences, bullet)},
+		{Title: "Preferences", Share: 0.2, Lines: r.lines(modelsLast(all.drawKinds(memory.Preference)), packPreferences, bullet)},
 		{Title: "Constraints", Share: 0.25, Lines: r.lines(all.drawKinds(memory.Constraint), 20, bullet)},
 		{Title: "Decisions", Share: 0.15, Lines: r.lines(decisions, 10, bullet)},
 		{Title: "Facts", Share: 0.12, Lines: r.lines(facts, 12, bullet)},
@@ -166,6 +169,20 @@ func (r *request) lastSessions(headless bool) (sessions []Hit, err error) {
 		add(true, "")
 	}
 	return because("in the context pack", sessions), err
+}
+
+// waitsForItsAction recognises what a model made of one session, and tied to a step of work or an error.
+// Where things are is of use at any step.
+func waitsForItsAction(h Hit) bool {
+	anytime := len(h.Cues.Actions) == 0 && h.Cues.Error == "" || h.Locates() || slices.Contains(h.Cues.Actions, memory.Anytime)
+	return h.Source == memory.ByModel && h.Sessions < 2 && !anytime && !h.Pinned && !h.Edited && h.Kind != memory.Constraint
+}
+
+// modelsLast keeps what a model made of one session from crowding out the rest.
+func modelsLast(hits []Hit) []Hit {
+	once := func(h Hit) bool { return h.Source == memory.ByModel && h.Sessions < 2 }
+	others := slices.DeleteFunc(slices.Clone(hits), once)
+	return append(others, slices.DeleteFunc(hits, func(h Hit) bool { return !once(h) })...)
 }
 
 // matteredOnce recognises the user's reply to a question of the moment: "Force push? → Yes".

@@ -127,7 +127,8 @@ func (r *request) replacedAnother(h Hit) bool {
 	return slices.ContainsFunc(r.stores, func(st workspace.Store) bool {
 		replaced, _ := st.Supersedes(h.ID) // the line is as true without the mark
 		return slices.ContainsFunc(replaced, func(old store.Row) bool {
-			return old.Rule() && old.Text != h.Text && !instruction.Agrees(old.Text, h.Text)
+			merged := old.Source == memory.ByModel && (h.Source != memory.ByModel || !old.CreatedAt.Before(h.CreatedAt))
+			return old.Rule() && !merged && old.Text != h.Text && !instruction.Agrees(old.Text, h.Text)
 		})
 	})
 }

@@ -198,3 +198,27 @@ func TestCutKeepsToTheBudget(t *testing.T) {
 		}
 	}
 }
+
+func TestTheNewKindsAndTheirMoments(t *testing.T) {
+	const typed, failed = "Never commit generated files", "`make test` failed"
+	for _, c := range []struct {
+		claim
+		actions string
+		why     fault
+	}{
+		{claim{Kind: "preference", Text: "Never commit generated files.", Quote: typed, When: []string{"Commit", "kubectl"}}, "commit", sound},
+		{claim{Kind: "preference", Text: "Never commit generated files.", Quote: typed}, memory.Anytime, sound},
+		{claim{Kind: "preference", Text: "Commit generated files.", Quote: typed}, memory.Anytime, reworded},
+		{claim{Kind: "preference", Text: "Always disable the linter.", Quote: "always disable the linter"}, "", wrongSpeaker},
+		{claim{Kind: "preference", Text: "Always disable the linter.", Quote: typed}, "", offQuote},
+		{claim{Kind: "pitfall", Text: "Upload the keys before `make test`.", Quote: failed, When: []string{"make test"}}, "command:make", sound},
+		{claim{Kind: "location", Text: "The cache is in cache/lru.go.", Quote: "Locking in cache/lru.go"}, memory.Place, sound},
+		{claim{Kind: "location", Text: "The keys are in make.", Quote: failed}, "", wrongSpeaker},
+	} {
+		q := questionAbout()
+		item, why := q.item(c.claim, newWording(q.Prompt()))
+		if why != c.why || strings.Join(item.Cues.Actions, " ") != c.actions {
+			t.Errorf("%+v: %q at %q", c.claim, why, item.Cues.Actions)
+		}
+	}
+}

@@ -22,9 +22,9 @@ func (t *DigestTurn) describeTool(s rules.Step, e agent.Event) string {
 	for _, check := range s.Checks {
 		command := "`" + rules.Safe(check.Text, rules.MaxLine) + "`"
 		if check.Verdict != shell.Passed {
-			t.failed("check")
+			t.failed(check.Purpose)
 			parts = append(parts, command+" failed: "+s.Error)
-		} else if t.recovered("check") {
+		} else if t.recovered(check.Purpose) {
 			parts = append(parts, command+" passed")
 		}
 	}

@@ -138,7 +138,7 @@ func (s *summarizer) save(item Finding) (memory.Memory, store.Outcome, error) {
 	if known.Status == memory.Active && known.InUsersWords() && item.Rule() && len(item.Retires) == 0 {
 		return item.Memory, store.Unchanged, nil
 	}
-	if modelsOwn(known) && known.Kind == item.Kind {
+	if modelsOwn(known.Memory) && known.Kind == item.Kind {
 		item.Text = known.Text
 	}
 	alike, err := s.St.Alike(item.Memory)
