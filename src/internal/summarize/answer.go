@@ -228,8 +228,7 @@ func (q Question) prove(c claim, kind memory.Kind, voices []Voice, all wording) 
 		if !q.occasion(passage).speaksOf(f.Text) {
 			return f, offQuote
 		}
-		// "Why didn't you run the linter?" asks for what it denies.
-		strays = !strings.HasSuffix(said, "?") && reverses(f.Text, said)
+		strays = !reproaches(said) && reverses(f.Text, said)
 	case memory.Pitfall: // its cure says the opposite of its error, and in other words
 		f.Cues = passage.cues
 	case memory.Summary: // one quoted sentence is no account of a session

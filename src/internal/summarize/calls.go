@@ -64,12 +64,16 @@ func (t *DigestTurn) describeOther(e agent.Event) []string {
 	return []string{t.describeCall(e) + " failed: " + complaint}
 }
 
-// sortOf is the same for another try at the same thing: the tool, and the first program that is more than a change of folder.
+// sortOf is the same for another try at the same thing: the tool, or the first program but cd with its subcommand.
 func sortOf(call *agent.Call) string {
 	for _, command := range call.Line().Commands() {
-		if command.Program != "cd" {
-			return command.Program
+		if command.Program == "cd" {
+			continue
 		}
+		if len(command.Words) > 1 && strings.Trim(command.Words[1], "abcdefghijklmnopqrstuvwxyz") == "" {
+			return command.Program + " " + command.Words[1]
+		}
+		return command.Program
 	}
 	return call.Tool
 }

@@ -98,7 +98,7 @@ func stances(text string) map[string]stance {
 				ends, turns := turnsDown(word)
 				term := words.Stem(word)
 				switch {
-				case turns:
+				case turns && (word != "from" || strings.Contains(clause, " to ")):
 					down, until = true, ends
 				case slices.Contains(until, word), slices.Contains([]string{"but", "because", "since", "so"}, word):
 					down = false
@@ -122,6 +122,13 @@ func reverses(text, said string) bool {
 		}
 	}
 	return false
+}
+
+// reproaches reports whether a sentence asks for what it denies, as "Why didn't you run the linter?" does.
+func reproaches(said string) bool {
+	said = strings.ReplaceAll(strings.ToLower(said), "’", "'")
+	omissions := []string{"didn't", "did not", "haven't", "have not", "hasn't", "wasn't", "weren't"}
+	return strings.HasSuffix(said, "?") || slices.ContainsFunc(omissions, func(omission string) bool { return strings.Contains(said, omission) })
 }
 
 // lastClause reports whether text is said, or a clause that ends it and stands
