@@ -94,7 +94,12 @@ func (t *DigestTurn) recovered(sort string) bool {
 // describeCall is a tool's name and what it was given. Of a tool's texts only the short ones count: they are its options.
 func (t *DigestTurn) describeCall(e agent.Event) string {
 	const longestOption = 60
-	options := slices.DeleteFunc(slices.Clone(e.Call.Arguments), func(text string) bool { return len(text) > longestOption })
+	var options []string
+	for _, argument := range e.Call.Named {
+		if len(argument.Value) <= longestOption {
+			options = append(options, argument.Name+": "+argument.Value)
+		}
+	}
 	given := t.safe(e, cmp.Or(e.Call.Command, e.Call.File, strings.Join(options, ", ")))
 	tool := rules.Line(e.Call.Tool, 60)
 	if given == "" {
