@@ -7,6 +7,7 @@ import (
 
 	"github.com/urfave/cli/v3"
 
+	"carryover/src/internal/agent/known"
 	"carryover/src/internal/curate"
 	"carryover/src/internal/memory"
 	"carryover/src/internal/notes"
@@ -30,6 +31,7 @@ func whenFlags() []cli.Flag {
 		&cli.StringFlag{Name: "since", Usage: "only from this `TIME` on: 2026-03-14, 3d, yesterday"},
 		&cli.StringFlag{Name: "until", Usage: "only up to this `TIME`; a day counts in full"},
 		&cli.StringFlag{Name: "branch", Usage: "only from the git branch with this `NAME`"},
+		&cli.StringFlag{Name: "agent", Usage: "only from sessions of this `AGENT`: " + known.Names()},
 	}
 }
 
@@ -52,7 +54,8 @@ func filterOf(cmd *cli.Command) recall.FilterWords {
 	return recall.FilterWords{
 		Kinds: strings.Join(cmd.StringSlice("kind"), ","), Status: cmd.String("status"),
 		Since: cmd.String("since"), Until: cmd.String("until"), Branch: cmd.String("branch"),
-		File: cmd.String("file"), Session: cmd.String("session"), AllProjects: cmd.Bool("all-projects"),
+		File: cmd.String("file"), Session: cmd.String("session"),
+		Agent: cmd.String("agent"), AllProjects: cmd.Bool("all-projects"),
 	}
 }
 

@@ -31,6 +31,7 @@ type Request struct {
 	Global     bool
 	Supersedes string
 	Session    string
+	Agent      string
 }
 
 // Saved is a stored memory, and whether one that says the same was there already.
@@ -122,7 +123,7 @@ func Remember(w *workspace.Workspace, r Request) (Saved, error) {
 func (r Request) memory(w *workspace.Workspace, old memory.Memory) (memory.Memory, error) {
 	m := memory.Memory{
 		ID: memory.NewID(rand.Text()), Kind: cmp.Or(r.Kind, old.Kind, rules.KindOf(r.Text)), Source: r.Source, Pinned: old.Pinned,
-		Text: strings.TrimSpace(r.Text), CreatedAt: w.Env.Now().UTC(), SessionID: r.Session,
+		Text: strings.TrimSpace(r.Text), CreatedAt: w.Env.Now().UTC(), SessionID: r.Session, Agent: r.Agent,
 	}
 	if r.Kind == memory.Note {
 		return m, fmt.Errorf("%w: a note is a Markdown file; write it into the vault", store.ErrRefused)
@@ -170,14 +171,14 @@ func supersede(tx *store.Tx, id, by string) error {
 
 // Typed lists what a prompt asks to have remembered. In manual mode, where
 // transcripts are not read, this is how that request is still met.
-func Typed(prompt, session string) (requests []Request) {
+func Typed(prompt, session, agent string) (requests []Request) {
 	if secret.IsDump(prompt) {
 		return nil
 	}
 	said, _ := rules.Statements(secret.Redact(prompt))
 	for _, s := range said {
 		if s.Source == memory.ByUser {
-			requests = append(requests, Request{Text: s.Text, Kind: s.Kind, Source: s.Source, Files: s.Files, Session: session})
+			requests = append(requests, Request{Text: s.Text, Kind: s.Kind, Source: s.Source, Files: s.Files, Session: session, Agent: agent})
 		}
 	}
 	return requests

@@ -26,9 +26,9 @@ func (c *call) parseArgs(args []string) error {
 		}
 		*flag = value
 	}
-	adapter, found := known.Named(client)
-	if !found {
-		return fmt.Errorf("unknown agent %q", client)
+	adapter, err := known.Parse(client)
+	if err != nil {
+		return err
 	}
 	c.adapter = adapter
 	for _, name := range names {

@@ -85,7 +85,7 @@ func (c *call) prompt() error {
 	if c.w.Settings.Mode != config.Manual || c.w.MaySave() != nil {
 		return err
 	}
-	requests := curate.Typed(c.Prompt, c.Session)
+	requests := curate.Typed(c.Prompt, c.Session, c.adapter.Name())
 	if len(requests) > 0 {
 		c.capture(curate.TypedJob(c.w, requests), func() error { return curate.RememberAll(c.w, requests) })
 	}

@@ -62,7 +62,7 @@ func (c *call) afterFailure() error {
 // ran learns from a command, and if it failed, however its exit was reported,
 // offers the fix that cured that error before.
 func (c *call) ran() error {
-	step := learn.Step(c.w, agent.Event{
+	step := learn.Step(c.w, c.adapter.Name(), agent.Event{
 		Kind: agent.Command, ID: cmp.Or(c.CallID, rand.Text()), Session: c.Session, Dir: startDir(c.Call.Command, c.Dir), Call: &c.Call,
 	})
 	learns := c.w.Learns() && c.w.Settings.AutoSaveCommands

@@ -15,10 +15,12 @@ import (
 )
 
 // Step reduces a tool call that a hook saw, just as the transcript's would be.
-func Step(w *workspace.Workspace, e agent.Event) rules.Step {
+func Step(w *workspace.Workspace, client string, e agent.Event) rules.Step {
 	e.At = w.Env.Now().UTC()
 	e.Branch = w.Project.Branch()
-	return Reducer(w, "").Reduce(e)
+	reducer := Reducer(w, "")
+	reducer.Agent = client
+	return reducer.Reduce(e)
 }
 
 // StepJob is a job to call FromStep.

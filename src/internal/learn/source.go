@@ -16,6 +16,7 @@ import (
 // Source is a transcript to read from a position, with the reducer for its events.
 type Source struct {
 	Reducer *rules.Reducer
+	adapter agent.Adapter
 	path    string
 	from    agent.Position
 	// earlier are the places in the transcript that were found to hold secrets.
@@ -35,7 +36,8 @@ func Reducer(w *workspace.Workspace, dir string) *rules.Reducer {
 
 // NewSource prepares to read the transcript of a session that started in dir. st may be nil if from is the top.
 func NewSource(w *workspace.Workspace, st *store.Store, path, dir string, from agent.Position) (Source, error) {
-	s := Source{Reducer: Reducer(w, dir), path: path, from: from}
+	s := Source{Reducer: Reducer(w, dir), adapter: known.For(path), path: path, from: from}
+	s.Reducer.Agent = s.adapter.Name()
 	if from.Resume == 0 {
 		return s, nil
 	}
@@ -52,7 +54,7 @@ func NewSource(w *workspace.Workspace, st *store.Store, path, dir string, from a
 // Open opens the transcript, and first tells the reducer of the secrets that
 // come before the position. It does not touch the store.
 func (s Source) Open() (agent.Transcript, error) {
-	transcript, err := known.For(s.path).Open(s.path, s.from)
+	transcript, err := s.adapter.Open(s.path, s.from)
 	if err != nil {
 		return nil, err
 	}
@@ -71,7 +73,7 @@ func (s Source) Open() (agent.Transcript, error) {
 func (s Source) collectSecrets(place rules.Place) error {
 	from := s.from
 	from.Resume = place.From
-	transcript, err := known.For(s.path).Open(s.path, from)
+	transcript, err := s.adapter.Open(s.path, from)
 	if err != nil {
 		return err
 	}

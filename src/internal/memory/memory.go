@@ -108,6 +108,8 @@ type Memory struct {
 	UpdatedAt time.Time `json:"updated_at"`
 	// Machine is where it was made, if that is known.
 	Machine string `json:"machine,omitempty"`
+	// Agent is the client in whose session it was first made, if any.
+	Agent string `json:"agent,omitempty"`
 	// Rules is the RulesVersion that made it, or 0 if no rule did.
 	Rules int `json:"rules_version,omitempty"`
 	// Edited says that the user corrected it, so learning leaves it alone.

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"carryover/src/internal/agent/known"
 	"carryover/src/internal/dates"
 	"carryover/src/internal/memory"
 	"carryover/src/internal/store"
@@ -13,7 +14,7 @@ import (
 
 // FilterWords are a filter as someone typed it. What is empty filters nothing.
 type FilterWords struct {
-	Kinds, Status, Since, Until, Branch, File, Session string
+	Kinds, Status, Since, Until, Branch, File, Session, Agent string
 	// AllProjects says that Session may be another project's.
 	AllProjects bool
 }
@@ -28,6 +29,13 @@ func ReadFilter(w *workspace.Workspace, typed FilterWords) (store.Filter, error)
 			return filter, err
 		}
 		filter.Kinds = append(filter.Kinds, kind)
+	}
+	if typed.Agent != "" {
+		adapter, err := known.Parse(typed.Agent)
+		if err != nil {
+			return filter, err
+		}
+		filter.Agent = adapter.Name()
 	}
 	if typed.File != "" {
 		filter.File = w.FilePath(typed.File)

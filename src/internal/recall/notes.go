@@ -42,7 +42,7 @@ func searchNotes(w *workspace.Workspace, q Query) (hits []Hit) {
 func wantsNotes(f store.Filter) bool {
 	otherKinds := len(f.Kinds) > 0 && !slices.Contains(f.Kinds, memory.Note)
 	otherStatus := f.Status != "" && f.Status != memory.Active
-	return !otherKinds && !otherStatus && f.Session == "" && f.Branch == ""
+	return !otherKinds && !otherStatus && f.Session == "" && f.Branch == "" && f.Agent == ""
 }
 
 func notePasses(note memory.Memory, f store.Filter) bool {

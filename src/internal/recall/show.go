@@ -117,6 +117,7 @@ func (d Detail) Describe(now time.Time) string {
 	field("because", d.StaleReason)
 	field("superseded by", d.SupersededBy)
 	field("source", string(d.Source))
+	field("agent", d.Agent)
 	field("created", when(d.CreatedAt))
 	if d.Count > 1 {
 		field("seen", words.Count(d.Count, "time")+", last on "+when(d.LastSeen))

@@ -18,6 +18,7 @@ const shownPerSession = 6
 // PastSession is what is remembered of one session.
 type PastSession struct {
 	ID      string    `json:"id"`
+	Agent   string    `json:"agent,omitempty"`
 	Title   string    `json:"title,omitempty"`
 	Started time.Time `json:"started"`
 	Ended   time.Time `json:"ended,omitzero"`
@@ -59,7 +60,7 @@ func Timeline(w *workspace.Workspace, limit, offset int) (page []PastSession, to
 
 func pastSession(st *store.Store, outline store.SessionOutline) (PastSession, error) {
 	past := PastSession{
-		ID: outline.Session, Started: outline.Started, Turns: outline.Turns, MemoryCount: outline.Others,
+		ID: outline.Session, Agent: outline.Agent, Started: outline.Started, Turns: outline.Turns, MemoryCount: outline.Others,
 		Files: []string{}, Commits: []string{}, Memories: []memory.Memory{},
 	}
 	if err := past.addMemories(st); err != nil {

@@ -65,10 +65,14 @@ func (tx *Tx) Update(id string, change func(*memory.Memory)) (memory.Memory, err
 	return m, err
 }
 
-// madeHere notes the machine and the rules that made a new memory.
+// madeHere notes the machine, the agent and the rules that made a new memory.
 func (tx *Tx) madeHere(m memory.Memory) memory.Memory {
 	if m.Machine == "" && m.Source != memory.ByImport {
 		m.Machine = tx.Machine()
+	}
+	if m.Agent == "" && m.SessionID != "" {
+		// A session that cannot be looked up leaves the agent unknown.
+		_, _ = tx.db.Get("SELECT coalesce(state ->> 'agent', '') FROM sessions WHERE id = ?", []any{m.SessionID}, &m.Agent)
 	}
 	if m.Rules == 0 && m.Source == memory.ByRule {
 		m.Rules = memory.RulesVersion

@@ -14,6 +14,7 @@ type Filter struct {
 	Status  memory.Status
 	Session string
 	Branch  string
+	Agent   string
 	// File matches a path, its last parts, or a folder above it.
 	File         string
 	Since, Until time.Time
@@ -40,6 +41,9 @@ func (f Filter) where() (string, []any) {
 	}
 	if f.Branch != "" {
 		add("branch = ?", f.Branch)
+	}
+	if f.Agent != "" {
+		add("agent = ?", f.Agent)
 	}
 	if f.File != "" {
 		add("instr('/' || replace(files, char(10), '/' || char(10) || '/') || '/', ?)", "/"+strings.Trim(f.File, "/")+"/")

@@ -27,7 +27,7 @@ type Row struct {
 }
 
 // readColumns are what scanRow reads.
-const readColumns = `n, narrow, anchored, id, kind, status, source, created, zone, seen, count, sessions, updated, machine, rules,
+const readColumns = `n, narrow, anchored, id, kind, status, source, created, zone, seen, count, sessions, updated, machine, agent, rules,
 	edited, pinned, verified, session, branch, commit_hash, message_id, superseded_by, stale_reason || stale_here, shared_file,
 	cue_command, cue_error, cue_actions, files, text, quote`
 
@@ -36,7 +36,7 @@ func scanRow(rows *sql.Rows) (Row, error) {
 	var zone int
 	var actions, files string
 	err := rows.Scan(&r.N, &r.Narrow, &r.Anchored, &r.ID, (*string)(&r.Kind), (*string)(&r.Status), (*string)(&r.Source),
-		instant{&r.CreatedAt}, &zone, instant{&r.LastSeen}, &r.Count, &r.Sessions, instant{&r.UpdatedAt}, &r.Machine, &r.Rules,
+		instant{&r.CreatedAt}, &zone, instant{&r.LastSeen}, &r.Count, &r.Sessions, instant{&r.UpdatedAt}, &r.Machine, &r.Agent, &r.Rules,
 		&r.Edited, &r.Pinned, &r.Verified, &r.SessionID, &r.Evidence.Branch, &r.Evidence.Commit, &r.Evidence.MessageID,
 		&r.SupersededBy, &r.StaleReason, &r.SharedFile,
 		&r.Cues.Command, &r.Cues.Error, &actions, &files, &r.Text, &r.Evidence.Quote)
@@ -145,14 +145,14 @@ func (tx *Tx) writeRow(m memory.Memory, old Row) (int64, error) {
 	// Not RETURNING: its statement journal would make FTS5 flush at every row.
 	n, err := tx.db.Insert(`INSERT INTO memories (
 			n, id, kind, source, created, zone, seen, count, sessions,
-			updated, machine, rules, edited, pinned, verified, session,
+			updated, machine, agent, rules, edited, pinned, verified, session,
 			status, status_everywhere, stale_reason, stale_here, anchored,
 			branch, commit_hash, message_id, quote, superseded_by, shared_file,
 			cue_command, cue_error, cue_actions,
 			files, text, size, gist, narrow
-		) VALUES (nullif(?, 0),?,?,?,?,?,?,?,?, ?,?,?,?,?,?,?, ?,?,?,?,?, ?,?,?,?,?,?, ?,?,?, ?,?,?,?,?)`,
+		) VALUES (nullif(?, 0),?,?,?,?,?,?,?,?, ?,?,?,?,?,?,?,?, ?,?,?,?,?, ?,?,?,?,?,?, ?,?,?, ?,?,?,?,?)`,
 		old.N, m.ID, string(m.Kind), string(m.Source), m.CreatedAt.UnixNano(), zone, m.LastSeen.UnixNano(), m.Count, m.Sessions,
-		m.UpdatedAt.UnixNano(), m.Machine, m.Rules, m.Edited, m.Pinned, m.Verified, m.SessionID,
+		m.UpdatedAt.UnixNano(), m.Machine, m.Agent, m.Rules, m.Edited, m.Pinned, m.Verified, m.SessionID,
 		string(m.Status), string(everywhere.Status), everywhere.StaleReason, staleHere, anchored,
 		m.Evidence.Branch, m.Evidence.Commit, m.Evidence.MessageID, m.Evidence.Quote, m.SupersededBy, m.SharedFile,
 		m.Cues.Command, m.Cues.Error, strings.Join(m.Cues.Actions, "\n"),

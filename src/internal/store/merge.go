@@ -159,6 +159,10 @@ func combine(a, b memory.Memory) memory.Memory {
 	m.CreatedAt = first.CreatedAt
 	m.SessionID = first.SessionID
 	m.Machine = first.Machine
+	m.Agent = first.Agent
+	if a.SessionID == b.SessionID { // a copy from an older release names none
+		m.Agent = max(a.Agent, b.Agent)
+	}
 	m.Pinned = a.Pinned || b.Pinned
 	m.LastSeen = memory.Later(a.LastSeen, b.LastSeen)
 	m.UpdatedAt = memory.Later(a.UpdatedAt, b.UpdatedAt)

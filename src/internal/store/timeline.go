@@ -9,6 +9,7 @@ import (
 // SessionOutline is a session as its memories show it.
 type SessionOutline struct {
 	Session string
+	Agent   string
 	Started time.Time
 	// Turns counts its episodes, and Others all else but its summary.
 	Turns, Others int
@@ -18,9 +19,11 @@ type SessionOutline struct {
 func (s *Store) SessionOutlines(limit, offset int) ([]SessionOutline, error) {
 	// History dates a session best: a repeated statement keeps the date on which it was first made.
 	return sqlite.All(s.db, `SELECT session, coalesce(min(created) FILTER (WHERE kind IN ('summary', 'episode')), min(created)),
-		sum(kind = 'episode'), sum(kind NOT IN ('summary', 'episode'))
+		sum(kind = 'episode'), sum(kind NOT IN ('summary', 'episode')), max(agent)
 		FROM memories WHERE session > '' GROUP BY session ORDER BY 2 DESC, session LIMIT ? OFFSET ?`, []any{limit, offset},
-		func(v *SessionOutline) []any { return []any{&v.Session, instant{&v.Started}, &v.Turns, &v.Others} })
+		func(v *SessionOutline) []any {
+			return []any{&v.Session, instant{&v.Started}, &v.Turns, &v.Others, &v.Agent}
+		})
 }
 
 // CountSessions counts the sessions that left memories.

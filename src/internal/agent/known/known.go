@@ -3,6 +3,9 @@
 package known
 
 import (
+	"fmt"
+	"strings"
+
 	"carryover/src/internal/agent"
 	"carryover/src/internal/agent/claude"
 )
@@ -10,14 +13,23 @@ import (
 // All lists the adapters. The first is the default.
 func All() []agent.Adapter { return []agent.Adapter{claude.Code{}} }
 
-// Named finds an adapter by its name. An empty name means the default.
-func Named(name string) (agent.Adapter, bool) {
+// Names lists the adapters' names for a reader.
+func Names() string {
+	var names []string
 	for _, adapter := range All() {
-		if name == "" || name == adapter.Name() {
-			return adapter, true
+		names = append(names, adapter.Name())
+	}
+	return strings.Join(names, ", ")
+}
+
+// Parse finds an adapter by its name, in any letter case. An empty name means the default.
+func Parse(name string) (agent.Adapter, error) {
+	for _, adapter := range All() {
+		if name == "" || strings.EqualFold(strings.TrimSpace(name), adapter.Name()) {
+			return adapter, nil
 		}
 	}
-	return nil, false
+	return nil, fmt.Errorf("unknown agent %.40q: use one of %s", name, Names())
 }
 
 // For finds the adapter of the client that wrote a transcript. The default

@@ -8,13 +8,13 @@ import (
 
 func TestEachAdapterIsFoundByItsName(t *testing.T) {
 	for _, adapter := range known.All() {
-		found, _ := known.Named(adapter.Name())
+		found, _ := known.Parse(adapter.Name())
 		if found != adapter {
 			t.Errorf("%s finds %v", adapter.Name(), found)
 		}
 	}
-	_, found := known.Named("clippy")
-	if found {
+	_, err := known.Parse("clippy")
+	if err == nil {
 		t.Error("an unknown name finds an adapter")
 	}
 }

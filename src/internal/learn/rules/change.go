@@ -45,7 +45,7 @@ type Change struct {
 func (s Step) Memory(kind memory.Kind, nth int, text, quote string) memory.Memory {
 	return memory.Memory{
 		ID: memory.NewID(string(kind), s.ID, strconv.Itoa(nth)), Kind: kind, Source: memory.ByRule, Text: text,
-		CreatedAt: s.At, LastSeen: s.At, SessionID: s.Session,
+		CreatedAt: s.At, LastSeen: s.At, SessionID: s.Session, Agent: s.Agent,
 		Evidence: memory.Evidence{MessageID: s.ID, Branch: s.Branch, Quote: quote},
 	}
 }

@@ -13,6 +13,8 @@ import (
 
 // Reducer makes the steps of one transcript, from its events in their order.
 type Reducer struct {
+	// Agent names the client that the events come from.
+	Agent    string
 	Checkout project.Checkout
 	// Excluded reports whether a path must not be recorded. It may be nil.
 	Excluded func(path string) bool
@@ -27,7 +29,7 @@ type Reducer struct {
 
 // Reduce makes an event's step.
 func (r *Reducer) Reduce(e agent.Event) Step {
-	s := Step{Kind: e.Kind, ID: e.ID, At: e.At, Session: e.Session, Branch: e.Branch, Offset: e.Offset, Aside: e.Aside}
+	s := Step{Kind: e.Kind, ID: e.ID, At: e.At, Session: e.Session, Agent: r.Agent, Branch: e.Branch, Offset: e.Offset, Aside: e.Aside}
 	if r.Now != nil && s.At.After(r.Now()) {
 		s.At = r.Now().UTC()
 	}

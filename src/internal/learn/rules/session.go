@@ -24,6 +24,7 @@ const (
 // written. It is stored as JSON, so a field's tag must never change.
 type Session struct {
 	ID      string    `json:"id"`
+	Agent   string    `json:"agent,omitempty"`
 	Started time.Time `json:"started"`
 	Last    time.Time `json:"last"`
 	Branch  string    `json:"branch,omitempty"`
@@ -105,6 +106,7 @@ func (s *Session) addMessage(step Step) {
 		s.Started = step.At
 	}
 	s.Last = memory.Later(s.Last, step.At)
+	s.Agent = step.Agent
 	s.Branch = cmp.Or(step.Branch, s.Branch)
 	switch {
 	case step.Kind == agent.Prompt:
@@ -188,7 +190,7 @@ func (s *Session) Goal() string {
 // WithoutWords drops everything that a person or the agent wrote, for when only
 // commands may be recorded.
 func (s *Session) WithoutWords() {
-	*s = Session{ID: s.ID, Started: s.Started, Last: s.Last, Verified: s.Verified, Failing: s.Failing, HasSecrets: s.HasSecrets}
+	*s = Session{ID: s.ID, Agent: s.Agent, Started: s.Started, Last: s.Last, Verified: s.Verified, Failing: s.Failing, HasSecrets: s.HasSecrets}
 }
 
 // ForgetTurn drops what the state took from a turn with the given episode.

@@ -24,6 +24,7 @@ type Step struct {
 	ID      string
 	At      time.Time
 	Session string
+	Agent   string
 	Branch  string
 	Offset  int64
 	// Aside marks a step that may be read more than once, so a turn does not count it.

@@ -18,7 +18,7 @@ func SummaryID(session string) string { return memory.NewID("summary", session) 
 // say. Each line of its text is "Label: value".
 func (s *Session) Summary() Change {
 	m := memory.Memory{
-		ID: SummaryID(s.ID), Kind: memory.Summary, Source: memory.ByRule, SessionID: s.ID,
+		ID: SummaryID(s.ID), Kind: memory.Summary, Source: memory.ByRule, SessionID: s.ID, Agent: s.Agent,
 		CreatedAt: s.Started, LastSeen: s.Last, Files: newestFirst(s.Files), Evidence: memory.Evidence{Branch: s.Branch, Commit: s.Commit},
 	}
 	var lines []string

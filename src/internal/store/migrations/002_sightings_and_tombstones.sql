@@ -1,5 +1,6 @@
 ALTER TABLE memories ADD COLUMN updated INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE memories ADD COLUMN machine TEXT NOT NULL DEFAULT '';
+ALTER TABLE memories ADD COLUMN agent TEXT NOT NULL DEFAULT '';
 ALTER TABLE memories ADD COLUMN rules INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE memories ADD COLUMN edited INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE memories ADD COLUMN cue_actions TEXT NOT NULL DEFAULT ''; -- one to a line
@@ -11,6 +12,9 @@ ALTER TABLE memories ADD COLUMN status_everywhere TEXT NOT NULL DEFAULT '';
 ALTER TABLE memories ADD COLUMN stale_here TEXT NOT NULL DEFAULT '';
 
 UPDATE memories SET updated = seen, rules = (source = 'rule'), sessions = (session != ''), status_everywhere = status;
+-- Version 1 knew one client.
+UPDATE memories SET agent = 'claude' WHERE source != 'import' AND (session != '' OR source = 'agent');
+UPDATE sessions SET state = json_set(state, '$.agent', 'claude') WHERE json_valid(state);
 UPDATE memories SET status_everywhere = 'active', stale_here = stale_reason, stale_reason = ''
 WHERE status = 'stale'
   AND (stale_reason IN ('its files are gone', 'its shared file has been changed') OR stale_reason GLOB 'it can no longer run: *');
