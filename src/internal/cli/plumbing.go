@@ -17,9 +17,10 @@ import (
 
 func (a *app) mcpCommand() *cli.Command {
 	return &cli.Command{
-		Name: "mcp", Usage: "serve memory to Claude over MCP, on standard input and output",
+		Name: "mcp", Usage: "serve memory to an agent over MCP, on standard input and output",
+		Flags: []cli.Flag{&cli.BoolFlag{Name: "hooked", Usage: "hooks brief this agent, so do not tell it to ask for the briefing"}},
 		Action: func(ctx context.Context, cmd *cli.Command) error {
-			return mcp.Serve(ctx, a.env, cmd.String("project"), a.stdin, a.stdout)
+			return mcp.Serve(ctx, a.env, cmd.String("project"), cmd.Bool("hooked"), a.stdin, a.stdout)
 		},
 	}
 }
@@ -27,12 +28,15 @@ func (a *app) mcpCommand() *cli.Command {
 // hookCommand is reached only for help, or when --project comes first.
 func (a *app) hookCommand() *cli.Command {
 	return &cli.Command{
-		Name: "hook", Usage: "handle a Claude Code event, with its payload on standard input", ArgsUsage: "EVENT",
+		Name: "hook", Usage: "handle an agent's event, with its payload on standard input", ArgsUsage: "EVENT",
 		Description: "EVENT is one of " + strings.Join(hook.Names(), ", ") + ".",
-		Flags:       []cli.Flag{&cli.StringFlag{Name: "via", Usage: "the settings `FILE` that names this hook: user, project or local"}},
+		Flags: []cli.Flag{
+			&cli.StringFlag{Name: "via", Usage: "the settings `FILE` that names this hook: user, project or local"},
+			&cli.StringFlag{Name: "agent", Usage: "the `AGENT` that calls; claude by default"},
+		},
 		Action: func(_ context.Context, cmd *cli.Command) error {
 			args := cmd.Args().Slice()
-			for _, flag := range []string{"via", "project"} {
+			for _, flag := range []string{"via", "project", "agent"} {
 				if cmd.IsSet(flag) {
 					args = append(args, "--"+flag, cmd.String(flag))
 				}

@@ -15,7 +15,7 @@ import (
 
 type searchInput struct {
 	Query       string `json:"query,omitempty" jsonschema:"words, identifiers, paths or a question; understands dates and \"phrases\""`
-	View        string `json:"view,omitempty" jsonschema:"in place of a query: sessions, standup, or why (the history of file)"`
+	View        string `json:"view,omitempty" jsonschema:"in place of a query: briefing, sessions, standup, or why (the history of file)"`
 	Kind        string `json:"kind,omitempty" jsonschema:"only one kind, such as decision, constraint, command, fix, todo, episode or note"`
 	Limit       int    `json:"limit,omitempty" jsonschema:"the most results; 10 by default"`
 	Since       string `json:"since,omitempty" jsonschema:"only from this time on: 2026-03-14, 3d, yesterday"`
@@ -39,6 +39,8 @@ func search(w *workspace.Workspace, in searchInput) (string, error) {
 	switch strings.ToLower(strings.TrimSpace(in.View)) {
 	case "":
 		return findMemories(w, recall.Query{Text: in.Query, Filter: filter, Limit: limit, AllProjects: in.AllProjects})
+	case "briefing":
+		return briefing(w)
 	case "sessions":
 		text, err = listSessions(w, recall.SessionQuery{Filter: filter, Limit: limit, AllProjects: in.AllProjects})
 	case "standup":
@@ -46,7 +48,7 @@ func search(w *workspace.Workspace, in searchInput) (string, error) {
 	case "why":
 		text, err = explain(w, cmp.Or(in.File, in.Query))
 	default:
-		err = errors.New("view must be sessions, standup or why; leave it out to search")
+		err = errors.New("view must be briefing, sessions, standup or why; leave it out to search")
 	}
 	return recall.Framed(text), err
 }
@@ -75,6 +77,12 @@ func findMemories(w *workspace.Workspace, q recall.Query) (string, error) {
 		}
 	}
 	return recall.Framed(strings.Join(lines, "\n")), err
+}
+
+// briefing is the pack, for a client that has no hook to be given it by.
+func briefing(w *workspace.Workspace) (string, error) {
+	block, err := recall.Pack(w, recall.Context{}, recall.PackOptions{})
+	return cmp.Or(block.Text, "Nothing is remembered of this project yet."), err
 }
 
 func listSessions(w *workspace.Workspace, q recall.SessionQuery) (string, error) {

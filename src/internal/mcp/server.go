@@ -9,6 +9,7 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"carryover/src/internal/agent/known"
 	"carryover/src/internal/config"
 	"carryover/src/internal/secret"
 	"carryover/src/internal/workspace"
@@ -21,13 +22,22 @@ type server struct {
 	project string
 }
 
+// withoutHooks is what a client is told that carryover was not installed into, and that so gets no briefing by itself.
+const withoutHooks = `carryover is this project's long-term memory. At the start of a session, call search with view "briefing". ` +
+	"Call save when the user states a lasting rule or decision."
+
 // Serve answers one client until its input ends. project is --project, or empty.
-func Serve(ctx context.Context, env config.Env, project string, in io.Reader, out io.Writer) error {
+// hooked says that hooks brief the client.
+func Serve(ctx context.Context, env config.Env, project string, hooked bool, in io.Reader, out io.Writer) error {
 	dir := env.Getenv("CLAUDE_PROJECT_DIR")
 	if dir != "" {
 		env.Dir = env.Abs(dir)
 	}
-	protocol := sdk.NewServer(&sdk.Implementation{Name: "carryover", Version: env.Version}, nil)
+	var options sdk.ServerOptions
+	if !hooked && dir == "" {
+		options.Instructions = withoutHooks
+	}
+	protocol := sdk.NewServer(&sdk.Implementation{Name: "carryover", Version: env.Version}, &options)
 	server{env, project}.addTools(protocol)
 	err := protocol.Run(ctx, transport(in, out))
 	if errors.Is(err, io.EOF) {
@@ -54,7 +64,7 @@ func (s server) addTools(protocol *sdk.Server) {
 		Name: "save", Annotations: adds,
 		Description: "Save one lasting thing for later sessions: a decision with its reason, a constraint, a fix, a dead end, " +
 			"an open question or a todo. Not for what the code or git already says.",
-	}, tool(s, save))
+	}, s.save)
 	sdk.AddTool(protocol, &sdk.Tool{
 		Name: "forget", Annotations: removes,
 		Description: "Remove memories for good when the user asks, or with done close finished todos and answered questions.",
@@ -64,6 +74,15 @@ func (s server) addTools(protocol *sdk.Server) {
 		Description: "Ask the knowledge graph of the user's Obsidian vault, or a Graphify graph.json: " +
 			"what is connected to a subject, how two are linked, or which notes are central.",
 	}, tool(s, askGraph))
+}
+
+// save notes which agent saves.
+func (s server) save(ctx context.Context, request *sdk.CallToolRequest, in saveInput) (*sdk.CallToolResult, any, error) {
+	client := request.ClientInfo()
+	if client != nil {
+		in.agent = known.InName(client.Name)
+	}
+	return tool(s, save)(ctx, request, in)
 }
 
 // tool runs a call in the project. A failure is an answer that Claude can read.

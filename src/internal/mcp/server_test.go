@@ -17,7 +17,7 @@ func TestTheServerAnswersEveryLine(t *testing.T) {
 	in, client := io.Pipe()
 	fromServer, out := io.Pipe()
 	ended := make(chan error)
-	go func() { ended <- Serve(t.Context(), env, "", in, out) }()
+	go func() { ended <- Serve(t.Context(), env, "", false, in, out) }()
 	answers := bufio.NewReader(fromServer)
 
 	const call = `{"jsonrpc":"2.0","id":2,"method":"tools/call","params":`

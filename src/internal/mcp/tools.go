@@ -88,10 +88,13 @@ type saveInput struct {
 	Files      []string `json:"files,omitempty" jsonschema:"files or folders that it is about; it comes back when they are touched"`
 	Global     bool     `json:"global,omitempty" jsonschema:"a personal preference, for every project"`
 	Supersedes string   `json:"supersedes,omitempty" jsonschema:"the id of a memory that this replaces or answers"`
+
+	// agent is the client that asks, if it has an adapter.
+	agent string
 }
 
 func save(w *workspace.Workspace, in saveInput) (string, error) {
-	r := curate.Request{Text: in.Text, Source: memory.ByAgent, Files: in.Files, Global: in.Global, Supersedes: in.Supersedes}
+	r := curate.Request{Text: in.Text, Source: memory.ByAgent, Agent: in.agent, Files: in.Files, Global: in.Global, Supersedes: in.Supersedes}
 	if in.Kind != "" {
 		kind, err := memory.ParseKind(in.Kind)
 		if err != nil {

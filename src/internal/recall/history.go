@@ -18,6 +18,7 @@ import (
 type Session struct {
 	ID      string    `json:"id"`
 	Project string    `json:"project"`
+	Agent   string    `json:"agent,omitempty"`
 	Title   string    `json:"title"`
 	Started time.Time `json:"started"`
 	Ended   time.Time `json:"ended"`
@@ -96,7 +97,7 @@ func sessionsIn(st workspace.Store, q SessionQuery) (sessions []Session, err err
 func describeSession(st workspace.Store, summary memory.Memory) (Session, error) {
 	line := func(label string) string { return memory.SummaryLine(summary.Text, label) }
 	s := Session{
-		ID: summary.SessionID, Project: st.Project, Started: summary.CreatedAt, Ended: summary.LastSeen,
+		ID: summary.SessionID, Project: st.Project, Agent: summary.Agent, Started: summary.CreatedAt, Ended: summary.LastSeen,
 		Title:   cmp.Or(line(memory.TitleLabel), rules.NameFor(line(memory.GoalLabel)), memory.Headline(summary.Text)),
 		Outcome: cmp.Or(line(memory.RecapLabel), line(memory.OutcomeLabel)),
 		Branch:  summary.Evidence.Branch, Files: summary.Files,
@@ -149,6 +150,7 @@ func (s Session) Describe(zone *time.Location, withProject bool) string {
 	if withProject {
 		field("project", s.Project)
 	}
+	field("agent", s.Agent)
 	field("branch", s.Branch)
 	field("PR", s.PullRequests...)
 	field("commit", s.Commits...)

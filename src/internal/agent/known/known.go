@@ -32,6 +32,16 @@ func Parse(name string) (agent.Adapter, error) {
 	return nil, fmt.Errorf("unknown agent %.40q: use one of %s", name, Names())
 }
 
+// InName finds the agent in the name that an MCP client gives itself, such as "codex-mcp-client", or returns "".
+func InName(client string) string {
+	for _, adapter := range All() {
+		if strings.HasPrefix(strings.ToLower(client), adapter.Name()) {
+			return adapter.Name()
+		}
+	}
+	return ""
+}
+
 // For finds the adapter of the client that wrote a transcript. The default
 // gets what no other claims, and says why if it cannot read it.
 func For(path string) agent.Adapter {
