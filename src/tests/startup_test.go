@@ -18,7 +18,7 @@ func TestStartUpStaysWithinItsBudget(t *testing.T) {
 	)
 	heavy := []string{
 		"unicode", "encoding/gob", "github.com/yuin/goldmark/v2/util", "github.com/google/jsonschema-go/jsonschema",
-		"github.com/modelcontextprotocol/go-sdk/mcp", "github.com/lib/pq/pqerror", "mvdan.cc/sh/v3/fileutil",
+		"github.com/modelcontextprotocol/go-sdk/mcp", "mvdan.cc/sh/v3/fileutil",
 	}
 	m := newMachine(t, "GODEBUG=inittrace=1")
 	trace := m.try(m.payload(nil), "hook", "stop").stderr

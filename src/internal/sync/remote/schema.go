@@ -1,10 +1,9 @@
 package remote
 
 import (
-	"context"
-	"database/sql"
 	"errors"
 	"fmt"
+	"strconv"
 )
 
 var errNewerSchema = errors.New("it was made by a newer carryover: update carryover on this machine")
@@ -28,18 +27,16 @@ var migrations = [...]string{
 	GRANT SELECT, INSERT, DELETE ON carryover.batches TO PUBLIC`,
 }
 
-// querier is a connection or a transaction.
-type querier interface {
-	QueryRow(query string, args ...any) *sql.Row
-}
-
-func schemaVersion(q querier) (version int, err error) {
-	var made bool
-	err = q.QueryRow("SELECT EXISTS (SELECT FROM pg_tables WHERE schemaname = 'carryover' AND tablename = 'migrations')").Scan(&made)
-	if err != nil || !made {
+func (p *Postgres) schemaVersion() (int, error) {
+	tables, err := p.column("SELECT tablename::text FROM pg_tables WHERE schemaname = 'carryover' AND tablename = 'migrations'")
+	if err != nil || len(tables) == 0 {
 		return 0, err
 	}
-	err = q.QueryRow("SELECT max(version) FROM carryover.migrations").Scan(&version)
+	newest, err := p.column("SELECT max(version)::text FROM carryover.migrations")
+	if err != nil {
+		return 0, err
+	}
+	version, err := strconv.Atoi(newest[0])
 	if version > len(migrations) {
 		return 0, errNewerSchema
 	}
@@ -47,7 +44,7 @@ func schemaVersion(q querier) (version int, err error) {
 }
 
 func (p *Postgres) prepare(migrate bool) error {
-	version, err := schemaVersion(p.db)
+	version, err := p.schemaVersion()
 	if err != nil || version == len(migrations) {
 		return err
 	}
@@ -55,24 +52,19 @@ func (p *Postgres) prepare(migrate bool) error {
 		p.empty = version == 0
 		return nil
 	}
-	tx, err := p.db.BeginTx(context.Background(), &sql.TxOptions{Isolation: sql.LevelReadCommitted})
-	if err != nil {
-		return err
-	}
-	defer tx.Rollback() //nolint:errcheck // it fails after a commit
 	// Of the machines that start at once, one migrates and the others find it done.
-	if _, err := tx.Exec("SELECT pg_advisory_xact_lock(hashtext('carryover'))"); err != nil {
+	if err := p.script("BEGIN ISOLATION LEVEL READ COMMITTED; SELECT pg_advisory_xact_lock(hashtext('carryover'))"); err != nil {
 		return err
 	}
-	version, err = schemaVersion(tx)
+	version, err = p.schemaVersion()
 	if err != nil {
 		return err
 	}
 	for ; version < len(migrations); version++ {
-		_, err := tx.Exec(fmt.Sprintf("%s;\nINSERT INTO carryover.migrations VALUES (%d)", migrations[version], version+1))
+		err := p.script(fmt.Sprintf("%s;\nINSERT INTO carryover.migrations VALUES (%d)", migrations[version], version+1))
 		if err != nil {
 			return fmt.Errorf("migration %d: %w", version+1, err)
 		}
 	}
-	return tx.Commit()
+	return p.script("COMMIT")
 }

@@ -15,7 +15,8 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/lib/pq"
+	"github.com/jackc/pgx/v5"
+	_ "github.com/jackc/pgx/v5/stdlib" // the driver "pgx"
 )
 
 // PostgresVariable holds the path of the program postgres. `. .ci/tools` sets it.
@@ -120,12 +121,12 @@ func (p *Postgres) URL(role string) string { return "postgres://" + role + "@" +
 
 // Connect connects as a role.
 func (p *Postgres) Connect(role string) (*sql.DB, error) {
-	return sql.Open("postgres", p.URL(role)+"?sslmode=disable&password="+Password)
+	return sql.Open("pgx", p.URL(role)+"?sslmode=disable&password="+Password)
 }
 
 // AddRole makes a role that may log in, and has no other right.
 func (p *Postgres) AddRole(role string) error {
-	_, err := p.Admin.Exec("CREATE ROLE " + pq.QuoteIdentifier(role) + " LOGIN PASSWORD " + pq.QuoteLiteral(Password))
+	_, err := p.Admin.Exec("CREATE ROLE " + pgx.Identifier{role}.Sanitize() + " LOGIN PASSWORD '" + Password + "'")
 	return err
 }
 

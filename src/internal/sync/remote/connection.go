@@ -1,0 +1,109 @@
+package remote
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"strings"
+	"time"
+
+	"github.com/jackc/pgx/v5/pgconn"
+)
+
+// A worker must not hang on a dead network, so everything has its time.
+const (
+	connectWait   = 15 * time.Second
+	statementWait = 2 * time.Minute
+	// crowdedWait is how long to go on trying while the server has no connection to spare.
+	crowdedWait = 2 * time.Minute
+)
+
+// PostgreSQL's codes for errors.
+const (
+	tooManyConnections = "53300"
+	unknownRole        = "28000"
+	wrongPassword      = "28P01"
+	unknownDatabase    = "3D000"
+	notAllowed         = "42501"
+)
+
+// connection is pgx's lower layer. The upper one builds its tables of types at start-up, which every hook would pay for.
+type connection struct{ conn *pgconn.PgConn }
+
+// connect takes what the URL leaves out from PostgreSQL's variables and files.
+func connect(url string) (connection, error) {
+	scheme, rest, _ := strings.Cut(url, "://")
+	settings, err := pgconn.ParseConfig(strings.ToLower(scheme) + "://" + rest)
+	if err != nil { // it may quote the password
+		return connection{}, errors.New("sync.url or a PG variable cannot be read: write postgres://USER@HOST:PORT/DATABASE, " +
+			"and put the password in ~/.pgpass or PGPASSWORD")
+	}
+	if settings.ConnectTimeout == 0 {
+		settings.ConnectTimeout = connectWait
+	}
+	deadline := time.Now().Add(crowdedWait)
+	for pause := 100 * time.Millisecond; ; pause = min(2*pause, 4*time.Second) {
+		conn, err := pgconn.ConnectConfig(context.Background(), settings)
+		if code(err) != tooManyConnections || time.Now().After(deadline) {
+			return connection{conn}, withAdvice(err)
+		}
+		time.Sleep(pause + rand.N(pause))
+	}
+}
+
+// column runs a statement and returns the first value of each row. Arguments and values are text or bytea, as plain bytes.
+func (c connection) column(statement string, args ...string) ([]string, error) {
+	ctx, cancel := context.WithTimeout(context.Background(), statementWait)
+	defer cancel()
+	var values [][]byte
+	for _, arg := range args {
+		values = append(values, []byte(arg))
+	}
+	binary := []int16{1}
+	result := c.conn.ExecParams(ctx, statement, values, nil, binary, binary).Read()
+	var column []string
+	for _, row := range result.Rows {
+		column = append(column, string(row[0]))
+	}
+	return column, withAdvice(result.Err)
+}
+
+// script runs statements that take no arguments.
+func (c connection) script(statements string) error {
+	ctx, cancel := context.WithTimeout(context.Background(), statementWait)
+	defer cancel()
+	return withAdvice(c.conn.Exec(ctx, statements).Close())
+}
+
+// Close ends the connection, and with it any transaction that was not committed.
+func (c connection) Close() error {
+	ctx, cancel := context.WithTimeout(context.Background(), connectWait)
+	defer cancel()
+	return c.conn.Close(ctx)
+}
+
+func code(err error) string {
+	failure, ok := errors.AsType[*pgconn.PgError](err)
+	if !ok {
+		return ""
+	}
+	return failure.Code
+}
+
+func withAdvice(err error) error {
+	if err == nil {
+		return nil
+	}
+	switch code(err) {
+	case unknownRole, wrongPassword:
+		return fmt.Errorf("%w. Check the role in sync.url, and give its password in ~/.pgpass or PGPASSWORD", err)
+	case unknownDatabase:
+		return fmt.Errorf("%w. Make it with createdb, or correct sync.url", err)
+	case notAllowed:
+		return fmt.Errorf("%w. Have the database's owner run `carryover sync` once, which makes the schema for every role", err)
+	case "":
+		return fmt.Errorf("%w. Check the network, that the server is running, and sync.url", err)
+	}
+	return err
+}
