@@ -144,15 +144,19 @@ func keep(tx *store.Tx, h habit, known rules) (stored memory.Memory, outcome sto
 		id = memory.NewID(id, rule.ID)
 		found = false
 	}
-	m, worthKeeping := h.memory(id)
+	var earlier []memory.Sighting
+	if found {
+		earlier, err = tx.Sightings(rule)
+		if err != nil {
+			return stored, outcome, err
+		}
+	}
+	m, worthKeeping := h.memory(id, earlier)
 	if !worthKeeping {
 		return stored, outcome, nil
 	}
 	if found {
-		m, err = joined(tx, m, rule)
-		if err != nil {
-			return stored, outcome, err
-		}
+		m = joined(m, rule)
 	}
 	stored, outcome, err = tx.Put(m)
 	if err == nil && found && stored.Status == memory.Active && !stored.AskedBefore() {
@@ -181,55 +185,61 @@ func retireRepeats(tx *store.Tx, kept memory.Memory, others []store.Row) error {
 
 // joined is a habit under the id of the rule that says it. A rule that was
 // stated outright keeps its words, and becomes a preference by repetition.
-func joined(tx *store.Tx, m memory.Memory, rule store.Row) (memory.Memory, error) {
-	stored, err := tx.Sightings(rule)
-	if err != nil {
-		return m, err
-	}
-	counted := func(s memory.Sighting) bool {
-		return slices.ContainsFunc(stored, func(old memory.Sighting) bool { return old.MessageID == s.MessageID })
-	}
-	sightings := memory.UniteSightings(stored, slices.DeleteFunc(m.Sightings, counted))
+func joined(m memory.Memory, rule store.Row) memory.Memory {
 	// A preference keeps its words too, so that the user is not shown ever new ones.
 	if !rule.AskedBefore() {
 		habit := m
 		m = rule.Memory
+		m.Sightings = habit.Sightings
 		m.LastSeen = memory.Later(m.LastSeen, habit.LastSeen)
 		if habit.Kind == memory.Preference && m.Source == memory.ByRule {
 			m.Kind = memory.Preference
 		}
 	}
 	m.ID = rule.ID
-	m.Sightings = sightings
-	return m, nil
+	return m
 }
 
 // memory words a habit, and reports whether it is worth keeping.
-func (h habit) memory(id string) (memory.Memory, bool) {
+// earlier are the occasions that are stored for it, which other machines may have seen.
+func (h habit) memory(id string, earlier []memory.Sighting) (memory.Memory, bool) {
 	if len(h.requests) == 0 {
 		return memory.Memory{}, false
 	}
-	sessions := countSessions(h.requests)
+	occasions := h.occasions(earlier)
+	sessions := map[string]bool{}
+	for _, occasion := range occasions {
+		sessions[occasion.SessionID] = true
+	}
 	best := h.wording
 	kind := memory.Preference
-	if sessions < preferenceSessions {
+	if len(sessions) < preferenceSessions {
 		kind = memory.Fact
 		if h.Action == "" || h.Whole() || best.Momentary || h.outvoted {
 			return memory.Memory{}, false
 		}
 	}
-	m := memory.Memory{
+	return memory.Memory{
 		ID: id, Kind: kind, Source: memory.ByRule, Text: best.Instruction.Text, SessionID: best.SessionID,
-		Evidence: memory.Evidence{MessageID: best.MessageID, Quote: memory.Clip(best.Observation.Text, memory.MaxQuote)},
-		Cues:     memory.Cues{Actions: h.actions()},
-	}
+		Evidence:  memory.Evidence{MessageID: best.MessageID, Quote: memory.Clip(best.Observation.Text, memory.MaxQuote)},
+		Cues:      memory.Cues{Actions: h.actions()},
+		Sightings: occasions,
+		CreatedAt: slices.MinFunc(h.requests, byTime).At.UTC(),
+		LastSeen:  h.lastAsked().UTC(),
+	}, true
+}
+
+// occasions adds to the earlier ones each request of a message that they do not have.
+func (h habit) occasions(earlier []memory.Sighting) []memory.Sighting {
+	var added []memory.Sighting
 	for _, r := range h.requests {
-		m.Sightings = append(m.Sightings, memory.Sighting{
+		if slices.ContainsFunc(earlier, func(old memory.Sighting) bool { return old.MessageID == r.MessageID }) {
+			continue
+		}
+		added = append(added, memory.Sighting{
 			Source: r.ID, SessionID: r.SessionID, MessageID: r.MessageID, At: r.At.UTC(),
 			Quote: memory.Clip(r.Observation.Text, memory.MaxSightingQuote),
 		})
 	}
-	m.CreatedAt = slices.MinFunc(h.requests, byTime).At.UTC()
-	m.LastSeen = h.lastAsked().UTC()
-	return m, true
+	return memory.UniteSightings(earlier, added)
 }
