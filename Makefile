@@ -4,7 +4,7 @@ BIN := build/carryover
 VERSION := $(shell awk 'NR == 1 { print $$2 }' bin/release.txt)
 DATA := ../shared/data
 
-.PHONY: help build demo test e2e lint bench bench-recall bench-value soak fuzz clean
+.PHONY: help build demo test e2e lint bench bench-recall bench-sync bench-value soak fuzz clean
 
 help: ## list the targets
 	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / { printf "%-14s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -30,6 +30,9 @@ bench: ## time hooks and import against their targets; ARGS=-help lists the opti
 
 bench-recall: build ## measure search and prompt recall on the public data in DATA; ARGS=-help lists the options
 	go run -tags $(TAGS) ./src/bench/recall -bin $(BIN) -data $(DATA) $(ARGS)
+
+bench-sync: ## time sync through a folder and PostgreSQL; first: . .ci/tools
+	@go run -tags $(TAGS) ./src/bench/speed -parts sync $(ARGS)
 
 bench-value: build ## replay real histories in DATA, and score what Claude is told; ARGS=-help lists the options
 	@go run ./src/bench/value -bin $(BIN) -data $(DATA) $(ARGS)

@@ -17,7 +17,7 @@ func TestStartUpStaysWithinItsBudget(t *testing.T) {
 		ourPackage, dependency   = 1 << 10, 8 << 10 // bytes for each
 	)
 	heavy := []string{
-		"unicode", "encoding/gob", "github.com/yuin/goldmark/v2/util", "github.com/google/jsonschema-go/jsonschema",
+		"unicode", "encoding/gob", "encoding/xml", "github.com/yuin/goldmark/v2/util", "github.com/google/jsonschema-go/jsonschema",
 		"github.com/modelcontextprotocol/go-sdk/mcp", "mvdan.cc/sh/v3/fileutil",
 	}
 	m := newMachine(t, "GODEBUG=inittrace=1")

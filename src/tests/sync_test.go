@@ -3,12 +3,16 @@
 package tests
 
 import (
+	"encoding/json"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
+	"carryover/src/bench/sample"
 	"carryover/src/internal/memory"
 	"carryover/src/internal/sync"
 	"carryover/src/internal/sync/batch"
@@ -368,4 +372,63 @@ func TestWhatArrivesIsCheckedLikeAnImport(t *testing.T) {
 		t.Errorf("it has\n%s", desktop.everything())
 	}
 	wantNone(t, "the folder", synctest.Text(folder), token)
+}
+
+func TestADismissalAndItsUndoingTravel(t *testing.T) {
+	laptop, desktop, _ := twoMachines(t)
+	id := laptop.remember("--kind", "constraint", "Never deploy on Fridays.")
+	syncAll(laptop, desktop)
+	desktop.run("dismiss", id)
+	syncAll(desktop, laptop)
+	wantTexts(t, laptop.list("--status", "dismissed"), "Never deploy on Fridays.")
+	laptop.run("dismiss", "--undo", id)
+	syncAll(laptop, desktop)
+	wantTexts(t, desktop.list("--status", "active"), "Never deploy on Fridays.")
+}
+
+func TestOccasionsOnSeveralMachinesMakeOnePreference(t *testing.T) {
+	laptop, desktop, _ := twoMachines(t)
+	for i, m := range []*machine{laptop, desktop, laptop, desktop} {
+		syncAll(m)
+		id := fmt.Sprint("s", i)
+		m.session(id).prompt("Tidy the " + id + " cart. Open a draft PR.").reply("Done.").stop()
+		m.settle()
+		syncAll(m)
+	}
+	syncAll(laptop, desktop)
+	wantSameMemory(t, laptop, desktop)
+	preferences := laptop.list("--kind", "preference", "--status", "active")
+	if len(preferences) != 1 || preferences[0].Sessions != 4 {
+		t.Errorf("four sessions gave\n%s", laptop.everything())
+	}
+}
+
+// The moments of the kills vary with the machine's speed, and the outcome must not.
+func TestAKilledSyncLosesNothing(t *testing.T) {
+	laptop, desktop, _ := twoMachines(t)
+	var export strings.Builder
+	for _, m := range sample.New(1).Memories(1200, time.Now()) {
+		if m.Kind != memory.Command { // two that are alike would be joined
+			must(t, json.NewEncoder(&export).Encode(m))
+		}
+	}
+	putFile(t, filepath.Join(laptop.root, "export.jsonl"), export.String())
+	laptop.run("import", filepath.Join(laptop.root, "export.jsonl"))
+	before := laptop.everything()
+	for _, m := range []*machine{laptop, desktop} {
+		for wait := 5 * time.Millisecond; ; wait += wait / 4 {
+			cmd := m.command("sync")
+			must(t, cmd.Start())
+			kill := time.AfterFunc(wait, func() { _ = cmd.Process.Kill() })
+			err := cmd.Wait()
+			if kill.Stop() || err == nil {
+				must(t, err)
+				break
+			}
+		}
+	}
+	syncAll(laptop)
+	if laptop.everything() != before || desktop.everything() != before {
+		t.Errorf("of %d bytes of memories, the machines have %d and %d", len(before), len(laptop.everything()), len(desktop.everything()))
+	}
 }

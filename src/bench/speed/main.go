@@ -1,6 +1,6 @@
 //go:build unix
 
-// Command speed times carryover's hooks and its import as whole processes, and
+// Command speed times carryover's hooks, import and sync as whole processes, and
 // prints each figure beside its target. Run it with `make bench`.
 package main
 
@@ -20,6 +20,7 @@ type options struct {
 	parts            []string
 	sizes            []int
 	rounds, notes    int
+	clients          int
 	manyMB, largeMB  int
 	keep, binary     string
 	shell, real, row string
@@ -28,11 +29,12 @@ type options struct {
 func main() {
 	log.SetFlags(0)
 	var o options
-	parts := flag.String("parts", "hooks,vault,import,large", "the parts to run")
-	sizes := flag.String("sizes", "1000,10000,100000", "the numbers of memories at which hooks are timed")
+	parts := flag.String("parts", "hooks,vault,import,large", "the parts to run; there is also sync, which needs PostgreSQL")
+	sizes := flag.String("sizes", "1000,10000,100000", "the numbers of memories at which hooks and sync are timed")
 	flag.IntVar(&o.rounds, "rounds", 101, "timed runs of each hook")
 	flag.StringVar(&o.row, "hook", "", "time only the rows whose name holds this")
 	flag.IntVar(&o.notes, "notes", 10_000, "notes in the vault")
+	flag.IntVar(&o.clients, "clients", 200, "clients that sync with one PostgreSQL at once")
 	flag.IntVar(&o.manyMB, "many-mb", 200, "size of the import of many files")
 	flag.IntVar(&o.largeMB, "large-mb", 1000, "size of the import of one file")
 	flag.StringVar(&o.real, "transcripts", "", "also import the transcripts in this `folder`")
@@ -42,7 +44,7 @@ func main() {
 	flag.Parse()
 	o.parts = strings.Split(*parts, ",")
 	for _, part := range o.parts {
-		if !slices.Contains(strings.Split(flag.Lookup("parts").DefValue, ","), part) {
+		if part != "sync" && !slices.Contains(strings.Split(flag.Lookup("parts").DefValue, ","), part) {
 			log.Fatalf("unknown part %q; see -help", part)
 		}
 	}
@@ -78,6 +80,11 @@ func run(o options) (err error) {
 	fmt.Printf("%s/%s, %d cores, %s. Binary: %s.\n", runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), runtime.Version(), b.built)
 	if o.wants("hooks") || o.wants("vault") {
 		if err := b.hooks(); err != nil {
+			return err
+		}
+	}
+	if o.wants("sync") {
+		if err := b.syncs(); err != nil {
 			return err
 		}
 	}

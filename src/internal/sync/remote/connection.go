@@ -28,7 +28,7 @@ const (
 	notAllowed         = "42501"
 )
 
-// connection is pgx's lower layer. The upper one builds its tables of types at start-up, which every hook would pay for.
+// connection is pgx's lower layer, which is enough for text and bytes, and adds less to every hook's start-up.
 type connection struct{ conn *pgconn.PgConn }
 
 // connect takes what the URL leaves out from PostgreSQL's variables and files.
