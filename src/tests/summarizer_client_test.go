@@ -39,7 +39,7 @@ func TestRealClientSummarises(t *testing.T) {
 	wantText(t, "the request", requests[0].Text(), queueReason, "Push with [redacted]")
 	wantNone(t, "the request", requests[0].Body, key, "words of a mentioned file")
 	fired, _ := filepath.Glob(trace)
-	if saved, _ := learn.JSONLFiles(client.ConfigDir); len(fired)+len(saved) > 0 {
+	if saved, _ := learn.FilesIn(client.ConfigDir); len(fired)+len(saved) > 0 {
 		t.Errorf("the client left %v and %v", fired, saved)
 	}
 }

@@ -70,7 +70,7 @@ func (b *bench) writeCorpus(dir string, files, size int) error {
 }
 
 func (b *bench) timeImport(name, dir string) ([]string, error) {
-	files, err := learn.JSONLFiles(dir)
+	files, err := learn.FilesIn(dir)
 	if err != nil {
 		return nil, err
 	}

@@ -9,10 +9,26 @@ import (
 	"carryover/src/internal/config"
 )
 
-// Adapter is all that carryover knows of one client.
+// Adapter reads one client's transcripts.
 type Adapter interface {
 	// Name is the client's name on the command line.
 	Name() string
+
+	// History lists the transcripts of sessions that may have started in or below the folders, or with nil all of them.
+	History(env config.Env, dirs []string) []string
+	// Writes reports whether a transcript that opens so is this client's.
+	Writes(opening Opening) bool
+	// Head reads only the start of a transcript.
+	Head(path string) (Head, error)
+	// Open starts reading at a saved position, or from the top if the file no longer holds what was read before.
+	Open(path string, from Position) (Transcript, error)
+	// Resume is the command with which a user goes on with a session, or "" if there is none.
+	Resume(session string) string
+}
+
+// Hooked is the adapter of a client that also calls carryover while a session runs.
+type Hooked interface {
+	Adapter
 
 	// Hook finds a hook by the client's name for it.
 	Hook(name string) (Hook, bool)
@@ -24,17 +40,6 @@ type Adapter interface {
 	// InstructionFiles lists the files that the client gives its model by itself in a
 	// checkout, whose repository's first checkout is main. They need not exist.
 	InstructionFiles(env config.Env, checkout, main string) []string
-
-	// History lists the transcripts of sessions that may have started in or below the folders.
-	History(env config.Env, dirs []string) []string
-	// Writes reports whether a transcript is this client's.
-	Writes(path string) bool
-	// Head reads only the start of a transcript.
-	Head(path string) (Head, error)
-	// Open starts reading at a saved position, or from the top if the file no longer holds what was read before.
-	Open(path string, from Position) (Transcript, error)
-	// Resume is the command with which a user goes on with a session, or "" if there is none.
-	Resume(session string) string
 }
 
 // Head says where and when a transcript's session began.
@@ -97,6 +102,9 @@ func Events(t Transcript) iter.Seq2[Event, error] {
 		}
 	}
 }
+
+// UnknownFormat is why a file of JSON that no adapter knows cannot be read.
+const UnknownFormat = "its format is unknown: it is not a transcript of any agent that `carryover import --help` lists"
 
 // UnreadableError says why a file as a whole yields no events.
 type UnreadableError struct{ Path, Why string }

@@ -34,14 +34,7 @@ type Lines struct {
 // OpenLines starts reading at a saved position, or from the top if the file no
 // longer holds what was read before. It reads ahead by at most buffer bytes.
 func OpenLines(path string, from Position, buffer int64) (*Lines, error) {
-	info, err := os.Stat(path)
-	if err != nil {
-		return nil, err
-	}
-	if !info.Mode().IsRegular() {
-		return nil, fmt.Errorf("%s is not a regular file", path)
-	}
-	file, err := os.Open(path)
+	file, info, err := openRegular(path)
 	if err != nil {
 		return nil, err
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/urfave/cli/v3"
 
 	"carryover/src/internal/agent/claude"
+	"carryover/src/internal/agent/known"
 	"carryover/src/internal/curate"
 	"carryover/src/internal/exchange"
 	"carryover/src/internal/learn"
@@ -23,7 +24,8 @@ func (a *app) importCommand() *cli.Command {
 	return &cli.Command{
 		Name: "import", Usage: "learn from transcripts, or take in an export or another tool's memories", ArgsUsage: "[PATH…]",
 		Description: "A PATH is a transcript, a folder of them, an export, a claude-mem or engram database, an engram export,\n" +
-			"or an auto-memory folder. With none, Claude Code's own history is read.\n" +
+			"or an auto-memory folder. With none, the history of each agent on this machine is read.\n" +
+			"Transcripts are recognised by their content, for these agents: " + known.Names() + ".\n" +
 			"Each session goes to the project in which it ran, unless --project names one. A second run adds nothing.",
 		Flags: []cli.Flag{
 			&cli.BoolFlag{Name: "dry-run", Usage: "say what would be read, and store nothing"},
@@ -40,17 +42,20 @@ func (a *app) importCommand() *cli.Command {
 }
 
 func (a *app) importHistory(cmd *cli.Command, w *workspace.Workspace) error {
-	dir := claude.HistoryDir(a.env)
-	paths, err := learn.JSONLFiles(dir)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return err
-	}
-	plan, err := learn.Plan(w, paths, false)
+	plan, err := learn.Plan(w, learn.WholeHistory(a.env), false)
+	plan = slices.DeleteFunc(plan, func(t learn.Transcript) bool {
+		homeless := t.Dir == "" && known.Claimed(t.Path)
+		if homeless {
+			a.warn("skipped " + t.Path + ": it does not say where it ran; import it by its path, from its project's folder")
+		}
+		return homeless
+	})
 	if cmd.String("project") != "" {
 		plan = learn.Own(w, plan)
 	}
 	if len(plan) == 0 && err == nil {
-		a.warn("there are no sessions to import in " + dir + "; give the path of a transcript, or of a folder of them")
+		a.warn("there are no sessions to import in " + claude.HistoryDir(a.env) + " or another agent's history; " +
+			"give the path of a transcript, or of a folder of them")
 		return nil
 	}
 	return errors.Join(err, a.learn(cmd, w, plan))
@@ -70,7 +75,7 @@ func (a *app) importPaths(cmd *cli.Command, w *workspace.Workspace) error {
 			return err
 		}
 		for _, path := range paths {
-			if !exchange.Is(path) {
+			if known.Claimed(path) || !exchange.Is(path) {
 				transcripts = append(transcripts, path)
 				continue
 			}
@@ -95,7 +100,7 @@ func (a *app) importPaths(cmd *cli.Command, w *workspace.Workspace) error {
 	return errors.Join(err, a.learnFiles(cmd, w, transcripts))
 }
 
-// filesAt is the file that arg names, or the .jsonl files in the folder that it names.
+// filesAt is the file that arg names, or the transcripts and exports in the folder that it names.
 func (a *app) filesAt(arg string) ([]string, error) {
 	path := a.env.Abs(arg)
 	info, err := os.Stat(path)
@@ -109,7 +114,7 @@ func (a *app) filesAt(arg string) ([]string, error) {
 	case !info.IsDir():
 		return nil, fmt.Errorf("%s is not a regular file; save it to one first", arg)
 	}
-	paths, err := learn.JSONLFiles(path)
+	paths, err := learn.FilesIn(path)
 	if err == nil && len(paths) == 0 {
 		err = fmt.Errorf("%s holds no .jsonl file; Claude Code keeps its transcripts in %s", arg, claude.HistoryDir(a.env))
 	}

@@ -21,7 +21,7 @@ type Env struct {
 
 // ClaudeDir is Claude Code's own configuration folder.
 func (e Env) ClaudeDir() string {
-	return e.folder("CLAUDE_CONFIG_DIR", ".claude")
+	return e.Folder("CLAUDE_CONFIG_DIR", ".claude")
 }
 
 // DataDir holds the databases, the queue and the logs. CLAUDE_PLUGIN_DATA is
@@ -39,12 +39,12 @@ func (e Env) BackupDir() string {
 	if e.Getenv("CARRYOVER_HOME") != "" {
 		return filepath.Join(e.DataDir(), "backup")
 	}
-	return filepath.Join(e.folder("XDG_STATE_HOME", ".local/state"), "carryover", "backup")
+	return filepath.Join(e.Folder("XDG_STATE_HOME", ".local/state"), "carryover", "backup")
 }
 
 // SettingsFile is the user's settings file, which need not exist.
 func (e Env) SettingsFile() string {
-	return filepath.Join(e.folder("XDG_CONFIG_HOME", ".config"), "carryover", "config.yaml")
+	return filepath.Join(e.Folder("XDG_CONFIG_HOME", ".config"), "carryover", "config.yaml")
 }
 
 // Abs expands a leading ~ and resolves path against the working folder.
@@ -73,7 +73,8 @@ func (e Env) ProjectName() string {
 // fire its hooks in turn. Hooks do nothing under it.
 const InsideVariable = "CARRYOVER_INSIDE"
 
-func (e Env) folder(variable, underHome string) string {
+// Folder is the folder that a variable names, or else the one under the home folder.
+func (e Env) Folder(variable, underHome string) string {
 	dir := e.Getenv(variable)
 	if dir != "" {
 		return e.Abs(dir)

@@ -180,7 +180,7 @@ func onlyOne(projects []project.Project) (project.Project, bool) {
 func projectsWithHistory(w *workspace.Workspace) (projects []project.Project) {
 	folders, _ := os.ReadDir(claude.HistoryDir(w.Env)) // there may be no history
 	for _, folder := range folders {
-		paths, _ := learn.JSONLFiles(filepath.Join(claude.HistoryDir(w.Env), folder.Name()))
+		paths, _ := learn.FilesIn(filepath.Join(claude.HistoryDir(w.Env), folder.Name()))
 		for _, path := range paths {
 			head, err := (claude.Code{}).Head(path)
 			if err == nil && head.Dir != "" {

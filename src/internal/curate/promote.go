@@ -134,7 +134,7 @@ func namedInstructions(w *workspace.Workspace, to string) string {
 
 func readByAClient(w *workspace.Workspace, file string) bool {
 	rules := []string{filepath.Join(w.Project.Root, ".claude", "rules"), filepath.Join(w.Env.ClaudeDir(), "rules")}
-	return slices.Contains(rules, filepath.Dir(file)) || slices.ContainsFunc(known.All(), func(client agent.Adapter) bool {
+	return slices.Contains(rules, filepath.Dir(file)) || slices.ContainsFunc(known.Hooked(), func(client agent.Hooked) bool {
 		return slices.Contains(client.InstructionFiles(w.Env, w.Project.Root, w.Project.Main), file)
 	})
 }

@@ -26,7 +26,7 @@ func (c *call) parseArgs(args []string) error {
 		}
 		*flag = value
 	}
-	adapter, err := known.Parse(client)
+	adapter, err := known.ParseHooked(client)
 	if err != nil {
 		return err
 	}

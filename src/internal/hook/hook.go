@@ -63,7 +63,7 @@ func Names() (names []string) {
 type call struct {
 	event
 	agent.Request
-	adapter agent.Adapter
+	adapter agent.Hooked
 	env     config.Env
 	log     *logs.Log
 	// via is how the hook was installed: as the plugin, or in a settings file.
@@ -88,7 +88,7 @@ func Run(env config.Env, args []string, in io.Reader, out io.Writer) {
 	if env.Getenv(config.InsideVariable) != "" {
 		return
 	}
-	c := &call{env: env, log: logs.New(env), adapter: known.All()[0]}
+	c := &call{env: env, log: logs.New(env), adapter: known.Default()}
 	done := make(chan agent.Response, 1)
 	go c.runSafely(args, in, done)
 	select {

@@ -14,7 +14,7 @@ func TestWhatOneHookLearnsALaterOneTells(t *testing.T) {
 	env := workspacetest.Env(t)
 	// This is Run without its deadline, which a busy machine could miss.
 	run := func(payload string, args ...string) agent.Response {
-		c := &call{env: env, log: logs.New(env), adapter: known.All()[0]}
+		c := &call{env: env, log: logs.New(env), adapter: known.Default()}
 		return c.run(args, strings.NewReader(payload))
 	}
 	run(`{"session_id":"s1","tool_name":"Bash","tool_input":{"command":"go vet ./..."},"tool_response":{}}`, "post-tool-use")

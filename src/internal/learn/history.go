@@ -3,7 +3,9 @@ package learn
 import (
 	"slices"
 
+	"carryover/src/internal/agent"
 	"carryover/src/internal/agent/known"
+	"carryover/src/internal/config"
 	"carryover/src/internal/queue"
 	"carryover/src/internal/workspace"
 )
@@ -15,6 +17,14 @@ const historyAsked = "history"
 func History(w *workspace.Workspace) (paths []string) {
 	for _, adapter := range known.All() {
 		paths = append(paths, adapter.History(w.Env, w.Project.Place().Dirs)...)
+	}
+	return paths
+}
+
+// WholeHistory lists the transcripts of every client that has run on this machine.
+func WholeHistory(env config.Env) (paths []string) {
+	for _, adapter := range known.All() {
+		paths = append(paths, adapter.History(env, nil)...)
 	}
 	return paths
 }
@@ -35,7 +45,9 @@ func AskForHistory(w *workspace.Workspace, current string) (bool, error) {
 	if err != nil || asked != "" {
 		return false, err
 	}
-	earlier := slices.ContainsFunc(History(w), func(path string) bool { return path != current })
+	earlier := slices.ContainsFunc(known.All(), func(adapter agent.Adapter) bool {
+		return slices.ContainsFunc(adapter.History(w.Env, w.Project.Place().Dirs), func(path string) bool { return path != current })
+	})
 	if earlier {
 		if err := w.Later(w.Job(queue.JobHistory)); err != nil {
 			return false, err

@@ -79,7 +79,7 @@ func FromPlan(w *workspace.Workspace, plan []Transcript, asked bool, total *Lear
 			return errors.Join(unread, fmt.Errorf("%s: %w", t.Path, err))
 		}
 		if err == nil && asked && tally.Records == 0 && tally.Damaged > 0 && first.cursor.Read == 0 {
-			err = fmt.Errorf("%s: no line of it is a JSON record, so it is not a Claude Code transcript", t.Path)
+			err = fmt.Errorf("%s: no line of it is a JSON record, so its format is unknown", t.Path)
 		}
 		unread = errors.Join(unread, err)
 	}

@@ -22,11 +22,12 @@ type Transcript struct {
 	Project project.Project
 }
 
-// JSONLFiles lists the .jsonl files at or below a folder.
-func JSONLFiles(dir string) (paths []string, err error) {
+// FilesIn lists the .jsonl files at or below a folder, and the .json files that are transcripts.
+func FilesIn(dir string) (paths []string, err error) {
 	// The slash makes the walk follow dir itself if it is a link.
 	err = filepath.WalkDir(dir+string(filepath.Separator), func(path string, d fs.DirEntry, err error) error {
-		if err == nil && !d.IsDir() && strings.EqualFold(filepath.Ext(path), ".jsonl") {
+		extension := strings.ToLower(filepath.Ext(path))
+		if err == nil && !d.IsDir() && (extension == ".jsonl" || extension == ".json" && known.Claimed(path)) {
 			paths = append(paths, path)
 		}
 		return err

@@ -17,7 +17,7 @@ type Context struct {
 	// Emptied says that the window starts anew with this offer.
 	Emptied bool
 	// Client is the agent whose window it is. A preview has none, and is for the first that is known.
-	Client agent.Adapter
+	Client agent.Hooked
 }
 
 func (c Context) key() string {

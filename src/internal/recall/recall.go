@@ -29,7 +29,7 @@ type request struct {
 	window store.Window
 	// written is what the client reads by itself. It is loaded when it is first needed.
 	written *written
-	client  agent.Adapter
+	client  agent.Hooked
 }
 
 func situation(w *workspace.Workspace) rank.Situation {

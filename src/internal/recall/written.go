@@ -23,7 +23,7 @@ type written struct{ text string }
 func (r *request) readWritten() *written {
 	client := r.client
 	if client == nil {
-		client = known.All()[0]
+		client = known.Default()
 	}
 	var all []byte
 	for _, file := range client.InstructionFiles(r.w.Env, r.w.Project.Root, r.w.Project.Main) {

@@ -3,15 +3,12 @@
 package claude
 
 import (
-	"errors"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/goccy/go-json"
-
+	"carryover/src/internal/agent"
 	"carryover/src/internal/config"
 )
 
@@ -24,13 +21,8 @@ type Code struct{}
 // Name is the client's name on the command line.
 func (Code) Name() string { return "claude" }
 
-// Resume is the command that goes on with a session. An id that a shell could take for more gets none.
-func (Code) Resume(session string) string {
-	if session == "" || Slug(session) != session || session[0] == '-' {
-		return ""
-	}
-	return "claude --resume " + session
-}
+// Resume is the command that goes on with a session.
+func (Code) Resume(session string) string { return agent.WithSession("claude --resume ", session) }
 
 // HistoryDir is where the client keeps its transcripts, in a folder for each project.
 func HistoryDir(env config.Env) string { return filepath.Join(env.ClaudeDir(), "projects") }
@@ -65,6 +57,9 @@ func (Code) InstructionFiles(env config.Env, checkout, main string) []string {
 
 // History lists the transcripts of sessions that may have started in or below the folders.
 func (Code) History(env config.Env, dirs []string) (paths []string) {
+	if dirs == nil {
+		return agent.JSONLIn(HistoryDir(env))
+	}
 	entries, _ := os.ReadDir(HistoryDir(env)) // a client that never ran has no history
 	for _, entry := range entries {
 		matches := func(dir string) bool {
@@ -72,32 +67,8 @@ func (Code) History(env config.Env, dirs []string) (paths []string) {
 			return strings.HasPrefix(entry.Name(), slug[:min(len(slug), maxSlug)])
 		}
 		if slices.ContainsFunc(dirs, matches) {
-			paths = append(paths, transcriptsIn(filepath.Join(HistoryDir(env), entry.Name()))...)
+			paths = append(paths, agent.JSONLIn(filepath.Join(HistoryDir(env), entry.Name()))...)
 		}
 	}
 	return paths
-}
-
-// transcriptsIn lists the transcripts at or below a folder, as far as it can be read.
-func transcriptsIn(dir string) (paths []string) {
-	// The slash makes the walk follow dir itself if it is a link.
-	_ = filepath.WalkDir(dir+string(filepath.Separator), func(path string, entry fs.DirEntry, err error) error {
-		if err == nil && !entry.IsDir() && strings.EqualFold(filepath.Ext(path), ".jsonl") {
-			paths = append(paths, path)
-		}
-		return nil
-	})
-	return paths
-}
-
-// decode reports whether data is JSON. A field whose type differs from ours
-// is left empty, since fields change their shape between versions of the client.
-func decode(data []byte, v any) bool {
-	err := json.Unmarshal(data, v)
-	_, mismatch := errors.AsType[*json.UnmarshalTypeError](err)
-	return err == nil || mismatch
-}
-
-func hasPrefix(text string, prefixes ...string) bool {
-	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(text, prefix) })
 }

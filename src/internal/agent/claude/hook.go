@@ -70,7 +70,7 @@ type commandResponse struct {
 // Request reads a hook's payload, and reports whether it is whole.
 func (Code) Request(env config.Env, hook agent.Hook, data []byte) (agent.Request, bool) {
 	var p payload
-	if !decode(data, &p) {
+	if !agent.Decode(data, &p) {
 		return agent.Request{}, false
 	}
 	request := agent.Request{
@@ -79,7 +79,7 @@ func (Code) Request(env config.Env, hook agent.Hook, data []byte) (agent.Request
 		Plugin:    env.Getenv("CLAUDE_PLUGIN_ROOT") != "",
 		Headless:  strings.HasPrefix(env.Getenv("CLAUDE_CODE_ENTRYPOINT"), sdkEntrypoint),
 		Start:     startOf(p.Source),
-		LastReply: withoutTags(p.LastReply, injectedTag),
+		LastReply: agent.WithoutTags(p.LastReply, agent.InjectedTag),
 	}
 	request.Prompt, request.Pasted = Typed(p.Prompt)
 	if p.Tool != "" || p.Error != "" {
@@ -108,7 +108,7 @@ func (p *payload) call(hook agent.Hook) agent.Call {
 		use.ran(p.Error, result{Interrupted: p.Interrupt})
 	case hook == agent.AfterTool && use.Asked == agent.Command:
 		var r commandResponse
-		decode(p.Response, &r)
+		agent.Decode(p.Response, &r)
 		use.Failed = r.ExitCode != 0
 		use.ran(strings.TrimSpace(r.Stdout+"\n"+r.Stderr), r.result)
 	}

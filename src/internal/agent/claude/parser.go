@@ -172,8 +172,8 @@ func (p *parser) attached(a attachment) {
 // notifications yields the ends of background work that a message announces.
 func (p *parser) notifications(message string) {
 	for _, notification := range strings.Split(message, "<"+notificationTag+">")[1:] {
-		p.ended = append(p.ended, inside(notification, "task-id"))
-		report := inside(notification, "result")
+		p.ended = append(p.ended, agent.Inside(notification, "task-id"))
+		report := agent.Inside(notification, "result")
 		if report != "" {
 			p.aside(agent.Report, report)
 		} else {
@@ -190,7 +190,7 @@ func (p *parser) assistant(rec *record) {
 	}
 	text := joinText(rec.Message.Content)
 	if !rec.Sidechain && !rec.APIError && rec.Message.Model != "<synthetic>" && !clientError(text) {
-		p.say(agent.Reply, withoutTags(text, injectedTag))
+		p.say(agent.Reply, agent.WithoutTags(text, agent.InjectedTag))
 	}
 	for _, b := range rec.Message.Content {
 		if b.Type == "tool_use" && len(p.pending) < maxPending {
@@ -220,7 +220,7 @@ func (p *parser) result(b block, r result) {
 
 // clientError recognises failures that older clients wrote as Claude's words.
 func clientError(text string) bool {
-	return hasPrefix(text, "API Error", "Claude AI usage limit reached", "Credit balance is too low", "Invalid API key",
+	return agent.HasPrefix(text, "API Error", "Claude AI usage limit reached", "Credit balance is too low", "Invalid API key",
 		"Prompt is too long", "You've hit your limit")
 }
 

@@ -4,6 +4,8 @@ import (
 	"strings"
 
 	"github.com/goccy/go-json"
+
+	"carryover/src/internal/agent"
 )
 
 // record is one line of a transcript. Fields that are not named here are skipped unread.
@@ -69,7 +71,7 @@ type block struct {
 // read fills the record from a line, and reports whether that is a JSON object.
 func (rec *record) read(line []byte) bool {
 	*rec = record{}
-	if line[0] != '{' || !decode(line, rec) {
+	if line[0] != '{' || !agent.Decode(line, rec) {
 		return false
 	}
 	if rec.Message.Content == nil && (rec.Type == "user" || rec.Type == "assistant") {
@@ -78,7 +80,7 @@ func (rec *record) read(line []byte) bool {
 				Content string `json:"content"`
 			} `json:"message"`
 		}
-		decode(line, &plain)
+		agent.Decode(line, &plain)
 		rec.Message.Content = []block{{Type: "text", Text: plain.Message.Content}}
 	}
 	return true
@@ -88,11 +90,11 @@ func (rec *record) read(line []byte) bool {
 func textOf(content json.RawMessage) string {
 	if len(content) > 0 && content[0] == '[' {
 		var blocks []block
-		decode(content, &blocks)
+		agent.Decode(content, &blocks)
 		return joinText(blocks)
 	}
 	var text string
-	decode(content, &text)
+	agent.Decode(content, &text)
 	return text
 }
 

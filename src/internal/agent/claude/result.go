@@ -36,10 +36,10 @@ func (use *toolUse) finish(b block, r result) (agent.Kind, string) {
 	}
 	text := textOf(b.Content)
 	// Only the client's own error can open with these words: a command's failure opens with its exit code.
-	if b.IsError && hasPrefix(text, "The user doesn't want to proceed", "The user doesn't want to take this action") {
+	if b.IsError && agent.HasPrefix(text, "The user doesn't want to proceed", "The user doesn't want to take this action") {
 		return agent.Rejection, feedbackIn(text)
 	}
-	text = withoutTags(withoutTags(text, "system-reminder"), injectedTag)
+	text = agent.WithoutTags(agent.WithoutTags(text, "system-reminder"), agent.InjectedTag)
 	switch {
 	case use.Asked == agent.Command:
 		use.ran(text, r)
@@ -54,7 +54,7 @@ func (use *toolUse) finish(b block, r result) (agent.Kind, string) {
 		use.Unfinished = true
 		return agent.Tool, ""
 	case use.Asked == agent.Report:
-		report, _, _ := strings.Cut(withoutTags(text, "usage"), "\nagentId: ")
+		report, _, _ := strings.Cut(agent.WithoutTags(text, "usage"), "\nagentId: ")
 		return agent.Report, strings.TrimSpace(report)
 	case use.Tool == "TaskCreate":
 		number, _, _ := strings.Cut(strings.TrimPrefix(text, "Task #"), " ")
@@ -81,7 +81,7 @@ func (use *toolUse) ran(output string, r result) {
 	use.Output = output
 	use.Failed = use.Failed || r.Excuse != ""
 	use.Unfinished = r.Interrupted || r.BackgroundID != "" || use.input.Background ||
-		hasPrefix(output, "[Request interrupted", "Command running in background", "<tool_use_error>", "Permission to use")
+		agent.HasPrefix(output, "[Request interrupted", "Command running in background", "<tool_use_error>", "Permission to use")
 	path := r.SavedPath
 	if path == "" && strings.HasPrefix(output, "<persisted-output>") {
 		_, after, _ := strings.Cut(output, " saved to: ")

@@ -28,7 +28,7 @@ type subagent struct {
 // findSubagents lists a session's subagents. Those that began before since
 // belong to turns that have been read already.
 func findSubagents(transcript string, since time.Time) *subagents {
-	s := &subagents{paths: transcriptsIn(filepath.Join(strings.TrimSuffix(transcript, filepath.Ext(transcript)), subagentsDir))}
+	s := &subagents{paths: agent.JSONLIn(filepath.Join(strings.TrimSuffix(transcript, filepath.Ext(transcript)), subagentsDir))}
 	for _, path := range s.paths {
 		info, err := os.Stat(path)
 		if err != nil || info.ModTime().Before(since) {

@@ -1,10 +1,12 @@
 package claude
 
-import "strings"
+import (
+	"strings"
+
+	"carryover/src/internal/agent"
+)
 
 const (
-	// injectedTag encloses what carryover hands to Claude, which must never be learned a second time.
-	injectedTag      = "carryover"
 	notificationTag  = "task-notification"
 	pastedTag        = "pasted_content"
 	interruptionMark = "[Request interrupted by user"
@@ -12,7 +14,7 @@ const (
 
 // wrappers are the tags in which the client puts its own words into a user message.
 var wrappers = []string{
-	injectedTag, notificationTag, "system-reminder", "ide_opened_file", "ide_selection", "ide_diagnostics",
+	agent.InjectedTag, notificationTag, "system-reminder", "ide_opened_file", "ide_selection", "ide_diagnostics",
 	"local-command-stdout", "local-command-stderr", "local-command-caveat", "command-message",
 	"bash-input", "bash-stdout", "bash-stderr", "bash-notification",
 	"user-prompt-submit-hook", "session-start-hook", "post-tool-use-hook", "teammate-message", "claude-mem-context",
@@ -30,7 +32,7 @@ func Typed(message string) (typed, pasted string) {
 	if strings.HasPrefix(typed, interruptionMark) {
 		_, typed, _ = strings.Cut(typed, "]")
 	}
-	if hasPrefix(typed, "Caveat: The messages below",
+	if agent.HasPrefix(typed, "Caveat: The messages below",
 		"Stop hook feedback:", "Operation stopped by hook:", "Base directory for this skill:") {
 		return "", ""
 	}
@@ -60,13 +62,13 @@ func cutPasted(message string) (rest, pasted string) {
 func withoutWrappers(text string) string {
 	text = withoutTrailers(text)
 	for _, tag := range wrappers {
-		text = withoutTags(text, tag)
+		text = agent.WithoutTags(text, tag)
 	}
-	name := inside(text, "command-name")
+	name := agent.Inside(text, "command-name")
 	if name != "" {
-		text = "/" + strings.TrimPrefix(name, "/") + " " + inside(text, "command-args")
+		text = "/" + strings.TrimPrefix(name, "/") + " " + agent.Inside(text, "command-args")
 	}
-	note := inside(text, "user-memory-input")
+	note := agent.Inside(text, "user-memory-input")
 	if note != "" {
 		text = "remember: " + note
 	}
@@ -89,7 +91,7 @@ func withoutTrailers(text string) string {
 }
 
 func isTrailer(row string) bool {
-	if hasPrefix(row, "Full transcript available at", "Read the output file") {
+	if agent.HasPrefix(row, "Full transcript available at", "Read the output file") {
 		return true
 	}
 	label, place, _ := strings.Cut(strings.TrimSpace(row), ": ")
@@ -102,29 +104,4 @@ func planIn(prompt string) (string, bool) {
 	plan, ok := strings.CutPrefix(prompt, "Implement the following plan:")
 	plan, _, _ = strings.Cut(plan, "If you need specific details from before exiting plan mode")
 	return strings.TrimSpace(plan), ok
-}
-
-func inside(text, tag string) string {
-	_, after, _ := strings.Cut(text, "<"+tag+">")
-	body, _, _ := strings.Cut(after, "</"+tag+">")
-	return strings.TrimSpace(body)
-}
-
-// withoutTags removes every element of the given name. One that is not closed
-// is a person writing about the tag, unless it opens the text.
-func withoutTags(text, tag string) string {
-	if !strings.Contains(text, "<"+tag) {
-		return text
-	}
-	var kept strings.Builder
-	for first := true; ; first = false {
-		before, element, found := strings.Cut(text, "<"+tag)
-		_, after, closed := strings.Cut(element, "</"+tag+">")
-		opensText := found && first && strings.TrimSpace(before) == ""
-		if !closed && !opensText {
-			return kept.String() + text
-		}
-		kept.WriteString(before)
-		text = after
-	}
 }

@@ -3,6 +3,7 @@ package claude
 import (
 	"io"
 	"os"
+	"slices"
 	"strings"
 
 	"carryover/src/internal/agent"
@@ -10,21 +11,6 @@ import (
 
 // sniffed is how much of a file is looked at to say what it is.
 const sniffed = 256 << 10
-
-// otherClients are told apart by words that the first record of their transcripts has.
-var otherClients = []struct{ name, key, otherKey string }{
-	{"Codex", `"session_meta"`, `"payload"`},
-	{"Codex", `"response_item"`, `"payload"`},
-	{"Gemini CLI", `"projectHash"`, `"sessionId"`},
-	{"Copilot CLI", `"session.start"`, `"data"`},
-	{"OpenCode", `"projectID"`, `"info"`},
-}
-
-// Writes reports whether a transcript is Claude Code's.
-func (c Code) Writes(path string) bool {
-	head, err := c.Head(path)
-	return err == nil && head.Dir != ""
-}
 
 // whyUnreadable explains a file that yielded nothing. It returns nil if there
 // is no cause to name: a session in which nothing was said yields nothing too.
@@ -46,17 +32,26 @@ func whyUnreadable(path string) error {
 }
 
 func describe(start string) string {
-	if hasPrefix(start, "\xff\xfe", "\xfe\xff", "{\x00") {
+	if agent.HasPrefix(start, "\xff\xfe", "\xfe\xff", "{\x00") {
 		return "it is saved as UTF-16; save it as UTF-8 and try again"
-	}
-	for _, client := range otherClients {
-		if strings.Contains(start, client.key) && strings.Contains(start, client.otherKey) && !strings.Contains(start, `"parentUuid"`) {
-			return "it is a transcript of " + client.name + ", and only Claude Code's can be read"
-		}
 	}
 	firstLine, _, _ := strings.Cut(start, "\n")
 	if strings.Contains(firstLine, "}\r{") {
 		return "its lines end in CR alone; save it with LF or CRLF line ends and try again"
 	}
+	if isForeign(start) {
+		return agent.UnknownFormat
+	}
 	return ""
 }
+
+// isForeign reports whether a file opens with JSON, but has nothing that the client's records have.
+func isForeign(start string) bool {
+	has := func(word string) bool { return strings.Contains(start, `"`+word+`"`) }
+	spoken := has("type") && has("message") && (has("user") || has("assistant"))
+	numbered := has("type") && slices.ContainsFunc([]string{"sessionId", "uuid", "leafUuid", "messageId"}, has)
+	return !spoken && !numbered && len(agent.ReadOpening(strings.NewReader(start))) > 0
+}
+
+// Writes claims no transcript: the client's records have no one shape, so it gets those that no other adapter claims.
+func (Code) Writes(agent.Opening) bool { return false }

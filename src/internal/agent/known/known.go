@@ -8,10 +8,30 @@ import (
 
 	"carryover/src/internal/agent"
 	"carryover/src/internal/agent/claude"
+	"carryover/src/internal/agent/codex"
+	"carryover/src/internal/agent/copilot"
+	"carryover/src/internal/agent/gemini"
+	"carryover/src/internal/agent/opencode"
 )
 
-// All lists the adapters. The first is the default.
-func All() []agent.Adapter { return []agent.Adapter{claude.Code{}} }
+// Default is the client that is meant when none is named.
+func Default() agent.Hooked { return claude.Code{} }
+
+// All lists the adapters, the default first.
+func All() []agent.Adapter {
+	return []agent.Adapter{Default(), codex.CLI{}, gemini.CLI{}, opencode.Export{}, copilot.CLI{}}
+}
+
+// Hooked lists the adapters of the clients that call hooks.
+func Hooked() (hooked []agent.Hooked) {
+	for _, adapter := range All() {
+		client, ok := adapter.(agent.Hooked)
+		if ok {
+			hooked = append(hooked, client)
+		}
+	}
+	return hooked
+}
 
 // Names lists the adapters' names for a reader.
 func Names() string {
@@ -32,6 +52,19 @@ func Parse(name string) (agent.Adapter, error) {
 	return nil, fmt.Errorf("unknown agent %.40q: use one of %s", name, Names())
 }
 
+// ParseHooked is Parse for a client that must be able to call hooks.
+func ParseHooked(name string) (agent.Hooked, error) {
+	adapter, err := Parse(name)
+	if err != nil {
+		return nil, err
+	}
+	client, ok := adapter.(agent.Hooked)
+	if !ok {
+		return nil, fmt.Errorf("carryover has no hooks for %s: import its sessions, and give it `carryover mcp` as an MCP server", adapter.Name())
+	}
+	return client, nil
+}
+
 // InName finds the agent in the name that an MCP client gives itself, such as "codex-mcp-client", or returns "".
 func InName(client string) string {
 	for _, adapter := range All() {
@@ -45,11 +78,14 @@ func InName(client string) string {
 // For finds the adapter of the client that wrote a transcript. The default
 // gets what no other claims, and says why if it cannot read it.
 func For(path string) agent.Adapter {
-	adapters := All()
-	for _, adapter := range adapters[1:] {
-		if adapter.Writes(path) {
+	opening := agent.OpeningOf(path)
+	for _, adapter := range All() {
+		if adapter.Writes(opening) {
 			return adapter
 		}
 	}
-	return adapters[0]
+	return Default()
 }
+
+// Claimed reports whether a file opens in a way that only one client's transcripts do.
+func Claimed(path string) bool { return For(path) != Default() }

@@ -1,0 +1,90 @@
+package agent
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/goccy/go-json"
+)
+
+// SetFile names the one file that a call reads or changes.
+func (c *Call) SetFile(file string) {
+	c.File = file
+	c.Paths = []string{file}
+}
+
+// SetCommand names the line that a call runs.
+func (c *Call) SetCommand(line string) {
+	c.Command = line
+	program, _, _ := strings.Cut(strings.TrimSpace(line), " ")
+	c.Ours = strings.HasSuffix("/"+strings.TrimSuffix(strings.Trim(program, `"'`), ".exe"), "/carryover")
+}
+
+// SetArguments reads the arguments of a tool that has no kind of its own. allPaths says that it takes nothing but paths.
+func (c *Call) SetArguments(arguments []byte, allPaths bool) {
+	var all any
+	Decode(arguments, &all)
+	c.addArgument("", all, allPaths)
+	c.Named = namedArguments(all)
+	c.Ours = strings.Contains(c.Tool, "carryover") // clients name an MCP tool after its server
+}
+
+// addArgument sorts the texts that a tool was given into paths and the rest.
+func (c *Call) addArgument(name string, value any, allPaths bool) {
+	switch value := value.(type) {
+	case map[string]any:
+		for _, inner := range slices.Sorted(maps.Keys(value)) {
+			c.addArgument(inner, value[inner], allPaths)
+		}
+	case []any:
+		for _, item := range value {
+			c.addArgument(name, item, allPaths)
+		}
+	case string:
+		if allPaths || namesPath(name) {
+			c.Paths = append(c.Paths, strings.TrimPrefix(value, "file://"))
+		} else {
+			c.Arguments = append(c.Arguments, value)
+		}
+	}
+}
+
+func namedArguments(all any) (named []Argument) {
+	byName, _ := all.(map[string]any)
+	for _, name := range slices.Sorted(maps.Keys(byName)) {
+		value, isText := byName[name].(string)
+		if !isText {
+			encoded, _ := json.Marshal(byName[name]) // it was JSON a moment ago
+			value = string(encoded)
+		}
+		named = append(named, Argument{Name: name, Value: value})
+	}
+	return named
+}
+
+// namesPath goes by the end of an argument's name, since MCP servers choose their own.
+func namesPath(argument string) bool {
+	argument = strings.TrimSuffix(strings.ToLower(argument), "s")
+	endings := []string{"path", "file", "filename", "dir", "directory", "folder", "glob", "cwd", "root", "uri", "source", "destination"}
+	return slices.ContainsFunc(endings, func(ending string) bool { return strings.HasSuffix(argument, ending) })
+}
+
+// Edits reads a patch in the "*** Begin Patch" form, which several clients take, as one call for each file.
+func Edits(tool, patch string) (edits []*Call) {
+	var written strings.Builder
+	for line := range strings.Lines(patch) {
+		heading, file, _ := strings.Cut(strings.TrimSpace(line), ": ")
+		switch {
+		case line[0] == '*' && HasPrefix(heading, "*** Add File", "*** Update File", "*** Delete File", "*** Move to"):
+			edit := &Call{Tool: tool, Asked: FileEdit}
+			edit.SetFile(file)
+			edits = append(edits, edit)
+			written.Reset()
+		case line[0] == '+' && len(edits) > 0:
+			written.WriteString(line[1:])
+			edits[len(edits)-1].Written = written.String()
+		}
+	}
+	return edits
+}

@@ -1,0 +1,121 @@
+// Package codex is the adapter for OpenAI's Codex. No other package reads its
+// transcripts or its hooks' payloads, or decides anything by its tools' names.
+package codex
+
+import (
+	"cmp"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/goccy/go-json"
+
+	"carryover/src/internal/agent"
+	"carryover/src/internal/config"
+)
+
+// CLI is the adapter for Codex, in the terminal, the editor and the app.
+type CLI struct{}
+
+// Name is the client's name on the command line.
+func (CLI) Name() string { return "codex" }
+
+// Resume is the command that goes on with a session.
+func (CLI) Resume(session string) string { return agent.WithSession("codex resume ", session) }
+
+func home(env config.Env) string { return env.Folder("CODEX_HOME", ".codex") }
+
+// History lists the transcripts of sessions that started in or below the folders.
+func (c CLI) History(env config.Env, dirs []string) []string {
+	paths := agent.JSONLIn(filepath.Join(home(env), "sessions"))
+	paths = append(paths, agent.JSONLIn(filepath.Join(home(env), "archived_sessions"))...)
+	return agent.StartedIn(dirs, paths, func(path string) string {
+		head, _ := c.Head(path) // what cannot be read started nowhere
+		return head.Dir
+	})
+}
+
+// Writes reports whether a transcript is Codex's.
+func (CLI) Writes(opening agent.Opening) bool {
+	return slices.Contains([]string{"session_meta", "turn_context", "response_item", "event_msg"}, opening["type"])
+}
+
+// header is the payload of a transcript's first record.
+type header struct {
+	ID        string `json:"id"`
+	Timestamp string `json:"timestamp"`
+	Cwd       string `json:"cwd"`
+	Git       struct {
+		Branch string `json:"branch"`
+	} `json:"git"`
+	// Source is a word such as "cli" or "exec", or for a subagent an object.
+	Source       json.RawMessage `json:"source"`
+	ThreadSource string          `json:"thread_source"`
+	// Root is the session that a subagent works for, and Parent the thread that started it.
+	Root   string `json:"session_id"`
+	Parent string `json:"parent_thread_id"`
+	// OwnFrom numbers the first record that is no copy of the parent's.
+	OwnFrom int `json:"subagent_history_start_ordinal"`
+}
+
+func readHeader(path string) (header, error) {
+	var first struct {
+		Type      string `json:"type"`
+		Timestamp string `json:"timestamp"`
+		Payload   header `json:"payload"`
+	}
+	err := agent.First(path, &first)
+	h := first.Payload
+	h.Timestamp = cmp.Or(h.Timestamp, first.Timestamp)
+	if first.Type != "session_meta" || h.ID == "" {
+		h.ID = strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))
+	}
+	return h, err
+}
+
+func (h header) headless() bool { return string(h.Source) == `"exec"` }
+
+func (h header) ofSubagent() bool {
+	return h.Parent != "" || h.ThreadSource == "subagent" || strings.Contains(string(h.Source), `"subagent"`)
+}
+
+// session is the one that a transcript's events belong to, which for a subagent is its parent's.
+func (h header) session() string {
+	if !h.ofSubagent() {
+		return h.ID
+	}
+	if h.Root != "" && h.Root != h.ID {
+		return h.Root
+	}
+	var source struct {
+		Subagent struct {
+			Spawn struct {
+				Parent string `json:"parent_thread_id"`
+			} `json:"thread_spawn"`
+		} `json:"subagent"`
+	}
+	agent.Decode(h.Source, &source)
+	return cmp.Or(h.Parent, source.Subagent.Spawn.Parent, h.ID)
+}
+
+// Head reads only the first record.
+func (CLI) Head(path string) (agent.Head, error) {
+	h, err := readHeader(path)
+	return agent.Head{Dir: h.Cwd, At: agent.TimeOf(h.Timestamp, time.Time{})}, err
+}
+
+// Open starts reading at a saved position, or from the top if the file no longer holds what was read before.
+func (CLI) Open(path string, from agent.Position) (agent.Transcript, error) {
+	h, err := readHeader(path)
+	if err != nil {
+		return nil, err
+	}
+	lines, err := agent.OpenLines(path, from, agent.ReadAhead)
+	if err != nil {
+		return nil, err
+	}
+	p := newParser(h, lines.Written)
+	p.lines = lines
+	return agent.Stream(lines, &p.Script, p.parse), nil
+}

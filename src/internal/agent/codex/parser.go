@@ -1,0 +1,168 @@
+package codex
+
+import (
+	"cmp"
+	"strings"
+	"time"
+
+	"carryover/src/internal/agent"
+	"carryover/src/internal/memory"
+)
+
+// uuidLength tells a turn's id that is the same in every copy from the counter that early versions wrote.
+const uuidLength = 36
+
+// parser turns records into events.
+type parser struct {
+	agent.Script
+	header header
+	// lines is the file, for reading it again after a rewind. It is nil while that is being done.
+	lines *agent.Lines
+	// prompts are the offsets of the prompts that have been read and are still in the conversation.
+	prompts []int64
+
+	// turn is the one that is running, if the client said that it began.
+	turn turn
+	// said is the last message. The client writes most of them twice.
+	said string
+	calls
+}
+
+type turn struct {
+	id             string
+	offset         int64
+	open, prompted bool
+}
+
+func newParser(h header, written time.Time) *parser {
+	p := &parser{header: h, calls: newCalls()}
+	p.Subagent = h.ofSubagent()
+	at := agent.TimeOf(h.Timestamp, written.UTC().Truncate(time.Second))
+	p.Now = agent.Event{Session: h.session(), At: at, Dir: h.Cwd, Branch: h.Git.Branch}
+	return p
+}
+
+func (p *parser) parse(line []byte, offset int64) bool {
+	var rec record
+	if !agent.Decode(line, &rec) {
+		return false
+	}
+	p.Now.At = agent.TimeOf(rec.Timestamp, p.Now.At)
+	p.Now.Offset = offset
+	it := &rec.Payload.item
+	if it.Type == "item_completed" {
+		it = &rec.Payload.Item
+	}
+	switch cmp.Or(it.Type, rec.Type) {
+	case "task_started", "turn_started":
+		p.turn = turn{id: it.Turn, offset: offset, open: true}
+		p.said = ""
+	case "task_complete", "turn_complete":
+		p.turn = turn{}
+	case "turn_aborted":
+		p.turn = turn{}
+		p.say(agent.Interruption, "")
+	case "turn_context":
+		p.Now.Dir = cmp.Or(it.Cwd, p.Now.Dir)
+	case "user_message", "UserMessage":
+		p.prompt(it.Message + textOf(it.Content))
+	case "agent_message", "AgentMessage", "Plan":
+		if rec.Type == "event_msg" { // any other is from one agent to another
+			p.reply(it.Message + it.Text + textOf(it.Content))
+		}
+	case "message":
+		if it.Role == "assistant" {
+			p.reply(textOf(it.Content))
+		}
+	case "compacted":
+		_, summary, _ := strings.Cut(it.Message, "\n") // the first line introduces it to the model
+		p.say(agent.Compaction, summary)
+	case "thread_name_updated":
+		p.say(agent.Title, it.Title)
+	case "thread_rolled_back":
+		p.rollBack(it.Undone)
+	default:
+		if !p.copied(rec.Ordinal) {
+			p.tool(it)
+		}
+	}
+	return true
+}
+
+// copied reports whether a subagent's record repeats its parent's. Ids begin with the time at which they were made.
+func (p *parser) copied(ordinal int) bool {
+	if !p.Subagent {
+		return false
+	}
+	if p.header.OwnFrom > 0 {
+		return ordinal < p.header.OwnFrom
+	}
+	return len(p.turn.id) == uuidLength && len(p.header.ID) == uuidLength && p.turn.id < p.header.ID
+}
+
+// id names a message, which has no id of its own, in a way that a fork's copy shares.
+func (p *parser) id(text string) string {
+	if len(p.turn.id) == uuidLength {
+		return memory.NewID(p.turn.id, text)
+	}
+	return p.ID(p.Now.At.String() + text)
+}
+
+func (p *parser) say(kind agent.Kind, text string) { p.Say(kind, p.id(text), text) }
+
+func (p *parser) reply(text string) {
+	text = strings.TrimSpace(agent.WithoutTags(agent.WithoutTags(text, "oai-mem-citation"), "proposed_plan"))
+	if text != p.said {
+		p.said = text
+		p.say(agent.Reply, text)
+	}
+}
+
+func (p *parser) prompt(message string) {
+	e := agent.Event{Kind: agent.Prompt, ID: p.id(message), Queued: p.turn.prompted, Headless: p.header.headless()}
+	e.Text, e.Pasted = typed(message)
+	if e.Text+e.Pasted == "" || p.turn.prompted && message == p.said {
+		return
+	}
+	p.said = message
+	plan, approved := strings.CutPrefix(e.Text, "PLEASE IMPLEMENT THIS PLAN:")
+	if approved {
+		e.Kind = agent.Plan
+		e.Text = plan
+	}
+	if !e.Queued {
+		if p.turn.open { // reading again must begin with the turn's id
+			p.Now.Offset = p.turn.offset
+		}
+		p.prompts = append(p.prompts, p.Now.Offset)
+		p.calls = newCalls() // or reading from here would differ from reading on
+	}
+	p.turn.prompted = p.turn.open
+	p.Prompt(e)
+}
+
+// rollBack takes the last turns out of the conversation. They may lie before the place where reading began.
+func (p *parser) rollBack(turns int) {
+	turns = max(turns, 0)
+	if p.lines == nil {
+		p.prompts = p.prompts[:max(0, len(p.prompts)-turns)]
+		return
+	}
+	standing := p.reread(0, false).prompts
+	if turns > 0 && len(standing) > 0 {
+		p.Undo(p.reread(standing[max(0, len(standing)-turns)], true).Events)
+	}
+}
+
+// reread parses the file from an offset up to the current record.
+func (p *parser) reread(start int64, keepEvents bool) *parser {
+	again := newParser(p.header, p.lines.Written)
+	// These lines were read a moment ago, and any that fail now are only not undone.
+	_ = p.lines.Between(start, p.Now.Offset).All(func(line []byte, offset int64) bool {
+		if !keepEvents {
+			again.Events = nil
+		}
+		return again.parse(line, offset)
+	})
+	return again
+}

@@ -1,0 +1,96 @@
+package codex
+
+import (
+	"strings"
+
+	"github.com/goccy/go-json"
+
+	"carryover/src/internal/agent"
+)
+
+// record is one line of a transcript. Fields that are not named here are skipped unread.
+type record struct {
+	Timestamp string `json:"timestamp"`
+	Ordinal   int    `json:"ordinal"`
+	Type      string `json:"type"`
+	Payload   struct {
+		item
+		// Item is what newer versions wrap in an "item_completed".
+		Item item `json:"item"`
+	} `json:"payload"`
+}
+
+// item is anything that happened. Its Type says which of the fields it has.
+type item struct {
+	Type   string `json:"type"`
+	ID     string `json:"id"`
+	CallID string `json:"call_id"`
+	Turn   string `json:"turn_id"`
+	Cwd    string `json:"cwd"`
+
+	Role    string          `json:"role"`
+	Message string          `json:"message"`
+	Text    string          `json:"text"`
+	Content json.RawMessage `json:"content"`
+	Title   string          `json:"thread_name"`
+	Undone  int             `json:"num_turns"`
+
+	Name      string          `json:"name"`
+	Namespace string          `json:"namespace"`
+	Arguments json.RawMessage `json:"arguments"`
+	Action    json.RawMessage `json:"action"`
+	Input     string          `json:"input"`
+	Output    json.RawMessage `json:"output"`
+
+	Command  json.RawMessage     `json:"command"`
+	Source   json.RawMessage     `json:"source"`
+	Status   string              `json:"status"`
+	Printed  string              `json:"aggregated_output"`
+	ExitCode *int                `json:"exit_code"`
+	Success  bool                `json:"success"`
+	Changes  map[string]struct{} `json:"changes"`
+}
+
+// textOf reads content that is either a string or a list of blocks.
+func textOf(content json.RawMessage) string {
+	var text string
+	if len(content) == 0 || content[0] != '[' {
+		agent.Decode(content, &text)
+		return text
+	}
+	var blocks []struct {
+		Text string `json:"text"`
+	}
+	agent.Decode(content, &blocks)
+	var parts []string
+	for _, block := range blocks {
+		parts = append(parts, block.Text)
+	}
+	return strings.Join(parts, "\n")
+}
+
+// wrappers are the tags in which the client puts its own words into a user's message.
+var wrappers = []string{
+	"environment_context", "user_instructions", "INSTRUCTIONS", "turn_aborted", "subagent_notification", "user_shell_command",
+	"skill", "hook_prompt", "in-app-browser-context", "heartbeat", agent.InjectedTag,
+}
+
+// typed splits a user's message into their request and what they attached to it, and drops what the client added.
+func typed(message string) (request, attached string) {
+	if strings.HasPrefix(message, "# AGENTS.md instructions") {
+		_, message, _ = strings.Cut(message, "\n")
+	}
+	for _, tag := range wrappers {
+		if strings.Contains(message, "</"+tag+">") {
+			message = agent.WithoutTags(message, tag)
+		}
+	}
+	attached, request, found := strings.Cut(message, "## My request for Codex:")
+	if !found {
+		return strings.TrimSpace(message), ""
+	}
+	if strings.Contains(attached, "# Context from my IDE setup") {
+		attached = ""
+	}
+	return strings.TrimSpace(request), strings.TrimSpace(attached)
+}

@@ -1,0 +1,134 @@
+package agent
+
+import (
+	"bufio"
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// Opening has the first keys of the object that a file opens with, and the values of those that are texts.
+type Opening map[string]string
+
+// Has reports whether all the keys are there.
+func (o Opening) Has(keys ...string) bool {
+	return !slices.ContainsFunc(keys, func(key string) bool {
+		_, found := o[key]
+		return !found
+	})
+}
+
+// OpeningOf reads a file's opening. One that cannot be read has none.
+func OpeningOf(path string) Opening {
+	file, _, err := openRegular(path)
+	if err != nil {
+		return nil
+	}
+	defer file.Close()
+	return ReadOpening(file)
+}
+
+// ReadOpening reads keys until it has a record's type, or meets the messages of a whole session.
+func ReadOpening(in io.Reader) Opening {
+	const largest = 1 << 20
+	buffered := bufio.NewReader(io.LimitReader(in, largest))
+	mark, _ := buffered.Peek(len(ByteOrderMark)) // a shorter file has none
+	if string(mark) == ByteOrderMark {
+		_, _ = buffered.Discard(len(mark))
+	}
+	decoder := json.NewDecoder(buffered)
+	token, _ := decoder.Token()
+	if token != json.Delim('{') {
+		return nil
+	}
+	opening := Opening{}
+	for !opening.Has("type") {
+		token, _ := decoder.Token()
+		key, isKey := token.(string)
+		if !isKey {
+			break
+		}
+		opening[key] = ""
+		var value json.RawMessage
+		if key == "messages" || decoder.Decode(&value) != nil {
+			break
+		}
+		if value[0] == '"' {
+			opening[key] = string(bytes.Trim(value, `"`))
+		}
+	}
+	return opening
+}
+
+// JSONLIn lists the .jsonl files at or below a folder, as far as it can be read.
+func JSONLIn(dir string) (paths []string) {
+	// The slash makes the walk follow dir itself if it is a link.
+	_ = filepath.WalkDir(dir+string(filepath.Separator), func(path string, entry fs.DirEntry, err error) error {
+		if err == nil && !entry.IsDir() && strings.EqualFold(filepath.Ext(path), ".jsonl") {
+			paths = append(paths, path)
+		}
+		return nil
+	})
+	return paths
+}
+
+// StartedIn keeps the transcripts whose folder, as dirOf tells it, is one of dirs or below one. With nil it keeps all.
+func StartedIn(dirs, paths []string, dirOf func(path string) string) []string {
+	if dirs == nil {
+		return paths
+	}
+	const separator = string(filepath.Separator)
+	return slices.DeleteFunc(paths, func(path string) bool {
+		started := dirOf(path) + separator
+		return !slices.ContainsFunc(dirs, func(dir string) bool { return strings.HasPrefix(started, dir+separator) })
+	})
+}
+
+// LastLine finds the last line that has all the texts, within the last few megabytes of a file, or returns nil.
+func LastLine(path string, first string, others ...string) []byte {
+	const nearby, furthest = 64 << 10, 4 << 20
+	file, info, err := openRegular(path)
+	if err != nil {
+		return nil
+	}
+	defer file.Close()
+	for _, reach := range []int64{nearby, furthest} {
+		tail := make([]byte, min(reach, info.Size()))
+		if _, err := file.ReadAt(tail, info.Size()-int64(len(tail))); err != nil {
+			return nil
+		}
+		whole := reach >= info.Size()
+		if !whole {
+			_, tail, _ = bytes.Cut(tail, []byte("\n"))
+		}
+		for _, line := range slices.Backward(bytes.Split(tail, []byte("\n"))) {
+			lacks := func(text string) bool { return !bytes.Contains(line, []byte(text)) }
+			if !lacks(first) && !slices.ContainsFunc(others, lacks) {
+				return line
+			}
+		}
+		if whole {
+			break
+		}
+	}
+	return nil
+}
+
+// openRegular refuses a pipe or a device, which could keep a reader waiting.
+func openRegular(path string) (*os.File, fs.FileInfo, error) {
+	info, err := os.Stat(path)
+	if err != nil {
+		return nil, nil, err
+	}
+	if !info.Mode().IsRegular() {
+		return nil, nil, fmt.Errorf("%s is not a regular file", path)
+	}
+	file, err := os.Open(path)
+	return file, info, err
+}

@@ -1,0 +1,196 @@
+package gemini
+
+import (
+	"cmp"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/goccy/go-json"
+
+	"carryover/src/internal/agent"
+)
+
+// snapshotTag encloses the summary that a compaction leaves in place of the conversation.
+const snapshotTag = "state_snapshot"
+
+// conversation is a whole session: the older format as it is, and the newer once its lines are added up.
+type conversation struct {
+	header
+	Messages []*message `json:"messages"`
+
+	byID map[string]*message
+	// compacting says that the lines repeat what a compaction kept.
+	compacting bool
+}
+
+type header struct {
+	Session string `json:"sessionId"`
+	Project string `json:"projectHash"`
+	Kind    string `json:"kind"`
+	Summary string `json:"summary"`
+}
+
+type message struct {
+	ID        string          `json:"id"`
+	Timestamp string          `json:"timestamp"`
+	Type      string          `json:"type"`
+	Content   json.RawMessage `json:"content"`
+	// Display is a prompt before the client put files or a command's text in its place.
+	Display json.RawMessage `json:"displayContent"`
+	Model   string          `json:"model"`
+	Calls   []toolCall      `json:"toolCalls"`
+	// RewindTo makes this a mark: the message that it names and all later ones were taken back.
+	RewindTo string `json:"$rewindTo"`
+
+	offset int64
+}
+
+func readConversation(lines *agent.Lines, oneDocument bool) (*conversation, error) {
+	c := &conversation{byID: map[string]*message{}}
+	if !oneDocument {
+		return c, lines.All(c.addLine)
+	}
+	err := lines.Document(c)
+	c.Messages = slices.DeleteFunc(c.Messages, func(m *message) bool { return m == nil })
+	for i, m := range c.Messages {
+		m.offset = int64(i)
+	}
+	return c, err
+}
+
+func (c *conversation) addLine(data []byte, offset int64) bool {
+	var line struct {
+		header
+		message
+		Set *struct {
+			Summary  string    `json:"summary"`
+			Messages []message `json:"messages"`
+		} `json:"$set"`
+		Patch *struct{} `json:"$patch"`
+	}
+	if !agent.Decode(data, &line) {
+		return false
+	}
+	switch {
+	case line.Session != "":
+		c.header = line.header
+	case line.Patch != nil: // it trims what the model is sent, and changes nothing that happened
+		c.compacting = false
+	case line.Set != nil:
+		c.compacting = false
+		c.Summary = cmp.Or(line.Set.Summary, c.Summary)
+		for _, m := range line.Set.Messages {
+			if c.byID[m.ID] == nil {
+				c.add(m, offset)
+			}
+		}
+		c.compacting = false
+	default:
+		c.add(line.message, offset)
+	}
+	return true
+}
+
+// add keeps a message at the place of its first line, with the content of its last.
+func (c *conversation) add(m message, offset int64) {
+	earlier := c.byID[m.ID]
+	if earlier != nil {
+		m.offset = earlier.offset
+		*earlier = m
+		return
+	}
+	if c.compacting && m.Model == "" {
+		return
+	}
+	c.compacting = m.Type == "user" && isSnapshot(textOf(m.Content))
+	m.offset = offset
+	c.Messages = append(c.Messages, &m)
+	if m.ID != "" {
+		c.byID[m.ID] = &m
+	}
+}
+
+func isSnapshot(text string) bool {
+	return agent.HasPrefix(strings.TrimSpace(text), "<"+snapshotTag+">", "<scratchpad>") && strings.Contains(text, "</"+snapshotTag+">")
+}
+
+func (c *conversation) events(path string, written time.Time) []agent.Event {
+	s := &agent.Script{Subagent: c.Kind == "subagent"}
+	session := cmp.Or(c.Session, strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)))
+	if s.Subagent && filepath.Base(filepath.Dir(filepath.Dir(path))) == "chats" {
+		session = filepath.Base(filepath.Dir(path)) // the folder is named after the parent
+	}
+	s.Now = agent.Event{Session: session, Dir: rootOf(path, c.Project), At: written.UTC().Truncate(time.Second)}
+	firstEvent := map[string]int{}
+	for _, m := range c.Messages {
+		s.Now.At = agent.TimeOf(m.Timestamp, s.Now.At)
+		s.Now.Offset = m.offset
+		firstEvent[m.ID] = len(s.Events)
+		first, rewinds := firstEvent[m.RewindTo]
+		if m.RewindTo != "" && rewinds {
+			s.Undo(slices.DeleteFunc(slices.Clone(s.Events[first:]), func(e agent.Event) bool { return e.Kind == agent.Rewind }))
+		}
+		m.addTo(s)
+	}
+	s.EndRewind("")
+	s.Say(agent.Title, s.ID("title"), c.Summary)
+	return s.Events
+}
+
+func (m *message) addTo(s *agent.Script) {
+	id := s.ID(cmp.Or(m.ID, m.Timestamp))
+	text := textOf(m.Content)
+	switch {
+	case m.Type == "gemini":
+		s.Say(agent.Reply, id, text)
+		for _, call := range m.Calls {
+			call.addTo(s)
+		}
+	case m.Type == "user" && isSnapshot(text):
+		s.Say(agent.Compaction, id, agent.Inside(text, "overall_goal")+"\n"+agent.Inside(text, "task_state"))
+	case m.Type == "user":
+		s.Prompt(agent.Event{Kind: agent.Prompt, ID: id, Text: typed(cmp.Or(textOf(m.Display), text))})
+	case m.Type == "info" && text == "Request cancelled.":
+		s.Say(agent.Interruption, id, "")
+	}
+}
+
+// typed drops what the client added to a user's message.
+func typed(message string) string {
+	message, _, _ = strings.Cut(message, "--- Content from referenced files ---")
+	for _, tag := range []string{"hook_context", "session_context", "loaded_context"} {
+		message = agent.WithoutTags(message, tag)
+	}
+	message = strings.TrimSpace(message)
+	if agent.HasPrefix(message, "System: ", "This is the Gemini CLI. We are setting up", "I ran the following shell command:",
+		"Here is the user's editor context", "Here is a summary of changes in the user's editor context") {
+		return ""
+	}
+	return message
+}
+
+// textOf reads content that is a string, a part or a list of parts, without the model's thoughts.
+func textOf(content json.RawMessage) string {
+	var text string
+	if len(content) == 0 || content[0] == '"' {
+		agent.Decode(content, &text)
+		return text
+	}
+	if content[0] == '{' {
+		content = slices.Concat([]byte("["), content, []byte("]"))
+	}
+	var parts []struct {
+		Text    string `json:"text"`
+		Thought bool   `json:"thought"`
+	}
+	agent.Decode(content, &parts)
+	var texts []string
+	for _, part := range parts {
+		if !part.Thought && part.Text != "" {
+			texts = append(texts, part.Text)
+		}
+	}
+	return strings.Join(texts, "\n")
+}

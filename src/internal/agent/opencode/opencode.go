@@ -1,0 +1,128 @@
+// Package opencode is the adapter for what `opencode export` writes.
+package opencode
+
+import (
+	"cmp"
+	"strconv"
+	"strings"
+	"time"
+
+	"carryover/src/internal/agent"
+	"carryover/src/internal/config"
+)
+
+// Export is the adapter for OpenCode.
+type Export struct{}
+
+// Name is the client's name on the command line.
+func (Export) Name() string { return "opencode" }
+
+// Resume is the command that goes on with a session.
+func (Export) Resume(session string) string { return agent.WithSession("opencode --session ", session) }
+
+// History is empty: the client keeps its sessions in a database of its own, and only exports are read.
+func (Export) History(config.Env, []string) []string { return nil }
+
+// Writes reports whether a file is an export of OpenCode's.
+func (Export) Writes(opening agent.Opening) bool { return opening.Has("info", "messages") }
+
+type export struct {
+	Info struct {
+		ID        string `json:"id"`
+		Parent    string `json:"parentID"`
+		Directory string `json:"directory"`
+		Title     string `json:"title"`
+		Time      moment `json:"time"`
+		// Revert names the first of the messages that the user has undone.
+		Revert struct {
+			Message string `json:"messageID"`
+		} `json:"revert"`
+	} `json:"info"`
+	Messages []message `json:"messages"`
+}
+
+type moment struct {
+	Created int64 `json:"created"`
+}
+
+func (m moment) or(fallback time.Time) time.Time {
+	if m.Created <= 0 {
+		return fallback
+	}
+	return time.UnixMilli(m.Created).UTC()
+}
+
+type message struct {
+	Info struct {
+		ID    string `json:"id"`
+		Role  string `json:"role"`
+		Mode  string `json:"mode"`
+		Time  moment `json:"time"`
+		Error struct {
+			Name string `json:"name"`
+		} `json:"error"`
+	} `json:"info"`
+	Parts []part `json:"parts"`
+}
+
+// Head says where and when a session began.
+func (Export) Head(path string) (agent.Head, error) {
+	lines, err := agent.OpenLines(path, agent.Position{}, 0)
+	if err != nil {
+		return agent.Head{}, err
+	}
+	defer lines.Close()
+	var e export
+	err = lines.Document(&e)
+	return agent.Head{Dir: strings.Clone(e.Info.Directory), At: e.Info.Time.or(time.Time{})}, err
+}
+
+// Open starts reading at a saved position, or from the top if the session was exported anew.
+func (Export) Open(path string, from agent.Position) (agent.Transcript, error) {
+	return agent.OpenWhole(path, from, func(lines *agent.Lines) ([]agent.Event, error) {
+		var e export
+		if err := lines.Document(&e); err != nil {
+			return nil, err
+		}
+		return e.events(lines.Written.UTC().Truncate(time.Second)), nil
+	})
+}
+
+func (e *export) events(written time.Time) []agent.Event {
+	s := &agent.Script{Subagent: e.Info.Parent != ""}
+	s.Now = agent.Event{Session: cmp.Or(e.Info.Parent, e.Info.ID), Dir: e.Info.Directory, At: e.Info.Time.or(written)}
+	for i, m := range e.Messages {
+		if m.Info.ID != "" && m.Info.ID == e.Info.Revert.Message {
+			break
+		}
+		s.Now.At = m.Info.Time.or(s.Now.At)
+		s.Now.Offset = int64(i)
+		m.addTo(s, s.ID(cmp.Or(m.Info.ID, strconv.Itoa(i))))
+	}
+	if !strings.HasPrefix(e.Info.Title, "New session - ") {
+		s.Say(agent.Title, s.ID("title"), e.Info.Title)
+	}
+	return s.Events
+}
+
+func (m message) addTo(s *agent.Script, id string) {
+	var typed []string
+	for i, p := range m.Parts {
+		partID := id + "/" + strconv.Itoa(i)
+		switch {
+		case p.Type == "tool":
+			p.addCall(s, partID)
+		case p.Type != "text" || p.Synthetic || p.Ignored:
+		case m.Info.Role == "user":
+			typed = append(typed, agent.WithoutTags(p.Text, "system-reminder"))
+		case m.Info.Mode == "compaction":
+			s.Say(agent.Compaction, partID, p.Text)
+		default:
+			s.Say(agent.Reply, partID, p.Text)
+		}
+	}
+	s.Prompt(agent.Event{Kind: agent.Prompt, ID: id, Text: strings.Join(typed, "\n")})
+	if m.Info.Error.Name == "MessageAbortedError" {
+		s.Say(agent.Interruption, id, "")
+	}
+}

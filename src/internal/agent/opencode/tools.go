@@ -1,0 +1,102 @@
+package opencode
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/goccy/go-json"
+
+	"carryover/src/internal/agent"
+)
+
+// part is a piece of a message: text, a tool call with its result, or the client's bookkeeping.
+type part struct {
+	Type string `json:"type"`
+	Text string `json:"text"`
+	// Synthetic marks a text that the client wrote, and Ignored one that the model never saw.
+	Synthetic bool   `json:"synthetic"`
+	Ignored   bool   `json:"ignored"`
+	Tool      string `json:"tool"`
+	State     struct {
+		Status   string          `json:"status"`
+		Input    json.RawMessage `json:"input"`
+		Output   string          `json:"output"`
+		Error    string          `json:"error"`
+		Metadata struct {
+			Exit      *int       `json:"exit"`
+			Truncated bool       `json:"truncated"`
+			Answers   [][]string `json:"answers"`
+		} `json:"metadata"`
+	} `json:"state"`
+}
+
+// input holds the arguments that matter, of whichever tool has them.
+type input struct {
+	Command   string `json:"command"`
+	Workdir   string `json:"workdir"`
+	FilePath  string `json:"filePath"`
+	NewString string `json:"newString"`
+	Patch     string `json:"patchText"`
+	Prompt    string `json:"prompt"`
+	Todos     []struct {
+		Content string `json:"content"`
+		Status  string `json:"status"`
+	} `json:"todos"`
+	Questions []struct {
+		Question string `json:"question"`
+	} `json:"questions"`
+}
+
+func (p part) addCall(s *agent.Script, id string) {
+	if p.State.Status != "completed" && p.State.Status != "error" {
+		return
+	}
+	var in input
+	agent.Decode(p.State.Input, &in)
+	switch {
+	case strings.HasPrefix(p.State.Error, "The user rejected permission"):
+		_, said, _ := strings.Cut(p.State.Error, "with the following feedback:")
+		s.Rejected(id, p.call(in), said)
+	case in.Patch != "":
+		s.Patched(id, agent.Edits(p.Tool, in.Patch), p.State.Error)
+	default:
+		s.Called(id, in.Workdir, p.call(in))
+	}
+}
+
+func (p part) call(in input) *agent.Call {
+	result := p.State.Metadata
+	call := &agent.Call{Tool: p.Tool, Asked: agent.Tool, Output: cmp.Or(p.State.Output, p.State.Error), Failed: p.State.Status == "error"}
+	switch p.Tool {
+	case "bash":
+		call.Asked = agent.Command
+		call.SetCommand(in.Command)
+		call.Cut = result.Truncated
+		call.Unfinished = result.Exit == nil
+		call.Failed = call.Failed || result.Exit != nil && *result.Exit != 0
+	case "read":
+		call.Asked = agent.FileRead
+		call.SetFile(in.FilePath)
+	case "edit", "write", "multiedit":
+		call.Asked = agent.FileEdit
+		call.SetFile(in.FilePath)
+		call.Written = in.NewString
+	case "task":
+		call.Asked = agent.Report
+		call.Arguments = []string{in.Prompt}
+	case "todowrite":
+		call.Asked = agent.Todos
+		call.AllTodos = true
+		for _, todo := range in.Todos {
+			call.Todos = append(call.Todos, agent.Todo{Text: todo.Content, Done: todo.Status == "completed" || todo.Status == "cancelled"})
+		}
+	case "question":
+		call.Asked = agent.Question
+		for i, choices := range result.Answers[:min(len(result.Answers), len(in.Questions))] {
+			call.Answers = append(call.Answers, agent.Answer{Question: in.Questions[i].Question, Choice: strings.Join(choices, ", ")})
+		}
+	default:
+		call.SetArguments(p.State.Input, p.Tool == "glob")
+	}
+	return call
+}

@@ -1,0 +1,70 @@
+package agent
+
+import (
+	"errors"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/goccy/go-json"
+)
+
+// InjectedTag encloses what carryover hands to an agent, which must never be learned a second time.
+const InjectedTag = "carryover"
+
+// Decode reports whether data is JSON. A field whose type differs from ours
+// is left empty, since fields change their shape between versions of the client.
+func Decode(data []byte, v any) bool {
+	err := json.Unmarshal(data, v)
+	_, mismatch := errors.AsType[*json.UnmarshalTypeError](err)
+	return err == nil || mismatch
+}
+
+// HasPrefix reports whether a text opens with any of the prefixes.
+func HasPrefix(text string, prefixes ...string) bool {
+	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(text, prefix) })
+}
+
+// TimeOf reads a time in the form of RFC 3339, and gives fallback for anything else.
+func TimeOf(text string, fallback time.Time) time.Time {
+	at, err := time.Parse(time.RFC3339, text)
+	if err != nil {
+		return fallback
+	}
+	return at.UTC()
+}
+
+// WithSession ends a command with a session's id. An id that a shell could take for more gets no command.
+func WithSession(command, session string) string {
+	const plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_"
+	if session == "" || session[0] == '-' || strings.Trim(session, plain) != "" {
+		return ""
+	}
+	return command + session
+}
+
+// Inside is the text of the first element of the given name.
+func Inside(text, tag string) string {
+	_, after, _ := strings.Cut(text, "<"+tag+">")
+	body, _, _ := strings.Cut(after, "</"+tag+">")
+	return strings.TrimSpace(body)
+}
+
+// WithoutTags removes every element of the given name. One that is not closed
+// is a person writing about the tag, unless it opens the text.
+func WithoutTags(text, tag string) string {
+	if !strings.Contains(text, "<"+tag) {
+		return text
+	}
+	var kept strings.Builder
+	for first := true; ; first = false {
+		before, element, found := strings.Cut(text, "<"+tag)
+		_, after, closed := strings.Cut(element, "</"+tag+">")
+		opensText := found && first && strings.TrimSpace(before) == ""
+		if !closed && !opensText {
+			return kept.String() + text
+		}
+		kept.WriteString(before)
+		text = after
+	}
+}
