@@ -18,7 +18,7 @@ archives=$(grep -F "  carryover_${version}_" "$checksums") ||
 	fail "$checksums lists no archive of version $version"
 
 printf 'version %s\nurl %s\n%s\n' "$version" "$url" "$archives" >bin/release.txt
-for manifest in .claude-plugin/plugin.json .claude-plugin/marketplace.json; do
+for manifest in .claude-plugin/plugin.json .claude-plugin/marketplace.json .codex-plugin/plugin.json extensions/gemini/gemini-extension.json; do
 	stamped=$(sed "s/\"version\": \"[^\"]*\"/\"version\": \"$version\"/" "$manifest")
 	printf '%s\n' "$stamped" >"$manifest"
 done

@@ -47,7 +47,7 @@ func newUser(t *testing.T) *user {
 	must(t, os.Symlink(compiler, filepath.Join(goOnly, "go")))
 	u.set(append(goCaches(t), "PATH="+goOnly+":/usr/bin:/bin", "CARRYOVER_BIN="+binary, "CARRYOVER_SUMMARIZER=none")...)
 
-	for _, dir := range []string{".claude-plugin", "bin", "commands", "hooks", "scripts", "skills", "src"} {
+	for _, dir := range []string{".claude-plugin", ".codex-plugin", "extensions", "bin", "commands", "hooks", "scripts", "skills", "src"} {
 		must(t, os.CopyFS(filepath.Join(u.plugin, dir), os.DirFS(filepath.Join("../..", dir))))
 	}
 	for _, file := range []string{"go.mod", "go.sum"} {

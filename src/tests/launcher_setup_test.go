@@ -44,7 +44,7 @@ func newPluginCopy(t *testing.T) *pluginCopy {
 	p := &pluginCopy{t: t, root: filepath.Join(base, "plugin"), home: filepath.Join(base, "home"), path: filepath.Join(base, "path")}
 	p.launcher = filepath.Join(p.root, "bin", "carryover")
 	p.env = []string{"HOME=" + p.home, "PATH=" + p.path}
-	for _, name := range []string{"bin/carryover", "scripts/first-run.sh", "scripts/stamp-release.sh", ".claude-plugin/plugin.json", ".claude-plugin/marketplace.json"} {
+	for _, name := range append(manifests(), "bin/carryover", "scripts/first-run.sh", "scripts/stamp-release.sh") {
 		putFile(t, filepath.Join(p.root, name), fileText(t, filepath.Join("../..", name)))
 	}
 	putFile(t, filepath.Join(p.root, "bin/release.txt"), "version 1.0.0\n")
@@ -222,4 +222,9 @@ func wantText(t *testing.T, where, text string, wanted ...string) {
 			t.Errorf("%s lacks %q:\n%s", where, want, text)
 		}
 	}
+}
+
+// manifests are the files that state the plugin's version.
+func manifests() []string {
+	return []string{".claude-plugin/plugin.json", ".claude-plugin/marketplace.json", ".codex-plugin/plugin.json", "extensions/gemini/gemini-extension.json"}
 }

@@ -19,8 +19,8 @@ func TestLauncherDownloadsOnceThenOnlyExecs(t *testing.T) {
 	p := newPluginCopy(t)
 	server := p.releaseEcho("1.2.3", whole)
 	p.prints("1.2.3 search two  spaces", "search", "two  spaces")
-	for _, manifest := range []string{"plugin.json", "marketplace.json"} {
-		wantText(t, manifest, fileText(t, filepath.Join(p.root, ".claude-plugin", manifest)), `"version": "1.2.3"`)
+	for _, manifest := range manifests() {
+		wantText(t, manifest, fileText(t, filepath.Join(p.root, manifest)), `"version": "1.2.3"`)
 	}
 
 	p.env = append(p.env, "PATH=/nowhere")

@@ -30,8 +30,8 @@ type Adapter interface {
 type Hooked interface {
 	Adapter
 
-	// Hook finds a hook by the client's name for it.
-	Hook(name string) (Hook, bool)
+	// HookEvents lists the client's events that carryover handles.
+	HookEvents() HookEvents
 	// Request reads a hook's payload, and reports whether it is whole.
 	Request(env config.Env, hook Hook, payload []byte) (Request, bool)
 	// Respond writes what a hook has to say, if anything.
@@ -40,6 +40,32 @@ type Hooked interface {
 	// InstructionFiles lists the files that the client gives its model by itself in a
 	// checkout, whose repository's first checkout is main. They need not exist.
 	InstructionFiles(env config.Env, checkout, main string) []string
+}
+
+// Installable is the adapter of a client that `carryover install --agent` sets up.
+type Installable interface {
+	Hooked
+	Setup(env config.Env) Setup
+}
+
+// Setup says where a client looks for hooks and MCP servers.
+type Setup struct {
+	// Home is the client's own folder.
+	Home string
+	// HooksFile is a JSON file whose "hooks" lists commands by event.
+	HooksFile string
+	// ServerFile names the MCP server. ServerTable is carryover's table in it, if it is
+	// a TOML file of the user's. Without a table the whole file is carryover's.
+	ServerFile  string
+	ServerTable []string
+	// Server is the text of that table or file.
+	Server func(program string) string
+	// NextStep is what the user has yet to do in the client.
+	NextStep string
+
+	// Managed, a pattern of paths under Home, matches when the client installed carryover
+	// itself. Uninstall is the client's command that undoes that.
+	Managed, Uninstall string
 }
 
 // Head says where and when a transcript's session began.

@@ -14,6 +14,17 @@ func (c *Call) SetFile(file string) {
 	c.Paths = []string{file}
 }
 
+// Files lists what a call reads or changes: one file, or all those of a patch.
+func (c *Call) Files() []string {
+	switch {
+	case c.File == "":
+		return nil
+	case len(c.Paths) == 0:
+		return []string{c.File}
+	}
+	return c.Paths
+}
+
 // SetCommand names the line that a call runs.
 func (c *Call) SetCommand(line string) {
 	c.Command = line

@@ -1,5 +1,12 @@
 package agent
 
+import (
+	"io"
+	"time"
+
+	"github.com/goccy/go-json"
+)
+
 // Hook is an occasion on which a client calls carryover, as the command line names it.
 type Hook string
 
@@ -16,6 +23,29 @@ const (
 	SessionEnd    Hook = "session-end"
 )
 
+// HookEvent is one of a client's events that carryover handles.
+type HookEvent struct {
+	Hook Hook
+	Name string
+	// Matcher lists the tools for which the hook is called. Empty means all.
+	Matcher string
+	// Timeout is in the unit that the client's settings use.
+	Timeout int
+}
+
+// HookEvents are all of one client's. They must agree with its manifest; a test of package install checks that they do.
+type HookEvents []HookEvent
+
+// NameOf is the client's name for a hook, or "".
+func (events HookEvents) NameOf(hook Hook) string {
+	for _, event := range events {
+		if event.Hook == hook {
+			return event.Name
+		}
+	}
+	return ""
+}
+
 // Start says what a session's context holds as it starts.
 type Start int
 
@@ -26,6 +56,19 @@ const (
 	Forked                 // all that another session held
 	Compacted              // a summary of what it held
 )
+
+// StartOf reads the "source" of a session's start, which the clients spell alike.
+func StartOf(source string) Start {
+	switch source {
+	case "resume":
+		return Resumed
+	case "fork":
+		return Forked
+	case "compact":
+		return Compacted
+	}
+	return Fresh
+}
 
 // Request is what a client tells a hook. Each hook fills the fields that it has.
 type Request struct {
@@ -41,6 +84,8 @@ type Request struct {
 	Headless bool
 
 	Start Start
+	// CompactedAt is the time of the last compaction, from a client that has no event for one.
+	CompactedAt time.Time
 	// Prompt is what the user typed, and Pasted what they pasted.
 	Prompt, Pasted string
 	// Focus is what the user asked a compaction to keep.
@@ -50,6 +95,10 @@ type Request struct {
 
 	CallID string
 	Call   Call
+	// Unproven says that a call is to be learned from the transcript alone, which has its true result and its id.
+	Unproven bool
+	// SpeaksLate says that the client drops what a hook says before a call, so that it must be said after it.
+	SpeaksLate bool
 }
 
 // Response is all that a hook ever says. It has no way to allow a call.
@@ -58,4 +107,42 @@ type Response struct {
 	Message, Context string
 	// Denial, before a tool call, stops that call and tells the model why. Only a guard that the user set gives one.
 	Denial string
+}
+
+// HookOutput is a response in the form that the clients share.
+type HookOutput struct {
+	Message  string       `json:"systemMessage,omitempty"`
+	Specific *EventOutput `json:"hookSpecificOutput,omitempty"`
+	Decision string       `json:"decision,omitempty"`
+	Reason   string       `json:"reason,omitempty"`
+}
+
+// EventOutput is the part of a HookOutput that depends on the event.
+type EventOutput struct {
+	Event    string `json:"hookEventName"`
+	Context  string `json:"additionalContext,omitempty"`
+	Decision string `json:"permissionDecision,omitempty"`
+	Reason   string `json:"permissionDecisionReason,omitempty"`
+}
+
+// Output puts a response to one of a client's hooks into the shared form.
+func (r Response) Output(events HookEvents, hook Hook) HookOutput {
+	output := HookOutput{Message: r.Message}
+	switch {
+	case hook == BeforeTool && r.Denial != "":
+		output.Specific = &EventOutput{Event: events.NameOf(hook), Decision: "deny", Reason: r.Denial}
+	case r.Context != "":
+		output.Specific = &EventOutput{Event: events.NameOf(hook), Context: r.Context}
+	}
+	return output
+}
+
+// Write writes the output, unless it is empty.
+func (o HookOutput) Write(out io.Writer) error {
+	if o == (HookOutput{}) {
+		return nil
+	}
+	encoder := json.NewEncoder(out)
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(o)
 }

@@ -6,10 +6,13 @@ import (
 	"fmt"
 	"os"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/urfave/cli/v3"
 
+	"carryover/src/internal/agent"
+	"carryover/src/internal/agent/known"
 	"carryover/src/internal/datadir"
 	"carryover/src/internal/install"
 	"carryover/src/internal/project"
@@ -20,15 +23,30 @@ func forceFlag() cli.Flag {
 	return &cli.BoolFlag{Name: "force", Usage: "replace carryover's hooks if they are there but differ"}
 }
 
+func installedAgentFlag() cli.Flag {
+	var names []string
+	for _, client := range known.Hooked() {
+		names = append(names, client.Name())
+	}
+	return &cli.StringFlag{Name: "agent", Usage: "only for the agent `NAME`: " + strings.Join(names, ", ")}
+}
+
 func pathFlag() cli.Flag {
 	return &cli.StringFlag{Name: "path", Usage: "the project's `DIR` (default: this folder's)"}
 }
 
 func (a *app) installCommand() *cli.Command {
 	return &cli.Command{
-		Name: "install", Usage: "write the hooks into your Claude Code settings, in place of the plugin",
-		Flags: []cli.Flag{forceFlag(), &cli.BoolFlag{Name: "local", Usage: "for one project only"}, pathFlag()},
+		Name: "install", Usage: "write the hooks into your Claude Code settings, in place of the plugin, or into another agent's",
+		Flags: []cli.Flag{forceFlag(), &cli.BoolFlag{Name: "local", Usage: "for one project only"}, pathFlag(), installedAgentFlag()},
 		Action: a.inSettings(func(cmd *cli.Command, root string) error {
+			client, err := known.ParseHooked(cmd.String("agent"))
+			if err != nil {
+				return usagef(cmd, "%v", err)
+			}
+			if client != known.Default() {
+				return a.addToAgent(cmd, client)
+			}
 			if cmd.Bool("local") {
 				return a.addHooks(cmd, install.Local, root)
 			}
@@ -52,6 +70,7 @@ func (a *app) uninstallCommand() *cli.Command {
 		Name: "uninstall", Usage: "remove carryover's hooks from your settings and this project's",
 		Flags: []cli.Flag{
 			&cli.BoolFlag{Name: "purge", Usage: "also delete the memory of every project, and its backups"},
+			installedAgentFlag(),
 			yesFlag(),
 			pathFlag(),
 		},
@@ -99,7 +118,7 @@ func (a *app) addHooks(cmd *cli.Command, via install.Via, root string) error {
 		return err
 	}
 	if change.Changed {
-		a.printChange("Installed the hooks in", settings, change)
+		a.printChange("Installed the hooks in", change)
 		a.printf("They take effect in the next session.\n")
 	} else {
 		a.printf("The hooks are already in %s.\n", settings.Path)
@@ -110,16 +129,50 @@ func (a *app) addHooks(cmd *cli.Command, via install.Via, root string) error {
 	return nil
 }
 
-func (a *app) printChange(what string, settings install.Settings, change install.Change) {
-	a.printf("%s %s.\n", what, settings.Path)
+func (a *app) addToAgent(cmd *cli.Command, client agent.Hooked) error {
+	if cmd.Bool("local") || cmd.IsSet("path") || cmd.IsSet("project") {
+		return usagef(cmd, "carryover is installed in %s for every project; `mode: off` keeps it out of one", client.Name())
+	}
+	others := install.Agents(a.env)
+	other := others[slices.IndexFunc(others, func(other install.Agent) bool { return other.Client == client })]
+	if other.IsManaged() {
+		a.printf("%s has installed carryover itself, so there is nothing to add.\n", client.Name())
+		return nil
+	}
+	changes, err := other.Add(a.env, cmd.Bool("force"))
+	for _, change := range changes {
+		a.printChange("Added carryover to", change)
+	}
+	if err != nil {
+		return err
+	}
+	if len(changes) == 0 {
+		a.printf("carryover is already installed in %s.\n", client.Name())
+	}
+	a.printf("%s\n", other.NextStep)
+	return nil
+}
+
+func (a *app) printChange(what string, change install.Change) {
+	a.printf("%s %s.\n", what, change.Path)
 	if change.Backup != "" {
 		a.printf("The file as it was is in %s.\n", change.Backup)
 	}
 }
 
 func (a *app) uninstall(cmd *cli.Command, root string) error {
+	only, err := known.ParseHooked(cmd.String("agent"))
+	if err != nil {
+		return usagef(cmd, "%v", err)
+	}
+	if !cmd.IsSet("agent") {
+		only = nil
+	}
+	if only != nil && cmd.Bool("purge") {
+		return usagef(cmd, "all agents share one memory, so --purge takes no --agent")
+	}
 	if !cmd.Bool("purge") {
-		err := a.removeHooks(root)
+		err := a.removeHooks(root, only)
 		a.printf("Memory is kept; `carryover uninstall --purge` deletes it.\n")
 		return err
 	}
@@ -131,7 +184,7 @@ func (a *app) uninstall(cmd *cli.Command, root string) error {
 		return errors.New("nothing was removed; answer y, or pass --yes")
 	}
 	// A settings file that cannot be changed does not keep the memory from being deleted.
-	hooksErr := a.removeHooks(root)
+	hooksErr := a.removeHooks(root, nil)
 	if err := a.purge(); err != nil {
 		return errors.Join(hooksErr, err)
 	}
@@ -139,27 +192,22 @@ func (a *app) uninstall(cmd *cli.Command, root string) error {
 	return hooksErr
 }
 
-func (a *app) removeHooks(root string) error {
-	var failures []error
-	removed := false
-	for _, settings := range install.AllSettings(a.env, root) {
-		change, err := settings.Remove(a.env)
-		if err != nil {
-			failures = append(failures, err)
-		}
-		if change.Changed {
-			removed = true
-			a.printChange("Removed the hooks from", settings, change)
-		}
+// removeHooks takes carryover out of one agent's settings, or with nil out of those of all.
+func (a *app) removeHooks(root string, only agent.Hooked) error {
+	changes, err := install.RemoveAll(a.env, root, only)
+	for _, change := range changes {
+		a.printChange("Removed the hooks from", change)
 	}
-	if len(failures) > 0 {
-		return errors.Join(failures...)
+	if err != nil {
+		return err
 	}
-	if !removed {
+	if len(changes) == 0 {
 		a.printf("There are no carryover hooks in your settings or this project's.\n")
 	}
-	if len(install.Find(a.env, root).Ways) > 0 {
-		a.warn("the plugin is still enabled; remove it with `claude plugin uninstall carryover@carryover`")
+	for _, way := range install.Find(a.env, root).Ways {
+		if way.Via == install.Plugin && (only == nil || only == way.Client) {
+			a.warn("the plugin is still enabled; remove it with `" + way.UninstallCommand(a.env) + "`")
+		}
 	}
 	return nil
 }

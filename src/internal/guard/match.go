@@ -78,7 +78,7 @@ func (g Guard) Matches(env config.Env, checkout project.Checkout, dir string, ca
 // filesOf lists the file that a call opens, or those that a command which changes things names.
 func filesOf(call *agent.Call) []string {
 	if call.File != "" {
-		return []string{call.File}
+		return call.Files()
 	}
 	if call.Asked != agent.Command || call.Ours || call.Line().ReadOnly() {
 		return nil

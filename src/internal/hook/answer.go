@@ -18,8 +18,16 @@ func (c *call) inject(block recall.Block, err error) error {
 	if err != nil {
 		return err
 	}
-	c.block = block
+	c.hand(block)
 	return recall.Injected(c.w, c.context(), string(c.name), block, nil)
+}
+
+// hand adds a block to what the agent is given.
+func (c *call) hand(block recall.Block) {
+	if c.told != "" && block.Text != "" {
+		c.told += "\n"
+	}
+	c.told += block.Text
 }
 
 // tell adds a message for the user, once.
@@ -60,7 +68,7 @@ func (c *call) answer() agent.Response {
 		c.tellTrouble()
 	}
 	c.tellReceipts()
-	response := agent.Response{Context: c.block.Text, Denial: c.denial}
+	response := agent.Response{Context: c.told, Denial: c.denial}
 	if len(c.messages) > 0 {
 		response.Message = "carryover: " + strings.Join(c.messages, "\ncarryover: ")
 	}

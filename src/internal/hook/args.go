@@ -32,9 +32,8 @@ func (c *call) parseArgs(args []string) error {
 	}
 	c.adapter = adapter
 	for _, name := range names {
-		hook, _ := adapter.Hook(name)
 		for _, e := range events() {
-			if string(e.name) == name || e.name == hook {
+			if string(e.name) == name || name != "" && adapter.HookEvents().NameOf(e.name) == name {
 				c.event = e
 			}
 		}

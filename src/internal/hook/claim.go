@@ -71,3 +71,15 @@ func (c claim) justMade(now time.Time) bool {
 	info, err := os.Stat(c.path)
 	return err == nil && now.Sub(info.ModTime()) < sameStart
 }
+
+// renewIfBefore reports whether the session last started before an event, and if so counts it as starting now.
+func (c claim) renewIfBefore(event, now time.Time) bool {
+	info, err := os.Stat(c.path)
+	if err != nil || !info.ModTime().Before(event) {
+		return false
+	}
+	if now.Before(event) { // or it would be renewed at every prompt until then
+		now = event
+	}
+	return os.Chtimes(c.path, time.Time{}, now) == nil
+}

@@ -18,7 +18,6 @@ import (
 	"carryover/src/internal/guard"
 	"carryover/src/internal/logs"
 	"carryover/src/internal/queue"
-	"carryover/src/internal/recall"
 	"carryover/src/internal/status"
 	"carryover/src/internal/workspace"
 )
@@ -74,7 +73,8 @@ type call struct {
 	dir string
 	w   *workspace.Workspace
 
-	block    recall.Block
+	// told is what the agent is given.
+	told     string
 	messages []string
 	// guards are those that may match the tool call, and denial is what they have to say.
 	guards []guard.Guard
@@ -174,10 +174,10 @@ func (c *call) run(args []string, in io.Reader) agent.Response {
 	status.NoteHookRun(c.env, string(c.name), true)
 	err = c.handle(c)
 	// A hook that offered nothing is no proof that recall works again.
-	if err != nil || c.block.Text != "" || c.name == agent.SessionStart {
+	if err != nil || c.told != "" || c.name == agent.SessionStart {
 		c.report(workspace.AreaRecall, err)
 	}
-	c.log.Debug("hook ran", "event", c.name, "project", c.w.Project.ID, "injected", c.block.Chars)
+	c.log.Debug("hook ran", "event", c.name, "project", c.w.Project.ID, "injected", len(c.told))
 	return c.answer()
 }
 

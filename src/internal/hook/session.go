@@ -38,8 +38,8 @@ func (c *call) sessionStart() error {
 	if err != nil {
 		return err
 	}
-	c.block = block
-	c.tellOfFirstSync()
+	c.hand(block)
+	c.tellOfFirstSync(block)
 	if len(block.Hits()) > 0 {
 		c.tellRoutine("Loaded " + words.Count(len(block.Hits()), "memory"))
 	} else if hasHistory {
@@ -71,12 +71,31 @@ func (c *call) startLearning() (hasHistory bool, watch func() error) {
 }
 
 func idlePrompt(p *agent.Request) bool {
-	return words.Trivial(p.Prompt + p.Pasted)
+	return words.Trivial(p.Prompt+p.Pasted) && p.CompactedAt.IsZero()
+}
+
+// briefAfterCompaction gives the pack again, where the client compacts without starting the session anew.
+func (c *call) briefAfterCompaction() error {
+	if c.CompactedAt.IsZero() || !readClaim(c.env, c.Session).renewIfBefore(c.CompactedAt, c.env.Now()) {
+		return nil
+	}
+	window := c.context()
+	window.Emptied = true
+	block, err := recall.Pack(c.w, window, recall.PackOptions{Compacted: true, Headless: c.Headless})
+	if err != nil {
+		return err
+	}
+	c.hand(block)
+	return recall.Injected(c.w, window, string(agent.SessionStart), block, nil)
 }
 
 func (c *call) prompt() error {
+	err := c.briefAfterCompaction()
+	if err != nil || words.Trivial(c.Prompt+c.Pasted) {
+		return err
+	}
 	prompt := strings.TrimSpace(c.Prompt + "\n" + c.Pasted)
-	err := c.inject(c.recallForPrompt(prompt))
+	err = c.inject(c.recallForPrompt(prompt))
 	if c.w.Learns() && c.Session != "" {
 		if err := learn.NoteSecrets(c.w, c.Session, prompt); err != nil {
 			c.report(workspace.AreaCapture, err)

@@ -7,11 +7,11 @@ import (
 )
 
 // tellOfFirstSync says, at a session's start, that the project's first sync has just begun or has brought something.
-func (c *call) tellOfFirstSync() {
+func (c *call) tellOfFirstSync(pack recall.Block) {
 	if c.w.Settings.Sync.URL == "" || c.tellIfFilled() {
 		return
 	}
-	if c.starting() && len(c.block.Hits()) == 0 && !sync.Begun(c.w) && sync.StaysHome(c.w) == "" {
+	if c.starting() && len(pack.Hits()) == 0 && !sync.Begun(c.w) && sync.StaysHome(c.w) == "" {
 		c.tellRoutine("Fetching what your other machines know of this project, in the background")
 	}
 }

@@ -15,33 +15,65 @@ import (
 	"carryover/src/internal/vault"
 )
 
-func idleBeforeTool(p *agent.Request) bool {
-	if p.Call.Asked == agent.Command {
-		return !shell.Mentions(p.Call.Command) && !recall.MayHaveRules(p.Call.Line())
+// maxFiles is how many files of one call, such as a patch, memories are recalled for.
+const maxFiles = 3
+
+func idleBeforeTool(p *agent.Request) bool { return p.SpeaksLate || needsNoAdvice(&p.Call) }
+
+func needsNoAdvice(call *agent.Call) bool {
+	if call.Asked == agent.Command {
+		return !shell.Mentions(call.Command) && !recall.MayHaveRules(call.Line())
 	}
-	return p.Call.File == ""
+	return call.File == ""
 }
 
 func (c *call) beforeTool() error {
-	if c.denied() {
+	if c.denied() || c.SpeaksLate {
 		return nil
 	}
+	return c.advise()
+}
+
+// advise gives what is known of a call's command or files.
+func (c *call) advise() error {
 	if c.Call.Asked == agent.Command {
 		return c.inject(recall.ForCommand(c.w, c.context(), c.Dir, c.Call.Line()))
 	}
-	return c.inject(recall.ForFile(c.w, c.context(), c.Dir, c.Call.File))
+	files := c.Call.Files()
+	for _, file := range files[:min(len(files), maxFiles)] {
+		if err := c.inject(recall.ForFile(c.w, c.context(), c.Dir, file)); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func idleAfterTool(p *agent.Request) bool {
-	if p.Call.Asked == agent.Command {
+	switch {
+	case p.SpeaksLate && !needsNoAdvice(&p.Call):
+		return false
+	case p.Call.Failed && !idleFailure(p):
+		return false
+	case p.Call.Asked == agent.Command:
 		return !shell.Mentions(p.Call.Command) && !p.Call.Line().Prepares() && !mistakes.Hides(&p.Call)
 	}
 	return p.Call.Asked != agent.FileEdit || !vault.IsMarkdown(p.Call.File)
 }
 
+// afterTool is also told of failures, by clients that have no event for them.
 func (c *call) afterTool() error {
-	if c.Call.Asked == agent.Command {
+	if c.SpeaksLate {
+		if err := c.advise(); err != nil {
+			return err
+		}
+	}
+	switch {
+	case c.Call.Failed:
+		return c.afterFailure()
+	case c.Call.Asked == agent.Command:
 		return c.ran()
+	case c.Call.Asked != agent.FileEdit:
+		return nil
 	}
 	file := c.Call.File
 	if !filepath.IsAbs(file) {
@@ -65,7 +97,7 @@ func (c *call) ran() error {
 	step := learn.Step(c.w, c.adapter.Name(), agent.Event{
 		Kind: agent.Command, ID: cmp.Or(c.CallID, rand.Text()), Session: c.Session, Dir: startDir(c.Call.Command, c.Dir), Call: &c.Call,
 	})
-	learns := c.w.Learns() && c.w.Settings.AutoSaveCommands
+	learns := c.w.Learns() && c.w.Settings.AutoSaveCommands && !c.Unproven
 	if learns && (len(step.Checks) > 0 || step.Prepares && learn.AwaitsFix(c.w, c.Session)) {
 		c.capture(learn.StepJob(c.w, step), func() error { return learn.FromStep(c.w, step) })
 	}

@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"carryover/src/internal/agent/known"
 	"carryover/src/internal/config"
 	"carryover/src/internal/datadir"
 	"carryover/src/internal/textfile"
@@ -40,61 +41,90 @@ func (s Settings) readBytes() ([]byte, error) {
 	return os.ReadFile(s.Path)
 }
 
-// edit applies a change to the file, after making a copy of it.
+// edit applies a change to the file's tree.
 func (s Settings) edit(env config.Env, apply func(*document) error) (Change, error) {
+	return s.rewrite(env, func(raw []byte) ([]byte, error) {
+		d, err := parse(raw)
+		if err != nil {
+			return nil, fmt.Errorf("%w. Correct it and run this again", err)
+		}
+		before := d.bytes()
+		if err := apply(d); err != nil {
+			return nil, err
+		}
+		onlyLitter := len(d.root.Members) == 0 && (s.Via != User || s.Client != known.Default())
+		switch {
+		case bytes.Equal(before, d.bytes()):
+			return raw, nil
+		case onlyLitter && !s.isLink():
+			return nil, nil
+		}
+		return d.bytes(), nil
+	})
+}
+
+// rewrite gives the file new content, after making a copy of it. nil stands for no file.
+func (s Settings) rewrite(env config.Env, apply func([]byte) ([]byte, error)) (Change, error) {
+	change := Change{Path: s.Path}
 	failed := func(err error) (Change, error) {
 		return Change{}, fmt.Errorf("%s was left as it is: %w", s.Path, err)
 	}
-	raw, d, err := s.read()
+	before, err := s.readBytes()
 	if err != nil {
 		return failed(fmt.Errorf("%w. Correct it and run this again", err))
 	}
-	before := d.bytes()
-	if err := apply(d); err != nil {
+	after, err := apply(before)
+	if err != nil {
 		return failed(err)
 	}
-	if bytes.Equal(before, d.bytes()) {
-		return Change{}, nil
+	if bytes.Equal(before, after) {
+		return change, nil
 	}
-	change := Change{Changed: true}
-	if raw != nil {
-		change.Backup, err = s.backUp(env, raw)
+	if before != nil && s.Home != "" {
+		change.Backup, err = s.backUp(env, before)
 		if err != nil {
 			return failed(fmt.Errorf("make a copy of it: %w", err))
 		}
 	}
-	if err := s.write(d); err != nil {
+	if err := s.write(after); err != nil {
 		return failed(err)
 	}
+	change.Changed = true
 	return change, nil
 }
 
-func (s Settings) write(d *document) error {
-	info, err := os.Lstat(s.Path)
-	if err != nil {
-		return textfile.Write(s.Path, d.bytes())
+func (s Settings) isLink() bool {
+	_, err := os.Readlink(s.Path)
+	return err == nil
+}
+
+func (s Settings) write(content []byte) error {
+	if s.isLink() {
+		// Replacing a link would cut the file off from the user's dotfiles.
+		target, err := filepath.EvalSymlinks(s.Path)
+		if err != nil {
+			return fmt.Errorf("it is a link that leads nowhere: %w", err)
+		}
+		return textfile.Write(target, content)
 	}
-	if info.Mode().IsRegular() && s.Via != User && len(d.root.Members) == 0 {
-		// An empty file or folder would only litter the repository.
-		defer datadir.RemoveIfEmpty(filepath.Dir(s.Path))
-		return os.Remove(s.Path)
+	if content != nil {
+		return textfile.Write(s.Path, content)
 	}
-	// Replacing a link would cut the file off from the user's dotfiles.
-	target, err := filepath.EvalSymlinks(s.Path)
-	if err != nil {
-		return fmt.Errorf("it is a link that leads nowhere: %w", err)
+	folder := filepath.Dir(s.Path)
+	if folder != s.Home {
+		defer datadir.RemoveIfEmpty(folder)
 	}
-	return textfile.Write(target, d.bytes())
+	return os.Remove(s.Path)
 }
 
 // backUp keeps the copy in the client's own folder. Settings can hold keys, so
 // it belongs neither in a repository nor among carryover's data.
 func (s Settings) backUp(env config.Env, raw []byte) (string, error) {
-	if err := os.MkdirAll(env.ClaudeDir(), 0o700); err != nil {
+	if err := os.MkdirAll(s.Home, 0o700); err != nil {
 		return "", err
 	}
 	name := fmt.Sprintf("%s.%s-%s-*.bak", filepath.Base(s.Path), s.Via, env.Now().Format("20060102-150405"))
-	file, err := os.CreateTemp(env.ClaudeDir(), name)
+	file, err := os.CreateTemp(s.Home, name)
 	if err != nil {
 		return "", err
 	}

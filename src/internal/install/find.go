@@ -7,7 +7,7 @@ import (
 
 	"github.com/tailscale/hujson"
 
-	"carryover/src/internal/agent/claude"
+	"carryover/src/internal/agent/known"
 	"carryover/src/internal/config"
 )
 
@@ -23,9 +23,12 @@ type Installation struct {
 func (i Installation) String() string {
 	var names []string
 	for _, way := range i.Ways {
-		if way.Via == Plugin {
+		switch {
+		case way.Client != known.Default():
+			names = append(names, way.Client.Name())
+		case way.Via == Plugin:
 			names = append(names, string(Plugin))
-		} else {
+		default:
 			names = append(names, string(way.Via)+" settings")
 		}
 	}
@@ -47,22 +50,44 @@ func Find(env config.Env, root string) Installation {
 		}
 		pluginOnIn = s.override(pluginOnIn, member(member(d.root, "enabledPlugins"), pluginID))
 		hooksOffIn = s.override(hooksOffIn, member(d.root, "disableAllHooks"))
-		commands := d.ourCommands(env)
+		commands := s.ourCommands(env, d)
 		if len(commands) > 0 {
 			found.Ways = append(found.Ways, s)
 			found.check(env, s, commands)
 		}
 	}
 	if pluginOnIn != "" {
-		found.Ways = append([]Settings{{Plugin, pluginOnIn}}, found.Ways...)
+		found.Ways = append([]Settings{{Via: Plugin, Path: pluginOnIn, Client: known.Default()}}, found.Ways...)
 	}
 	if hooksOffIn != "" {
 		found.problem(`%s sets "disableAllHooks", so nothing is learned or recalled. Remove that setting.`, hooksOffIn)
+	}
+	for _, other := range Agents(env) {
+		found.add(env, other)
 	}
 	if found.Ways == nil {
 		found.problem("No hooks are installed. Install the plugin, or run `carryover install`.")
 	}
 	return found
+}
+
+// add notes another agent, if carryover is installed in it.
+func (i *Installation) add(env config.Env, other Agent) {
+	s := other.settings()
+	if other.IsManaged() {
+		s.Via = Plugin
+		i.Ways = append(i.Ways, s)
+		return
+	}
+	_, d, err := s.read()
+	if err != nil { // it may be of an agent that the user never meant to connect
+		return
+	}
+	commands := s.ourCommands(env, d)
+	if len(commands) > 0 {
+		i.Ways = append(i.Ways, s)
+		i.check(env, s, commands)
+	}
 }
 
 // override returns the file in which a switch is on, given the weaker file in
@@ -80,14 +105,16 @@ func (s Settings) override(onIn string, value hujson.ValueTrimmed) string {
 // check looks for hooks that are missing or cannot run.
 func (i *Installation) check(env config.Env, s Settings, commands map[string]string) {
 	repair := "install --force"
-	switch s.Via {
-	case Project:
+	switch {
+	case s.Via == Project:
 		repair = "init --force"
-	case Local:
+	case s.Via == Local:
 		repair = "install --local --force"
+	case s.Client != known.Default():
+		repair += " --agent " + s.Client.Name()
 	}
-	for _, e := range claude.HookEvents {
-		program := programOf(env, commands[e.Name])
+	for _, e := range s.Client.HookEvents() {
+		program := s.programOf(env, commands[e.Name])
 		if program == "" {
 			i.problem("%s has no %s hook. Run `carryover %s`.", s.Path, e.Name, repair)
 			return

@@ -1,4 +1,4 @@
-// Package install adds carryover's hooks to Claude Code's settings, removes
+// Package install adds carryover's hooks to a client's settings, removes
 // them, and finds out how carryover is installed.
 package install
 
@@ -6,7 +6,8 @@ import (
 	"path/filepath"
 	"strings"
 
-	"carryover/src/internal/agent/claude"
+	"carryover/src/internal/agent"
+	"carryover/src/internal/agent/known"
 	"carryover/src/internal/config"
 )
 
@@ -19,11 +20,9 @@ type group struct {
 type handler struct {
 	Type    string `json:"type"`
 	Command string `json:"command"`
-	Shell   string `json:"shell"`
+	Shell   string `json:"shell,omitempty"`
 	Timeout int    `json:"timeout"`
 }
-
-const timeoutSeconds = 10
 
 // inPlace spares the client's shell a fork on every hook.
 const inPlace = "exec "
@@ -33,6 +32,7 @@ const inPlace = "exec "
 // client reports a hook that leaves it unread.
 const (
 	ifInstalled = "command -v carryover >/dev/null && "
+	ifThere     = " ] && "
 	orElse      = "; cat >/dev/null"
 )
 
@@ -57,15 +57,24 @@ func program(env config.Env) string {
 	return filepath.ToSlash(env.Exe)
 }
 
-func hookArguments(e claude.HookEvent, via Via) string {
-	return " hook " + string(e.Hook) + " --via " + string(via)
+func hookArguments(client agent.Hooked, e agent.HookEvent, via Via) string {
+	arguments := " hook " + string(e.Hook) + " --via " + string(via)
+	if client != known.Default() {
+		arguments += " --agent " + client.Name()
+	}
+	return arguments
 }
 
-func hookCommand(e claude.HookEvent, env config.Env, via Via) string {
-	if via == Project {
-		return ifInstalled + inPlace + "carryover" + hookArguments(e, via) + orElse
+func (s Settings) hookCommand(env config.Env, e agent.HookEvent) string {
+	arguments := hookArguments(s.Client, e, s.Via)
+	run := inPlace + quote(program(env)) + arguments
+	switch {
+	case s.Via == Project:
+		return ifInstalled + inPlace + "carryover" + arguments + orElse
+	case s.Client != known.Default(): // some clients take a hook that cannot start for a veto
+		return "[ -x " + quote(program(env)) + ifThere + run + orElse
 	}
-	return inPlace + quote(program(env)) + hookArguments(e, via)
+	return run
 }
 
 // quote and unquote are here because mvdan's unquoting package would add its
@@ -84,19 +93,27 @@ func unquote(word string) string {
 	return plain
 }
 
-func hookGroup(e claude.HookEvent, command string) group {
-	return group{e.Matcher, []handler{{"command", command, "bash", timeoutSeconds}}}
+func hookGroup(client agent.Hooked, e agent.HookEvent, command string) group {
+	h := handler{Type: "command", Command: command, Timeout: e.Timeout}
+	if client == known.Default() {
+		h.Shell = "bash"
+	}
+	return group{e.Matcher, []handler{h}}
 }
 
 // programOf returns the program that a hook of ours runs, or "" for anyone
 // else's hook. A line that calls carryover and does more is the user's own.
-func programOf(env config.Env, command string) string {
+func (s Settings) programOf(env config.Env, command string) string {
 	command = strings.TrimPrefix(withoutComment(command), ifInstalled)
+	check, run, checked := strings.Cut(command, ifThere)
+	if checked && unquote(strings.TrimPrefix(check, "[ -x ")) != "" {
+		command = run
+	}
 	command = strings.TrimPrefix(command, inPlace)
 	command = strings.TrimSuffix(command, orElse)
-	for _, e := range claude.HookEvents {
+	for _, e := range s.Client.HookEvents() {
 		for _, via := range []Via{User, Project, Local} {
-			word, ok := strings.CutSuffix(command, hookArguments(e, via))
+			word, ok := strings.CutSuffix(command, hookArguments(s.Client, e, via))
 			path := unquote(word)
 			if ok && (path == program(env) || strings.HasPrefix(filepath.Base(path), "carryover")) {
 				return path

@@ -9,7 +9,8 @@ import (
 
 	"github.com/tailscale/hujson"
 
-	"carryover/src/internal/agent/claude"
+	"carryover/src/internal/agent"
+	"carryover/src/internal/agent/known"
 	"carryover/src/internal/config"
 )
 
@@ -26,20 +27,25 @@ const (
 
 // Settings is one of the client's settings files.
 type Settings struct {
-	Via  Via
-	Path string
+	Via    Via
+	Path   string
+	Client agent.Hooked
+	// Home is the client's own folder, which keeps copies of the file. A file that is wholly carryover's has none.
+	Home string
 }
 
-// SettingsFor names the file of a kind; root is the project's folder.
+// SettingsFor names the default client's file of a kind; root is the project's folder.
 func SettingsFor(env config.Env, via Via, root string) Settings {
+	s := Settings{Via: via, Client: known.Default(), Home: env.ClaudeDir()}
 	switch via {
 	case Project:
-		return Settings{via, filepath.Join(root, ".claude", "settings.json")}
+		s.Path = filepath.Join(root, ".claude", "settings.json")
 	case Local:
-		return Settings{via, filepath.Join(root, ".claude", "settings.local.json")}
+		s.Path = filepath.Join(root, ".claude", "settings.local.json")
 	default:
-		return Settings{User, filepath.Join(env.ClaudeDir(), "settings.json")}
+		s.Path = filepath.Join(s.Home, "settings.json")
 	}
+	return s
 }
 
 // AllSettings lists the files that apply in a project, weakest first.
@@ -55,6 +61,7 @@ func AllSettings(env config.Env, root string) []Settings {
 
 // Change is what an edit did.
 type Change struct {
+	Path    string
 	Changed bool
 	Backup  string // the copy of the file as it was, if there was one
 }
@@ -64,14 +71,14 @@ type Change struct {
 func (s Settings) Add(env config.Env, force bool) (Change, error) {
 	return s.edit(env, func(d *document) error {
 		wanted := map[string]string{}
-		for _, e := range claude.HookEvents {
-			wanted[e.Name] = hookCommand(e, env, s.Via)
+		for _, e := range s.Client.HookEvents() {
+			wanted[e.Name] = s.hookCommand(env, e)
 		}
-		present := d.ourCommands(env)
+		present := s.ourCommands(env, d)
 		switch {
 		case force || len(present) == 0:
-			d.removeHooks(env)
-			return d.addHooks(wanted)
+			s.removeHooks(env, d)
+			return s.addHooks(d, wanted)
 		case maps.Equal(present, wanted):
 			return nil
 		default:
@@ -83,19 +90,19 @@ func (s Settings) Add(env config.Env, force bool) (Change, error) {
 // Remove takes carryover's hooks out of the file.
 func (s Settings) Remove(env config.Env) (Change, error) {
 	return s.edit(env, func(d *document) error {
-		d.removeHooks(env)
+		s.removeHooks(env, d)
 		return nil
 	})
 }
 
 // ourCommands maps each event that has a hook of ours to its command.
-func (d *document) ourCommands(env config.Env) map[string]string {
+func (s Settings) ourCommands(env config.Env, d *document) map[string]string {
 	commands := map[string]string{}
 	for _, list := range members(member(d.root, "hooks")) {
 		for _, group := range elements(list.Value.Value) {
 			for _, handler := range elements(member(group.Value, "hooks")) {
 				command := commandOf(handler.Value)
-				if programOf(env, command) != "" {
+				if s.programOf(env, command) != "" {
 					commands[text(list.Name.Value)] = withoutComment(command)
 				}
 			}
@@ -106,13 +113,13 @@ func (d *document) ourCommands(env config.Env) map[string]string {
 
 func commandOf(handler hujson.ValueTrimmed) string { return text(member(handler, "command")) }
 
-func (d *document) addHooks(commands map[string]string) error {
+func (s Settings) addHooks(d *document, commands map[string]string) error {
 	hadHooks := member(d.root, "hooks") != nil
 	hooks, ok := d.ensure(d.root, 0, "hooks", &hujson.Object{}).(*hujson.Object)
 	if !ok {
 		return errors.New(`its "hooks" is not an object`)
 	}
-	for _, e := range claude.HookEvents {
+	for _, e := range s.Client.HookEvents() {
 		command := commands[e.Name]
 		if hadHooks && len(hooks.Members) == 0 {
 			command += hooksWasThere
@@ -125,7 +132,7 @@ func (d *document) addHooks(commands map[string]string) error {
 		if hadList && len(list.Elements) == 0 {
 			command += listWasThere
 		}
-		if err := d.push(list, 2, hookGroup(e, command)); err != nil {
+		if err := d.push(list, 2, hookGroup(s.Client, e, command)); err != nil {
 			return fmt.Errorf("add the %s hook: %w", e.Name, err)
 		}
 	}
@@ -133,7 +140,7 @@ func (d *document) addHooks(commands map[string]string) error {
 }
 
 // removeHooks also removes each group, event and "hooks" key that was only there for ours.
-func (d *document) removeHooks(env config.Env) {
+func (s Settings) removeHooks(env config.Env, d *document) {
 	hooks, ok := member(d.root, "hooks").(*hujson.Object)
 	if !ok {
 		return
@@ -141,7 +148,7 @@ func (d *document) removeHooks(env config.Env) {
 	var keepList, keepHooks bool
 	ourHandler := func(handler hujson.ValueTrimmed) bool {
 		command := commandOf(handler)
-		if programOf(env, command) == "" {
+		if s.programOf(env, command) == "" {
 			return false
 		}
 		keepList = keepList || strings.HasSuffix(command, listWasThere)

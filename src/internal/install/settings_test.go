@@ -10,7 +10,7 @@ import (
 
 	"github.com/goccy/go-json"
 
-	"carryover/src/internal/agent/claude"
+	"carryover/src/internal/agent/known"
 	"carryover/src/internal/config"
 )
 
@@ -126,8 +126,8 @@ func TestAddFollowsTheIndentation(t *testing.T) {
 
 func TestSettingsHooksMatchThePlugin(t *testing.T) {
 	want := map[string][]group{}
-	for _, e := range claude.HookEvents {
-		want[e.Name] = []group{hookGroup(e, `exec "${CLAUDE_PLUGIN_ROOT}/bin/carryover" hook `+string(e.Hook))}
+	for _, e := range known.Default().HookEvents() {
+		want[e.Name] = []group{hookGroup(known.Default(), e, `exec "${CLAUDE_PLUGIN_ROOT}/bin/carryover" hook `+string(e.Hook))}
 	}
 	if got := hooksIn(t, "../../../hooks/hooks.json"); !reflect.DeepEqual(got, want) {
 		t.Errorf("hooks.json has\n%v\nand install writes\n%v", got, want)
@@ -159,7 +159,7 @@ func TestInvalidSettingsAreLeftAlone(t *testing.T) {
 
 func TestALinkStaysALink(t *testing.T) {
 	env := newEnv(t)
-	s, target := Settings{User, filepath.Join(env.Home, "settings.json")}, filepath.Join(env.Home, "dotfiles", "claude.json")
+	s, target := Settings{User, filepath.Join(env.Home, "settings.json"), known.Default(), env.Home}, filepath.Join(env.Home, "dotfiles", "claude.json")
 	if err := os.Symlink(filepath.Join("dotfiles", "claude.json"), s.Path); err != nil {
 		t.Fatal(err)
 	}
@@ -170,7 +170,7 @@ func TestALinkStaysALink(t *testing.T) {
 	before, _ := os.Stat(target)
 	add(t, env, s)
 	after, _ := os.Stat(target)
-	if _, err := os.Readlink(s.Path); err != nil || len(hooksIn(t, target)) != len(claude.HookEvents) || after.Mode() != before.Mode() {
+	if _, err := os.Readlink(s.Path); err != nil || len(hooksIn(t, target)) != len(s.Client.HookEvents()) || after.Mode() != before.Mode() {
 		t.Errorf("link: %v; mode %v; target: %s", err, after.Mode(), read(t, target))
 	}
 }

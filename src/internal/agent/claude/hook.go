@@ -10,35 +10,20 @@ import (
 	"carryover/src/internal/config"
 )
 
-// HookEvent is one of the client's hook events that carryover handles.
-type HookEvent struct {
-	Hook agent.Hook
-	Name string
-	// Matcher lists the tools for which the hook is called. Empty means all.
-	Matcher string
-}
-
-// HookEvents must agree with hooks/hooks.json; a test of package install checks that they do.
-var HookEvents = []HookEvent{
-	{agent.SessionStart, "SessionStart", ""},
-	{agent.PromptSubmit, "UserPromptSubmit", ""},
-	{agent.BeforeTool, "PreToolUse", "Read|Edit|MultiEdit|Write|NotebookEdit|Bash|PowerShell"},
-	{agent.AfterTool, "PostToolUse", "Bash|PowerShell|Write|Edit|MultiEdit"},
-	{agent.AfterFailure, "PostToolUseFailure", ""},
-	{agent.Stop, "Stop", ""},
-	{agent.BeforeCompact, "PreCompact", ""},
-	{agent.SubagentStart, "SubagentStart", ""},
-	{agent.SessionEnd, "SessionEnd", ""},
-}
-
-// Hook finds a hook by the client's name for it.
-func (Code) Hook(name string) (agent.Hook, bool) {
-	for _, event := range HookEvents {
-		if event.Name == name {
-			return event.Hook, true
-		}
+// HookEvents are those of hooks/hooks.json.
+func (Code) HookEvents() agent.HookEvents {
+	const seconds = 10
+	return agent.HookEvents{
+		{Hook: agent.SessionStart, Name: "SessionStart", Timeout: seconds},
+		{Hook: agent.PromptSubmit, Name: "UserPromptSubmit", Timeout: seconds},
+		{Hook: agent.BeforeTool, Name: "PreToolUse", Timeout: seconds, Matcher: "Read|Edit|MultiEdit|Write|NotebookEdit|Bash|PowerShell"},
+		{Hook: agent.AfterTool, Name: "PostToolUse", Timeout: seconds, Matcher: "Bash|PowerShell|Write|Edit|MultiEdit"},
+		{Hook: agent.AfterFailure, Name: "PostToolUseFailure", Timeout: seconds},
+		{Hook: agent.Stop, Name: "Stop", Timeout: seconds},
+		{Hook: agent.BeforeCompact, Name: "PreCompact", Timeout: seconds},
+		{Hook: agent.SubagentStart, Name: "SubagentStart", Timeout: seconds},
+		{Hook: agent.SessionEnd, Name: "SessionEnd", Timeout: seconds},
 	}
-	return "", false
 }
 
 // payload holds the fields that are used of every hook's input.
@@ -78,7 +63,7 @@ func (Code) Request(env config.Env, hook agent.Hook, data []byte) (agent.Request
 		StartDir:  env.Getenv("CLAUDE_PROJECT_DIR"),
 		Plugin:    env.Getenv("CLAUDE_PLUGIN_ROOT") != "",
 		Headless:  strings.HasPrefix(env.Getenv("CLAUDE_CODE_ENTRYPOINT"), sdkEntrypoint),
-		Start:     startOf(p.Source),
+		Start:     agent.StartOf(p.Source),
 		LastReply: agent.WithoutTags(p.LastReply, agent.InjectedTag),
 	}
 	request.Prompt, request.Pasted = Typed(p.Prompt)
@@ -86,18 +71,6 @@ func (Code) Request(env config.Env, hook agent.Hook, data []byte) (agent.Request
 		request.Call = p.call(hook)
 	}
 	return request, true
-}
-
-func startOf(source string) agent.Start {
-	switch source {
-	case "resume":
-		return agent.Resumed
-	case "fork":
-		return agent.Forked
-	case "compact":
-		return agent.Compacted
-	}
-	return agent.Fresh
 }
 
 func (p *payload) call(hook agent.Hook) agent.Call {
@@ -115,33 +88,7 @@ func (p *payload) call(hook agent.Hook) agent.Call {
 	return use.Call
 }
 
-type hookOutput struct {
-	Message  string          `json:"systemMessage,omitempty"`
-	Specific *specificOutput `json:"hookSpecificOutput,omitempty"`
-}
-
-type specificOutput struct {
-	Event    string `json:"hookEventName"`
-	Context  string `json:"additionalContext,omitempty"`
-	Decision string `json:"permissionDecision,omitempty"`
-	Reason   string `json:"permissionDecisionReason,omitempty"`
-}
-
 // Respond writes what a hook has to say, if anything.
-func (Code) Respond(out io.Writer, hook agent.Hook, response agent.Response) error {
-	if response == (agent.Response{}) {
-		return nil
-	}
-	output := hookOutput{Message: response.Message}
-	for _, event := range HookEvents {
-		if event.Hook == hook && response.Context != "" {
-			output.Specific = &specificOutput{Event: event.Name, Context: response.Context}
-		}
-	}
-	if hook == agent.BeforeTool && response.Denial != "" {
-		output.Specific = &specificOutput{Event: "PreToolUse", Decision: "deny", Reason: response.Denial}
-	}
-	encoder := json.NewEncoder(out)
-	encoder.SetEscapeHTML(false)
-	return encoder.Encode(output)
+func (c Code) Respond(out io.Writer, hook agent.Hook, response agent.Response) error {
+	return response.Output(c.HookEvents(), hook).Write(out)
 }

@@ -117,7 +117,9 @@ func (p *Postgres) awaitStart() (err error) {
 }
 
 // URL is a role's, without its password.
-func (p *Postgres) URL(role string) string { return "postgres://" + role + "@" + p.Address + "/postgres" }
+func (p *Postgres) URL(role string) string {
+	return "postgres://" + role + "@" + p.Address + "/postgres"
+}
 
 // Connect connects as a role.
 func (p *Postgres) Connect(role string) (*sql.DB, error) {

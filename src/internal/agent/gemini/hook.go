@@ -1,0 +1,97 @@
+package gemini
+
+import (
+	"io"
+	"path/filepath"
+	"time"
+
+	"github.com/goccy/go-json"
+
+	"carryover/src/internal/agent"
+	"carryover/src/internal/config"
+)
+
+// HookEvents are those of the extension. PreCompress is not among them: it fires before every call of the model.
+func (CLI) HookEvents() agent.HookEvents {
+	const milliseconds = 10_000
+	const tools = "^(run_shell_command|read_file|write_file|replace)$"
+	return agent.HookEvents{
+		{Hook: agent.SessionStart, Name: "SessionStart", Timeout: milliseconds},
+		{Hook: agent.PromptSubmit, Name: "BeforeAgent", Timeout: milliseconds},
+		{Hook: agent.BeforeTool, Name: "BeforeTool", Timeout: milliseconds, Matcher: tools},
+		{Hook: agent.AfterTool, Name: "AfterTool", Timeout: milliseconds},
+		{Hook: agent.Stop, Name: "AfterAgent", Timeout: milliseconds},
+		{Hook: agent.SessionEnd, Name: "SessionEnd", Timeout: milliseconds},
+	}
+}
+
+// payload holds the fields that are used of every hook's input.
+type payload struct {
+	Session    string          `json:"session_id"`
+	Transcript string          `json:"transcript_path"`
+	Cwd        string          `json:"cwd"`
+	Source     string          `json:"source"`
+	Prompt     string          `json:"prompt"`
+	Tool       string          `json:"tool_name"`
+	Input      json.RawMessage `json:"tool_input"`
+	Response   struct {
+		Content json.RawMessage `json:"llmContent"`
+		Error   *struct{}       `json:"error"`
+	} `json:"tool_response"`
+}
+
+// Request reads a hook's payload, and reports whether it is whole.
+func (CLI) Request(env config.Env, hook agent.Hook, data []byte) (agent.Request, bool) {
+	var p payload
+	if !agent.Decode(data, &p) {
+		return agent.Request{}, false
+	}
+	request := agent.Request{
+		Session: p.Session, Transcript: p.Transcript, Dir: p.Cwd, Prompt: typed(p.Prompt),
+		StartDir: env.Getenv("GEMINI_PROJECT_DIR"),
+		Start:    agent.StartOf(p.Source),
+		Unproven: true, SpeaksLate: true,
+	}
+	if hook == agent.PromptSubmit {
+		request.CompactedAt = lastCompaction(p.Transcript)
+	}
+	if p.Tool == "" {
+		return request, true
+	}
+	use := readToolUse(p.Tool, p.Input)
+	if hook == agent.AfterTool {
+		use.finish(textOf(p.Response.Content), p.Response.Error != nil)
+	}
+	request.Call = use.Call
+	if filepath.IsAbs(use.dir) {
+		request.Dir = use.dir
+	} else if use.dir != "" {
+		request.Dir = filepath.Join(p.Cwd, use.dir)
+	}
+	return request, true
+}
+
+// lastCompaction is when the newest summary near the end of a transcript was written.
+func lastCompaction(transcript string) (at time.Time) {
+	c := &conversation{byID: map[string]*message{}}
+	c.addLine(agent.LastLine(transcript, "</"+snapshotTag+">", `"type":"user"`), 0)
+	for _, m := range c.Messages {
+		if m.Type == "user" && isSnapshot(textOf(m.Content)) {
+			at = agent.TimeOf(m.Timestamp, at)
+		}
+	}
+	return at
+}
+
+// Respond writes what a hook has to say, if anything.
+func (c CLI) Respond(out io.Writer, hook agent.Hook, response agent.Response) error {
+	if hook == agent.BeforeTool && response.Denial != "" {
+		return agent.HookOutput{Message: response.Message, Decision: "deny", Reason: response.Denial}.Write(out)
+	}
+	return response.Output(c.HookEvents(), hook).Write(out)
+}
+
+// InstructionFiles lists the user's and the project's instructions.
+func (CLI) InstructionFiles(env config.Env, checkout, _ string) []string {
+	return []string{filepath.Join(home(env), "GEMINI.md"), filepath.Join(checkout, "GEMINI.md")}
+}

@@ -1,0 +1,118 @@
+package install
+
+import (
+	"bytes"
+	"errors"
+	"io/fs"
+	"os"
+	"slices"
+
+	"carryover/src/internal/agent"
+	"carryover/src/internal/agent/known"
+	"carryover/src/internal/config"
+)
+
+// Agent is a client other than the default, in which carryover is installed for every project or not at all.
+type Agent struct {
+	agent.Setup
+	Client agent.Hooked
+}
+
+// Agents lists the other clients that can call carryover's hooks.
+func Agents(env config.Env) (agents []Agent) {
+	for _, client := range known.Hooked() {
+		installable, ok := client.(agent.Installable)
+		if ok {
+			agents = append(agents, Agent{installable.Setup(env), client})
+		}
+	}
+	return agents
+}
+
+func (a Agent) settings() Settings { return a.file(a.HooksFile) }
+
+func (a Agent) file(path string) Settings {
+	s := Settings{Via: User, Path: path, Client: a.Client}
+	if a.ServerTable != nil { // otherwise the files are carryover's alone
+		s.Home = a.Home
+	}
+	return s
+}
+
+// IsManaged reports whether the client installed carryover itself, as a plugin or an extension.
+func (a Agent) IsManaged() bool {
+	matches, _ := fs.Glob(os.DirFS(a.Home), a.Managed) // the pattern is ours, and valid
+	return len(matches) > 0
+}
+
+// Add writes the MCP server and the hooks, and returns the files that it changed.
+func (a Agent) Add(env config.Env, force bool) ([]Change, error) {
+	server, err := a.file(a.ServerFile).rewrite(env, func(before []byte) ([]byte, error) {
+		wanted := a.Server(program(env))
+		if a.ServerTable == nil {
+			return []byte(wanted), nil
+		}
+		return withTable(before, a.ServerTable, wanted, force)
+	})
+	if err != nil {
+		return nil, err
+	}
+	hooks, err := a.settings().Add(env, force)
+	return made(server, hooks), err
+}
+
+// Remove undoes Add. What the client installed is the client's to remove.
+func (a Agent) Remove(env config.Env) ([]Change, error) {
+	if a.ServerTable == nil && a.IsManaged() {
+		return nil, nil
+	}
+	hooks, hooksErr := a.settings().Remove(env)
+	server, serverErr := a.file(a.ServerFile).rewrite(env, func(before []byte) ([]byte, error) {
+		if a.ServerTable == nil {
+			return nil, nil
+		}
+		return withoutTable(before, a.ServerTable)
+	})
+	return made(hooks, server), errors.Join(hooksErr, serverErr)
+}
+
+// RemoveAll takes carryover out of the settings that apply in a project: of one client, or with nil of all.
+// It goes on past a file that it cannot change.
+func RemoveAll(env config.Env, root string, only agent.Hooked) (changes []Change, err error) {
+	for _, settings := range AllSettings(env, root) {
+		if only == nil || only == settings.Client {
+			change, failure := settings.Remove(env)
+			changes = append(changes, change)
+			err = errors.Join(err, failure)
+		}
+	}
+	for _, other := range Agents(env) {
+		if only == other.Client || only == nil && other.mentionsUs() {
+			removed, failure := other.Remove(env)
+			changes = append(changes, removed...)
+			err = errors.Join(err, failure)
+		}
+	}
+	return made(changes...), err
+}
+
+// mentionsUs spares the user complaints about the files of an agent that never had carryover.
+func (a Agent) mentionsUs() bool {
+	return slices.ContainsFunc([]string{a.HooksFile, a.ServerFile}, func(path string) bool {
+		content, _ := a.file(path).readBytes() // what cannot be read cannot be changed either
+		return bytes.Contains(content, []byte("carryover"))
+	})
+}
+
+// UninstallCommand is how the client removes carryover when it is installed as a plugin.
+func (s Settings) UninstallCommand(env config.Env) string {
+	installable, ok := s.Client.(agent.Installable)
+	if ok {
+		return installable.Setup(env).Uninstall
+	}
+	return "claude plugin uninstall " + pluginID
+}
+
+func made(changes ...Change) []Change {
+	return slices.DeleteFunc(changes, func(c Change) bool { return !c.Changed })
+}
