@@ -12,7 +12,7 @@ import (
 const clockSkew = time.Hour
 
 // otherSessions orders summaries by when they stopped, with this branch's last
-// session first. The current session's own is left out.
+// session first, or one whose client names no branch. The current session's own is left out.
 func (r *request) otherSessions(summaries []Hit) []Hit {
 	summaries = slices.DeleteFunc(summaries, func(h Hit) bool { return r.session != "" && h.SessionID == r.session })
 	stopped := func(h Hit) time.Time {
@@ -22,7 +22,7 @@ func (r *request) otherSessions(summaries []Hit) []Hit {
 		return h.LastSeen
 	}
 	slices.SortStableFunc(summaries, func(a, b Hit) int { return stopped(b).Compare(stopped(a)) })
-	i := slices.IndexFunc(summaries, func(h Hit) bool { return r.Branch != "" && h.Evidence.Branch == r.Branch })
+	i := slices.IndexFunc(summaries, func(h Hit) bool { return !r.onOtherBranch(h) })
 	if i > 0 && stopped(summaries[0]).Sub(stopped(summaries[i])) < day {
 		summaries[0], summaries[i] = summaries[i], summaries[0]
 	}
