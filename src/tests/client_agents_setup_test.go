@@ -210,7 +210,9 @@ func codexEvents(m move) []fields {
 }
 
 func geminiEvents(m move) []fields {
-	calling := func(name string, arguments fields) fields { return fields{"functionCall": fields{"name": name, "args": arguments}} }
+	calling := func(name string, arguments fields) fields {
+		return fields{"functionCall": fields{"name": name, "args": arguments}}
+	}
 	part := fields{"text": m.say}
 	switch {
 	case m.command != "":

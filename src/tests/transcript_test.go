@@ -248,7 +248,7 @@ func TestAFileThatYieldsNothingSaysWhy(t *testing.T) {
 	for why, content := range map[string]string{
 		"CR alone": strings.ReplaceAll(good.text(), "\n", "\r"),
 		"UTF-16":   "\xff\xfe{\x00}\x00\n\x00",
-		"OpenCode": `{"info":{"projectID":"p"},"messages":[]}` + "\n",
+		"unknown":  `{"speaker":"me","words":"hello"}` + "\n",
 	} {
 		path := filepath.Join(m.root, "other.jsonl")
 		putFile(t, path, content)

@@ -1,0 +1,90 @@
+package install
+
+import (
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/goccy/go-json"
+
+	"carryover/src/internal/config"
+)
+
+func TestOtherAgentsHooksMatchTheirManifests(t *testing.T) {
+	manifests := map[string]struct{ path, before, after string }{
+		"codex":  {"hooks/codex.json", `exec "${PLUGIN_ROOT}/bin/carryover"`, ""},
+		"gemini": {"extensions/gemini/hooks/hooks.json", ifInstalled + "exec carryover", orElse},
+	}
+	for _, other := range Agents(newEnv(t)) {
+		manifest := manifests[other.Client.Name()]
+		want := map[string][]group{}
+		for _, e := range other.Client.HookEvents() {
+			want[e.Name] = []group{hookGroup(other.Client, e, manifest.before+hookArguments(other.Client, e, Plugin)+manifest.after)}
+		}
+		if got := hooksIn(t, "../../../"+manifest.path); !reflect.DeepEqual(got, want) {
+			t.Errorf("%s has\n%v\nand the adapter lists\n%v", manifest.path, got, want)
+		}
+	}
+}
+
+func TestTheCodexPluginPassesOnEveryVariable(t *testing.T) {
+	var manifest struct {
+		Servers map[string]struct {
+			Variables []string `json:"env_vars"`
+		} `json:"mcpServers"`
+	}
+	if err := json.Unmarshal([]byte(read(t, "../../../.codex-plugin/plugin.json")), &manifest); err != nil {
+		t.Fatal(err)
+	}
+	for _, name := range config.Variables() {
+		if !slices.Contains(manifest.Servers["carryover"].Variables, name) {
+			t.Errorf("env_vars lacks %s", name)
+		}
+	}
+}
+
+const ourTable = "[mcp_servers.carryover]\nargs = [\n  \"mcp\",\n]\n"
+
+func tableName() []string { return []string{"mcp_servers", "carryover"} }
+
+func TestATableIsAddedAndRemovedWithoutATrace(t *testing.T) {
+	for _, original := range []string{
+		"", "a = 1", "a = 1\n", "a = 1\n\n", "\uFEFFa = 1\r\n[b]\r\n", "# only a comment\n",
+		"note = \"\"\"\n[mcp_servers.carryover]\n\"\"\"\n",
+	} {
+		added, err := withTable([]byte(original), tableName(), ourTable, false)
+		if err != nil || len(added) <= len(original) {
+			t.Fatalf("%q gives %q, %v", original, added, err)
+		}
+		again, err := withTable(added, tableName(), ourTable, false)
+		if err != nil || string(again) != string(added) {
+			t.Errorf("adding to %q again gives %q, %v", added, again, err)
+		}
+		removed, err := withoutTable(added, tableName())
+		if err != nil || string(removed) != original {
+			t.Errorf("%q came back as %q, %v", original, removed, err)
+		}
+	}
+}
+
+func TestRemovingATableKeepsWhatTheClientWroteAfterIt(t *testing.T) {
+	content := "a = 1\n\n" + ourTable + "\n[mcp_servers.'carryover'.tools.save]\nask = false\n\n# trusted\n[hooks.state]\nb = 2\n"
+	removed, err := withoutTable([]byte(content), tableName())
+	if want := "a = 1\n\n# trusted\n[hooks.state]\nb = 2\n"; err != nil || string(removed) != want {
+		t.Errorf("got %q, %v", removed, err)
+	}
+}
+
+func TestAFileThatCannotTakeTheTableSaysWhy(t *testing.T) {
+	for content, cause := range map[string]string{
+		"a = 1\nb = \n":      "line 2",
+		"mcp_servers = {}\n": "by hand",
+		"[mcp_servers.carryover]\ncommand = 'mine'\n": "--force",
+	} {
+		_, err := withTable([]byte(content), tableName(), ourTable, false)
+		if err == nil || !strings.Contains(err.Error(), cause) {
+			t.Errorf("%q gives %v", content, err)
+		}
+	}
+}
