@@ -110,6 +110,26 @@ func When(names []string) string {
 	return ""
 }
 
+// Moments words each of the actions that a person would know by name.
+func Moments(names []string) []string {
+	moments := []string{}
+	for _, name := range names {
+		program, isProgram := strings.CutPrefix(name, Program(""))
+		pattern, isFile := strings.CutPrefix(name, "file:")
+		switch {
+		case isProgram:
+			moments = add(moments, "When running `"+program+"`")
+		case isFile:
+			moments = add(moments, "When changing `"+pattern+"`")
+		case name == Code:
+			moments = add(moments, "When changing code")
+		default:
+			moments = add(moments, When([]string{name}))
+		}
+	}
+	return moments
+}
+
 // IsWhen reports whether a phrase is one that When gives, in any letter case.
 func IsWhen(phrase string) bool {
 	return slices.ContainsFunc(table[:], func(r row) bool { return strings.EqualFold(r.when, phrase) })

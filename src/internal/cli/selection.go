@@ -58,7 +58,9 @@ func selected(cmd *cli.Command, w *workspace.Workspace, wanted func(memory.Memor
 		}
 		return memories, err
 	}
-	filter, err := recall.ReadFilter(w, filterOf(cmd))
+	typed := filterOf(cmd)
+	typed.FileMatch = recall.WholeNames
+	filter, err := recall.ReadFilter(w, typed)
 	if err != nil {
 		return nil, usagef(cmd, "%v", err)
 	}

@@ -10,6 +10,23 @@ import (
 	"carryover/src/internal/workspace"
 )
 
+// CatchUp is Later for the vault's notes too, which takes longer than a hook has.
+func CatchUp(w *workspace.Workspace) error {
+	embedder, err := model.ChooseEmbedder(w.Env, w.Settings)
+	if err != nil || !embedder.IsLocal() {
+		return Later(w)
+	}
+	var missing []graph.Text
+	notes.WithNotes(w, func(index *graph.Index) (err error) {
+		missing, err = index.Unembedded(embedder.Space(), 1)
+		return err
+	})
+	if len(missing) > 0 {
+		return Start(w)
+	}
+	return Later(w)
+}
+
 // embedNotes needs a local model: who lets an endpoint have a project's memories has not offered it a whole vault.
 func embedNotes(ctx context.Context, w *workspace.Workspace, embedder *model.Embedder) (failure error) {
 	// The index is opened for one batch at a time, so that a build can replace it meanwhile.

@@ -12,6 +12,17 @@ func Annotate(w *workspace.Workspace, memories []memory.Memory) {
 	markShared(w, memories)
 }
 
+func annotateHits(w *workspace.Workspace, hits []Hit) {
+	memories := make([]memory.Memory, len(hits))
+	for i, h := range hits {
+		memories[i] = h.Memory
+	}
+	Annotate(w, memories)
+	for i := range hits {
+		hits[i].Memory = memories[i]
+	}
+}
+
 func markShared(w *workspace.Workspace, memories []memory.Memory) {
 	if w.Project.Root == "" || len(memories) == 0 {
 		return

@@ -17,7 +17,24 @@ type FilterWords struct {
 	Kinds, Status, Since, Until, Branch, File, Session, Agent string
 	// AllProjects says that Session may be another project's.
 	AllProjects bool
+	FileMatch   FileMatch
 }
+
+// FileMatch says how a typed file is compared with those of a memory.
+type FileMatch int
+
+// The ways to compare files.
+const (
+	// WholeNamesFirst is WholeNames, unless there is no such file and nothing is tied to one: then it is AnyPart.
+	WholeNamesFirst FileMatch = iota
+	// WholeNames takes a path, its last parts or a folder above it. It is for choosing what to change.
+	WholeNames
+	// AnyPart takes any part of a path, in any letter case.
+	AnyPart
+)
+
+// maxPath is the longest path that any system has, in bytes.
+const maxPath = 4096
 
 // ReadFilter reads a typed filter. Kinds are separated by commas.
 func ReadFilter(w *workspace.Workspace, typed FilterWords) (store.Filter, error) {
@@ -38,7 +55,10 @@ func ReadFilter(w *workspace.Workspace, typed FilterWords) (store.Filter, error)
 		filter.Agent = adapter.Name()
 	}
 	if typed.File != "" {
-		filter.File = w.FilePath(typed.File)
+		filter.File, filter.FilePart, err = readFile(w, typed)
+		if err != nil {
+			return filter, err
+		}
 	}
 	if typed.Status != "" && !strings.EqualFold(typed.Status, "all") {
 		filter.Status, err = memory.ParseStatus(typed.Status)
@@ -63,6 +83,25 @@ func ReadFilter(w *workspace.Workspace, typed FilterWords) (store.Filter, error)
 	}
 	filter.Session, err = SessionID(w, typed.Session, typed.AllProjects)
 	return filter, err
+}
+
+// readFile gives the typed file as whole names or else as a part.
+func readFile(w *workspace.Workspace, typed FilterWords) (whole, part string, err error) {
+	if len(typed.File) > maxPath {
+		return "", "", fmt.Errorf("the file's name is longer than %d bytes; give its last part", maxPath)
+	}
+	file := w.FilePath(typed.File)
+	switch typed.FileMatch {
+	case WholeNames:
+		return file, "", nil
+	case AnyPart:
+		return "", file, nil
+	}
+	tied, err := Total(w, workspace.Both, store.Filter{File: file})
+	if tied > 0 || workspace.FileSize(w.Env.Abs(typed.File)) >= 0 {
+		return file, "", nil
+	}
+	return "", file, err
 }
 
 // namedSessions is how many of the sessions that a prefix fits are named.

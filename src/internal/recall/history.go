@@ -11,6 +11,7 @@ import (
 	"carryover/src/internal/memory"
 	"carryover/src/internal/passages"
 	"carryover/src/internal/store"
+	"carryover/src/internal/words"
 	"carryover/src/internal/workspace"
 )
 
@@ -32,7 +33,13 @@ type Session struct {
 	Open []string `json:"open"`
 	// Resume is the command that goes on with it, while its transcript exists.
 	Resume string `json:"resume,omitempty"`
+
+	// hashes are those that open any of Commits.
+	hashes []string
 }
+
+// describedCommits is how many of a session's commits are written out for a reader.
+const describedCommits = 12
 
 // SessionQuery chooses sessions.
 type SessionQuery struct {
@@ -98,7 +105,7 @@ func describeSession(st workspace.Store, summary memory.Memory) (Session, error)
 	line := func(label string) string { return memory.SummaryLine(summary.Text, label) }
 	s := Session{
 		ID: summary.SessionID, Project: st.Project, Agent: summary.Agent, Started: summary.CreatedAt, Ended: summary.LastSeen,
-		Title:   cmp.Or(line(memory.TitleLabel), rules.NameFor(line(memory.GoalLabel)), memory.Headline(summary.Text)),
+		Title:   TitleOf(summary.Text),
 		Outcome: cmp.Or(line(memory.RecapLabel), line(memory.OutcomeLabel)),
 		Branch:  summary.Evidence.Branch, Files: summary.Files,
 	}
@@ -112,6 +119,7 @@ func describeSession(st workspace.Store, summary memory.Memory) (Session, error)
 		state.PullRequests = listIn(line(memory.PullRequestLabel), ", ")
 	}
 	s.Commits = append([]string{}, state.Commits...)
+	s.hashes = state.Hashes
 	s.PullRequests = append([]string{}, state.PullRequests...)
 	s.Open = append([]string{}, state.LeftOpen()...)
 	open := store.Filter{Session: s.ID, Kinds: []memory.Kind{memory.Todo, memory.Question}, Status: memory.Active}
@@ -124,6 +132,12 @@ func describeSession(st workspace.Store, summary memory.Memory) (Session, error)
 	}
 	s.Resume, err = passages.Resume(st.Store, s.ID)
 	return s, err
+}
+
+// TitleOf names a session by its summary.
+func TitleOf(summary string) string {
+	goal := memory.SummaryLine(summary, memory.GoalLabel)
+	return cmp.Or(memory.SummaryLine(summary, memory.TitleLabel), rules.NameFor(goal), memory.Headline(summary))
 }
 
 // listIn reads a summary's list, which has the newest first, and returns it with the oldest first.
@@ -153,7 +167,11 @@ func (s Session) Describe(zone *time.Location, withProject bool) string {
 	field("agent", s.Agent)
 	field("branch", s.Branch)
 	field("PR", s.PullRequests...)
-	field("commit", s.Commits...)
+	earlier := max(0, len(s.Commits)-describedCommits)
+	if earlier > 0 {
+		field("commit", "("+words.Count(earlier, "earlier one")+")")
+	}
+	field("commit", s.Commits[earlier:]...)
 	field("outcome", s.Outcome)
 	field("open", s.Open...)
 	if s.Resume == "" {

@@ -108,3 +108,10 @@ func (m *meaningSearch) results() []Hit {
 	}
 	return m.nearest
 }
+
+// NotesByMeaning finds the vault's notes that are nearest to a text, the nearest first. It takes a model on this machine.
+func NotesByMeaning(w *workspace.Workspace, text string) []Hit {
+	m := meaningSearch{w: w, query: rank.Query{Text: text}}
+	m.searchNotes()
+	return m.results()
+}

@@ -21,7 +21,7 @@ func searchNotes(w *workspace.Workspace, q Query) (hits []Hit) {
 		return nil
 	}
 	limit := q.Limit
-	if f.File != "" || !f.Since.IsZero() || !f.Until.IsZero() {
+	if f.File != "" || f.FilePart != "" || !f.Since.IsZero() || !f.Until.IsZero() {
 		limit = 0 // the filter may pass over any number of them
 	}
 	notes.WithNotes(w, func(index *graph.Index) error {
@@ -47,6 +47,9 @@ func wantsNotes(f store.Filter) bool {
 
 func notePasses(note memory.Memory, f store.Filter) bool {
 	if note.CreatedAt.Before(f.Since) || !f.Until.IsZero() && !note.CreatedAt.Before(f.Until) {
+		return false
+	}
+	if !strings.Contains(vault.Fold(note.Files[0]), vault.Fold(f.FilePart)) {
 		return false
 	}
 	return f.File == "" || strings.Contains(note.Files[0]+"/", "/"+strings.Trim(f.File, "/")+"/")

@@ -49,6 +49,15 @@ func addOrigins(w *workspace.Workspace, hits []Hit) error {
 	return nil
 }
 
+// OriginOf names one of the project's sessions, and says how to go on with it.
+func OriginOf(w *workspace.Workspace, session string) (rank.Origin, error) {
+	st, err := w.Store()
+	if st == nil {
+		return rank.Origin{}, err
+	}
+	return originOf(st, session)
+}
+
 // originOf names a session by its title, or else by what it set out to do.
 func originOf(st *store.Store, session string) (rank.Origin, error) {
 	if session == "" {

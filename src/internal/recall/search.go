@@ -64,6 +64,7 @@ func Search(w *workspace.Workspace, q Query) ([]Hit, error) {
 	}
 	f.searchNotes(w, q)
 	hits := rank.Top(append([]Hit{}, f.results()...), q.Limit)
+	annotateHits(w, hits)
 	if slices.ContainsFunc(hits, func(h Hit) bool { return h.Project != "" && h.Database != w.Own.Path }) {
 		eachOtherProject(w, func(other *workspace.Workspace) error { return addOrigins(other, hits) })
 	}
@@ -74,6 +75,8 @@ func Search(w *workspace.Workspace, q Query) ([]Hit, error) {
 type finder struct {
 	query   rank.Query
 	byWords []Hit
+	// byID is what the query names by its id.
+	byID []Hit
 	// meaning is nil where search is by words alone.
 	meaning *meaningSearch
 }
@@ -94,6 +97,11 @@ func (f *finder) search(stores []workspace.Store) error {
 		return err
 	}
 	f.byWords = rank.Top(append(f.byWords, hits...), f.query.Limit)
+	named, err := memoriesByID(stores, f.query)
+	if err != nil {
+		return fmt.Errorf("look the query up as an id: %w", err)
+	}
+	f.byID = append(f.byID, named...)
 	if f.meaning != nil {
 		f.meaning.search(stores)
 	}
@@ -106,6 +114,7 @@ func (f *finder) searchNotes(w *workspace.Workspace, q Query) {
 		found = slices.DeleteFunc(found, func(note Hit) bool { return !rank.HasPhrase(note.Text, phrase) })
 	}
 	f.byWords = append(f.byWords, found...)
+	f.byID = append(f.byID, noteByID(w, f.query)...)
 	if f.meaning != nil && wantsNotes(q.Filter) {
 		f.meaning.searchNotes()
 	}
@@ -113,9 +122,9 @@ func (f *finder) searchNotes(w *workspace.Workspace, q Query) {
 
 func (f *finder) results() []Hit {
 	if f.meaning == nil {
-		return f.byWords
+		return aheadOf(f.byWords, f.byID)
 	}
-	return rank.Fuse(f.byWords, f.meaning.results())
+	return aheadOf(rank.Fuse(f.byWords, f.meaning.results()), f.byID)
 }
 
 // eachOtherProject visits the other projects that may be read, with one open at a time. One that fails is named and left out.

@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
-	"carryover/src/internal/learn/rules"
 	"carryover/src/internal/memory"
 	"carryover/src/internal/store"
 	"carryover/src/internal/workspace"
@@ -22,18 +22,31 @@ type PastSession struct {
 	Title   string    `json:"title,omitempty"`
 	Started time.Time `json:"started"`
 	Ended   time.Time `json:"ended,omitzero"`
+	// Last is when its latest turn began, which may be long after it started.
+	Last    time.Time `json:"last"`
 	Branch  string    `json:"branch,omitempty"`
 	Turns   int       `json:"turns"`
 	Summary string    `json:"summary"`
 	Files   []string  `json:"files"`
-	// Commits are each a hash and a subject, the newest first.
-	Commits []string `json:"commits"`
+	// Commits are each a hash and a subject, the newest first. CommitParts has the two apart.
+	Commits      []string     `json:"commits"`
+	CommitParts  []CommitPart `json:"commit_parts"`
+	PullRequests []string     `json:"pull_requests"`
+	// Open is the work that it left undone, as far as that still is.
+	Open   []string `json:"open"`
+	Resume string   `json:"resume,omitempty"`
 	// MemoryCount counts its memories that are not mere history, and Memories are the first few.
 	Memories    []memory.Memory `json:"lessons"`
 	MemoryCount int             `json:"taught"`
 }
 
-// Timeline returns a page of the project's sessions, the latest first, and how many there are.
+// CommitPart is a commit that a session made. A quiet one has no hash.
+type CommitPart struct {
+	Hash    string `json:"hash,omitempty"`
+	Subject string `json:"subject"`
+}
+
+// Timeline returns a page of the project's sessions, the one that was last worked in first, and how many there are.
 func Timeline(w *workspace.Workspace, limit, offset int) (page []PastSession, total int, err error) {
 	page = []PastSession{}
 	st, err := w.Store()
@@ -60,8 +73,9 @@ func Timeline(w *workspace.Workspace, limit, offset int) (page []PastSession, to
 
 func pastSession(st *store.Store, outline store.SessionOutline) (PastSession, error) {
 	past := PastSession{
-		ID: outline.Session, Agent: outline.Agent, Started: outline.Started, Turns: outline.Turns, MemoryCount: outline.Others,
+		ID: outline.Session, Agent: outline.Agent, Started: outline.Started, Last: outline.Last, Turns: outline.Turns, MemoryCount: outline.Others,
 		Files: []string{}, Commits: []string{}, Memories: []memory.Memory{},
+		CommitParts: []CommitPart{}, PullRequests: []string{}, Open: []string{},
 	}
 	if err := past.addMemories(st); err != nil {
 		return past, err
@@ -94,16 +108,26 @@ func (p *PastSession) addSummary(st *store.Store) error {
 		return err
 	}
 	summary := summaries[0]
-	p.Title = memory.SummaryLine(summary.Text, memory.TitleLabel)
+	session, err := describeSession(workspace.Store{Store: st}, summary.Memory)
+	if err != nil {
+		return err
+	}
+	p.Title = session.Title
 	p.Summary = summary.Text
 	p.Files = summary.Files
 	p.Ended = summary.LastSeen
 	p.Branch = cmp.Or(summary.Evidence.Branch, p.Branch)
-	var state rules.Session
-	if _, err := st.LoadSession(p.ID, &state); err != nil {
-		return err
+	p.PullRequests = session.PullRequests
+	p.Open = session.Open
+	p.Resume = session.Resume
+	for _, commit := range slices.Backward(session.Commits) {
+		part := CommitPart{Subject: commit}
+		hash, subject, _ := strings.Cut(commit, " ")
+		if slices.Contains(session.hashes, hash) {
+			part = CommitPart{Hash: hash, Subject: subject}
+		}
+		p.Commits = append(p.Commits, commit)
+		p.CommitParts = append(p.CommitParts, part)
 	}
-	p.Commits = append(p.Commits, state.Commits...)
-	slices.Reverse(p.Commits)
 	return nil
 }

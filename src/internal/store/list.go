@@ -16,7 +16,9 @@ type Filter struct {
 	Branch  string
 	Agent   string
 	// File matches a path, its last parts, or a folder above it.
-	File         string
+	File string
+	// FilePart matches any part of a path, in any letter case.
+	FilePart     string
 	Since, Until time.Time
 }
 
@@ -47,6 +49,9 @@ func (f Filter) where() (string, []any) {
 	}
 	if f.File != "" {
 		add("instr('/' || replace(files, char(10), '/' || char(10) || '/') || '/', ?)", "/"+strings.Trim(f.File, "/")+"/")
+	}
+	if f.FilePart != "" {
+		add("files GLOB ?", sqlite.Containing(f.FilePart))
 	}
 	if !f.Since.IsZero() {
 		add("created >= ?", f.Since.UnixNano())

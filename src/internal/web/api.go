@@ -7,9 +7,12 @@ import (
 	"io"
 	"net/http"
 	"strconv"
+	"time"
+	_ "time/tzdata" // a container may have no zones of its own
 
 	"github.com/goccy/go-json"
 
+	"carryover/src/internal/curate"
 	"carryover/src/internal/graph"
 	"carryover/src/internal/notes"
 	"carryover/src/internal/recall"
@@ -30,6 +33,16 @@ func (v *Viewer) routeAPI(mux *http.ServeMux) {
 	mux.Handle("POST /api/memory/personal", answer(v, makePersonal))
 	mux.Handle("POST /api/memory/share", answer(v, shareMemory))
 	mux.Handle("POST /api/memory/forget", answer(v, forgetMemory))
+	mux.Handle("POST /api/memories/dismiss", answer(v, forMany(curate.Dismiss)))
+	mux.Handle("POST /api/memories/restore", answer(v, forMany(curate.Restore)))
+	mux.Handle("POST /api/memories/pin", answer(v, forMany(pinning(true))))
+	mux.Handle("POST /api/memories/unpin", answer(v, forMany(pinning(false))))
+	mux.Handle("POST /api/memories/forget", answer(v, forMany(forgetting)))
+	mux.Handle("GET /api/review", answer(v, review))
+	mux.Handle("POST /api/review/keep", answer(v, keepMemory))
+	mux.Handle("GET /api/activity", answer(v, activity))
+	mux.Handle("GET /api/activity/sessions", answer(v, activeSessions))
+	mux.Handle("GET /api/score", answer(v, score))
 	mux.Handle("POST /api/refresh", answer(v, refresh))
 	mux.Handle("GET /api/timeline", answer(v, timeline))
 	mux.Handle("GET /api/pack", answer(v, pack))
@@ -38,6 +51,7 @@ func (v *Viewer) routeAPI(mux *http.ServeMux) {
 	mux.Handle("GET /api/graph", answer(v, graphOverview))
 	mux.Handle("GET /api/graph/node", answer(v, graphNode))
 	mux.Handle("GET /api/graph/search", answer(v, graphSearch))
+	mux.Handle("GET /api/graph/matches", answer(v, graphMatches))
 	mux.Handle("POST /api/graph/build", answer(v, graphBuild))
 }
 
@@ -92,6 +106,23 @@ func (c *call) page(usual int) (limit, offset int, err error) {
 	return limit, offset, err
 }
 
+// pageOf cuts a page out of a whole list.
+func pageOf[T any](all []T, limit, offset int) []T {
+	return all[min(offset, len(all)):min(offset+limit, len(all))]
+}
+
+// useReadersDays counts days in the browser's time zone, which is not this machine's over SSH or in a container.
+// A zone that is not known here leaves this machine's.
+func (c *call) useReadersDays() {
+	name := c.request.Header.Get("Time-Zone")
+	zone, err := time.LoadLocation(name)
+	if name == "" || err != nil {
+		return
+	}
+	now := c.Env.Now
+	c.Env.Now = func() time.Time { return now().In(zone) }
+}
+
 func (c *call) body(into any) error {
 	content, err := io.ReadAll(c.request.Body)
 	if _, large := errors.AsType[*http.MaxBytesError](err); large {
@@ -136,6 +167,8 @@ func problemOf(err error) problem {
 		return problem{http.StatusNotFound, "no_vault", message}
 	case errors.Is(err, notes.ErrNoGraph):
 		return problem{http.StatusConflict, "no_graph", message}
+	case errors.Is(err, curate.ErrConflict):
+		return problem{http.StatusConflict, "conflict", message}
 	case errors.Is(err, store.ErrRefused), errors.Is(err, workspace.ErrNotRecording):
 		return problem{http.StatusUnprocessableEntity, "refused", message}
 	case sqlite.Damaged(err):

@@ -25,6 +25,7 @@ func cost(c *call) ([]dayCost, error) {
 	if err != nil {
 		return nil, err
 	}
+	c.useReadersDays()
 	days := make([]dayCost, span)
 	byDate := make(map[string]*dayCost, span)
 	today := c.Env.Now()
@@ -53,4 +54,9 @@ func cost(c *call) ([]dayCost, error) {
 		}
 	}
 	return days, err
+}
+
+func score(c *call) ([]status.Week, error) {
+	c.useReadersDays()
+	return status.Score(c.Workspace)
 }

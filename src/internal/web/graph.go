@@ -1,6 +1,7 @@
 package web
 
 import (
+	"net/http"
 	"net/url"
 	"slices"
 	"strings"
@@ -9,13 +10,14 @@ import (
 	"carryover/src/internal/graph"
 	"carryover/src/internal/notes"
 	"carryover/src/internal/recall"
+	"carryover/src/internal/workspace"
 )
 
 const (
 	// maxNodes is about as many as a browser lays out smoothly.
 	maxNodes = 2000
-	// searchBudget, in tokens, is room for some twenty matches.
-	searchBudget = 3500
+	// closeNotes is how many of the notes nearest in meaning a search considers.
+	closeNotes = 8
 )
 
 type overview struct {
@@ -62,27 +64,61 @@ func graphNode(c *call) (n neighbourhood, err error) {
 		n.Subgraph, err = x.Neighbours(c.param("id"), limit)
 		return err
 	})
-	if err == nil && n.Nodes[0].Kind.IsFile() {
-		// Obsidian does not read + as a space.
-		n.Link = "obsidian://open?path=" + strings.ReplaceAll(url.QueryEscape(v.Abs(n.Nodes[0].Path)), "+", "%20")
+	if err != nil || !n.Nodes[0].Kind.IsFile() {
+		return n, err
 	}
-	return n, err
+	file := v.Abs(n.Nodes[0].Path)
+	if workspace.FileSize(file) < 0 {
+		return n, problem{http.StatusNotFound, "deleted", n.Nodes[0].Path + " was deleted or moved since the vault was last read"}
+	}
+	// Obsidian does not read + as a space.
+	n.Link = "obsidian://open?path=" + strings.ReplaceAll(url.QueryEscape(file), "+", "%20")
+	return n, nil
+}
+
+// matches are the nodes that have a search's words, and then others that are close to it in meaning.
+type matches struct {
+	graph.Matches
+	Close []graph.Node `json:"close"`
+}
+
+func graphMatches(c *call) (m matches, err error) {
+	text := c.param("q")
+	if strings.TrimSpace(text) == "" || utf8.RuneCountInString(text) > recall.MaxQuery {
+		return m, badRequest("q must be 1 to %d characters", recall.MaxQuery)
+	}
+	limit, err := c.number("limit", 100, 1, maxNodes)
+	if err != nil {
+		return m, err
+	}
+	c.queueNothing()
+	near := recall.NotesByMeaning(c.Workspace, text)
+	err = notes.ReadGraph(c.Workspace, func(x *graph.Index) (err error) {
+		m.Matches, err = x.Find(text, limit)
+		if err != nil {
+			return err
+		}
+		var ids []string
+		for _, note := range pageOf(near, closeNotes, 0) {
+			if !slices.ContainsFunc(m.Nodes, func(n graph.Node) bool { return n.ID == note.ID }) {
+				ids = append(ids, note.ID)
+			}
+		}
+		m.Close, err = x.NodesOf(ids)
+		return err
+	})
+	return m, err
 }
 
 func graphSearch(c *call) ([]graph.Node, error) {
-	found := []graph.Node{}
-	text := c.param("q")
-	if strings.TrimSpace(text) == "" || utf8.RuneCountInString(text) > recall.MaxQuery {
-		return nil, badRequest("q must be 1 to %d characters", recall.MaxQuery)
-	}
-	err := notes.ReadGraph(c.Workspace, func(x *graph.Index) error {
-		answer, err := x.Query(graph.Question{Text: text, Budget: searchBudget})
-		found = append(found, answer.Nodes[:answer.Matches]...)
-		return err
-	})
-	return found, err
+	m, err := graphMatches(c)
+	return append(m.Nodes, m.Close...), err
 }
 
 func graphBuild(c *call) (graph.Report, error) {
-	return notes.UpdateGraph(c.request.Context(), c.Workspace)
+	report, err := notes.UpdateGraph(c.request.Context(), c.Workspace)
+	if err == nil {
+		c.embedLater()
+	}
+	return report, err
 }

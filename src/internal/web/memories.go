@@ -3,25 +3,36 @@ package web
 import (
 	"slices"
 	"strings"
-	"time"
 
+	"carryover/src/internal/action"
 	"carryover/src/internal/config"
-	"carryover/src/internal/curate"
 	"carryover/src/internal/embed"
 	"carryover/src/internal/memory"
-	"carryover/src/internal/notes"
+	"carryover/src/internal/rank"
 	"carryover/src/internal/recall"
 	"carryover/src/internal/store"
 	"carryover/src/internal/workspace"
 )
 
+// snippetChars is as much of a passage as a row of the list shows.
+const snippetChars = 260
+
 type memoryPage struct {
-	Memories []recall.Hit `json:"memories"`
-	Total    int          `json:"total"`
+	Memories []result `json:"memories"`
+	Total    int      `json:"total"`
+	// Meaning is "used" if a search went by meaning too, and "offered" if it would with the parameter meaning.
+	Meaning  string   `json:"meaning,omitempty"`
+	Warnings []string `json:"warnings"`
+}
+
+type result struct {
+	recall.Hit
+	// Snippet is the stretch of the passage that has the search's words.
+	Snippet string `json:"snippet,omitempty"`
 }
 
 func listMemories(c *call) (memoryPage, error) {
-	page := memoryPage{Memories: []recall.Hit{}}
+	page := memoryPage{Memories: []result{}, Warnings: []string{}}
 	limit, offset, err := c.page(50)
 	if err != nil {
 		return page, err
@@ -31,51 +42,61 @@ func listMemories(c *call) (memoryPage, error) {
 		return page, err
 	}
 	if strings.TrimSpace(c.param("q")) != "" {
-		hits, err := c.search(filter, scope)
-		page.Total = len(hits)
-		first := min(offset, len(hits))
-		end := min(offset+limit, len(hits))
-		page.Memories = append(page.Memories, hits[first:end]...)
-		return page, err
+		return c.search(filter, scope, limit, offset)
 	}
 	memories, err := recall.List(c.Workspace, scope, filter, limit, offset)
 	if err != nil {
 		return page, err
 	}
 	for _, m := range memories {
-		page.Memories = append(page.Memories, recall.Hit{Memory: m})
+		page.Memories = append(page.Memories, result{Hit: recall.Hit{Memory: m}})
 	}
 	page.Total, err = recall.Total(c.Workspace, scope, filter)
 	return page, err
 }
 
-func (c *call) search(filter store.Filter, scope workspace.Scope) ([]recall.Hit, error) {
-	c.Settings.Mode = config.ReadOnly // a GET queues no work
-	if !embed.IsLocal(c.Workspace) {
-		c.Settings.Embeddings.Provider = "none" // or each keystroke would be sent away, and paid for
-	}
-	hits, err := recall.Search(c.Workspace, recall.Query{Text: c.param("q"), Filter: filter})
-	return slices.DeleteFunc(hits, func(h recall.Hit) bool {
+func (c *call) search(filter store.Filter, scope workspace.Scope, limit, offset int) (memoryPage, error) {
+	text := c.param("q")
+	c.queueNothing()
+	page := memoryPage{Memories: []result{}, Meaning: c.settleMeaning(text)}
+	hits, err := recall.Search(c.Workspace, recall.Query{Text: text, Filter: filter})
+	hits = slices.DeleteFunc(hits, func(h recall.Hit) bool {
 		surrounding := h.Project != "" // it is seen and corrected in its own project
 		outOfScope := scope != workspace.Both && (h.Kind == memory.Note || h.Global != (scope == workspace.PersonalOnly))
 		return surrounding || outOfScope
-	}), err
+	})
+	for _, h := range pageOf(hits, limit, offset) {
+		page.Memories = append(page.Memories, result{Hit: h, Snippet: recall.Snippet(h.Passage, text, snippetChars)})
+	}
+	page.Total = len(hits)
+	page.Warnings = c.warnings
+	return page, err
+}
+
+// queueNothing is for a GET, which starts no work.
+func (c *call) queueNothing() { c.Settings.Mode = config.ReadOnly }
+
+// settleMeaning leaves a model on another machine out of a search, unless it is
+// asked for: or each keystroke would be sent away, and paid for.
+func (c *call) settleMeaning(text string) string {
+	if !c.Settings.Embeddings.On() || c.OffTheRecord() || len(rank.Quoted(text)) > 0 {
+		return ""
+	}
+	if embed.IsLocal(c.Workspace) || c.param("meaning") != "" {
+		return "used"
+	}
+	c.Settings.Embeddings.Provider = "none"
+	return "offered"
 }
 
 func (c *call) filter() (store.Filter, workspace.Scope, error) {
+	c.useReadersDays()
 	f, err := recall.ReadFilter(c.Workspace, recall.FilterWords{
-		Kinds: c.param("kind"), Status: c.param("status"), Since: c.param("since"),
-		File: strings.TrimSpace(c.param("file")), Session: c.param("session"),
+		Kinds: c.param("kind"), Status: c.param("status"), Since: c.param("since"), Until: c.param("until"),
+		Branch: c.param("branch"), Session: c.param("session"), File: strings.TrimSpace(c.param("file")), FileMatch: recall.AnyPart,
 	})
 	if err != nil {
 		return f, 0, badRequest("%v", err)
-	}
-	if until := c.param("until"); until != "" {
-		day, err := time.ParseInLocation(time.DateOnly, until, c.Env.Now().Location())
-		if err != nil || day.Year() < 1700 || day.Year() > 2200 {
-			return f, 0, badRequest("until must be a date such as 2026-03-14")
-		}
-		f.Until = day.AddDate(0, 0, 1)
 	}
 	switch c.param("scope") {
 	case "":
@@ -88,48 +109,25 @@ func (c *call) filter() (store.Filter, workspace.Scope, error) {
 	return f, 0, badRequest("scope must be project or personal")
 }
 
-func showMemory(c *call) (recall.Detail, error) { return recall.Show(c.Workspace, c.param("id")) }
-
-// change is what came of a change.
-type change struct {
-	// Memory is the memory as it now is, and File where it was shared.
-	Memory   *memory.Memory `json:"memory,omitempty"`
-	File     string         `json:"file,omitempty"`
-	Warnings []string       `json:"warnings"`
+type memoryDetail struct {
+	recall.Detail
+	// Moments say at which steps of work Claude is told of it.
+	Moments []string `json:"moments"`
+	// Shortfall says why the next session will not get it whole, though it is pinned.
+	Shortfall string `json:"shortfall,omitempty"`
 }
 
-func editMemory(c *call) (change, error) {
-	var edit curate.Edit
-	if err := c.body(&edit); err != nil {
-		return change{}, err
+func showMemory(c *call) (memoryDetail, error) {
+	shown, err := recall.Show(c.Workspace, c.param("id"))
+	d := memoryDetail{Detail: shown, Moments: action.Moments(store.ActionsOf(shown.Memory))}
+	if err != nil || !d.Pinned {
+		return d, err
 	}
-	if edit == (curate.Edit{}) {
-		return change{}, badRequest("say what to change: text, kind, status, pinned or files")
+	shortfalls, err := recall.PinShortfalls(c.Workspace)
+	for _, shortfall := range shortfalls {
+		if shortfall.ID == d.ID {
+			d.Shortfall = shortfall.Why
+		}
 	}
-	m, err := curate.Correct(c.Workspace, c.param("id"), edit)
-	return change{Memory: &m, Warnings: c.warnings}, err
-}
-
-func makePersonal(c *call) (change, error) {
-	m, err := curate.MakePersonal(c.Workspace, c.param("id"))
-	return change{Memory: &m, Warnings: c.warnings}, err
-}
-
-func shareMemory(c *call) (change, error) {
-	files, err := curate.Share(c.Workspace, []string{c.param("id")})
-	if err != nil {
-		return change{}, err
-	}
-	return change{File: files[0], Warnings: c.warnings}, nil
-}
-
-func forgetMemory(c *call) (change, error) {
-	_, err := curate.Forget(c.Workspace, []string{c.param("id")})
-	return change{Warnings: c.warnings}, err
-}
-
-func refresh(c *call) (change, error) {
-	curate.Refresh(c.Workspace)
-	notes.RefreshNotes(c.Workspace)
-	return change{Warnings: c.warnings}, nil
+	return d, err
 }

@@ -27,6 +27,8 @@ type preview struct {
 	Mode   config.Mode `json:"mode"`
 	// Trivial marks a prompt that the hook passes over, such as "yes".
 	Trivial bool `json:"trivial,omitempty"`
+	// Shortfalls are the pinned memories that a pack lacks or cuts short.
+	Shortfalls []recall.Shortfall `json:"shortfalls,omitempty"`
 }
 
 func (c *call) preview(b recall.Block) preview {
@@ -35,7 +37,12 @@ func (c *call) preview(b recall.Block) preview {
 
 func pack(c *call) (preview, error) {
 	block, err := recall.Pack(c.Workspace, recall.Context{}, recall.PackOptions{})
-	return c.preview(block), err
+	if err != nil {
+		return preview{}, err
+	}
+	p := c.preview(block)
+	p.Shortfalls, err = recall.PinShortfalls(c.Workspace)
+	return p, err
 }
 
 // tryPrompt changes nothing. It is a POST to keep prompts out of addresses.

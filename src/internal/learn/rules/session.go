@@ -14,7 +14,7 @@ import (
 const (
 	maxInstructions = 12
 	maxFiles        = 60
-	maxCommits      = 12
+	maxCommits      = 1000
 	maxVerified     = 6
 	maxFailing      = 5
 	maxExchanges    = 2
@@ -70,6 +70,8 @@ type Session struct {
 	Failed OtherCommand `json:"failed,omitzero"`
 	// Commit is the hash of the last of Commits, if git printed it.
 	Commit string `json:"commit,omitempty"`
+	// Hashes are those that git printed. A commit without one is its subject alone, whatever that opens with.
+	Hashes []string `json:"hashes,omitempty"`
 	// Ticked are the keys of finished tasks, which each new list repeats.
 	Ticked []string `json:"ticked,omitempty"`
 	// WithheldTasks are the keys of tasks that may not be kept, which each new list repeats too.
@@ -95,10 +97,19 @@ func (s *Session) Add(t *Turn, step Step) []Change {
 		s.Files = addLast(s.Files, step.File, maxFiles)
 	}
 	if step.Commit.Subject != "" {
-		s.Commits = addLast(s.Commits, strings.TrimSpace(step.Commit.Hash+" "+step.Commit.Subject), maxCommits)
-		s.Commit = step.Commit.Hash
+		s.addCommit(step.Commit.Hash, step.Commit.Subject)
 	}
 	return slices.Concat(s.addTasks(t, step), s.Ran(step), s.AddWritten(step))
+}
+
+func (s *Session) addCommit(hash, subject string) {
+	s.Commit = hash
+	if hash != "" {
+		s.Commits = addLast(s.Commits, hash+" "+subject, maxCommits)
+		s.Hashes = addLast(s.Hashes, hash, maxCommits)
+	} else if len(s.Commits) < maxCommits { // two quiet commits may well have one subject
+		s.Commits = append(s.Commits, subject)
+	}
 }
 
 func (s *Session) addMessage(step Step) {

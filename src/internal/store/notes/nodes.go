@@ -59,6 +59,11 @@ func (s *Store) Named(name string) ([]Node, error) {
 	return s.nodes("nodes WHERE name = ? ORDER BY path", name)
 }
 
+// RowsLabelled lists the nodes whose label has part in it, in any letter case.
+func (s *Store) RowsLabelled(part string) ([]int64, error) {
+	return s.db.Numbers("SELECT group_concat(id) FROM nodes WHERE label GLOB ?", sqlite.Containing(part))
+}
+
 // Aliased returns the notes with that folded alias.
 func (s *Store) Aliased(name string) ([]Node, error) {
 	return s.nodes("aliases JOIN nodes ON nodes.id = note WHERE aliases.name = ? ORDER BY path", name)

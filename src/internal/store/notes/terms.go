@@ -93,8 +93,17 @@ type Posting struct {
 
 // Postings returns up to limit notes that hold a term, most prominently first.
 func (s *Store) Postings(term string, limit int) ([]Posting, error) {
+	return s.postings(words.Phrase(term), limit)
+}
+
+// PostingsFrom returns all notes that hold a term or one that begins with prefix, most prominently first. A note may come in several tiers.
+func (s *Store) PostingsFrom(term, prefix string) ([]Posting, error) {
+	return s.postings(words.Phrase(term)+" OR "+words.Phrase(prefix)+"*", -1)
+}
+
+func (s *Store) postings(match string, limit int) ([]Posting, error) {
 	ids, err := s.db.Numbers(`SELECT group_concat(rowid) FROM (
-		SELECT rowid FROM note_terms WHERE note_terms MATCH ? ORDER BY rowid LIMIT ?)`, words.Phrase(term), limit)
+		SELECT rowid FROM note_terms WHERE note_terms MATCH ? ORDER BY rowid LIMIT ?)`, match, limit)
 	postings := make([]Posting, len(ids))
 	for i, id := range ids {
 		postings[i] = Posting{id & (1<<tierShift - 1), min(int(id>>tierShift), Tiers-1)}

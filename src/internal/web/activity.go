@@ -1,0 +1,48 @@
+package web
+
+import (
+	"time"
+
+	"carryover/src/internal/rank"
+	"carryover/src/internal/recall"
+	"carryover/src/internal/status"
+)
+
+type activeSession struct {
+	ID   string    `json:"id"`
+	Last time.Time `json:"last"`
+	// Title is empty until the session has left a summary.
+	Title string `json:"title"`
+}
+
+func activeSessions(c *call) ([]activeSession, error) {
+	limit, err := c.number("limit", 100, 1, 1000)
+	if err != nil {
+		return nil, err
+	}
+	found, err := status.Sessions(c.Workspace, limit)
+	sessions := []activeSession{}
+	for _, s := range found {
+		sessions = append(sessions, activeSession{ID: s.ID, Last: s.Last, Title: recall.TitleOf(s.Summary)})
+	}
+	return sessions, err
+}
+
+type sessionActivity struct {
+	status.Activity
+	rank.Origin
+}
+
+// activity is that of the named session, or else of the latest.
+func activity(c *call) (a sessionActivity, err error) {
+	session, err := status.FindSession(c.Workspace, c.param("session"))
+	if err != nil {
+		return a, err
+	}
+	a.Activity, err = status.ReadActivity(c.Workspace, session)
+	if err != nil {
+		return a, err
+	}
+	a.Origin, err = recall.OriginOf(c.Workspace, session)
+	return a, err
+}

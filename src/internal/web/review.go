@@ -1,0 +1,22 @@
+package web
+
+import "carryover/src/internal/curate"
+
+type reviewPage struct {
+	Questions []curate.Question `json:"questions"`
+	Total     int               `json:"total"`
+}
+
+func review(c *call) (reviewPage, error) {
+	limit, offset, err := c.page(20)
+	if err != nil {
+		return reviewPage{}, err
+	}
+	questions, err := curate.Review(c.Workspace)
+	return reviewPage{Questions: pageOf(questions, limit, offset), Total: len(questions)}, err
+}
+
+func keepMemory(c *call) (change, error) {
+	m, err := curate.Keep(c.Workspace, c.param("id"), c.param("against"))
+	return change{Memory: &m, Warnings: c.warnings}, err
+}
