@@ -16,9 +16,21 @@ export const here = (changes) => withQuery(`/${view()}`, { ...Object.fromEntries
 // to is a view of the same project.
 export const to = (name, values) => withQuery(`/${name}`, { project: param('project'), ...values });
 
-// go moves to an address. With replace, as for each letter of a search, Back skips the step.
+// The field that the latest step of the history was typed into, while that goes on.
+let typedIn = '';
+addEventListener('focusout', () => (typedIn = ''));
+addEventListener('popstate', (event) => event.isTrusted && (typedIn = ''));
+
+// go moves to an address. With replace, Back skips the step.
 export function go(address, { replace = false } = {}) {
   const same = address === location.pathname + location.search;
   history[replace || same ? 'replaceState' : 'pushState'](null, '', address);
+  typedIn = '';
   dispatchEvent(new Event('popstate'));
+}
+
+// goTyping puts a field's value into the address. All that is typed in one go is one step of the history.
+export function goTyping(name, value, changes) {
+  go(here({ ...changes, [name]: value }), { replace: typedIn === name });
+  typedIn = name;
 }

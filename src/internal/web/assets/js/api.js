@@ -13,7 +13,8 @@ async function request(route, values, options) {
   let response, text;
   try {
     response = await fetch(withQuery(`/api/${route}`, { project: param('project'), ...values }), {
-      ...options, headers: { Authorization: `Bearer ${localStorage.getItem('token')}` },
+      ...options,
+      headers: { Authorization: `Bearer ${localStorage.getItem('token')}`, 'Time-Zone': Intl.DateTimeFormat().resolvedOptions().timeZone },
     });
     text = await response.text();
   } catch {

@@ -7,15 +7,16 @@ import { ask, iconButton, notice, toast } from './parts.js';
 
 // Each view is the module of its name, loaded when it is first shown. Its open()
 // fills a root and returns {update, key, leave}; only update is required.
-const views = { memories: 'Memories', timeline: 'Timeline', next: 'Next session', cost: 'Cost', graph: 'Graph' };
+const views = { memories: 'Memories', timeline: 'Timeline', next: 'Next session', cost: 'Cost', graph: 'Graph', activity: 'Activity', review: 'Review' };
 
 const shortcuts = [
-  [['1', '…', '5'], 'Go to a view'], [['/'], 'Search, or try a prompt'], [['↓', '↑', 'j', 'k'], 'Move through a list'],
-  [['Enter'], 'Open'], [['e'], 'Edit the open memory'], [['Ctrl', 'Enter'], 'Save an edit'], [['Esc'], 'Close'],
+  [['1', '…', '7'], 'Go to a view'], [['/'], 'Search, or try a prompt'], [['↓', '↑', 'j', 'k'], 'Move through a list'],
+  [['Enter'], 'Open'], [['x'], 'Select a memory'], [['e'], 'Edit the open memory'], [['Ctrl', 'Enter'], 'Save an edit'], [['Esc'], 'Close'],
   [['+', '−', '0'], 'Zoom the graph, or fit it'],
 ];
 
 const main = document.getElementById('view');
+const problems = document.getElementById('problems');
 const picker = document.getElementById('project');
 let current = {};
 let refreshed;
@@ -24,6 +25,7 @@ async function route() {
   const [name, project] = [view(), param('project')];
   if (name !== current.name || project !== current.project) {
     current.leave?.();
+    if (project !== current.project) fill(problems);
     const opening = (current = { name, project });
     showPlace(name, project);
     const module = await import(`./${name}.js`).catch(() => null);
@@ -44,21 +46,30 @@ function showPlace(name, project) {
     h('a', { href: to(id), 'aria-current': id === name && 'page', 'data-key': id }, icon(id), h('span', null, title), h('kbd', { 'aria-hidden': 'true' }, `${i + 1}`))));
 }
 
-// refresh takes in shared memories, deleted files and new notes, as a session's start would.
+// refresh takes in shared memories, deleted files and new notes, as a session's start would, and new projects.
 async function refresh() {
-  refreshed = param('project');
-  // Whatever stops it stops the view's own request too, which says so.
-  const { warnings } = await post('refresh').catch(() => ({ warnings: [] }));
-  warnings.forEach((message) => toast(message, { warning: true }));
+  const project = (refreshed = param('project'));
+  // Whatever stops these stops the view's own request too, which says so.
+  get('projects', { project: '' }).then(({ projects }) => listProjects(projects), () => {});
+  const found = await post('refresh').catch(() => ({ warnings: [], problems: [] }));
+  if (project !== param('project')) return;
+  const standing = (message) => found.problems.some((problem) => problem.includes(message));
+  found.warnings.filter((message) => !standing(message)).forEach((message) => toast(message, { warning: true }));
+  fill(problems, found.problems.map(notice));
   current.update?.();
 }
 
 function listProjects(projects) {
+  // Filling it anew would close it in the user's hand.
+  const listed = JSON.stringify(projects.map((p) => [p.id, p.name]));
+  if (picker.dataset.listed === listed) return;
+  picker.dataset.listed = listed;
   const namesakes = Map.groupBy(projects, (p) => p.name);
   fill(picker, projects.map((p) => {
     const place = p.dir.split(/[/\\]/).slice(-3, -1).join('/') || p.id;
     return h('option', { value: p.id, title: p.dir }, namesakes.get(p.name).length > 1 ? `${p.name} (${place})` : p.name);
   }));
+  picker.value = param('project');
 }
 
 // Choosing the system's own theme goes back to following the system.
@@ -99,6 +110,7 @@ function onClick(event) {
 function start({ projects, default: first }) {
   listProjects(projects);
   picker.addEventListener('change', () => go(withQuery(`/${view()}`, { project: picker.value })));
+  picker.addEventListener('focus', refresh);
   addEventListener('popstate', route);
   addEventListener('keydown', onKey);
   addEventListener('click', onClick);

@@ -3,7 +3,7 @@ import { here, param } from './address.js';
 import { feed } from './api.js';
 import { fill, h, refill } from './dom.js';
 import { compact, count, date, number } from './format.js';
-import { empty, heading, notice } from './parts.js';
+import { empty, figure, heading, notice } from './parts.js';
 
 const spans = [7, 30, 90];
 const span = () => spans.find((days) => `${days}` === param('days')) ?? 30;
@@ -48,7 +48,6 @@ function report(days) {
   if (!injections && !calls) {
     return empty('cost', `Nothing spent in the last ${days.length} days`, 'Start a Claude Code session in this project. Each time memory is handed to Claude, its size is counted here.');
   }
-  const figure = (name, value, note) => h('div.card', null, h('dt', null, name), h('dd', null, h('strong', null, number(value)), h('span.quiet', null, note)));
   return [
     h('dl.figures', null,
       figure('Tokens injected', tokens, 'at four characters a token'),

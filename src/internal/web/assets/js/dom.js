@@ -48,7 +48,7 @@ export function follow(field, value) {
   field.dataset.followed = value;
 }
 
-export const typing = (event) => event.target.matches('input, textarea, select');
+export const typing = (event) => event.target.matches('input:not([type=checkbox]), textarea, select');
 
 // step moves the focus through items with the arrow keys, or j and k. From the
 // search field only the down arrow leads in, and up from the first item leads back.
@@ -62,4 +62,19 @@ export function step(event, items, search) {
   const next = all[(at < 0 && event.target !== search ? all.findIndex((item) => item.ariaCurrent) : at) + by];
   (next ?? (by < 0 ? search : null))?.focus();
   return next;
+}
+
+const scrolled = new Map();
+
+// keepScroll remembers how far elements were scrolled in each place. Call what it returns once a place is drawn.
+export function keepScroll(...scrollers) {
+  let shown;
+  const save = () => scrolled.set(shown, scrollers.map((scroller) => scroller.scrollTop));
+  scrollers.forEach((scroller) => scroller.addEventListener('scroll', () => scroller.isConnected && save()));
+  return (place) => {
+    if (place === shown) return;
+    shown = place;
+    const tops = scrolled.get(place) ?? [];
+    scrollers.forEach((scroller, i) => scroller.scrollTo(0, tops[i] ?? 0));
+  };
 }

@@ -6,30 +6,32 @@ import { button } from './parts.js';
 
 const slot = (id) => `draft ${param('project')} ${id}`;
 const fieldsOf = (memory) => ({ text: memory.text, kind: memory.kind, files: memory.files.join('\n') });
+const contentOf = ({ text, kind, files }) => ({ text, kind, files });
 
 // A draft lasts until it is saved or cancelled: a refusal, another view or a reload keeps it.
+// It holds what is typed, what the fields began with, and the newest content that the user has seen.
 export const drafts = {
   get: (id) => JSON.parse(sessionStorage.getItem(slot(id))),
-  put: (id, fields) => sessionStorage.setItem(slot(id), JSON.stringify(fields)),
+  put: (id, parts) => sessionStorage.setItem(slot(id), JSON.stringify({ ...drafts.get(id), ...parts })),
   drop: (id) => sessionStorage.removeItem(slot(id)),
-  begin: (memory) => drafts.put(memory.id, drafts.get(memory.id) ?? fieldsOf(memory)),
+  begin: (memory) => drafts.get(memory.id) ?? drafts.put(memory.id, { typed: fieldsOf(memory), began: fieldsOf(memory), seen: contentOf(memory) }),
+  saw: (memory) => drafts.put(memory.id, { seen: contentOf(memory) }),
 };
 
 export function editor(memory, { trouble, save, cancel }) {
-  const draft = drafts.get(memory.id);
+  const { typed: draft, began } = drafts.get(memory.id);
   const typed = () => Object.fromEntries(new FormData(form));
 
   // Only what differs is sent. A field has plain line ends, whatever the memory has.
   function changes() {
-    const before = fieldsOf(memory);
-    const edit = Object.fromEntries(Object.entries(typed()).filter(([name, value]) => value !== before[name].replace(/\r\n?/g, '\n')));
+    const edit = Object.fromEntries(Object.entries(typed()).filter(([name, value]) => value !== began[name].replace(/\r\n?/g, '\n')));
     if ('files' in edit) edit.files = edit.files.split('\n').map((file) => file.trim()).filter(Boolean);
     return Object.keys(edit).length ? edit : null;
   }
 
   function onsubmit(event) {
     event.preventDefault();
-    if (changes()) save(changes());
+    if (changes()) save({ ...changes(), was: drafts.get(memory.id).seen });
     else cancel();
   }
 
@@ -40,7 +42,7 @@ export function editor(memory, { trouble, save, cancel }) {
     if (!changes()) cancel(); // one stray key must not cost what was typed
   }
 
-  const form = h('form.editor', { onsubmit, onkeydown, oninput: () => drafts.put(memory.id, typed()) },
+  const form = h('form.editor', { onsubmit, onkeydown, oninput: () => drafts.put(memory.id, { typed: typed() }) },
     h('label', null, 'Text', h('textarea', { name: 'text', rows: 6 }, draft.text)),
     h('label', null, 'Kind', h('select', { name: 'kind' }, kinds.map((kind) => h('option', { value: kind, selected: kind === draft.kind }, capital(kind))))),
     h('label', null, 'Files, one to a line', h('textarea', { name: 'files', rows: 2, spellcheck: 'false' }, draft.files)),

@@ -25,8 +25,8 @@ export function age(at) {
   return minutes < 24 * 60 ? `${Math.floor(minutes / 60)}h ago` : `${Math.floor(minutes / (24 * 60))}d ago`;
 }
 
-export const kinds = ['decision', 'constraint', 'command', 'fix', 'failure', 'question', 'todo', 'fact', 'summary', 'episode'];
-export const statuses = ['active', 'stale', 'superseded', 'done'];
+export const kinds = ['preference', 'constraint', 'decision', 'pitfall', 'command', 'fix', 'failure', 'question', 'todo', 'fact', 'summary', 'episode'];
+export const statuses = ['active', 'stale', 'superseded', 'done', 'dismissed'];
 
 // History records what happened; every other kind is a claim about the project.
 export const isHistory = (memory) => memory.kind === 'summary' || memory.kind === 'episode';

@@ -1,9 +1,9 @@
 // The Graph view: the vault's hubs on a canvas, beside a search and the chosen note.
-import { go, here, param, to } from './address.js';
+import { go, goTyping, here, param, to } from './address.js';
 import { feed, post } from './api.js';
 import { colourName, drawGraph, loadLibrary } from './canvas.js';
 import { debounce, fill, follow, h, refill, step, typing } from './dom.js';
-import { count, number } from './format.js';
+import { capital, count, number } from './format.js';
 import { icon } from './icons.js';
 import { button, empty, heading, iconButton, notice, searchField, toast } from './parts.js';
 
@@ -16,6 +16,15 @@ const dot = (node) => h('span.dot', { 'data-node': node.kind, vars: { colour: `v
 function nodeList(title, nodes) {
   return [h('h3', null, title), h('ul.nodes', null, nodes.map((node) => h('li', null,
     h('a', { href: here({ node: node.id, q: '' }), 'data-key': node.id, title: node.path }, dot(node), h('span', null, node.label), h('small', { title: 'Connections' }, number(node.degree))))))];
+}
+
+function matchList({ nodes, total, close }) {
+  if (!total && !close.length) return h('p.quiet', null, 'No note matches. Try other words.');
+  const all = count(total, 'match', 'matches');
+  return [
+    total > 0 && nodeList(nodes.length < total ? `The best ${number(nodes.length)} of ${all}` : all, nodes),
+    close.length > 0 && nodeList('Close in meaning', close),
+  ];
 }
 
 function describe({ nodes: [node, ...around], link }) {
@@ -38,7 +47,7 @@ function legend(nodes) {
 }
 
 export function open(root) {
-  const [search, searchBox] = searchField('Search the vault', debounce((q) => go(here({ q }), { replace: true })));
+  const [search, searchBox] = searchField('Search the vault', debounce((q) => goTyping('q', q)));
   const tally = h('span', { id: 'tally' });
   const side = h('div.side-body', { id: 'side' });
   const surface = h('div.surface', { id: 'surface', role: 'img', 'aria-label': 'The graph of the vault. The list beside it leads to the same notes.' });
@@ -50,16 +59,13 @@ export function open(root) {
     h('div.stage', null, surface, key, h('div.zoom', null, amount,
       iconButton('Zoom in', 'plus', () => drawing.zoom(1.6)), iconButton('Zoom out', 'minus', () => drawing.zoom(1 / 1.6)), iconButton('Fit', 'fit', () => drawing.fit()))),
   ];
-  let drawing, chosen, found, hubs, building, last;
+  let drawing, chosen, found, trouble, hubs, building, last;
 
   function showSide() {
-    const q = param('q').trim().toLowerCase();
-    if (q && found) {
-      // The index knows whole words; what is on show also matches from its first letter.
-      const named = hubs.filter((node) => node.label.toLowerCase().includes(q)).slice(0, 20);
-      const matches = [...new Map([...named, ...found].map((node) => [node.id, node])).values()];
-      drawing.highlight(matches);
-      return refill(side, matches.length ? nodeList(count(matches.length, 'match', 'matches'), matches) : h('p.quiet', null, 'No note matches. Try other words.'));
+    if (trouble) return fill(side, notice(trouble.message), trouble.code === 'deleted' && button('Read the vault again', 'refresh', rebuild));
+    if (param('q').trim() && found) {
+      drawing.highlight([...found.nodes, ...found.close]);
+      return refill(side, matchList(found));
     }
     drawing.highlight(null);
     refill(side, chosen ? describe(chosen) : nodeList('Best connected', hubs.slice(0, 40)));
@@ -72,7 +78,12 @@ export function open(root) {
     fill(root, content);
   }
 
-  const sideTrouble = (error) => fill(side, notice(error.message));
+  function sideTrouble(error) {
+    trouble = error;
+    drawing.choose((chosen = null));
+    showSide();
+  }
+
   const loadNode = feed('graph/node', (neighbourhood) => {
     const hadFocus = side.contains(document.activeElement);
     drawing.choose((chosen = neighbourhood));
@@ -80,8 +91,8 @@ export function open(root) {
     side.scrollTo(0, 0);
     if (hadFocus) side.querySelector('a, button')?.focus();
   }, sideTrouble);
-  const loadMatches = feed('graph/search', (nodes) => {
-    found = nodes;
+  const loadMatches = feed('graph/matches', (matches) => {
+    found = matches;
     showSide();
   }, sideTrouble);
 
@@ -99,7 +110,7 @@ export function open(root) {
     loadNode.clear();
     followAddress();
   }, (error) => {
-    if (error.code === 'no_vault') return instead(empty('graph', 'No vault yet', 'Name your Obsidian vault with `carryover config set vault.path DIR`. Its notes and links appear here, and Claude can search them.'));
+    if (error.code === 'no_vault') return instead(empty('graph', 'No vault', `${capital(error.message)}. Its notes and links appear here, and Claude can search them.`));
     if (error.code !== 'no_graph' || building) return instead(notice(error.message));
     instead(empty('graph', 'Reading the vault…', 'This happens once, and takes some seconds for a large vault.'));
     rebuild();
@@ -111,6 +122,8 @@ export function open(root) {
     try {
       const { notes, added, changed, removed } = await post('graph/build');
       if (drawing) toast(`${count(notes, 'note')}: ${number(added)} new, ${number(changed)} changed, ${number(removed)} removed.`);
+      if (trouble?.code === 'deleted') go(here({ node: '' }), { replace: true });
+      loadOverview.clear(); // the hubs may be the same, and yet the matches differ
       if (root.isConnected) await loadOverview({ limit: size() });
     } catch (error) {
       if (drawing) toast(error.message, { warning: true });
@@ -120,6 +133,7 @@ export function open(root) {
   }
 
   function followAddress() {
+    trouble = null;
     follow(search, param('q'));
     amount.value = size();
     if (param('node')) loadNode({ id: param('node') });

@@ -3,7 +3,7 @@ import { to } from './address.js';
 import { feed } from './api.js';
 import { debounce, fill, h, refill } from './dom.js';
 import { count, number } from './format.js';
-import { button, empty, heading, kindBadge, memoryText, notice, toast } from './parts.js';
+import { button, copy, empty, heading, kindBadge, memoryText, notice } from './parts.js';
 
 const size = (block) => `${number(block.chars)} of ${number(block.budget)} characters`;
 const switchedOff = () => empty('alert', 'Recall is off', 'The mode is `off`, so Claude is told nothing. `carryover config set mode auto` turns it on.');
@@ -38,6 +38,10 @@ function exact(block) {
   return h('pre.exact', { id: 'pack' }, pieces, h('span.frame', null, rest));
 }
 
+function shortfall({ id, text, why }) {
+  return h('p.aside', null, 'Pinned, but ', why, ': ', h('a', { href: to('memories', { id }) }, `${text.slice(0, 60)}…`));
+}
+
 function showPack(block) {
   if (block.mode === 'off') return switchedOff();
   if (!block.text) return empty('next', 'Nothing to carry over yet', 'The next session starts with no notes. Work with Claude Code here, run `carryover import`, or pin a memory.');
@@ -61,7 +65,7 @@ export function open(root) {
   let text = '';
   const pack = h('div');
   const recalled = h('div.recall', { id: 'recalled', 'aria-live': 'polite' });
-  const copy = button('Copy', 'copy', () => navigator.clipboard.writeText(text).then(() => toast('Copied.'), (error) => toast(error.message, { warning: true })), { hidden: true });
+  const copyButton = button('Copy', 'copy', () => copy(text), { hidden: true });
   // A prompt may hold anything, so it stays out of the address and the browser's history.
   const prompt = h('textarea', { id: 'prompt', rows: 3, 'aria-label': 'A prompt to try', placeholder: 'Type what you would ask Claude…', oninput: debounce(tryPrompt, 200) }, sessionStorage.getItem('prompt'));
   prompt.addEventListener('input', () => sessionStorage.setItem('prompt', prompt.value));
@@ -69,13 +73,13 @@ export function open(root) {
   fill(root, h('div.page', null,
     heading('Next session', 'Exactly what Claude will be told, and what a prompt would add.'),
     h('div.columns', null,
-      h('section.card', null, h('header', null, h('h2', null, 'When it starts'), copy), pack),
+      h('section.card', null, h('header', null, h('h2', null, 'When it starts'), copyButton), pack),
       h('section.card', null, h('header', null, h('h2', null, 'Try a prompt')), prompt, recalled))));
 
   const loadPack = feed('pack', (block) => {
     text = block.text;
-    copy.hidden = !text;
-    refill(pack, showPack(block));
+    copyButton.hidden = !text;
+    refill(pack, block.shortfalls?.map(shortfall), showPack(block));
   }, (error) => fill(pack, notice(error.message)));
   const loadRecall = feed('recall', (block) => fill(recalled, showRecall(block)), (error) => fill(recalled, notice(error.message)));
 

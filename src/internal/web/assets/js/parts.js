@@ -1,5 +1,5 @@
 // Small pieces that several views share.
-import { here, page } from './address.js';
+import { here, page, to } from './address.js';
 import { h } from './dom.js';
 import { age, capital, moment, number } from './format.js';
 import { icon } from './icons.js';
@@ -23,12 +23,25 @@ export function marks(memory) {
     memory.pinned && mark('pinned', 'pin'),
     memory.verified && mark('verified', 'check'),
     memory.global && memory.kind !== 'note' && mark('personal', 'person'),
-    memory.shared_file && mark('shared', 'share'),
+    (memory.shared_file || memory.shared_as) && mark('shared', 'share'),
+    memory.guards && mark('guarded', 'alert'),
   ];
 }
 
 export const button = (label, symbol, onclick, props) => h('button.button', { type: 'button', onclick, ...props }, symbol && icon(symbol), label);
 export const iconButton = (label, symbol, onclick) => h('button.button.square', { type: 'button', onclick, title: label, 'aria-label': label }, icon(symbol));
+
+// copyable is a command that a click copies.
+export const copyable = (command) => h('button.chip.copyable', { type: 'button', title: 'Copy', onclick: () => copy(command) }, command, icon('copy'));
+
+export const copy = (text) => navigator.clipboard.writeText(text).then(() => toast('Copied.'), (error) => toast(error.message, { warning: true }));
+
+// memoryLink is a memory on one line, which leads to it.
+export const memoryLink = (memory, values) =>
+  h('a', { href: to('memories', { ...values, id: memory.id }), 'data-status': memory.status }, kindBadge(memory.kind), h('span', null, memoryText(memory)));
+
+export const figure = (name, value, note) =>
+  h('div.card', null, h('dt', null, name), h('dd', null, h('strong', null, number(value)), h('span.quiet', null, note)));
 
 export const heading = (title, lead, ...more) => h('header.heading', null, h('div', null, h('h1', null, title), h('p', null, lead)), more);
 
@@ -63,17 +76,21 @@ export function toast(message, { warning = false } = {}) {
 }
 
 // ask shows a dialog, and resolves to whether its action, if it has one, was chosen.
+// It closes when the address changes, since it asks about what was on show.
 export function ask(title, body, action, { danger = false } = {}) {
   return new Promise((resolve) => {
     const onclose = () => {
       dialog.remove();
+      removeEventListener('popstate', cancel);
       resolve(dialog.returnValue === 'yes');
     };
+    const cancel = () => dialog.close();
     const dialog = h('dialog', { 'aria-label': title, onclose }, h('h2', null, title), body,
       h('div.buttons', null,
-        button(action ? 'Cancel' : 'Close', null, () => dialog.close()),
+        button(action ? 'Cancel' : 'Close', null, cancel),
         action && button(action, null, () => dialog.close('yes'), { 'data-tone': danger ? 'danger' : 'primary' })));
     document.body.append(dialog);
     dialog.showModal();
+    addEventListener('popstate', cancel);
   });
 }

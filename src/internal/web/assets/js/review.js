@@ -1,0 +1,68 @@
+// The Review view: what conflicts, what was newly learned and what has gone stale.
+import { go, here, page, to } from './address.js';
+import { feed } from './api.js';
+import * as changes from './changes.js';
+import { fill, h, refill } from './dom.js';
+import { drafts } from './editor.js';
+import { count } from './format.js';
+import { button, empty, heading, kindBadge, marks, memoryText, notice, pager, when } from './parts.js';
+
+const pageSize = 20;
+const concerns = { conflict: 'These go against each other', new: 'Newly learned', stale: 'Gone stale' };
+
+const keep = (memory, other) => changes.change('review/keep', { id: memory.id, against: other?.id }, {}, 'Kept.');
+
+function edit(memory) {
+  drafts.begin(memory);
+  go(to('memories', { id: memory.id }));
+}
+
+function statement(memory, ...buttons) {
+  const { quote } = memory.evidence;
+  return h('div.statement', null,
+    h('p.labels', null, kindBadge(memory.kind), marks(memory), when(memory.last_seen)),
+    h('p', null, h('a', { href: to('memories', { id: memory.id }) }, memoryText(memory))),
+    memory.stale_reason && h('p.aside', null, `Stale: ${memory.stale_reason}.`),
+    quote && !memory.text.includes(quote) && h('blockquote', null, quote.slice(0, 400)),
+    h('div.choices', null, buttons));
+}
+
+export function open(root) {
+  const tally = h('span', { role: 'status' });
+  const body = h('div.stack', { id: 'review', tabindex: '-1' });
+  fill(root, h('div.page', null, heading('Review', tally), body));
+  const act = changes.oneAtATime(body, { done: update });
+
+  // Buttons are keyed by their place, so that after an answer the focus is on the next question's.
+  function card({ concern, memory, other }, place) {
+    const choice = (name, label, symbol, make) => button(label, symbol, () => act(make), { 'data-key': `${name}-${place}` });
+    const editButton = (m) => !m.shared_file && button('Edit', 'edit', () => edit(m));
+    if (concern === 'conflict') {
+      return h('li.card', null,
+        statement(memory, choice('dismiss', 'Dismiss the older', 'dismiss', () => changes.dismiss([memory])), editButton(memory)),
+        statement(other, choice('newer', 'Dismiss the newer', 'dismiss', () => changes.dismiss([other])), editButton(other),
+          choice('keep', 'Keep both', 'check', () => keep(memory, other))));
+    }
+    return h('li.card', null, statement(memory,
+      choice('keep', 'Keep', 'check', () => keep(memory)),
+      editButton(memory),
+      choice('dismiss', 'Dismiss', 'dismiss', () => changes.dismiss([memory])),
+      concern === 'new' && choice('share', 'Share', 'share', () => changes.share(memory))));
+  }
+
+  const load = feed('review', ({ questions, total }) => {
+    if (total && !questions.length) return go(here({ page: Math.ceil(total / pageSize) }), { replace: true });
+    fill(tally, total ? `${count(total, 'question')}: what you keep is not asked about again` : '');
+    const groups = Map.groupBy(questions, (question) => question.concern);
+    refill(body,
+      !total && empty('review', 'Nothing to review', 'What is newly learned, what conflicts and what goes stale will wait for you here.'),
+      [...groups].map(([concern, list]) => [h('h2', null, concerns[concern]), h('ul.stack', null, list.map((q) => card(q, questions.indexOf(q))))]),
+      pager(total, pageSize));
+  }, (error) => fill(body, notice(error.message)));
+
+  function update() {
+    return load({ limit: pageSize, offset: (page() - 1) * pageSize });
+  }
+
+  return { update, leave: load.cancel };
+}
