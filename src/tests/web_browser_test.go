@@ -15,11 +15,7 @@ import (
 
 func TestBrowserSearchesAndPages(t *testing.T) {
 	m := newMachine(t)
-	var parcels []fields
-	for i := range 60 {
-		parcels = append(parcels, fields{"kind": "fact", "text": fmt.Sprintf("Parcel %d left the depot.", i), "created_at": fmt.Sprintf("2025-03-01T10:%02d:00Z", i)})
-	}
-	m.importMemories(parcels...)
+	m.importParcels(60)
 	id := m.remember("--kind", "decision", "Orders are queued in Postgres.")
 	v := m.web()
 	b := v.browse(v.address)
@@ -196,8 +192,8 @@ func TestBrowserWithoutTheToken(t *testing.T) {
 func TestBrowserEmptyViewsSayWhatToDo(t *testing.T) {
 	v := newMachine(t).web()
 	b := v.browse(v.address)
-	for i, advice := range []string{"carryover remember", "finished a turn", "pin a memory", "Start a Claude Code session", "vault.path"} {
-		b.counts("#views a", 5)
+	for i, advice := range []string{"carryover remember", "finished a turn", "pin a memory", "Start a Claude Code session", "vault.path", "No activity", "Nothing to review"} {
+		b.counts("#views a", 7)
 		b.press(fmt.Sprint(i + 1))
 		b.shows(".empty", advice)
 	}
@@ -223,7 +219,7 @@ func TestBrowserFitsANarrowWindow(t *testing.T) {
 	b.until(`document.activeElement.id === 'detail'`)
 	b.press(kb.Escape)
 	b.until(`document.activeElement.matches('.row')`)
-	for i, selector := range []string{".session", "#pack", ".bar i", "#surface canvas"} {
+	for i, selector := range []string{".session", "#pack", ".bar i", "#surface canvas", ".told", "#review .empty"} {
 		b.press(fmt.Sprint(i + 2))
 		if fits(selector); selector == "#pack" {
 			if shown, next := b.eval(`document.getElementById('pack').textContent`), m.run("load-context"); shown+"\n" != next {

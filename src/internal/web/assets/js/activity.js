@@ -8,7 +8,8 @@ import { copyable, empty, figure, heading, memoryLink, notice, prose } from './p
 const card = (title, ...body) => h('section.card', null, h('header', null, h('h2', null, title)), body);
 
 function injection({ at, occasion, tokens, items }) {
-  const line = (item) => h('li', null, item.id && item.kind ? memoryLink(item) : h('p', null, prose(item.text)), item.why && h('p.why', null, item.why));
+  const reason = ({ why }) => why && why !== 'in the context pack' && h('p.why', null, why); // the occasion says as much
+  const line = (item) => h('li', null, item.id && item.kind ? memoryLink(item) : h('p', null, prose(item.text)), reason(item));
   return h('li', null,
     h('h3', null, h('span', null, occasion), h('time', { datetime: at, title: moment(at) }, `${clock(at)} · ${count(tokens, 'token')}`)),
     h('ul.lessons', null, items.map(line)));

@@ -5,7 +5,7 @@ import { detailPane } from './detail.js';
 import { debounce, fill, follow, h, keepScroll, refill, step, typing } from './dom.js';
 import { capital, count, kinds, statuses } from './format.js';
 import { icon } from './icons.js';
-import { empty, heading, kindBadge, marks, memoryText, notice, pager, searchField, when } from './parts.js';
+import { empty, heading, kindBadge, marks, memoryText, notice, pager, prose, searchField, when } from './parts.js';
 import { selection } from './selection.js';
 
 const pageSize = 50;
@@ -26,7 +26,7 @@ function row(memory, tickBox) {
     kindBadge(memory.kind),
     h('div.row-body', null,
       h('p.row-text', null, memoryText({ ...memory, text })),
-      memory.snippet && h('blockquote.snippet', null, memory.snippet),
+      memory.snippet && h('blockquote.snippet', null, h('p', null, prose(memory.snippet))),
       h('p.row-meta', null, marks(memory),
         memory.snippet && memory.session_title && h('span.row-session', null, memory.session_title),
         file && h('span.row-file', { title: file }, icon('file'), h('span', null, file.split(/[/\\]/).pop() || file), memory.files.length > 1 && `+${memory.files.length - 1}`))),
