@@ -133,3 +133,12 @@ func TestNoMistakeIsKeptOfWhatMayNotBeRecorded(t *testing.T) {
 		}
 	}
 }
+
+func TestLookingUpHelpIsNoCure(t *testing.T) {
+	m := parallelMachine(t)
+	m.run("import", m.session("s1").prompt("Send the note").
+		bash("relay send -P hello", "Exit code 2\nerror: unexpected argument '-P' found").
+		bash("relay send --help", "Usage: relay send [--pane] TEXT").
+		bash("relay send --pane hello", "sent").reply("It is sent.").save())
+	wantText(t, "the pitfalls", m.kept("pitfall"), "`relay send --pane` works")
+}

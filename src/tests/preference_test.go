@@ -179,3 +179,15 @@ func TestAPreferenceOfSeveralProjectsIsOfferedAsPersonal(t *testing.T) {
 	wantNone(t, "status", m.run("status"), "--supersedes")
 	wantText(t, "a third project", m.in(filepath.Join(m.root, "docs")).prompt("open a PR"), "Open a draft PR (personal")
 }
+
+func TestWhatWasAskedOnceIsOfferedOnlyForAWhileAndWhereItFits(t *testing.T) {
+	t.Parallel()
+	m := newMachine(t)
+	m.sessionsOf("once", "fix the rounding, then open a draft PR", "For every test in cart/cart_test.go I'd like to see literal expectations")
+	wantText(t, "the next request for a PR", m.prompt("open a PR"), "asked before", "draft")
+	wantNone(t, "a test run", m.aboutToRun("other", "go test ./..."), "literal")
+	wantNone(t, "a request about other tests", m.prompt("add tests for the tax rates"), "asked before: When testing")
+
+	m.sessionsOf("since", slices.Repeat([]string{"why is the total wrong?"}, 21)...)
+	wantNone(t, "a request for a PR, many sessions later", m.hook("user-prompt-submit", fields{"session_id": "late", "prompt": "open a PR"}).context, "draft")
+}

@@ -184,3 +184,8 @@ func add(names []string, name string) []string {
 	}
 	return append(names, name)
 }
+
+// IsFile reports whether an action is the changing of files with one name.
+func IsFile(name string) bool {
+	return strings.HasPrefix(name, "file:") && !strings.Contains(name, "*")
+}

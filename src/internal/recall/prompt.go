@@ -63,7 +63,10 @@ func (r *request) promptSections(text string, height bar) ([]Section, error) {
 	if err != nil {
 		return nil, err
 	}
-	hits = slices.DeleteFunc(hits, func(h Hit) bool { return h.AskedBefore() && !worthRepeating(h, prompt.Text) })
+	hits = slices.DeleteFunc(hits, func(h Hit) bool {
+		waitsForItsFile := h.Kind == memory.Pitfall && cameUpOnce(h) && !sharesAny(h.Cues.Actions, asked.Actions)
+		return waitsForItsFile || h.AskedBefore() && !worthRepeating(h, prompt.Text)
+	})
 	sections := []Section{{Lines: r.lines(hits, actionRules, r.labelled(300))}}
 	if asked.OnlyWorkflow {
 		return sections, nil

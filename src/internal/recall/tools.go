@@ -4,6 +4,7 @@ import (
 	"path"
 	"slices"
 
+	"carryover/src/internal/action"
 	"carryover/src/internal/instruction"
 	"carryover/src/internal/learn"
 	"carryover/src/internal/memory"
@@ -49,6 +50,7 @@ func ForFile(w *workspace.Workspace, c Context, dir, file string) (Block, error)
 		if err != nil {
 			return nil, err
 		}
+		general = slices.DeleteFunc(general, askedOnceElsewhere(action.Branch)) // any other has come at the prompt
 		lines := r.lines(append(tied, general...), 4, r.labelled(300))
 		reasons, err := r.reasons(file, 4-len(lines))
 		return []Section{{Title: "About " + Quote(file, 200), Lines: append(lines, reasons...)}}, err
@@ -75,6 +77,8 @@ func ForCommand(w *workspace.Workspace, c Context, dir string, line shell.Line) 
 			return nil, err
 		}
 		rules, err := r.rulesFor("a rule for this command or the next", commandActions(line, checks))
+		// Checks run all the time, and after the work: too often and too late for what was asked only once.
+		rules = slices.DeleteFunc(rules, askedOnceElsewhere(commandActions(line, nil)...))
 		return []Section{
 			{Title: failuresTitle(failures), Lines: failures},
 			{Lines: r.lines(rules, actionRules, r.labelled(300))},

@@ -87,6 +87,7 @@ func (f failure) curedBy(later *Attempt, edited bool, prepared []*Attempt) (cure
 	}
 	for i, u := range later.Uses {
 		switch {
+		case slices.Contains(u.Arguments, "--help"): // it looks the cure up, and is none
 		case slices.Equal(wordsOf(u), wordsOf(f.use)):
 			return f.preparedBy(prepared, later.Uses[:i], edited), true
 		case f.Complaint.Blame == shell.OnProgram && f.culprit != "":
