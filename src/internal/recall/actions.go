@@ -9,6 +9,7 @@ import (
 	"carryover/src/internal/memory"
 	"carryover/src/internal/shell"
 	"carryover/src/internal/store"
+	"carryover/src/internal/words"
 )
 
 const (
@@ -16,39 +17,70 @@ const (
 	// how many of them may have been asked for too seldom to be preferences.
 	actionRules     = 5
 	passingRequests = 2
+	// inferredRules is how many of them may be what a model made of one session.
+	inferredRules = 3
 	// trialSessions is for how many sessions something that came up only once is offered ahead of need.
 	trialSessions = 20
 )
 
-// rulesFor finds the rules about actions, the strongest first.
-func (r *request) rulesFor(why string, actions []string) ([]Hit, error) {
-	if len(actions) == 0 {
+// step is a moment at which rules are asked for.
+type step struct {
+	why     string
+	actions []string
+	// subject is what is known of the work in hand, by which rules that came up once are chosen.
+	subject string
+	// unfit recognises the rules that this moment is not the one for.
+	unfit func(Hit) bool
+}
+
+// rulesFor finds the rules about a step's actions, the strongest first.
+func (r *request) rulesFor(s step) ([]Hit, error) {
+	if len(s.actions) == 0 {
 		return nil, nil
 	}
-	cues := make([]store.Cue, len(actions))
-	for i, name := range actions {
+	cues := make([]store.Cue, len(s.actions))
+	for i, name := range s.actions {
 		cues[i] = store.ActionCue(name)
 	}
-	hits, err := r.cued(why, cues, memory.Preference, memory.Constraint, memory.Decision, memory.Fact, memory.Pitfall)
+	hits, err := r.cued(s.why, cues, memory.Preference, memory.Constraint, memory.Decision, memory.Fact, memory.Pitfall)
 	if err != nil {
 		return nil, err
 	}
-	hits = slices.DeleteFunc(hits, func(h Hit) bool { return r.heardFirstHand(h) || !directs(h, actions) })
+	hits = slices.DeleteFunc(hits, func(h Hit) bool { return r.heardFirstHand(h) || !directs(h, s.actions) || s.unfit(h) })
 	hits, err = r.withoutOneOffs(hits)
-	firm := modelsLast(slices.DeleteFunc(slices.Clone(hits), Hit.AskedBefore))
-	passing := slices.DeleteFunc(hits, func(h Hit) bool { return !h.AskedBefore() })
+	all := pool(hits)
+	passing := all.draw(s.why, Hit.AskedBefore)
+	inferred := all.draw(s.why, func(h Hit) bool { return h.Source == memory.ByModel && cameUpOnce(h) })
+	closestFirst(inferred, s.subject)
 	// The cut comes before the ledger is asked, so that an action that is repeated does not draw ever weaker rules.
-	return slices.Concat(firm[:min(len(firm), 2*actionRules)], passing[:min(len(passing), passingRequests)]), err
+	return slices.Concat(first(all, 2*actionRules), first(inferred, inferredRules), first(passing, passingRequests)), err
 }
 
-// cameUpOnce recognises a request or a mistake that rules found in a single session.
+func first(hits []Hit, most int) []Hit { return hits[:min(len(hits), most)] }
+
+// closestFirst orders hits by the words that they share with a subject. Being the user's own wish counts as one.
+func closestFirst(hits []Hit, subject string) {
+	terms := words.Query(subject)
+	closeness := map[string]int{}
+	for _, h := range hits {
+		closeness[h.ID] = len(termsIn(h.Text, terms))
+		if h.Kind == memory.Preference {
+			closeness[h.ID]++
+		}
+	}
+	slices.SortStableFunc(hits, func(a, b Hit) int { return closeness[b.ID] - closeness[a.ID] })
+}
+
+// cameUpOnce recognises what was found in a single session, and that the user has not made their own.
 func cameUpOnce(h Hit) bool {
-	return (h.AskedBefore() || h.Kind == memory.Pitfall) && h.Source == memory.ByRule && h.Sessions < 2 && !h.Pinned && !h.Edited
+	byRule := h.Source == memory.ByRule && (h.AskedBefore() || h.Kind == memory.Pitfall)
+	byModel := h.Source == memory.ByModel && h.Kind != memory.Constraint
+	return (byRule || byModel) && h.Sessions < 2 && !h.Pinned && !h.Edited
 }
 
-// askedOnceElsewhere recognises a request that was made once, and not about any of these actions.
-func askedOnceElsewhere(actions ...string) func(Hit) bool {
-	return func(h Hit) bool { return h.AskedBefore() && cameUpOnce(h) && !sharesAny(h.Cues.Actions, actions) }
+// onceElsewhere recognises what came up once, and not about any of these actions.
+func onceElsewhere(actions ...string) func(Hit) bool {
+	return func(h Hit) bool { return cameUpOnce(h) && !sharesAny(store.ActionsOf(h.Memory), actions) }
 }
 
 // withoutOneOffs drops what came up once, and never again in the many sessions since. It stays
@@ -61,7 +93,9 @@ func (r *request) withoutOneOffs(hits []Hit) ([]Hit, error) {
 	if err != nil {
 		return nil, fmt.Errorf("count the latest sessions: %w", err)
 	}
-	return slices.DeleteFunc(hits, func(h Hit) bool { return cameUpOnce(h) && h.LastSeen.Before(trialBegan) }), nil
+	return slices.DeleteFunc(hits, func(h Hit) bool {
+		return cameUpOnce(h) && h.Kind != memory.Decision && h.LastSeen.Before(trialBegan) // a decision is made only once
+	}), nil
 }
 
 // directs reports whether a memory that mentions an action says how to do it.
@@ -112,4 +146,17 @@ func (r *request) fileActions(file string) []string {
 		actions = append(actions, action.Branch)
 	}
 	return actions
+}
+
+// aboutOtherSubcommand reports whether a rule quotes one of a line's programs, but only with subcommands that the line does not use.
+func aboutOtherSubcommand(h Hit, line shell.Line) bool {
+	var quotesProgram bool
+	for _, command := range line.Commands() {
+		start := "`" + command.Program + " "
+		if len(command.Words) > 1 && strings.Contains(h.Text, start+command.Words[1]) {
+			return false
+		}
+		quotesProgram = quotesProgram || strings.Contains(h.Text, start)
+	}
+	return quotesProgram
 }

@@ -119,6 +119,10 @@ func (r *request) packSections(opts PackOptions) ([]Section, error) {
 	}
 	bullet, labelled := r.bullet(limit), r.labelled(limit)
 
+	hits, err = r.withoutOneOffs(hits)
+	if err != nil {
+		return nil, err
+	}
 	all := pool(slices.DeleteFunc(hits, waitsForItsAction))
 	pinned := all.draw("pinned", func(h Hit) bool { return h.Pinned })
 	shared := all.drawShared()

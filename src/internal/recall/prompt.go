@@ -59,14 +59,14 @@ func (r *request) promptSections(text string, height bar) ([]Section, error) {
 	for _, file := range prompt.Files[:min(len(prompt.Files), 3)] {
 		actions = append(actions, action.OfFile(file)...)
 	}
-	hits, err := r.rulesFor("a rule for what the prompt asks", actions)
+	onceAboutFiles := onceElsewhere(asked.Actions...)
+	unfit := func(h Hit) bool {
+		return h.Kind == memory.Pitfall && onceAboutFiles(h) || h.AskedBefore() && !worthRepeating(h, prompt.Text)
+	}
+	hits, err := r.rulesFor(step{"a rule for what the prompt asks", actions, prompt.Text, unfit})
 	if err != nil {
 		return nil, err
 	}
-	hits = slices.DeleteFunc(hits, func(h Hit) bool {
-		waitsForItsFile := h.Kind == memory.Pitfall && cameUpOnce(h) && !sharesAny(h.Cues.Actions, asked.Actions)
-		return waitsForItsFile || h.AskedBefore() && !worthRepeating(h, prompt.Text)
-	})
 	sections := []Section{{Lines: r.lines(hits, actionRules, r.labelled(300))}}
 	if asked.OnlyWorkflow {
 		return sections, nil

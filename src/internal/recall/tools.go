@@ -46,11 +46,13 @@ func ForFile(w *workspace.Workspace, c Context, dir, file string) (Block, error)
 		if err != nil {
 			return nil, err
 		}
-		general, err := r.rulesFor("a rule for work on "+file, r.fileActions(file))
+		// What came up once about testing in general has had its chance at the prompt.
+		actions := r.fileActions(file)
+		exact := slices.DeleteFunc(slices.Clone(actions), func(name string) bool { return name == action.Test })
+		general, err := r.rulesFor(step{"a rule for work on " + file, actions, file, onceElsewhere(exact...)})
 		if err != nil {
 			return nil, err
 		}
-		general = slices.DeleteFunc(general, askedOnceElsewhere(action.Branch)) // any other has come at the prompt
 		lines := r.lines(append(tied, general...), 4, r.labelled(300))
 		reasons, err := r.reasons(file, 4-len(lines))
 		return []Section{{Title: "About " + Quote(file, 200), Lines: append(lines, reasons...)}}, err
@@ -76,9 +78,10 @@ func ForCommand(w *workspace.Workspace, c Context, dir string, line shell.Line) 
 		if err != nil {
 			return nil, err
 		}
-		rules, err := r.rulesFor("a rule for this command or the next", commandActions(line, checks))
-		// Checks run all the time, and after the work: too often and too late for what was asked only once.
-		rules = slices.DeleteFunc(rules, askedOnceElsewhere(commandActions(line, nil)...))
+		// Checks run all the time, and after the work: too often and too late for what came up only once.
+		onceAboutChecks := onceElsewhere(commandActions(line, nil)...)
+		unfit := func(h Hit) bool { return onceAboutChecks(h) || cameUpOnce(h) && aboutOtherSubcommand(h, line) }
+		rules, err := r.rulesFor(step{"a rule for this command or the next", commandActions(line, checks), "", unfit})
 		return []Section{
 			{Title: failuresTitle(failures), Lines: failures},
 			{Lines: r.lines(rules, actionRules, r.labelled(300))},

@@ -215,7 +215,7 @@ func (q Question) prove(c claim, kind memory.Kind, voices []Voice, all wording) 
 		return f, invented
 	}
 	said := sentencesAround(passage.Text, strings.TrimSuffix(f.Evidence.Quote, "…"))
-	astray := func(text string) bool { return all.lacksSubject(text) || reverses(text, said) }
+	astray := func(text string) bool { return all.lacksSubject(text, said) || !reproaches(said) && reverses(text, said) }
 	var strays bool
 	switch kind {
 	case memory.Constraint:
@@ -236,8 +236,13 @@ func (q Question) prove(c claim, kind memory.Kind, voices []Voice, all wording) 
 		if f.Text == "" {
 			return f, invented
 		}
+	case memory.Question: // it takes no side
+		strays = all.lacksSubject(f.Text, said)
 	default:
 		strays = astray(f.Text)
+	}
+	if strays && !standsAlone(said, kind) {
+		return f, offQuote
 	}
 	f.ID = memory.NewID(f.ID, "model", f.Evidence.Quote)
 	why := sound
@@ -247,6 +252,12 @@ func (q Question) prove(c claim, kind memory.Kind, voices []Voice, all wording) 
 	}
 	f.Files = rules.NamedFiles(f.Text)
 	return f, why
+}
+
+// standsAlone reports whether quoted sentences could be a memory: a question or a row of a table says nothing by itself.
+func standsAlone(said string, kind memory.Kind) bool {
+	asks := strings.HasSuffix(said, "?") && kind != memory.Question && kind != memory.Constraint
+	return !asks && !strings.Contains(said, " | ")
 }
 
 // occasion is the wording of what the user typed, and of the call that they had just turned down.

@@ -98,6 +98,9 @@ func TestATextThatStraysGivesWayToWhatWasSaid(t *testing.T) {
 		{"decision", choice, "Orders are stored in Postgres, not Mongo.", true},
 		{"decision", choice, "The user chose Postgres over Mongo for storing orders.", true},
 		{"decision", "The queue moved from Redis to Postgres.", "The queue uses Postgres instead of Redis.", true},
+		{"decision", "is there any way we can sub out the tty instead?", "Sub out the tty, rather than the way prompts are read.", true},
+		{"preference", "use the issue for the plan", "Put the plan in the issue, not in a plan file.", true},
+		{"preference", "launch a draft PR please", "Open PRs as drafts.", true},
 		{"todo", "We still have to index the orders table.", "Index the orders table.", true},
 	} {
 		want := c.said

@@ -20,6 +20,7 @@ func newWording(text string) wording {
 	w := wording{strings.ToLower(text), map[string]bool{}}
 	for word := range words.Split(text) {
 		w.terms[words.Stem(word)] = true
+		w.terms[words.Stem(word+"s")] = true // the stemmer leaves short plurals, such as "PRs", alone
 	}
 	return w
 }
@@ -58,13 +59,19 @@ func (w wording) speaksOf(text string) bool { return w.share(text) > 0 }
 const reportWords = "abandon assistant attempt avoid choice choose decide decision defer developer discuss done drop due favor favour " +
 	"finish hence pending prefer reject remain replace request resolve session switch therefore thus unfinished undecided user"
 
-// lacksSubject reports whether text has a word that says what it is about, and
-// that the wording does not have.
-func (w wording) lacksSubject(text string) bool {
+// restates reports whether text is mostly in the words of said, and not put together from elsewhere in a digest.
+func restates(text, said string) bool { return newWording(said).share(text) >= 0.6 }
+
+// lacksSubject reports whether text is about something that the wording does not have. One such word
+// is enough in a restatement of said, where it has taken another's place. A free account may have a few.
+func (w wording) lacksSubject(text, said string) bool {
+	const termsPerNewWord = 6
 	free := words.Terms(reportWords)
-	return slices.ContainsFunc(words.Terms(text), func(term string) bool {
-		return !w.terms[term] && !words.Everyday(term) && !slices.Contains(free, term)
+	terms := words.Terms(text)
+	lacking := slices.DeleteFunc(slices.Clone(terms), func(term string) bool {
+		return w.terms[term] || words.Everyday(term) || slices.Contains(free, term)
 	})
+	return len(lacking) > 0 && (restates(text, said) || len(lacking)*termsPerNewWord > len(terms))
 }
 
 func negation(word string) bool {
@@ -111,17 +118,22 @@ func stances(text string) map[string]stance {
 	return all
 }
 
-// reverses reports whether text states what said only turns down, or turns
-// down what it only states.
+// reverses reports whether text states what said only turns down, or only turns down what
+// it only states. One such term is enough in a restatement; in a free account it takes half of them.
 func reverses(text, said string) bool {
 	original := stances(said)
+	var shared, turned int
 	for term, is := range stances(text) {
 		was, ok := original[term]
-		if ok && (is.stated && !was.stated || is.turnedDown && !was.turnedDown) {
-			return true
+		if !ok {
+			continue
+		}
+		shared++
+		if is.stated && !was.stated || !is.stated && !was.turnedDown {
+			turned++
 		}
 	}
-	return false
+	return turned > 0 && (restates(text, said) || 2*turned >= shared)
 }
 
 // reproaches reports whether a sentence asks for what it denies, as "Why didn't you run the linter?" does.
