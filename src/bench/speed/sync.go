@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"log"
+	"maps"
 	"os"
 	"os/exec"
 	"slices"
@@ -16,6 +17,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"carryover/src/bench/sample"
+	"carryover/src/internal/memory"
 	"carryover/src/internal/sync/synctest"
 	"carryover/src/internal/textfile"
 )
@@ -165,16 +167,38 @@ func (b *bench) timeCrowd(server *synctest.Postgres) error {
 		line(round, fmt.Sprintf("%.1f", time.Since(start).Seconds()), fmt.Sprintf("%.1f", percentile(times, 50)/1000))
 	}
 	for i, h := range homes {
-		if err := h.holds(held[i/machinesPerRole]); err != nil {
+		got := texts{}
+		if err := got.addFrom(h); err != nil {
 			return err
+		}
+		if !maps.Equal(got, held[i/machinesPerRole]) {
+			return fmt.Errorf("%s holds other memories than its role's machines made", h.name)
 		}
 	}
 	fmt.Println("\nEach client holds every memory of its role, and no other.")
 	return nil
 }
 
-// crowd makes the clients' homes, and counts each role's memories.
-func (b *bench) crowd(server *synctest.Postgres) (homes []*home, held map[int]int, err error) {
+// texts are a set, since two machines that learn the same statement end up with one memory.
+type texts map[string]bool
+
+func (all texts) addFrom(h *home) error {
+	listed, err := h.carryover("list", "--limit", "0", "--json")
+	if err != nil {
+		return err
+	}
+	var memories []memory.Memory
+	if err := json.Unmarshal(listed, &memories); err != nil {
+		return fmt.Errorf("read the memories of %s: %w", h.name, err)
+	}
+	for _, m := range memories {
+		all[m.Text] = true
+	}
+	return nil
+}
+
+// crowd makes the clients' homes, and notes each role's memories.
+func (b *bench) crowd(server *synctest.Postgres) (homes []*home, held []texts, err error) {
 	owner, err := b.syncingHome("owner", server.URL("admin"))
 	if err != nil {
 		return nil, nil, err
@@ -183,10 +207,10 @@ func (b *bench) crowd(server *synctest.Postgres) (homes []*home, held map[int]in
 		return nil, nil, err
 	}
 	source := sample.New(2)
-	held = map[int]int{}
 	for i := range b.clients {
 		role := fmt.Sprint("person", i/machinesPerRole)
 		if i%machinesPerRole == 0 {
+			held = append(held, texts{})
 			if err := server.AddRole(role); err != nil {
 				return nil, nil, err
 			}
@@ -198,11 +222,9 @@ func (b *bench) crowd(server *synctest.Postgres) (homes []*home, held map[int]in
 		if err := h.add(source, fewChanges); err != nil {
 			return nil, nil, err
 		}
-		count, err := h.count()
-		if err != nil {
+		if err := held[i/machinesPerRole].addFrom(h); err != nil {
 			return nil, nil, err
 		}
-		held[i/machinesPerRole] += count
 		homes = append(homes, h)
 	}
 	return homes, held, nil

@@ -60,11 +60,15 @@ func stateLines(s rules.Session) (lines []Line) {
 	add(memory.TodosLabel, rules.Listed(s.Open(), "; ", 8), 500)
 	slices.Reverse(s.Files)
 	add("Files in play", rules.Listed(s.Files, ", ", 10), 500)
-	if n := len(s.Latest); n > 0 && !strings.HasSuffix(s.Goal(), s.Latest[n-1].Prompt) {
-		add(memory.LastAskedLabel, s.Latest[n-1].Prompt, 250)
+	var lastAsked string
+	if len(s.Latest) > 0 {
+		lastAsked = memory.Clip(s.Latest[len(s.Latest)-1].Prompt, 250)
+	}
+	if !strings.Contains(s.Goal(), strings.TrimSuffix(lastAsked, "…")) {
+		add(memory.LastAskedLabel, lastAsked, 250)
 	}
 	for _, said := range slices.Backward(s.Instructions) {
-		if !strings.Contains(s.Goal(), said) {
+		if !strings.Contains(s.Goal(), said) && !strings.Contains(lastAsked, said) {
 			add("The user said", said, 200)
 		}
 	}

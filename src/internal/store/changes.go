@@ -29,9 +29,13 @@ const (
 		WHERE subject != 'everything' AND reason NOT IN ('expired', 'retracted') AND` + whileSyncing
 )
 
-// LogChange notes that an item has changed. Triggers would make FTS5 flush at every row, so each write calls this.
+// LogChange notes that an item has changed. A trigger, or an INSERT with a SELECT, would make FTS5 flush at every row.
 func (s *Store) LogChange(item Item) error {
-	return s.db.Run("INSERT OR REPLACE INTO sync_changes (subject, id) SELECT ?, ? WHERE"+whileSyncing, string(item.Of), item.ID)
+	syncedAs, err := s.SyncedAs()
+	if err != nil || syncedAs == "" {
+		return err
+	}
+	return s.db.Run("INSERT OR REPLACE INTO sync_changes (subject, id) VALUES (?, ?)", string(item.Of), item.ID)
 }
 
 // SyncedAs is what StartChangeLog was last given, or "" if the store has never been synced.

@@ -129,3 +129,6 @@ func lines(column string) []string {
 	}
 	return strings.Split(column, "\n")
 }
+
+// ExpectMuch readies the store for many large transactions.
+func (s *Store) ExpectMuch() error { return s.db.ExpectMuch() }

@@ -3,6 +3,7 @@ package sync
 import (
 	"errors"
 	"fmt"
+	"runtime/debug"
 	"slices"
 	"strconv"
 	"strings"
@@ -64,6 +65,10 @@ func (s *space) sync() (err error) {
 	if err != nil {
 		return err
 	}
+	if err := s.st.ExpectMuch(); err != nil {
+		return fmt.Errorf("enlarge the cache: %w", err)
+	}
+	defer debug.SetGCPercent(debug.SetGCPercent(400)) // the heap is small, and nearly all of it garbage
 	first, err := s.begin()
 	if err != nil {
 		return fmt.Errorf("start the log of changes: %w", err)

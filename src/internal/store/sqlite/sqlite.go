@@ -103,6 +103,11 @@ func connect(path string, opts Options) (*DB, error) {
 	return &DB{Path: path, pool: pool, conn: conn, stmts: map[string]*sql.Stmt{}, opts: opts}, nil
 }
 
+// ExpectMuch readies the connection for many large transactions: it keeps more pages, and moves the log into the file less often.
+func (db *DB) ExpectMuch() error {
+	return db.Script("PRAGMA cache_size = -49152; PRAGMA wal_autocheckpoint = 16384; PRAGMA temp_store = MEMORY")
+}
+
 // Close ends the connection. All committed work is in the log already.
 func (db *DB) Close() error {
 	if db.opts.ShortLived {
