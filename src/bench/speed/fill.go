@@ -80,9 +80,9 @@ func (h *home) count(parts ...string) (n int, err error) {
 }
 
 // filled is a home that has read the long transcript and holds size memories in all.
-func (b *bench) filled(name string, size int, w *work) (*home, error) {
+func (b *bench) filled(name, program string, size int, w *work) (*home, error) {
 	log.Print("filling the home ", name)
-	h, err := b.newHome(name, "carryover")
+	h, err := b.newHome(name, program)
 	if err != nil {
 		return nil, err
 	}

@@ -39,7 +39,9 @@ type trial struct {
 	rows        []row
 	homes       map[int]*home
 	vault       *home
-	all         []*series
+	// before has the earlier program, and as many memories as the home of the first size.
+	before *home
+	all    []*series
 }
 
 func (t *trial) find(name string, h *home) *series {
@@ -100,15 +102,24 @@ func (b *bench) newTrial(w *work) (*trial, error) {
 		return nil, fmt.Errorf("no row's name holds %q", b.row)
 	}
 	for _, size := range b.sizes {
-		if t.homes[size], err = b.filled(fmt.Sprint(size), size, w); err != nil {
+		if t.homes[size], err = b.filled(fmt.Sprint(size), "carryover", size, w); err != nil {
 			return nil, err
 		}
 		for _, r := range t.rows {
 			add(r, t.homes[size])
 		}
 	}
+	if b.before != "" {
+		t.before, err = b.filled("before", "before", b.sizes[0], w)
+		if err != nil {
+			return nil, err
+		}
+		for _, r := range t.rows {
+			add(r, t.before)
+		}
+	}
 	if b.wants("vault") {
-		if t.vault, err = b.filled("vault", reference, w); err != nil {
+		if t.vault, err = b.filled("vault", "carryover", reference, w); err != nil {
 			return nil, err
 		}
 		for _, r := range t.rows {

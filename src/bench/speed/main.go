@@ -23,6 +23,7 @@ type options struct {
 	clients          int
 	manyMB, largeMB  int
 	keep, binary     string
+	before           string
 	shell, real, row string
 }
 
@@ -40,6 +41,7 @@ func main() {
 	flag.StringVar(&o.real, "transcripts", "", "also import the transcripts in this `folder`")
 	flag.StringVar(&o.keep, "keep", "", "work in this new `folder`, and leave it there for profiling")
 	flag.StringVar(&o.binary, "binary", "", "time this `file`, such as a release, instead of building one")
+	flag.StringVar(&o.before, "before", "", "also time the hooks of the checkout in this `folder`, interleaved")
 	flag.StringVar(&o.shell, "shell", "bash", "the shell that runs a hook's command")
 	flag.Parse()
 	o.parts = strings.Split(*parts, ",")

@@ -59,6 +59,14 @@ func (b *bench) printHooks(t *trial) {
 	if slices.Max(b.sizes) > size {
 		b.printGrowth(t, size)
 	}
+	if t.before != nil {
+		header(fmt.Sprintf("Beside %s, at %d memories", b.before, b.sizes[0]), "hook", "before", "now", "now ÷ before")
+		for _, r := range t.rows {
+			before := t.find(r.name, t.before).median()
+			now := t.find(r.name, t.homes[b.sizes[0]]).median()
+			line(r.name, ms(before), ms(now), atMost(now/before, 1))
+		}
+	}
 	if t.vault != nil {
 		header(fmt.Sprintf("With a vault of %d notes, at %d memories", b.notes, reference), "hook", "without", "with", "added", "× floor", "peak MB")
 		for _, r := range t.rows {

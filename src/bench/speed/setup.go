@@ -53,19 +53,32 @@ func newBench(o options, dir string) (b *bench, err error) {
 	if err != nil {
 		return nil, err
 	}
-	return b, errors.Join(b.build(), goBuild(nil, "-o", b.path("empty"), "-ldflags=-s -w", b.path("empty.go")), goBuild(nil, "-o", b.path("peak"), "./src/bench/peak"))
+	if o.before != "" {
+		if err := b.build(o.before, "before"); err != nil {
+			return nil, err
+		}
+	}
+	return b, errors.Join(
+		b.buildOrCopy(),
+		goBuild(".", nil, "-o", b.path("empty"), "-ldflags=-s -w", b.path("empty.go")),
+		goBuild(".", nil, "-o", b.path("peak"), "./src/bench/peak"),
+	)
 }
 
 func (b *bench) path(parts ...string) string {
 	return filepath.Join(append([]string{b.dir}, parts...)...)
 }
 
-// build follows .goreleaser.yaml as far as this machine's tools allow.
-func (b *bench) build() error {
-	if b.binary != "" {
-		b.built = filepath.Base(b.binary)
-		return loud(exec.Command("cp", b.binary, b.path("carryover")))
+func (b *bench) buildOrCopy() error {
+	if b.binary == "" {
+		return b.build(".", "carryover")
 	}
+	b.built = filepath.Base(b.binary)
+	return loud(exec.Command("cp", b.binary, b.path("carryover")))
+}
+
+// build follows .goreleaser.yaml as far as this machine's tools allow.
+func (b *bench) build(checkout, program string) error {
 	const static = "-ldflags=-s -w -linkmode=external -extldflags=-static"
 	var env, flags []string
 	switch _, noZig := exec.LookPath("zig"); {
@@ -77,11 +90,12 @@ func (b *bench) build() error {
 		b.built, flags = "static and stripped, with musl, as released", []string{"-tags=sqlite_fts5,sqlite_omit_load_extension", "-trimpath", static}
 		env = []string{"CC=zig cc -target " + strings.NewReplacer("amd64", "x86_64", "arm64", "aarch64").Replace(runtime.GOARCH) + "-linux-musl"}
 	}
-	return goBuild(env, append(flags, "-o", b.path("carryover"), "./src/cmd/carryover")...)
+	return goBuild(checkout, env, append(flags, "-o", b.path(program), "./src/cmd/carryover")...)
 }
 
-func goBuild(env []string, args ...string) error {
+func goBuild(dir string, env []string, args ...string) error {
 	cmd := exec.Command("go", append([]string{"build", "-buildvcs=false"}, args...)...)
+	cmd.Dir = dir
 	cmd.Env = append(os.Environ(), env...)
 	return loud(cmd)
 }
@@ -97,13 +111,13 @@ func loud(cmd *exec.Cmd) error {
 // home is one user's home folder, with a program in the launcher's cache.
 type home struct {
 	*bench
-	name, data string
-	env        []string
+	name, program, data string
+	env                 []string
 }
 
 func (b *bench) newHome(name, program string) (*home, error) {
 	dir := b.path("homes", name)
-	h := &home{bench: b, name: name, data: config.Env{Home: dir, Getenv: func(string) string { return "" }}.DataDir(), env: []string{
+	h := &home{bench: b, name: name, program: program, data: config.Env{Home: dir, Getenv: func(string) string { return "" }}.DataDir(), env: []string{
 		"HOME=" + dir, "PATH=" + b.path("no-programs"), "CLAUDE_PLUGIN_ROOT=" + b.plugin, "CLAUDE_PROJECT_DIR=" + b.project, "CARRYOVER_SUMMARIZER=none",
 	}}
 	cached := filepath.Join(h.data, b.cache)
@@ -147,7 +161,7 @@ func (h *home) weigh(stdin []byte, argv ...string) (result, float64, error) {
 }
 
 func (h *home) carryover(args ...string) ([]byte, error) {
-	r, err := h.run(nil, append([]string{h.path("carryover")}, args...)...)
+	r, err := h.run(nil, append([]string{h.path(h.program)}, args...)...)
 	return r.stdout, err
 }
 
