@@ -1,10 +1,9 @@
 package agent
 
 import (
+	"encoding/json"
 	"io"
 	"time"
-
-	"github.com/goccy/go-json"
 )
 
 // Hook is an occasion on which a client calls carryover, as the command line names it.

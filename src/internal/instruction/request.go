@@ -67,15 +67,12 @@ func unite(names, more []string) []string {
 // Complains reports whether a prompt objects to something that keeps happening,
 // without saying in a lasting instruction what should happen instead.
 func Complains(prompt string) bool {
-	complains := false
-	for _, sentence := range Typed(prompt) {
-		all := split(sentence.Text)
-		if holds(all, "remember") || slices.ContainsFunc(sentence.Instructions(), func(found Instruction) bool { return found.Lasting }) {
-			return false
-		}
-		complains = complains || holds(all, complaints[:]...)
+	sentences := Typed(prompt)
+	complains := func(s Sentence) bool { return holds(split(s.Text), complaints[:]...) }
+	isLearned := func(s Sentence) bool {
+		return holds(split(s.Text), "remember") || slices.ContainsFunc(s.Instructions(), func(found Instruction) bool { return found.Lasting })
 	}
-	return complains
+	return slices.ContainsFunc(sentences, complains) && !slices.ContainsFunc(sentences, isLearned)
 }
 
 // Settles reports whether a choice answers a question about the product ("Which currency is the

@@ -7,6 +7,7 @@ import (
 
 	"carryover/src/internal/action"
 	"carryover/src/internal/memory"
+	"carryover/src/internal/rank"
 	"carryover/src/internal/shell"
 	"carryover/src/internal/store"
 	"carryover/src/internal/words"
@@ -35,23 +36,18 @@ type step struct {
 
 // rulesFor finds the rules about a step's actions, the strongest first.
 func (r *request) rulesFor(s step) ([]Hit, error) {
-	if len(s.actions) == 0 {
-		return nil, nil
-	}
-	cues := make([]store.Cue, len(s.actions))
-	for i, name := range s.actions {
-		cues[i] = store.ActionCue(name)
-	}
-	hits, err := r.cued(s.why, cues, memory.Preference, memory.Constraint, memory.Decision, memory.Fact, memory.Pitfall)
+	hits, err := r.mentioning(s.why, s.actions)
 	if err != nil {
 		return nil, err
 	}
-	hits = slices.DeleteFunc(hits, func(h Hit) bool { return r.heardFirstHand(h) || !directs(h, s.actions) || s.unfit(h) })
+	hits = slices.DeleteFunc(hits, func(h Hit) bool { return r.heardFirstHand(h) || s.unfit(h) || aboutOtherFile(h, s.actions) })
 	hits, err = r.withoutOneOffs(hits)
 	all := pool(hits)
 	passing := all.draw(s.why, Hit.AskedBefore)
 	inferred := all.draw(s.why, func(h Hit) bool { return h.Source == memory.ByModel && cameUpOnce(h) })
-	closestFirst(inferred, s.subject)
+	if len(inferred) > inferredRules {
+		closestFirst(inferred, s.subject)
+	}
 	// The cut comes before the ledger is asked, so that an action that is repeated does not draw ever weaker rules.
 	return slices.Concat(first(all, 2*actionRules), first(inferred, inferredRules), first(passing, passingRequests)), err
 }
@@ -80,7 +76,7 @@ func cameUpOnce(h Hit) bool {
 
 // onceElsewhere recognises what came up once, and not about any of these actions.
 func onceElsewhere(actions ...string) func(Hit) bool {
-	return func(h Hit) bool { return cameUpOnce(h) && !sharesAny(store.ActionsOf(h.Memory), actions) }
+	return func(h Hit) bool { return cameUpOnce(h) && !sharesAny(h.Cues.Actions, actions) }
 }
 
 // withoutOneOffs drops what came up once, and never again in the many sessions since. It stays
@@ -98,20 +94,39 @@ func (r *request) withoutOneOffs(hits []Hit) ([]Hit, error) {
 	}), nil
 }
 
-// directs reports whether a memory that mentions an action says how to do it.
-// A plain fact must name the very program or file, and a passing request about one file holds for no other.
-func directs(h Hit, actions []string) bool {
-	mentioned := store.ActionsOf(h.Memory)
-	if h.AskedBefore() {
-		files := slices.DeleteFunc(action.OfRule(h.Text), func(name string) bool { return !action.IsFile(name) })
-		if len(files) > 0 && !sharesAny(files, actions) {
-			return false
+// mentioning finds the memories that say how to do any of the actions. A plain fact must name the very program or file.
+func (r *request) mentioning(why string, actions []string) ([]Hit, error) {
+	var steps, named []store.Cue
+	for _, name := range actions {
+		if strings.Contains(name, ":") {
+			named = append(named, store.ActionCue(name))
+		} else {
+			steps = append(steps, store.ActionCue(name))
 		}
 	}
-	plainFact := h.Kind == memory.Fact && len(h.Cues.Actions) == 0 && h.Source != memory.ByUser
-	return slices.ContainsFunc(actions, func(name string) bool {
-		return slices.Contains(mentioned, name) && (!plainFact || strings.Contains(name, ":"))
-	})
+	kinds := []memory.Kind{memory.Preference, memory.Constraint, memory.Decision, memory.Fact, memory.Pitfall}
+	hits, err := r.cued(why, named, kinds...)
+	if err != nil {
+		return nil, err
+	}
+	bySteps, err := r.cued(why, steps, kinds...)
+	for _, h := range bySteps {
+		plainFact := h.Kind == memory.Fact && len(h.Cues.Actions) == 0 && h.Source != memory.ByUser
+		if !plainFact && !slices.ContainsFunc(hits, func(found Hit) bool { return found.ID == h.ID }) {
+			hits = append(hits, h)
+		}
+	}
+	rank.ByStanding(hits, r.Situation)
+	return hits, err
+}
+
+// aboutOtherFile recognises a passing request about one file, which holds for no other.
+func aboutOtherFile(h Hit, actions []string) bool {
+	if !h.AskedBefore() {
+		return false
+	}
+	files := slices.DeleteFunc(action.OfRule(h.Text), func(name string) bool { return !action.IsFile(name) })
+	return len(files) > 0 && !sharesAny(files, actions)
 }
 
 func sharesAny(some, others []string) bool {

@@ -1,9 +1,8 @@
 package store
 
 import (
+	"encoding/json"
 	"fmt"
-
-	"github.com/goccy/go-json"
 
 	"carryover/src/internal/secret"
 )
