@@ -23,7 +23,7 @@ import (
 var writeFormat = flag.Bool("format.write", false, "write the fixture of the current schema")
 
 // releasedFormats is raised by the release that first ships a migration, which also writes its fixture.
-const releasedFormats = 1
+const releasedFormats = 2
 
 const migrationsDir = "../internal/store/migrations"
 
@@ -77,6 +77,7 @@ func TestWriteFormatFixture(t *testing.T) {
 	path, version := m.state().Database.Path, len(migrations(t))
 	putFile(t, formatFile(version, "jsonl"), m.run("export"))
 	askSQL(t, path, "UPDATE cursors SET path = '/transcripts/fixture.jsonl', dir = '/shop'")
+	askSQL(t, path, "UPDATE passage_cursors SET path = '/transcripts/fixture.jsonl', dir = '/shop'")
 	askSQL(t, path, "VACUUM")
 	putFile(t, formatFile(version, "db"), fileText(t, path))
 	must(t, os.Chmod(formatFile(version, "db"), 0o644))

@@ -16,18 +16,19 @@ import (
 type searchInput struct {
 	Query       string `json:"query,omitempty" jsonschema:"words, identifiers, paths or a question; understands dates and \"phrases\""`
 	View        string `json:"view,omitempty" jsonschema:"in place of a query: briefing, sessions, standup, or why (the history of file)"`
-	Kind        string `json:"kind,omitempty" jsonschema:"only one kind, such as decision, constraint, command, fix, todo, episode or note"`
+	Kind        string `json:"kind,omitempty" jsonschema:"only one kind, such as preference, decision, pitfall, command, todo, episode or note"`
 	Limit       int    `json:"limit,omitempty" jsonschema:"the most results; 10 by default"`
 	Since       string `json:"since,omitempty" jsonschema:"only from this time on: 2026-03-14, 3d, yesterday"`
 	Until       string `json:"until,omitempty" jsonschema:"only up to this time"`
 	Branch      string `json:"branch,omitempty" jsonschema:"only from this git branch"`
+	Agent       string `json:"agent,omitempty" jsonschema:"only from this agent, such as codex"`
 	File        string `json:"file,omitempty" jsonschema:"only what is tied to this file or folder; for why, FILE or FILE:LINE"`
 	AllProjects bool   `json:"all_projects,omitempty" jsonschema:"search other projects too; only when the user asks for that"`
 }
 
 func search(w *workspace.Workspace, in searchInput) (string, error) {
 	filter, err := recall.ReadFilter(w, recall.FilterWords{
-		Kinds: in.Kind, Status: string(memory.Active), Since: in.Since, Until: in.Until, Branch: in.Branch, File: in.File,
+		Kinds: in.Kind, Status: string(memory.Active), Since: in.Since, Until: in.Until, Branch: in.Branch, File: in.File, Agent: in.Agent,
 	})
 	if err != nil {
 		return "", err

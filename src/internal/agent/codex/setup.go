@@ -29,5 +29,5 @@ func serverTable(program string) string {
 	// Texts and lists of them, which always encode, are written alike in JSON and TOML.
 	command, _ := json.Marshal(program)
 	variables, _ := json.Marshal(config.Variables())
-	return fmt.Sprintf("[mcp_servers.carryover]\ncommand = %s\nargs = [\"mcp\"]\nenv_vars = %s\n", command, variables)
+	return fmt.Sprintf("[mcp_servers.carryover]\ncommand = %s\nargs = [\"mcp\", \"--hooked\"]\nenv_vars = %s\n", command, variables)
 }

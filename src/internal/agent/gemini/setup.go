@@ -15,7 +15,7 @@ const manifest = `{
   "version": %s,
   "description": "Long-term memory: learns from each session and briefs the next",
   "mcpServers": {
-    "carryover": {"command": %s, "args": ["mcp"]}
+    "carryover": {"command": %s, "args": ["mcp", "--hooked"]}
   }
 }
 `
