@@ -1,4 +1,4 @@
-# Builds the archives that bin/carryover downloads; see docs/releasing.md.
+# Builds the archives that bin/carryover downloads; see CONTRIBUTING.md.
 # ONLY=linux_amd64 (a build's id) builds that target alone.
 version: 2
 project_name: carryover
