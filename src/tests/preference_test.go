@@ -183,7 +183,9 @@ func TestAPreferenceOfSeveralProjectsIsOfferedAsPersonal(t *testing.T) {
 func TestWhatWasAskedOnceIsOfferedOnlyForAWhileAndWhereItFits(t *testing.T) {
 	t.Parallel()
 	m := newMachine(t)
-	m.sessionsOf("once", "fix the rounding, then open a draft PR", "For every test in cart/cart_test.go I'd like to see literal expectations")
+	m.sessionsOf("once", "fix the rounding, then open a draft PR", "For every test in cart/cart_test.go I'd like to see literal expectations",
+		"merge with the parent branch dev/shop-221 first")
+	wantNone(t, "the next request to merge", m.prompt("merge main"), "shop-221")
 	wantText(t, "the next request for a PR", m.prompt("open a PR"), "asked before", "draft")
 	wantNone(t, "a test run", m.aboutToRun("other", "go test ./..."), "literal")
 	wantNone(t, "a request about other tests", m.prompt("add tests for the tax rates"), "asked before: When testing")

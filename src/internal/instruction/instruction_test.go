@@ -61,6 +61,7 @@ func TestOnceIsEnoughWhenItIsWordedToLast(t *testing.T) {
 		"whenever you add a route, add a test for it":     "Whenever you add a route, add a test for it",
 		"ugh, stop adding docstrings to private helpers":  "Stop adding docstrings to private helpers",
 		"we should never log tokens":                      "Never log tokens",
+		"roll back, they won't be needed in the future":   "",
 		"I prefer early returns":                          "I prefer early returns",
 		"don't amend commits - it breaks the tooling":     "Don't amend commits - it breaks the tooling",
 		"Tests should always use the real database.":      "Tests should always use the real database",

@@ -29,7 +29,7 @@ func (c clause) lasting() bool {
 func (c clause) saysFromNowOn() bool {
 	going := holds(c.words, "going forward") && !holds(c.words, "going forward with")
 	enough := c.against && (holds(c.words, "anymore", "any more", "ever") || holds(c.words, "stop") && !c.momentary())
-	return going || enough || holds(c.words, lastingPhrases[:]...)
+	return going || enough || holds(c.withoutReason(), lastingPhrases[:]...)
 }
 
 // statesAConvention recognises a manner that is asked for in general: "prefer early returns",

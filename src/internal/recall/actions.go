@@ -18,6 +18,8 @@ const (
 	// how many of them may have been asked for too seldom to be preferences.
 	actionRules     = 5
 	passingRequests = 2
+	// usualMistakes is how many mistakes are told ahead of one step. The others come with their errors.
+	usualMistakes = 2
 	// inferredRules is how many of them may be what a model made of one session.
 	inferredRules = 3
 	// trialSessions is for how many sessions something that came up only once is offered ahead of need.
@@ -40,16 +42,20 @@ func (r *request) rulesFor(s step) ([]Hit, error) {
 	if err != nil {
 		return nil, err
 	}
-	hits = slices.DeleteFunc(hits, func(h Hit) bool { return r.heardFirstHand(h) || s.unfit(h) || aboutOtherFile(h, s.actions) })
+	hits = slices.DeleteFunc(hits, func(h Hit) bool { return r.heardFirstHand(h) || s.unfit(h) || aboutSomethingElse(h, s.actions) })
 	hits, err = r.withoutOneOffs(hits)
 	all := pool(hits)
 	passing := all.draw(s.why, Hit.AskedBefore)
+	mistakes := all.draw(s.why, func(h Hit) bool { return h.Kind == memory.Pitfall && h.Source == memory.ByRule && !h.Pinned })
+	slices.SortStableFunc(mistakes, func(a, b Hit) int { return b.Sessions - a.Sessions })
 	inferred := all.draw(s.why, func(h Hit) bool { return h.Source == memory.ByModel && cameUpOnce(h) })
 	if len(inferred) > inferredRules {
 		closestFirst(inferred, s.subject)
 	}
 	// The cut comes before the ledger is asked, so that an action that is repeated does not draw ever weaker rules.
-	return slices.Concat(first(all, 2*actionRules), first(inferred, inferredRules), first(passing, passingRequests)), err
+	return slices.Concat(
+		first(all, 2*actionRules), first(mistakes, usualMistakes), first(inferred, inferredRules), first(passing, passingRequests),
+	), err
 }
 
 func first(hits []Hit, most int) []Hit { return hits[:min(len(hits), most)] }
@@ -120,10 +126,14 @@ func (r *request) mentioning(why string, actions []string) ([]Hit, error) {
 	return hits, err
 }
 
-// aboutOtherFile recognises a passing request about one file, which holds for no other.
-func aboutOtherFile(h Hit, actions []string) bool {
+// aboutSomethingElse recognises a passing request about one file, which holds for no other,
+// and one that was made once about a numbered ticket or branch.
+func aboutSomethingElse(h Hit, actions []string) bool {
 	if !h.AskedBefore() {
 		return false
+	}
+	if cameUpOnce(h) && strings.ContainsAny(h.Text, "0123456789") && strings.ContainsAny(h.Text, "-#") {
+		return true
 	}
 	files := slices.DeleteFunc(action.OfRule(h.Text), func(name string) bool { return !action.IsFile(name) })
 	return len(files) > 0 && !sharesAny(files, actions)
@@ -163,15 +173,14 @@ func (r *request) fileActions(file string) []string {
 	return actions
 }
 
-// aboutOtherSubcommand reports whether a rule quotes one of a line's programs, but only with subcommands that the line does not use.
-func aboutOtherSubcommand(h Hit, line shell.Line) bool {
-	var quotesProgram bool
-	for _, command := range line.Commands() {
-		start := "`" + command.Program + " "
-		if len(command.Words) > 1 && strings.Contains(h.Text, start+command.Words[1]) {
-			return false
+// namesSubcommand reports whether a text speaks of what a line has its program do: "gc" for git gc, "lint" for mise run lint.
+// A program that is given no subcommand is spoken of as a whole.
+func namesSubcommand(text string, line shell.Line) bool {
+	return slices.ContainsFunc(line.Commands(), func(c shell.Command) bool {
+		arguments := slices.DeleteFunc(slices.Clone(c.Words[1:]), func(word string) bool { return word == "run" })
+		if len(arguments) == 0 || strings.ContainsAny(arguments[0], "-./") {
+			return strings.Contains(text, c.Program)
 		}
-		quotesProgram = quotesProgram || strings.Contains(h.Text, start)
-	}
-	return quotesProgram
+		return strings.Contains(text, c.Program) && strings.Contains(text, " "+arguments[0])
+	})
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"carryover/src/internal/action"
 	"carryover/src/internal/instruction"
 	"carryover/src/internal/memory"
 	"carryover/src/internal/rank"
@@ -78,6 +79,7 @@ func findRules(st workspace.Store, found *rank.Numbers) {
 		found.Add(st.Weightiest(memory.Preference, source, false, packPreferences))
 	}
 	found.Add(st.Cued(store.ActionCue(memory.Anytime), packPreferences))
+	found.Add(st.Cued(store.ActionCue(action.Code), 2*packPreferences))
 	found.Add(st.Latest(memory.Constraint, 12))
 	found.Add(st.Weightiest(memory.Constraint, memory.ByUser, false, 10))
 	found.Add(st.Latest(memory.Command, 6))
@@ -179,6 +181,7 @@ func (r *request) lastSessions(headless bool) (sessions []Hit, err error) {
 // Where things are is of use at any step.
 func waitsForItsAction(h Hit) bool {
 	anytime := len(h.Cues.Actions) == 0 && h.Cues.Error == "" || h.Locates() || slices.Contains(h.Cues.Actions, memory.Anytime)
+	anytime = anytime || h.Kind == memory.Preference && slices.Contains(h.Cues.Actions, action.Code) // nearly every session changes code
 	return h.Source == memory.ByModel && h.Sessions < 2 && !anytime && !h.Pinned && !h.Edited && h.Kind != memory.Constraint
 }
 

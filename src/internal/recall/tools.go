@@ -3,6 +3,7 @@ package recall
 import (
 	"path"
 	"slices"
+	"strings"
 
 	"carryover/src/internal/action"
 	"carryover/src/internal/instruction"
@@ -79,8 +80,9 @@ func ForCommand(w *workspace.Workspace, c Context, dir string, line shell.Line) 
 			return nil, err
 		}
 		// Checks run all the time, and after the work: too often and too late for what came up only once.
-		onceAboutChecks := onceElsewhere(commandActions(line, nil)...)
-		unfit := func(h Hit) bool { return onceAboutChecks(h) || cameUpOnce(h) && aboutOtherSubcommand(h, line) }
+		steps := slices.DeleteFunc(commandActions(line, nil), func(name string) bool { return strings.Contains(name, ":") })
+		onceAboutOtherSteps := onceElsewhere(steps...)
+		unfit := func(h Hit) bool { return onceAboutOtherSteps(h) && !namesSubcommand(h.Text, line) }
 		rules, err := r.rulesFor(step{"a rule for this command or the next", commandActions(line, checks), "", unfit})
 		return []Section{
 			{Title: failuresTitle(failures), Lines: failures},

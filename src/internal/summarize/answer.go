@@ -215,7 +215,9 @@ func (q Question) prove(c claim, kind memory.Kind, voices []Voice, all wording) 
 		return f, invented
 	}
 	said := sentencesAround(passage.Text, strings.TrimSuffix(f.Evidence.Quote, "…"))
-	astray := func(text string) bool { return all.lacksSubject(text, said) || !reproaches(said) && reverses(text, said) }
+	astray := func(text string) bool {
+		return all.lacksSubject(text, said) || !reproaches(said) && reverses(text, said)
+	}
 	var strays bool
 	switch kind {
 	case memory.Constraint:

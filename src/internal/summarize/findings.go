@@ -129,13 +129,16 @@ func (s *summarizer) keepItem(item Finding) error {
 	return err
 }
 
-// save stores an item, or counts it towards the model's memory that it repeats. What the user has said themselves needs no copy.
+// save stores an item, or counts it towards the model's memory that it repeats.
+// What the user has said themselves needs no copy, nor does a mistake that the rules already count.
 func (s *summarizer) save(item Finding) (memory.Memory, store.Outcome, error) {
 	known, err := s.Tx.Get(item.Repeats)
 	if err != nil && !errors.Is(err, store.ErrNotFound) {
 		return item.Memory, store.Unchanged, fmt.Errorf("read the memory that is repeated: %w", err)
 	}
-	if known.Status == memory.Active && known.InUsersWords() && item.Rule() && len(item.Retires) == 0 {
+	usersOwn := known.InUsersWords() && item.Rule()
+	countedByRules := known.Source == memory.ByRule && known.Kind == memory.Pitfall && item.Kind == memory.Pitfall && known.Sessions > 1
+	if known.Status == memory.Active && (usersOwn || countedByRules) && len(item.Retires) == 0 {
 		return item.Memory, store.Unchanged, nil
 	}
 	if modelsOwn(known.Memory) && known.Kind == item.Kind {
