@@ -33,7 +33,8 @@ func measure(binary, data, only string) error {
 		return err
 	}
 	defer os.RemoveAll(scratch)
-	if binary, err = filepath.Abs(binary); err != nil {
+	binary, err = filepath.Abs(binary)
+	if err != nil {
 		return err
 	}
 	for _, part := range []struct {
@@ -44,7 +45,8 @@ func measure(binary, data, only string) error {
 		{"said", "histories", allThatWasSaid}, {"scale", ".", searchAtScale},
 	} {
 		folder, _ := filepath.Abs(filepath.Join(data, part.folder))
-		if _, missing := os.Stat(folder); missing != nil {
+		_, missing := os.Stat(folder)
+		if missing != nil {
 			fmt.Printf("Skipped %s: there is no %s.\n", part.name, folder)
 		} else if only == "" || only == part.name {
 			err = errors.Join(err, part.run(product{binary: binary, home: filepath.Join(scratch, part.name)}, folder))

@@ -24,7 +24,8 @@ type history struct {
 // repository, in whatever clone, is one project; otherwise each session goes
 // to the project of the folder that it ran in.
 func histories(p product, folder string) (all []history, err error) {
-	if p, err = p.in("import"); err != nil {
+	p, err = p.in("import")
+	if err != nil {
 		return nil, err
 	}
 	folders, _ := filepath.Glob(filepath.Join(folder, "*"))
@@ -131,7 +132,8 @@ func (t *tally) replay(p product, h history) error {
 			taken, err = len(known), p.take(known)
 		}
 		head := "ref: refs/heads/" + cmp.Or(turn.Evidence.Branch, "unknown") + "\n"
-		if err = errors.Join(err, os.WriteFile(filepath.Join(p.dir, ".git", "HEAD"), []byte(head), 0o600)); err == nil && !t.apart {
+		err = errors.Join(err, os.WriteFile(filepath.Join(p.dir, ".git", "HEAD"), []byte(head), 0o600))
+		if err == nil && !t.apart {
 			err = t.cost(p, turn)
 		}
 		earlier := slices.DeleteFunc(known, func(m memory.Memory) bool { return m.Kind != memory.Episode })
@@ -148,7 +150,8 @@ func (t *tally) replay(p product, h history) error {
 // cost adds what the turn's own session is handed, ledger and all.
 func (t *tally) cost(p product, turn memory.Memory) error {
 	events := []string{"user-prompt-submit"}
-	if _, started := t.chars[turn.SessionID]; !started {
+	_, started := t.chars[turn.SessionID]
+	if !started {
 		events = []string{"session-start", "user-prompt-submit"}
 	}
 	for _, event := range events {

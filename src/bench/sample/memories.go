@@ -32,7 +32,8 @@ func (s *Source) Memories(n int, newest time.Time) []memory.Memory {
 // memory draws the kinds in about the shares that learning gives: mostly episodes.
 func (s *Source) memory(summary bool) memory.Memory {
 	m := memory.Memory{Status: memory.Active, Source: memory.ByRule, Count: 1, Files: []string{s.File()}}
-	switch roll := s.IntN(100); {
+	roll := s.IntN(100)
+	switch {
 	case summary:
 		m.Kind, m.Text = memory.Summary, s.Prompt()+"\n"+s.Phrase(s.between(30, 90))
 	case roll < 62:

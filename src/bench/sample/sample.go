@@ -65,7 +65,8 @@ func (s *Source) Word() string { return s.ranked(int(s.words.Uint64())) }
 func (s *Source) Phrase(length int) string {
 	words := make([]string, length)
 	for i := range words {
-		if words[i] = s.Word(); i%3 == 1 {
+		words[i] = s.Word()
+		if i%3 == 1 {
 			words[i] = s.pick(s.small...)
 		}
 	}

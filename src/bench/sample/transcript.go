@@ -60,7 +60,8 @@ func (t *Session) Turn(calls int) []byte {
 func (t *Session) call() {
 	s := t.s
 	file := path.Join(t.dir, s.File())
-	switch roll := s.IntN(100); {
+	roll := s.IntN(100)
+	switch {
 	case roll < 35:
 		content := t.cut(12_000)
 		t.tool("Read", object{"file_path": file}, content, object{"type": "text", "file": object{"filePath": file, "content": content}})
@@ -116,7 +117,8 @@ func (t *Session) record(kind string, message, result object) {
 		"type": kind, "message": message, "uuid": id, "parentUuid": t.parent, "sessionId": t.ID, "cwd": t.dir, "gitBranch": "main",
 		"isSidechain": false, "userType": "external", "version": "2.1.328", "timestamp": t.at.UTC().Format("2006-01-02T15:04:05.000Z"),
 	}
-	if t.parent = id; result != nil {
+	t.parent = id
+	if result != nil {
 		record["toolUseResult"] = result
 	}
 	encoder := json.NewEncoder(&t.out)

@@ -45,7 +45,8 @@ type trial struct {
 }
 
 func (t *trial) find(name string, h *home) *series {
-	if i := slices.IndexFunc(t.all, func(s *series) bool { return s.name == name && s.home == h }); i >= 0 {
+	i := slices.IndexFunc(t.all, func(s *series) bool { return s.name == name && s.home == h })
+	if i >= 0 {
 		return t.all[i]
 	}
 	return nil
@@ -98,11 +99,13 @@ func (b *bench) newTrial(w *work) (*trial, error) {
 		t.node = add(rows[0], empty)
 		t.node.command = fmt.Sprintf("exec %q %q", node, b.path("empty.js"))
 	}
-	if t.rows = slices.DeleteFunc(rows, func(r row) bool { return !strings.Contains(r.name, b.row) }); len(t.rows) == 0 {
+	t.rows = slices.DeleteFunc(rows, func(r row) bool { return !strings.Contains(r.name, b.row) })
+	if len(t.rows) == 0 {
 		return nil, fmt.Errorf("no row's name holds %q", b.row)
 	}
 	for _, size := range b.sizes {
-		if t.homes[size], err = b.filled(fmt.Sprint(size), "carryover", size, w); err != nil {
+		t.homes[size], err = b.filled(fmt.Sprint(size), "carryover", size, w)
+		if err != nil {
 			return nil, err
 		}
 		for _, r := range t.rows {
@@ -119,7 +122,8 @@ func (b *bench) newTrial(w *work) (*trial, error) {
 		}
 	}
 	if b.wants("vault") {
-		if t.vault, err = b.filled("vault", "carryover", reference, w); err != nil {
+		t.vault, err = b.filled("vault", "carryover", reference, w)
+		if err != nil {
 			return nil, err
 		}
 		for _, r := range t.rows {
@@ -175,7 +179,8 @@ func (b *bench) interleave(t *trial, w *work) error {
 func (s *series) once(payload []byte, weigh bool) (err error) {
 	var r result
 	size, changed := s.home.databases()
-	if argv := []string{s.home.shell, "-c", s.command}; weigh {
+	argv := []string{s.home.shell, "-c", s.command}
+	if weigh {
 		var peak float64
 		r, peak, err = s.home.weigh(payload, argv...)
 		s.peak = max(s.peak, peak)
@@ -183,7 +188,8 @@ func (s *series) once(payload []byte, weigh bool) (err error) {
 		r, err = s.home.run(payload, argv...)
 		s.wall, s.cpu = append(s.wall, r.wall), append(s.cpu, r.cpu)
 	}
-	switch sizeNow, changedNow := s.home.databases(); {
+	sizeNow, changedNow := s.home.databases()
+	switch {
 	case err != nil:
 		return err
 	case s.injects != bytes.Contains(r.stdout, []byte("additionalContext")):

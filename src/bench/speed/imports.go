@@ -88,7 +88,8 @@ func (b *bench) timeImport(name, dir string) ([]string, error) {
 	var peak float64
 	var times [2][]time.Duration // on one core, and on all
 	for run := range 2 * importRuns {
-		if h, err = b.newHome(fmt.Sprintf("import-%s-%d-%d", filepath.Base(dir), len(files), run), "carryover"); err != nil {
+		h, err = b.newHome(fmt.Sprintf("import-%s-%d-%d", filepath.Base(dir), len(files), run), "carryover")
+		if err != nil {
 			return nil, err
 		}
 		argv := []string{b.path("carryover"), "import", "--project", b.project, dir}

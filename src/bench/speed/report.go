@@ -70,7 +70,8 @@ func (b *bench) printHooks(t *trial) {
 	if t.vault != nil {
 		header(fmt.Sprintf("With a vault of %d notes, at %d memories", b.notes, reference), "hook", "without", "with", "added", "× floor", "peak MB")
 		for _, r := range t.rows {
-			if with := t.find(r.name, t.vault); with != nil {
+			with := t.find(r.name, t.vault)
+			if with != nil {
 				without := t.find(r.name, t.homes[reference]).median()
 				line(r.name, ms(without), ms(with.median()), ms(with.median()-without), atMost(with.median()/t.floor.median(), r.floors), atMost(with.peak, 30))
 			}

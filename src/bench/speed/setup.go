@@ -38,10 +38,12 @@ func newBench(o options, dir string) (b *bench, err error) {
 		system = "darwin"
 	}
 	b.cache = fmt.Sprintf("bin/carryover-%s-%s/carryover", strings.Fields(string(release))[1], system)
-	if b.plugin, err = os.Getwd(); err != nil {
+	b.plugin, err = os.Getwd()
+	if err != nil {
 		return nil, err
 	}
-	if b.shell, err = exec.LookPath(o.shell); err != nil {
+	b.shell, err = exec.LookPath(o.shell)
+	if err != nil {
 		return nil, err
 	}
 	log.Print("building")
@@ -81,7 +83,8 @@ func (b *bench) buildOrCopy() error {
 func (b *bench) build(checkout, program string) error {
 	const static = "-ldflags=-s -w -linkmode=external -extldflags=-static"
 	var env, flags []string
-	switch _, noZig := exec.LookPath("zig"); {
+	_, noZig := exec.LookPath("zig")
+	switch {
 	case runtime.GOOS != "linux":
 		b.built, flags = "stripped", []string{"-tags=sqlite_fts5", "-ldflags=-s -w"}
 	case noZig != nil:
@@ -102,7 +105,8 @@ func goBuild(dir string, env []string, args ...string) error {
 
 // loud runs a command whose output matters only if it fails.
 func loud(cmd *exec.Cmd) error {
-	if out, err := cmd.CombinedOutput(); err != nil {
+	out, err := cmd.CombinedOutput()
+	if err != nil {
 		return fmt.Errorf("%s: %w: %s", cmd, err, out)
 	}
 	return nil
@@ -169,8 +173,10 @@ func (h *home) carryover(args ...string) ([]byte, error) {
 func (h *home) databases() (size int64, changed time.Time) {
 	files, _ := filepath.Glob(filepath.Join(h.data, "projects", "*", "*.db*"))
 	for _, file := range files {
-		if info, err := os.Stat(file); err == nil && !strings.HasSuffix(file, "-shm") {
-			if size += info.Size(); info.ModTime().After(changed) {
+		info, err := os.Stat(file)
+		if err == nil && !strings.HasSuffix(file, "-shm") {
+			size += info.Size()
+			if info.ModTime().After(changed) {
 				changed = info.ModTime()
 			}
 		}

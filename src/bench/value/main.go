@@ -58,7 +58,8 @@ func main() {
 
 func measure(opts options) error {
 	histories := filepath.Join(opts.data, "histories")
-	if _, missing := os.Stat(histories); missing != nil {
+	_, missing := os.Stat(histories)
+	if missing != nil {
 		fmt.Printf("Skipped: there is no %s.\n", histories)
 		return nil //nolint:nilerr // the data is not part of the repository
 	}

@@ -105,7 +105,8 @@ func (r *replay) fireHooks(rec record) error {
 	if rec.Compact {
 		return r.compact(rec)
 	}
-	if prompt := rec.typed(); prompt != "" {
+	prompt := rec.typed()
+	if prompt != "" {
 		return r.prompt(rec, prompt)
 	}
 	for _, b := range rec.Message.Content {

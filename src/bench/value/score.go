@@ -52,7 +52,8 @@ func score(p part, r *replay, labels string) (result, error) {
 	}
 	for _, n := range needs {
 		window := r.before[n.Session+n.At]
-		if later, ok := r.after[n.Session+n.At]; ok && n.AfterResult {
+		later, ok := r.after[n.Session+n.At]
+		if ok && n.AfterResult {
 			window = later
 		}
 		if slices.ContainsFunc(window, n.statedBy) {
@@ -93,7 +94,8 @@ func (n need) statedBy(line string) bool {
 // hasPhrase matches whole words. A phrase that ends in * may go on.
 func hasPhrase(line, phrase string) bool {
 	end := `($|[^\pL\pN])`
-	if start, open := strings.CutSuffix(phrase, "*"); open {
+	start, open := strings.CutSuffix(phrase, "*")
+	if open {
 		phrase = start
 		end = ""
 	}

@@ -56,7 +56,8 @@ func fileNamed(word string) string {
 		return "folder:" + path.Base(strings.TrimRight(word, "/*"))
 	}
 	base := path.Base(word)
-	if star := strings.LastIndex(base, "*"); star >= 0 && strings.Contains(base[star:], ".") {
+	star := strings.LastIndex(base, "*")
+	if star >= 0 && strings.Contains(base[star:], ".") {
 		return "file:*" + base[star+1:]
 	}
 	if strings.HasPrefix(base, ".") && len(base) > 1 {

@@ -45,7 +45,8 @@ func SpanIn(query string, now time.Time) (Span, string) {
 	var words []string
 	var positions []int // of each word in typed
 	for i, field := range typed[:min(len(typed), maxQueryWords)] {
-		if word := plainWord(field); word != "" {
+		word := plainWord(field)
+		if word != "" {
 			words = append(words, word)
 			positions = append(positions, i)
 		}
@@ -74,7 +75,8 @@ func plainWord(typed string) string {
 		return "sep"
 	}
 	number := strings.TrimRight(word, "stndrh")
-	if _, err := strconv.Atoi(number); err == nil && len(word)-len(number) == 2 {
+	_, err := strconv.Atoi(number)
+	if err == nil && len(word)-len(number) == 2 {
 		return number
 	}
 	return word
@@ -87,7 +89,8 @@ func spanOf(phrase string, now time.Time) (Span, bool) {
 	if span, ok := calendarSpan(phrase, now); ok {
 		return span, true
 	}
-	if named, err := time.Parse("in January", phrase); err == nil {
+	named, err := time.Parse("in January", phrase)
+	if err == nil {
 		return Span{month: named.Month(), zone: now.Location()}, true
 	}
 	return Span{}, false
@@ -121,8 +124,10 @@ func relativeSpan(phrase string, now time.Time) (Span, bool) {
 			return days(-back, 1-back)
 		}
 	}
-	if count, ok := strings.CutSuffix(phrase, " days ago"); ok {
-		if n, err := strconv.Atoi(count); err == nil && n > 0 && n < 10_000 {
+	count, ok := strings.CutSuffix(phrase, " days ago")
+	if ok {
+		n, err := strconv.Atoi(count)
+		if err == nil && n > 0 && n < 10_000 {
 			return days(-n, 1-n)
 		}
 	}

@@ -26,7 +26,8 @@ func ParseSince(text string, now time.Time) (time.Time, error) {
 // ParseUntil reads the value of --until, and returns the first moment after it: a day or a month that is named counts in full.
 func ParseUntil(text string, now time.Time) (time.Time, error) {
 	start, err := ParseSince(text, now)
-	if span, ok := namedSpan(text, now); ok && span.From.Equal(start) {
+	span, ok := namedSpan(text, now)
+	if ok && span.From.Equal(start) {
 		return span.To, nil
 	}
 	return start, err
@@ -35,7 +36,8 @@ func ParseUntil(text string, now time.Time) (time.Time, error) {
 func timestamp(text string, zone *time.Location) (time.Time, bool) {
 	text = strings.Replace(text, " ", "T", 1)
 	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04:05", "2006-01-02T15:04"} {
-		if t, err := time.ParseInLocation(layout, text, zone); err == nil && t.Year() >= 1700 && t.Year() < 2200 {
+		t, err := time.ParseInLocation(layout, text, zone)
+		if err == nil && t.Year() >= 1700 && t.Year() < 2200 {
 			return t, true
 		}
 	}
@@ -74,7 +76,8 @@ func age(text string, now time.Time) (time.Time, bool) {
 func namedSpan(text string, now time.Time) (Span, bool) {
 	var words []string
 	for _, typed := range strings.Fields(strings.ReplaceAll(text, ",", " ")) {
-		if word := plainWord(typed); word != "" && word != "the" {
+		word := plainWord(typed)
+		if word != "" && word != "the" {
 			words = append(words, word)
 		}
 	}
@@ -83,12 +86,14 @@ func namedSpan(text string, now time.Time) (Span, bool) {
 	}
 	phrase := strings.Join(words, " ")
 	for _, lead := range []string{"", "on ", "in "} {
-		if span, ok := spanOf(lead+phrase, now); ok && !span.From.IsZero() {
+		span, ok := spanOf(lead+phrase, now)
+		if ok && !span.From.IsZero() {
 			return span, true
 		}
 	}
 	for _, layout := range []string{"January", "Jan"} {
-		if named, err := time.Parse(layout, phrase); err == nil {
+		named, err := time.Parse(layout, phrase)
+		if err == nil {
 			first := latest(named.Month(), 1, now)
 			return Span{From: first, To: first.AddDate(0, 1, 0)}, true
 		}

@@ -70,7 +70,8 @@ func (c *claim) add(plain string, chosen bool) {
 		return
 	}
 	c.chosen = append(c.chosen, term(plain))
-	if family := slices.IndexFunc(rivals[:], func(row string) bool { return in(row, plain) }); family >= 0 {
+	family := slices.IndexFunc(rivals[:], func(row string) bool { return in(row, plain) })
+	if family >= 0 {
 		c.families = append(c.families, family)
 	}
 }

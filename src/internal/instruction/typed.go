@@ -102,7 +102,8 @@ func sentences(line string) []string {
 			start = i + 1
 		}
 	}
-	if rest := strings.TrimSpace(line[start:]); rest != "" {
+	rest := strings.TrimSpace(line[start:])
+	if rest != "" {
 		all = append(all, rest)
 	}
 	return all

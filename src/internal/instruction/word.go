@@ -32,7 +32,8 @@ func split(sentence string) []word {
 		start := offset + strings.Index(sentence[offset:], field)
 		offset = start + len(field)
 		// "Project:Troy" is two words.
-		if label, value, found := strings.Cut(field, ":"); found && isWord(label) && value != "" && unicode.IsUpper([]rune(value)[0]) {
+		label, value, found := strings.Cut(field, ":")
+		if found && isWord(label) && value != "" && unicode.IsUpper([]rune(value)[0]) {
 			all = append(all, newWord(label, start))
 			start, field = start+len(label)+1, value
 		}

@@ -13,7 +13,8 @@ import (
 
 // useMeaning counts reworded instructions together, and gives vectors to what has none.
 func useMeaning(ctx context.Context, w *workspace.Workspace) error {
-	if err := groupRewordings(ctx, w); err != nil && !errors.Is(err, model.ErrNone) {
+	err := groupRewordings(ctx, w)
+	if err != nil && !errors.Is(err, model.ErrNone) {
 		return err
 	}
 	return embed.All(ctx, w)

@@ -81,7 +81,8 @@ func (o *openAI) Ask(ctx context.Context, q Request) (Reply, error) {
 	if len(answer.Choices) == 0 {
 		return reply, o.strange()
 	}
-	switch choice := answer.Choices[0]; {
+	choice := answer.Choices[0]
+	switch {
 	case choice.Message.Refusal != "" || choice.FinishReason == "content_filter":
 		err = BadAnswer("the model refused to answer")
 	case choice.FinishReason == "length":

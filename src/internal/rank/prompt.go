@@ -235,7 +235,8 @@ func match(h Hit, storeIndex int, terms []promptTerm, files []string) Match {
 
 func (m *Match) holdThoseInText(terms []promptTerm) {
 	for word := range words.Split(store.Searchable(m.Memory)) {
-		if i := slices.IndexFunc(terms, func(t promptTerm) bool { return words.StemsTo(word, t.text) }); i >= 0 {
+		i := slices.IndexFunc(terms, func(t promptTerm) bool { return words.StemsTo(word, t.text) })
+		if i >= 0 {
 			m.hold(terms[i])
 			terms = slices.Delete(terms, i, i+1)
 		}

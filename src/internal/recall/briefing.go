@@ -22,7 +22,8 @@ func (r *request) vaultSections() []Section {
 			s.Lines = append(s.Lines, Line{Key: key, Text: "- " + text})
 		}
 	}
-	if v, err := notes.FindVault(w); err == nil {
+	v, err := notes.FindVault(w)
+	if err == nil {
 		briefing := graph.Brief(v, r.Now)
 		if briefing.RefreshDue && w.Pace == workspace.InHook {
 			if err := w.Later(notes.GraphJob(w)); err != nil {
@@ -45,7 +46,8 @@ func (r *request) vaultSections() []Section {
 		}
 	}
 	own := Section{Title: "This project's code graph", Share: 0.1, First: true}
-	if file, found := graph.ProjectFile(w.Project.Root); found && w.Project.Root != "" {
+	file, found := graph.ProjectFile(w.Project.Root)
+	if found && w.Project.Root != "" {
 		add(&own, "project graph", Quote(file, 1000)+" answers `carryover graph query QUESTION --graph FILE`")
 	}
 	return []Section{conventions, places, own}

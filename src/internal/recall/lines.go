@@ -53,7 +53,8 @@ func body(h Hit, limit int) string {
 	case memory.Note:
 		return Quote(h.Text, limit) + " in " + Quote(strings.Join(h.Files, ", "), 300)
 	case memory.Episode:
-		if prompt, outcome, ok := strings.Cut(h.Text, memory.OutcomeMark); ok {
+		prompt, outcome, ok := strings.Cut(h.Text, memory.OutcomeMark)
+		if ok {
 			prompt = Quote(prompt, limit*2/5)
 			return prompt + " → " + Quote(outcome, limit-chars(prompt))
 		}
@@ -96,7 +97,8 @@ func tag(h Hit, now time.Time) string {
 
 // Age says how long ago something was, in few characters.
 func Age(then, now time.Time) string {
-	switch d := now.Sub(then); {
+	d := now.Sub(then)
+	switch {
 	case d < time.Minute:
 		return "just now"
 	case d < time.Hour:

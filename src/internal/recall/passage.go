@@ -32,7 +32,8 @@ func passage(text string, terms []string) (best string, held int) {
 		}
 		together := slices.Concat(found[start:end]...)
 		slices.Sort(together)
-		if count := len(slices.Compact(together)); count > held {
+		count := len(slices.Compact(together))
+		if count > held {
 			best, held = strings.Join(sentences[start:end], " "), count
 		}
 	}

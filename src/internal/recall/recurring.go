@@ -34,7 +34,8 @@ func Recurring(w *workspace.Workspace) ([]Recurrence, error) {
 				byGist[gist] = &Recurrence{Kind: row.Kind, Text: row.Text}
 				all = append(all, byGist[gist])
 			}
-			if found := byGist[gist]; !counted[gist] && words.SameStatement(found.Text, row.Text) {
+			found := byGist[gist]
+			if !counted[gist] && words.SameStatement(found.Text, row.Text) {
 				found.Projects = append(found.Projects, st.Project)
 				counted[gist] = true
 			}

@@ -38,7 +38,8 @@ func passingRemark(h Hit) bool {
 
 // ForFile is what was settled about a file, given as a tool call names it.
 func ForFile(w *workspace.Workspace, c Context, dir, file string) (Block, error) {
-	if rel, inside := w.Project.Rel(dir, file); inside {
+	rel, inside := w.Project.Rel(dir, file)
+	if inside {
 		file = rel
 	}
 	return offerNote(w, c, func(r *request) ([]Section, error) {

@@ -131,7 +131,8 @@ func (st *step) readOnly() bool {
 }
 
 func gitReads(args []word) bool {
-	switch verb := valueAt(args, 0); verb {
+	verb := valueAt(args, 0)
+	switch verb {
 	case "branch", "remote", "tag":
 		return !slices.ContainsFunc(args[1:], func(w word) bool { return !among(w.value, "-a -r -v -vv -l --list --all --show-current") })
 	case "stash", "worktree":

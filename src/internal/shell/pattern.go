@@ -63,7 +63,8 @@ func findPiece(piece, line string) (string, bool) {
 
 func cutPiece(piece, line string) (string, bool) {
 	for i := 0; i < len(piece); i++ {
-		switch c := piece[i]; {
+		c := piece[i]
+		switch {
 		case c == '\\':
 			i++
 			if line == "" || line[0] != piece[i] {

@@ -125,7 +125,8 @@ func (c *call) useReadersDays() {
 
 func (c *call) body(into any) error {
 	content, err := io.ReadAll(c.request.Body)
-	if _, large := errors.AsType[*http.MaxBytesError](err); large {
+	_, large := errors.AsType[*http.MaxBytesError](err)
+	if large {
 		return problem{http.StatusRequestEntityTooLarge, "too_large", "that is more than a megabyte of text; shorten it"}
 	}
 	if err == nil {
@@ -153,7 +154,8 @@ func badRequest(format string, args ...any) error {
 }
 
 func problemOf(err error) problem {
-	if p, ok := errors.AsType[problem](err); ok {
+	p, ok := errors.AsType[problem](err)
+	if ok {
 		return p
 	}
 	_, noNode := errors.AsType[*graph.NameError](err)

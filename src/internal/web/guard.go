@@ -57,7 +57,8 @@ func (v *Viewer) ownHost(host string) bool {
 // foreign reports whether a browser sent the request for another origin's page.
 // A link from elsewhere may lead to a page, but never to the API.
 func foreign(r *http.Request, api bool) bool {
-	if origin := r.Header.Get("Origin"); origin != "" && origin != "http://"+r.Host {
+	origin := r.Header.Get("Origin")
+	if origin != "" && origin != "http://"+r.Host {
 		return true
 	}
 	site := r.Header.Get("Sec-Fetch-Site")

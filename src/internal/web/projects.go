@@ -45,7 +45,8 @@ func likeliest(w *workspace.Workspace) string {
 	}
 	var latest time.Time
 	for _, p := range shown(w, id) {
-		if info, err := os.Stat(p.Database(w.Env)); err == nil && info.ModTime().After(latest) {
+		info, err := os.Stat(p.Database(w.Env))
+		if err == nil && info.ModTime().After(latest) {
 			id = p.ID
 			latest = info.ModTime()
 		}

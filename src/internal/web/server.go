@@ -48,7 +48,8 @@ type Viewer struct {
 func Listen(w *workspace.Workspace, choice string, port int) (*Viewer, error) {
 	listener, err := net.Listen("tcp4", net.JoinHostPort(loopback, strconv.Itoa(port)))
 	if err != nil {
-		if failed, ok := errors.AsType[*net.OpError](err); ok {
+		failed, ok := errors.AsType[*net.OpError](err)
+		if ok {
 			err = failed.Err
 		}
 		return nil, fmt.Errorf("port %d cannot be used (%w); give another with --port, or leave that out for any free one", port, err)

@@ -100,7 +100,8 @@ func (r *Reducer) namesPath(dir, text string) bool {
 	paths := words.Paths(text)
 	before := ""
 	for word := range strings.FieldsSeq(text) {
-		switch bare := strings.TrimFunc(word, unicode.IsPunct); {
+		bare := strings.TrimFunc(word, unicode.IsPunct)
+		switch {
 		case strings.Count(word, "`") == 2:
 			paths = append(paths, strings.Split(word, "`")[1])
 		case saysFolder(bare):

@@ -58,7 +58,8 @@ func Statements(prompt string) (said []Statement, only bool) {
 			row, under, bulleted = "remember: "+item, under+1, marked
 		}
 		found, whole, opensList := statementsIn(row, len(prompt) <= shortPrompt)
-		if said, only = append(said, found...), only && whole; opensList {
+		said, only = append(said, found...), only && whole
+		if opensList {
 			under = 0
 		}
 	}
@@ -143,7 +144,8 @@ func chooses(sentence string) bool {
 // pointsAt reports whether words mean nothing without the screen before them.
 func pointsAt(object string) bool {
 	first, _, _ := strings.Cut(strings.TrimPrefix(object, "the "), " ")
-	switch first = strings.Trim(first, ".,!"); first {
+	first = strings.Trim(first, ".,!")
+	switch first {
 	case "it", "that", "this", "those", "these", "them", "your", "option", "approach", "first", "second", "third", "last", "latter", "former", "same", "other", "both", "what":
 		return true
 	}
