@@ -4,12 +4,18 @@ run:
   allow-parallel-runners: true
 linters:
   default: standard
-  enable: [bodyclose, copyloopvar, errorlint, misspell, nilerr, rowserrcheck, unconvert, unparam, usestdlibvars, wastedassign]
+  enable: [bodyclose, copyloopvar, errorlint, lll, misspell, nilerr, rowserrcheck, unconvert, unparam, usestdlibvars, wastedassign]
+  settings:
+    lll:
+      line-length: 140
+      tab-width: 4
   exclusions:
     presets: [std-error-handling]
     rules:
       - path: words/everyday\.go # a list of stems
         linters: [misspell]
+      - path: _test\.go # a case reads best on one line
+        linters: [lll]
 formatters:
   enable: [gofmt]
 issues:

@@ -67,7 +67,7 @@ func (u *user) otherClient(name string) *otherClient {
 
 func (c *otherClient) setUpCodex(api string) {
 	c.prompting = []string{"exec", "--dangerously-bypass-hook-trust", "--sandbox", "danger-full-access"}
-	putFile(c.user.t, filepath.Join(c.home, ".codex/config.toml"), `model = "gpt-5.5"
+	putFile(c.t, filepath.Join(c.home, ".codex/config.toml"), `model = "gpt-5.5"
 model_provider = "mock"
 check_for_update_on_startup = false
 
@@ -89,7 +89,7 @@ plugin_sharing = false
 func (c *otherClient) setUpGemini(api string) {
 	c.prompting = []string{"--model", "gemini-2.5-flash", "--yolo", "--prompt"}
 	c.variables = append(c.variables, "GEMINI_API_KEY=dummy", "GOOGLE_GEMINI_BASE_URL="+api)
-	putFile(c.user.t, filepath.Join(c.home, ".gemini/settings.json"), `{
+	putFile(c.t, filepath.Join(c.home, ".gemini/settings.json"), `{
   "security": {"auth": {"selectedType": "gemini-api-key"}, "folderTrust": {"enabled": false}},
   "privacy": {"usageStatisticsEnabled": false},
   "general": {"enableAutoUpdate": false, "enableAutoUpdateNotification": false}
@@ -103,7 +103,7 @@ func (c *otherClient) installItsWay() *otherClient {
 		c.call("plugin", "add", "carryover@carryover")
 		return c
 	}
-	must(c.user.t, os.Symlink(binary, filepath.Join(c.root, "go", "carryover")))
+	must(c.t, os.Symlink(binary, filepath.Join(c.root, "go", "carryover")))
 	c.call("extensions", "install", filepath.Join(c.plugin, "extensions/gemini"), "--consent")
 	return c
 }
@@ -115,7 +115,7 @@ func (c *otherClient) installOurWay() *otherClient {
 
 // call runs the client. A failure ends the test.
 func (c *otherClient) call(args ...string) string {
-	t := c.user.t
+	t := c.t
 	t.Helper()
 	ctx, cancel := context.WithTimeout(t.Context(), 3*time.Minute)
 	defer cancel()
@@ -132,7 +132,7 @@ func (c *otherClient) call(args ...string) string {
 
 // talk runs a session of one turn, and returns all the texts of each request to the model.
 func (c *otherClient) talk(prompt string, script ...move) []string {
-	c.user.t.Helper()
+	c.t.Helper()
 	c.mu.Lock()
 	c.script, c.requests = script, nil
 	c.mu.Unlock()
@@ -141,7 +141,7 @@ func (c *otherClient) talk(prompt string, script ...move) []string {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if len(c.requests) < max(1, len(script)) {
-		c.user.t.Fatalf("%s made %d requests for %d replies:\n%s", c.name, len(c.requests), len(script), output)
+		c.t.Fatalf("%s made %d requests for %d replies:\n%s", c.name, len(c.requests), len(script), output)
 	}
 	return c.requests
 }

@@ -29,11 +29,11 @@ func syncing(t *testing.T, url, folder string, env ...string) *machine {
 	return m
 }
 
-func twoMachines(t *testing.T, env ...string) (laptop, desktop *machine, folder string) {
+func twoMachines(t *testing.T) (laptop, desktop *machine, folder string) {
 	t.Helper()
 	t.Parallel()
 	folder = filepath.Join(t.TempDir(), "Dropbox", "my memory")
-	return syncing(t, folder, "shop", env...), syncing(t, folder, "checkout", env...), folder
+	return syncing(t, folder, "shop"), syncing(t, folder, "checkout"), folder
 }
 
 func syncAll(machines ...*machine) {

@@ -12,8 +12,8 @@ func (s *session) title(text string) *session {
 	return s.record(fields{"type": "ai-title", "aiTitle": text})
 }
 
-func (s *session) commit(hash, subject, body string) *session {
-	return s.bash("git commit -am \"$(cat <<'EOF'\n"+subject+"\n\n"+body+"\nEOF\n)\"", "[main "+hash+"] "+subject+"\n 1 file changed")
+func (s *session) commit(hash, subject, body string) {
+	s.bash("git commit -am \"$(cat <<'EOF'\n"+subject+"\n\n"+body+"\nEOF\n)\"", "[main "+hash+"] "+subject+"\n 1 file changed")
 }
 
 func (m *machine) opening(file string) string {

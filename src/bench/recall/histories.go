@@ -113,7 +113,8 @@ func distinctivePhrases(sessions []pastSession, count int) (phrases []phrase) {
 	sessionsWith := map[string]map[string]bool{}
 	for _, s := range sessions {
 		for _, m := range s.messages {
-			words := slices.DeleteFunc(strings.Fields(strings.ReplaceAll(m.Text, `"`, "")), func(w string) bool { return len(plainWords(w)) == 0 })
+			words := slices.DeleteFunc(strings.Fields(strings.ReplaceAll(m.Text, `"`, "")),
+				func(w string) bool { return len(plainWords(w)) == 0 })
 			for i := 0; i+length <= len(words); i++ {
 				text := strings.Join(words[i:i+length], " ")
 				if sessionsWith[plainly(text)] == nil {

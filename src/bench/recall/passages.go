@@ -161,7 +161,8 @@ func (a askedOf) put(f *found, find finder) error {
 		if err != nil {
 			return err
 		}
-		f.phrases[part(p.session.heldOut)].count(slices.ContainsFunc(hits, func(m memory.Memory) bool { return m.SessionID == p.session.id }))
+		f.phrases[part(p.session.heldOut)].count(slices.ContainsFunc(hits,
+			func(m memory.Memory) bool { return m.SessionID == p.session.id }))
 	}
 	for _, q := range a.questions {
 		hits, err := find(q.Question)

@@ -169,7 +169,8 @@ func (t *tally) cost(p product, turn memory.Memory) error {
 func (t *tally) ask(p product, turn memory.Memory, earlier []memory.Memory) error {
 	hit := func(found []memory.Memory) bool {
 		return slices.ContainsFunc(found[:min(5, len(found))], func(m memory.Memory) bool {
-			return m.Kind == memory.Episode && slices.ContainsFunc(m.Files, func(file string) bool { return slices.Contains(turn.Files, file) })
+			return m.Kind == memory.Episode &&
+				slices.ContainsFunc(m.Files, func(file string) bool { return slices.Contains(turn.Files, file) })
 		})
 	}
 	prompt := promptOf(turn)
@@ -211,7 +212,8 @@ func (t *tally) askUnrelated(p product, other history) error {
 }
 
 func report(t, apart tally) {
-	fmt.Printf("| hit@5 | all earlier turns (%d prompts) | other sessions' turns (%d prompts) |\n|---|---|---|\n", t.recency.n, apart.recency.n)
+	fmt.Printf("| hit@5 | all earlier turns (%d prompts) | other sessions' turns (%d prompts) |\n|---|---|---|\n", t.recency.n,
+		apart.recency.n)
 	for _, row := range []struct {
 		name         string
 		whole, apart mean
@@ -233,7 +235,8 @@ func report(t, apart tally) {
 		chars = append(chars, n)
 	}
 	if slices.Sort(chars); len(chars) > 0 {
-		fmt.Printf("Characters injected at start and at prompts, over %d sessions: median %d, most %d.\n", len(chars), chars[len(chars)/2], chars[len(chars)-1])
+		fmt.Printf("Characters injected at start and at prompts, over %d sessions: median %d, most %d.\n", len(chars),
+			chars[len(chars)/2], chars[len(chars)-1])
 	}
 	fmt.Printf("Silent on %s%% of %d prompts from other projects (target: 90).\n", t.silent, t.silent.n)
 }

@@ -74,10 +74,12 @@ func (t *Session) call() {
 	case roll < 94:
 		t.bash(s.pick(TestCommand, TestCommand+" 2>&1 | tail -20", "go test ./internal/"+s.Word()), TestOutput)
 	case roll < 98:
-		t.bash(TestCommand+" 2>&1 | tail -20", fmt.Sprintf("--- FAIL: Test_%s (0.00s)\n    cart_test.go:%d: %s\nFAIL\nFAIL\tshop/internal/cart\t0.014s", s.Word(), s.IntN(400), s.Phrase(6)))
+		t.bash(TestCommand+" 2>&1 | tail -20", fmt.Sprintf("--- FAIL: Test_%s (0.00s)\n    cart_test.go:%d: "+
+			"%s\nFAIL\nFAIL\tshop/internal/cart\t0.014s", s.Word(), s.IntN(400), s.Phrase(6)))
 	default:
 		subject := s.pick(s.verbs...) + " " + s.Phrase(6)
-		t.bash(fmt.Sprintf("git commit -am %q", subject), fmt.Sprintf("[main %07x] %s\n 2 files changed, 14 insertions(+)", s.IntN(1<<28), subject))
+		t.bash(fmt.Sprintf("git commit -am %q", subject),
+			fmt.Sprintf("[main %07x] %s\n 2 files changed, 14 insertions(+)", s.IntN(1<<28), subject))
 	}
 }
 
@@ -88,7 +90,8 @@ func (t *Session) cut(most int) string {
 }
 
 func (t *Session) bash(command, output string) {
-	t.tool("Bash", object{"command": command, "description": t.s.Phrase(4)}, output, object{"stdout": output, "stderr": "", "interrupted": false})
+	t.tool("Bash", object{"command": command, "description": t.s.Phrase(4)}, output,
+		object{"stdout": output, "stderr": "", "interrupted": false})
 }
 
 func (t *Session) tool(name string, input object, output string, result object) {
@@ -97,14 +100,17 @@ func (t *Session) tool(name string, input object, output string, result object) 
 		t.assistant(object{"type": "text", "text": "Now the " + t.s.Phrase(15) + "."})
 	}
 	t.assistant(object{"type": "tool_use", "id": id, "name": name, "input": input})
-	t.record("user", object{"role": "user", "content": []object{{"type": "tool_result", "tool_use_id": id, "content": output, "is_error": false}}}, result)
+	t.record("user", object{"role": "user",
+		"content": []object{{"type": "tool_result", "tool_use_id": id, "content": output, "is_error": false}}}, result)
 }
 
 func (t *Session) assistant(block object) {
 	t.record("assistant", object{
-		"id": fmt.Sprintf("msg_%016x", t.s.Uint64()), "type": "message", "role": "assistant", "model": "sample", "content": []object{block}, "stop_reason": nil,
+		"id": fmt.Sprintf("msg_%016x", t.s.Uint64()), "type": "message", "role": "assistant", "model": "sample",
+		"content": []object{block}, "stop_reason": nil,
 		"usage": object{
-			"input_tokens": t.s.IntN(100), "output_tokens": t.s.IntN(900), "cache_read_input_tokens": t.s.IntN(150_000), "service_tier": "standard",
+			"input_tokens": t.s.IntN(100), "output_tokens": t.s.IntN(900), "cache_read_input_tokens": t.s.IntN(150_000),
+			"service_tier":   "standard",
 			"cache_creation": object{"ephemeral_5m_input_tokens": t.s.IntN(4000), "ephemeral_1h_input_tokens": 0},
 		},
 	}, nil)

@@ -115,7 +115,8 @@ func (h *home) addVault(s *sample.Source) error {
 	log.Print("writing the vault")
 	for n := range h.notes {
 		path, content := s.Note(n, h.notes)
-		if err := errors.Join(os.MkdirAll(h.path("vault", path, ".."), 0o700), os.WriteFile(h.path("vault", path), []byte(content), 0o600)); err != nil {
+		if err := errors.Join(os.MkdirAll(h.path("vault", path, ".."), 0o700),
+			os.WriteFile(h.path("vault", path), []byte(content), 0o600)); err != nil {
 			return err
 		}
 	}

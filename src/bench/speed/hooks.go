@@ -95,7 +95,8 @@ func (b *bench) newTrial(w *work) (*trial, error) {
 	}
 	rows := b.rows(w)
 	t.floor = add(rows[0], empty)
-	if node, err := exec.LookPath("node"); err == nil {
+	node, noNode := exec.LookPath("node")
+	if noNode == nil {
 		t.node = add(rows[0], empty)
 		t.node.command = fmt.Sprintf("exec %q %q", node, b.path("empty.js"))
 	}
@@ -150,7 +151,8 @@ func (b *bench) interleave(t *trial, w *work) error {
 			s := t.all[i]
 			if payloads[s.name] == nil {
 				id := fmt.Sprintf("round-%d-%d", round, len(payloads))
-				payloads[s.name] = fields{"session_id": id, "tool_use_id": id, "cwd": b.project, "transcript_path": b.path(id + ".jsonl"), "hook_event_name": s.event}
+				payloads[s.name] = fields{"session_id": id, "tool_use_id": id, "cwd": b.project, "transcript_path": b.path(id + ".jsonl"),
+					"hook_event_name": s.event}
 				maps.Copy(payloads[s.name], s.payload(round))
 			}
 			if s.name == stop {
@@ -169,8 +171,10 @@ func (b *bench) interleave(t *trial, w *work) error {
 		if s.name != stop {
 			continue
 		}
-		if after, err := s.home.count(episodes...); err != nil || after-before != weighedRounds+b.rounds {
-			return errors.Join(err, fmt.Errorf("%d stops in the home %s learned %d turns", weighedRounds+b.rounds, s.home.name, after-before))
+		after, err := s.home.count(episodes...)
+		if err != nil || after-before != weighedRounds+b.rounds {
+			return errors.Join(err,
+				fmt.Errorf("%d stops in the home %s learned %d turns", weighedRounds+b.rounds, s.home.name, after-before))
 		}
 	}
 	return nil

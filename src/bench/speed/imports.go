@@ -50,7 +50,8 @@ func (b *bench) imports() error {
 		lines = append(lines, cells)
 	}
 	if len(lines) > 0 {
-		header("Import", "transcripts", "MB/s, one core", "MB/s, all cores", "MB/s, `jq -c .`", "× jq", "peak MB", "memories", "database ÷ transcripts")
+		header("Import", "transcripts", "MB/s, one core", "MB/s, all cores", "MB/s, `jq -c .`", "× jq", "peak MB", "memories",
+			"database ÷ transcripts")
 	}
 	for _, cells := range lines {
 		line(cells...)
@@ -64,7 +65,8 @@ func (b *bench) writeCorpus(dir string, files, size int) error {
 	err := os.Mkdir(dir, 0o700)
 	for i := 0; i < files && err == nil; i++ {
 		session := s.Session(b.project, time.Now().AddDate(0, 0, i-files-30))
-		err = writeTurns(filepath.Join(dir, session.ID+".jsonl"), size/files, func() []byte { return session.Turn(s.IntN(2*usualCalls + 1)) })
+		err = writeTurns(filepath.Join(dir, session.ID+".jsonl"), size/files,
+			func() []byte { return session.Turn(s.IntN(2*usualCalls + 1)) })
 	}
 	return err
 }
@@ -95,7 +97,8 @@ func (b *bench) timeImport(name, dir string) ([]string, error) {
 		argv := []string{b.path("carryover"), "import", "--project", b.project, dir}
 		if run%2 == 0 {
 			h.env = append(h.env, "GOMAXPROCS=1")
-			if taskset, err := exec.LookPath("taskset"); err == nil { // GOMAXPROCS does not hold SQLite's threads
+			taskset, absent := exec.LookPath("taskset")
+			if absent == nil { // GOMAXPROCS does not hold SQLite's threads
 				argv = slices.Insert(argv, 0, taskset, "-c", "0")
 			}
 		}
@@ -112,7 +115,8 @@ func (b *bench) timeImport(name, dir string) ([]string, error) {
 	}
 	speed := func(times ...time.Duration) float64 { return size / 1000 / percentile(times, 50) }
 	jq, ratio := "no jq here", ""
-	if _, err := exec.LookPath("jq"); err == nil {
+	_, noJQ := exec.LookPath("jq")
+	if noJQ == nil {
 		start := time.Now()
 		if err := exec.Command("jq", append([]string{"-c", "."}, files...)...).Run(); err != nil {
 			return nil, fmt.Errorf("jq: %w", err)

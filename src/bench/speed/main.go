@@ -69,9 +69,13 @@ func run(o options) (err error) {
 	if dir == "" {
 		dir, err = os.MkdirTemp("", "carryover-bench")
 		defer os.RemoveAll(dir)
-	} else if dir, err = filepath.Abs(dir); err == nil {
+	} else {
 		err = os.Mkdir(dir, 0o700)
 	}
+	if err != nil {
+		return err
+	}
+	dir, err = filepath.Abs(dir)
 	if err != nil {
 		return err
 	}

@@ -41,7 +41,8 @@ func (b *bench) printHooks(t *trial) {
 	if t.homes[size] == nil {
 		size = b.sizes[0]
 	}
-	header(fmt.Sprintf("Hooks at %d memories, %d runs each", size, b.rounds), "process", "median", "90th percentile", "CPU", "× floor", "Node ÷ hook", "peak MB")
+	header(fmt.Sprintf("Hooks at %d memories, %d runs each", size, b.rounds), "process", "median", "90th percentile", "CPU", "× floor",
+		"Node ÷ hook", "peak MB")
 	times := func(name string, s *series, rest ...string) {
 		line(append([]string{name, ms(s.median()), ms(percentile(s.wall, 90)), ms(percentile(s.cpu, 50))}, rest...)...)
 	}
@@ -68,12 +69,14 @@ func (b *bench) printHooks(t *trial) {
 		}
 	}
 	if t.vault != nil {
-		header(fmt.Sprintf("With a vault of %d notes, at %d memories", b.notes, reference), "hook", "without", "with", "added", "× floor", "peak MB")
+		header(fmt.Sprintf("With a vault of %d notes, at %d memories", b.notes, reference), "hook", "without", "with", "added", "× floor",
+			"peak MB")
 		for _, r := range t.rows {
 			with := t.find(r.name, t.vault)
 			if with != nil {
 				without := t.find(r.name, t.homes[reference]).median()
-				line(r.name, ms(without), ms(with.median()), ms(with.median()-without), atMost(with.median()/t.floor.median(), r.floors), atMost(with.peak, 30))
+				line(r.name, ms(without), ms(with.median()), ms(with.median()-without), atMost(with.median()/t.floor.median(), r.floors),
+					atMost(with.peak, 30))
 			}
 		}
 	}

@@ -28,16 +28,19 @@ const (
 
 func (b *bench) rows(w *work) []row {
 	bash := func(command, output string) fields {
-		return fields{"tool_name": "Bash", "tool_input": fields{"command": command}, "tool_response": fields{"stdout": output, "stderr": "", "interrupted": false}}
+		return fields{"tool_name": "Bash", "tool_input": fields{"command": command},
+			"tool_response": fields{"stdout": output, "stderr": "", "interrupted": false}}
 	}
 	return []row{
-		{"nothing to do (post-tool-use of ls)", "PostToolUse", 2.5, false, false, func(int) fields { return bash("ls -la internal", "cart\norder") }},
+		{"nothing to do (post-tool-use of ls)", "PostToolUse", 2.5, false, false,
+			func(int) fields { return bash("ls -la internal", "cart\norder") }},
 		{sessionStart, "SessionStart", 3.5, true, true, func(int) fields { return fields{"source": "startup"} }},
 		{"pre-tool-use", "PreToolUse", 3.5, true, true, func(round int) fields {
 			file := w.statements[round%len(w.statements)].Files[0]
 			return fields{"tool_name": "Read", "tool_input": fields{"file_path": filepath.Join(b.project, file)}}
 		}},
-		{"post-tool-use", "PostToolUse", 3.5, false, true, func(int) fields { return bash(sample.TestCommand+" 2>&1 | tail -20", sample.TestOutput) }},
+		{"post-tool-use", "PostToolUse", 3.5, false, true,
+			func(int) fields { return bash(sample.TestCommand+" 2>&1 | tail -20", sample.TestOutput) }},
 		{"user-prompt-submit", "UserPromptSubmit", 5, true, true, func(round int) fields {
 			topic := strings.Fields(w.statements[round%len(w.statements)].Text)[:12]
 			return fields{"prompt": "The test for the " + w.Phrase(3) + " fails. Can you look at " + strings.Join(topic, " ")}

@@ -88,10 +88,13 @@ func (b *bench) build(checkout, program string) error {
 	case runtime.GOOS != "linux":
 		b.built, flags = "stripped", []string{"-tags=sqlite_fts5", "-ldflags=-s -w"}
 	case noZig != nil:
-		b.built, flags = "static and stripped, with the system's C library (with zig on PATH: musl, as released)", []string{"-tags=sqlite_fts5,netgo,osusergo", static}
+		b.built, flags = "static and stripped, with the system's C library (with zig on PATH: musl, as released)",
+			[]string{"-tags=sqlite_fts5,netgo,osusergo", static}
 	default:
-		b.built, flags = "static and stripped, with musl, as released", []string{"-tags=sqlite_fts5,sqlite_omit_load_extension", "-trimpath", static}
-		env = []string{"CC=zig cc -target " + strings.NewReplacer("amd64", "x86_64", "arm64", "aarch64").Replace(runtime.GOARCH) + "-linux-musl"}
+		b.built, flags = "static and stripped, with musl, as released",
+			[]string{"-tags=sqlite_fts5,sqlite_omit_load_extension", "-trimpath", static}
+		env = []string{"CC=zig cc -target " + strings.NewReplacer("amd64", "x86_64", "arm64", "aarch64").Replace(runtime.GOARCH) +
+			"-linux-musl"}
 	}
 	return goBuild(checkout, env, append(flags, "-o", b.path(program), "./src/cmd/carryover")...)
 }
@@ -121,9 +124,11 @@ type home struct {
 
 func (b *bench) newHome(name, program string) (*home, error) {
 	dir := b.path("homes", name)
-	h := &home{bench: b, name: name, program: program, data: config.Env{Home: dir, Getenv: func(string) string { return "" }}.DataDir(), env: []string{
-		"HOME=" + dir, "PATH=" + b.path("no-programs"), "CLAUDE_PLUGIN_ROOT=" + b.plugin, "CLAUDE_PROJECT_DIR=" + b.project, "CARRYOVER_SUMMARIZER=none",
-	}}
+	h := &home{bench: b, name: name, program: program, data: config.Env{Home: dir, Getenv: func(string) string { return "" }}.DataDir(),
+		env: []string{
+			"HOME=" + dir, "PATH=" + b.path("no-programs"), "CLAUDE_PLUGIN_ROOT=" + b.plugin, "CLAUDE_PROJECT_DIR=" + b.project,
+			"CARRYOVER_SUMMARIZER=none",
+		}}
 	cached := filepath.Join(h.data, b.cache)
 	if err := os.MkdirAll(filepath.Dir(cached), 0o700); err != nil {
 		return nil, err

@@ -146,7 +146,8 @@ func interleave(sessions []*session) []record {
 func checkouts(sessions []*session) []string {
 	var dirs []string
 	for _, s := range sessions {
-		if dir := s.first().Cwd; dir != "" && !slices.Contains(dirs, dir) {
+		dir := s.first().Cwd
+		if dir != "" && !slices.Contains(dirs, dir) {
 			dirs = append(dirs, dir)
 		}
 	}

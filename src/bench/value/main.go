@@ -47,7 +47,8 @@ func main() {
 	flag.StringVar(&opts.lines, "lines", "", "write every injected line to this file, as JSON Lines, to be read or judged")
 	flag.StringVar(&opts.keep, "keep", "", "replay in this new folder and keep it")
 	flag.StringVar(&opts.requests, "requests", "", "write the summariser's requests to this folder; no hook runs, and nothing is scored")
-	flag.StringVar(&opts.answers, "answers", "", "answer the summariser from this file; -lines FILE puts what is thrown away in FILE.dropped")
+	flag.StringVar(&opts.answers, "answers", "",
+		"answer the summariser from this file; -lines FILE puts what is thrown away in FILE.dropped")
 	flag.BoolVar(&opts.missed, "missed", false, "list the needs that were not met")
 	flag.Parse()
 	if err := measure(opts); err != nil {

@@ -137,7 +137,8 @@ func (m *mockModel) readVerdicts() error {
 			at, _ := strconv.Atoi(parts[2]) // the pattern allows only digits
 			c := m.given[i][parts[1]][at]
 			// A quote that was missing from one piece may have been found in the next.
-			if !c.placed || !slices.ContainsFunc(m.given[i+1:], func(later map[string][]*claim) bool { return slices.Contains(later[c.List], c) }) {
+			if !c.placed ||
+				!slices.ContainsFunc(m.given[i+1:], func(later map[string][]*claim) bool { return slices.Contains(later[c.List], c) }) {
 				c.Fault = parts[3]
 			}
 		}

@@ -129,7 +129,8 @@ func (r *replay) compact(rec record) error {
 		return err
 	}
 	rec.session.window = nil
-	return r.tell(rec.session, told{Moment: atStart, At: rec.UUID, Cause: "a compaction"}, payload{Event: "SessionStart", Source: "compact"})
+	return r.tell(rec.session, told{Moment: atStart, At: rec.UUID, Cause: "a compaction"},
+		payload{Event: "SessionStart", Source: "compact"})
 }
 
 func (r *replay) prompt(rec record, prompt string) error {

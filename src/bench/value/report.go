@@ -18,7 +18,8 @@ func report(out io.Writer, results []result, listMissed bool) {
 		if needs == 0 {
 			continue
 		}
-		fmt.Fprintf(table, "%s\t%d of %d (%d%%)\t%d\t%d\t%s\t%s\t%s\t%d\n", r.name, r.met, needs, 100*r.met/needs, r.chars, r.chars/max(r.met, 1),
+		fmt.Fprintf(table, "%s\t%d of %d (%d%%)\t%d\t%d\t%s\t%s\t%s\t%d\n", r.name, r.met, needs, 100*r.met/needs, r.chars,
+			r.chars/max(r.met, 1),
 			r.helpful(atStart), r.helpful(atPrompt), r.helpful(atTool), r.opposite())
 	}
 	table.Flush()

@@ -20,7 +20,8 @@ func (a *app) activityCommand() *cli.Command {
 	return &cli.Command{
 		Name: "activity", Usage: "say what a session was told, when and why, what it learned, and what that cost",
 		Flags: []cli.Flag{
-			&cli.StringFlag{Name: "session", Usage: "the session with this `ID` (default: the one that runs this command, or else the latest)"},
+			&cli.StringFlag{Name: "session",
+				Usage: "the session with this `ID` (default: the one that runs this command, or else the latest)"},
 			jsonFlag(),
 		},
 		Action: a.reading(0, 0, a.activity),
@@ -52,7 +53,8 @@ func (a *app) activity(cmd *cli.Command, w *workspace.Workspace) error {
 func (a *app) printActivity(activity status.Activity) {
 	a.printf("Session %s\n", memory.OneLine(activity.Session))
 	for _, told := range activity.Told {
-		a.printf("\n%s  %s (%s)\n", told.At.In(a.env.Now().Location()).Format("Jan 2 15:04"), told.Occasion, words.Count(told.Tokens, "token"))
+		a.printf("\n%s  %s (%s)\n", told.At.In(a.env.Now().Location()).Format("Jan 2 15:04"), told.Occasion,
+			words.Count(told.Tokens, "token"))
 		for _, item := range told.Items {
 			a.printItem(item)
 		}

@@ -21,7 +21,8 @@ func (a *app) forgetCommand() *cli.Command {
 		Name: "forget", Usage: "remove memories for good, from the backup too", ArgsUsage: "ID… | FILTERS | --all",
 		Description: "--session alone forgets all that the session taught, and learns no more from it.\n" +
 			"With other filters, or with --all, the memories are shown and you are asked first.",
-		Flags:  append(selectionFlags(), &cli.BoolFlag{Name: "all", Usage: "all of this project's memories, or with --global all personal ones"}),
+		Flags: append(selectionFlags(),
+			&cli.BoolFlag{Name: "all", Usage: "all of this project's memories, or with --global all personal ones"}),
 		Action: a.reading(0, -1, a.forget),
 	}
 }

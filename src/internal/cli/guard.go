@@ -16,7 +16,8 @@ import (
 func (a *app) guardCommand() *cli.Command {
 	return &cli.Command{
 		Name: "guard", Usage: "stop a call that may break a rule, once in each context window", ArgsUsage: "ID",
-		Description: "A matching call is denied with the rule as the reason, so that Claude can think again. A second try goes through.\n\n" +
+		Description: "A matching call is denied with the rule as the reason, so that Claude can think again. " +
+			"A second try goes through.\n\n" +
 			"   carryover guard ID --command 'git push --force'\n   carryover guard ID --file 'migrations/**'",
 		Flags: []cli.Flag{
 			&cli.StringSliceFlag{Name: "command", Usage: "watch commands with the program and words of this `PATTERN`; may be repeated"},

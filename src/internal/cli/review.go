@@ -107,7 +107,7 @@ func (r reviewer) showMemory(m memory.Memory) {
 func (r reviewer) ask(q curate.Question) error {
 	prompt := "[k]eep  [e]dit  [d]ismiss  [s]hare  [n]ext  [q]uit "
 	if q.Other != nil {
-		prompt = "[k]eep both  [e]dit  [d]ismiss  dismiss the [o]ther  [s]hare  [n]ext  [q]uit "
+		prompt = "[k]eep both  [e]dit  [d]ismiss  dismiss the [o]ther  [s]hare  [n]ext  [q]uit " //nolint:misspell // the o is a key
 	}
 	for {
 		key, err := r.keys.key(prompt)

@@ -149,7 +149,8 @@ func parseSwitch(s string) (on, ok bool) {
 
 // Variables lists the environment variables that change what carryover does.
 func Variables() []string {
-	names := []string{"CLAUDE_CONFIG_DIR", "CARRYOVER_HOME", "CARRYOVER_BIN", "CARRYOVER_PROJECT_NAME", "CARRYOVER_DEBUG", "CARRYOVER_SILENT"}
+	names := []string{"CLAUDE_CONFIG_DIR", "CARRYOVER_HOME", "CARRYOVER_BIN", "CARRYOVER_PROJECT_NAME", "CARRYOVER_DEBUG",
+		"CARRYOVER_SILENT"}
 	for _, key := range new(Settings).Keys() {
 		names = append(names, key.Variable())
 	}

@@ -54,7 +54,8 @@ func (e Edit) checkAgainst(m memory.Memory) error {
 		return fmt.Errorf("%w: %s is gone from the repository; restore that file, or save the rule with `carryover remember`",
 			store.ErrRefused, m.SharedFile)
 	case activates && m.StaleReason == memory.SharedFileChanged:
-		return fmt.Errorf("%w: the team has changed its shared file, and their wording is in force; edit that file instead", store.ErrRefused)
+		return fmt.Errorf("%w: the team has changed its shared file, and their wording is in force; edit that file instead",
+			store.ErrRefused)
 	}
 	return nil
 }

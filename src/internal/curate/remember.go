@@ -178,7 +178,8 @@ func Typed(prompt, session, agent string) (requests []Request) {
 	said, _ := rules.Statements(secret.Redact(prompt))
 	for _, s := range said {
 		if s.Source == memory.ByUser {
-			requests = append(requests, Request{Text: s.Text, Kind: s.Kind, Source: s.Source, Files: s.Files, Session: session, Agent: agent})
+			requests = append(requests,
+				Request{Text: s.Text, Kind: s.Kind, Source: s.Source, Files: s.Files, Session: session, Agent: agent})
 		}
 	}
 	return requests

@@ -83,10 +83,12 @@ func plainWord(typed string) string {
 }
 
 func spanOf(phrase string, now time.Time) (Span, bool) {
-	if span, ok := relativeSpan(phrase, now); ok {
+	span, ok := relativeSpan(phrase, now)
+	if ok {
 		return span, true
 	}
-	if span, ok := calendarSpan(phrase, now); ok {
+	span, ok = calendarSpan(phrase, now)
+	if ok {
 		return span, true
 	}
 	named, err := time.Parse("in January", phrase)

@@ -10,13 +10,16 @@ import (
 // ParseSince reads the value of --since. Days are the user's own, in now's zone.
 func ParseSince(text string, now time.Time) (time.Time, error) {
 	text = strings.TrimSpace(text)
-	if t, ok := timestamp(text, now.Location()); ok {
+	t, ok := timestamp(text, now.Location())
+	if ok {
 		return t, nil
 	}
-	if t, ok := age(strings.ToLower(text), now); ok {
+	t, ok = age(strings.ToLower(text), now)
+	if ok {
 		return t, nil
 	}
-	if span, ok := namedSpan(text, now); ok {
+	span, ok := namedSpan(text, now)
+	if ok {
 		return span.From, nil
 	}
 	const examples = "a date such as 2026-03-14 or May 4, an age such as 12h, 3d or 2w, or today or yesterday"
@@ -47,8 +50,9 @@ func timestamp(text string, zone *time.Location) (time.Time, bool) {
 // age reads "3d", "2 weeks ago" and "an hour ago".
 func age(text string, now time.Time) (time.Time, bool) {
 	text = strings.TrimSuffix(text, " ago")
-	if article, unit, ok := strings.Cut(text, " "); ok && (article == "a" || article == "an") {
-		text = "1" + unit
+	article, rest, ok := strings.Cut(text, " ")
+	if ok && (article == "a" || article == "an") {
+		text = "1" + rest
 	}
 	unit := strings.TrimLeft(text, "0123456789")
 	n, err := strconv.Atoi(strings.TrimSuffix(text, unit))

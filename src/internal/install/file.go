@@ -16,14 +16,13 @@ import (
 
 const maxSettingsBytes = 8 << 20
 
-// read returns the file's bytes, nil if there is no file, and its tree.
-func (s Settings) read() ([]byte, *document, error) {
+// read returns the file's tree, which is empty if there is no file.
+func (s Settings) read() (*document, error) {
 	raw, err := s.readBytes()
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
-	d, err := parse(raw)
-	return raw, d, err
+	return parse(raw)
 }
 
 func (s Settings) readBytes() ([]byte, error) {

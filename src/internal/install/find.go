@@ -43,7 +43,7 @@ func Find(env config.Env, root string) Installation {
 	var found Installation
 	var pluginOnIn, hooksOffIn string
 	for _, s := range AllSettings(env, root) {
-		_, d, err := s.read()
+		d, err := s.read()
 		if err != nil {
 			found.problem("%s cannot be read: %v. Correct it.", s.Path, err)
 			continue
@@ -79,7 +79,7 @@ func (i *Installation) add(env config.Env, other Agent) {
 		i.Ways = append(i.Ways, s)
 		return
 	}
-	_, d, err := s.read()
+	d, err := s.read()
 	if err != nil { // it may be of an agent that the user never meant to connect
 		return
 	}

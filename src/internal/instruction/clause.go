@@ -50,7 +50,8 @@ func clauses(sentence string) []clause {
 	if len(found) > 0 && starts[0] > 0 {
 		found[0].addCondition(sentence, all[:starts[0]])
 	}
-	asks := strings.HasSuffix(strings.TrimRightFunc(sentence, func(r rune) bool { return !unicode.IsPunct(r) && !unicode.IsLetter(r) }), "?")
+	isTrailing := func(r rune) bool { return !unicode.IsPunct(r) && !unicode.IsLetter(r) }
+	asks := strings.HasSuffix(strings.TrimRightFunc(sentence, isTrailing), "?")
 	if asks && len(found) > 0 && !found[0].polite && (starts[0] > 0 || found[0].against) {
 		return nil
 	}
@@ -121,7 +122,8 @@ func isForeign(all []word) bool {
 		if w.isCode() {
 			return false
 		}
-		if words.Stop(w.plain) && w.plain[0] < unicode.MaxASCII || in(verbs, w.plain) || len(w.plain) > 1 && !words.Distinctive(words.Stem(w.plain)) {
+		if words.Stop(w.plain) && w.plain[0] < unicode.MaxASCII || in(verbs, w.plain) ||
+			len(w.plain) > 1 && !words.Distinctive(words.Stem(w.plain)) {
 			english++
 		}
 	}

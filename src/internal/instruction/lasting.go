@@ -21,7 +21,8 @@ func (c clause) lasting() bool {
 		return false // "always show the header" describes the product
 	}
 	if c.subject > 0 {
-		return isGeneric(c.subjectWords()) && (c.forever || in(" all every ", c.subjectWords()[0].plain) || len(actionsIn(c.subjectWords())) > 0)
+		return isGeneric(c.subjectWords()) &&
+			(c.forever || in(" all every ", c.subjectWords()[0].plain) || len(actionsIn(c.subjectWords())) > 0)
 	}
 	return c.forever || c.saysFromNowOn() || c.forbidsAKind() || c.statesAConvention()
 }
@@ -54,7 +55,8 @@ func (c clause) forbidsAKind() bool {
 // withoutReason is a clause up to where it starts to explain itself.
 func (c clause) withoutReason() []word {
 	for i := len(c.words) - len(c.body) + 2; i < len(c.words); i++ {
-		if c.words[i].plain == "" || c.words[i].plain == "because" || c.words[i-1].endsPhrase() && in(" it it's they too ", c.words[i].plain) {
+		if c.words[i].plain == "" || c.words[i].plain == "because" ||
+			c.words[i-1].endsPhrase() && in(" it it's they too ", c.words[i].plain) {
 			return c.words[:i]
 		}
 	}
@@ -64,7 +66,8 @@ func (c clause) withoutReason() []word {
 // momentary reports whether a request points at the screen or at the present moment.
 func (c clause) momentary() bool {
 	for i, w := range c.withoutReason() {
-		numbered := strings.HasPrefix(w.plain, "#") || strings.Contains(w.plain, "://") || w.plain != "" && strings.Trim(w.plain, "0123456789") == ""
+		numbered := strings.HasPrefix(w.plain, "#") || strings.Contains(w.plain, "://") ||
+			w.plain != "" && strings.Trim(w.plain, "0123456789") == ""
 		// "keep it short" and "make sure that" point at nothing.
 		idiom := i > 0 && in(" keep sure so ", c.words[i-1].plain)
 		if numbered || in(pointers, w.plain) && !idiom && i >= len(c.words)-len(c.body) {

@@ -158,7 +158,8 @@ func (c clause) asAWhole(main string, opensPrompt bool) []Qualifier {
 	}
 	check := main == action.Test || main == action.Lint || main == action.Build
 	chore := main == action.Docs || in(choreVerbs, c.body[0].plain) || check && !opensPrompt
-	if !c.foreign && (len(c.body) > mostWords || in(taskVerbs, c.body[0].plain) || !chore && c.momentary() || !chore && countSubjects(c.body) == 0) {
+	if !c.foreign && (len(c.body) > mostWords || in(taskVerbs, c.body[0].plain) || !chore && c.momentary() ||
+		!chore && countSubjects(c.body) == 0) {
 		return nil
 	}
 	var terms []string

@@ -95,8 +95,10 @@ func (o opening) before(all []word) (opening, bool) {
 
 // mayBeVerb reports whether a word that no list has could be a command.
 func mayBeVerb(plain string) bool {
-	inflected := strings.HasSuffix(plain, "ed") || strings.HasSuffix(plain, "ing") || strings.HasSuffix(plain, "s") && !strings.HasSuffix(plain, "ss")
-	return !inflected && !words.Stop(plain) && !in(" got saw heard ran went came made said thought knew did found mind good been seen ", plain)
+	inflected := strings.HasSuffix(plain, "ed") || strings.HasSuffix(plain, "ing") ||
+		strings.HasSuffix(plain, "s") && !strings.HasSuffix(plain, "ss")
+	return !inflected && !words.Stop(plain) &&
+		!in(" got saw heard ran went came made said thought knew did found mind good been seen ", plain)
 }
 
 // isGeneric reports whether words name a whole kind of thing: "commit messages", "every handler".
@@ -125,7 +127,8 @@ func negates(all []word, length int, before opening) bool {
 	switch last.plain {
 	case "no":
 		_, request := open(rest)
-		return !request && !words.Stop(rest[0].plain) && len(rest) <= 8 && !holds(rest, "is", "are", "was", "found") && !in(" idea problem worries luck change longer ", rest[0].plain)
+		return !request && !words.Stop(rest[0].plain) && len(rest) <= 8 && !holds(rest, "is", "are", "was", "found") &&
+			!in(" idea problem worries luck change longer ", rest[0].plain)
 	case "stop":
 		return isGerund(rest)
 	case "don't", "dont", "never":

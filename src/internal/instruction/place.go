@@ -54,7 +54,8 @@ func isOneItem(path string) bool {
 func locates(before []word) bool {
 	const (
 		states = " is are lives live lies sits kept stored found find checked cloned hosted tracked located documented "
-		things = " repo repository checkout dashboard dashboards board tracker docs documentation wiki runbook spec designs source backend frontend "
+		things = " repo repository checkout dashboard dashboards board tracker docs documentation wiki runbook spec designs source " +
+			"backend frontend "
 	)
 	if len(before) == 0 || holds(before, "error", "failing", "fails", "broken", "screenshot") {
 		return false

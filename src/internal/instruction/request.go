@@ -70,7 +70,8 @@ func Complains(prompt string) bool {
 	sentences := Typed(prompt)
 	complains := func(s Sentence) bool { return holds(split(s.Text), complaints[:]...) }
 	isLearned := func(s Sentence) bool {
-		return holds(split(s.Text), "remember") || slices.ContainsFunc(s.Instructions(), func(found Instruction) bool { return found.Lasting })
+		return holds(split(s.Text), "remember") ||
+			slices.ContainsFunc(s.Instructions(), func(found Instruction) bool { return found.Lasting })
 	}
 	return slices.ContainsFunc(sentences, complains) && !slices.ContainsFunc(sentences, isLearned)
 }

@@ -15,7 +15,8 @@ var rivals = [...]string{
 	" jest vitest mocha jasmine ", " pytest unittest ", " playwright cypress selenium ", " rspec minitest ",
 	" react vue svelte angular solid ", " django flask fastapi ", " express fastify hono koa ", " webpack vite esbuild rollup parcel ",
 	" prisma drizzle typeorm sequelize ", " prettier biome ", " tailwind bootstrap ", " docker podman ", " terraform pulumi ",
-	" aws gcp azure ", " jira linear asana ", " json yaml toml xml ", " tabs spaces ", " british american ", " camelcase snake_case kebab-case ",
+	" aws gcp azure ", " jira linear asana ", " json yaml toml xml ", " tabs spaces ", " british american ",
+	" camelcase snake_case kebab-case ",
 }
 
 // claim is a statement taken apart.
@@ -35,7 +36,8 @@ type claim struct {
 func readClaim(text string) claim {
 	const (
 		choosers = " use uses using used with is are be on in to via as prefer "
-		padding  = " always ever never actually decided instead rather longer anymore go going switch stick we'll let's don't must only stop avoid "
+		padding  = " always ever never actually decided instead rather longer anymore go going switch stick we'll let's don't must " +
+			"only stop avoid "
 	)
 	var c claim
 	all := split(text)

@@ -49,7 +49,8 @@ func isHeading(line string) bool {
 
 // introducesPaste recognises "I get this error:" and "the reviewer says:".
 func introducesPaste(line string) bool {
-	const reported = " says said wrote error errors output log logs warning message comment feedback get getting got see seeing this fails failed "
+	const reported = " says said wrote error errors output log logs warning message comment feedback get getting got see seeing this " +
+		"fails failed "
 	all := split(line)
 	return strings.HasSuffix(line, ":") && len(all) > 0 && in(reported, all[len(all)-1].plain)
 }

@@ -16,7 +16,7 @@ import (
 type searchInput struct {
 	Query       string `json:"query,omitempty" jsonschema:"words, identifiers, paths or a question; understands dates and \"phrases\""`
 	View        string `json:"view,omitempty" jsonschema:"in place of a query: briefing, sessions, standup, or why (the history of file)"`
-	Kind        string `json:"kind,omitempty" jsonschema:"only one kind, such as preference, decision, pitfall, command, todo, episode or note"`
+	Kind        string `json:"kind,omitempty" jsonschema:"only one kind, such as preference, decision, pitfall, todo or note"`
 	Limit       int    `json:"limit,omitempty" jsonschema:"the most results; 10 by default"`
 	Since       string `json:"since,omitempty" jsonschema:"only from this time on: 2026-03-14, 3d, yesterday"`
 	Until       string `json:"until,omitempty" jsonschema:"only up to this time"`

@@ -62,9 +62,11 @@ func ForSubagent(w *workspace.Workspace, c Context) (Block, error) {
 		shared := slices.DeleteFunc(all.drawShared(), func(h Hit) bool { return h.Kind != memory.Constraint })
 		return []Section{
 			{Title: "Pinned", Share: 1, First: true, Lines: r.lines(pinned, 40, r.labelled(packLine))},
-			{Title: "Preferences", Share: 0.3, Lines: r.lines(modelsLast(all.drawKinds(memory.Preference)), packPreferences, r.bullet(packLine))},
+			{Title: "Preferences", Share: 0.3,
+				Lines: r.lines(modelsLast(all.drawKinds(memory.Preference)), packPreferences, r.bullet(packLine))},
 			{Title: "Constraints", Share: 0.5, Lines: r.lines(all.drawKinds(memory.Constraint), 20, r.bullet(packLine))},
-			{Title: "Verified commands", Share: 0.24, Lines: r.lines(r.usualCommands(all.drawVerified()), packCommands, r.bullet(packLine))},
+			{Title: "Verified commands", Share: 0.24,
+				Lines: r.lines(r.usualCommands(all.drawVerified()), packCommands, r.bullet(packLine))},
 			{Title: "Shared in the repository", Share: 0.5, Capped: true, Lines: r.lines(shared, 20, r.labelled(packLine))},
 		}, err
 	})

@@ -33,7 +33,8 @@ func (r *request) otherSessions(summaries []Hit) []Hit {
 // since left alone. Claude often finishes a task without ticking it off.
 func abandoned(h Hit, summaries []Hit) bool {
 	const sessions = 3
-	return (h.Source == memory.ByRule || h.Source == memory.ByModel) && len(summaries) >= sessions && h.LastSeen.Before(summaries[sessions-1].CreatedAt)
+	return (h.Source == memory.ByRule || h.Source == memory.ByModel) && len(summaries) >= sessions &&
+		h.LastSeen.Before(summaries[sessions-1].CreatedAt)
 }
 
 // onOtherBranch reports whether a memory is known to come from work on another branch.

@@ -73,8 +73,9 @@ func Timeline(w *workspace.Workspace, limit, offset int) (page []PastSession, to
 
 func pastSession(st *store.Store, outline store.SessionOutline) (PastSession, error) {
 	past := PastSession{
-		ID: outline.Session, Agent: outline.Agent, Started: outline.Started, Last: outline.Last, Turns: outline.Turns, MemoryCount: outline.Others,
-		Files: []string{}, Commits: []string{}, Memories: []memory.Memory{},
+		ID: outline.Session, Agent: outline.Agent, Started: outline.Started, Last: outline.Last, Turns: outline.Turns,
+		MemoryCount: outline.Others,
+		Files:       []string{}, Commits: []string{}, Memories: []memory.Memory{},
 		CommitParts: []CommitPart{}, PullRequests: []string{}, Open: []string{},
 	}
 	if err := past.addMemories(st); err != nil {

@@ -38,7 +38,8 @@ var usagePhrases = [...]string{
 	"flag provided but not", "flag needs an", "no such option", "no such command", "bad option", "illegal option", "bad flag",
 	"missing script",
 	"no rule to make target", "invalid option", "invalid argument", "invalid choice", "invalid value", "invalid command", "invalid request",
-	"is not a valid", "is not a git command", "is required", "are required", "required flag", "must be provided", "must specify", "must provide",
+	"is not a valid", "is not a git command", "is required", "are required", "required flag", "must be provided", "must specify",
+	"must provide",
 	"cannot be used", "mutually exclusive", "accepts at most", "too many arguments", "extra characters at", "unsupported", "not supported",
 	"is deprecated", "been deprecated", "been removed", "(http 4", "returned error: 4", "validation error", "validation failed",
 }

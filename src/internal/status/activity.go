@@ -124,7 +124,8 @@ func (a *Activity) addTold(w *workspace.Workspace, st workspace.Store) error {
 	}
 	for _, e := range entries {
 		told := Injection{
-			At: e.At, Event: e.Event, Occasion: occasion(e), Subagent: e.Subagent, Chars: e.Chars, Tokens: recall.Tokens(e.Chars), Items: []Item{},
+			At: e.At, Event: e.Event, Occasion: occasion(e), Subagent: e.Subagent, Chars: e.Chars, Tokens: recall.Tokens(e.Chars),
+			Items: []Item{},
 		}
 		for _, injected := range e.Items() {
 			item, err := itemOf(w, injected)

@@ -184,7 +184,8 @@ func (tx *Tx) ForgetPassages(statement, turnID string) error {
 	length := len(strings.Fields(words.Index(statement)))
 	near := fmt.Sprintf("NEAR(%s, %d)", strings.Join(terms, " "), length+2)
 	numbers, err := tx.numbers(`SELECT rowid AS n FROM passage_terms WHERE passage_terms MATCH ?1 AND (?2 = '' OR ?2 =
-		(SELECT message_id FROM passage_turns JOIN memories ON memories.n = episode WHERE first <= passage_terms.rowid ORDER BY first DESC))`,
+		(SELECT message_id FROM passage_turns JOIN memories ON memories.n = episode
+			WHERE first <= passage_terms.rowid ORDER BY first DESC))`,
 		near, turnID)
 	if err != nil {
 		return fmt.Errorf("look for the passages: %w", err)

@@ -140,7 +140,8 @@ func reverses(text, said string) bool {
 func reproaches(said string) bool {
 	said = strings.ReplaceAll(strings.ToLower(said), "’", "'")
 	omissions := []string{"didn't", "did not", "haven't", "have not", "hasn't", "wasn't", "weren't"}
-	return strings.HasSuffix(said, "?") || slices.ContainsFunc(omissions, func(omission string) bool { return strings.Contains(said, omission) })
+	return strings.HasSuffix(said, "?") ||
+		slices.ContainsFunc(omissions, func(omission string) bool { return strings.Contains(said, omission) })
 }
 
 // lastClause reports whether text is said, or a clause that ends it and stands

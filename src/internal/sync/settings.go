@@ -40,7 +40,8 @@ const maxKeyFile = 64 << 10
 
 // readKey reads sync.key, which is a key or the path of a file with one. No error quotes it, since it may be a mistyped secret.
 func readKey(env config.Env, setting string) (batch.Key, error) {
-	const advice = "Set it to the key that your other machines have, or to its file's full path; `carryover sync --new-key` makes a first one"
+	const advice = "Set it to the key that your other machines have, or to its file's full path; `carryover sync --new-key` makes a " +
+		"first one"
 	if setting == "" {
 		return batch.Key{}, nil
 	}

@@ -51,14 +51,13 @@ func newMachine(t *testing.T, folder string, clockError time.Duration) *machine 
 	return m
 }
 
-func (m *machine) sync() Result {
+func (m *machine) sync() {
 	m.t.Helper()
 	result, err := Run(m.w, Options{})
 	must(m.t, err)
 	if len(result.Problems) > 0 {
 		m.t.Fatal(result.Problems)
 	}
-	return result
 }
 
 func (m *machine) write(change func(tx *store.Tx) error) {

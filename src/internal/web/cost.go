@@ -39,14 +39,16 @@ func cost(c *call) ([]dayCost, error) {
 		return nil, err
 	}
 	for _, spent := range injected {
-		if day := byDate[spent.Day]; day != nil {
+		day := byDate[spent.Day]
+		if day != nil {
 			day.Injections = spent.Injections
 			day.Tokens = spent.Tokens
 		}
 	}
 	used, err := summarize.ModelUse(c.Workspace, false, span)
 	for _, spent := range used {
-		if day := byDate[spent.Date]; day != nil {
+		day := byDate[spent.Date]
+		if day != nil {
 			day.ModelCalls = spent.Calls
 			day.ModelFailures = spent.Failures
 			day.ModelTokens = spent.InputTokens + spent.OutputTokens

@@ -69,7 +69,8 @@ func readToolUse(tool string, arguments json.RawMessage) *toolUse {
 		use.Asked = agent.Todos
 		use.AllTodos = true
 		for _, todo := range in.Todos {
-			use.Todos = append(use.Todos, agent.Todo{Text: todo.Description, Done: todo.Status == "completed" || todo.Status == "cancelled"})
+			use.Todos = append(use.Todos,
+				agent.Todo{Text: todo.Description, Done: todo.Status == "completed" || todo.Status == "cancelled"})
 		}
 	default:
 		use.SetArguments(arguments, tool == "glob" || tool == "read_many_files")

@@ -60,7 +60,8 @@ func ParseHooked(name string) (agent.Hooked, error) {
 	}
 	client, ok := adapter.(agent.Hooked)
 	if !ok {
-		return nil, fmt.Errorf("carryover has no hooks for %s: import its sessions, and give it `carryover mcp` as an MCP server", adapter.Name())
+		return nil, fmt.Errorf("carryover has no hooks for %s: import its sessions, and give it `carryover mcp` as an MCP server",
+			adapter.Name())
 	}
 	return client, nil
 }

@@ -81,7 +81,8 @@ func joinThoseWithoutAction(requests map[instruction.Qualifier][]request) {
 		bare := q
 		bare.Action = ""
 		best, found := commonest[bare]
-		if q != bare && words.Distinctive(q.Term) && (!found || cmp.Or(len(all)-len(requests[best]), cmp.Compare(best.Action, q.Action)) > 0) {
+		if q != bare && words.Distinctive(q.Term) &&
+			(!found || cmp.Or(len(all)-len(requests[best]), cmp.Compare(best.Action, q.Action)) > 0) {
 			commonest[bare] = q
 		}
 	}

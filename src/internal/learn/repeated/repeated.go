@@ -136,7 +136,8 @@ func keep(tx *store.Tx, h habit, known rules) (stored memory.Memory, outcome sto
 	id := keyOf(h.Qualifier)
 	rule, found := known.saying(h.Qualifier)
 	if found && rule.Status == memory.Superseded {
-		if _, err := tx.Get(rule.SupersededBy); errors.Is(err, store.ErrNotFound) {
+		_, err := tx.Get(rule.SupersededBy)
+		if errors.Is(err, store.ErrNotFound) {
 			return stored, outcome, nil // it was made personal
 		}
 		// The user changed their mind, so only what they have asked since then counts.

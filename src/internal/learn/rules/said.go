@@ -94,7 +94,8 @@ func statementsIn(row string, short bool) (said []Statement, whole, opensList bo
 }
 
 func statement(kind memory.Kind, source memory.Source, text, quote string) Statement {
-	return Statement{Kind: kind, Source: source, Text: Line(text, memory.MaxOutcome), Quote: Line(quote, memory.MaxQuote), Files: NamedFiles(text)}
+	return Statement{Kind: kind, Source: source, Text: Line(text, memory.MaxOutcome), Quote: Line(quote, memory.MaxQuote),
+		Files: NamedFiles(text)}
 }
 
 // NamedFiles lists the first few of a project's files that a statement names.
@@ -108,7 +109,8 @@ func withoutLead(sentence string) string {
 	for {
 		word, rest, ok := strings.Cut(sentence, " ")
 		switch strings.ToLower(strings.TrimRight(word, ",.")) {
-		case "ok", "okay", "yes", "yeah", "no", "fine", "please", "also", "and", "so", "oh", "btw", "actually", "alright", "great", "good", "then", "-":
+		case "ok", "okay", "yes", "yeah", "no", "fine", "please", "also", "and", "so", "oh", "btw", "actually", "alright", "great",
+			"good", "then", "-":
 			if ok {
 				sentence = rest
 				continue
@@ -133,7 +135,8 @@ func chooses(sentence string) bool {
 			continue
 		}
 		for _, verb := range []string{"use ", "go with ", "switch to ", "stick with ", "stick to ", "standardize on ", "standardise on "} {
-			if object, ok := strings.CutPrefix(strings.TrimPrefix(rest, "just "), verb); ok {
+			object, ok := strings.CutPrefix(strings.TrimPrefix(rest, "just "), verb)
+			if ok {
 				return !strings.Contains(object, "?") && !pointsAt(object) && !fleeting(object)
 			}
 		}
@@ -146,7 +149,8 @@ func pointsAt(object string) bool {
 	first, _, _ := strings.Cut(strings.TrimPrefix(object, "the "), " ")
 	first = strings.Trim(first, ".,!")
 	switch first {
-	case "it", "that", "this", "those", "these", "them", "your", "option", "approach", "first", "second", "third", "last", "latter", "former", "same", "other", "both", "what":
+	case "it", "that", "this", "those", "these", "them", "your", "option", "approach", "first", "second", "third", "last", "latter",
+		"former", "same", "other", "both", "what":
 		return true
 	}
 	return len(first) < 2 || strings.Trim(first, "#0123456789") == ""
@@ -155,7 +159,8 @@ func pointsAt(object string) bool {
 // fleeting reports whether a choice is only the next step: a branch to check
 // out, or a tool to look with.
 func fleeting(object string) bool {
-	return slices.Contains([]string{"main", "master"}, strings.Trim(object, ".!")) || strings.HasSuffix(strings.Trim(object, ".!"), " branch") ||
+	return slices.Contains([]string{"main", "master"}, strings.Trim(object, ".!")) ||
+		strings.HasSuffix(strings.Trim(object, ".!"), " branch") ||
 		hasAny(object, "to see", "to check", "to find out", "to figure", "to debug", "to verify", "to look", "to investigate")
 }
 
@@ -170,9 +175,11 @@ func KindOf(text string) memory.Kind {
 // Directs reports whether text tells Claude what to do or to avoid. Alone that
 // is too weak a sign for a lasting memory; it only sorts what is kept anyway.
 func Directs(text string) bool {
-	return KindOf(text) == memory.Constraint || opensWith(strings.ToLower(withoutLead(text)), "stop ", "put ", "skip ", "follow ", "stick ") ||
+	return KindOf(text) == memory.Constraint ||
+		opensWith(strings.ToLower(withoutLead(text)), "stop ", "put ", "skip ", "follow ", "stick ") ||
 		opensWith(strings.ToLower(text), "no ") ||
-		hasAny(text, "only", "make sure", "keep", "instead", "rather than", "prefer", "without", "leave", "use", "should", "shouldn't", "no more", "no need", "whenever", "every time", "before you")
+		hasAny(text, "only", "make sure", "keep", "instead", "rather than", "prefer", "without", "leave", "use", "should", "shouldn't",
+			"no more", "no need", "whenever", "every time", "before you")
 }
 
 // hasAny reports whether text has any of the phrases, as whole words.
@@ -193,8 +200,10 @@ func hasAny(text string, phrases ...string) bool {
 // A question settles nothing, and "do that first" is only about this moment.
 func rejection(call *agent.Call, file, feedback string) []Statement {
 	lower := strings.ToLower(feedback)
-	if len(strings.Fields(feedback)) < 2 || words.Trivial(feedback) || strings.HasSuffix(feedback, "…") || strings.Contains(feedback, "?") ||
-		opensWith(withoutLead(lower), "can ", "could ", "why ", "what ", "how ", "is ", "are ", "did ", "do we ", "wait", "hold on", "i ") || hasAny(lower, "first", "can we", "can you", "could you") {
+	if len(strings.Fields(feedback)) < 2 || words.Trivial(feedback) || strings.HasSuffix(feedback, "…") ||
+		strings.Contains(feedback, "?") ||
+		opensWith(withoutLead(lower), "can ", "could ", "why ", "what ", "how ", "is ", "are ", "did ", "do we ", "wait", "hold on",
+			"i ") || hasAny(lower, "first", "can we", "can you", "could you") {
 		return nil
 	}
 	what := "a " + call.Tool + " call"
@@ -206,7 +215,8 @@ func rejection(call *agent.Call, file, feedback string) []Statement {
 	case file != "":
 		what = "a change to " + file
 	}
-	s := Statement{Kind: memory.Decision, Source: memory.ByRule, Text: fmt.Sprintf("%s (said when turning down %s)", feedback, what), Quote: feedback}
+	s := Statement{Kind: memory.Decision, Source: memory.ByRule, Text: fmt.Sprintf("%s (said when turning down %s)", feedback, what),
+		Quote: feedback}
 	if slices.ContainsFunc(instruction.Find(feedback), func(found instruction.Instruction) bool { return found.Lasting || found.General }) {
 		s.Kind = memory.Constraint
 		if call.Asked != agent.Command {
@@ -224,7 +234,8 @@ func answers(given []agent.Answer) []Statement {
 	for _, a := range given {
 		question, choice := Safe(a.Question, MaxLine), strings.TrimSuffix(Safe(a.Choice, memory.MaxQuote), " (Recommended)")
 		if question != "" && choice != "" && !strings.HasSuffix(choice, "?") {
-			said = append(said, Statement{Kind: memory.Decision, Source: memory.ByRule, Text: question + memory.AnswerMark + choice, Quote: choice})
+			said = append(said,
+				Statement{Kind: memory.Decision, Source: memory.ByRule, Text: question + memory.AnswerMark + choice, Quote: choice})
 		}
 	}
 	return said

@@ -201,7 +201,8 @@ func (s *Session) Goal() string {
 // WithoutWords drops everything that a person or the agent wrote, for when only
 // commands may be recorded.
 func (s *Session) WithoutWords() {
-	*s = Session{ID: s.ID, Agent: s.Agent, Started: s.Started, Last: s.Last, Verified: s.Verified, Failing: s.Failing, HasSecrets: s.HasSecrets}
+	*s = Session{ID: s.ID, Agent: s.Agent, Started: s.Started, Last: s.Last, Verified: s.Verified, Failing: s.Failing,
+		HasSecrets: s.HasSecrets}
 }
 
 // ForgetTurn drops what the state took from a turn with the given episode.

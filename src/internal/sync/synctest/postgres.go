@@ -68,7 +68,8 @@ func (p *Postgres) start(program string, settings []string) error {
 	}
 	defer log.Close()
 	initdb := p.command(log, filepath.Join(filepath.Dir(program), "initdb"),
-		"--pgdata=data", "--username=admin", "--pwfile="+passwordFile, "--auth=scram-sha-256", "--encoding=UTF8", "--no-locale", "--no-sync")
+		"--pgdata=data", "--username=admin", "--pwfile="+passwordFile, "--auth=scram-sha-256", "--encoding=UTF8", "--no-locale",
+		"--no-sync")
 	if err := initdb.Run(); err != nil {
 		return err
 	}
