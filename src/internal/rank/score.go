@@ -47,6 +47,7 @@ func (e *evidence) score(p purpose) float64 {
 	for s, strength := range e.strength {
 		effect := weights[s].effects[p]
 		score *= 1 + effect.times*strength
+		score += effect.base * strength
 		bonus += effect.plus * strength
 	}
 	return score + bonus

@@ -14,11 +14,11 @@ const (
 type signal int
 
 const (
-	exactPhrase signal = iota
+	namesDate signal = iota
+	exactPhrase
 	adjacentWords
 	closeInMeaning
 	namesFile
-	namesDate
 	namesLabel
 	sameBranch
 	amongLatest
@@ -32,9 +32,9 @@ const (
 	signals
 )
 
-// effect is what a signal at full strength does to a score: times is the share
-// by which it grows, and plus is added afterwards.
-type effect struct{ times, plus float64 }
+// effect is what a signal at full strength does to a score: times is the share by which it grows,
+// base is added then and grows by the signals that follow, and plus is added after them all.
+type effect struct{ times, base, plus float64 }
 
 // weights is the one table by which everything is ranked. A signal with a why
 // is named in the reason that a hit gives.
@@ -46,7 +46,7 @@ var weights = [signals]struct {
 	adjacentWords:  {"has the words side by side", [purposes]effect{forSearch: {times: 0.25}}},
 	closeInMeaning: {"close in meaning", [purposes]effect{forSearch: {plus: 0.35}}},
 	namesFile:      {"the prompt names its file", [purposes]effect{forPrompt: {plus: 0.5}}},
-	namesDate:      {"from the date asked for", [purposes]effect{forSearch: {times: 1, plus: 0.1}}},
+	namesDate:      {"from the date asked for", [purposes]effect{forSearch: {times: 1, base: 0.1}}},
 	namesLabel:     {"opens with a name in the query", [purposes]effect{forSearch: {times: 0.5}}},
 	sameBranch:     {"same branch", [purposes]effect{forSearch: {times: 0.12}, forPrompt: {plus: 0.15}}},
 	amongLatest:    {"among the latest", [purposes]effect{forSearch: {times: 0.13}, forPrompt: {plus: 0.25}}},
