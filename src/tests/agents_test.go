@@ -204,3 +204,28 @@ func TestWhatAClientInstalledIsLeftToIt(t *testing.T) {
 	wantEach(t, "the warning", m.try("", "uninstall").stderr, "gemini extensions uninstall carryover")
 	wantEach(t, "the manifest", fileText(t, manifest), `{"name": "carryover"}`)
 }
+
+func TestInstallAndUninstallSpareWhatTheUserWrote(t *testing.T) {
+	m := parallelMachine(t)
+	const byHand = "[mcp_servers.carryover]\ncommand = \"carryover\"\nargs = [\"mcp\"]\n"
+	config := filepath.Join(m.home, ".codex/config.toml")
+	putFile(t, config, byHand)
+	m.run("uninstall")
+	putFile(t, filepath.Join(m.home, ".codex/hooks.json"), "{")
+	wantEach(t, "the error", m.try("", "install", "--agent", "codex", "--force").stderr, "hooks.json")
+	if got := fileText(t, config); got != byHand {
+		t.Errorf("the settings became %q", got)
+	}
+
+	m.run("install", "--agent", "gemini")
+	manifest := filepath.Join(m.home, ".gemini/extensions/carryover/gemini-extension.json")
+	putFile(t, manifest, strings.Replace(fileText(t, manifest), `"args"`, `"env": {}, "args"`, 1))
+	wantEach(t, "the error", m.try("", "install", "--agent", "gemini").stderr, "--force")
+}
+
+func TestAPatchGetsTheNotesOfEachOfItsFiles(t *testing.T) {
+	m := parallelMachine(t)
+	m.remember("--kind", "decision", "--file", "tax.go", "Rates come from the 2019 table")
+	patch := "*** Begin Patch\n" + strings.Repeat("*** Add File: new.go\n+package shop\n", 4) + "*** Update File: tax.go\n*** End Patch"
+	wantEach(t, "the answer", m.hookOf("codex", "PreToolUse", fields{"tool_name": "apply_patch", "tool_input": fields{"command": patch}}), "2019")
+}

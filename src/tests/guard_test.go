@@ -128,3 +128,15 @@ func TestOnAnyTroubleAGuardedCallGoesThrough(t *testing.T) {
 	m.wantThrough("a call with damaged guards", running("s1", "make deploy"))
 	wantText(t, "status", m.run("status"), "no guard is in force", "guards.json")
 }
+
+func TestReadingAFileDoesNotUseUpItsGuard(t *testing.T) {
+	m := parallelMachine(t)
+	m.run("guard", m.remember("Migrations are never edited once merged"), "--file", "migrations/**")
+	call := func(tool string) fields {
+		return fields{"tool_name": tool, "tool_input": fields{"file_path": filepath.Join(m.project, "migrations/1.sql")}}
+	}
+	for _, tool := range []string{"Read", "Edit"} {
+		wantText(t, "the reason", m.denial(call(tool)), "never edited")
+		m.wantThrough("the second try", call(tool))
+	}
+}

@@ -196,7 +196,11 @@ func (a *app) uninstall(cmd *cli.Command, root string) error {
 func (a *app) removeHooks(root string, only agent.Hooked) error {
 	changes, err := install.RemoveAll(a.env, root, only)
 	for _, change := range changes {
-		a.printChange("Removed the hooks from", change)
+		what := "Removed the hooks from"
+		if change.OfServer {
+			what = "Removed the MCP server from"
+		}
+		a.printChange(what, change)
 	}
 	if err != nil {
 		return err

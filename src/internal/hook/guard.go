@@ -29,7 +29,7 @@ func (c *call) denied() bool {
 	if len(matching) == 0 || c.Session == "" {
 		return false
 	}
-	block, err := recall.ForGuards(c.w, c.context(), matching)
+	block, err := recall.ForGuards(c.w, c.context(), matching, c.Call.Asked == agent.FileRead)
 	if err == nil {
 		err = recall.Injected(c.w, c.context(), string(c.name), block, nil)
 	}

@@ -15,8 +15,8 @@ import (
 	"carryover/src/internal/vault"
 )
 
-// maxFiles is how many files of one call, such as a patch, memories are recalled for.
-const maxFiles = 3
+// Of one call's files, such as those of a patch, maxFiles are looked up, until memories have been found for maxAdvised.
+const maxFiles, maxAdvised = 40, 3
 
 func idleBeforeTool(p *agent.Request) bool { return p.SpeaksLate || needsNoAdvice(&p.Call) }
 
@@ -40,9 +40,17 @@ func (c *call) advise() error {
 		return c.inject(recall.ForCommand(c.w, c.context(), c.Dir, c.Call.Line()))
 	}
 	files := c.Call.Files()
+	advised := 0
 	for _, file := range files[:min(len(files), maxFiles)] {
-		if err := c.inject(recall.ForFile(c.w, c.context(), c.Dir, file)); err != nil {
+		block, err := recall.ForFile(c.w, c.context(), c.Dir, file)
+		if err := c.inject(block, err); err != nil {
 			return err
+		}
+		if block.Text != "" {
+			advised++
+		}
+		if advised == maxAdvised {
+			break
 		}
 	}
 	return nil

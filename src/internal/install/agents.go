@@ -3,6 +3,7 @@ package install
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"slices"
@@ -11,6 +12,11 @@ import (
 	"carryover/src/internal/agent/known"
 	"carryover/src/internal/config"
 )
+
+// hookedFlag is in every server entry that Add writes.
+const hookedFlag = `"--hooked"`
+
+var errDiffers = errors.New("it has a carryover server that differs from this program's; add --force to replace its command")
 
 // Agent is a client other than the default, in which carryover is installed for every project or not at all.
 type Agent struct {
@@ -47,18 +53,30 @@ func (a Agent) IsManaged() bool {
 
 // Add writes the MCP server and the hooks, and returns the files that it changed.
 func (a Agent) Add(env config.Env, force bool) ([]Change, error) {
-	server, err := a.file(a.ServerFile).rewrite(env, func(before []byte) ([]byte, error) {
+	withServer := func(before []byte) ([]byte, error) {
 		wanted := a.Server(program(env))
-		if a.ServerTable == nil {
-			return []byte(wanted), nil
+		switch {
+		case a.ServerTable != nil:
+			return withTable(before, a.ServerTable, wanted, force)
+		case before != nil && string(before) != wanted && !force:
+			return nil, errDiffers
 		}
-		return withTable(before, a.ServerTable, wanted, force)
-	})
+		return []byte(wanted), nil
+	}
+	// Nothing is written unless both files can be.
+	before, err := a.file(a.ServerFile).readBytes()
+	if err == nil {
+		_, err = withServer(before)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s was left as it is: %w", a.ServerFile, err)
+	}
+	hooks, err := a.settings().Add(env, force)
 	if err != nil {
 		return nil, err
 	}
-	hooks, err := a.settings().Add(env, force)
-	return made(server, hooks), err
+	server, err := a.file(a.ServerFile).rewrite(env, withServer)
+	return made(hooks, server), err
 }
 
 // Remove undoes Add. What the client installed is the client's to remove.
@@ -68,11 +86,15 @@ func (a Agent) Remove(env config.Env) ([]Change, error) {
 	}
 	hooks, hooksErr := a.settings().Remove(env)
 	server, serverErr := a.file(a.ServerFile).rewrite(env, func(before []byte) ([]byte, error) {
-		if a.ServerTable == nil {
+		switch {
+		case !bytes.Contains(before, []byte(hookedFlag)): // the user wrote this entry
+			return before, nil
+		case a.ServerTable == nil:
 			return nil, nil
 		}
 		return withoutTable(before, a.ServerTable)
 	})
+	server.OfServer = true
 	return made(hooks, server), errors.Join(hooksErr, serverErr)
 }
 

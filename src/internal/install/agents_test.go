@@ -79,12 +79,25 @@ func TestRemovingATableKeepsWhatTheClientWroteAfterIt(t *testing.T) {
 func TestAFileThatCannotTakeTheTableSaysWhy(t *testing.T) {
 	for content, cause := range map[string]string{
 		"a = 1\nb = \n":      "line 2",
-		"mcp_servers = {}\n": "by hand",
+		"mcp_servers = {}\n": "inline",
 		"[mcp_servers.carryover]\ncommand = 'mine'\n": "--force",
 	} {
 		_, err := withTable([]byte(content), tableName(), ourTable, false)
 		if err == nil || !strings.Contains(err.Error(), cause) {
 			t.Errorf("%q gives %v", content, err)
 		}
+	}
+}
+
+func TestTheUsersOwnKeysInOurTableOutliveForce(t *testing.T) {
+	const theirs = "timeout = 30\n[mcp_servers.carryover.env]\nA = 'b'"
+	content := "a = 1\n\n[mcp_servers.carryover]\nargs = ['old']\n" + theirs
+	forced, err := withTable([]byte(content), tableName(), ourTable, true)
+	if err != nil || string(forced) != "a = 1\n\n"+ourTable+theirs {
+		t.Errorf("got %q, %v", forced, err)
+	}
+	removed, err := withoutTable(forced, tableName())
+	if err != nil || string(removed) != "a = 1\n" {
+		t.Errorf("removing leaves %q, %v", removed, err)
 	}
 }

@@ -64,6 +64,8 @@ type Change struct {
 	Path    string
 	Changed bool
 	Backup  string // the copy of the file as it was, if there was one
+	// OfServer says that the file names the MCP server, and holds no hooks.
+	OfServer bool
 }
 
 // Add writes carryover's hooks into the file. Hooks of ours that differ from

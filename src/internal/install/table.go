@@ -11,31 +11,48 @@ import (
 	"github.com/pelletier/go-toml/v2/unstable"
 )
 
-// withTable appends a table, whose text includes its heading, to a TOML file. Every other byte stays.
-func withTable(content []byte, name []string, table string, force bool) ([]byte, error) {
+// withTable gives a TOML file a table, whose text includes its heading. If the file has it
+// already, only the table's own keys are replaced, and only with force. Every other byte stays.
+func withTable(content []byte, name []string, text string, force bool) ([]byte, error) {
+	if err := checkTOML(content); err != nil {
+		return nil, fmt.Errorf("%w. Correct it and run this again", err)
+	}
 	newline := "\n"
 	if bytes.Contains(content, []byte("\r\n")) {
 		newline = "\r\n"
 	}
-	table = strings.ReplaceAll(table, "\n", newline)
-	if bytes.Contains(content, []byte(table)) {
+	text = strings.ReplaceAll(text, "\n", newline)
+	tables := tablesIn(content)
+	at := slices.IndexFunc(tables, func(t table) bool { return slices.Equal(t.name, name) })
+	var changed []byte
+	switch {
+	case bytes.Contains(content, []byte(text)):
 		return content, nil
+	case at >= 0 && !force:
+		return nil, errDiffers
+	case at >= 0:
+		changed = tables[at].replaceKeys(content, text)
+	case len(content) > 0:
+		changed = slices.Concat(content, []byte(newline+text))
+	default:
+		changed = []byte(text)
 	}
-	rest, err := withoutTable(content, name)
-	if err != nil {
-		return nil, err
+	if checkTOML(changed) != nil {
+		return nil, fmt.Errorf("it writes %s inline, so no table can be added; write each of those as a [%[1]s.NAME] table", name[0])
 	}
-	if len(rest) < len(content) && !force {
-		return nil, errors.New("it has a carryover server that differs from this program's; add --force to replace it")
+	return changed, nil
+}
+
+// replaceKeys puts a text in place of the table's heading and of the keys that the text has too.
+func (t table) replaceKeys(content []byte, text string) []byte {
+	ours := tablesIn([]byte(text))[0].keys
+	changed := slices.Clone(content)
+	for _, key := range slices.Backward(t.keys) {
+		if slices.ContainsFunc(ours, func(our lines) bool { return slices.Equal(our.name, key.name) }) {
+			changed = slices.Delete(changed, key.start, key.end)
+		}
 	}
-	if len(rest) > 0 {
-		table = newline + table
-	}
-	added := slices.Concat(rest, []byte(table))
-	if err := checkTOML(added); err != nil {
-		return nil, fmt.Errorf("it cannot take the table %s: %w. Add this by hand:\n%s", strings.Join(name, "."), err, table)
-	}
-	return added, nil
+	return slices.Replace(changed, t.start, t.end, []byte(text)...)
 }
 
 // withoutTable cuts a table, the tables below it and the line break that withTable put before it. It returns nil if nothing is left.
@@ -43,22 +60,21 @@ func withoutTable(content []byte, name []string) ([]byte, error) {
 	if err := checkTOML(content); err != nil {
 		return nil, fmt.Errorf("%w. Correct it and run this again", err)
 	}
-	kept := slices.Clone(content)
-	for _, table := range slices.Backward(tablesIn(content)) {
-		if len(table.name) < len(name) || !slices.Equal(table.name[:len(name)], name) {
+	var kept []byte
+	from := 0
+	for _, t := range tablesIn(content) {
+		if len(t.name) < len(name) || !slices.Equal(t.name[:len(name)], name) {
 			continue
 		}
-		before, after := kept[:table.start], kept[table.end:]
+		before := content[from:t.start]
+		from = t.lastLineEnd()
 		shorter := bytes.TrimSuffix(bytes.TrimSuffix(before, []byte("\n")), []byte("\r"))
-		if len(after) == 0 || bytes.HasSuffix(shorter, []byte("\n")) {
+		if from == len(content) || len(shorter) == 0 || bytes.HasSuffix(shorter, []byte("\n")) {
 			before = shorter
 		}
-		kept = slices.Concat(before, after)
+		kept = append(kept, before...)
 	}
-	if len(kept) == 0 {
-		return nil, nil
-	}
-	return kept, nil
+	return append(kept, content[from:]...), nil
 }
 
 func checkTOML(content []byte) error {
@@ -71,10 +87,23 @@ func checkTOML(content []byte) error {
 	return err
 }
 
-// table is the whole lines from a heading to the last value under it.
-type table struct {
+// lines are the whole lines of a heading, or of a key with its value.
+type lines struct {
 	name       []string
 	start, end int
+}
+
+// table is a heading, and the keys under it.
+type table struct {
+	lines
+	keys []lines
+}
+
+func (t table) lastLineEnd() int {
+	if len(t.keys) == 0 {
+		return t.end
+	}
+	return t.keys[len(t.keys)-1].end
 }
 
 // tablesIn reads valid TOML.
@@ -89,20 +118,20 @@ func tablesIn(content []byte) (tables []table) {
 	parser.Reset(body)
 	for parser.NextExpression() {
 		node := parser.Expression()
-		if node.Kind == unstable.KeyValue {
-			if len(tables) > 0 {
-				tables[len(tables)-1].end = lineEnd(node.Raw)
-			}
-			continue
-		}
-		var heading table
+		var found lines
 		for key := node.Key(); key.Next(); {
 			part := key.Node()
-			heading.name = append(heading.name, string(part.Data))
-			heading.start = skipped + bytes.LastIndexByte(body[:part.Raw.Offset], '\n') + 1
-			heading.end = lineEnd(part.Raw)
+			found.name = append(found.name, string(part.Data))
+			found.start = skipped + bytes.LastIndexByte(body[:part.Raw.Offset], '\n') + 1
+			found.end = lineEnd(part.Raw)
 		}
-		tables = append(tables, heading)
+		if node.Kind != unstable.KeyValue {
+			tables = append(tables, table{lines: found})
+		} else if len(tables) > 0 {
+			found.end = lineEnd(node.Raw)
+			last := &tables[len(tables)-1]
+			last.keys = append(last.keys, found)
+		}
 	}
 	return tables
 }

@@ -123,7 +123,7 @@ func (r *request) mentioning(why string, actions []string) ([]Hit, error) {
 		}
 	}
 	rank.ByStanding(hits, r.Situation)
-	return hits, err
+	return because(why, hits), err
 }
 
 // aboutSomethingElse recognises a passing request about one file, which holds for no other,

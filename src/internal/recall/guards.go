@@ -3,6 +3,7 @@ package recall
 import (
 	"errors"
 	"slices"
+	"strconv"
 
 	"carryover/src/internal/guard"
 	"carryover/src/internal/memory"
@@ -65,7 +66,8 @@ func markGuarded(w *workspace.Workspace, memories []memory.Memory) {
 }
 
 // ForGuards is the reason to deny a call that matches guards. It is empty once each has stopped a call in this window.
-func ForGuards(w *workspace.Workspace, c Context, guards []guard.Guard) (Block, error) {
+// Reading a file is counted apart, or the read that comes before every edit would use the guard up.
+func ForGuards(w *workspace.Workspace, c Context, guards []guard.Guard, onlyReads bool) (Block, error) {
 	return offer(w, c, guardFrame, Unlimited, func(r *request) ([]Section, error) {
 		var lines []Line
 		for _, g := range guards {
@@ -73,7 +75,7 @@ func ForGuards(w *workspace.Workspace, c Context, guards []guard.Guard) (Block, 
 			if err != nil {
 				return nil, err
 			}
-			key := "guard " + memory.NewID(row.ID, g.String())
+			key := "guard " + memory.NewID(row.ID, g.String(), strconv.FormatBool(onlyReads))
 			if found && row.Status == memory.Active && !r.window.Held[key] {
 				tag := " (guard on " + Quote(g.String(), 200) + ", id " + Quote(row.ID, memory.MaxIDLength) + ")"
 				text := "- " + Quote(row.Text, 1000) + tag

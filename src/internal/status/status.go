@@ -115,7 +115,7 @@ func (s *Status) checkSetup(w *workspace.Workspace, installed bool) {
 	}
 	hookRan := slices.ContainsFunc(s.Hooks, func(h HookRun) bool { return !h.Last.IsZero() })
 	if installed && w.Settings.Mode != config.Off && !hookRan {
-		s.problem("no hook has run yet. Start a new Claude Code session; if this stays, see `carryover logs`.")
+		s.problem("no hook has run yet. Start a new session, and trust the hooks if asked; if this stays, see `carryover logs`.")
 	}
 	twin, ok := w.Registry.Twin(w.Project)
 	if ok {
