@@ -9,6 +9,7 @@ package action
 import (
 	"slices"
 	"strings"
+	"sync"
 )
 
 // The names of the actions.
@@ -76,24 +77,23 @@ func Names() []string {
 	return names
 }
 
-// listed reports whether a list that is separated by commas has an item.
-func listed(list, item string) bool {
-	for candidate := range strings.SplitSeq(list, ",") {
-		if candidate == item {
-			return item != ""
+// namesByWord is made at its first use, since most hooks never need it.
+var namesByWord = sync.OnceValue(func() map[string]string {
+	names := map[string]string{}
+	for _, r := range slices.Backward(table[:]) { // a word that two actions share names the first
+		for word := range strings.SplitSeq(r.words, ",") {
+			names[word] = r.name
 		}
 	}
-	return false
-}
+	return names
+})
 
 // At names the action that lower-case words start with, and says how many of them name it.
 func At(words []string) (name string, length int) {
 	for length = min(2, len(words)); length > 0; length-- {
-		phrase := strings.Join(words[:length], " ")
-		for i := range table {
-			if strings.Contains(table[i].words, phrase) && listed(table[i].words, phrase) {
-				return table[i].name, length
-			}
+		name = namesByWord()[strings.Join(words[:length], " ")]
+		if name != "" {
+			return name, length
 		}
 	}
 	return "", 0
