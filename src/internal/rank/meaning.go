@@ -103,6 +103,7 @@ func shareWithNeighbours(st workspace.Store, q Query, closeness map[int64]float6
 // Fuse adds credit for closeness in meaning to the scores by words. So meaning decides where words find
 // little, and a poor model cannot bury a full match. Each model has its own scale, so the credit
 // runs from full for the closest hit to none for one that is close only by chance.
+// The closest also gains by its lead, or the many memories that share one word with a query would bury it.
 func Fuse(byWords, byMeaning []Hit) []Hit {
 	fused := slices.Clone(byWords)
 	if len(byMeaning) == 0 {
@@ -113,9 +114,16 @@ func Fuse(byWords, byMeaning []Hit) []Hit {
 	if len(byMeaning) >= crowd && byMeaning[len(byMeaning)-1].Score < closest {
 		byChance = byMeaning[len(byMeaning)-1].Score
 	}
-	for _, near := range byMeaning {
+	runnerUp := byChance
+	if len(byMeaning) > 1 {
+		runnerUp = byMeaning[1].Score
+	}
+	for place, near := range byMeaning {
 		var e evidence
 		e.strength[closeInMeaning] = (near.Score - byChance) / (closest - byChance)
+		if place == 0 {
+			e.strength[aloneInMeaning] = (closest - runnerUp) / (closest - byChance)
+		}
 		near.rate(&e, forSearch)
 		i := slices.IndexFunc(byWords, func(h Hit) bool { return h.ID == near.ID && h.Project == near.Project && h.Global == near.Global })
 		if i < 0 {

@@ -1,6 +1,7 @@
 package rank
 
 import (
+	"fmt"
 	"slices"
 	"testing"
 
@@ -18,6 +19,20 @@ func TestMeaningDecidesWhereWordsFindLittle(t *testing.T) {
 		}
 		if !slices.Equal(order, []string{"full match", "a word and the meaning", "meaning alone", "one word", "barely"}) {
 			t.Errorf("at scale %v: %q", scale, order)
+		}
+	}
+}
+
+func TestTheOneCloseHitIsNotBuriedByPartialMatches(t *testing.T) {
+	hit := func(id string, score float64) Hit { return Hit{Memory: memory.Memory{ID: id}, Score: score} }
+	byWords := []Hit{hit("full match", 1)}
+	for i := range FusionDepth {
+		byWords = append(byWords, hit(fmt.Sprint("half the words ", i), 0.7))
+	}
+	for _, byMeaning := range [][]Hit{{hit("the same meaning", 0.9)}, {hit("the same meaning", 0.9), hit("barely", 0.1)}} {
+		fused := Fuse(byWords, byMeaning)
+		if fused[0].ID != "full match" || fused[1].ID != "the same meaning" {
+			t.Errorf("with %d close hits, the first two are %q and %q", len(byMeaning), fused[0].ID, fused[1].ID)
 		}
 	}
 }

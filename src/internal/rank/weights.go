@@ -18,6 +18,7 @@ const (
 	exactPhrase
 	adjacentWords
 	closeInMeaning
+	aloneInMeaning
 	namesFile
 	namesLabel
 	sameBranch
@@ -45,6 +46,7 @@ var weights = [signals]struct {
 	exactPhrase:    {"has the very phrase", [purposes]effect{forSearch: {times: 0.3}}},
 	adjacentWords:  {"has the words side by side", [purposes]effect{forSearch: {times: 0.25}}},
 	closeInMeaning: {"close in meaning", [purposes]effect{forSearch: {plus: 0.35}}},
+	aloneInMeaning: {"", [purposes]effect{forSearch: {plus: 0.6}}},
 	namesFile:      {"the prompt names its file", [purposes]effect{forPrompt: {plus: 0.5}}},
 	namesDate:      {"from the date asked for", [purposes]effect{forSearch: {times: 1, base: 0.1}}},
 	namesLabel:     {"opens with a name in the query", [purposes]effect{forSearch: {times: 0.5}}},
