@@ -39,7 +39,7 @@ type row struct {
 	name string
 	// when introduces a rule about it.
 	when string
-	// words are how people call it.
+	// words are how people call it. No two actions share one.
 	words string
 	// commands do it, and before are the commands that usually come just before.
 	commands, before string
@@ -77,10 +77,10 @@ func Names() []string {
 	return names
 }
 
-// namesByWord is made at its first use, since most hooks never need it.
+// namesByWord is made at its first use, to keep it out of start-up.
 var namesByWord = sync.OnceValue(func() map[string]string {
 	names := map[string]string{}
-	for _, r := range slices.Backward(table[:]) { // a word that two actions share names the first
+	for _, r := range table {
 		for word := range strings.SplitSeq(r.words, ",") {
 			names[word] = r.name
 		}

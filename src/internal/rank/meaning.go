@@ -118,12 +118,10 @@ func Fuse(byWords, byMeaning []Hit) []Hit {
 	if len(byMeaning) > 1 {
 		runnerUp = byMeaning[1].Score
 	}
-	for place, near := range byMeaning {
+	for _, near := range byMeaning {
 		var e evidence
 		e.strength[closeInMeaning] = (near.Score - byChance) / (closest - byChance)
-		if place == 0 {
-			e.strength[aloneInMeaning] = (closest - runnerUp) / (closest - byChance)
-		}
+		e.strength[aloneInMeaning] = max(0, near.Score-runnerUp) / (closest - byChance)
 		near.rate(&e, forSearch)
 		i := slices.IndexFunc(byWords, func(h Hit) bool { return h.ID == near.ID && h.Project == near.Project && h.Global == near.Global })
 		if i < 0 {

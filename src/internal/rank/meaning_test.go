@@ -8,8 +8,9 @@ import (
 	"carryover/src/internal/memory"
 )
 
+func hit(id string, score float64) Hit { return Hit{Memory: memory.Memory{ID: id}, Score: score} }
+
 func TestMeaningDecidesWhereWordsFindLittle(t *testing.T) {
-	hit := func(id string, score float64) Hit { return Hit{Memory: memory.Memory{ID: id}, Score: score} }
 	for _, scale := range []float64{0.05, 1} { // each model has its own
 		byWords := []Hit{hit("full match", 1), hit("one word", 0.25), hit("a word and the meaning", 0.2)}
 		byMeaning := []Hit{hit("meaning alone", 0.6*scale), hit("a word and the meaning", 0.5*scale), hit("barely", 0.05*scale)}
@@ -24,7 +25,6 @@ func TestMeaningDecidesWhereWordsFindLittle(t *testing.T) {
 }
 
 func TestTheOneCloseHitIsNotBuriedByPartialMatches(t *testing.T) {
-	hit := func(id string, score float64) Hit { return Hit{Memory: memory.Memory{ID: id}, Score: score} }
 	byWords := []Hit{hit("full match", 1)}
 	for i := range FusionDepth {
 		byWords = append(byWords, hit(fmt.Sprint("half the words ", i), 0.7))
