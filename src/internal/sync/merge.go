@@ -29,6 +29,9 @@ func (s *space) merge(tx *store.Tx, arriving record.Record, digest int64) (bool,
 	if merged.Version.Retracted() {
 		return true, s.retract(tx, here, merged, state)
 	}
+	if here.Memory != nil && here.Version.Life < merged.Version.Life {
+		merged, state = state.Advance(withSightingsOf(*merged.Memory, here.Memory))
+	}
 	screened, stays, err := screen(tx, *merged.Memory)
 	if err != nil {
 		return false, err
@@ -50,6 +53,13 @@ func (s *space) merge(tx *store.Tx, arriving record.Record, digest int64) (bool,
 		}
 	}
 	return true, s.keepLostEdit(tx, here, arriving)
+}
+
+// withSightingsOf keeps what was heard here while another machine retracted the memory and brought it back.
+func withSightingsOf(returned memory.Memory, here *memory.Memory) *memory.Memory {
+	returned.Sightings = memory.UniteSightings(returned.Sightings, here.Sightings)
+	returned.LastSeen = memory.Later(returned.LastSeen, here.LastSeen)
+	return &returned
 }
 
 // screen checks and redacts a memory as an import does, and reports whether it may stay.
