@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"testing/cryptotest"
 	"time"
 
 	"carryover/src/internal/curate"
@@ -56,9 +57,7 @@ func (c *carrier) collect(folder string) {
 
 // deliver brings a folder up to date, or if it is unreliable only in part.
 func (c *carrier) deliver(folder string, unreliable bool) {
-	// By content, since names are random and a seed is to repeat its history as closely as it can.
-	names := slices.SortedFunc(maps.Keys(c.files), func(a, b string) int { return len(c.files[a]) - len(c.files[b]) })
-	for _, name := range names {
+	for _, name := range slices.Sorted(maps.Keys(c.files)) {
 		content, path := c.files[name], filepath.Join(folder, name)
 		roll := c.random.IntN(20)
 		switch {
@@ -93,7 +92,7 @@ type history struct {
 func TestThreeMachinesConverge(t *testing.T) {
 	for seed := range uint64(*seeds) {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
-			t.Parallel()
+			cryptotest.SetGlobalRandom(t, seed) // the names of batches decide the order in which they are read
 			c := &carrier{t: t, random: rand.New(rand.NewPCG(seed, 0)), files: map[string][]byte{}, whole: map[string]map[string]bool{}}
 			h := &history{carrier: c, heard: map[string]map[string]bool{}, edits: map[string]bool{}, forgotten: map[string]bool{}}
 			const year = 365 * 24 * time.Hour
