@@ -7,6 +7,7 @@ import (
 	"embed"
 	"fmt"
 	"io/fs"
+	"strings"
 	"time"
 
 	"carryover/src/internal/secret"
@@ -56,14 +57,16 @@ func Midnight(now time.Time) time.Time {
 }
 
 // Reserve counts a call before it is made, so that one which ends in a crash
-// counts too. It returns the call's number, or a *Wait.
+// counts too. It returns the call's number, or a *Wait. A model is named as in "claude/sonnet".
 func (a *Account) Reserve(now time.Time, project, model string, daily int) (n int64, err error) {
 	day := Midnight(now)
+	provider, _, _ := strings.Cut(secret.Redact(model), "/")
 	err = a.db.Write(func() error {
 		var pause int64
-		const lastPause = "SELECT pause FROM calls WHERE model = ? ORDER BY n DESC LIMIT 1"
-		if _, err := a.db.Get(lastPause, []any{secret.Redact(model)}, &pause); err != nil {
-			return err
+		// Calls overlap, so the one that met a limit need not be the last.
+		const longestPause = "SELECT coalesce(max(pause), 0) FROM calls WHERE instr(model || '/', ? || '/') = 1"
+		if _, err := a.db.Get(longestPause, []any{provider}, &pause); err != nil {
+			return fmt.Errorf("look up whether calls to %s are paused: %w", provider, err)
 		}
 		until := time.UnixMilli(pause).In(now.Location())
 		if until.After(now) {
@@ -93,7 +96,7 @@ type Use struct {
 type Outcome struct {
 	Use
 	Failure string
-	// Pause holds back every project's calls to this model until then.
+	// Pause holds back every project's calls to this provider until then, since its models share their limits.
 	Pause time.Time
 }
 

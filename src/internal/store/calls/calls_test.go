@@ -43,3 +43,30 @@ func TestCapCoversAllProjectsAndEndsAtTheUsersMidnight(t *testing.T) {
 		t.Errorf("%v, %v", f, err)
 	}
 }
+
+func TestPauseOutlastsLaterCallsAndCoversTheProvider(t *testing.T) {
+	now := time.Date(2026, 3, 1, 12, 0, 0, 0, time.UTC)
+	reset := now.AddDate(0, 0, 3)
+	a, err := Open(filepath.Join(t.TempDir(), "calls.db"), true, now)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer a.Close()
+	first, firstErr := a.Reserve(now, "a", "claude/sonnet", 9)
+	second, secondErr := a.Reserve(now, "b", "claude/sonnet", 9)
+	if err := errors.Join(firstErr, secondErr, a.Finish(first, Outcome{Pause: reset}), a.Finish(second, Outcome{})); err != nil {
+		t.Fatal(err)
+	}
+	for _, model := range []string{"claude/sonnet", "claude/haiku"} {
+		_, err := a.Reserve(now.AddDate(0, 0, 2), "c", model, 9)
+		if wait, ok := errors.AsType[*Wait](err); !ok || !wait.Until.Equal(reset) {
+			t.Errorf("%s: %v", model, err)
+		}
+	}
+	if _, err := a.Reserve(now, "c", "openai/claude/sonnet", 9); err != nil {
+		t.Errorf("another provider: %v", err)
+	}
+	if _, err := a.Reserve(reset, "c", "claude/sonnet", 9); err != nil {
+		t.Errorf("at the reset: %v", err)
+	}
+}
