@@ -19,6 +19,10 @@ type Reply struct {
 	Text  string
 	Tool  string
 	Input Input
+	// Limits are the anthropic-ratelimit-unified- headers, by the rest of their names.
+	Limits map[string]string
+	// Status, if set, makes the reply an error with Text as its message.
+	Status int
 }
 
 // Input holds a tool call's arguments.
@@ -99,6 +103,14 @@ func (a *API) answer(w http.ResponseWriter, r *http.Request) {
 // stream writes reply as the server-sent events of one message.
 func stream(w http.ResponseWriter, model string, reply Reply) error {
 	type object = map[string]any
+	for name, value := range reply.Limits {
+		w.Header().Set("anthropic-ratelimit-unified-"+name, value)
+	}
+	if reply.Status != 0 {
+		w.Header().Set("Content-Type", "application/json")
+		w.WriteHeader(reply.Status)
+		return json.NewEncoder(w).Encode(object{"type": "error", "error": object{"type": "api_error", "message": reply.Text}})
+	}
 	block, delta, stop := object{"type": "text", "text": ""}, object{"type": "text_delta", "text": reply.Text}, "end_turn"
 	if reply.Tool != "" {
 		input, err := json.Marshal(reply.Input)
