@@ -31,7 +31,7 @@ func TestRealClientSummarises(t *testing.T) {
 	wantText(t, "status", m.run("status"), "rules alone", "not signed in")
 
 	client.API.Script(claudetest.Say(modelSays(nil, queueDecision()).Text))
-	talk(m.with("CLAUDE_CODE_OAUTH_TOKEN=login"), "s2")
+	talk(m.with("CLAUDE_CODE_OAUTH_TOKEN=login", "CARRYOVER_SUMMARIZER_API_KEY_ENV=claude-login"), "s2")
 	requests := client.API.Requests()
 	if len(requests) != 1 || len(requests[0].Tools) > 0 || requests[0].Header.Get("X-Api-Key") != "" || len(m.byModel()) != 1 {
 		t.Fatalf("stored %+v after the requests %+v", m.byModel(), requests)

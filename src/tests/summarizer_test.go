@@ -275,7 +275,7 @@ func TestClaudeClientSummarisesWithoutKeyOrRecursion(t *testing.T) {
 		t.Errorf("stored %+v", m.list())
 	}
 	wantNone(t, "the client's environment", client.Saw("env"), "not-for-summaries")
-	wantText(t, "status", s.m.run("status"), "claude/haiku", "$0.0020")
+	wantText(t, "status", s.m.run("status"), "claude/sonnet", "$0.0020")
 
 	expired := modeltest.NewClient(t, modeltest.Subscription, modeltest.Result("Not logged in · Please run /login", true))
 	m.with("PATH=" + filepath.Dir(expired.Path)).queueTalk("s2").endAndWait()

@@ -26,7 +26,8 @@ func TestClientRunsBareAndSpendsNoKey(t *testing.T) {
 		t.Fatalf("%+v, %v", reply, err)
 	}
 	wantAll(t, client.Saw("env"), "CARRYOVER_INSIDE=1", "HTTPS_PROXY=kept", "CLAUDE_CONFIG_DIR=/kept", "CLAUDE_CODE_DISABLE_ATTACHMENTS=1")
-	wantAll(t, client.Saw("args"), "--tools=\n", "--setting-sources=\n", "--strict-mcp-config", "--no-session-persistence", "--model=haiku")
+	wantAll(t, client.Saw("args"), "--tools=\n", "--setting-sources=\n", "--strict-mcp-config", "--no-session-persistence", "--model=sonnet")
+	wantAll(t, client.Saw("system"), question.System+"\n", question.Schema)
 	if strings.Contains(client.Saw("env"), "dropped") || client.Saw("prompts") != question.Prompt {
 		t.Errorf("the client got %q under:\n%s", client.Saw("prompts"), client.Saw("env"))
 	}
@@ -58,6 +59,8 @@ func TestAutoDoesWithoutAModel(t *testing.T) {
 	}{
 		{modeltest.SignedOut, nil, "claude auth login", true},
 		{modeltest.ConsoleKey, nil, "would bill an API key", true},
+		{modeltest.Token, nil, "Console profile", true},
+		{modeltest.Enterprise, nil, "Enterprise", true},
 		{"{}", nil, "claude update", true},
 		{modeltest.Subscription, variables{"PATH": ""}, "not found", false},
 		{modeltest.Subscription, variables{"CARRYOVER_SUMMARIZER": "none"}, "is none", false},
@@ -120,15 +123,16 @@ func TestSwitchesThatBillNobodyLeaveTheClientOn(t *testing.T) {
 func TestHaikuThinksOnlyWhereTheAPIInsists(t *testing.T) {
 	const off = `"thinking":{"type":"disabled"}`
 	client := modeltest.NewClient(t, modeltest.Subscription, modeltest.Result("{}", false))
-	if _, err := ask(t, onPath(client)); err != nil {
+	haiku := variables{"CARRYOVER_SUMMARIZER_MODEL": "haiku"}
+	if _, err := ask(t, onPath(client), haiku); err != nil {
 		t.Fatal(err)
 	}
-	wantAll(t, client.Saw("env"), off, "CLAUDE_CODE_EFFORT_LEVEL=low")
+	wantAll(t, client.Saw("env"), off)
 
 	refuse := `grep -q '"disabled"' "$here/env" && echo '{"type":"result","is_error":true,"api_error_status":400}' && exit 1` + "\n"
 	client = modeltest.NewClient(t, modeltest.Subscription, refuse+modeltest.Result("{}", false))
-	if _, err := ask(t, onPath(client)); err != nil {
+	if _, err := ask(t, onPath(client), haiku); err != nil {
 		t.Fatal(err)
 	}
-	wantAll(t, client.Saw("env"), `"json_schema"`, "CLAUDE_CODE_EFFORT_LEVEL=low")
+	wantAll(t, client.Saw("env"), `"json_schema"`, "CLAUDE_CODE_EFFORT_LEVEL=medium")
 }

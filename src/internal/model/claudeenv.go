@@ -29,6 +29,16 @@ var inherited = []string{
 	"CLAUDE_CODE_GIT_BASH_PATH", "CLAUDE_CODE_PROXY_", "ANTHROPIC_BASE_URL", "ANTHROPIC_DEFAULT_",
 }
 
+// quietVariable stops every request but those to the model, and so also the one for the plan's usage.
+const quietVariable = "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC"
+
+// usageEnviron lets the client fetch the plan's usage, unless the user has forbidden such requests.
+func usageEnviron(env config.Env) []string {
+	return []string{
+		quietVariable + "=" + env.Getenv(quietVariable), "DISABLE_TELEMETRY=1", "DISABLE_ERROR_REPORTING=1", "DISABLE_AUTOUPDATER=1",
+	}
+}
+
 var imposed = []string{
 	config.InsideVariable + "=1",
 	"CLAUDE_CODE_SAFE_MODE=1", // as a variable, since an older client would reject the flag
@@ -36,11 +46,11 @@ var imposed = []string{
 	"CLAUDE_CODE_DISABLE_AUTO_MEMORY=1",
 	// Otherwise an @path in the prompt makes the client send that file, unredacted.
 	"CLAUDE_CODE_DISABLE_ATTACHMENTS=1",
-	"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1",
-	"CLAUDE_CODE_MAX_RETRIES=0", // the caller retries, and counts each call
-	"MAX_THINKING_TOKENS=0",
-	"CLAUDE_CODE_EFFORT_LEVEL=low", // for a model that thinks all the same
-	"DISABLE_PROMPT_CACHING=1",     // no prompt is sent twice, and writing the cache costs extra
+	quietVariable + "=1",
+	"CLAUDE_CODE_MAX_RETRIES=0",       // the caller retries, and counts each call
+	"MAX_THINKING_TOKENS=0",           // only older models have such a budget; the effort steers the others
+	"CLAUDE_CODE_EFFORT_LEVEL=medium", // Sonnet's own default, whatever the user chose for their sessions
+	"DISABLE_PROMPT_CACHING=1",        // no prompt is sent twice, and writing the cache costs extra
 }
 
 // clientEnviron is the child's environment, holding no way to pay except the

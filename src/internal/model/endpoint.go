@@ -2,6 +2,7 @@ package model
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -135,6 +136,8 @@ func (e endpoint) strange() *Error {
 	}
 }
 
+const addCredit = "add credit to the account, or choose another provider"
+
 func (e endpoint) refusal(resp *http.Response, body []byte) *Error {
 	said, status := readComplaint(body), resp.StatusCode
 	if e.apiKey != "" {
@@ -142,15 +145,24 @@ func (e endpoint) refusal(resp *http.Response, body []byte) *Error {
 	}
 	cause := fmt.Sprintf("%s answered %d: %s", e.base.Host, status, memory.Clip(memory.OneLine(said.Message), 200))
 	cause = strings.TrimSuffix(cause, ": ")
+	after := retryAfter(resp.Header.Get("Retry-After"), e.now())
+	noCredit := status == http.StatusPaymentRequired || said.aboutQuota()
+	if e.section == "summarizer" && (noCredit || status == http.StatusTooManyRequests) {
+		failure := limited(cause, cmp.Or(after, usualRest))
+		if noCredit {
+			failure.Next = addCredit
+		}
+		return failure
+	}
 	if status == http.StatusRequestEntityTooLarge || status != http.StatusTooManyRequests && said.aboutLength() {
 		failure := tooLong(cause, largerContext)
 		failure.Context = said.Context
 		return failure
 	}
-	failure := &Error{Cause: cause, Retry: transient(status), After: retryAfter(resp.Header.Get("Retry-After"), e.now()), status: status}
+	failure := &Error{Cause: cause, Retry: transient(status), After: after, status: status}
 	switch {
-	case string(said.Code) == `"insufficient_quota"`:
-		failure.Retry, failure.Next = false, "add credit to the account, or choose another provider"
+	case noCredit:
+		failure.Retry, failure.Next = false, addCredit
 	case status == http.StatusUnauthorized || status == http.StatusForbidden:
 		failure.Next = "set " + e.section + ".api_key_env to the name of a variable that holds a valid key"
 	case !failure.Retry:
@@ -176,6 +188,10 @@ func readComplaint(body []byte) complaint {
 	var nested struct{ Error complaint }
 	_ = json.Unmarshal(body, &nested) // a proxy's error page says no more than its status
 	return nested.Error
+}
+
+func (c complaint) aboutQuota() bool {
+	return string(c.Code) == `"insufficient_quota"` || c.Type == "insufficient_quota"
 }
 
 // lengthPhrases are how servers say that an input does not fit, whatever status they give it.

@@ -127,7 +127,10 @@ func TestFailuresSayWhatToDo(t *testing.T) {
 		{provider: "ollama", reply: modeltest.Reply{Delay: time.Minute}, says: "timed out", retry: true},
 		{provider: "openai", reply: modeltest.Reply{Status: 429, RetryAfter: "7"}, says: "429", retry: true, after: 7 * time.Second},
 		{provider: "openai", reply: modeltest.Reply{Status: 429, RetryAfter: "Sun, 01 Mar 2026 12:01:00 GMT"}, says: "429", retry: true, after: time.Minute},
-		{provider: "openai", reply: modeltest.Reply{Status: 429, Code: "insufficient_quota"}, says: "add credit"},
+		{provider: "openai", reply: modeltest.Reply{Status: 429, Code: "insufficient_quota"}, says: "add credit", retry: true, after: time.Hour},
+		{provider: "openai", reply: modeltest.Reply{Status: 402}, says: "add credit", retry: true, after: time.Hour},
+		{provider: "openai", reply: modeltest.Reply{Status: 429}, says: "429", retry: true, after: time.Hour},
+		{provider: "openai", reply: modeltest.Reply{Status: 429, RetryAfter: "1e12"}, says: "429", retry: true, after: 8 * 24 * time.Hour},
 		{provider: "openai", reply: modeltest.Reply{Status: 401}, says: "summarizer.api_key_env"},
 		{provider: "openai", reply: modeltest.Reply{Status: 502, Body: "<html>"}, says: "502", retry: true},
 		{provider: "openai", reply: modeltest.Reply{Body: "<html>"}, says: "summarizer.url"},
@@ -137,7 +140,7 @@ func TestFailuresSayWhatToDo(t *testing.T) {
 		server.Script(c.reply)
 		_, err := ask(t, vars)
 		got, ok := errors.AsType[*model.Error](err)
-		if !ok || !strings.Contains(got.Error(), c.says) || got.Retry != c.retry || got.BadAnswer != c.bad || got.After != c.after {
+		if !ok || !strings.Contains(got.Error(), c.says) || got.Retry != c.retry || got.BadAnswer != c.bad || got.After != c.after || got.Limit != (c.after > 0) {
 			t.Errorf("%s %+v: got %#v", c.provider, c.reply, err)
 		}
 	}

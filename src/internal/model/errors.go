@@ -16,6 +16,9 @@ type Error struct {
 	// and After how long the server asked to be left alone.
 	Retry bool
 	After time.Duration
+	// Limit says that an allowance is used up, or that more calls could be billed unasked.
+	// Retry is then true, and After is the time until the reset: an hour if unknown, and at most eight days.
+	Limit bool
 	// BadAnswer says that the provider works but this input got no usable
 	// answer, so other inputs are still worth sending.
 	BadAnswer bool
@@ -90,14 +93,13 @@ func transient(status int) bool {
 
 // retryAfter reads a Retry-After header, which holds seconds or a date.
 func retryAfter(header string, now time.Time) time.Duration {
-	const longest = 24 * time.Hour
 	seconds, err := strconv.ParseFloat(header, 64)
 	if err == nil && seconds > 0 {
-		return time.Duration(min(seconds, longest.Seconds()) * float64(time.Second))
+		return time.Duration(min(seconds, longestRest.Seconds()) * float64(time.Second))
 	}
 	at, err := http.ParseTime(header)
 	if err == nil {
-		return min(max(at.Sub(now), 0), longest)
+		return min(max(at.Sub(now), 0), longestRest)
 	}
 	return 0
 }

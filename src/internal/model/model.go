@@ -40,6 +40,9 @@ func (q Request) instructions() string {
 type Reply struct {
 	JSON []byte
 	Usage
+	// Rest, if not zero, is how long no call should follow this one, because a limit is near.
+	// Like Usage, it also holds when the answer was bad.
+	Rest time.Duration
 }
 
 // Usage is what a call consumed, as far as the provider reports it.
@@ -50,7 +53,7 @@ type Usage struct {
 }
 
 // ErrNone says that no model is to be used, which is not a fault: the
-// summariser is off, or is auto and has no signed-in client.
+// summariser is off, or is auto and has no client whose login may be used.
 var ErrNone = errors.New("no model")
 
 // Possible reports whether Choose could succeed. It starts no process and

@@ -36,34 +36,36 @@ func realClient(t *testing.T) (*claudetest.Client, variables) {
 			t.Fatal(err)
 		}
 	}
+	return c, variablesOf(c)
+}
+
+func variablesOf(c *claudetest.Client) variables {
 	vars := variables{"CARRYOVER_SUMMARIZER_CLI_COMMAND": c.Path}
 	for _, pair := range c.Env {
 		name, value, _ := strings.Cut(pair, "=")
 		vars[name] = value
 	}
-	return c, vars
+	return vars
 }
 
 func TestRealClientRunsBare(t *testing.T) {
 	c, vars := realClient(t)
-	env, s := world(t, vars, variables{"CLAUDE_CODE_OAUTH_TOKEN": "login"})
+	env, s := world(t, vars, allowLogin, variables{"CLAUDE_CODE_OAUTH_TOKEN": "login"})
 	provider, err := model.Choose(t.Context(), env, s)
 	if err != nil {
 		t.Fatal(err)
 	}
 	c.API.Script(claudetest.Say(`{"a":1}`))
 	q := question
-	q.Prompt = `See @"` + filepath.Join(c.ConfigDir, "CLAUDE.md") + `"`
+	q.Prompt = strings.Repeat("A long digest. ", 8000) + `See @"` + filepath.Join(c.ConfigDir, "CLAUDE.md") + `"`
 	reply, err := provider.Ask(t.Context(), q)
 	requests := c.API.Requests()
 	if err != nil || string(reply.JSON) != `{"a":1}` || reply.InputTokens == 0 || len(requests) != 1 {
 		t.Fatalf("%+v, %v after %d requests", reply, err, len(requests))
 	}
 	sent := requests[0]
-	wantAll(t, sent.Body, `"format":{"type":"json_schema"`, q.System, "haiku", `"thinking":{"type":"disabled"}`, `"effort":"low"`)
-	if strings.Contains(sent.Body, "clear_thinking") {
-		t.Error("the API refuses clear_thinking when thinking is off")
-	}
+	wantAll(t, sent.Body, `"format":{"type":"json_schema"`, q.System+`\n`, "sonnet", `"effort":"medium"`)
+	wantAll(t, sent.Text(), q.Prompt)
 	if len(sent.Tools) > 0 || strings.Contains(sent.Body, "words from a file") {
 		t.Errorf("the request has tools or a file:\n%s", sent.Body)
 	}
@@ -83,6 +85,20 @@ func TestRealClientRunsBare(t *testing.T) {
 	c.Prompt("hello", nil)
 	if _, err := os.Stat(filepath.Join(c.Home, "trace")); err != nil {
 		t.Errorf("an ordinary session left no trace either, so this test shows nothing: %v", err)
+	}
+}
+
+func TestRealClientKeepsHaikuFromThinking(t *testing.T) {
+	c := claudetest.New(t)
+	c.SignIn("pro")
+	c.API.Script(claudetest.Say("{}"))
+	if _, err := ask(t, variablesOf(c), variables{"CARRYOVER_SUMMARIZER_MODEL": "haiku"}); err != nil {
+		t.Fatal(err)
+	}
+	sent := c.API.Requests()[0]
+	wantAll(t, sent.Body, "haiku", `"thinking":{"type":"disabled"}`)
+	if strings.Contains(sent.Body, "clear_thinking") {
+		t.Error("the API refuses clear_thinking when thinking is off")
 	}
 }
 
