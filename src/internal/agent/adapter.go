@@ -40,6 +40,9 @@ type Hooked interface {
 	// InstructionFiles lists the files that the client gives its model by itself in a
 	// checkout, whose repository's first checkout is main. They need not exist.
 	InstructionFiles(env config.Env, checkout, main string) []string
+	// Instructions reads what the client gives its model at the start of every session in a checkout,
+	// whose repository's first checkout is main. A file that may or may not load is left out.
+	Instructions(env config.Env, checkout, main string) []InstructionFile
 }
 
 // Installable is the adapter of a client that `carryover install --agent` sets up.

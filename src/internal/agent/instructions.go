@@ -1,0 +1,96 @@
+package agent
+
+import (
+	"io"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"carryover/src/internal/textfile"
+)
+
+// These bound the work of a hook in a repository that someone else wrote.
+const (
+	maxInstructionBytes = 256 << 10
+	maxInstructionFiles = 500
+)
+
+// InstructionFile is a file that a client loads by itself. Text is the part of it that the model is given.
+type InstructionFile struct{ Path, Text string }
+
+// InstructionSet gathers a client's instruction files, each once.
+type InstructionSet struct {
+	Files []InstructionFile
+	read  []string
+}
+
+// Read returns the start of a file's text, or "" if the file cannot be read or was read before under any name.
+func (s *InstructionSet) Read(path string) string {
+	if s.Full() {
+		return ""
+	}
+	target, err := filepath.EvalSymlinks(path)
+	if err != nil || slices.Contains(s.read, target) {
+		return ""
+	}
+	s.read = append(s.read, target)
+	file, _, err := openRegular(target)
+	if err != nil {
+		return ""
+	}
+	defer file.Close()
+	raw, err := io.ReadAll(io.LimitReader(textfile.Reader(file), maxInstructionBytes+1))
+	if err != nil {
+		return ""
+	}
+	text, _ := textfile.Decode(raw) // the clients, too, go on past bytes that are not UTF-8
+	return FirstBytes(text, maxInstructionBytes)
+}
+
+// Full reports whether no more files will be read.
+func (s *InstructionSet) Full() bool { return len(s.read) >= maxInstructionFiles }
+
+// Add keeps a file's text, and reports whether there was any.
+func (s *InstructionSet) Add(path, text string) bool {
+	if strings.TrimSpace(text) == "" {
+		return false
+	}
+	s.Files = append(s.Files, InstructionFile{Path: path, Text: text})
+	return true
+}
+
+// FirstBytes cuts a text to a size, at the end of a line if it can: half a rule may say something else.
+func FirstBytes(text string, size int) string {
+	if len(text) <= size {
+		return text
+	}
+	end := strings.LastIndexByte(text[:size+1], '\n')
+	if end > 0 {
+		return text[:end]
+	}
+	return strings.ToValidUTF8(text[:size], "")
+}
+
+// Holds reports whether a path exists and, once links are followed, is the folder or lies below it.
+func Holds(folder, path string) bool {
+	if !strings.EqualFold(filepath.VolumeName(path), filepath.VolumeName(folder)) {
+		return false // even to look at a network share would sign in to it
+	}
+	folder, err := filepath.EvalSymlinks(folder)
+	if err != nil {
+		return false
+	}
+	path, err = filepath.EvalSymlinks(path)
+	if err != nil {
+		return false
+	}
+	relative, err := filepath.Rel(folder, path)
+	return err == nil && filepath.IsLocal(relative)
+}
+
+// ReadSettings returns the text of a client's settings file, or nothing if there is no such text.
+func ReadSettings(path string) []byte {
+	const largest = 1 << 20
+	text, _ := textfile.Read(path, largest) // most of these files do not exist
+	return []byte(text)
+}
