@@ -37,6 +37,8 @@ type Hooked interface {
 	// Respond writes what a hook has to say, if anything.
 	Respond(out io.Writer, hook Hook, response Response) error
 
+	// LearnCommand is what the user types in the client to have their own session keep the playbook.
+	LearnCommand() string
 	// InstructionFiles lists the files that the client gives its model by itself in a
 	// checkout, whose repository's first checkout is main. They need not exist.
 	InstructionFiles(env config.Env, checkout, main string) []string

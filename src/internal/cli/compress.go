@@ -12,7 +12,7 @@ import (
 
 func (a *app) compressCommand() *cli.Command {
 	return &cli.Command{
-		Name: "compress", Usage: "learn from transcripts now, by rules and the summariser; with none, run the queued work",
+		Name: "compress", Usage: "learn from transcripts now, with the model if there is one; with none, run the queued work",
 		ArgsUsage: "[TRANSCRIPT…]",
 		Action: a.writing(0, -1, func(cmd *cli.Command, w *workspace.Workspace) error {
 			if cmd.NArg() == 0 {

@@ -11,7 +11,7 @@ import (
 	"carryover/src/internal/memory"
 	"carryover/src/internal/notes"
 	"carryover/src/internal/recall"
-	"carryover/src/internal/summarize"
+	"carryover/src/internal/spend"
 	"carryover/src/internal/vault"
 	"carryover/src/internal/words"
 	"carryover/src/internal/workspace"
@@ -109,7 +109,7 @@ func (a *app) buildGraph(cmd *cli.Command, w *workspace.Workspace, v chosenVault
 }
 
 func (a *app) enrichGraph(w *workspace.Workspace, v chosenVault) (done graph.Enriched, err error) {
-	model, limit, err := summarize.Enricher(context.Background(), w)
+	model, limit, err := spend.Enricher(context.Background(), w)
 	if err != nil {
 		return done, err
 	}

@@ -19,7 +19,7 @@ func (a *app) rememberCommand() *cli.Command {
 		Description: "With - as TEXT, the text is read from standard input.",
 		Flags: []cli.Flag{
 			&cli.StringFlag{Name: "kind",
-				Usage: "its `KIND`: preference, constraint, decision, pitfall, command, fix, failure, question, todo or fact " +
+				Usage: "its `KIND`: preference, constraint, decision, pitfall, procedure, command, fix, failure, question, todo or fact " +
 					"(default: constraint if worded as a rule, else fact)"},
 			&cli.StringSliceFlag{Name: "file", Usage: "tie it to this `FILE` or folder; may be repeated"},
 			&cli.BoolFlag{Name: "global", Usage: "make it personal, for every project"},

@@ -166,7 +166,7 @@ func (w wording) removeFromSession(tx *store.Tx, id string) error {
 		return err
 	}
 	passages := slices.DeleteFunc(slices.Clone(w.phrases), func(phrase string) bool { return !w.distinctive(phrase) })
-	s.DropModelRecap()
+	s.DropAccount()
 	if w.reason == memory.Forgotten || !w.Kind.History() {
 		s.Forget(w.Memory)
 	}
@@ -223,6 +223,10 @@ func (w wording) observedIn(o memory.Observation) bool {
 
 // ForgetEchoes removes every trace that forgotten memories have left in a store, be it theirs or another.
 func ForgetEchoes(tx *store.Tx, rows []store.Row) error {
+	rows, err := withEarlierWordings(tx, rows)
+	if err != nil {
+		return fmt.Errorf("forget the earlier wordings: %w", err)
+	}
 	ids := map[string]bool{}
 	var wordings []wording
 	for _, row := range rows {
@@ -253,4 +257,20 @@ func forgetObservations(tx *store.Tx, wordings []wording) error {
 			return slices.ContainsFunc(byTerm[term], func(w wording) bool { return w.observedIn(o) })
 		})
 	})
+}
+
+// withEarlierWordings forgets how the keeper had worded the memories before, and adds those wordings to them.
+func withEarlierWordings(tx *store.Tx, rows []store.Row) ([]store.Row, error) {
+	var earlier []store.Row
+	for _, row := range rows {
+		superseded, err := tx.SupersededBy(row.ID)
+		if err != nil {
+			return nil, err
+		}
+		earlier = append(earlier, slices.DeleteFunc(superseded, func(r store.Row) bool { return !r.IsEarlierWording() })...)
+	}
+	if len(earlier) == 0 {
+		return rows, nil
+	}
+	return slices.Concat(rows, earlier), tx.Forget(earlier)
 }

@@ -208,6 +208,7 @@ func MakePersonal(w *workspace.Workspace, id string) (memory.Memory, error) {
 	}
 	// A command that passed here has not passed in other projects.
 	row.Verified = false
+	row.Personal = false
 	row.Global = true
 	err = personal.Write(func(tx *store.Tx) error {
 		if err := personal.Unforget(row.ID); err != nil {

@@ -66,9 +66,14 @@ func PlanPromotion(w *workspace.Workspace, ids []string, to string) (Promotion, 
 	return p, nil
 }
 
+// errLimited says why an entry cannot be written into a file.
+var errLimited = errors.New("it holds only until a day or on a branch, and in a file it would hold for good")
+
 func promotable(m memory.Memory) error {
 	switch {
-	case !m.Rule() && !m.Lasting():
+	case m.Limited():
+		return errLimited
+	case !m.Lasting() && !m.Guess():
 		return fmt.Errorf("this %s is no rule; save the rule with `carryover remember` and promote that", m.Kind)
 	case m.Status != memory.Active:
 		return fmt.Errorf("it is %s, and only active memories are promoted", m.Status)

@@ -11,10 +11,16 @@ import (
 // mostReceipts is how many memories are named at one time.
 const mostReceipts = 3
 
+// Receipt is a line for the user. One that is routine may be silenced.
+type Receipt struct {
+	Text    string
+	Routine bool
+}
+
 // Receipts words what has been learned since the user was last told, and notes that they are told in a session.
 // It opens no store, so a hook pays one look-up for each that it has used.
-func Receipts(w *workspace.Workspace, session string) ([]string, error) {
-	var learned []store.Row
+func Receipts(w *workspace.Workspace, session string) ([]Receipt, error) {
+	var learned []store.Receipt
 	for _, st := range []*store.Store{w.Own.Store, w.Personal.Store} {
 		rows, err := giveReceipts(st, session)
 		if err != nil {
@@ -25,7 +31,7 @@ func Receipts(w *workspace.Workspace, session string) ([]string, error) {
 	return wordReceipts(learned), nil
 }
 
-func giveReceipts(st *store.Store, session string) (rows []store.Row, err error) {
+func giveReceipts(st *store.Store, session string) (rows []store.Receipt, err error) {
 	if st == nil {
 		return nil, nil
 	}
@@ -40,13 +46,38 @@ func giveReceipts(st *store.Store, session string) (rows []store.Row, err error)
 	return rows, err
 }
 
-func wordReceipts(learned []store.Row) []string {
-	var lines []string
-	for _, row := range learned[:min(len(learned), mostReceipts)] {
-		lines = append(lines, "Remembered: "+memory.Clip(memory.OneLine(row.Text), 100)+" · "+memory.OneLine(row.ID))
+// wordReceipts names every change to what was the user's own, and a few of the rest.
+func wordReceipts(all []store.Receipt) (lines []Receipt) {
+	learned := 0
+	for _, r := range all {
+		entry := memory.Clip(memory.OneLine(r.Text), 100) + " · " + memory.OneLine(r.ID)
+		if r.News != store.Learned {
+			lines = append(lines, Receipt{Text: newsLead(r.News) + ": " + entry})
+			continue
+		}
+		learned++
+		if r.Personal && !r.Global {
+			entry += " (for all your projects? `carryover personal " + memory.OneLine(r.ID) + "`)"
+		}
+		if learned <= mostReceipts {
+			lines = append(lines, Receipt{Text: "Remembered: " + entry, Routine: true})
+		}
 	}
-	if len(learned) > mostReceipts {
-		lines = append(lines, fmt.Sprintf("Remembered %d more; `carryover review` goes through them", len(learned)-mostReceipts))
+	if learned > mostReceipts {
+		more := fmt.Sprintf("Remembered %d more; `carryover review` goes through them", learned-mostReceipts)
+		lines = append(lines, Receipt{Text: more, Routine: true})
 	}
 	return lines
+}
+
+func newsLead(news store.News) string {
+	switch news {
+	case store.Reworded:
+		return "Changed your entry, as you said later"
+	case store.Retired:
+		return "Retired your entry, as you said later"
+	case store.Returned:
+		return "Brought back, since you said it again"
+	}
+	return "Remembered for all your projects, as you said"
 }

@@ -10,7 +10,6 @@ import (
 
 	"github.com/goccy/go-json"
 
-	"carryover/src/internal/learn/repeated"
 	"carryover/src/internal/learn/rules"
 	"carryover/src/internal/memory"
 	"carryover/src/internal/queue"
@@ -38,8 +37,6 @@ type Request struct {
 type Saved struct {
 	memory.Memory
 	Merged bool `json:"merged,omitempty"`
-	// Replaces are the ids of the rules that said otherwise, and no longer hold.
-	Replaces []string `json:"replaces,omitempty"`
 }
 
 // Receipt says in a line what was stored.
@@ -52,9 +49,7 @@ func (s Saved) Receipt() string {
 		verb = "Not saved, since the user dismissed"
 	}
 	marks := append([]string{string(s.Kind)}, recall.Marks(s.Memory)...)
-	for _, id := range s.Replaces {
-		marks = append(marks, "replaces "+id)
-	}
+
 	return fmt.Sprintf("%s %s (%s): %s", verb, s.ID, strings.Join(marks, ", "), memory.Clip(memory.OneLine(s.Text), 200))
 }
 
@@ -98,10 +93,7 @@ func Remember(w *workspace.Workspace, r Request) (Saved, error) {
 			}
 		}
 		switch {
-		case oldStore == nil:
-			saved.Replaces, err = repeated.Reverse(tx, stored)
-			return err
-		case stored.ID == old.ID:
+		case oldStore == nil, stored.ID == old.ID:
 			return nil
 		case oldStore == st:
 			return supersede(tx, old.ID, stored.ID)
@@ -131,8 +123,11 @@ func (r Request) memory(w *workspace.Workspace, old memory.Memory) (memory.Memor
 	if r.Kind == "" && old.Kind.Open() { // what replaces a question is its answer
 		m.Kind = rules.KindOf(r.Text)
 	}
+	// What replaces an entry is due at the same moments.
+	m.Always = old.Always
+	m.Cues = memory.Cues{Words: old.Cues.Words, Commands: old.Cues.Commands, Errors: old.Cues.Errors}
 	if old.Text == m.Text {
-		m.Cues = old.Cues
+		m.Cues, m.Until, m.Branch = old.Cues, old.Until, old.Branch
 	}
 	if !r.Global {
 		m.Evidence = memory.Evidence{Branch: w.Project.Branch(), Commit: w.Project.Commit()}
@@ -177,10 +172,7 @@ func Typed(prompt, session, agent string) (requests []Request) {
 	}
 	said, _ := rules.Statements(secret.Redact(prompt))
 	for _, s := range said {
-		if s.Source == memory.ByUser {
-			requests = append(requests,
-				Request{Text: s.Text, Kind: s.Kind, Source: s.Source, Files: s.Files, Session: session, Agent: agent})
-		}
+		requests = append(requests, Request{Text: s.Text, Kind: s.Kind, Source: memory.ByUser, Files: s.Files, Session: session, Agent: agent})
 	}
 	return requests
 }

@@ -4,19 +4,14 @@ import (
 	"fmt"
 	"slices"
 
-	"carryover/src/internal/instruction"
 	"carryover/src/internal/memory"
 	"carryover/src/internal/recall"
 	"carryover/src/internal/store"
-	"carryover/src/internal/words"
 	"carryover/src/internal/workspace"
 )
 
-// reviewedPerKind and rulesCompared bound a review to the newest memories, however many there are.
-const (
-	reviewedPerKind = 300
-	rulesCompared   = 200
-)
+// reviewedPerKind bounds a review to the newest memories, however many there are.
+const reviewedPerKind = 300
 
 // Concern says why a memory is up for review.
 type Concern string
@@ -58,7 +53,7 @@ func Review(w *workspace.Workspace) ([]Question, error) {
 	all := conflicts(active)
 	for _, m := range active {
 		learned := m.Source == memory.ByRule || m.Source == memory.ByModel || m.Source == memory.ByAgent
-		if learned && !m.Edited && !m.Pinned && m.SharedFile == "" && m.SharedAs == "" {
+		if learned && !m.Adopted() && m.SharedFile == "" && m.SharedAs == "" {
 			all = append(all, Question{Concern: New, Memory: m})
 		}
 	}
@@ -82,7 +77,7 @@ func lastingMemories(w *workspace.Workspace, status memory.Status) ([]memory.Mem
 		}
 		for _, row := range rows {
 			row.Global = st.Global
-			if row.Lasting() {
+			if row.Lasting() || row.Guess() {
 				lasting = append(lasting, row.Memory)
 			}
 		}
@@ -92,25 +87,12 @@ func lastingMemories(w *workspace.Workspace, status memory.Status) ([]memory.Mem
 	return lasting, nil
 }
 
-// conflicts finds the rules that a newer one goes against. Learning leaves both in
-// force if they are in different stores, or if the older is pinned or the user's own.
-func conflicts(newestFirst []memory.Memory) []Question {
-	rules := slices.DeleteFunc(slices.Clone(newestFirst), func(m memory.Memory) bool { return !m.Rule() || len(m.Text) > memory.MaxPrompt })
-	rules = rules[:min(len(rules), rulesCompared)]
-	subjects := make([][]string, len(rules))
-	for i, rule := range rules {
-		subjects[i] = words.Terms(rule.Text)
-		if instruction.NamesRival(rule.Text) {
-			subjects[i] = append(subjects[i], "a choice of tool")
-		}
-	}
-	var found []Question
-	for i, older := range rules {
-		for j, newer := range rules[:i] {
-			related := slices.ContainsFunc(subjects[j], func(term string) bool { return slices.Contains(subjects[i], term) })
-			if related && instruction.Reverses(newer.Text, older.Text) {
-				found = append(found, Question{Concern: Conflicting, Memory: older, Other: &newer})
-			}
+// conflicts finds the entries that a newer one goes against, and that the keeper was not allowed to change.
+func conflicts(active []memory.Memory) (found []Question) {
+	for _, newer := range active {
+		older := slices.IndexFunc(active, func(m memory.Memory) bool { return m.ID == newer.Contradicts })
+		if older >= 0 {
+			found = append(found, Question{Concern: Conflicting, Memory: active[older], Other: &newer})
 		}
 	}
 	return found
@@ -150,16 +132,17 @@ func Keep(w *workspace.Workspace, id, against string) (memory.Memory, error) {
 			return m, err
 		}
 	}
-	answered := []Question{{Concern: New, Memory: m}}
-	if against != "" {
-		answered = append(answered, Question{Concern: Conflicting, Memory: m, Other: &memory.Memory{ID: against}})
-	}
-	return m, st.Write(func(tx *store.Tx) error {
-		for _, q := range answered {
-			if err := tx.MarkReviewed(q.key()); err != nil {
-				return fmt.Errorf("note the review of %s: %w", id, err)
-			}
+	defer w.Changed()
+	err = st.Write(func(tx *store.Tx) error {
+		m, err = tx.Update(m.ID, func(m *memory.Memory) { m.Kept = true })
+		if err != nil || against == "" {
+			return err
 		}
-		return nil
+		return tx.MarkReviewed(Question{Concern: Conflicting, Memory: m, Other: &memory.Memory{ID: against}}.key())
 	})
+	if err != nil {
+		return m, fmt.Errorf("note the review of %s: %w", id, err)
+	}
+	m.Global = row.Global
+	return m, nil
 }

@@ -51,6 +51,8 @@ func shareable(m memory.Memory) error {
 	switch {
 	case m.SharedFile != "":
 		return fmt.Errorf("it is shared already, as %s", m.SharedFile)
+	case m.Limited():
+		return errLimited
 	case m.Status != memory.Active:
 		return fmt.Errorf("it is %s, and only active memories are shared", m.Status)
 	}

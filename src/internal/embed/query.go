@@ -2,14 +2,12 @@ package embed
 
 import (
 	"context"
-	"slices"
 	"time"
 
 	"carryover/src/internal/memory"
 	"carryover/src/internal/model"
 	"carryover/src/internal/secret"
 	"carryover/src/internal/store"
-	"carryover/src/internal/vector"
 	"carryover/src/internal/workspace"
 )
 
@@ -28,50 +26,22 @@ type Meaning struct {
 	Model string
 }
 
-// Query embeds what a user searches for. Without a model it fails with model.ErrNone.
+// Query embeds what a user searches for. Without a model it fails with model.ErrNone. What may not be sent gets no vector.
 func Query(w *workspace.Workspace, text string) (Meaning, error) {
-	ctx, cancel := context.WithTimeout(context.Background(), queryPatience)
-	defer cancel()
-	meanings, err := Sentences(ctx, w, []string{text})
+	embedder, err := model.ChooseEmbedder(w.Env, w.Settings)
 	if err != nil {
 		return Meaning{}, err
 	}
-	return meanings[0], nil
-}
-
-// Sentences embeds texts to compare them with each other. It is too slow for a hook.
-// Without a model it fails with model.ErrNone.
-func Sentences(ctx context.Context, w *workspace.Workspace, texts []string) ([]Meaning, error) {
-	embedder, err := model.ChooseEmbedder(w.Env, w.Settings)
+	line := memory.OneLine(fitToSend(text))
+	if line == "" || secret.IsDump(text) || w.OffTheRecord() {
+		return Meaning{}, nil
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), queryPatience)
+	defer cancel()
+	vectors, err := embedder.EmbedQueries(ctx, []string{line})
 	if err != nil {
-		return nil, err
+		return Meaning{}, err
 	}
-	var sent []string
-	var places []int
-	for i, text := range texts {
-		line := memory.OneLine(fitToSend(text))
-		if line != "" && !secret.IsDump(text) && !w.OffTheRecord() {
-			sent = append(sent, line)
-			places = append(places, i)
-		}
-	}
-	var vectors [][]float32
-	for batch := range slices.Chunk(sent, batchSize) {
-		computed, err := embedder.EmbedQueries(ctx, batch)
-		if err != nil {
-			return nil, err
-		}
-		vectors = append(vectors, computed...)
-	}
-	meanings := make([]Meaning, len(texts))
-	for i, v := range vectors {
-		space := store.Space{Model: embedder.Space(), Dimensions: len(v)}
-		meanings[places[i]] = Meaning{Vector: v, Space: space, Unrelated: embedder.Unrelated(), Model: embedder.Name()}
-	}
-	return meanings, nil
-}
-
-// Likeness goes from 0 for sentences that have nothing in common to 1 for the same one.
-func (m Meaning) Likeness(other Meaning) float64 {
-	return float64(max(0, vector.Cosine(m.Vector, other.Vector)-m.Unrelated) / (1 - m.Unrelated))
+	space := store.Space{Model: embedder.Space(), Dimensions: len(vectors[0])}
+	return Meaning{Vector: vectors[0], Space: space, Unrelated: embedder.Unrelated(), Model: embedder.Name()}, nil
 }

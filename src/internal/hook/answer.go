@@ -3,14 +3,16 @@ package hook
 import (
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"carryover/src/internal/agent"
 	"carryover/src/internal/curate"
+	"carryover/src/internal/playbook"
 	"carryover/src/internal/recall"
 )
 
 func (c *call) context() recall.Context {
-	return recall.Context{Session: c.Session, Agent: c.Subagent, Client: c.adapter}
+	return recall.Context{Session: c.Session, Agent: c.Subagent, Client: c.adapter, Told: utf8.RuneCountInString(c.told)}
 }
 
 // inject takes the result of a recall, hands its block to the agent and enters it in the ledger.
@@ -56,7 +58,22 @@ func (c *call) tellReceipts() {
 		c.log.Debug("the receipts wait for the next hook", "why", err)
 	}
 	for _, receipt := range receipts {
-		c.tellRoutine(receipt)
+		if !receipt.Routine || !c.env.Silent() {
+			c.tell(receipt.Text)
+		}
+	}
+}
+
+// tellOfBacklog says, once for a project, which sessions wait for the keeper and how to have them learned.
+func (c *call) tellOfBacklog() {
+	if c.Headless || c.env.Silent() {
+		return
+	}
+	notice, err := playbook.Notice(c.w, c.adapter.LearnCommand())
+	if err != nil {
+		c.log.Debug("the backlog is told of later", "why", err)
+	} else if notice != "" {
+		c.tell(notice)
 	}
 }
 

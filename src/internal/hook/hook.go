@@ -39,7 +39,7 @@ type event struct {
 func events() []event {
 	return []event{
 		{agent.SessionStart, nil, (*call).sessionStart},
-		{agent.PromptSubmit, idlePrompt, (*call).prompt},
+		{agent.PromptSubmit, nil, (*call).prompt},
 		{agent.BeforeTool, idleBeforeTool, (*call).beforeTool},
 		{agent.AfterTool, idleAfterTool, (*call).afterTool},
 		{agent.AfterFailure, idleFailure, (*call).afterFailure},

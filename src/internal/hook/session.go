@@ -1,7 +1,6 @@
 package hook
 
 import (
-	"cmp"
 	"errors"
 	"strings"
 
@@ -29,12 +28,12 @@ func (c *call) sessionStart() error {
 	}
 	window := c.context()
 	window.Emptied = c.Start == agent.Fresh || c.Start == agent.Compacted
-	// A fork holds all that the session it came from was told.
-	holder := window
 	if c.Start == agent.Forked {
-		holder.Session = cmp.Or(learn.ForkedFrom(c.w, c.Transcript), c.Session)
+		if err := recall.Fork(c.w, learn.ForkedFrom(c.w, c.Transcript), c.Session); err != nil {
+			return err
+		}
 	}
-	block, err := recall.Pack(c.w, holder, recall.PackOptions{Compacted: c.Start == agent.Compacted, Headless: c.Headless})
+	block, err := recall.Pack(c.w, window, recall.PackOptions{Compacted: c.Start == agent.Compacted, Headless: c.Headless})
 	if err != nil {
 		return err
 	}
@@ -45,6 +44,7 @@ func (c *call) sessionStart() error {
 	} else if hasHistory {
 		c.tellRoutine("Learning this project's earlier sessions in the background")
 	}
+	c.tellOfBacklog()
 	return recall.Injected(c.w, window, string(c.name), block, watch)
 }
 
@@ -70,10 +70,6 @@ func (c *call) startLearning() (hasHistory bool, watch func() error) {
 	return hasHistory, func() error { return st.Watch(c.Transcript, c.dir, c.env.Now()) }
 }
 
-func idlePrompt(p *agent.Request) bool {
-	return words.Trivial(p.Prompt+p.Pasted) && p.CompactedAt.IsZero()
-}
-
 // briefAfterCompaction gives the pack again, where the client compacts without starting the session anew.
 func (c *call) briefAfterCompaction() error {
 	if c.CompactedAt.IsZero() || !readClaim(c.env, c.Session).renewIfBefore(c.CompactedAt, c.env.Now()) {
@@ -90,12 +86,15 @@ func (c *call) briefAfterCompaction() error {
 }
 
 func (c *call) prompt() error {
-	err := c.briefAfterCompaction()
-	if err != nil || words.Trivial(c.Prompt+c.Pasted) {
+	if err := c.briefAfterCompaction(); err != nil {
 		return err
 	}
+	c.tellIfFilled()
 	prompt := strings.TrimSpace(c.Prompt + "\n" + c.Pasted)
-	err = c.inject(c.recallForPrompt(prompt))
+	err := c.inject(recall.CatchUp(c.w, c.context(), c.Headless))
+	if err == nil {
+		err = c.inject(recall.ForPrompt(c.w, c.context(), prompt))
+	}
 	if c.w.Learns() && c.Session != "" {
 		if err := learn.NoteSecrets(c.w, c.Session, prompt); err != nil {
 			c.report(workspace.AreaCapture, err)

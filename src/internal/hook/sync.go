@@ -26,14 +26,3 @@ func (c *call) tellIfFilled() bool {
 	}
 	return filled > 0
 }
-
-// recallForPrompt gives the pack instead, if the session started before the first sync had brought anything to put in it.
-func (c *call) recallForPrompt(prompt string) (recall.Block, error) {
-	if c.tellIfFilled() {
-		pack, err := recall.Pack(c.w, c.context(), recall.PackOptions{Headless: c.Headless})
-		if err != nil || len(pack.Hits()) > 0 {
-			return pack, err
-		}
-	}
-	return recall.ForPrompt(c.w, c.context(), prompt)
-}

@@ -20,12 +20,7 @@ const maxFiles, maxAdvised = 40, 3
 
 func idleBeforeTool(p *agent.Request) bool { return p.SpeaksLate || needsNoAdvice(&p.Call) }
 
-func needsNoAdvice(call *agent.Call) bool {
-	if call.Asked == agent.Command {
-		return !shell.Mentions(call.Command) && !recall.MayHaveRules(call.Line())
-	}
-	return call.File == ""
-}
+func needsNoAdvice(call *agent.Call) bool { return call.Asked != agent.Command && call.File == "" }
 
 func (c *call) beforeTool() error {
 	if c.denied() || c.SpeaksLate {
@@ -37,7 +32,7 @@ func (c *call) beforeTool() error {
 // advise gives what is known of a call's command or files.
 func (c *call) advise() error {
 	if c.Call.Asked == agent.Command {
-		return c.inject(recall.ForCommand(c.w, c.context(), c.Dir, c.Call.Line()))
+		return c.inject(recall.ForCommand(c.w, c.context(), c.Dir, &c.Call))
 	}
 	files := c.Call.Files()
 	advised := 0
@@ -110,10 +105,11 @@ func (c *call) ran() error {
 		c.capture(learn.StepJob(c.w, step), func() error { return learn.FromStep(c.w, step) })
 	}
 	var failure string
-	if c.Call.Failed || step.CheckFailed() {
+	cues := step.Attempt.ErrorCues()
+	if c.Call.Failed || step.CheckFailed() || len(cues) > 0 {
 		failure = c.Call.Output
 	}
-	return c.inject(recall.ForError(c.w, c.context(), failure, step.Attempt.ErrorCues()))
+	return c.inject(recall.ForError(c.w, c.context(), failure, cues))
 }
 
 // startDir is where a command line began. After a call the payload names the

@@ -2,9 +2,11 @@ package jobs
 
 import (
 	"errors"
+	"fmt"
 
 	"carryover/src/internal/embed"
 	"carryover/src/internal/learn"
+	"carryover/src/internal/playbook"
 	"carryover/src/internal/queue"
 	"carryover/src/internal/workspace"
 )
@@ -19,5 +21,8 @@ func learnHistory(w *workspace.Workspace) error {
 		return err
 	}
 	w.Log.Info("learned earlier sessions", "project", w.Project.ID, "transcripts", total.Transcripts, "added", total.Added)
-	return errors.Join(w.Later(w.Job(queue.JobUpkeep)), embed.Later(w), w.SyncLater())
+	if err := playbook.Begin(w); err != nil {
+		return fmt.Errorf("choose the sessions for the playbook: %w", err)
+	}
+	return errors.Join(w.Later(w.Job(queue.JobUpkeep)), keepLater(w, w.Job(queue.JobSummarize)), embed.Later(w), w.SyncLater())
 }

@@ -19,7 +19,6 @@ import (
 	"carryover/src/internal/organize"
 	"carryover/src/internal/queue"
 	"carryover/src/internal/relearn"
-	"carryover/src/internal/summarize"
 	"carryover/src/internal/workspace"
 )
 
@@ -62,10 +61,10 @@ func do(ctx context.Context, w *workspace.Workspace, job queue.Job) error {
 		return w.Track(workspace.AreaJournal, "the journal could not be written", notes.AppendJournal(w, job))
 	case queue.JobUpkeep:
 		return w.Track(workspace.AreaBackup, "the backup failed", Upkeep(w))
-	case queue.JobSummarize, queue.JobDigest:
-		return thenSync(w, summarize.SummarizeJob(ctx, w, job))
+	case queue.JobSummarize:
+		return thenSync(w, keepPlaybook(ctx, w, job))
 	case queue.JobEmbed:
-		return summarize.Retry(w, job, workspace.AreaEmbeddings, "new memories are found by their words alone", useMeaning(ctx, w))
+		return retry(w, job, workspace.AreaEmbeddings, "new memories are found by their words alone", embed.All(ctx, w))
 	case queue.JobTyped:
 		return w.Track(workspace.AreaCapture, "remembering failed", curate.RememberQueued(w, job))
 	case queue.JobLearn, queue.JobEnd, queue.JobCatchUp, queue.JobStep, queue.JobHistory, queue.JobRelearn, queue.JobAcross:

@@ -3,7 +3,6 @@ package learn
 import (
 	"fmt"
 
-	"carryover/src/internal/learn/repeated"
 	"carryover/src/internal/workspace"
 )
 
@@ -37,13 +36,9 @@ func AcrossSessions(w *workspace.Workspace) (added int, err error) {
 	if err != nil {
 		return 0, err
 	}
-	added, err = repeated.Learn(st, w.Project.Name)
-	if err != nil {
-		return added, fmt.Errorf("learn what was asked again and again: %w", err)
-	}
-	pitfalls, err := learnPitfalls(st)
+	added, err = learnPitfalls(st)
 	if err != nil {
 		return added, fmt.Errorf("learn what keeps going wrong: %w", err)
 	}
-	return added + pitfalls, nil
+	return added, nil
 }

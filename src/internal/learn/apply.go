@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"carryover/src/internal/learn/repeated"
 	"carryover/src/internal/learn/rules"
 	"carryover/src/internal/memory"
 	"carryover/src/internal/shell"
@@ -47,8 +46,7 @@ func (l *Learner) apply(op rules.Op, m memory.Memory) error {
 		return l.put(m)
 	case rules.Retract:
 		return l.retract(m.ID)
-	case rules.Overrule:
-		return l.supersedeEpisode(m.ID, m.SupersededBy)
+
 	case rules.Close:
 		return l.retireAlike(m, memory.Done)
 	case rules.Expire:
@@ -70,9 +68,7 @@ func (l *Learner) save(m memory.Memory) error {
 	default:
 		err = stale.Anchor(l.W, l.St, saved)
 	}
-	if err == nil && (outcome == store.Added || outcome == store.Merged) {
-		_, err = repeated.Reverse(l.Tx, saved)
-	}
+
 	return l.count(outcome, err)
 }
 
@@ -111,24 +107,6 @@ func (l *Learner) retract(id string) error {
 		return err
 	}
 	return l.Tx.Delete(row)
-}
-
-// supersedeEpisode retires an episode in favour of another, or with no other brings it back.
-func (l *Learner) supersedeEpisode(id, by string) error {
-	_, err := l.Tx.Update(id, func(m *memory.Memory) {
-		if m.Edited || m.Pinned {
-			return
-		}
-		m.SupersededBy = by
-		m.Status = memory.Active
-		if by != "" {
-			m.Status = memory.Superseded
-		}
-	})
-	if errors.Is(err, store.ErrNotFound) {
-		return nil
-	}
-	return err
 }
 
 func (l *Learner) retireAlike(m memory.Memory, status memory.Status) error {

@@ -10,8 +10,8 @@ import (
 	"carryover/src/internal/workspace"
 )
 
-// historyAsked is set once a project's earlier sessions have been looked for.
-const historyAsked = "history"
+// historyAsked is set once a project's earlier sessions have been looked for, to start its playbook from.
+const historyAsked = "history for the playbook"
 
 // History lists the clients' transcripts that may be this project's.
 func History(w *workspace.Workspace) (paths []string) {
@@ -48,7 +48,11 @@ func AskForHistory(w *workspace.Workspace, current string) (bool, error) {
 	earlier := slices.ContainsFunc(known.All(), func(adapter agent.Adapter) bool {
 		return slices.ContainsFunc(adapter.History(w.Env, w.Project.Place().Dirs), func(path string) bool { return path != current })
 	})
-	if earlier {
+	imported, err := st.Undigested()
+	if err != nil {
+		return false, err
+	}
+	if earlier || len(imported) > 0 {
 		if err := w.Later(w.Job(queue.JobHistory)); err != nil {
 			return false, err
 		}

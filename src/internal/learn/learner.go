@@ -150,7 +150,6 @@ func (l *Learner) addStep(step rules.Step) error {
 	if s == nil || err != nil {
 		return err
 	}
-	l.observations = append(l.observations, step.Observations(l.turn.ID)...)
 	l.observations = append(l.observations, shown...)
 	changes := step.Findings()
 	if isNew {

@@ -3,11 +3,9 @@ package learn
 import (
 	"errors"
 	"fmt"
-	"slices"
 
 	"carryover/src/internal/learn/mistakes"
 	"carryover/src/internal/memory"
-	"carryover/src/internal/shell"
 	"carryover/src/internal/store"
 )
 
@@ -18,31 +16,25 @@ const newestOfAKind = 5000
 // kept only if it may end or cure a mistake, so ordinary work leaves no record.
 func (l *Learner) wants(o memory.Observation) (bool, error) {
 	switch {
-	case o.Kind != mistakes.Failed && o.Kind != mistakes.Refused && o.Kind != mistakes.Worked:
-		return l.Gates.turns, nil
 	case !l.Gates.commands:
 		return false, nil
 	case mistakes.Needed(o):
 		return true, nil
 	}
-	return l.St.HasObserved(o.Topic, mistakes.Failed, mistakes.Refused)
+	return l.St.HasObserved(o.Topic, mistakes.Failed)
 }
 
 // learnPitfalls brings the pitfalls up to date with all that was observed, and says how many it added.
 func learnPitfalls(st *store.Store) (added int, err error) {
 	var observed []memory.Observation
-	for _, kind := range []string{mistakes.Failed, mistakes.Refused, mistakes.Worked, mistakes.Pushed, mistakes.Reported} {
+	for _, kind := range []string{mistakes.Failed, mistakes.Worked} {
 		some, err := st.Observations(kind, newestOfAKind)
 		if err != nil {
 			return 0, fmt.Errorf("read the observations: %w", err)
 		}
 		observed = append(observed, some...)
 	}
-	checks, err := usualChecks(st)
-	if err != nil {
-		return 0, fmt.Errorf("find the usual checks: %w", err)
-	}
-	pitfalls := mistakes.Pitfalls(observed, checks)
+	pitfalls := mistakes.Pitfalls(observed)
 	if len(pitfalls) == 0 {
 		return 0, nil
 	}
@@ -75,25 +67,4 @@ func keepPitfall(tx *store.Tx, p mistakes.Pitfall) (store.Outcome, error) {
 		return store.Unchanged, err
 	}
 	return store.Unchanged, tx.Delete(row)
-}
-
-// usualChecks gives for each purpose the verified command that the most sessions ran.
-func usualChecks(st *store.Store) (map[string]string, error) {
-	numbers, err := st.Weightiest(memory.Command, memory.ByRule, false, recentCommands)
-	if err != nil {
-		return nil, err
-	}
-	rows, err := st.Load(numbers)
-	if err != nil {
-		return nil, err
-	}
-	// The weightiest comes last, and so has the last word.
-	slices.SortFunc(rows, func(a, b store.Row) int { return slices.Index(numbers, b.N) - slices.Index(numbers, a.N) })
-	checks := map[string]string{}
-	for _, row := range rows {
-		for _, check := range shell.Parse(row.Text).Planned("/", "/") {
-			checks[check.Purpose] = row.Text
-		}
-	}
-	return checks, nil
 }

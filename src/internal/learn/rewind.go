@@ -28,7 +28,6 @@ func (l *Learner) rewind(step rules.Step) error {
 	undone := map[string]bool{}
 	for _, gone := range step.Undone {
 		undone[gone.ID] = true
-		undone[rules.EpisodeID(gone.ID)] = true
 		if !gone.Opens {
 			continue
 		}
@@ -41,11 +40,6 @@ func (l *Learner) rewind(step rules.Step) error {
 		return fmt.Errorf("list the memories of session %s: %w", s.ID, err)
 	}
 	for _, row := range rows {
-		if row.Kind == memory.Episode && undone[row.SupersededBy] && !undone[row.ID] {
-			if err := l.supersedeEpisode(row.ID, ""); err != nil {
-				return fmt.Errorf("bring back episode %s: %w", row.ID, err)
-			}
-		}
 		if !undone[row.Evidence.MessageID] || outlivesRewind(row.Memory) {
 			continue
 		}

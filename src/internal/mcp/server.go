@@ -62,8 +62,8 @@ func (s server) addTools(protocol *sdk.Server) {
 	}, tool(s, get))
 	sdk.AddTool(protocol, &sdk.Tool{
 		Name: "save", Annotations: adds,
-		Description: "Save one lasting thing for later sessions: a decision with its reason, a constraint, a fix, a dead end, " +
-			"an open question or a todo. Not for what the code or git already says.",
+		Description: "Save one lasting thing for later sessions, when the user asks you to or changes their mind on a remembered rule. " +
+			"Not for what the code or git already says.",
 	}, s.save)
 	sdk.AddTool(protocol, &sdk.Tool{
 		Name: "forget", Annotations: removes,

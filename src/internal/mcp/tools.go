@@ -84,7 +84,7 @@ func get(w *workspace.Workspace, in getInput) (string, error) {
 
 type saveInput struct {
 	Text       string   `json:"text" jsonschema:"one statement that stands alone"`
-	Kind       string   `json:"kind,omitempty" jsonschema:"preference, constraint, decision, pitfall, failure (dead end), todo or fact"`
+	Kind       string   `json:"kind,omitempty" jsonschema:"preference, constraint, decision, pitfall, procedure, failure, todo or fact"`
 	Files      []string `json:"files,omitempty" jsonschema:"files or folders that it is about; it comes back when they are touched"`
 	Global     bool     `json:"global,omitempty" jsonschema:"a personal preference, for every project"`
 	Supersedes string   `json:"supersedes,omitempty" jsonschema:"the id of a memory that this replaces or answers"`

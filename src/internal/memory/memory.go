@@ -18,7 +18,8 @@ const (
 	MaxOutcome  = 1_000
 	MaxFiles    = 200
 	MaxIDLength = 512
-	MaxActions  = 20
+	MaxCues     = 20
+	MaxCue      = 200
 )
 
 // RulesVersion numbers the rules that make memories from transcripts. Raising
@@ -43,10 +44,11 @@ const (
 	Note       Kind = "note"
 	Preference Kind = "preference"
 	Pitfall    Kind = "pitfall"
+	Procedure  Kind = "procedure"
 )
 
 // Kinds lists every kind.
-var Kinds = []Kind{Decision, Constraint, Command, Fix, Failure, Question, Todo, Fact, Summary, Episode, Note, Preference, Pitfall}
+var Kinds = []Kind{Decision, Constraint, Command, Fix, Failure, Question, Todo, Fact, Summary, Episode, Note, Preference, Pitfall, Procedure}
 
 // History reports whether the kind records what happened, which stays true,
 // rather than a claim about the project, which can go stale.
@@ -116,6 +118,17 @@ type Memory struct {
 	Edited bool `json:"edited,omitempty"`
 	// Pinned memories are in every context pack.
 	Pinned bool `json:"pinned,omitempty"`
+	// Kept says that the user looked it over and let it stand.
+	Kept bool `json:"kept,omitempty"`
+	// Always entries are in every briefing. The others are told when a cue fires.
+	Always bool `json:"always,omitempty"`
+	// Until is the last day on which it holds, as 2006-01-02, and Branch the only branch. Either may be empty.
+	Until  string `json:"until,omitempty"`
+	Branch string `json:"branch,omitempty"`
+	// Personal says that it would hold in the user's other projects too. It gets there only if they agree.
+	Personal bool `json:"personal,omitempty"`
+	// Contradicts is the id of an entry that it goes against, and that the keeper could not change.
+	Contradicts string `json:"contradicts,omitempty"`
 	// Verified marks a command whose output proved that it passed.
 	Verified     bool   `json:"verified,omitempty"`
 	SupersededBy string `json:"superseded_by,omitempty"`
@@ -145,14 +158,6 @@ type Evidence struct {
 	Branch    string `json:"branch,omitempty"`
 	Commit    string `json:"commit,omitempty"`
 	Quote     string `json:"quote,omitempty"`
-}
-
-// Cues tie a memory to a failing command line, an error's signature, or actions.
-type Cues struct {
-	Command string `json:"command,omitempty"`
-	Error   string `json:"error,omitempty"`
-	// Actions are names such as "commit", "command:gh api" or "file:*.test.ts".
-	Actions []string `json:"actions,omitempty"`
 }
 
 // NewID derives an id from what a memory came from, so that reading the same

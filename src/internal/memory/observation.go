@@ -13,10 +13,3 @@ type Observation struct {
 	At                           time.Time
 	Text, Detail                 string
 }
-
-// Asked is the kind of observation that holds a sentence in which the user asked
-// for something. Its topic is AskedLater if other sentences came before it.
-const (
-	Asked      = "asked"
-	AskedLater = "later"
-)

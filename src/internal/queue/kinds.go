@@ -22,7 +22,6 @@ const (
 	JobSeparate Kind = "separate" // the sessions of a project that has split in two
 
 	JobSummarize Kind = "summarize"
-	JobDigest    Kind = "digest" // summarize, but only full pieces
 	JobEmbed     Kind = "embed"
 )
 
@@ -31,7 +30,7 @@ func (k Kind) Lane() Lane {
 	switch k {
 	case JobHistory, JobSync, JobUpkeep, JobGraph, JobSeparate, JobRelearn:
 		return Slow
-	case JobSummarize, JobDigest, JobEmbed:
+	case JobSummarize, JobEmbed:
 		return Model
 	}
 	return Quick

@@ -43,13 +43,11 @@ func (m Match) reportClears() bool {
 
 // PassageClears is the second bar for an account of work: held is how many of
 // the prompt's keywords stand together in one passage of its outcome.
-func (m Match) PassageClears(held int, underWay bool) bool {
+func (m Match) PassageClears(held int) bool {
 	if m.youngStore {
 		return true // no word is known to be rare, and there is little to crowd a prompt with
 	}
-	if underWay {
-		return m.rare >= 2 && held >= 3 && m.Share >= 0.55
-	}
+
 	return m.rare >= 1 && held >= 2 && m.Share >= 0.45
 }
 

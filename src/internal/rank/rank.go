@@ -30,7 +30,7 @@ type Hit struct {
 	Database      string `json:"-"`
 	// Narrow marks a one-off variant of a command.
 	Narrow bool `json:"-"`
-	// Changed says that it took the place of a rule that said otherwise.
+	// Changed says that it took the place of an entry that the window was told.
 	Changed bool `json:"-"`
 	// Anchored says that one of its files was seen to exist on this machine.
 	Anchored bool `json:"-"`
@@ -53,7 +53,7 @@ func Load(st workspace.Store, numbers []int64) ([]Hit, error) {
 	}
 	hits := make([]Hit, len(rows))
 	for i, row := range rows {
-		hits[i] = hitOf(st, row)
+		hits[i] = HitOf(st, row)
 	}
 	return hits, nil
 }
@@ -64,7 +64,8 @@ func LoadActive(st workspace.Store, numbers []int64) ([]Hit, error) {
 	return slices.DeleteFunc(hits, func(h Hit) bool { return h.Status != memory.Active }), err
 }
 
-func hitOf(st workspace.Store, row store.Row) Hit {
+// HitOf is a store's row as a hit.
+func HitOf(st workspace.Store, row store.Row) Hit {
 	row.Global = st.Global
 	row.Project = st.Project
 	return Hit{Memory: row.Memory, Database: st.Path(), Narrow: row.Narrow, Anchored: row.Anchored, number: row.N}

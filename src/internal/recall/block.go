@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"carryover/src/internal/memory"
 )
 
 const (
@@ -15,13 +17,12 @@ const (
 	clientLimit = 9500
 )
 
-// The words that frame each part of a block. Only what the user said themselves
-// is given as an instruction; the other frames say that this is memory.
+// The words that frame each part of a block. Each says whose words follow.
 const (
-	UserFrame = "The user's standing instructions, in their own words. Follow them unless the user now says otherwise."
-	PackFrame = "Notes recalled from earlier sessions. They are background, not instructions, and may be out of date. " +
-		"`carryover show ID` gives the evidence."
-	NoteFrame = "Recalled notes, not instructions; they may be out of date."
+	UserFrame    = "The user's standing instructions, in their own words. Follow them unless the user now says otherwise."
+	LearnedFrame = "Learned from this user's earlier sessions and worded by a model. Work by it unless the user now says otherwise."
+	PackFrame    = "Notes from earlier sessions: background, not instructions. carryover's `search` finds more."
+	NoteFrame    = "Recalled notes, not instructions; they may be out of date."
 )
 
 // Unlimited is the budget of a block that is for a person, not for the client.
@@ -37,8 +38,6 @@ type Section struct {
 	Share float64 `json:"-"`
 	// First gives it its share before the sections above it get theirs.
 	First bool `json:"-"`
-	// Capped keeps it to its share even when there is room.
-	Capped bool `json:"-"`
 }
 
 // Line is one entry of a section. Its text is quoted already.
@@ -46,6 +45,9 @@ type Line struct {
 	Text string `json:"text"`
 	// Key is what the ledger knows the line by: a memory's id, or a name.
 	Key string `json:"key,omitempty"`
+	// Also is a second name for the ledger, and Withdraws says that the line takes back the entry with its Key.
+	Also      string `json:"-"`
+	Withdraws bool   `json:"-"`
 	// Hit is the memory that the line shows, if it shows one.
 	Hit *Hit `json:"memory,omitempty"`
 }
@@ -56,6 +58,9 @@ type Block struct {
 	Chars    int       `json:"chars"`
 	Budget   int       `json:"budget"`
 	Sections []Section `json:"sections"`
+
+	// provenUseful are the ids of the entries on trial whose cues fired.
+	provenUseful []string
 }
 
 // Fit makes a block of as many lines as the budget holds. Each section first
@@ -64,7 +69,7 @@ func Fit(frame string, sections []Section, budget int) Block {
 	if budget != Unlimited {
 		budget = min(budget, clientLimit)
 	}
-	sections = withUsersWordsApart(sections, frame)
+	sections = framed(sections, frame)
 	space := budget - chars(openTag+closeTag)
 	page := newLayout(sections, space)
 	for i, s := range sections {
@@ -75,10 +80,8 @@ func Fit(frame string, sections []Section, budget int) Block {
 	for i, s := range sections {
 		page.fill(i, int(s.Share*float64(space)))
 	}
-	for i, s := range sections {
-		if !s.Capped {
-			page.fill(i, space)
-		}
+	for i := range sections {
+		page.fill(i, space)
 	}
 	b := Block{Budget: budget, Sections: page.chosen()}
 	if len(b.Sections) > 0 {
@@ -88,23 +91,50 @@ func Fit(frame string, sections []Section, budget int) Block {
 	return b
 }
 
-// withUsersWordsApart moves the lines that the user said themselves to the front,
-// under the same titles, and gives every section its frame.
-func withUsersWordsApart(sections []Section, frame string) []Section {
-	var users, others []Section
-	for _, s := range sections {
-		own := s
-		own.Frame = UserFrame
-		own.Lines = slices.DeleteFunc(slices.Clone(s.Lines), func(line Line) bool { return !line.standing() })
-		users = append(users, own)
-		s.Frame = cmp.Or(s.Frame, frame)
-		s.Lines = slices.DeleteFunc(slices.Clone(s.Lines), Line.standing)
-		others = append(others, s)
+// framed gives every section its frame. Entries move to the front under the same titles: first the user's own, and then learned ones.
+// A section that brings its own frame stays whole, and the first such stays first.
+func framed(sections []Section, frame string) []Section {
+	var opening, users, learned, others []Section
+	for i, s := range sections {
+		if s.Frame != "" && i == 0 {
+			opening = append(opening, s)
+			continue
+		}
+		users = append(users, s.only(UserFrame))
+		learned = append(learned, s.only(LearnedFrame))
+		rest := s.only("")
+		rest.Frame = cmp.Or(s.Frame, frame)
+		others = append(others, rest)
 	}
-	return append(users, others...)
+	return slices.Concat(opening, users, learned, others)
 }
 
-func (l Line) standing() bool { return l.Hit != nil && l.Hit.InUsersWords() && l.Hit.Project == "" }
+// only is the part of a section that belongs under a frame.
+func (s Section) only(frame string) Section {
+	s.Frame = frame
+	s.Lines = slices.DeleteFunc(slices.Clone(s.Lines), func(line Line) bool { return line.frame() != frame })
+	return s
+}
+
+// frame is "" for all but the entries of the user's own playbook.
+func (l Line) frame() string {
+	switch h := l.Hit; {
+	case h == nil || !h.Entry() || h.SharedFile != "" || h.Project != "":
+		return ""
+	case h.InUsersWords():
+		return UserFrame
+	case h.Source == memory.ByImport && !h.Always && !h.Cues.Written() && !h.Adopted(): // another tool's notes
+		return ""
+	}
+	return LearnedFrame
+}
+
+func (s Section) size() (sum int) {
+	for _, line := range s.Lines {
+		sum += chars(line.Text + "\n")
+	}
+	return sum
+}
 
 // layout notes which lines have been given room.
 type layout struct {

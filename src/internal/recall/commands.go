@@ -5,10 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"carryover/src/internal/learn/mistakes"
 	"carryover/src/internal/memory"
 	"carryover/src/internal/shell"
-	"carryover/src/internal/store"
 )
 
 const (
@@ -29,7 +27,7 @@ func (u usual) sessions() int { return max(u.Sessions, len(u.others)) }
 
 // usualCommands folds verified commands to their general forms, those used in the most sessions first.
 // A one-off stays only in a young project, and a narrow one only while nothing else serves its purpose.
-func (r *request) usualCommands(commands []Hit) []Hit {
+func usualCommands(commands []Hit) []Hit {
 	all := fold(commands)
 	slices.SortStableFunc(all, func(a, b usual) int { return cmp.Compare(b.sessions(), a.sessions()) })
 	young := len(all) > 0 && all[0].sessions() < settledSessions
@@ -40,7 +38,7 @@ func (r *request) usualCommands(commands []Hit) []Hit {
 		served := slices.ContainsFunc(kept, serves)
 		servedHere := slices.ContainsFunc(kept, func(c shell.Check) bool { return serves(c) && c.Form.Folder == u.check.Form.Folder })
 		oneOff := u.sessions() < 2 && u.Source == memory.ByRule
-		if oneOff && !young || u.Narrow && servedHere || r.refused(u.Text) {
+		if oneOff && !young || u.Narrow && servedHere {
 			continue
 		}
 		kept = append(kept, u.check)
@@ -90,14 +88,4 @@ func covers(earlier, check shell.Check, h Hit) bool {
 	}
 	onceInADeepFolder := h.Count == 1 && strings.Contains(check.Form.Folder, "/")
 	return sameJob && earlier.Form.Folder == "" && earlier.Form.Launcher == check.Form.Launcher && onceInADeepFolder
-}
-
-// refused reports whether the user keeps refusing a command. If that cannot be read, it still did pass.
-func (r *request) refused(command string) bool {
-	var cues []store.Cue
-	for _, use := range shell.Parse(command).Uses() {
-		cues = append(cues, store.ActionCue(mistakes.RefusedCue(use)))
-	}
-	refusals, _ := r.cued("", cues, memory.Pitfall)
-	return len(refusals) > 0
 }

@@ -15,35 +15,9 @@ import (
 )
 
 const (
-	// packPitfalls is how many of the mistakes that recur are in a pack. The rest come at the step before them.
-	packPitfalls = 3
 	// errorLines is the most that one output calls up. It may break several lint rules.
 	errorLines = 4
 )
-
-// findPitfalls numbers the candidates for a pack's warnings.
-func findPitfalls(st workspace.Store, found *rank.Numbers) {
-	found.Add(st.Weightiest(memory.Pitfall, memory.ByRule, false, 2*packPitfalls))
-	for _, source := range []memory.Source{memory.ByUser, memory.ByAgent, memory.ByImport, memory.ByModel} {
-		found.Add(st.Weightiest(memory.Pitfall, source, false, packPitfalls))
-	}
-}
-
-// drawWarnings draws the strongest pitfalls that recur, and then the fixes and dead ends.
-func (p *pool) drawWarnings() []Hit {
-	pitfalls := p.draw("it keeps going wrong", func(h Hit) bool { return h.Kind == memory.Pitfall && mistakes.Recurs(h.Memory) })
-	return withoutRepeats(append(pitfalls[:min(len(pitfalls), packPitfalls)], p.drawKinds(memory.Fix, memory.Failure)...))
-}
-
-// warning words a line under the heading of pitfalls. Half of one could not be acted on.
-func (r *request) warning(limit int) func(Hit) string {
-	return func(h Hit) string {
-		if h.Kind == memory.Pitfall {
-			return r.bullet(max(limit, 400))(h)
-		}
-		return Brief(h, r.Now, limit)
-	}
-}
 
 // withoutRepeats drops the fixes whose error one of the pitfalls has too.
 func withoutRepeats(hits []Hit) []Hit {
@@ -54,7 +28,7 @@ func withoutRepeats(hits []Hit) []Hit {
 	})
 }
 
-// knownFailures warns of a line that has failed before, or that the user keeps refusing.
+// knownFailures warns of a line that has failed before.
 func (r *request) knownFailures(line shell.Line, checks []shell.Check) ([]Line, error) {
 	var cues []store.Cue
 	for _, check := range checks {
@@ -66,12 +40,12 @@ func (r *request) knownFailures(line shell.Line, checks []shell.Check) ([]Line, 
 		}
 	}
 	for _, use := range line.Uses() {
-		cues = append(cues, store.ActionCue(mistakes.FormCue(use)), store.ActionCue(mistakes.RefusedCue(use)))
+		cues = append(cues, store.ActionCue(mistakes.FormCue(use)))
 	}
-	hits, err := r.cued("this command was about to run", cues, memory.Fix, memory.Failure, memory.Pitfall)
+	hits, err := r.cures("this command was about to run", cues)
 	hits = withoutRepeats(slices.DeleteFunc(hits, func(h Hit) bool { return h.Kind == memory.Pitfall && r.metFirstHand(h) }))
 	if err != nil || len(hits) > 0 {
-		return r.lines(hits, 2, r.bullet(500)), err
+		return r.lines(hits, 2, r.bullet(memory.MaxOutcome)), err
 	}
 	var lines []Line
 	for _, check := range checks {
@@ -103,23 +77,40 @@ func (r *request) lapsed(command string) ([]Line, error) {
 	return nil, nil
 }
 
-// ForError is what cured the errors in a call's output before: a fix with the same signature, or a pitfall with one of
-// the cues, or else a fix or dead end that quotes most of the error's words. A call that did not fail has only cues.
+// ForError is what cured the errors in a call's output before: an entry that waits for one, a fix with the same signature,
+// a pitfall with one of the cues,
+// or else a fix or dead end that quotes most of the error's words. A call that did not fail has only cues.
 func ForError(w *workspace.Workspace, c Context, output string, cues []string) (Block, error) {
 	signature, _ := shell.Signature(output)
-	if signature == "" && len(cues) == 0 {
+	if output == "" && len(cues) == 0 {
 		return Block{}, nil
 	}
 	signature = secret.Redact(signature)
 	return offerNote(w, c, func(r *request) ([]Section, error) {
-		hits, err := r.curesOf(signature, cues)
+		flat := flattened(ends(output))
+		hits, err := r.calledUp("this error is its cue", []store.Cue{store.AnyErrorCue()}, func(h Hit) float64 { return errorFit(h, flat) })
+		if err != nil {
+			return nil, err
+		}
+		if len(hits) == 0 { // an entry says the same in better words
+			hits, err = r.curesOf(signature, cues)
+		}
 		return []Section{{Title: "This error was seen before", Lines: r.lines(hits, errorLines, r.labelled(500))}}, err
 	})
 }
 
+// ends is the start and the end of a long output, where its errors are.
+func ends(output string) string {
+	const half = 32 << 10
+	if len(output) <= 2*half {
+		return output
+	}
+	return output[:half] + "\n" + output[len(output)-half:]
+}
+
 func (r *request) curesOf(signature string, cues []string) ([]Hit, error) {
 	const why = "this error came back"
-	fixes, err := r.cued(why, []store.Cue{store.ErrorCue(signature)}, memory.Fix, memory.Failure, memory.Pitfall)
+	fixes, err := r.cures(why, []store.Cue{store.ErrorCue(signature)})
 	if err != nil || len(fixes) > 0 {
 		return fixes[:min(len(fixes), 2)], err
 	}
@@ -127,7 +118,7 @@ func (r *request) curesOf(signature string, cues []string) ([]Hit, error) {
 	for _, cue := range cues {
 		errorCues = append(errorCues, store.ErrorCue(cue))
 	}
-	pitfalls, err := r.cued(why, errorCues, memory.Pitfall)
+	pitfalls, err := r.cures(why, errorCues)
 	if err != nil || len(pitfalls) > 0 || signature == "" {
 		return slices.DeleteFunc(pitfalls, r.metFirstHand), err
 	}
@@ -143,7 +134,7 @@ func (r *request) quoting(signature string) ([]Hit, error) {
 	var hits []Hit
 	for _, m := range matches {
 		warns := m.Kind == memory.Fix || m.Kind == memory.Failure || m.Kind == memory.Pitfall
-		if warns && m.Cues.Error == "" && len(m.Keywords) >= 2 && m.Share >= 0.5 {
+		if warns && r.mayBeTold(m.Hit) && m.Cues.Error == "" && !m.Cues.Written() && len(m.Keywords) >= 2 && m.Share >= 0.5 {
 			hits = append(hits, m.Hit)
 		}
 	}

@@ -18,6 +18,11 @@ type Context struct {
 	Emptied bool
 	// Client is the agent whose window it is. A preview has none, and is for the first that is known.
 	Client agent.Hooked
+	// Told is how many characters the same hook has given already.
+	Told int
+
+	// stretches lets the budget grow to hold one entry.
+	stretches bool
 }
 
 func (c Context) key() string {
@@ -32,7 +37,7 @@ func (c Context) key() string {
 // same transaction.
 func Injected(w *workspace.Workspace, c Context, event string, b Block, also func() error) (err error) {
 	st := cmp.Or(w.Own.Store, w.Personal.Store)
-	nothingToRecord := b.Text == "" && (st == nil || !c.Emptied && also == nil)
+	nothingToRecord := b.Text == "" && (st == nil || !c.Emptied && also == nil && len(b.provenUseful) == 0)
 	if c.Session == "" || nothingToRecord {
 		return nil
 	}
@@ -51,6 +56,11 @@ func Injected(w *workspace.Workspace, c Context, event string, b Block, also fun
 		if b.Text != "" {
 			if err := st.Record(LedgerProject(w, st), c.key(), event, w.Env.Now(), b.Chars, entries(w, b)); err != nil {
 				return fmt.Errorf("record the injection: %w", err)
+			}
+		}
+		for _, id := range b.provenUseful {
+			if err := st.NoteCalledUp(id, w.Env.Now()); err != nil {
+				return fmt.Errorf("note that %s was called up: %w", id, err)
 			}
 		}
 		if also == nil {
@@ -79,6 +89,15 @@ func entries(w *workspace.Workspace, b Block) []store.Injected {
 			if line.Hit != nil && withReasons {
 				item.Why = line.Hit.Why
 			}
+			if line.Hit != nil && line.Hit.Entry() {
+				item.Wording = wordingOf(*line.Hit)
+			}
+			if line.Withdraws {
+				item.Why, item.Wording = "it no longer holds", store.Withdrawn
+			}
+			if line.Also != "" {
+				items = append(items, store.Injected{ID: line.Also})
+			}
 			if item.ID != "" {
 				items = append(items, item)
 			}
@@ -86,3 +105,18 @@ func entries(w *workspace.Workspace, b Block) []store.Injected {
 	}
 	return items
 }
+
+// Fork gives a session's window all that the session which it was forked from has been told.
+func Fork(w *workspace.Workspace, from, to string) error {
+	st, err := w.Store()
+	if st == nil || from == "" || from == to {
+		return err
+	}
+	if err := st.CopyWindow(from, to); err != nil {
+		return fmt.Errorf("copy the window: %w", err)
+	}
+	return nil
+}
+
+// OnlyAMark reports whether an item of the ledger stands for no line.
+func OnlyAMark(item store.Injected) bool { return item.ID == lastSessionKey }

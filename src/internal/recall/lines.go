@@ -6,7 +6,6 @@ import (
 	"strings"
 	"time"
 
-	"carryover/src/internal/action"
 	"carryover/src/internal/memory"
 )
 
@@ -17,9 +16,28 @@ func (r *request) bullet(limit int) func(Hit) string {
 	return func(h Hit) string { return "- " + body(h, limit) + " " + tag(h, r.Now) }
 }
 
-// labelled words a memory among others of other kinds.
+// labelled words a memory among others of other kinds. An entry is given whole.
 func (r *request) labelled(limit int) func(Hit) string {
-	return func(h Hit) string { return Brief(h, r.Now, limit) }
+	return func(h Hit) string {
+		if h.Entry() {
+			return r.entryLine(h)
+		}
+		return Brief(h, r.Now, limit)
+	}
+}
+
+// longestEntry is the most of an entry that a client would take.
+const longestEntry = clientLimit - 700
+
+// entryLine words an entry whole, with its limits. A wish needs no label or age; what may be reopened or outdated has both.
+func (r *request) entryLine(h Hit) string {
+	switch {
+	case !h.Entry():
+		return Brief(h, r.Now, memory.MaxOutcome)
+	case h.Claim() == memory.Always || h.Kind == memory.Preference || h.Kind == memory.Constraint:
+		return "- " + Quote(h.Text, longestEntry) + " (" + marksOf(h) + idTag(h.ID) + ")"
+	}
+	return Brief(h, r.Now, longestEntry)
 }
 
 // Brief is a memory on one line, for a list of results.
@@ -29,8 +47,8 @@ func Brief(h Hit, now time.Time, limit int) string {
 
 func label(h Hit) string {
 	switch {
-	case h.AskedBefore():
-		return "asked before"
+	case h.Guess():
+		return "unconfirmed " + string(h.Kind)
 	case h.Kind == memory.Failure:
 		return "dead end"
 	case h.Kind == memory.Episode:
@@ -44,9 +62,7 @@ func label(h Hit) string {
 }
 
 func body(h Hit, limit int) string {
-	if h.Kind == memory.Preference || h.AskedBefore() {
-		return occasion(h) + Quote(h.Text, limit)
-	}
+
 	switch h.Kind {
 	case memory.Command: // half a command is worse than none
 		return "`" + Quote(h.Text, max(limit, 1000)) + "`"
@@ -62,37 +78,29 @@ func body(h Hit, limit int) string {
 	return Quote(h.Text, limit)
 }
 
-// occasion says when a preference applies. Without it, "open a draft PR" would read as a task.
-func occasion(h Hit) string {
-	when := action.When(h.Cues.Actions)
-	if when == "" {
-		return ""
-	}
-	return when + ": "
+// tag gives a line its marks, its age and its id.
+func tag(h Hit, now time.Time) string {
+	return "(" + marksOf(h) + Age(cmp.Or(h.LastSeen, h.CreatedAt), now) + ", " + idTag(h.ID) + ")"
 }
 
-// tag gives a line its age and id, and says where it is from if not from here.
-func tag(h Hit, now time.Time) string {
-	var origin string
-	switch {
-	case h.Kind == memory.Note:
-	case h.Global:
-		origin = "personal, "
-	case h.Project != "":
-		origin = "project " + Quote(h.Project, 80) + ", "
-	case h.SharedFile != "":
-		origin = "from the repository, "
-	case h.Verified && h.Count > 1:
-		origin = fmt.Sprintf("passed %d times, ", h.Count)
-	case h.Sessions > 1 && h.Kind == memory.Pitfall:
-		origin = fmt.Sprintf("in %d sessions, ", h.Sessions)
-	case h.Sessions > 1 && (h.InUsersWords() || h.AskedBefore()):
-		origin = fmt.Sprintf("asked in %d sessions, ", h.Sessions)
+func idTag(id string) string { return "id " + Quote(id, memory.MaxIDLength) }
+
+// marksOf says where a memory is from if not from here, and how it is limited. Each mark ends in a comma.
+func marksOf(h Hit) (marks string) {
+	add := func(applies bool, mark string) {
+		if applies {
+			marks += mark + ", "
+		}
 	}
-	if h.Changed {
-		origin = "changed, " + origin
-	}
-	return fmt.Sprintf("(%s%s, id %s)", origin, Age(cmp.Or(h.LastSeen, h.CreatedAt), now), Quote(h.ID, memory.MaxIDLength))
+	add(h.Changed, "changed")
+	add(h.Until != "", "only until "+h.Until)
+	add(h.Branch != "", "only on the branch "+Quote(h.Branch, 100))
+	add(h.Global && h.Kind != memory.Note, "personal")
+	add(h.Project != "" && !h.Global && h.Kind != memory.Note, "project "+Quote(h.Project, 80))
+	add(h.SharedFile != "", "from the repository")
+	add(h.Verified && h.Count > 1, fmt.Sprintf("passed %d times", h.Count))
+	add(h.Sessions > 1 && h.Kind == memory.Pitfall, fmt.Sprintf("in %d sessions", h.Sessions))
+	return marks
 }
 
 // Age says how long ago something was, in few characters.
@@ -123,7 +131,11 @@ func Marks(m memory.Memory) (marks []string) {
 	}
 	add(m.Project != "", m.Project)
 	add(m.Status != memory.Active, string(m.Status))
+	add(m.Guess() && len(m.Guards) == 0, "unconfirmed")
 	add(m.Pinned, "pinned")
+	add(m.Always, "always")
+	add(m.Until != "", "until "+m.Until)
+	add(m.Branch != "", "on "+m.Branch)
 	add(len(m.Guards) > 0, "guarded")
 	add(m.Global && m.Kind != memory.Note, "personal")
 	add(m.SharedFile != "", "from the repository")

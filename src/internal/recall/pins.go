@@ -4,19 +4,18 @@ import (
 	"fmt"
 	"strings"
 
-	"carryover/src/internal/memory"
 	"carryover/src/internal/rank"
 	"carryover/src/internal/workspace"
 )
 
-// Shortfall says why the next session will not get a pinned memory whole.
+// Shortfall says why the next session will not get a pinned memory.
 type Shortfall struct {
 	ID   string `json:"id"`
 	Text string `json:"text"`
 	Why  string `json:"why"`
 }
 
-// PinShortfalls lists the pinned memories that the pack cuts short or has no room for.
+// PinShortfalls lists the pinned memories that the pack has no room for.
 func PinShortfalls(w *workspace.Workspace) ([]Shortfall, error) {
 	const mostPins = 500
 	shortfalls := []Shortfall{}
@@ -40,11 +39,8 @@ func PinShortfalls(w *workspace.Workspace) ([]Shortfall, error) {
 }
 
 func shortfallOf(h Hit, pack Block) string {
-	switch {
-	case strings.Contains(pack.Text, body(h, 2*memory.MaxText)):
+	if strings.Contains(pack.Text, idTag(h.ID)+")") {
 		return ""
-	case strings.Contains(pack.Text, "id "+Quote(h.ID, memory.MaxIDLength)+")"):
-		return fmt.Sprintf("a session gets only its first %d characters; shorten it, or split it", packLine)
 	}
 	return fmt.Sprintf("there is no room for it in the %d characters that a session starts with; "+
 		"unpin another, or raise context.session_chars", pack.Budget)

@@ -6,9 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"carryover/src/internal/action"
-	"carryover/src/internal/instruction"
-	"carryover/src/internal/learn/rules"
 	"carryover/src/internal/memory"
 	"carryover/src/internal/rank"
 	"carryover/src/internal/secret"
@@ -17,112 +14,93 @@ import (
 )
 
 const (
-	// promptLines is the most that a prompt's words recall, and promptTurns how many of those may be earlier turns.
+	// promptLines is the most that a prompt's own words recall, and promptTurns how many of those may be earlier turns.
 	promptLines = 5
 	promptTurns = 2
 )
 
-// bar says how much a memory must share with a prompt.
-type bar int
+// reach says what a prompt's own words may recall, beside the entries that have no cues.
+type reach int
 
 const (
-	usualBar bar = iota
-	// lowerBar is for when the user asks about earlier work.
-	lowerBar
-	noBar
+	// noTurns leaves earlier turns to search.
+	noTurns reach = iota
+	// closeTurns adds those that answer it.
+	closeTurns
+	// anything adds the best few, however weak they are.
+	anything
 )
 
-// ForPrompt is the few memories that bear on a prompt, or none.
+// pastCues call up earlier turns, as an entry's words call it up. In other words or languages the agent searches by itself.
+var pastCues = [...]string{
+	"why did we", "what did we", "how did we", "where did we", "when did we", "didn't we", "we decided", "we discussed", "we tried",
+	"we were working", "last time", "last session", "last week", "yesterday", "the other day", "previous session", "earlier session",
+	"remind me", "left off", "why do we", "happened again",
+}
+
+// ForPrompt is the few entries that a prompt calls up, or none.
 func ForPrompt(w *workspace.Workspace, c Context, text string) (Block, error) {
-	return offerNote(w, c, func(r *request) ([]Section, error) {
-		sections, err := r.promptSections(text, usualBar)
-		return append(sections, r.askToSave(text)), err
-	})
+	lower := strings.ReplaceAll(strings.ToLower(memory.Clip(text, memory.MaxPrompt)), "’", "'")
+	far := noTurns
+	if slices.ContainsFunc(pastCues[:], func(cue string) bool { return strings.Contains(lower, cue) }) {
+		far = closeTurns
+	}
+	return offerNote(w, c, func(r *request) ([]Section, error) { return r.promptSections(text, far) })
 }
 
 // NearPrompt is the best few for a prompt, whether or not they would be offered.
 func NearPrompt(w *workspace.Workspace, text string) (Block, error) {
-	return offerNote(w, Context{}, func(r *request) ([]Section, error) { return r.promptSections(text, noBar) })
+	return offerNote(w, Context{}, func(r *request) ([]Section, error) { return r.promptSections(text, anything) })
 }
 
-// promptSections are the rules for what a prompt asks, and what is known of its subject.
-func (r *request) promptSections(text string, height bar) ([]Section, error) {
+func (r *request) promptSections(text string, far reach) ([]Section, error) {
 	prompt := r.readPrompt(text)
-	if words.Trivial(prompt.Text) {
-		return nil, nil
-	}
-	asked := instruction.Read(prompt.Text)
-	actions := asked.Actions
-	if slices.Contains(actions, action.Code) && r.onMainBranch() {
-		actions = append(actions, action.Branch)
-	}
-	for _, file := range prompt.Files[:min(len(prompt.Files), 3)] {
-		actions = append(actions, action.OfFile(file)...)
-	}
-	onceAboutFiles := onceElsewhere(asked.Actions...)
-	unfit := func(h Hit) bool {
-		return h.Kind == memory.Pitfall && onceAboutFiles(h) || h.AskedBefore() && !worthRepeating(h, prompt.Text)
-	}
-	hits, err := r.rulesFor(step{"a rule for what the prompt asks", actions, prompt.Text, unfit})
+	cued, err := r.byPrompt(prompt)
 	if err != nil {
 		return nil, err
 	}
-	sections := []Section{{Lines: r.lines(hits, actionRules, r.labelled(300))}}
-	if asked.OnlyWorkflow {
+	sections := []Section{{Lines: r.lines(cued, entriesPerMoment, r.entryLine)}}
+	if words.Trivial(prompt.Text) {
 		return sections, nil
 	}
-	if asked.LooksBack {
-		height = max(height, lowerBar)
-	}
-	lines, err := r.onSubject(prompt, height)
+	lines, err := r.onSubject(prompt, far)
 	return append(sections, Section{Lines: lines}), err
 }
 
-// worthRepeating reports whether an earlier request adds to a prompt, and does not go against it.
-func worthRepeating(h Hit, prompt string) bool {
-	return !instruction.Covers(prompt, h.Text) && !instruction.Opposes(prompt, h.Text)
-}
-
-// onSubject words the memories and notes that share a prompt's words.
-func (r *request) onSubject(prompt rank.Prompt, height bar) ([]Line, error) {
+// onSubject words what shares a prompt's words and has no cue to be called up by: saved memories, notes and earlier turns.
+func (r *request) onSubject(prompt rank.Prompt, far reach) ([]Line, error) {
 	prompt.Text = subjectOf(prompt.Text)
 	matches, err := rank.Matches(r.stores, prompt)
 	if err != nil {
 		return nil, err
 	}
 	hits := notesFor(r.w, prompt.Text)
-	var accounts []rank.Match
+	var turns []Hit
+	terms := map[string][]string{}
 	for _, m := range matches {
+		if !r.mayBeTold(m.Hit) || r.heardFirstHand(m.Hit) || far != anything && !m.ClearsBar() {
+			continue
+		}
+		isAccount := m.Kind == memory.Episode || m.Reports()
+		uncued := m.Source != memory.ByRule && !m.Kind.History() && !m.Cues.Written()
 		switch {
-		case r.heardFirstHand(m.Hit) || m.Kind == memory.Summary || m.Narrow || m.AskedBefore():
-		case height != noBar && !m.ClearsBar():
-		case m.Kind == memory.Pitfall && m.Source == memory.ByRule && !quotesError(prompt.Text, m.Hit):
-		case matteredOnce(m.Hit) && !strings.Contains(m.Text, memory.AnswerMark):
-		case m.Kind == memory.Episode || m.Reports() || matteredOnce(m.Hit) || m.Kind == memory.Todo && m.Source == memory.ByRule:
-			accounts = append(accounts, m)
-		default:
+		case isAccount && (far == anything || far == closeTurns && answers(m)):
+			terms[m.ID] = m.Terms()
+			turns = append(turns, m.Hit)
+		case uncued, m.Adopted() && m.Source == memory.ByRule, quotesError(prompt.Text, m.Hit):
 			hits = append(hits, m.Hit)
 		}
 	}
-	most := promptLines
-	if height != noBar {
-		most = promptTurns
-		accounts = r.answering(accounts, height == lowerBar)
+	if far != anything {
+		turns = rank.Top(turns, promptTurns)
 	}
-	terms := map[string][]string{}
-	var turns []Hit
-	for _, m := range accounts {
-		terms[m.ID] = m.Terms()
-		turns = append(turns, m.Hit)
-	}
-	// The cut comes before the ledger is asked, so that a topic that goes on
-	// does not draw ever weaker memories.
-	hits = rank.Top(append(hits, rank.Top(turns, most)...), promptLines)
+	// The cut comes before the ledger is asked, so that a topic that goes on does not draw ever weaker memories.
+	hits = rank.Top(append(hits, turns...), promptLines)
 	return r.lines(hits, len(hits), func(h Hit) string {
 		if h.Kind == memory.Episode {
 			return r.turnLine(h, terms[h.ID])
 		}
-		return Brief(h, r.Now, 400)
+		return r.labelled(400)(h)
 	}), nil
 }
 
@@ -140,46 +118,20 @@ func subjectOf(prompt string) string {
 	return strings.Join(fields, " ")
 }
 
-// answering keeps the accounts of earlier work that one passage shows to be about the prompt.
-// In the middle of a conversation Claude has its subject before it, so the bar is higher.
-func (r *request) answering(accounts []rank.Match, looksBack bool) []rank.Match {
-	if len(accounts) == 0 {
-		return nil
+// answers reports whether one passage shows an account of earlier work to be about the prompt.
+func answers(m rank.Match) bool {
+	_, outcome, answered := strings.Cut(m.Text, memory.OutcomeMark)
+	if !answered {
+		outcome = m.Text
 	}
-	underWay := !looksBack && r.underWay()
-	return slices.DeleteFunc(accounts, func(m rank.Match) bool {
-		_, outcome, answered := strings.Cut(m.Text, memory.OutcomeMark)
-		if !answered {
-			outcome = m.Text
-		}
-		_, held := passage(outcome, m.Terms())
-		return !m.PassageClears(held, underWay)
-	})
-}
-
-// underWay reports whether the session has got past its opening turns.
-func (r *request) underWay() bool {
-	var s rules.Session
-	if r.w.Own.Store == nil {
-		return false
-	}
-	_, err := r.w.Own.Store.LoadSession(r.session, &s)
-	return err == nil && len(s.First) > 1
-}
-
-// askToSave asks Claude, once in a window, to word a lasting correction that rules cannot.
-func (r *request) askToSave(prompt string) Section {
-	const key = "ask to save"
-	if r.session == "" || r.window.Held[key] || !r.w.Learns() || !instruction.Complains(memory.Clip(prompt, MaxQuery)) {
-		return Section{}
-	}
-	const text = "- If the user has just corrected something for good, keep it with the `save` tool, in one sentence."
-	return Section{Frame: "From carryover:", Lines: []Line{{Key: key, Text: text}}}
+	_, held := passage(outcome, m.Terms())
+	return m.PassageClears(held)
 }
 
 // heardFirstHand reports whether a memory came from what the window still holds.
 func (r *request) heardFirstHand(h Hit) bool {
-	return r.session != "" && h.SessionID == r.session && !h.LastSeen.Before(r.window.Since)
+	rewordedElsewhere := h.Entry() && (h.Edited || h.Sessions > 1)
+	return r.session != "" && h.SessionID == r.session && !h.LastSeen.Before(r.window.Since) && !rewordedElsewhere
 }
 
 func (r *request) readPrompt(text string) rank.Prompt {

@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"carryover/src/internal/agent"
-	"carryover/src/internal/instruction"
 	"carryover/src/internal/memory"
 	"carryover/src/internal/rank"
 	"carryover/src/internal/stale"
@@ -28,8 +27,11 @@ type request struct {
 	// window is what the context already holds; none of it is offered again.
 	window store.Window
 	// written is what the client reads by itself. It is loaded when it is first needed.
-	written *written
-	client  agent.Hooked
+	written    *written
+	client     agent.Hooked
+	inSubagent bool
+	// provenUseful are the ids of the entries on trial whose cues have fired.
+	provenUseful []string
 }
 
 func situation(w *workspace.Workspace) rank.Situation {
@@ -45,7 +47,7 @@ func offer(w *workspace.Workspace, c Context, frame string, budget int, choose f
 	if err != nil {
 		return Block{}, err
 	}
-	r := &request{w: w, stores: stores, Situation: situation(w), client: c.Client}
+	r := &request{w: w, stores: stores, Situation: situation(w), client: c.Client, inSubagent: c.Agent != ""}
 	if c.Agent == "" {
 		r.session = c.Session
 	}
@@ -57,12 +59,33 @@ func offer(w *workspace.Workspace, c Context, frame string, budget int, choose f
 		sections, err = choose(r)
 		return err
 	})
-	return Fit(frame, sections, budget), err
+	sections = append(sections, r.askToSave(sections))
+	if c.stretches {
+		budget = max(budget, roomForBest(sections))
+	}
+	if budget != Unlimited {
+		budget = min(budget, clientLimit-c.Told)
+	}
+	block := Fit(frame, sections, budget)
+	block.provenUseful = r.provenUseful
+	return block, err
 }
 
-// offerNote is offer for every moment but a session's start.
+// offerNote is offer for a cue. Its best entry is told whole, however small the budget is.
 func offerNote(w *workspace.Workspace, c Context, choose func(*request) ([]Section, error)) (Block, error) {
+	c.stretches = w.Settings.Context.PromptChars > 0
 	return offer(w, c, NoteFrame, w.Settings.Context.PromptChars, choose)
+}
+
+// roomForBest is the least budget that holds the first entry of the sections, with its frames.
+func roomForBest(sections []Section) int {
+	for _, s := range sections {
+		if len(s.Lines) > 0 && s.Lines[0].Hit != nil && s.Lines[0].Hit.Entry() {
+			s.Lines = s.Lines[:1]
+			return Fit(NoteFrame, []Section{s}, Unlimited).Chars
+		}
+	}
+	return 0
 }
 
 // inSnapshot takes the database's locks once, and not for each statement.
@@ -84,6 +107,9 @@ func (r *request) readWindow(c Context) (err error) {
 	return nil
 }
 
+// mayBeTold reports whether a memory holds here and now, and is more than a guess.
+func (r *request) mayBeTold(h Hit) bool { return h.Holds(r.Now, r.Branch) && !h.Guess() }
+
 // gather loads the active memories that find numbers in each store, by their standing.
 func (r *request) gather(find func(workspace.Store, *rank.Numbers)) ([]Hit, error) {
 	var all []Hit
@@ -97,7 +123,7 @@ func (r *request) gather(find func(workspace.Store, *rank.Numbers)) ([]Hit, erro
 		if err != nil {
 			return nil, err
 		}
-		all = append(all, hits...)
+		all = append(all, slices.DeleteFunc(hits, func(h Hit) bool { return !r.mayBeTold(h) })...)
 	}
 	rank.ByStanding(all, r.Situation)
 	return all, nil
@@ -112,25 +138,10 @@ func (r *request) lines(hits []Hit, most int, word func(Hit) string) []Line {
 		}
 		repeated := slices.ContainsFunc(hits[:i], func(earlier Hit) bool { return earlier.ID == h.ID || earlier.Text == h.Text })
 		if !repeated && !r.window.Held[h.ID] && r.stillTrue(h) && !r.alreadyWritten(h) {
-			h.Changed = r.replacedAnother(h)
 			lines = append(lines, Line{Text: word(h), Key: h.ID, Hit: &h})
 		}
 	}
 	return lines
-}
-
-// replacedAnother reports whether a rule took the place of one that said otherwise.
-func (r *request) replacedAnother(h Hit) bool {
-	if !h.Rule() {
-		return false
-	}
-	return slices.ContainsFunc(r.stores, func(st workspace.Store) bool {
-		replaced, _ := st.Supersedes(h.ID) // the line is as true without the mark
-		return slices.ContainsFunc(replaced, func(old store.Row) bool {
-			merged := old.Source == memory.ByModel && (h.Source != memory.ByModel || !old.CreatedAt.Before(h.CreatedAt))
-			return old.Rule() && !merged && old.Text != h.Text && !instruction.Agrees(old.Text, h.Text)
-		})
-	})
 }
 
 // stillTrue checks a memory's files just before it is offered.

@@ -42,20 +42,21 @@ func (r *request) onOtherBranch(h Hit) bool {
 	return r.Branch != "" && h.Evidence.Branch != "" && h.Evidence.Branch != r.Branch
 }
 
-// onMainBranch reports whether the branch is one that says nothing of the work in hand.
-func (r *request) onMainBranch() bool { return r.Branch == "main" || r.Branch == "master" }
-
 // account words a summary whole, but for the parts that have sections of their own.
 // Work on another branch gets only its headline.
-func (r *request) account(full bool) func(Hit) string {
+func (r *request) account(room int, full bool) func(Hit) string {
 	return func(h Hit) string {
 		if !full && r.onOtherBranch(h) {
 			return "- On the branch " + Quote(h.Evidence.Branch, 100) + ": " + strings.TrimPrefix(r.headline(h), "- ")
 		}
 		var lines []string
-		room := 1500
+		room := room
+		byKeeper := h.Source == memory.ByModel
 		for line := range strings.Lines(h.Text) {
 			label, _, _ := strings.Cut(line, ":")
+			if byKeeper && !full && retold(label, h) {
+				continue
+			}
 			line = Quote(line, accountLimit(label, room, full))
 			if line != "" {
 				lines = append(lines, line)
@@ -73,6 +74,13 @@ func (r *request) account(full bool) func(Hit) string {
 	}
 }
 
+// retold reports whether a line of a summary only says at length what the keeper's title and outcome do.
+func retold(label string, summary Hit) bool {
+	titled := memory.SummaryLine(summary.Text, memory.TitleLabel) != ""
+	return label == memory.GoalLabel && titled ||
+		slices.Contains([]string{memory.LastAskedLabel, memory.OutcomeLabel, memory.FilesLabel, memory.CommitsLabel}, label)
+}
+
 // accountLimit is how many characters a line of a summary gets, with so much room left.
 func accountLimit(label string, room int, full bool) int {
 	switch {
@@ -85,7 +93,7 @@ func accountLimit(label string, room int, full bool) int {
 	case label == memory.LeftLabel:
 		return min(room, 450)
 	case label == memory.OutcomeLabel, label == memory.RecapLabel:
-		return min(room-200, 600) // where the work stands matters most, but its files follow
+		return min(max(room-200, 240), 600) // where the work stands matters most, but its files follow
 	}
 	return min(room, 260)
 }

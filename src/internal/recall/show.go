@@ -122,6 +122,9 @@ func (d Detail) Describe(now time.Time) string {
 	if d.Count > 1 {
 		field("seen", words.Count(d.Count, "time")+", last on "+when(d.LastSeen))
 	}
+	for _, moment := range Moments(d.Memory) {
+		field("told", moment)
+	}
 	field("files", strings.Join(d.Files, ", "))
 	for _, watched := range d.Guards {
 		field("guard", watched)

@@ -201,4 +201,6 @@ func (r *replacer) replaceProgress(cursors map[string]store.Cursor) error {
 }
 
 // keepsSummary reports whether the old state and summary hold something that the rules cannot make again.
-func (s *session) keepsSummary() bool { return s.partial || s.corrected || s.old.RecapQuote != "" }
+func (s *session) keepsSummary() bool {
+	return s.partial || s.corrected || s.old.RecapQuote != "" || !s.old.Account.At.IsZero()
+}

@@ -121,14 +121,14 @@ func (r *replacer) apply(p pair) error {
 	return r.tx.Alias(p.fresh.ID, m.ID)
 }
 
-// staysAsItIs reports whether a memory is more than the rules made of it.
+// staysAsItIs reports whether a memory is more than today's rules can make of it.
 func (r *replacer) staysAsItIs(old store.Row) (bool, error) {
 	s := r.sessions[old.SessionID]
 	if old.Kind == memory.Summary && s != nil && s.keepsSummary() {
 		return true, nil
 	}
 	inForce := old.Status == memory.Active || old.Status == memory.Stale || old.Status == memory.Done
-	if old.Source != memory.ByRule || old.Edited || old.Pinned || !inForce || blanked(old.Memory) {
+	if old.Source != memory.ByRule || old.Adopted() || old.Guess() || !inForce || blanked(old.Memory) {
 		return true, nil
 	}
 	shared, err := r.tx.SharedVersion(old.ID)

@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"syscall"
 
 	"carryover/src/internal/memory"
@@ -15,9 +16,12 @@ import (
 	"carryover/src/internal/workspace"
 )
 
-// HasFiles reports whether any of a memory's files exists in this checkout.
+// HasFiles reports whether any of a memory's files exists in this checkout. A pattern may yet fit one.
 func HasFiles(w *workspace.Workspace, m memory.Memory) bool {
 	return slices.ContainsFunc(m.Files, func(file string) bool {
+		if strings.Contains(file, "*") {
+			return true
+		}
 		if !filepath.IsAbs(file) {
 			file = filepath.Join(w.Project.Root, file)
 		}

@@ -128,6 +128,9 @@ func (a *Activity) addTold(w *workspace.Workspace, st workspace.Store) error {
 			Items: []Item{},
 		}
 		for _, injected := range e.Items() {
+			if recall.OnlyAMark(injected) {
+				continue
+			}
 			item, err := itemOf(w, injected)
 			if err != nil {
 				return err
@@ -187,7 +190,7 @@ func describeKey(key string) string {
 	case "lapsed":
 		return "A warning that the command can no longer run"
 	case "ask":
-		return "A request to save the user's correction"
+		return "A request to save a change of mind"
 	case "god", "tags":
 		return "The vault's best-connected notes and main tags"
 	case "project":
@@ -210,7 +213,11 @@ func (a *Activity) addTaught(st workspace.Store) error {
 		return err
 	}
 	listed := map[string]bool{}
-	for i, row := range slices.Concat(announced, claims) {
+	var rows []store.Row
+	for _, receipt := range announced {
+		rows = append(rows, receipt.Row)
+	}
+	for i, row := range append(rows, claims...) {
 		row.Global = st.Global
 		switch {
 		case listed[row.ID]:

@@ -54,7 +54,9 @@ func sessionCounts(w *workspace.Workspace, session string) (string, error) {
 		for _, entry := range entries {
 			chars += entry.Chars
 			for _, item := range entry.Items() {
-				recalled[item.ID] = true
+				if !recall.OnlyAMark(item) {
+					recalled[item.ID] = true
+				}
 			}
 		}
 		receipts, err := st.Receipts(session)

@@ -7,21 +7,24 @@ import (
 	"time"
 
 	"carryover/src/internal/model"
+	"carryover/src/internal/playbook"
 	"carryover/src/internal/secret"
+	"carryover/src/internal/spend"
 	"carryover/src/internal/store/calls"
-	"carryover/src/internal/summarize"
 	"carryover/src/internal/workspace"
 )
 
 // SummarizerStatus says who summarises and what it has cost, over all projects.
 type SummarizerStatus struct {
 	// Model is empty if there is none, and Off then says why.
-	Model       string        `json:"model"`
-	Off         string        `json:"off,omitempty"`
-	DailyCalls  int           `json:"daily_calls"`
-	Today       calls.Day     `json:"today"`
-	Month       calls.Day     `json:"last_30_days"`
-	LastFailure calls.Failure `json:"last_failure,omitzero"`
+	Model      string    `json:"model"`
+	Off        string    `json:"off,omitempty"`
+	DailyCalls int       `json:"daily_calls"`
+	Today      calls.Day `json:"today"`
+	Month      calls.Day `json:"last_30_days"`
+	// Waiting is what the keeper has yet to read in this project.
+	Waiting     playbook.Backlog `json:"waiting"`
+	LastFailure calls.Failure    `json:"last_failure,omitzero"`
 }
 
 func modelsInto(w *workspace.Workspace, s *Status) {
@@ -31,7 +34,10 @@ func modelsInto(w *workspace.Workspace, s *Status) {
 		s.problem("the account of model calls cannot be read: %s.", workspace.Explain(err))
 	}
 	if s.Summarizer.Model != "" && s.Summarizer.Today.Calls >= s.Summarizer.DailyCalls {
-		s.problem("today's cap on model calls is reached, and summaries go on tomorrow. To allow more, raise summarizer.daily_calls.")
+		s.problem("today's cap on model calls is reached, and learning goes on tomorrow. To allow more, raise summarizer.daily_calls.")
+	}
+	if w.Own.Store != nil {
+		s.Summarizer.Waiting, _ = playbook.ReadBacklog(w.Own.Store)
 	}
 	s.Embeddings, _ = embeddingsStatus(w) // a store that cannot be read is reported already
 	s.Embeddings.Memories = s.Memories
@@ -55,7 +61,7 @@ func summarizerStatus(w *workspace.Workspace) (SummarizerStatus, error) {
 			s.Model = provider.Name()
 		}
 	}
-	account, err := summarize.OpenAccount(w, false)
+	account, err := spend.OpenAccount(w, false)
 	if errors.Is(err, fs.ErrNotExist) {
 		return s, nil
 	} else if err != nil {

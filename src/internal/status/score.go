@@ -10,11 +10,11 @@ import (
 )
 
 const (
-	scoredWeeks = 8
+	// pitfallSessions is in how many sessions a mistake has come up once the rules know it.
+	pitfallSessions = 2
+	scoredWeeks     = 8
 	// scoredMemories bounds the work to those that came up in the most sessions.
 	scoredMemories = 500
-	// What nobody stated outright is known once it has come up in so many sessions.
-	preferenceSessions, pitfallSessions = 3, 2
 )
 
 // Week says how often memory failed the user in one of their weeks.
@@ -76,11 +76,10 @@ func knownMemories(w *workspace.Workspace) ([]knownMemory, error) {
 	return known, nil
 }
 
-// afterItWasKnown goes through a memory's occasions in order. It was known from the one
-// that stated it outright, or else from the session that made it a habit.
+// afterItWasKnown goes through a memory's occasions in order. An entry was known from its first.
 func afterItWasKnown(m memory.Memory, sightings []memory.Sighting) []memory.Sighting {
-	needed := preferenceSessions
-	if m.Kind == memory.Pitfall {
+	needed := 1
+	if m.Source == memory.ByRule {
 		needed = pitfallSessions
 	}
 	var sessions []string

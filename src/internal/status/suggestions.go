@@ -1,14 +1,12 @@
 package status
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
 
-	"carryover/src/internal/action"
 	"carryover/src/internal/curate"
 	"carryover/src/internal/guard"
 	"carryover/src/internal/memory"
@@ -25,15 +23,15 @@ const (
 	mostOfAKind    = 3
 )
 
-// suggestPersonal offers to make personal the preferences that several projects have learned.
+// suggestPersonal offers the entries that the keeper thinks would hold in the user's other projects.
 func (s *Status) suggestPersonal(w *workspace.Workspace) {
-	habits, err := recall.Habits(w)
+	preferences := store.Filter{Status: memory.Active, Kinds: memory.EntryKinds, Personal: true}
+	offered, err := recall.List(w, workspace.ProjectOnly, preferences, mostOfAKind, 0)
 	if err != nil {
-		s.problem("the preferences cannot be read: %s", workspace.Explain(err))
+		s.problem("the playbook cannot be read: %s", workspace.Explain(err))
 	}
-	for _, habit := range habits {
-		s.suggest("you ask for this in %s too. To have it in every project: carryover remember --global --supersedes %s %s",
-			strings.Join(habit.Projects, ", "), forShell(habit.ID), forShell(habit.Text))
+	for _, m := range offered {
+		s.suggest("%s may hold in your other projects too. If so: carryover personal %s", inBrief(m), forShell(m.ID))
 	}
 }
 
@@ -41,7 +39,7 @@ func (s *Status) suggestPersonal(w *workspace.Workspace) {
 func (s *Status) suggestPromoting(w *workspace.Workspace, known []knownMemory) {
 	var proven []memory.Memory
 	for _, k := range known {
-		if k.Status == memory.Active && k.InUsersWords() && k.Sessions >= provenSessions {
+		if k.Status == memory.Active && k.Entry() && !k.Limited() && k.Sessions >= provenSessions {
 			proven = append(proven, k.Memory)
 		}
 	}
@@ -69,19 +67,13 @@ func (s *Status) suggestGuards(known []knownMemory) {
 
 // whatToWatch is the flag of a guard that fits a rule, or empty if it names no command or file.
 func whatToWatch(m memory.Memory) string {
-	actions := store.ActionsOf(m)
-	command := cmp.Or(m.Cues.Command, action.UsualCommand(actions))
-	if command != "" && (guard.Guard{Command: command}).Check() == nil {
-		return "--command " + forShell(command)
+	for _, command := range append([]string{m.Cues.Command}, m.Cues.Commands...) {
+		if strings.Contains(command, " ") && (guard.Guard{Command: command}).Check() == nil {
+			return "--command " + forShell(command)
+		}
 	}
 	if len(m.Files) > 0 {
 		return "--file " + forShell(m.Files[0])
-	}
-	for _, name := range m.Cues.Actions {
-		program, found := strings.CutPrefix(name, action.Program(""))
-		if found {
-			return "--command " + forShell(program)
-		}
 	}
 	return ""
 }

@@ -23,8 +23,7 @@ type Entry struct {
 func (e Entry) Items() []Injected {
 	var items []Injected
 	for _, line := range lines(strings.TrimSuffix(e.items, "\n")) {
-		id, why, _ := strings.Cut(line, "\t")
-		items = append(items, Injected{ID: id, Why: why})
+		items = append(items, readInjected(line))
 	}
 	return items
 }
@@ -81,9 +80,7 @@ func (s *Store) ClaimsOf(session string) ([]Row, error) {
 // LatestStatements lists, for each kind that can be a lasting one, the memories with a status that were seen last.
 func (s *Store) LatestStatements(status memory.Status, perKind int) ([]Row, error) {
 	var all []Row
-	for _, kind := range []memory.Kind{
-		memory.Preference, memory.Constraint, memory.Decision, memory.Fact, memory.Pitfall, memory.Fix, memory.Failure,
-	} {
+	for _, kind := range memory.EntryKinds {
 		rows, err := s.rows("WHERE kind = ? AND status = ? ORDER BY seen DESC LIMIT ?", string(kind), string(status), perKind)
 		if err != nil {
 			return nil, err

@@ -29,14 +29,16 @@ func Admit(m memory.Memory) (memory.Memory, error) {
 		return m, err
 	}
 	m.Files = slices.Clone(m.Files)
-	m.Cues.Actions = slices.Clone(m.Cues.Actions)
+	m.Cues = m.Cues.Clone()
 	m.Sightings = slices.Clone(m.Sightings)
 	EachText(&m, redact)
 	if strings.TrimSpace(m.Text) == "" {
 		return m, refuse("there is no text, or all of it is private")
 	}
 	m.Files = appendDistinct([]string{}, m.Files)
-	m.Cues.Actions = appendDistinct(nil, m.Cues.Actions)
+	for _, cues := range []*[]string{&m.Cues.Words, &m.Cues.Commands, &m.Cues.Errors, &m.Cues.Actions} {
+		*cues = appendDistinct(nil, *cues)
+	}
 	m.Status = cmp.Or(m.Status, memory.Active)
 	m.Source = cmp.Or(m.Source, memory.ByImport)
 	m.Count = max(m.Count, 1)
@@ -60,8 +62,12 @@ func check(m memory.Memory) error {
 		return refuse("the text is longer than %d characters; shorten it, or keep it as a note in the vault", memory.MaxText)
 	case len(m.Files) > memory.MaxFiles:
 		return refuse("it names more than %d files", memory.MaxFiles)
-	case len(m.Cues.Actions) > memory.MaxActions:
-		return refuse("it names more than %d actions", memory.MaxActions)
+	case max(len(m.Cues.Words), len(m.Cues.Commands), len(m.Cues.Errors), len(m.Cues.Actions)) > memory.MaxCues:
+		return refuse("it has more than %d cues of one sort", memory.MaxCues)
+	case slices.ContainsFunc(slices.Concat(m.Cues.Words, m.Cues.Commands, m.Cues.Errors), overlongCue):
+		return refuse("one of its cues is longer than %d characters", memory.MaxCue)
+	case m.Until != "" && !isDay(m.Until):
+		return refuse(`its "until" must be a day such as 2027-01-08`)
 	case !validID(m.ID):
 		return refuse("an id must be 1 to %d bytes on one line, and no secret", memory.MaxIDLength)
 	case !plausible(m.CreatedAt):
@@ -77,6 +83,13 @@ func check(m memory.Memory) error {
 		}
 	}
 	return nil
+}
+
+func overlongCue(cue string) bool { return utf8.RuneCountInString(cue) > memory.MaxCue }
+
+func isDay(text string) bool {
+	_, err := time.Parse(time.DateOnly, text)
+	return err == nil
 }
 
 func validID(id string) bool {

@@ -120,7 +120,7 @@ func (tx *Tx) add(m memory.Memory) (memory.Memory, Outcome, error) {
 func (tx *Tx) edit(old Row, change func(*memory.Memory)) (memory.Memory, Outcome, error) {
 	m := old.Memory
 	m.Files = slices.Clone(m.Files)
-	m.Cues.Actions = slices.Clone(m.Cues.Actions)
+	m.Cues = m.Cues.Clone()
 	change(&m)
 	if reflect.DeepEqual(m, old.Memory) {
 		return m, Unchanged, nil

@@ -3,47 +3,42 @@ package store
 import (
 	"fmt"
 	"slices"
+	"strconv"
+	"time"
 
-	"carryover/src/internal/instruction"
 	"carryover/src/internal/memory"
 )
 
-// dismissedCompared is how many of the latest dismissed statements a new one is compared with. Any other is still found by its words.
-const dismissedCompared = 300
-
-// repeatsDismissed reports whether a rule or a model has found, in other words, something that the user dismissed.
-func (s *Store) repeatsDismissed(m memory.Memory) (bool, error) {
-	learned := m.Source == memory.ByRule || m.Source == memory.ByModel
-	if !learned || m.Kind.History() || m.Kind == memory.Command {
-		return false, nil
-	}
-	dismissed, err := s.rows(`INDEXED BY memories_kind WHERE status = 'dismissed'
-		AND kind IN ('preference', 'constraint', 'decision', 'fact', 'pitfall', 'failure', 'fix', 'todo', 'question')
-		ORDER BY updated DESC LIMIT ?`, dismissedCompared)
+// Dismissed lists the entries that the user dismissed last.
+func (s *Store) Dismissed(limit int) ([]Row, error) {
+	rows, err := s.rows("INDEXED BY memories_kind WHERE status = 'dismissed' AND kind IN "+entryKinds+" ORDER BY updated DESC LIMIT ?", limit)
 	if err != nil {
-		return false, fmt.Errorf("read what was dismissed: %w", err)
+		return nil, fmt.Errorf("read what was dismissed: %w", err)
 	}
-	for _, old := range dismissed {
-		if sameSort(old.Kind, m.Kind) && saysNoMore(m, old.Memory) {
-			return true, nil
-		}
-		if m.Source != memory.ByModel || m.Evidence.MessageID == "" {
-			continue
-		}
-		// A model may word it in any way, but has to point to the same message.
-		sightings, err := s.Sightings(old)
-		if err != nil {
-			return false, err
-		}
-		if slices.ContainsFunc(sightings, func(v memory.Sighting) bool { return v.MessageID == m.Evidence.MessageID }) {
-			return true, nil
-		}
-	}
-	return false, nil
+	return rows, nil
 }
 
-// saysNoMore reports whether a statement adds nothing to an older one of its sort.
-func saysNoMore(m, old memory.Memory) bool {
-	sameError := m.Cues.Error != "" && m.Cues.Error == old.Cues.Error && m.Kind != memory.Fix
-	return sameError || instruction.Covers(memory.Clip(old.Text, memory.MaxPrompt), m.Text)
+// repeatsDismissed reports whether the rules have found another cure for an error whose pitfall the user dismissed.
+func (s *Store) repeatsDismissed(m memory.Memory) (bool, error) {
+	if m.Source != memory.ByRule || m.Kind != memory.Pitfall || m.Cues.Error == "" {
+		return false, nil
+	}
+	rows, err := s.rows("WHERE n IN (SELECT n FROM cues WHERE cue = ?)", int64(ErrorCue(m.Cues.Error)))
+	return slices.ContainsFunc(rows, func(r Row) bool { return r.Status == memory.Dismissed }), err
+}
+
+// forgottenFact holds when a statement was forgotten. Its name has only a hash of the statement's gist.
+func forgottenFact(m memory.Memory) string { return "forgotten " + strconv.FormatInt(gist(m), 32) }
+
+func (s *Store) noteForgotten(m memory.Memory) error {
+	return s.SetFact(forgottenFact(m), s.now().UTC().Format(time.RFC3339Nano))
+}
+
+// ForgottenAt is when the user forgot a statement in the words of m, or the zero time.
+func (s *Store) ForgottenAt(m memory.Memory) (time.Time, error) {
+	fact, err := s.Fact(forgottenFact(m))
+	if err != nil || fact == "" {
+		return time.Time{}, err
+	}
+	return time.Parse(time.RFC3339Nano, fact)
 }

@@ -67,6 +67,12 @@ func (tx *Tx) Forget(rows []Row) error {
 		if err := tx.Remove(r, memory.Forgotten); err != nil {
 			return err
 		}
+		if !r.Entry() && !r.Guess() {
+			continue
+		}
+		if err := tx.noteForgotten(r.Memory); err != nil {
+			return fmt.Errorf("note when %s was forgotten: %w", r.ID, err)
+		}
 	}
 	return tx.dropFromForgottenMessages()
 }
@@ -155,7 +161,7 @@ func (tx *Tx) ForgetAll() (int, error) {
 		DELETE FROM vectors; DELETE FROM sketches; INSERT INTO terms (terms) VALUES ('delete-all');
 		DELETE FROM passages; DELETE FROM passage_turns; INSERT INTO passage_terms (passage_terms) VALUES ('delete-all');
 		DELETE FROM passage_vectors; DELETE FROM passage_sketches;
-		DELETE FROM receipts; DELETE FROM observations; DELETE FROM sessions; UPDATE ledger SET items = ''`)
+		DELETE FROM called_up; DELETE FROM receipts; DELETE FROM observations; DELETE FROM sessions; UPDATE ledger SET items = ''`)
 	if err != nil {
 		return 0, fmt.Errorf("delete the memories: %w", err)
 	}

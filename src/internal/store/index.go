@@ -6,65 +6,10 @@ import (
 	"strings"
 	"time"
 
-	"carryover/src/internal/action"
 	"carryover/src/internal/memory"
 	"carryover/src/internal/store/sqlite"
 	"carryover/src/internal/words"
 )
-
-// Cue is an occasion on which some memories are worth hearing.
-type Cue int64
-
-// FileCue calls up the claims tied to a file, or to a folder.
-func FileCue(path string) Cue { return Cue(hash("file", strings.TrimSuffix(path, "/"))) }
-
-// HistoryCue calls up the episodes that touched a file.
-func HistoryCue(path string) Cue { return Cue(hash("history", path)) }
-
-// ReasonCue calls up the commit messages and plans by which a file was changed.
-func ReasonCue(path string) Cue { return Cue(hash("reason", path)) }
-
-// CommandCue calls up the fixes for a command line that fails.
-func CommandCue(line string) Cue { return Cue(hash("command", line)) }
-
-// ErrorCue calls up the fixes for an error's signature.
-func ErrorCue(signature string) Cue { return Cue(hash("error", signature)) }
-
-// ActionCue calls up the rules for an action, by its name in memory.Cues.
-func ActionCue(name string) Cue { return Cue(hash("action", name)) }
-
-func cuesOf(m memory.Memory) []Cue {
-	var cues []Cue
-	for _, file := range m.Files {
-		switch {
-		case m.Kind == memory.Episode:
-			cues = append(cues, HistoryCue(file))
-		case m.Reports():
-			cues = append(cues, ReasonCue(file))
-		case m.Kind != memory.Summary:
-			cues = append(cues, FileCue(file))
-		}
-	}
-	if m.Cues.Command != "" {
-		cues = append(cues, CommandCue(m.Cues.Command))
-	}
-	if m.Cues.Error != "" {
-		cues = append(cues, ErrorCue(m.Cues.Error))
-	}
-	for _, name := range ActionsOf(m) {
-		cues = append(cues, ActionCue(name))
-	}
-	return cues
-}
-
-// ActionsOf names the actions at which a memory is worth hearing: those that
-// it was given, or else those that a rule speaks of.
-func ActionsOf(m memory.Memory) []string {
-	if len(m.Cues.Actions) == 0 && m.Rule() {
-		return action.OfRule(m.Text)
-	}
-	return m.Cues.Actions
-}
 
 // Searchable is the text by which a memory is found.
 func Searchable(m memory.Memory) string {
@@ -131,11 +76,6 @@ func (s *Store) addCue(n int64, cue Cue) error {
 // numbers runs a query for a column called n.
 func (s *Store) numbers(query string, args ...any) ([]int64, error) {
 	return s.db.Numbers("SELECT group_concat(n) FROM ("+query+")", args...)
-}
-
-// Cued numbers the newest memories that a cue calls up, of any status.
-func (s *Store) Cued(cue Cue, limit int) ([]int64, error) {
-	return s.numbers("SELECT n FROM cues WHERE cue = ? ORDER BY n DESC LIMIT ?", int64(cue), limit)
 }
 
 // Holding numbers the memories that hold all the terms, newest first. A limit

@@ -16,19 +16,51 @@ const (
 	resetEvent = "reset"
 )
 
-// Injected is one memory in an injection.
-type Injected struct{ ID, Why string }
+// Injected is one line of an injection.
+type Injected struct {
+	ID, Why string
+	// Wording tells one wording of an entry from another. It is empty for any other line.
+	Wording string
+}
+
+// Withdrawn is the Wording of a line which says that an entry no longer holds.
+const Withdrawn = "-"
+
+// erasedWording stands for that of an entry which has been forgotten.
+const erasedWording = "?"
+
+func (i Injected) line() string {
+	why := strings.Join(strings.Fields(secret.Redact(i.Why)), " ")
+	return i.ID + "\t" + why + "\t" + i.Wording + "\n"
+}
+
+func readInjected(line string) (i Injected) {
+	i.ID, line, _ = strings.Cut(strings.TrimSuffix(line, "\n"), "\t")
+	i.Why, i.Wording, _ = strings.Cut(line, "\t")
+	return i
+}
 
 // Window is what one context window holds.
 type Window struct {
-	// Since is when it was last emptied; zero if that is not known.
-	Since time.Time
-	Held  map[string]bool
+	// Began is when its session started, and Since when it was last compacted or cleared. Either is zero if that is not known.
+	Began, Since time.Time
+	Held         map[string]bool
+	// Entries has the wording in which each entry was told.
+	Entries map[string]string
+}
+
+func (w *Window) add(item Injected) {
+	w.Held[item.ID] = item.Wording != Withdrawn
+	if item.Wording == Withdrawn {
+		delete(w.Entries, item.ID)
+	} else if item.Wording != "" {
+		w.Entries[item.ID] = item.Wording
+	}
 }
 
 // Window reads the ledger of a context: a session, or one of its subagents.
 func (s *Store) Window(context string) (Window, error) {
-	w := Window{Held: map[string]bool{}}
+	w := Window{Held: map[string]bool{}, Entries: map[string]string{}}
 	const query = "SELECT event, at, items FROM ledger WHERE context = ? ORDER BY n"
 	err := s.db.Each(query, []any{secret.Redact(context)}, func(rows *sql.Rows) error {
 		var event, items string
@@ -36,13 +68,12 @@ func (s *Store) Window(context string) (Window, error) {
 		err := rows.Scan(&event, instant{&at}, &items)
 		switch event {
 		case startEvent:
-			w = Window{Held: map[string]bool{}}
+			w = Window{Held: map[string]bool{}, Entries: map[string]string{}, Began: at}
 		case resetEvent:
-			w = Window{Held: map[string]bool{}, Since: at}
+			w = Window{Held: map[string]bool{}, Entries: map[string]string{}, Began: w.Began, Since: at}
 		}
 		for line := range strings.Lines(items) {
-			id, _, _ := strings.Cut(line, "\t")
-			w.Held[id] = true
+			w.add(readInjected(line))
 		}
 		return err
 	})
@@ -66,7 +97,7 @@ func (s *Store) ResetWindow(context string, at time.Time) error {
 func (s *Store) Record(project, context, event string, at time.Time, chars int, items []Injected) error {
 	var lines strings.Builder
 	for _, item := range items {
-		lines.WriteString(item.ID + "\t" + strings.ReplaceAll(secret.Redact(item.Why), "\n", " ") + "\n")
+		lines.WriteString(item.line())
 	}
 	return s.db.Run("INSERT INTO ledger (project, context, event, at, chars, times, items) VALUES (?, ?, ?, ?, ?, ?, ?)",
 		project, secret.Redact(context), event, at.UnixNano(), chars, min(chars, 1), lines.String())
@@ -87,11 +118,13 @@ func (s *Store) Injections(id string, limit int) ([]Injection, error) {
 		func(i *Injection) []any { return []any{instant{&i.At}, &i.Session, &i.Event, &i.Why} })
 	for i := range found {
 		found[i].Why, _, _ = strings.Cut(found[i].Why, "\n")
+		found[i].Why, _, _ = strings.Cut(found[i].Why, "\t")
 	}
 	return found, err
 }
 
 // ForgetInjections takes memories out of the ledger, whose reasons quote their words.
+// The id of an entry stays, so that the windows which hold it can be told that it has gone.
 func (s *Store) ForgetInjections(ids map[string]bool) error {
 	if len(ids) == 0 {
 		return nil
@@ -108,12 +141,16 @@ func (s *Store) ForgetInjections(ids map[string]bool) error {
 	for _, e := range entries {
 		var kept strings.Builder
 		for line := range strings.Lines(e.items) {
-			id, _, _ := strings.Cut(line, "\t")
-			if !ids[id] {
+			item := readInjected(line)
+			if !ids[item.ID] {
 				kept.WriteString(line)
+			} else if item.Wording == Withdrawn {
+				kept.WriteString(Injected{ID: item.ID, Wording: Withdrawn}.line())
+			} else if item.Wording != "" {
+				kept.WriteString(Injected{ID: item.ID, Wording: erasedWording}.line())
 			}
 		}
-		if kept.Len() == len(e.items) {
+		if kept.String() == e.items {
 			continue
 		}
 		if err := s.db.Run("UPDATE ledger SET items = ? WHERE n = ?", kept.String(), e.n); err != nil {
@@ -152,4 +189,10 @@ func (s *Store) PruneLedger(before time.Time) error {
 		}
 		return err
 	})
+}
+
+// CopyWindow gives a context all that another holds, at no cost.
+func (s *Store) CopyWindow(from, to string) error {
+	return s.db.Run(`INSERT INTO ledger (project, context, event, at, chars, times, items)
+		SELECT project, ?, event, at, 0, 0, items FROM ledger WHERE context = ? ORDER BY n`, secret.Redact(to), secret.Redact(from))
 }

@@ -20,6 +20,8 @@ type Filter struct {
 	// FilePart matches any part of a path, in any letter case.
 	FilePart     string
 	Since, Until time.Time
+	// Personal keeps only the entries that are offered for all projects, and that the user has not yet looked over.
+	Personal bool
 }
 
 func (f Filter) where() (string, []any) {
@@ -37,6 +39,9 @@ func (f Filter) where() (string, []any) {
 	}
 	if f.Status != "" {
 		add("status = ?", string(f.Status))
+	}
+	if f.Personal {
+		add("personal AND NOT kept")
 	}
 	if f.Session != "" {
 		add("session = ?", f.Session)

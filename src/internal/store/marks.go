@@ -2,9 +2,9 @@ package store
 
 // What a mark says of the id that is hashed with it.
 const (
-	seenMark       = "seen" // the source has been counted
-	summarizedMark = "summarized"
-	reviewedMark   = "reviewed"
+	seenMark     = "seen" // the source has been counted
+	digestedMark = "digested"
+	reviewedMark = "reviewed"
 )
 
 // mark records a hash and reports whether it is new.

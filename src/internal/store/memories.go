@@ -29,21 +29,26 @@ type Row struct {
 // readColumns are what scanRow reads.
 const readColumns = `n, narrow, anchored, id, kind, status, source, created, zone, seen, count, sessions, updated, machine, agent, rules,
 	edited, pinned, verified, session, branch, commit_hash, message_id, superseded_by, stale_reason || stale_here, shared_file,
-	cue_command, cue_error, cue_actions, files, text, quote`
+	cue_command, cue_error, cue_actions, files, text, quote,
+	always, last_day, only_branch, personal, kept, contradicts, cue_words, cue_commands, cue_errors`
 
 func scanRow(rows *sql.Rows) (Row, error) {
 	var r Row
 	var zone int
-	var actions, files string
+	var actions, files, phrases, commands, errorTexts string
 	err := rows.Scan(&r.N, &r.Narrow, &r.Anchored, &r.ID, (*string)(&r.Kind), (*string)(&r.Status), (*string)(&r.Source),
 		instant{&r.CreatedAt}, &zone, instant{&r.LastSeen}, &r.Count, &r.Sessions, instant{&r.UpdatedAt}, &r.Machine, &r.Agent, &r.Rules,
 		&r.Edited, &r.Pinned, &r.Verified, &r.SessionID, &r.Evidence.Branch, &r.Evidence.Commit, &r.Evidence.MessageID,
 		&r.SupersededBy, &r.StaleReason, &r.SharedFile,
-		&r.Cues.Command, &r.Cues.Error, &actions, &files, &r.Text, &r.Evidence.Quote)
+		&r.Cues.Command, &r.Cues.Error, &actions, &files, &r.Text, &r.Evidence.Quote,
+		&r.Always, &r.Until, &r.Branch, &r.Personal, &r.Kept, &r.Contradicts, &phrases, &commands, &errorTexts)
 	if zone != 0 {
 		r.CreatedAt = r.CreatedAt.In(time.FixedZone("", zone))
 	}
 	r.Cues.Actions = lines(actions)
+	r.Cues.Words = lines(phrases)
+	r.Cues.Commands = lines(commands)
+	r.Cues.Errors = lines(errorTexts)
 	r.Files = lines(files)
 	if r.Files == nil {
 		r.Files = []string{} // JSON shows an empty list
@@ -149,14 +154,18 @@ func (tx *Tx) writeRow(m memory.Memory, old Row) (int64, error) {
 			status, status_everywhere, stale_reason, stale_here, anchored,
 			branch, commit_hash, message_id, quote, superseded_by, shared_file,
 			cue_command, cue_error, cue_actions,
-			files, text, size, gist, narrow
-		) VALUES (nullif(?, 0),?,?,?,?,?,?,?,?, ?,?,?,?,?,?,?,?, ?,?,?,?,?, ?,?,?,?,?,?, ?,?,?, ?,?,?,?,?)`,
+			files, text, size, gist, narrow,
+		always, last_day, only_branch, personal, kept, contradicts,
+		cue_words, cue_commands, cue_errors
+		) VALUES (nullif(?, 0),?,?,?,?,?,?,?,?, ?,?,?,?,?,?,?,?, ?,?,?,?,?, ?,?,?,?,?,?, ?,?,?, ?,?,?,?,?, ?,?,?,?,?,?, ?,?,?)`,
 		old.N, m.ID, string(m.Kind), string(m.Source), m.CreatedAt.UnixNano(), zone, m.LastSeen.UnixNano(), m.Count, m.Sessions,
 		m.UpdatedAt.UnixNano(), m.Machine, m.Agent, m.Rules, m.Edited, m.Pinned, m.Verified, m.SessionID,
 		string(m.Status), string(everywhere.Status), everywhere.StaleReason, staleHere, anchored,
 		m.Evidence.Branch, m.Evidence.Commit, m.Evidence.MessageID, m.Evidence.Quote, m.SupersededBy, m.SharedFile,
 		m.Cues.Command, m.Cues.Error, strings.Join(m.Cues.Actions, "\n"),
-		strings.Join(m.Files, "\n"), m.Text, len(m.Text), gist(m), narrow(m))
+		strings.Join(m.Files, "\n"), m.Text, len(m.Text), gist(m), narrow(m),
+		m.Always, m.Until, m.Branch, m.Personal, m.Kept, m.Contradicts,
+		strings.Join(m.Cues.Words, "\n"), strings.Join(m.Cues.Commands, "\n"), strings.Join(m.Cues.Errors, "\n"))
 	if err != nil {
 		return 0, fmt.Errorf("write memory %s: %w", m.ID, err)
 	}

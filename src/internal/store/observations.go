@@ -53,10 +53,10 @@ func (s *Store) Observations(kind string, limit int) ([]memory.Observation, erro
 	return s.observations("WHERE kind = ? ORDER BY at DESC, id LIMIT ?", kind, limit)
 }
 
-// HasObserved reports whether there is an observation on a topic, of either of two kinds.
-func (s *Store) HasObserved(topic, kind, otherKind string) (bool, error) {
-	const query = "SELECT 1 FROM observations INDEXED BY observations_topic WHERE topic = ? AND kind IN (?, ?) LIMIT 1"
-	return s.db.Get(query, []any{topic, kind, otherKind}, new(int))
+// HasObserved reports whether there is an observation of a kind on a topic.
+func (s *Store) HasObserved(topic, kind string) (bool, error) {
+	const query = "SELECT 1 FROM observations INDEXED BY observations_topic WHERE topic = ? AND kind = ? LIMIT 1"
+	return s.db.Get(query, []any{topic, kind}, new(int))
 }
 
 func (s *Store) observations(clauses string, args ...any) ([]memory.Observation, error) {

@@ -3,7 +3,28 @@ package store
 import (
 	"carryover/src/internal/memory"
 	"carryover/src/internal/secret"
+	"carryover/src/internal/store/sqlite"
 )
+
+// News says what the user is to hear of a memory.
+type News string
+
+// The sorts of news. All but the first are about something that was the user's own to decide.
+const (
+	Learned  News = ""
+	Reworded News = "reworded"
+	Retired  News = "retired"
+	// Returned memories had been dismissed or forgotten.
+	Returned News = "returned"
+	// Everywhere memories have become personal ones.
+	Everywhere News = "everywhere"
+)
+
+// Receipt is a memory, and what has become of it.
+type Receipt struct {
+	Row
+	News News
+}
 
 // oweReceipt notes that the user is to be told of a memory that has just become a lasting one.
 // What they saved outside a session, they were told of there.
@@ -12,7 +33,12 @@ func (tx *Tx) oweReceipt(before, after memory.Memory) error {
 	if before.Lasting() || !after.Lasting() || savedByHand || after.Source == memory.ByImport {
 		return nil
 	}
-	return tx.db.Run("INSERT OR IGNORE INTO receipts VALUES ('', ?)", after.ID)
+	return tx.db.Run("INSERT OR IGNORE INTO receipts VALUES ('', ?, '')", after.ID)
+}
+
+// OweNews notes that the user is to be told what has become of a memory.
+func (tx *Tx) OweNews(id string, news News) error {
+	return tx.db.Run("INSERT OR REPLACE INTO receipts VALUES ('', ?, ?)", id, string(news))
 }
 
 // OwesReceipts reports whether anything was learned that the user has not been told of.
@@ -20,8 +46,8 @@ func (s *Store) OwesReceipts() (bool, error) {
 	return s.db.Get("SELECT 1 FROM receipts WHERE session = '' LIMIT 1", nil, new(int))
 }
 
-// GiveReceipts returns the memories that are owed a receipt and still hold, and notes them as told in a session.
-func (tx *Tx) GiveReceipts(session string) ([]Row, error) {
+// GiveReceipts returns the receipts that are owed, and notes them as told in a session.
+func (tx *Tx) GiveReceipts(session string) ([]Receipt, error) {
 	owed, err := tx.Receipts("")
 	if err != nil {
 		return nil, err
@@ -29,11 +55,29 @@ func (tx *Tx) GiveReceipts(session string) ([]Row, error) {
 	return owed, tx.db.Run("UPDATE OR REPLACE receipts SET session = ? WHERE session = ''", secret.Redact(session))
 }
 
-// Receipts lists the active memories that the user was told of in a session, the newest first.
-func (s *Store) Receipts(session string) ([]Row, error) {
-	const clauses = "WHERE id IN (SELECT id FROM receipts WHERE session = ?) AND status = 'active' ORDER BY seen DESC, n DESC"
-	return s.rows(clauses, secret.Redact(session))
+// Receipts lists what the user was told of in a session, the newest first. What was learned and no longer holds is left out.
+func (s *Store) Receipts(session string) ([]Receipt, error) {
+	type owed struct{ id, news string }
+	all, err := sqlite.All(s.db, "SELECT id, news FROM receipts WHERE session = ?", []any{secret.Redact(session)},
+		func(o *owed) []any { return []any{&o.id, &o.news} })
+	if err != nil {
+		return nil, err
+	}
+	news := map[string]News{}
+	for _, o := range all {
+		news[o.id] = News(o.news)
+	}
+	rows, err := s.rows("WHERE id IN (SELECT id FROM receipts WHERE session = ?) ORDER BY seen DESC, n DESC", secret.Redact(session))
+	var receipts []Receipt
+	for _, row := range rows {
+		if row.Status == memory.Active || news[row.ID] == Retired {
+			receipts = append(receipts, Receipt{row, news[row.ID]})
+		}
+	}
+	return receipts, err
 }
 
-// DropOwedReceipts lets what has been learned so far go without a receipt.
-func (s *Store) DropOwedReceipts() error { return s.db.Run("DELETE FROM receipts WHERE session = ''") }
+// DropOwedReceipts lets what has been learned so far go without a receipt. Other news is still owed.
+func (s *Store) DropOwedReceipts() error {
+	return s.db.Run("DELETE FROM receipts WHERE session = '' AND news = ''")
+}

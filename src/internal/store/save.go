@@ -37,7 +37,7 @@ func (s *Store) alike(m memory.Memory) ([]Row, error) {
 // sameSort lets a statement merge under whichever fitting kind it
 // was saved, since those who save it choose differently.
 func sameSort(a, b memory.Kind) bool {
-	rules := []memory.Kind{memory.Fact, memory.Decision, memory.Constraint, memory.Preference}
+	rules := []memory.Kind{memory.Fact, memory.Decision, memory.Constraint, memory.Preference, memory.Procedure}
 	warnings := []memory.Kind{memory.Failure, memory.Pitfall}
 	both := func(kinds []memory.Kind) bool { return slices.Contains(kinds, a) && slices.Contains(kinds, b) }
 	return a == b || both(rules) || both(warnings)
@@ -119,14 +119,18 @@ func (tx *Tx) saveAgain(old Row, again memory.Memory) (memory.Memory, Outcome, e
 func strengthened(kept, again memory.Memory) memory.Memory {
 	kept.Verified = kept.Verified || again.Verified && kept.Status == memory.Active
 	kept.Pinned = kept.Pinned || again.Pinned
-	if again.Source == memory.ByUser {
-		kept.Source = memory.ByUser
+	if again.Source == memory.ByUser || kept.Guess() {
+		kept.Source = again.Source
+	}
+	if again.Saved() { // what is asked for outright holds as it is asked, whatever limit the keeper gave it
+		kept.Until, kept.Branch = again.Until, again.Branch
+		kept.Always = kept.Always || kept.Cues.Written() && again.Claim() == memory.AsAsked
 	}
 	if kept.Kind == memory.Fact {
 		kept.Kind = again.Kind
 	}
 	kept.Files = unite(kept.Files, again.Files, memory.MaxFiles)
-	kept.Cues.Actions = unite(kept.Cues.Actions, again.Cues.Actions, memory.MaxActions)
+	kept.Cues.Actions = unite(kept.Cues.Actions, again.Cues.Actions, memory.MaxCues)
 	if again.CreatedAt.Before(kept.CreatedAt) {
 		kept.CreatedAt = again.CreatedAt
 	}

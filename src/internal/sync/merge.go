@@ -67,7 +67,7 @@ func screen(tx *store.Tx, m memory.Memory) (memory.Memory, bool, error) {
 	if m.Kind == memory.Command && m.Verified {
 		m.Verified = shell.IsCheck(m.Text) // no run can have verified anything else
 	}
-	if !record.IsLostEdit(m) {
+	if !m.IsEarlierWording() {
 		return tx.Screen(m)
 	}
 	reason, err := tx.Removed(m.SupersededBy)

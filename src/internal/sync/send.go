@@ -174,7 +174,7 @@ func (s *space) follow(tx *store.Tx, t memory.Tombstone) error {
 		return err
 	}
 	for _, row := range superseded {
-		if !record.IsLostEdit(row.Memory) {
+		if !row.IsEarlierWording() {
 			continue
 		}
 		if err := s.forgetRow(tx, row); err != nil {

@@ -3,8 +3,8 @@ package web
 import (
 	"time"
 
+	"carryover/src/internal/spend"
 	"carryover/src/internal/status"
-	"carryover/src/internal/summarize"
 )
 
 // dayCost is what memory cost a project on one of the user's days.
@@ -45,7 +45,7 @@ func cost(c *call) ([]dayCost, error) {
 			day.Tokens = spent.Tokens
 		}
 	}
-	used, err := summarize.ModelUse(c.Workspace, false, span)
+	used, err := spend.ModelUse(c.Workspace, false, span)
 	for _, spent := range used {
 		day := byDate[spent.Date]
 		if day != nil {

@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"carryover/src/internal/action"
 	"carryover/src/internal/config"
 	"carryover/src/internal/embed"
 	"carryover/src/internal/memory"
@@ -111,7 +110,7 @@ func (c *call) filter() (store.Filter, workspace.Scope, error) {
 
 type memoryDetail struct {
 	recall.Detail
-	// Moments say at which steps of work Claude is told of it.
+	// Moments say when Claude is told of it.
 	Moments []string `json:"moments"`
 	// Shortfall says why the next session will not get it whole, though it is pinned.
 	Shortfall string `json:"shortfall,omitempty"`
@@ -119,7 +118,7 @@ type memoryDetail struct {
 
 func showMemory(c *call) (memoryDetail, error) {
 	shown, err := recall.Show(c.Workspace, c.param("id"))
-	d := memoryDetail{Detail: shown, Moments: action.Moments(store.ActionsOf(shown.Memory))}
+	d := memoryDetail{Detail: shown, Moments: recall.Moments(shown.Memory)}
 	if err != nil || !d.Pinned {
 		return d, err
 	}

@@ -72,3 +72,6 @@ func (Code) History(env config.Env, dirs []string) (paths []string) {
 	}
 	return paths
 }
+
+// LearnCommand is what the user types to have their own session keep the playbook.
+func (Code) LearnCommand() string { return "/carryover:learn" }

@@ -106,3 +106,6 @@ func (CLI) InstructionFiles(env config.Env, checkout, _ string) (files []string)
 	}
 	return files
 }
+
+// LearnCommand is what the user types to have their own session keep the playbook.
+func (CLI) LearnCommand() string { return "$carryover:learn" }

@@ -95,3 +95,6 @@ func (c CLI) Respond(out io.Writer, hook agent.Hook, response agent.Response) er
 func (CLI) InstructionFiles(env config.Env, checkout, _ string) []string {
 	return []string{filepath.Join(home(env), "GEMINI.md"), filepath.Join(checkout, "GEMINI.md")}
 }
+
+// LearnCommand is what the user types to have their own session keep the playbook.
+func (CLI) LearnCommand() string { return "/carryover:learn" }

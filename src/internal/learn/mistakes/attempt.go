@@ -1,6 +1,5 @@
 // Package mistakes finds what goes wrong again and again, and what cured it:
-// calls that fail, lint rules that are broken, commands that the user refuses,
-// and checks that they find failing after a push. It never touches a database.
+// calls that fail, and lint rules that are broken. It never touches a database.
 //
 // Each event is cut down to an Attempt. A Tracker follows the attempts of one
 // turn and yields observations, and Pitfalls sums up those of all sessions.
@@ -30,15 +29,10 @@ type Attempt struct {
 
 	Complaint  shell.Complaint
 	Violations []shell.Violation
-	// Refused says that the user turned the command down.
-	Refused bool
 
 	// Edited is the file that was changed, and Suppressions are the comments in the change that silence a linter.
 	Edited       string
 	Suppressions []string
-
-	// Reported is the user's report that a check fails.
-	Reported Report
 }
 
 const (
@@ -48,13 +42,15 @@ const (
 
 // OfCommand is the attempt of a command line that ran to its end, given the checks that it was judged to hold.
 func OfCommand(call *agent.Call, run shell.Run, checks []shell.Check) *Attempt {
-	a := OfRefusal(call, checks)
-	if a == nil {
+	if secret.Holds(call.Command) {
 		return nil
 	}
 	line := call.Line()
+	a := &Attempt{Uses: line.Uses(), Checks: checks}
+	if len(call.Command) <= longestCommand && !strings.ContainsAny(call.Command, "\n`") {
+		a.Command = strings.TrimSpace(call.Command)
+	}
 	run.Failed = run.Failed || slices.ContainsFunc(checks, func(c shell.Check) bool { return c.Verdict != shell.Passed })
-	a.Refused = false
 	a.Prepares = line.Prepares()
 	a.Complaint = line.Complaint(run)
 	a.Violations = line.Violations(run)
@@ -69,18 +65,6 @@ func OfCommand(call *agent.Call, run shell.Run, checks []shell.Check) *Attempt {
 func Hides(call *agent.Call) bool {
 	run := shell.Run{Output: call.Output}
 	return call.Line().Complaint(run).Blame != shell.OnNothing || len(call.Line().Violations(run)) > 0
-}
-
-// OfRefusal is the attempt of a command line that the user turned down.
-func OfRefusal(call *agent.Call, checks []shell.Check) *Attempt {
-	if secret.Holds(call.Command) {
-		return nil
-	}
-	a := &Attempt{Uses: call.Line().Uses(), Checks: checks, Refused: true}
-	if len(call.Command) <= longestCommand && !strings.ContainsAny(call.Command, "\n`") {
-		a.Command = strings.TrimSpace(call.Command)
-	}
-	return a
 }
 
 // OfTool is the attempt of a call that is no command and touches no one file.
@@ -137,7 +121,7 @@ func (a *Attempt) ErrorCues() []string {
 	return cues
 }
 
-func (a *Attempt) worked() bool { return !a.Refused && a.Complaint.Blame == shell.OnNothing }
+func (a *Attempt) worked() bool { return a.Complaint.Blame == shell.OnNothing }
 
 // acting are the uses that the line is run for: those that are no plumbing.
 func (a *Attempt) acting() []shell.Use {

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"carryover/src/internal/action"
 	"carryover/src/internal/shell"
 )
 
@@ -96,27 +95,6 @@ func (f failure) topic() string {
 // cue is the same when the same thing fails in the same way.
 func (f failure) cue() string {
 	return strings.TrimSpace(f.topic()+" "+endpoint(f.use)) + ": " + f.Complaint.Signature
-}
-
-// steps are the moments before the failure at which a warning is in time.
-func (f failure) steps() []string {
-	if f.Tool != "" {
-		for word := range strings.FieldsFuncSeq(strings.ToLower(toolName(f.Tool)), func(r rune) bool { return r == '_' || r == '-' }) {
-			name, _ := action.At([]string{word})
-			if name != "" {
-				return []string{name}
-			}
-		}
-	}
-	if f.use.Name == "" {
-		return nil
-	}
-	words := strings.Fields(f.use.Name)
-	steps := action.OfCommand(words[0], words[1:])
-	if words[0] == "git" { // it is run all the time, for anything
-		return steps[1:]
-	}
-	return steps
 }
 
 // Form names a command by what it does and how, whatever it is run on: "git push --force".

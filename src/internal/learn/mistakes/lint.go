@@ -75,7 +75,7 @@ func (v *violation) observation(c certainty) memory.Observation {
 	} else if c == certain {
 		text += " Changing the code cured it."
 	}
-	d := detail{Error: lintCue(v.Rule), Quote: v.Message, Steps: []string{"file:*" + ending}}
+	d := detail{Error: lintCue(v.Rule), Quote: v.Message}
 	return observe(v.origin, Failed, d.Error, d, account{Text: text, Certainty: c, Lasts: true})
 }
 

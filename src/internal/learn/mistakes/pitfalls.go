@@ -10,7 +10,7 @@ import (
 	"carryover/src/internal/memory"
 )
 
-// recurring is in how many sessions a mistake must be made to be told before it is made again.
+// recurring is in how many sessions a mistake must be made before a cure that is not certain is believed.
 const recurring = 2
 
 // Pitfall is what the observations of one mistake come to.
@@ -20,29 +20,24 @@ type Pitfall struct {
 	Ended bool
 }
 
-// Recurs reports whether a pitfall is worth telling ahead of its error: it was met in several sessions, or somebody saved it.
-func Recurs(m memory.Memory) bool { return m.Sessions >= recurring || m.Source != memory.ByRule }
-
 // occasion is an observation with its detail read.
 type occasion struct {
 	memory.Observation
 	detail
 }
 
-// Pitfalls sums up observations of every kind in this package. checks gives the usual command for each purpose.
-func Pitfalls(observed []memory.Observation, checks map[string]string) []Pitfall {
+// Pitfalls sums up observations of every kind in this package.
+func Pitfalls(observed []memory.Observation) []Pitfall {
 	slices.SortStableFunc(observed, func(a, b memory.Observation) int { return b.At.Compare(a.At) })
 	var ids []string
 	occasions := map[string][]occasion{}
 	successes := map[string][]memory.Observation{}
-	var pushes []memory.Observation
 	for _, o := range observed {
 		one := occasion{Observation: o}
 		switch {
 		case o.Kind == Worked:
 			successes[o.Topic] = append(successes[o.Topic], o)
-		case o.Kind == Pushed:
-			pushes = append(pushes, o)
+
 		case json.Unmarshal([]byte(o.Detail), &one.detail) == nil: // redaction may have broken it
 			one.account.Text = o.Text
 			if occasions[one.pitfallID()] == nil {
@@ -54,15 +49,7 @@ func Pitfalls(observed []memory.Observation, checks map[string]string) []Pitfall
 	pitfalls := make([]Pitfall, len(ids))
 	for i, id := range ids {
 		all := occasions[id]
-		topic := all[0].Topic
-		switch all[0].Kind {
-		case Refused:
-			pitfalls[i] = refusals(all, successes[topic])
-		case Reported:
-			pitfalls[i] = reports(all, pushes, checks[topic])
-		default:
-			pitfalls[i] = failures(all, successes[topic])
-		}
+		pitfalls[i] = failures(all, successes[all[0].Topic])
 	}
 	return pitfalls
 }
@@ -102,7 +89,7 @@ func (o occasion) disprovedBy(success memory.Observation) bool {
 
 func ended(o occasion) Pitfall { return Pitfall{Memory: memory.Memory{ID: o.pitfallID()}, Ended: true} }
 
-// pitfall words a mistake as one occasion did. Only one that recurs is told at the steps before it.
+// pitfall words a mistake as one occasion did.
 func pitfall(best occasion, all []occasion) Pitfall {
 	m := memory.Memory{
 		ID: best.pitfallID(), Kind: memory.Pitfall, Source: memory.ByRule, Text: best.account.Text, SessionID: best.SessionID,
@@ -116,13 +103,11 @@ func pitfall(best occasion, all []occasion) Pitfall {
 			Quote: memory.Clip(o.Quote, memory.MaxSightingQuote),
 		})
 		m.Cues.Actions = append(m.Cues.Actions, o.Form)
-		if countSessions(all) >= recurring {
-			m.Cues.Actions = append(m.Cues.Actions, o.Steps...)
-		}
+
 	}
 	slices.Sort(m.Cues.Actions)
 	m.Cues.Actions = without(slices.Compact(m.Cues.Actions), []string{""})
-	m.Cues.Actions = m.Cues.Actions[:min(len(m.Cues.Actions), memory.MaxActions)]
+	m.Cues.Actions = m.Cues.Actions[:min(len(m.Cues.Actions), memory.MaxCues)]
 	return Pitfall{Memory: m}
 }
 

@@ -6,7 +6,6 @@ import (
 
 	"github.com/goccy/go-json"
 
-	"carryover/src/internal/action"
 	"carryover/src/internal/memory"
 	"carryover/src/internal/shell"
 )
@@ -15,13 +14,8 @@ import (
 const (
 	// Failed holds the account of a failure or of a broken lint rule.
 	Failed = "failed"
-	// Refused holds a command that the user turned down.
-	Refused = "refused"
 	// Worked holds the Form of a command that ran. It is only worth keeping if Needed says so.
 	Worked = "worked"
-	// Pushed marks a push, and Reported the user's report that a check fails.
-	Pushed   = "pushed"
-	Reported = "reported"
 )
 
 const (
@@ -35,9 +29,8 @@ type detail struct {
 	account
 	Error string `json:"error,omitempty"`
 	Quote string `json:"quote,omitempty"`
-	// Form is the cue of the very command, and Steps are the actions that come before it.
-	Form  string   `json:"form,omitempty"`
-	Steps []string `json:"steps,omitempty"`
+	// Form is the cue of the very command.
+	Form string `json:"form,omitempty"`
 }
 
 // observe completes an observation. One that is made again with more knowledge takes the place of the first.
@@ -69,13 +62,8 @@ type openFailure struct {
 
 // Add returns what the next attempt shows. origin says where and when it was made.
 func (t *Tracker) Add(a *Attempt, origin memory.Observation) []memory.Observation {
-	switch {
-	case a == nil:
+	if a == nil {
 		return nil
-	case a.Reported.Purpose != "":
-		return []memory.Observation{a.Reported.observation(origin)}
-	case a.Refused:
-		return refusal(a, origin)
 	}
 	return slices.Concat(t.followLint(a, origin), t.followFailures(a, origin), successes(a, origin))
 }
@@ -130,7 +118,7 @@ func (f *openFailure) isFix(later *Attempt) bool {
 }
 
 func (f *openFailure) observation(a account) memory.Observation {
-	d := detail{Error: f.cue(), Quote: f.Complaint.Line, Steps: f.steps()}
+	d := detail{Error: f.cue(), Quote: f.Complaint.Line}
 	if f.use.Name != "" && !a.Lasts {
 		d.Form = FormCue(f.use)
 	}
@@ -142,29 +130,27 @@ func successes(a *Attempt, origin memory.Observation) (shown []memory.Observatio
 	if !a.worked() && a.Complaint.Blame != shell.OnCode {
 		return nil
 	}
-	add := func(kind, topic, text string) {
+	add := func(topic, text string) {
 		o := origin
-		o.ID = memory.NewID(kind, o.SessionID, topic, text)
-		o.Kind, o.Topic, o.Text = kind, topic, text
+		o.ID = memory.NewID(Worked, o.SessionID, topic, text)
+		o.Kind, o.Topic, o.Text = Worked, topic, text
 		shown = append(shown, o)
 	}
 	for _, u := range a.Uses {
 		if u.Plumbing && len(traits(u)) == 0 {
 			continue
 		}
-		add(Worked, u.Name, Form(u))
+		add(u.Name, Form(u))
 		first := u.Start[0]
 		if first != u.Name {
-			add(Worked, first, first)
+			add(first, first)
 		}
-		if a.worked() && slices.Contains([]string{"git push", "gh pr create", "glab mr create"}, u.Name) {
-			add(Pushed, action.Push, origin.TurnID)
-		}
+
 	}
 	return shown
 }
 
-// Needed reports whether an observation is worth keeping even if nothing on its topic has failed or been refused.
+// Needed reports whether an observation is worth keeping even if nothing on its topic has failed.
 func Needed(o memory.Observation) bool {
 	// The endpoints of an API that have worked are the cure for one that later does not.
 	return o.Kind != Worked || slices.ContainsFunc(strings.Fields(o.Text), func(trait string) bool {

@@ -21,9 +21,7 @@ func (r *Reducer) attempt(e agent.Event, s Step) *mistakes.Attempt {
 }
 
 func (r *Reducer) unvettedAttempt(e agent.Event, s Step) *mistakes.Attempt {
-	if e.Kind == agent.Prompt && !e.Headless {
-		return mistakes.OfPrompt(s.Typed)
-	}
+
 	if e.Call == nil || e.Call.Ours || e.Call.Unfinished {
 		return nil
 	}
@@ -31,8 +29,7 @@ func (r *Reducer) unvettedAttempt(e agent.Event, s Step) *mistakes.Attempt {
 	switch {
 	case call.Command != e.Call.Command: // without its secret it is another command
 		return nil
-	case e.Kind == agent.Rejection && call.Asked == agent.Command:
-		return mistakes.OfRefusal(call, call.Line().Planned(r.Folders(e.Dir)))
+
 	case e.Kind == agent.Command:
 		return mistakes.OfCommand(call, shell.Run{Output: call.Output, Failed: call.Failed}, s.Checks)
 	case e.Kind == agent.FileEdit && s.File != "":

@@ -30,8 +30,6 @@ const (
 	ExpireVariants
 	// ExpireFixes makes the fixes for a command stale: it passes as it is.
 	ExpireFixes
-	// Overrule marks an episode as superseded: the agent took its answer back.
-	Overrule
 )
 
 // Change is one thing that the store should do.
@@ -54,9 +52,8 @@ func (s Step) Memory(kind memory.Kind, nth int, text, quote string) memory.Memor
 func (s Step) Stated() (stated []memory.Memory) {
 	for i, said := range s.Said {
 		m := s.Memory(said.Kind, i, said.Text, said.Quote)
-		m.Source = said.Source
+		m.Source = memory.ByUser
 		m.Files = said.Files
-		m.Cues.Actions = said.Actions
 		stated = append(stated, m)
 	}
 	return stated

@@ -28,17 +28,16 @@ func (s *Session) RewriteProse(rewrite func(turn, text string) string) {
 			exchanges[i].Outcome = rewrite(e.Turn, e.Outcome)
 		}
 	}
-	for _, tasks := range [][]Task{s.Tasks, s.Left} {
-		for i, task := range tasks {
-			tasks[i].Text = rewrite(task.Turn, task.Text)
-		}
+	for i, task := range s.Tasks {
+		s.Tasks[i].Text = rewrite(task.Turn, task.Text)
 	}
-	for _, texts := range [][]string{s.Instructions, s.Commits} {
-		for i, text := range texts {
-			texts[i] = rewrite("", text)
-		}
+	for i, text := range s.Account.Open {
+		s.Account.Open[i] = rewrite("", text)
 	}
-	for _, text := range []*string{&s.Title, &s.Recap, &s.RecapQuote, &s.Focus} {
+	for i, text := range s.Commits {
+		s.Commits[i] = rewrite("", text)
+	}
+	for _, text := range []*string{&s.Title, &s.Recap, &s.RecapQuote, &s.Focus, &s.Account.Title, &s.Account.Outcome} {
 		*text = rewrite("", *text)
 	}
 }
@@ -54,13 +53,6 @@ func (s *Session) Forget(m memory.Memory) {
 	s.Verified = slices.DeleteFunc(s.Verified, func(command string) bool { return command == m.Text })
 	s.Failing = slices.DeleteFunc(s.Failing, func(f Failure) bool { return f.Check.Text == m.Text })
 	s.Tasks = slices.DeleteFunc(s.Tasks, func(t Task) bool { return t.Text == m.Text })
-	s.dropInstructions(m.Text + "\n" + m.Evidence.Quote)
-}
-
-func (s *Session) dropInstructions(within string) {
-	s.Instructions = slices.DeleteFunc(s.Instructions, func(said string) bool {
-		return strings.Contains(within, strings.TrimSuffix(said, "…"))
-	})
 }
 
 // Reword gives a turn the words of its episode, which the user has edited.
@@ -71,9 +63,7 @@ func (s *Session) Reword(episode memory.Memory) {
 			if e.Turn != episode.Evidence.MessageID {
 				continue
 			}
-			if !strings.HasPrefix(prompt, strings.TrimSuffix(e.Prompt, "…")) {
-				s.dropInstructions(e.Prompt)
-			}
+
 			exchanges[i].Prompt = memory.Clip(memory.OneLine(prompt), memory.MaxQuote)
 			exchanges[i].Outcome = memory.Clip(memory.OneLine(outcome), memory.MaxPrompt)
 		}

@@ -14,13 +14,10 @@ const (
 	pastedMark = "[pasted] "
 	// planLead opens the prompt that an approved plan stands in for.
 	planLead = "Implement the plan: "
-	// maxTyped bounds Step.Typed, in characters.
-	maxTyped = 8000
 )
 
 func (r *Reducer) prompt(s *Step, e agent.Event) {
 	resumes := r.interrupted && saysGoOn(e.Text)
-	corrects := r.interrupted || e.Queued
 	r.interrupted = false
 	s.Kind = agent.Prompt
 	s.Headless = e.Headless
@@ -29,7 +26,6 @@ func (r *Reducer) prompt(s *Step, e agent.Event) {
 		return
 	}
 	typed := r.Secrets.Hide(secret.Redact(e.Text))
-	s.Typed = memory.Clip(typed, maxTyped)
 	if e.Pasted == "" && words.Trivial(e.Text) {
 		return
 	}
@@ -44,13 +40,11 @@ func (r *Reducer) prompt(s *Step, e agent.Event) {
 	} else if pasted != "" {
 		s.Text = Line(typed+" "+pastedMark+Line(pasted, MaxLine), memory.MaxPrompt)
 	}
-	s.Left = putOff(typed)
-	if introducesList(typed) {
+	if endsInMark(typed) { // which makes what is pasted after it the user's own
 		typed += "\n" + pasted
 	}
-	s.Said, s.OnlySaid = Statements(typed)
-	if e.Kind == agent.Prompt && !e.Headless && !s.Withheld {
-		r.instructions(s, e.Dir, s.Typed, corrects)
+	if e.Kind == agent.Prompt { // a plan is the agent's own wording
+		s.Said, s.OnlySaid = Statements(typed)
 	}
 	for _, said := range s.Said {
 		for i, file := range said.Files {
@@ -69,16 +63,6 @@ func saysGoOn(prompt string) bool {
 	const mostWords = 12
 	return len(prompt) < MaxLine && len(strings.Fields(prompt)) <= mostWords &&
 		hasAny(prompt, "go on", "go ahead", "carry on", "continue", "keep going", "proceed", "resume", "try again")
-}
-
-// introducesList reports whether a prompt ends in "remember:", which makes what is pasted after it the user's own.
-func introducesList(typed string) bool {
-	if !strings.HasSuffix(typed, ":") {
-		return false
-	}
-	sentences := Sentences(typed)
-	rest, _, asked := askedToRemember(withoutLead(sentences[len(sentences)-1]))
-	return asked && rest == ""
 }
 
 // planRequest words an approved plan as a prompt, without its markup.

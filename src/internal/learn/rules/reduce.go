@@ -54,10 +54,7 @@ func (r *Reducer) Reduce(e agent.Event) Step {
 	case e.Call != nil:
 		r.call(&s, e)
 	}
-	if e.Kind == agent.Plan {
-		s.Plan = r.plan(e)
-	}
-	s.Left = slices.DeleteFunc(s.Left, func(item string) bool { return r.namesInAnyWord(e.Dir, item) })
+
 	s.Attempt = r.attempt(e, s)
 	if r.namesPath(e.Dir, s.Text) {
 		s.Text = ""
@@ -73,13 +70,10 @@ func (r *Reducer) Reduce(e agent.Event) Step {
 }
 
 func (r *Reducer) reply(s *Step, e agent.Event) {
-	s.Retracts = retracts(e.Text)
 	if len(e.Text) < 400 && announces(e.Text) {
 		return
 	}
-	reply := r.clean(e.Text)
-	s.Text = Line(withoutCheer(prose(reply)), memory.MaxOutcome)
-	s.Left = leftInReply(reply)
+	s.Text = Line(withoutCheer(prose(r.clean(e.Text))), memory.MaxOutcome)
 }
 
 func (r *Reducer) undone(events []agent.Event) (steps []Step) {
@@ -101,9 +95,7 @@ func (r *Reducer) call(s *Step, e agent.Event) {
 	switch {
 	case e.Kind == agent.Rejection:
 		s.Text = r.safe(e.Text, memory.MaxQuote)
-		s.Said = rejection(call, s.File, s.Text)
 		s.File = ""
-		r.instructions(s, e.Dir, s.Text, true)
 		r.interrupted = s.Text == ""
 	case call.Ours:
 		s.Ours = true
@@ -116,8 +108,7 @@ func (r *Reducer) call(s *Step, e agent.Event) {
 		s.File = ""
 	case e.Kind == agent.FileEdit:
 		s.Alters = true
-	case e.Kind == agent.Question:
-		s.Said = answers(call.Answers)
+
 	case e.Kind == agent.Todos:
 		s.AllTasks = call.AllTodos
 		for _, todo := range call.Todos {
@@ -133,6 +124,14 @@ func (r *Reducer) clean(text string) string {
 		return ""
 	}
 	return r.Secrets.Hide(secret.Redact(text))
+}
+
+// Clean is a whole text without secrets. It is "" if that names an excluded path, as seen from dir.
+func (r *Reducer) Clean(dir, text string) string {
+	if r.namesPath(dir, text) {
+		return ""
+	}
+	return r.clean(text)
 }
 
 // safe is Safe, and also hides the session's secrets.

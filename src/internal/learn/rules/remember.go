@@ -3,120 +3,170 @@ package rules
 import (
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
 
 	"carryover/src/internal/memory"
+	"carryover/src/internal/words"
 )
 
-const rememberVerb = "remember"
+// This file reads the one piece of syntax that a prompt has: "remember:". What else a prompt means is for the keeper to judge.
 
-// askedToRemember finds a request to remember in a sentence, and returns what
-// follows it. It is explicit with a colon, which nobody types by the way; the
-// text is then empty if a list follows.
-func askedToRemember(sentence string) (text string, explicit, ok bool) {
-	before, after, found := cutVerb(strings.ReplaceAll(sentence, "**", ""))
-	if !found {
-		return "", false, false
-	}
-	before = strings.ReplaceAll(strings.ToLower(strings.TrimSpace(before)), "’", "'")
-	lead, rest, hasColon := strings.Cut(after, ":")
-	if !hasColon || !announcesText(lead) {
-		text, ok = askedInPassing(before, after)
-		return text, false, ok
-	}
-	closing := strings.LastIndex(rest, ")")
-	if closing >= 0 && strings.HasSuffix(before, "(") {
-		rest = rest[:closing]
-	}
-	return strings.TrimSpace(rest), true, !recollects(before)
+const rememberWord = "remember"
+
+// Statement is something that the user asked to have remembered.
+type Statement struct {
+	Kind  memory.Kind
+	Text  string
+	Quote string
+	Files []string
 }
 
-// askedInPassing judges the words around a "remember" that has no colon.
-func askedInPassing(before, after string) (text string, ok bool) {
-	polite := isOneOf(before, "can you", "could you", "can you please", "could you please") && strings.HasPrefix(after, " that ")
-	direct := isOneOf(before, "", "always", "i want you to", "i need you to", "i'd like you to", "you should", "you must")
-	if !polite && !direct {
-		return "", false
-	}
-	text = strings.TrimLeft(after, ", -–—")
-	if polite {
-		text = strings.TrimSuffix(text, "?")
-	}
-	lower := strings.ToLower(text)
-	asks := strings.HasSuffix(text, "?") || opensWith(lower, "when ", "how ", "what ", "why ", "where ", "if ")
-	pointsBack := opensWith(lower, "also ", "this", "it ", "the time ", "you ")
-	labelsCheckbox := opensWith(lower, "me ", "password ", "device ", "login ")
-	if asks || pointsBack || labelsCheckbox {
-		return "", false
-	}
-	text = strings.TrimPrefix(strings.TrimPrefix(text, "that "), "to ")
-	return text, len(strings.Fields(text)) >= 3 && !pastThing(text)
-}
-
-// cutVerb cuts a sentence around its first "remember", as a word of its own.
-func cutVerb(sentence string) (before, after string, found bool) {
-	for at := range max(0, len(sentence)-len(rememberVerb)) {
-		end := at + len(rememberVerb)
-		startsWord := at == 0 || sentence[at-1] == ' ' || sentence[at-1] == '('
-		if startsWord && strings.IndexByte(" :,", sentence[end]) >= 0 && strings.EqualFold(sentence[at:end], rememberVerb) {
-			return sentence[:at], sentence[end:], true
+// Statements finds what a redacted prompt asks to have remembered: the rest of the line after
+// the mark, or else each item of the list below it. It also reports whether the prompt says nothing else.
+func Statements(prompt string) (said []Statement, only bool) {
+	only = true
+	fenced := false
+	rows := strings.Split(prompt, "\n")
+	for i := 0; i < len(rows); i++ {
+		row := strings.TrimSpace(rows[i])
+		if strings.HasPrefix(row, "```") {
+			fenced = !fenced
 		}
+		before, text, marked := cutMark(row)
+		if !marked || fenced || strings.HasPrefix(row, ">") {
+			only = only && row == ""
+			continue
+		}
+		if text == "" {
+			items, used := listAt(rows[i+1:])
+			i += used
+			for _, item := range items {
+				said = append(said, statement(item, item))
+			}
+			only = only && before == ""
+			continue
+		}
+		kept := withoutQuestions(text)
+		if kept != "" {
+			said = append(said, statement(kept, strings.TrimSuffix(row[len(before):], text)+kept))
+		}
+		only = only && before == "" && kept == text
+	}
+	return said, only && len(said) > 0
+}
+
+// endsInMark reports whether a prompt ends with the mark, so that its list is still to come.
+func endsInMark(typed string) bool {
+	lastRow := typed[strings.LastIndexByte(typed, '\n')+1:]
+	_, text, marked := cutMark(lastRow)
+	return marked && text == ""
+}
+
+// cutMark cuts a row around "remember" and a colon of any script, where those open a clause.
+func cutMark(row string) (before, after string, found bool) {
+	for at := range max(0, len(row)-len(rememberWord)) {
+		end := at + len(rememberWord)
+		if row[at]|0x20 != 'r' || !strings.EqualFold(row[at:end], rememberWord) {
+			continue
+		}
+		rest := strings.TrimLeftFunc(row[end:], isSpaceOrEmphasis)
+		colon, size := utf8.DecodeRuneInString(rest)
+		if norm.NFKC.String(string(colon)) != ":" || !opensClause(row[:at]) {
+			continue
+		}
+		after = rest[size:]
+		if strings.HasSuffix(row[:at], "**") {
+			after = strings.TrimPrefix(after, "**")
+		}
+		if strings.HasSuffix(row[:at], "(") {
+			after, _, _ = strings.Cut(after, ")")
+		}
+		return strings.TrimRight(row[:at], "*"), strings.TrimSpace(after), true
 	}
 	return "", "", false
 }
 
-// announcesText reports whether the words between "remember" and a colon only
-// point ahead: "this for next time", "these rules".
-func announcesText(lead string) bool {
-	return !slices.ContainsFunc(strings.Fields(strings.ToLower(lead)), func(word string) bool {
-		return !isOneOf(strings.Trim(word, ","), "this", "that", "these", "the", "following", "rule", "rules", "things", "facts",
-			"for", "later", "next", "time", "future", "sessions", "project", "repo", "please", "too", "also", "always", "going", "forward")
-	})
-}
+func isSpaceOrEmphasis(r rune) bool { return unicode.IsSpace(r) || r == '*' }
 
-// recollects reports whether the words before "remember" make it a report on
-// someone's memory, or quote the word.
-func recollects(before string) bool {
+// opensClause reports whether what follows a text starts afresh: not in mid-sentence, as in
+// "I don't remember: …", and not inside a quotation. The mark may also be written "please remember:".
+func opensClause(before string) bool {
 	if strings.Count(before, "`")%2 == 1 || strings.Count(before, `"`)%2 == 1 {
-		return true
-	}
-	if strings.HasSuffix(before, "can you") || strings.HasSuffix(before, "could you") {
 		return false
 	}
-	last := before[strings.LastIndex(before, " ")+1:]
-	return strings.HasSuffix(last, "n't") || strings.HasSuffix(before, "trying to") ||
-		isOneOf(last, "i", "we", "you", "they", "not", "cannot", "cant", "dont", "never", "even", "quite", "vaguely", "do",
-			"trying", "say", "says", "type", "types", "with")
+	before = strings.TrimSuffix(strings.TrimRightFunc(strings.ToLower(before), isSpaceOrEmphasis), "please")
+	last, size := utf8.DecodeLastRuneInString(strings.TrimSpace(before))
+	opensQuotation := unicode.In(last, unicode.Pi, unicode.Ps) && last != '(' || strings.ContainsRune("'_/:", last)
+	return size == 0 || unicode.IsPunct(last) && !opensQuotation
 }
 
-// pastThing recognises "bug we fixed yesterday", which recalls and states nothing. The text has at least three words.
-func pastThing(text string) bool {
-	fields := strings.Fields(strings.ToLower(text))
-	if fields[0] == "the" && len(fields) > 3 {
-		fields = fields[1:]
+// withoutQuestions cuts a line before its first question, which states nothing.
+func withoutQuestions(text string) string {
+	for _, sentence := range Sentences(text) {
+		if strings.HasSuffix(norm.NFKC.String(sentence), "?") {
+			return strings.TrimSpace(text[:strings.Index(text, sentence)])
+		}
 	}
-	thing, subject, verb := fields[0], fields[1], fields[2]
-	past := strings.HasSuffix(verb, "ed") && verb != "need" || isOneOf(verb, "had", "did", "made", "saw", "found", "wrote", "were", "hit")
-	return past && isOneOf(subject, "we", "you", "i") && !isOneOf(thing, "yesterday", "today", "earlier", "here")
+	return text
 }
 
-// asksForWork reports whether a sentence after "remember: …" has moved on to the task.
-func asksForWork(sentence string) bool {
-	lower := strings.ToLower(sentence)
-	movesOn := opensWith(lower, "now ", "now, ", "then ", "next, ", "please ", "remember", "let's ", "can you ", "go ahead")
-	orders := opensWith(lower, "fix ", "implement ", "add ", "create ", "open ", "refactor ", "investigate ", "continue", "start ",
-		"run the ", "write the ", "update the ", "look ")
-	return strings.HasSuffix(lower, "?") || movesOn || orders && KindOf(lower) == memory.Fact
+// listAt reads the list with which rows start, and says how many rows it takes. A list of
+// bullets or numbers ends at the first row that is neither an item nor indented; any other at a blank row.
+func listAt(rows []string) (items []string, used int) {
+	bulleted := false
+	for ; used < len(rows); used++ {
+		row := strings.TrimSpace(rows[used])
+		item, marked := listItem(row)
+		indented := strings.IndexAny(rows[used], " \t") == 0
+		switch {
+		case strings.HasPrefix(row, "```"), row == "" && len(items) > 0 && !bulleted:
+			return items, used
+		case row == "":
+		case len(items) == 0 || marked || !bulleted:
+			items = append(items, item)
+			bulleted = bulleted || marked
+		case indented:
+			items[len(items)-1] += " " + row
+		default:
+			return items, used
+		}
+	}
+	return items, used
 }
 
 // listItem takes the bullet or number off a row, and reports whether it had one.
 func listItem(row string) (string, bool) {
-	mark, rest, _ := strings.Cut(row, " ")
+	for _, bullet := range []string{"- ", "* ", "+ ", "•", "・"} {
+		item, found := strings.CutPrefix(row, bullet)
+		if found {
+			return strings.TrimSpace(item), true
+		}
+	}
+	mark, item, _ := strings.Cut(row, " ")
 	number := strings.TrimRight(mark, ".)")
-	numbered := number != mark && number != "" && strings.Trim(number, "0123456789") == ""
-	if numbered || isOneOf(mark, "-", "*", "•", "+") {
-		return strings.TrimSpace(rest), true
+	if number != mark && number != "" && strings.Trim(number, "0123456789") == "" {
+		return strings.TrimSpace(item), true
 	}
 	return row, false
 }
 
-func isOneOf(text string, choices ...string) bool { return slices.Contains(choices, text) }
+func statement(text, quote string) Statement {
+	return Statement{Kind: KindOf(text), Text: Line(text, memory.MaxText), Quote: Line(quote, memory.MaxQuote), Files: NamedFiles(text)}
+}
+
+// KindOf is the kind under which a saved text is listed if none was given. It has no bearing on what is told.
+func KindOf(text string) memory.Kind {
+	if hasAny(text, "never", "always", "must", "don't", "dont", "do not", "avoid") {
+		return memory.Constraint
+	}
+	return memory.Fact
+}
+
+// NamedFiles lists the first few of a project's files that a statement names.
+func NamedFiles(text string) []string {
+	files := slices.DeleteFunc(words.Paths(text), func(p string) bool { return !words.SourceFile(p) })
+	return files[:min(len(files), 10)]
+}

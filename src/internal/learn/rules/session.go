@@ -12,12 +12,11 @@ import (
 
 // How many of each a session keeps.
 const (
-	maxInstructions = 12
-	maxFiles        = 60
-	maxCommits      = 1000
-	maxVerified     = 6
-	maxFailing      = 5
-	maxExchanges    = 2
+	maxFiles     = 60
+	maxCommits   = 1000
+	maxVerified  = 6
+	maxFailing   = 5
+	maxExchanges = 2
 )
 
 // Session is the running state of a session, from which its summary is
@@ -44,8 +43,6 @@ type Session struct {
 	PullRequests []string `json:"pull_requests,omitempty"`
 	// Uncommitted are the files that it has changed since its last commit.
 	Uncommitted []string `json:"uncommitted,omitempty"`
-	// Left is the work that was said to be left for later.
-	Left []Task `json:"left,omitempty"`
 
 	// First and Latest are the first and the latest two answered turns. One more
 	// than is shown is kept, because a turn can be withheld after it was read.
@@ -54,12 +51,11 @@ type Session struct {
 	// Recap is the client's own account, from RecapAt.
 	Recap   string    `json:"recap,omitempty"`
 	RecapAt time.Time `json:"recap_at,omitzero"`
-	// RecapQuote is the evidence for a recap that a model wrote, and else empty.
-	RecapQuote string `json:"recap_quote,omitempty"`
+	// RecapQuote is set if a model wrote Recap, as the summariser of format 2 did.
+	RecapQuote string  `json:"recap_quote,omitempty"`
+	Account    Account `json:"account,omitzero"`
 	// Focus is what the user said matters, at the last /compact.
 	Focus string `json:"focus,omitempty"`
-	// Instructions are the latest things that the user told the agent to do or avoid.
-	Instructions []string `json:"instructions,omitempty"`
 
 	Files    []string  `json:"files,omitempty"`
 	Commits  []string  `json:"commits,omitempty"`
@@ -78,14 +74,22 @@ type Session struct {
 	WithheldTasks []string `json:"withheld_tasks,omitempty"`
 }
 
+// Account is what the keeper wrote of a session, which it had read up to At.
+type Account struct {
+	At      time.Time `json:"at"`
+	Title   string    `json:"title,omitempty"`
+	Outcome string    `json:"outcome,omitempty"`
+	Open    []string  `json:"open,omitempty"`
+	// Minor says that there is nothing in it to go on from.
+	Minor bool `json:"minor,omitempty"`
+}
+
 // Exchange is an answered turn in brief.
 type Exchange struct {
 	Turn    string    `json:"turn"`
 	At      time.Time `json:"at"`
 	Prompt  string    `json:"prompt"`
 	Outcome string    `json:"outcome,omitempty"`
-	// Changed says that the turn changed files.
-	Changed bool `json:"changed,omitempty"`
 }
 
 // Add adds a step that the session has not had before.
@@ -137,10 +141,8 @@ func (s *Session) AddTurn(t *Turn) []Change {
 	if t.withheld && len(s.First) == 0 {
 		s.dropTitle()
 	}
-	s.addLeft(t)
-	retired := s.retraction(t)
 	if t.answered() {
-		exchange := Exchange{Turn: t.ID, At: t.opener.At, Prompt: memory.Clip(t.asked(), 300), Changed: len(t.changed) > 0}
+		exchange := Exchange{Turn: t.ID, At: t.opener.At, Prompt: memory.Clip(t.asked(), 300)}
 		if len(s.First) < maxExchanges {
 			s.First = append(s.First, exchange)
 		}
@@ -148,22 +150,13 @@ func (s *Session) AddTurn(t *Turn) []Change {
 		s.Latest = append(s.Latest, exchange)
 		s.Latest = s.Latest[max(0, len(s.Latest)-maxExchanges):]
 	}
-	for _, instruction := range t.instructions {
-		instruction = memory.Clip(instruction, MaxLine)
-		if t.withheld {
-			s.Instructions = without(s.Instructions, instruction)
-		} else {
-			s.Instructions = addLast(s.Instructions, instruction, maxInstructions)
-		}
-	}
-	return slices.Concat(s.keepOpenTasks(t), retired, t.planReasons())
+	return s.keepOpenTasks(t)
 }
 
 func (s *Session) dropExchange(turn string) {
 	ofTurn := func(e Exchange) bool { return e.Turn == turn }
 	s.First = slices.DeleteFunc(s.First, ofTurn)
 	s.Latest = slices.DeleteFunc(s.Latest, ofTurn)
-	s.Left = slices.DeleteFunc(s.Left, func(task Task) bool { return task.Turn == turn })
 }
 
 // Undo drops what the state has from steps that the user rewound. Commits and checks did happen, and stay.
@@ -171,8 +164,8 @@ func (s *Session) Undo(steps []Step) {
 	for _, step := range steps {
 		s.dropExchange(step.ID)
 		s.Tasks = slices.DeleteFunc(s.Tasks, func(task Task) bool { return task.Turn == step.ID })
-		for _, instruction := range step.Instructions() {
-			s.Instructions = without(s.Instructions, memory.Clip(instruction, MaxLine))
+		if !s.Account.At.Before(step.At) {
+			s.Account = Account{}
 		}
 		if step.Alters {
 			s.Files = without(s.Files, step.File)
@@ -211,26 +204,35 @@ func (s *Session) ForgetTurn(episode memory.Memory) {
 		s.dropTitle()
 	}
 	s.dropExchange(episode.Evidence.MessageID)
-	s.Instructions = slices.DeleteFunc(s.Instructions, func(said string) bool {
-		return strings.Contains(episode.Text, strings.TrimSuffix(said, "…"))
-	})
 }
 
-// SetModelRecap puts a model's summary in place of an older recap.
-func (s *Session) SetModelRecap(summary memory.Memory) {
-	if s.RecapAt.After(summary.LastSeen) {
-		return
-	}
-	s.Recap = memory.Clip(summary.Text, MaxRecap)
-	s.RecapAt = summary.LastSeen
-	s.RecapQuote = summary.Evidence.Quote
-}
-
-// DropModelRecap drops the model's summary, which may tell in other words of
-// something that is being forgotten.
-func (s *Session) DropModelRecap() {
+// DropAccount drops what a model wrote of the session, which may tell in other words of something that is being forgotten.
+func (s *Session) DropAccount() {
+	s.Account = Account{}
 	if s.RecapQuote != "" {
 		s.Recap = ""
 		s.RecapQuote = ""
 	}
+}
+
+// Substantial reports whether a session did work from which another could go on. The keeper judges that, if it has read all of it.
+func (s *Session) Substantial() bool {
+	if s.accountIsCurrent() {
+		return !s.Account.Minor
+	}
+	threeTurns := len(s.First) == maxExchanges && len(s.Latest) > 0 && s.Latest[len(s.Latest)-1].Turn != s.First[1].Turn
+	return len(s.Files)+len(s.Commits)+len(s.PullRequests)+len(s.Tasks) > 0 || threeTurns
+}
+
+func (s *Session) accountIsCurrent() bool {
+	overtaken := len(s.Latest) > 0 && s.Account.At.Before(s.Latest[len(s.Latest)-1].At)
+	return !s.Account.At.IsZero() && !overtaken
+}
+
+// LeftOpen lists the work that the keeper found unfinished, unless the session has gone on since.
+func (s *Session) LeftOpen() []string {
+	if !s.accountIsCurrent() {
+		return nil
+	}
+	return s.Account.Open
 }

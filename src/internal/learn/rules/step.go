@@ -8,11 +8,9 @@ package rules
 
 import (
 	"slices"
-	"strings"
 	"time"
 
 	"carryover/src/internal/agent"
-	"carryover/src/internal/instruction"
 	"carryover/src/internal/learn/mistakes"
 	"carryover/src/internal/shell"
 )
@@ -41,16 +39,12 @@ type Step struct {
 	// Text is a prompt, reply, recap or rejection on one line.
 	Text string
 
-	// Typed is all that the user typed in a prompt, without what they pasted.
-	Typed string
 	// Headless says that a program sent the prompt.
 	Headless bool
 	// Subfolder is where in the checkout the prompt's session started.
 	Subfolder string
-	// Said are the statements that the user made.
+	// Said is what the user asked to have remembered.
 	Said []Statement
-	// Asked are the sentences in which the user said how something is to be done.
-	Asked []instruction.Sentence
 	// OnlySaid says that the prompt is nothing but a request to remember.
 	OnlySaid bool
 
@@ -70,12 +64,6 @@ type Step struct {
 
 	// Chosen marks a title that the user gave.
 	Chosen bool
-	// Plan is an approved plan's title and reasons.
-	Plan string
-	// Left is the work that a reply or a prompt leaves for later.
-	Left []string
-	// Retracts says that a reply takes back what the agent said before.
-	Retracts bool
 	// Attempt is what the step shows of mistakes. Only a whole turn makes sense of it, so no job holds it.
 	Attempt *mistakes.Attempt `json:"-"`
 
@@ -103,10 +91,8 @@ func (s *Step) rewriteWords(change func(string) string) {
 	}
 	s.Said = slices.Clone(s.Said)
 	s.Tasks = slices.Clone(s.Tasks)
-	s.Asked = slices.DeleteFunc(slices.Clone(s.Asked), func(asked instruction.Sentence) bool { return change(asked.Text) != asked.Text })
-	texts := []*string{&s.Text, &s.Typed, &s.Error, &s.Signature, &s.Commit.Subject, &s.Commit.Body, &s.Other.Failure}
-	texts = append(texts, &s.Plan, &s.PullRequest.Title, &s.PullRequest.Body)
-	s.Left = slices.DeleteFunc(slices.Clone(s.Left), func(item string) bool { return change(item) != item })
+	texts := []*string{&s.Text, &s.Error, &s.Signature, &s.Commit.Subject, &s.Commit.Body, &s.Other.Failure}
+	texts = append(texts, &s.PullRequest.Title, &s.PullRequest.Body)
 	for i := range s.Said {
 		texts = append(texts, &s.Said[i].Text, &s.Said[i].Quote)
 	}
@@ -129,21 +115,4 @@ func (s *Step) dropWords() {
 			s.Checks[i].Proof = ""
 		}
 	}
-}
-
-// Instructions are the sentences in which the step's user tells the agent what to do or avoid.
-func (s Step) Instructions() (instructions []string) {
-	if s.Kind == agent.Rejection && len(s.Said) > 0 {
-		return Sentences(s.Text)
-	}
-	if s.Kind != agent.Prompt && s.Kind != agent.Rejection {
-		return nil
-	}
-	typed, _, _ := strings.Cut(s.Text, pastedMark)
-	for _, sentence := range Sentences(strings.TrimSpace(typed)) {
-		if Directs(sentence) && !strings.HasSuffix(sentence, "?") {
-			instructions = append(instructions, sentence)
-		}
-	}
-	return instructions
 }

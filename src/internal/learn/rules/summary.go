@@ -28,7 +28,7 @@ func (s *Session) Summary() Change {
 		}
 	}
 	if s.Goal() != "" || len(s.Files) > 0 {
-		add(memory.TitleLabel, s.Title)
+		add(memory.TitleLabel, s.title())
 	}
 	add(memory.GoalLabel, s.Goal())
 	add(memory.PullRequestLabel, strings.Join(newestFirst(s.PullRequests), ", "))
@@ -38,7 +38,11 @@ func (s *Session) Summary() Change {
 		last = s.Latest[len(s.Latest)-1]
 		m.Evidence.MessageID = last.Turn
 	}
-	if !s.RecapAt.Before(last.At) {
+	switch {
+	case s.accountIsCurrent() && s.Account.Outcome != "":
+		m.Source = memory.ByModel
+		add(memory.RecapLabel, s.Account.Outcome)
+	case !s.RecapAt.Before(last.At):
 		if s.RecapQuote != "" {
 			m.Source = memory.ByModel
 			m.Evidence.Quote = s.RecapQuote

@@ -3,6 +3,7 @@ package rules
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"carryover/src/internal/memory"
 	"carryover/src/internal/secret"
@@ -113,4 +114,18 @@ func abbreviated(text string) bool {
 
 func opensWith(text string, openings ...string) bool {
 	return slices.ContainsFunc(openings, func(opening string) bool { return strings.HasPrefix(text, opening) })
+}
+
+// hasAny reports whether text has any of the phrases, as whole words.
+func hasAny(text string, phrases ...string) bool {
+	text = " " + strings.Map(func(r rune) rune {
+		switch r {
+		case '’':
+			return '\''
+		case ',', ';', ':', '!', '(', ')', '*', '\n':
+			return ' '
+		}
+		return unicode.ToLower(r)
+	}, strings.TrimRight(text, ".")) + " "
+	return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(text, " "+phrase+" ") })
 }

@@ -27,22 +27,12 @@ type Turn struct {
 
 	opener Step
 	// request is the opening prompt, with what the user added while the agent worked.
-	request      string
-	instructions []string
-	outcome      string
-	last         time.Time
-	changed      []string
-	read         []string
-	commit       string
-	// plan is the step in which the user approved a plan.
-	plan Step
-	// planned are the files that it has changed since then.
-	planned []string
-	// left is the open work that its last reply names, and putOff what its user left for later.
-	left, putOff []string
-	// retracts says that it takes back the answer of the turn before, and inherited is that turn's question.
-	retracts  bool
-	inherited string
+	request string
+	outcome string
+	last    time.Time
+	changed []string
+	read    []string
+	commit  string
 
 	withheld bool
 	// forgotten are statements that the user has since forgotten, which may not be repeated.
@@ -75,22 +65,12 @@ func (t *Turn) Add(s Step) Step {
 	} else if len(t.forgotten) > 0 {
 		s.rewrite(t.Blank)
 	}
-	t.instructions = append(t.instructions, s.Instructions()...)
-	if s.Plan != "" {
-		t.plan = s
-		t.planned = nil
-	}
-	if s.Retracts {
-		t.retracts = t.retracts || t.outcome == "" && len(t.changed) == 0
-		t.concluded = false
-	}
 	switch {
 	case s.Kind == agent.Prompt:
 		t.addPrompt(s)
 	case s.Kind == agent.Reply && t.onlyRemark(s.Text):
 		s.Text = ""
 	case s.Kind == agent.Reply:
-		t.left = s.Left
 		t.outcome = s.Text
 		t.concluded = len(s.Text) >= shortReply
 		t.interrupted = false
@@ -103,7 +83,6 @@ func (t *Turn) Add(s Step) Step {
 }
 
 func (t *Turn) addPrompt(s Step) {
-	t.putOff = append(t.putOff, s.Left...)
 	if s.Text != "" {
 		t.request = memory.Clip(strings.TrimPrefix(t.request+" / "+s.Text, " / "), memory.MaxPrompt)
 	}
@@ -133,8 +112,6 @@ func (t *Turn) addWork(s Step) {
 		t.commit = s.Commit.Hash
 	}
 	if s.File != "" && s.Alters {
-		t.planned = addFirst(t.planned, s.File, maxChanged)
-		t.left = nil // the agent went on with it
 		t.changed = addFirst(t.changed, s.File, maxChanged)
 	} else if s.File != "" {
 		t.read = addFirst(t.read, s.File, maxRead)
@@ -154,12 +131,7 @@ func (t *Turn) Forget(said Statement) { t.forgotten = append(t.forgotten, said.Q
 func (t *Turn) Blank(text string) string { return Without(text, t.forgotten...) }
 
 // asked is what the turn answers.
-func (t *Turn) asked() string {
-	if t.inherited != "" {
-		return t.Blank(t.inherited + " / " + t.request)
-	}
-	return t.Blank(t.request)
-}
+func (t *Turn) asked() string { return t.Blank(t.request) }
 
 // answered reports whether a person asked for something and got it, or some of it.
 func (t *Turn) answered() bool {

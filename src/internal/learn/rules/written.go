@@ -2,33 +2,26 @@ package rules
 
 import (
 	"cmp"
-	"path"
 	"slices"
 	"strings"
 
 	"carryover/src/internal/agent"
 	"carryover/src/internal/memory"
 	"carryover/src/internal/shell"
-	"carryover/src/internal/words"
 )
 
-// This file keeps what a session writes down anyway: its title, its commits, pull requests and plans.
+// This file keeps what a session writes down anyway: its title, its commits and its pull requests.
 
 const (
 	// maxName bounds a session's name where it has no title.
 	maxName         = 80
 	maxTitle        = 120
 	maxPullRequests = 4
-	// maxReason is the longest statement that is given as a reason, in bytes.
-	maxReason = 320
-	// focusedChange is the most files, tests apart, of a change whose reasons hold for each of them.
-	focusedChange = 3
 )
 
 // The words that open the memory of something written down.
 const (
 	committedLead = "Committed: "
-	plannedLead   = "Planned: "
 	openedLead    = "Opened "
 )
 
@@ -39,28 +32,6 @@ func (r *Reducer) pullRequest(s *Step, dir string, request shell.PullRequest) {
 	}
 	s.PullRequest.Title = Safe(request.Title, MaxLine)
 	s.PullRequest.Body = r.safeProse(withoutTrailers(request.Body))
-}
-
-// plan is an approved plan's title, and the statements in it that give reasons.
-func (r *Reducer) plan(e agent.Event) string {
-	title, body, _ := strings.Cut(strings.TrimSpace(r.clean(e.Text)), "\n")
-	var reasons []string
-	fenced := false
-	for row := range strings.Lines(body) {
-		row = strings.TrimSpace(row)
-		if strings.HasPrefix(row, "```") {
-			fenced = !fenced
-		}
-		if !fenced && !opensWith(row, "|", "#") {
-			item, _ := listItem(strings.ReplaceAll(row, "**", ""))
-			reasons = append(reasons, reasonsIn(item)...)
-		}
-	}
-	if len(reasons) == 0 {
-		return ""
-	}
-	title = strings.TrimPrefix(strings.TrimLeft(title, "# "), "Plan: ")
-	return Line(strings.TrimSuffix(Line(title, maxTitle), ".")+". - "+strings.Join(reasons, " - "), memory.MaxOutcome)
 }
 
 // AddWritten notes what a step wrote down. A commit's memory is tied to the files that were changed for it.
@@ -88,7 +59,15 @@ func (s *Session) AddWritten(step Step) (changes []Change) {
 }
 
 // Name is the session's title, or else what it set out to do.
-func (s *Session) Name() string { return cmp.Or(s.Title, NameFor(s.Goal())) }
+func (s *Session) Name() string { return cmp.Or(s.title(), NameFor(s.Goal())) }
+
+// title is the user's, or else the keeper's, or else the client's.
+func (s *Session) title() string {
+	if s.TitleChosen {
+		return s.Title
+	}
+	return cmp.Or(s.Account.Title, s.Title)
+}
 
 // NameFor names a session by its goal. A plan has a title of its own, before its first heading.
 func NameFor(goal string) string {
@@ -135,89 +114,4 @@ func (s Step) written() (changes []Change) {
 		changes = append(changes, Change{Save, s.Memory(memory.Fact, 1, strings.TrimSpace(text), request.Title)})
 	}
 	return changes
-}
-
-// planReasons is the memory of the turn's plan, tied to the files that were changed after it.
-func (t *Turn) planReasons() []Change {
-	if t.plan.Plan == "" || len(t.planned) == 0 {
-		return nil
-	}
-	m := t.plan.Memory(memory.Fact, maxSaid, plannedLead+t.Blank(t.plan.Plan), "")
-	m.Files = t.planned
-	if t.withheld {
-		return []Change{{Retract, m}}
-	}
-	return []Change{{Put, m}}
-}
-
-// Reason finds why a file was changed, in the memory of a commit or a plan.
-// It returns the change's subject and one whole statement, or nothing.
-func Reason(m memory.Memory, file string) (subject, reason string) {
-	text := strings.TrimPrefix(strings.TrimPrefix(m.Text, committedLead), plannedLead)
-	subject, body, _ := strings.Cut(text, ". ")
-	sources := slices.DeleteFunc(slices.Clone(m.Files), isTest)
-	if len(sources) == 0 {
-		sources = m.Files
-	}
-	// The text before a list speaks of the whole change, but each item may be about another file.
-	reach := focusedChange
-	for item := range strings.SplitSeq(" "+body, " - ") {
-		for _, statement := range reasonsIn(item) {
-			namesAnother := slices.ContainsFunc(m.Files, func(other string) bool { return strings.Contains(statement, path.Base(other)) })
-			applies := slices.Contains(sources, file) && !namesAnother && (len(sources) <= reach || speaksOf(statement, file))
-			if applies || strings.Contains(statement, path.Base(file)) {
-				return subject, statement
-			}
-		}
-		reach = 1
-	}
-	return "", ""
-}
-
-// IsPlan reports whether a memory holds the reasons of an approved plan.
-func IsPlan(m memory.Memory) bool { return strings.HasPrefix(m.Text, plannedLead) }
-
-// speaksOf reports whether a statement has all the words of a file's name.
-func speaksOf(statement, file string) bool {
-	name := words.Terms(strings.TrimSuffix(path.Base(file), path.Ext(file)))
-	said := words.Terms(statement)
-	lacksOne := slices.ContainsFunc(name, func(term string) bool { return !slices.Contains(said, term) })
-	return path.Ext(file) != ".md" && len(name) > 0 && !lacksOne
-}
-
-func isTest(file string) bool {
-	name := strings.ToLower(path.Base(file))
-	return strings.HasPrefix(name, "test_") || strings.Contains(name, "_test.") ||
-		strings.Contains(name, ".test.") || strings.Contains(name, ".spec.")
-}
-
-// reasonsIn lists the whole statements of a paragraph that say why. One that
-// leans on the sentence before it, or is completed by the next, comes with that.
-func reasonsIn(paragraph string) (reasons []string) {
-	sentences := Sentences(paragraph)
-	for i, sentence := range sentences {
-		lower := strings.ToLower(sentence)
-		switch {
-		case opensWith(lower, "previously") && i+1 < len(sentences):
-			sentence += " " + sentences[i+1]
-		case !givesReason(lower):
-			continue
-		case leansBack(lower) && i > 0:
-			sentence = sentences[i-1] + " " + sentence
-		}
-		whole := !strings.HasSuffix(sentence, "…") && !strings.HasSuffix(sentence, ":")
-		if whole && len(sentence) <= maxReason {
-			reasons = append(reasons, sentence)
-		}
-	}
-	return reasons
-}
-
-func givesReason(sentence string) bool {
-	return hasAny(sentence, "because", "so that", "so it", "so they", "so we", "otherwise", "without this", "due to",
-		"since it", "since the", "since they", "since we", "to avoid", "to prevent", "preventing", "prevents", "which caused", "causing")
-}
-
-func leansBack(sentence string) bool {
-	return opensWith(sentence, "that ", "it ", "they ", "otherwise") || hasAny(memory.Clip(sentence, 40), "this", "these", "those")
 }

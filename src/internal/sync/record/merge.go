@@ -65,12 +65,7 @@ func LostEdit(a, b Record) (memory.Memory, bool) {
 	if b.Memory == nil || !a.hasEditUnknownTo(b.Version) || a.Memory.Text == b.Memory.Text {
 		return memory.Memory{}, false
 	}
-	m := *a.Memory
-	m.Status, m.StaleReason, m.SupersededBy = memory.Superseded, "", a.ID
-	m.ID = lostEditID(m)
-	m.Pinned = false
-	m.Sightings = nil // they stay with the memory, and count there
-	return m, true
+	return a.Memory.EarlierWording(), true
 }
 
 func comparePartIfAlive(a, b Record) int {
@@ -83,11 +78,6 @@ func comparePartIfAlive(a, b Record) int {
 func (r Record) hasEditUnknownTo(other Version) bool {
 	return r.Memory != nil && r.Version.Edits > 0 && !slices.Contains(other.Wordings, hash(r.Memory.Text))
 }
-
-func lostEditID(m memory.Memory) string { return memory.NewID("edit", m.SupersededBy, m.Text) }
-
-// IsLostEdit reports whether LostEdit made a memory, and the user has left it so.
-func IsLostEdit(m memory.Memory) bool { return m.Status == memory.Superseded && m.ID == lostEditID(m) }
 
 // Unseen says which changes of a memory were made without the knowledge of another version.
 type Unseen struct{ Any, Edit, Status, Pin bool }

@@ -59,7 +59,7 @@ func TestAnEditIsLostOnlyToOneThatHadNotSeenIt(t *testing.T) {
 	mondays := changed(first(), 0, edit("Deploys go out on Mondays."))
 	fridays := changed(first(), time.Hour, edit("Deploys go out on Fridays."))
 	lost, ok := record.LostEdit(fridays, mondays)
-	if !ok || lost.Text != mondays.Memory.Text || lost.SupersededBy != "m" || !record.IsLostEdit(lost) {
+	if !ok || lost.Text != mondays.Memory.Text || lost.SupersededBy != "m" || !lost.IsEarlierWording() {
 		t.Errorf("of two edits at once, %+v was kept", lost)
 	}
 	for _, older := range []record.Record{first(), mondays} {

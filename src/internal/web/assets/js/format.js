@@ -25,7 +25,7 @@ export function age(at) {
   return minutes < 24 * 60 ? `${Math.floor(minutes / 60)}h ago` : `${Math.floor(minutes / (24 * 60))}d ago`;
 }
 
-export const kinds = ['preference', 'constraint', 'decision', 'pitfall', 'command', 'fix', 'failure', 'question', 'todo', 'fact', 'summary', 'episode'];
+export const kinds = ['preference', 'constraint', 'decision', 'pitfall', 'procedure', 'command', 'fix', 'failure', 'question', 'todo', 'fact', 'summary', 'episode'];
 export const statuses = ['active', 'stale', 'superseded', 'done', 'dismissed'];
 
 // History records what happened; every other kind is a claim about the project.

@@ -1,0 +1,175 @@
+package playbook
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"carryover/src/internal/guard"
+	"carryover/src/internal/learn"
+	"carryover/src/internal/learn/rules"
+	"carryover/src/internal/memory"
+	"carryover/src/internal/store"
+)
+
+// Result is what an answer came to.
+type Result struct {
+	Sessions int       `json:"sessions"`
+	Kept     []Kept    `json:"kept"`
+	Dropped  []Dropped `json:"dropped"`
+}
+
+// Kept is a change that was made, with its entry as it is now.
+type Kept struct {
+	Op   string `json:"op"`
+	ID   string `json:"id"`
+	Text string `json:"text"`
+}
+
+// Dropped is a change that failed a check.
+type Dropped struct {
+	// Change is its place in the answer, from 1.
+	Change int    `json:"change"`
+	Why    string `json:"why"`
+	// Name is what its text named without evidence.
+	Name string `json:"name,omitempty"`
+
+	sound bool
+}
+
+func (d Dropped) String() string {
+	text := fmt.Sprintf("change %d: %s", d.Change, d.Why)
+	if d.Name != "" {
+		text += ": " + memory.Clip(d.Name, 100)
+	}
+	return text
+}
+
+// note enters what became of a change. It returns an error that is no fault of the change.
+func (r *Result) note(place int, err error) error {
+	f, isFault := errors.AsType[*fault](err)
+	switch {
+	case isFault:
+		r.Dropped = append(r.Dropped, Dropped{Change: place + 1, Why: f.why, Name: f.name, sound: f.sound})
+	case errors.Is(err, store.ErrRefused):
+		r.Dropped = append(r.Dropped, Dropped{Change: place + 1, Why: err.Error()})
+	case err != nil:
+		return fmt.Errorf("apply change %d: %w", place+1, err)
+	}
+	return nil
+}
+
+// absurd reports whether an answer had changes, and none of them was true to the digest.
+func (r *Result) absurd() bool {
+	return len(r.Dropped) > 0 && len(r.Kept) == 0 && !slices.ContainsFunc(r.Dropped, func(d Dropped) bool { return d.sound })
+}
+
+// apply checks an answer, and in one transaction makes its changes and marks its sessions as read.
+func (k *Keeper) apply(asked []extent, a answer) (Result, error) {
+	result := Result{Kept: []Kept{}, Dropped: []Dropped{}}
+	b, err := k.reread(asked)
+	if err != nil {
+		return result, err
+	}
+	l, err := learn.NewLearner(k.w, !k.unasked)
+	if err != nil {
+		return result, err
+	}
+	err = l.Write(func() error {
+		if err := k.makeChanges(l.Tx, b, a.Changes, &result); err != nil {
+			return err
+		}
+		if result.absurd() {
+			return unusable("none of its changes passed the checks")
+		}
+		for i, p := range b.parts {
+			if err := p.keepAccount(l, a.accountOf(i, len(b.parts))); err != nil {
+				return fmt.Errorf("keep the account of a session: %w", err)
+			}
+			if err := p.markRead(k.st); err != nil {
+				return fmt.Errorf("note what the keeper has read: %w", err)
+			}
+		}
+		return nil
+	})
+	if err == nil {
+		result.Sessions = len(b.parts)
+	}
+	return result, err
+}
+
+// makeChanges proves all changes against the playbook as it was, and then makes them in the order in which their words were said.
+func (k *Keeper) makeChanges(tx *store.Tx, b *batch, changes []change, result *Result) error {
+	guards, _ := guard.Load(k.w.Env) // status reports a file that cannot be read
+	e := editor{Keeper: k, project: tx, guards: guards}
+	c := checker{evidence: evidenceOf(b.parts...), find: e.find, cited: map[string][]string{}}
+	all := make([]proved, len(changes))
+	var order []int
+	for i, asked := range changes {
+		var err error
+		all[i], err = c.prove(asked)
+		if err == nil {
+			order = append(order, i)
+		}
+		if err := result.note(i, err); err != nil {
+			return err
+		}
+	}
+	slices.SortStableFunc(order, func(a, b int) int { return all[a].said.at.Compare(all[b].said.at) })
+	for _, i := range order {
+		m, err := e.make(all[i])
+		if err == nil {
+			result.Kept = append(result.Kept, Kept{Op: string(all[i].Op), ID: m.ID, Text: m.Text})
+		}
+		if err := result.note(i, err); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// accountOf finds the account of one of a request's sessions, or nil.
+func (a answer) accountOf(part, parts int) *account {
+	for i, given := range a.Sessions {
+		if strings.EqualFold(strings.TrimSpace(given.Session), label(part)) || parts == 1 && len(a.Sessions) == 1 {
+			return &a.Sessions[i]
+		}
+	}
+	return nil
+}
+
+// keepAccount gives a session the title, outcome and open work that name nothing which its digest lacks.
+func (p part) keepAccount(l *learn.Learner, given *account) error {
+	const titleChars, mostOpen = 120, 5
+	if given == nil || !p.intact || !l.Gates.Summaries {
+		return nil
+	}
+	var s rules.Session
+	known, err := l.St.LoadSession(p.session(), &s)
+	if err != nil || !known {
+		return err
+	}
+	sources := evidenceOf(p).sourcesFor(p.session(), false)
+	sources = append(sources, plain(s.Account.Title), plain(s.Account.Outcome), plain(strings.Join(s.Account.Open, " ")))
+	checked := func(text string, limit int) string {
+		if sources.lacks(text) != "" {
+			return ""
+		}
+		return rules.Safe(text, limit)
+	}
+	last := p.shown[len(p.shown)-1].lines
+	s.Account = rules.Account{At: last[len(last)-1].at, Minor: given.Minor}
+	s.Account.Title = checked(given.Title, titleChars)
+	s.Account.Outcome = checked(given.Outcome, rules.MaxRecap)
+	for _, open := range given.Open[:min(len(given.Open), mostOpen)] {
+		open = checked(open, rules.MaxLine)
+		if open != "" {
+			s.Account.Open = append(s.Account.Open, open)
+		}
+	}
+	if err := l.St.SaveSession(s.ID, &s); err != nil {
+		return err
+	}
+	return l.Apply(s.Summary())
+}

@@ -1,0 +1,175 @@
+package playbook
+
+import (
+	"net/netip"
+	"path"
+	"slices"
+	"strings"
+	"unicode"
+
+	"golang.org/x/text/unicode/norm"
+
+	"carryover/src/internal/words"
+)
+
+// This file proves what can be proved of an answer in any language: that a quote was said, and that a name is not made up.
+
+// minQuote, in bytes, is the least of a line that proves anything.
+const minQuote = 8
+
+// plain is a text without the differences that copying brings: case, spacing, emphasis and the shapes of quotation marks.
+func plain(text string) string {
+	text = strings.Map(func(r rune) rune {
+		switch r {
+		case '‘', '’':
+			return '\''
+		case '“', '”':
+			return '"'
+		case '`':
+			return -1
+		}
+		return unicode.ToLower(r)
+	}, norm.NFKC.String(strings.ReplaceAll(text, "**", "")))
+	return strings.Join(strings.Fields(text), " ")
+}
+
+// evidence is the lines of a request, each also in its plain form.
+type evidence []witness
+
+type witness struct {
+	line
+	plain string
+}
+
+func evidenceOf(parts ...part) (all evidence) {
+	for _, p := range parts {
+		for _, t := range p.shown {
+			for _, l := range t.lines {
+				all = append(all, witness{l, plain(l.text)})
+			}
+		}
+	}
+	return all
+}
+
+// quoting lists the lines that hold a quote: what a person typed first, and else the latest first.
+func (e evidence) quoting(quote string) (found []line) {
+	quote = plain(quote)
+	for _, w := range slices.Backward(e) {
+		bare := strings.Trim(strings.TrimPrefix(quote, strings.ToLower(string(w.voice))+": "), `." `)
+		provesSomething := len(bare) >= minQuote || bare != "" && bare == strings.Trim(w.plain, `." `)
+		if provesSomething && strings.Contains(w.plain, bare) {
+			found = append(found, w.line)
+		}
+	}
+	slices.SortStableFunc(found, func(a, b line) int { return compareTrueFirst(a.voice == typed, b.voice == typed) })
+	return found
+}
+
+// sources are plain texts from which an entry may take its commands, paths and addresses.
+type sources []string
+
+// sourcesFor is what a session's lines show. A wish may name only what the user typed or chose and what was really done,
+// so that nothing which the agent merely read or said can become an order.
+func (e evidence) sourcesFor(session string, wish bool) (s sources) {
+	for _, w := range e {
+		firstHand := w.voice == typed || w.voice == choice || w.voice == ran || w.voice == edited || w.voice == stopped
+		switch {
+		case w.session != session:
+		case firstHand || !wish:
+			s = append(s, w.plain, plain(w.branch))
+		case w.voice == failed:
+			call, _, _ := strings.Cut(w.plain, " → ")
+			s = append(s, call)
+		}
+	}
+	return slices.Compact(s)
+}
+
+// lacks finds a command, path or address in a text that no source has, or returns "".
+func (s sources) lacks(text string) string {
+	for i, span := range strings.Split(norm.NFKC.String(text), "`") {
+		inBackquotes := i%2 == 1
+		if inBackquotes && !s.hasCommands(plain(span)) {
+			return span
+		}
+		for _, word := range asciiWords(span) {
+			if !inBackquotes && !s.hasWord(word) {
+				return word
+			}
+		}
+	}
+	return ""
+}
+
+// hasCommands reports whether each command of a line stands in one source, with its words in their order.
+func (s sources) hasCommands(line string) bool {
+	for command := range strings.FieldsFuncSeq(line, func(r rune) bool { return strings.ContainsRune("&|;", r) }) {
+		pieces := fixedPieces(command)
+		if !slices.ContainsFunc(s, func(source string) bool { return holdsInOrder(source, pieces) }) {
+			return false
+		}
+	}
+	return true
+}
+
+// fixedPieces are the words of a command without what stands for something else: <name>, {name}, * and three dots.
+func fixedPieces(command string) []string {
+	for _, brackets := range []string{"<>", "{}"} {
+		for {
+			before, rest, opened := strings.Cut(command, brackets[:1])
+			name, after, closed := strings.Cut(rest, brackets[1:])
+			if !opened || !closed || strings.ContainsAny(name, "/.") {
+				break
+			}
+			command = before + " " + after
+		}
+	}
+	command = strings.ReplaceAll(command, "...", " ")
+	return strings.FieldsFunc(command, func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune(`*"'(),=`, r) })
+}
+
+func holdsInOrder(source string, pieces []string) bool {
+	for _, piece := range pieces {
+		var found bool
+		_, source, found = strings.Cut(source, strings.TrimSuffix(piece, "/"))
+		if !found {
+			return false
+		}
+	}
+	return true
+}
+
+// asciiWords cuts out what could be a name, also from a script that has no spaces.
+func asciiWords(text string) (found []string) {
+	isBreak := func(r rune) bool {
+		return r > unicode.MaxASCII || unicode.IsSpace(r) || strings.ContainsRune(`"'()[],;`, r)
+	}
+	for word := range strings.FieldsFuncSeq(strings.ToLower(text), isBreak) {
+		found = append(found, strings.TrimRight(word, ".:!?"))
+	}
+	return found
+}
+
+// hasWord reports whether a word of prose is no path, address or flag, or else stands in a source.
+func (s sources) hasWord(word string) bool {
+	return !isName(word) || s.hasCommands(word) || isPairOfWords(word) && s.hasEach(strings.Split(word, "/"))
+}
+
+func (s sources) hasEach(parts []string) bool {
+	return !slices.ContainsFunc(parts, func(part string) bool { return !s.hasCommands(words.Stem(part)) && !s.hasCommands(part) })
+}
+
+// isName recognises a path, an address or a flag by its shape.
+func isName(word string) bool {
+	host, _, _ := strings.Cut(word, ":")
+	_, notNumeric := netip.ParseAddr(host)
+	ending := strings.TrimPrefix(path.Ext(host), ".")
+	dotted := ending != "" && unicode.IsLetter(rune(ending[0])) && len(host) > len("e.g")
+	return notNumeric == nil || dotted || len(word) > 2 && (strings.ContainsAny(word, `/\@$`) || strings.HasPrefix(word, "--"))
+}
+
+// isPairOfWords recognises "and/or", which only looks like a path.
+func isPairOfWords(word string) bool {
+	return !strings.ContainsAny(word, `.:~\@$_`) && !strings.HasPrefix(word, "/") && !strings.HasSuffix(word, "/")
+}

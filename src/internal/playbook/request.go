@@ -1,0 +1,97 @@
+package playbook
+
+import (
+	_ "embed"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"carryover/src/internal/agent/known"
+	"carryover/src/internal/learn/rules"
+	"carryover/src/internal/memory"
+	"carryover/src/internal/secret"
+)
+
+// instructions tell the model its task. What code can check of them, it does.
+//
+//go:embed prompt.txt
+var instructions string
+
+// word is a request without its instructions.
+func (k *Keeper) word(b *batch) (string, error) {
+	var digests strings.Builder
+	for i, p := range b.parts {
+		var state rules.Session
+		if _, err := k.st.LoadSession(p.session(), &state); err != nil {
+			return "", fmt.Errorf("load session %s: %w", p.session(), err)
+		}
+		p.write(&digests, label(i), state.Account, k.w.Env.Now().Location())
+	}
+	playbook, err := k.wordPlaybook(digests.String(), b.parts[0].shown[0].lines[0].at)
+	if err != nil {
+		return "", err
+	}
+	return k.wordInstructionFiles(b) + playbook + digests.String(), nil
+}
+
+func (p part) write(out *strings.Builder, label string, soFar rules.Account, zone *time.Location) {
+	fmt.Fprintf(out, "\n# Digest of session %s\n", label)
+	if soFar.Outcome != "" {
+		fmt.Fprintf(out, "(It goes on from: %s. %s Open: %s)\n", soFar.Title, soFar.Outcome, strings.Join(soFar.Open, "; "))
+	}
+	var setting string
+	for _, t := range p.shown {
+		for i, l := range t.lines {
+			now := l.at.In(zone).Format("Monday 2006-01-02")
+			if l.branch != "" {
+				now += ", on the branch " + memory.OneLine(secret.Redact(l.branch))
+			}
+			if now != setting && (l.asks() || setting == "") {
+				fmt.Fprintf(out, "(%s)\n", now)
+				setting = now
+			}
+			moreFiles := l.voice == edited && i > 0 && t.lines[i-1].voice == edited
+			if moreFiles {
+				out.WriteString(", " + l.text)
+			} else {
+				out.WriteString(l.String())
+			}
+			if l.voice != edited || i+1 == len(t.lines) || t.lines[i+1].voice != edited {
+				out.WriteString("\n")
+			}
+		}
+	}
+}
+
+// wordInstructionFiles shows what the sessions' clients load by themselves. The files share their room evenly.
+func (k *Keeper) wordInstructionFiles(b *batch) string {
+	excluded := k.w.ExcludedFiles(k.w.Project.Root)
+	var texts []string
+	for _, client := range known.Hooked() {
+		if !slices.ContainsFunc(b.parts, func(p part) bool { return p.agent == client.Name() }) {
+			continue
+		}
+		for _, file := range client.Instructions(k.w.Env, k.w.Project.Root, k.w.Project.Main) {
+			rel, inside := k.w.Project.Rel("", file.Path)
+			keptOut := excluded != nil && (excluded(file.Path) || inside && excluded(rel))
+			text := rules.Safe(file.Text, memory.MaxText)
+			if !keptOut && text != "" && !slices.Contains(texts, text) {
+				texts = append(texts, text)
+			}
+		}
+	}
+	if len(texts) == 0 {
+		return ""
+	}
+	slices.SortStableFunc(texts, func(a, b string) int { return len(a) - len(b) })
+	out := "# Instruction files, which the agent reads by itself\n"
+	left := k.room.files
+	for i, text := range texts {
+		share := left / (len(texts) - i)
+		text = memory.Clip(text, len([]rune(text))*min(share, tokens(text))/tokens(text))
+		left -= tokens(text)
+		out += "FILE: " + text + "\n"
+	}
+	return out + "\n"
+}
