@@ -1,7 +1,6 @@
 package main
 
 import (
-	"bytes"
 	"cmp"
 	"encoding/json"
 	"fmt"
@@ -9,7 +8,14 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
+)
+
+// shownHome stands for the replay's folder in all that a model reads or that is recorded.
+const (
+	shownHome    = "/home/dev"
+	shownProject = shownHome + "/work/project"
 )
 
 // client plays Claude Code's part: it writes transcripts and calls hooks.
@@ -19,8 +25,6 @@ type client struct {
 	toProject *strings.Replacer
 	matchers  map[string]*regexp.Regexp
 	branch    string
-	// model is the environment that names a model, while one is to be used.
-	model []string
 }
 
 // payload is what a hook is given.
@@ -47,7 +51,7 @@ func newClient(opts options, home string, checkouts []string) (*client, error) {
 	c := &client{binary: binary, home: home, project: filepath.Join(home, "work", "project")}
 	for _, dir := range []string{filepath.Join(c.project, ".git"), filepath.Join(home, "transcripts")} {
 		if err := os.MkdirAll(dir, 0o700); err != nil {
-			return nil, err
+			return nil, fmt.Errorf("make the replay's folders: %w", err)
 		}
 	}
 	var pairs []string
@@ -56,6 +60,8 @@ func newClient(opts options, home string, checkouts []string) (*client, error) {
 			pairs = append(pairs, dir+end, c.project+end)
 		}
 	}
+	// A history's own /home/dev moves too, so that show and unshow are each other's inverse.
+	pairs = append(pairs, shownHome, home)
 	c.toProject = strings.NewReplacer(pairs...)
 	c.matchers, err = readMatchers(opts.hooks)
 	return c, err
@@ -64,7 +70,7 @@ func newClient(opts options, home string, checkouts []string) (*client, error) {
 func readMatchers(path string) (map[string]*regexp.Regexp, error) {
 	data, err := os.ReadFile(path)
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("read the plugin's hooks: %w", err)
 	}
 	var file struct {
 		Hooks map[string][]struct{ Matcher string }
@@ -82,6 +88,9 @@ func readMatchers(path string) (map[string]*regexp.Regexp, error) {
 	return matchers, nil
 }
 
+func (c *client) show(text string) string   { return strings.ReplaceAll(text, c.home, shownHome) }
+func (c *client) unshow(text string) string { return strings.ReplaceAll(text, shownHome, c.home) }
+
 func (c *client) transcript(s *session) string {
 	return filepath.Join(c.home, "transcripts", s.id+".jsonl")
 }
@@ -90,7 +99,7 @@ func (c *client) transcript(s *session) string {
 func (c *client) write(r record) error {
 	file, err := os.OpenFile(c.transcript(r.session), os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600)
 	if err != nil {
-		return err
+		return fmt.Errorf("open a transcript: %w", err)
 	}
 	if _, err := c.toProject.WriteString(file, string(r.line)); err != nil {
 		return fmt.Errorf("append to %s: %w", file.Name(), err)
@@ -118,36 +127,39 @@ func (c *client) hook(s *session, p payload) (string, error) {
 	if err != nil {
 		return "", fmt.Errorf("encode the payload of %s: %w", p.Event, err)
 	}
-	out, err := c.run(c.toProject.Replace(string(input)), "hook", p.Event)
-	if err != nil || len(out) == 0 {
+	out, _, err := c.run(c.toProject.Replace(string(input)), "hook", p.Event)
+	if err != nil {
+		return "", err
+	}
+	// These events may start the worker. Waiting for it makes each replay the same.
+	if slices.Contains([]string{"SessionStart", "Stop", "PreCompact", "SessionEnd"}, p.Event) {
+		_, _, err = c.run("", "compress")
+	}
+	if err != nil || out == "" {
 		return "", err
 	}
 	var answer struct {
 		HookSpecificOutput struct{ AdditionalContext string }
 	}
-	if err := json.Unmarshal(out, &answer); err != nil {
+	if err := json.Unmarshal([]byte(out), &answer); err != nil {
 		return "", fmt.Errorf("read the answer of %s: %w", p.Event, err)
 	}
-	return answer.HookSpecificOutput.AdditionalContext, nil
+	return c.show(answer.HookSpecificOutput.AdditionalContext), nil
 }
 
-// run uses no model, unless the caller's CARRYOVER_SUMMARIZER variables name one.
-func (c *client) run(stdin string, args ...string) ([]byte, error) {
+// run calls the product, with no model of its own and no import in the background at its first start.
+func (c *client) run(stdin string, args ...string) (stdout, stderr string, err error) {
+	var out, complaints strings.Builder
 	cmd := exec.Command(c.binary, args...)
-	cmd.Env = []string{"HOME=" + c.home, "TZ=UTC", "CLAUDE_PROJECT_DIR=" + c.project, "CARRYOVER_SUMMARIZER=none"}
-	for _, pair := range os.Environ() {
-		if strings.HasPrefix(pair, "CARRYOVER_SUMMARIZER") {
-			cmd.Env = append(cmd.Env, pair)
-		}
+	cmd.Env = []string{
+		"HOME=" + c.home, "TZ=UTC", "CLAUDE_PROJECT_DIR=" + c.project, "CARRYOVER_SUMMARIZER=none", "CARRYOVER_AUTO_IMPORT_HISTORY=false",
 	}
-	cmd.Env = append(cmd.Env, c.model...)
-	var stderr bytes.Buffer
 	cmd.Dir = c.project
 	cmd.Stdin = strings.NewReader(stdin)
-	cmd.Stderr = &stderr
-	out, err := cmd.Output()
-	if err != nil {
-		return nil, fmt.Errorf("carryover %s: %w: %s", args[0], err, &stderr)
+	cmd.Stdout = &out
+	cmd.Stderr = &complaints
+	if err = cmd.Run(); err != nil {
+		err = fmt.Errorf("carryover %s: %w: %s", strings.Join(args, " "), err, &complaints)
 	}
-	return out, nil
+	return out.String(), complaints.String(), err
 }

@@ -15,12 +15,13 @@ import (
 // session is one transcript, and the state of its replay.
 type session struct {
 	id      string
-	number  int
 	records []record
+	// probe says that the session only listens: it leaves no transcript for later ones to learn from.
+	probe bool
 
 	started, inTurn bool
 	calls           map[string]block
-	// window is what carryover has put into the session's context window.
+	// window is the text of each line that is in the session's context window.
 	window []string
 }
 
@@ -36,14 +37,31 @@ type record struct {
 	Meta      bool      `json:"isMeta"`
 	Compact   bool      `json:"isCompactSummary"`
 	Message   struct {
+		ID      string  `json:"id"`
 		Content content `json:"content"`
+		Usage   usage   `json:"usage"`
 	} `json:"message"`
-	Result json.RawMessage `json:"toolUseResult"`
+	Result     json.RawMessage `json:"toolUseResult"`
+	Operation  string          `json:"operation"`
+	Enqueued   content         `json:"content"`
+	Attachment struct {
+		Type   string  `json:"type"`
+		Prompt content `json:"prompt"`
+	} `json:"attachment"`
 
 	line    []byte
 	session *session
 	// copied says that a resumed session only repeats it.
 	copied bool
+	// queued is a prompt that was typed while Claude worked, and that reaches it at this record.
+	queued string
+}
+
+type usage struct {
+	Input      int `json:"input_tokens"`
+	Output     int `json:"output_tokens"`
+	CacheWrite int `json:"cache_creation_input_tokens"`
+	CacheRead  int `json:"cache_read_input_tokens"`
 }
 
 type block struct {
@@ -90,15 +108,11 @@ func readSessions(folder string) ([]*session, error) {
 	for _, path := range paths {
 		data, err := os.ReadFile(path)
 		if err != nil {
-			return nil, err
+			return nil, fmt.Errorf("read a transcript: %w", err)
 		}
-		s := &session{id: strings.TrimSuffix(filepath.Base(path), ".jsonl"), calls: map[string]block{}}
-		for line := range bytes.Lines(data) {
-			r := record{line: line, session: s}
-			if err := json.Unmarshal(line, &r); err != nil {
-				return nil, fmt.Errorf("read %s, line %d: %w", path, len(s.records)+1, err)
-			}
-			s.records = append(s.records, r)
+		s, err := parseSession(strings.TrimSuffix(filepath.Base(path), ".jsonl"), data)
+		if err != nil {
+			return nil, err
 		}
 		if slices.ContainsFunc(s.records, record.spoken) {
 			sessions = append(sessions, s)
@@ -107,10 +121,42 @@ func readSessions(folder string) ([]*session, error) {
 	slices.SortFunc(sessions, func(a, b *session) int {
 		return cmp.Or(a.first().Time.Compare(b.first().Time), cmp.Compare(a.id, b.id))
 	})
-	for i, s := range sessions {
-		s.number = i + 1
-	}
 	return sessions, nil
+}
+
+func parseSession(id string, transcript []byte) (*session, error) {
+	s := &session{id: id, calls: map[string]block{}}
+	for line := range bytes.Lines(transcript) {
+		r := record{line: line, session: s}
+		if err := json.Unmarshal(line, &r); err != nil {
+			return nil, fmt.Errorf("read session %s, line %d: %w", id, len(s.records)+1, err)
+		}
+		s.records = append(s.records, r)
+	}
+	s.followQueue()
+	return s, nil
+}
+
+// followQueue finds the prompts that reached Claude in the middle of a turn. Older clients only note that
+// one was removed from the queue; newer ones also attach it. A dequeued prompt has a user record of its own.
+func (s *session) followQueue() {
+	attaches := slices.ContainsFunc(s.records, func(r record) bool { return r.Attachment.Type == "queued_command" })
+	var waiting []string
+	for i, r := range s.records {
+		switch {
+		case r.Attachment.Type == "queued_command":
+			s.records[i].queued = promptIn(r.Attachment.Prompt.text())
+		case r.Operation == "enqueue":
+			waiting = append(waiting, r.Enqueued.text())
+		case r.Operation == "popAll":
+			waiting = nil
+		case r.Operation != "" && len(waiting) > 0:
+			if r.Operation == "remove" && !attaches {
+				s.records[i].queued = promptIn(waiting[0])
+			}
+			waiting = waiting[1:]
+		}
+	}
 }
 
 func (s *session) first() record { return s.records[slices.IndexFunc(s.records, record.spoken)] }
@@ -123,8 +169,9 @@ func interleave(sessions []*session) []record {
 	for _, s := range sessions {
 		var clock time.Time
 		for i, r := range s.records {
-			s.records[i].copied = r.UUID != "" && seen[r.UUID]
-			seen[r.UUID] = true
+			identity := cmp.Or(r.UUID, r.Time.String()+r.queued)
+			s.records[i].copied = seen[identity]
+			seen[identity] = true
 			if clock.IsZero() && r.spoken() && !s.records[i].copied {
 				clock = r.Time
 			}
@@ -164,10 +211,14 @@ func checkouts(sessions []*session) []string {
 
 // typed is the prompt that the client would hand to a hook for a user's record, or "".
 func (r record) typed() string {
-	text := r.Message.Content.text()
 	if r.Type != "user" || r.Meta || r.Compact {
 		return ""
 	}
+	return promptIn(r.Message.Content.text())
+}
+
+// promptIn is what a person typed of a message, or "" if the client wrote it.
+func promptIn(text string) string {
 	if strings.HasPrefix(text, "<command-message>") {
 		return strings.TrimSpace(element(text, "command-name") + " " + element(text, "command-args"))
 	}
@@ -183,4 +234,40 @@ func element(text, tag string) string {
 	_, after, _ := strings.Cut(text, "<"+tag+">")
 	inner, _, _ := strings.Cut(after, "</"+tag+">")
 	return inner
+}
+
+// shortID is how labels name a record.
+func (r record) shortID() string { return r.UUID[:min(8, len(r.UUID))] }
+
+// typedPrompts lists what the developer typed, for a model that labels or judges.
+func typedPrompts(sessions []*session) string {
+	interleave(sessions) // marks the copied records
+	var out strings.Builder
+	for i, s := range sessions {
+		fmt.Fprintf(&out, "\n## session %d (%s)\n", i+1, s.first().Time.Format("2006-01-02T15:04"))
+		for _, r := range s.records {
+			prompt := cmp.Or(r.queued, r.typed())
+			if prompt != "" && !r.copied && !r.Sidechain {
+				fmt.Fprintf(&out, "[%s %s] %s\n", cmp.Or(r.shortID(), "queued"), r.Time.Format("01-02T15:04"), clip(prompt, promptChars))
+			}
+		}
+	}
+	return out.String()
+}
+
+// ownTokens sums what the sessions cost. A message is counted once, though each of its blocks has a record.
+func ownTokens(sessions []*session) (fresh, cacheReads int) {
+	messages := map[string]usage{}
+	for _, s := range sessions {
+		for _, r := range s.records {
+			if r.Type == "assistant" && r.Message.Usage.Output >= messages[r.Message.ID].Output {
+				messages[r.Message.ID] = r.Message.Usage
+			}
+		}
+	}
+	for _, u := range messages {
+		fresh += u.Input + u.Output + u.CacheWrite
+		cacheReads += u.CacheRead
+	}
+	return fresh, cacheReads
 }

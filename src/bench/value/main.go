@@ -1,6 +1,6 @@
-// Command value measures what memory is worth. It replays a developer's
-// sessions in time order through the real hooks, so that only the past is
-// known, and holds what Claude is told against model-made labels.
+// Command value measures what memory is worth. It replays sessions in time order through the real
+// hooks, answers the keeper's requests as a model once did, and scores what Claude is told by
+// model-labelled repeats and verdicts.
 package main
 
 import (
@@ -12,44 +12,32 @@ import (
 	"strings"
 )
 
-// part is a stretch of one history that has labels of its own.
-type part struct {
-	name, history string
-	// first and last number its sessions from 1, in the order of their starts.
-	first, last int
-	// heldOut says that nobody read it while the rules were written.
-	heldOut bool
-}
-
-var parts = []part{
-	{name: "a-read", history: "a", first: 1, last: 40},
-	{name: "c", history: "c", first: 1, last: 24},
-	{name: "a-unread", history: "a", first: 41, last: 67, heldOut: true},
-	{name: "b", history: "b", first: 1, last: 43, heldOut: true},
-}
-
 type options struct {
-	binary, data, labels, hooks string
-	only, lines, keep           string
-	requests, answers           string
-	missed                      bool
+	binary, data, dir, hooks, only string
+	ask, judge, verdicts, prompts  string
+	lines, keep                    string
+	missed                         bool
 }
 
-func (o options) usesModel() bool { return o.requests != "" || o.answers != "" }
+// recorded is the file of a suite's labels, answers or verdicts.
+func (o options) recorded(kind, suite string) string {
+	return filepath.Join(o.dir, kind, suite+".jsonl")
+}
 
 func main() {
 	var opts options
 	flag.StringVar(&opts.binary, "bin", "build/carryover", "the binary to measure")
-	flag.StringVar(&opts.data, "data", "../shared/data", "the folder that holds histories/")
-	flag.StringVar(&opts.labels, "labels", "src/bench/value/labels", "the folder of needs and verdicts")
+	flag.StringVar(&opts.data, "data", "../shared/data", "the folder that holds histories/ and decisions/")
+	flag.StringVar(&opts.dir, "dir", "src/bench/value", "the folder that holds labels/, answers/, verdicts/ and changes.json")
 	flag.StringVar(&opts.hooks, "hooks", "hooks/hooks.json", "the plugin's hooks, whose matchers say which tool calls reach it")
-	flag.StringVar(&opts.only, "only", "", "the parts to replay, with commas: a-read, c, a-unread, b")
-	flag.StringVar(&opts.lines, "lines", "", "write every injected line to this file, as JSON Lines, to be read or judged")
-	flag.StringVar(&opts.keep, "keep", "", "replay in this new folder and keep it")
-	flag.StringVar(&opts.requests, "requests", "", "write the summariser's requests to this folder; no hook runs, and nothing is scored")
-	flag.StringVar(&opts.answers, "answers", "",
-		"answer the summariser from this file; -lines FILE puts what is thrown away in FILE.dropped")
-	flag.BoolVar(&opts.missed, "missed", false, "list the needs that were not met")
+	flag.StringVar(&opts.only, "only", "a,b,c,d,e,f,decisions,changes", "the suites to run; b, e and f are held out")
+	flag.StringVar(&opts.ask, "ask", "", "write each unanswered request to `DIR`/SUITE/request.txt, wait for answer.json, and record it")
+	flag.StringVar(&opts.judge, "judge", "", "write what has no verdict to `DIR`/SUITE.questions.txt")
+	flag.StringVar(&opts.verdicts, "verdicts", "", "record the verdicts in `DIR`/SUITE.answer.txt, then score")
+	flag.StringVar(&opts.prompts, "prompts", "", "only write each history's typed prompts to `DIR`/SUITE.txt")
+	flag.StringVar(&opts.lines, "lines", "", "write every told line to `FILE`, and the changes that failed a check to FILE.dropped")
+	flag.StringVar(&opts.keep, "keep", "", "copy each replay's home folder to `DIR`/SUITE, which must be new")
+	flag.BoolVar(&opts.missed, "missed", false, "list the repeats that were not met and the probes that failed")
 	flag.Parse()
 	if err := measure(opts); err != nil {
 		fmt.Fprintln(os.Stderr, "bench-value:", err)
@@ -58,60 +46,51 @@ func main() {
 }
 
 func measure(opts options) error {
-	histories := filepath.Join(opts.data, "histories")
-	_, missing := os.Stat(histories)
-	if missing != nil {
-		fmt.Printf("Skipped: there is no %s.\n", histories)
-		return nil //nolint:nilerr // the data is not part of the repository
+	if _, err := os.Stat(opts.data); os.IsNotExist(err) {
+		fmt.Printf("Skipped: there is no %s.\n", opts.data)
+		return nil
 	}
-	chosen := slices.DeleteFunc(slices.Clone(parts), func(p part) bool {
-		return opts.only != "" && !slices.Contains(strings.Split(opts.only, ","), p.name)
-	})
-	if len(chosen) == 0 {
-		return fmt.Errorf("no part is called %q; -help lists them", opts.only)
-	}
-	scratch := opts.keep
-	if scratch == "" {
-		var err error
-		scratch, err = os.MkdirTemp("", "carryover-value")
-		if err != nil {
-			return fmt.Errorf("make a folder to replay in: %w", err)
+	names := strings.Split(opts.only, ",")
+	for _, name := range names {
+		if !slices.Contains(slices.Concat(tuned, heldOut, probes), name) {
+			return fmt.Errorf("no suite is called %q; -help lists them", name)
 		}
-		defer os.RemoveAll(scratch)
 	}
-
-	reach := map[string]int{}
-	for _, p := range chosen {
-		reach[p.history] = max(reach[p.history], p.last)
+	if opts.prompts != "" {
+		return writePrompts(opts, names)
 	}
-	replays := map[string]*replay{}
-	var results []result
-	for _, p := range chosen {
-		if replays[p.history] == nil {
-			r, err := replayHistory(opts, filepath.Join(histories, p.history), filepath.Join(scratch, p.history), reach[p.history])
-			if err != nil {
-				return fmt.Errorf("replay history %s: %w", p.history, err)
+	var suites column
+	for _, name := range names {
+		if opts.verdicts != "" {
+			if err := takeVerdicts(opts, name); err != nil {
+				return fmt.Errorf("take the verdicts on %s: %w", name, err)
 			}
-			replays[p.history] = r
 		}
-		if opts.requests != "" {
-			continue
-		}
-		scored, err := score(p, replays[p.history], opts.labels)
+		s, err := runSuite(opts, name)
 		if err != nil {
-			return fmt.Errorf("score %s: %w", p.name, err)
+			return fmt.Errorf("run suite %s: %w", name, err)
 		}
-		results = append(results, scored)
+		suites = append(suites, s)
 	}
-	if opts.usesModel() {
-		err := reportModels(os.Stdout, replays, opts.lines)
-		if err != nil || opts.requests != "" {
-			return err
-		}
-	}
-	report(os.Stdout, results, opts.missed)
+	report(os.Stdout, suites, opts.missed)
 	if opts.lines == "" {
 		return nil
 	}
-	return writeLines(opts.lines, results)
+	return dumpLines(opts.lines, suites)
+}
+
+func writePrompts(opts options, names []string) error {
+	for _, name := range names {
+		if slices.Contains(probes, name) {
+			continue
+		}
+		sessions, err := readSessions(filepath.Join(opts.data, "histories", name))
+		if err != nil {
+			return err
+		}
+		if err := writeFile(filepath.Join(opts.prompts, name+".txt"), typedPrompts(sessions)); err != nil {
+			return err
+		}
+	}
+	return nil
 }

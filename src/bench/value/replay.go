@@ -1,112 +1,85 @@
 package main
 
 import (
-	"path/filepath"
+	"cmp"
+	"encoding/json"
+	"fmt"
 	"slices"
 	"strings"
+	"time"
 	"unicode/utf8"
-
-	"carryover/src/internal/memory"
 )
 
-// The moments at which Claude is told something.
-const (
-	atStart    = "pack"
-	atPrompt   = "prompt"
-	atTool     = "tool"
-	atSubagent = "subagent"
-)
+// promptChars is how much of a prompt, a command or its output a judge sees.
+const promptChars = 700
 
-// told is one entry of an injected block.
-type told struct {
-	Key     string `json:"key"`
-	Session string `json:"session"`
-	Moment  string `json:"moment"`
-	// At is the id of the prompt or tool call, and Cause its text.
-	At      string `json:"at,omitempty"`
-	Cause   string `json:"cause,omitempty"`
-	Heading string `json:"heading,omitempty"`
-	Text    string `json:"text"`
-}
-
-// replay is all that Claude was told in one history.
+// replay plays sessions through the hooks, and holds all that Claude was told in one suite.
 type replay struct {
 	client *client
-	// model is nil if only the rules learn.
-	model    *mockModel
-	sessions []*session
-	lines    []told
-	// chars counts the injected characters of each session, frames included.
-	chars map[string]int
-	// before and after hold the context window at each prompt or tool call, and
-	// once the call has its result.
+	keeper *keeper
+	lines  []told
+	// chars and subagentChars count the injected characters, with all framing.
+	chars, subagentChars int
+	// before and after hold the context window around each user record, by its short id.
 	before, after map[string][]string
 }
 
-func replayHistory(opts options, folder, home string, reach int) (*replay, error) {
-	sessions, err := readSessions(folder)
-	if err != nil {
-		return nil, err
-	}
-	sessions = sessions[:min(len(sessions), reach)]
-	c, err := newClient(opts, home, checkouts(sessions))
-	if err != nil {
-		return nil, err
-	}
-	r := &replay{client: c, sessions: sessions, chars: map[string]int{}, before: map[string][]string{}, after: map[string][]string{}}
-	if opts.usesModel() {
-		r.model, err = newMockModel(opts, filepath.Base(folder), home)
-		if err != nil {
-			return nil, err
-		}
-		defer r.model.server.Close()
-	}
-	play, end := r.play, r.end
-	if opts.requests != "" {
-		play, end = c.write, r.summarize
-	}
-	written := map[*session]int{}
+// playAll plays sessions in time order, and has the keeper learn after each one's end.
+func (r *replay) playAll(sessions []*session) error {
+	played := map[*session]int{}
 	for _, rec := range interleave(sessions) {
-		if err := play(rec); err != nil {
-			return nil, err
+		s := rec.session
+		if err := r.play(rec); err != nil {
+			return fmt.Errorf("play session %s: %w", s.id, err)
 		}
-		written[rec.session]++
-		if written[rec.session] < len(rec.session.records) {
+		played[s]++
+		if played[s] < len(s.records) || s.probe {
 			continue
 		}
-		if err := end(rec.session); err != nil {
-			return nil, err
+		if err := r.end(s); err != nil {
+			return fmt.Errorf("end session %s: %w", s.id, err)
 		}
 	}
-	return r, nil
+	return nil
 }
 
 // play fires the hooks that the client fired around a record, and writes it.
 func (r *replay) play(rec record) error {
-	if rec.spoken() && !rec.copied && !rec.Sidechain {
+	if (rec.spoken() || rec.queued != "") && !rec.copied && !rec.Sidechain {
+		if err := r.start(rec); err != nil {
+			return err
+		}
+		before := rec.session.window
 		if err := r.fireHooks(rec); err != nil {
 			return err
 		}
+		if rec.Type == "user" {
+			r.before[rec.shortID()] = before
+			r.after[rec.shortID()] = rec.session.window
+		}
+	}
+	if rec.session.probe {
+		return nil
 	}
 	return r.client.write(rec)
 }
 
-func (r *replay) fireHooks(rec record) error {
-	s := rec.session
+func (r *replay) start(rec record) error {
 	if err := r.client.checkOut(rec.Branch); err != nil {
-		return err
+		return fmt.Errorf("check out %s: %w", rec.Branch, err)
 	}
-	if !s.started {
-		s.started = true
-		if err := r.tell(s, told{Moment: atStart}, payload{Event: "SessionStart", Source: "startup"}); err != nil {
-			return err
-		}
+	if rec.session.started {
+		return nil
 	}
+	rec.session.started = true
+	return r.tell(rec, atStart, "", payload{Event: "SessionStart", Source: "startup"})
+}
+
+func (r *replay) fireHooks(rec record) error {
 	if rec.Compact {
 		return r.compact(rec)
 	}
-	prompt := rec.typed()
-	if prompt != "" {
+	if prompt := cmp.Or(rec.queued, rec.typed()); prompt != "" {
 		return r.prompt(rec, prompt)
 	}
 	for _, b := range rec.Message.Content {
@@ -129,43 +102,35 @@ func (r *replay) compact(rec record) error {
 		return err
 	}
 	rec.session.window = nil
-	return r.tell(rec.session, told{Moment: atStart, At: rec.UUID, Cause: "a compaction"},
-		payload{Event: "SessionStart", Source: "compact"})
+	return r.tell(rec, atStart, "a compaction", payload{Event: "SessionStart", Source: "compact"})
 }
 
+// prompt ends the turn before it, unless it was queued and so joins that turn.
 func (r *replay) prompt(rec record, prompt string) error {
-	s := rec.session
-	if err := r.stop(s); err != nil {
-		return err
+	if rec.queued == "" {
+		if err := r.stop(rec.session); err != nil {
+			return err
+		}
 	}
-	s.inTurn = true
-	err := r.tell(s, told{Moment: atPrompt, At: rec.UUID, Cause: prompt}, payload{Event: "UserPromptSubmit", Cwd: rec.Cwd, Prompt: prompt})
-	r.before[s.id+rec.UUID] = s.window
-	return err
+	rec.session.inTurn = true
+	return r.tell(rec, atPrompt, prompt, payload{Event: "UserPromptSubmit", Cwd: rec.Cwd, Prompt: prompt})
 }
 
-// call notes the window first: what the hook adds arrives only with the call's result.
 func (r *replay) call(rec record, call block) error {
-	s := rec.session
-	s.calls[call.ID] = call
-	r.before[s.id+call.ID] = s.window
-	moment := told{Moment: atTool, At: call.ID, Cause: call.Name + " " + string(call.Input)}
+	rec.session.calls[call.ID] = call
 	if call.Name == "Task" || call.Name == "Agent" {
-		moment.Moment = atSubagent
-		return r.tell(s, moment, payload{Event: "SubagentStart", Agent: call.ID})
+		return r.tell(rec, atSubagent, "", payload{Event: "SubagentStart", Agent: call.ID})
 	}
-	return r.tell(s, moment, payload{Event: "PreToolUse", Cwd: rec.Cwd, Tool: call.Name, CallID: call.ID, Input: call.Input})
+	at, subject := subjectOf(call)
+	return r.tell(rec, at, subject, payload{Event: "PreToolUse", Cwd: rec.Cwd, Tool: call.Name, CallID: call.ID, Input: call.Input})
 }
 
 func (r *replay) result(rec record, result block) error {
-	s := rec.session
-	call, known := s.calls[result.CallID]
+	call, known := rec.session.calls[result.CallID]
 	output := result.Content.text()
 	if !known || strings.HasPrefix(output, "The user doesn't want") {
-		r.after[s.id+result.CallID] = s.window
 		return nil
 	}
-	moment := told{Moment: atTool, At: call.ID, Cause: call.Name + " " + memory.Clip(string(call.Input), 200) + " gave " + output}
 	p := payload{Event: "PostToolUse", Cwd: rec.Cwd, Tool: call.Name, CallID: call.ID, Input: call.Input}
 	if result.IsError {
 		p.Event = "PostToolUseFailure"
@@ -173,9 +138,25 @@ func (r *replay) result(rec record, result block) error {
 	} else {
 		p.Response = rec.Result
 	}
-	err := r.tell(s, moment, p)
-	r.after[s.id+call.ID] = s.window
-	return err
+	at, subject := subjectOf(call)
+	// A command that is piped on succeeds, though its output holds an error.
+	if result.IsError || at == atCommand {
+		return r.tell(rec, atError, clip(subject, 150)+" gave: "+output, p)
+	}
+	return r.tell(rec, at, subject, p)
+}
+
+// subjectOf is the command that a call runs, or the file that it opens.
+func subjectOf(call block) (moment, string) {
+	var input struct {
+		Command string `json:"command"`
+		File    string `json:"file_path"`
+	}
+	_ = json.Unmarshal(call.Input, &input) // another tool's input has another shape, and is shown whole
+	if input.Command != "" {
+		return atCommand, input.Command
+	}
+	return atFile, cmp.Or(input.File, call.Name+" "+string(call.Input))
 }
 
 func (r *replay) stop(s *session) error {
@@ -187,7 +168,6 @@ func (r *replay) stop(s *session) error {
 	return err
 }
 
-// end also waits for the worker, which in real life has minutes before the next session.
 func (r *replay) end(s *session) error {
 	if err := r.stop(s); err != nil {
 		return err
@@ -195,39 +175,29 @@ func (r *replay) end(s *session) error {
 	if _, err := r.client.hook(s, payload{Event: "SessionEnd"}); err != nil {
 		return err
 	}
-	if _, err := r.client.run("", "compress"); err != nil {
-		return err
-	}
-	return r.summarize(s)
+	return r.keeper.learn(r.client, s.id)
 }
 
-func (r *replay) summarize(s *session) error {
-	if r.model == nil {
-		return nil
-	}
-	return r.model.summarize(r.client, s)
-}
-
-// tell runs a hook and records each entry of the block that it injects.
-func (r *replay) tell(s *session, moment told, p payload) error {
+// tell runs a hook and records each line that it injects.
+func (r *replay) tell(rec record, at moment, cause string, p payload) error {
+	s := rec.session
 	injected, err := r.client.hook(s, p)
-	if err != nil {
+	if err != nil || injected == "" {
 		return err
 	}
-	r.chars[s.id] += utf8.RuneCountInString(injected)
-	moment.Session = s.id
-	moment.Cause = memory.Clip(moment.Cause, 600)
-	for line := range strings.Lines(strings.ReplaceAll(injected, "\n  ", " / ")) {
-		text, isEntry := strings.CutPrefix(strings.TrimSpace(line), "- ")
-		if !isEntry {
-			moment.Heading = text
-			continue
-		}
-		moment.Text = strings.ReplaceAll(text, r.client.home, "~")
-		moment.Key = keyOf(moment)
-		r.lines = append(r.lines, moment)
-		if moment.Moment != atSubagent {
-			s.window = append(slices.Clip(s.window), text)
+	if at == atSubagent {
+		r.subagentChars += utf8.RuneCountInString(injected)
+	} else {
+		r.chars += utf8.RuneCountInString(injected)
+	}
+	cause = clip(r.client.show(r.client.toProject.Replace(cause)), promptChars)
+	for _, line := range parseTold(injected, at) {
+		line.Session = s.id
+		line.Date = rec.Time.Format(time.DateOnly)
+		line.Cause = cause
+		r.lines = append(r.lines, line)
+		if at != atSubagent && line.Role != withdrawal {
+			s.window = append(slices.Clip(s.window), line.Text)
 		}
 	}
 	return nil
