@@ -35,7 +35,7 @@ func (r *request) entryLine(h Hit) string {
 	case !h.Entry():
 		return Brief(h, r.Now, memory.MaxOutcome)
 	case h.Claim() == memory.Always || h.Kind == memory.Preference || h.Kind == memory.Constraint:
-		return "- " + Quote(h.Text, longestEntry) + " (" + marksOf(h) + idTag(h.ID) + ")"
+		return "- " + body(h, longestEntry) + " (" + marksOf(h) + idTag(h.ID) + ")"
 	}
 	return Brief(h, r.Now, longestEntry)
 }
@@ -75,7 +75,18 @@ func body(h Hit, limit int) string {
 			return prompt + " → " + Quote(outcome, limit-chars(prompt))
 		}
 	}
-	return Quote(h.Text, limit)
+	return limitsOf(h) + Quote(h.Text, limit)
+}
+
+// limitsOf says, ahead of an entry, how long and where it holds.
+func limitsOf(h Hit) (limits string) {
+	if h.Until != "" {
+		limits += "Only until " + h.Until + ": "
+	}
+	if h.Branch != "" {
+		limits += "Only on the branch " + Quote(h.Branch, 100) + ": "
+	}
+	return limits
 }
 
 // tag gives a line its marks, its age and its id.
@@ -85,7 +96,7 @@ func tag(h Hit, now time.Time) string {
 
 func idTag(id string) string { return "id " + Quote(id, memory.MaxIDLength) }
 
-// marksOf says where a memory is from if not from here, and how it is limited. Each mark ends in a comma.
+// marksOf says where a memory is from if not from here. Each mark ends in a comma.
 func marksOf(h Hit) (marks string) {
 	add := func(applies bool, mark string) {
 		if applies {
@@ -93,8 +104,6 @@ func marksOf(h Hit) (marks string) {
 		}
 	}
 	add(h.Changed, "changed")
-	add(h.Until != "", "only until "+h.Until)
-	add(h.Branch != "", "only on the branch "+Quote(h.Branch, 100))
 	add(h.Global && h.Kind != memory.Note, "personal")
 	add(h.Project != "" && !h.Global && h.Kind != memory.Note, "project "+Quote(h.Project, 80))
 	add(h.SharedFile != "", "from the repository")
