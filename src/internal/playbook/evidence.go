@@ -70,7 +70,7 @@ func (e evidence) quoting(quote string) (found []line) {
 type sources []string
 
 // sourcesFor is what a session's lines show. A wish may name only what the user typed or chose and what was really done,
-// so that nothing which the agent merely read or said can become an order.
+// and identifiers, so that nothing which the agent merely read or said can become an order.
 func (e evidence) sourcesFor(session string, wish bool) (s sources) {
 	for _, w := range e {
 		firstHand := w.voice == typed || w.voice == choice || w.voice == ran || w.voice == edited || w.voice == stopped
@@ -81,10 +81,15 @@ func (e evidence) sourcesFor(session string, wish bool) (s sources) {
 		case w.voice == failed:
 			call, _, _ := strings.Cut(w.plain, " → ")
 			s = append(s, call)
+		case w.voice == replied:
+			s = append(s, identifiersIn(w.plain)...)
 		}
 	}
 	return slices.Compact(s)
 }
+
+// identifiersIn are the words of a text that are no path, address or flag. One at a time, they make no command either.
+func identifiersIn(text string) []string { return slices.DeleteFunc(asciiWords(text), isName) }
 
 // lacks finds a command, path or address in a text that no source has, or returns "".
 func (s sources) lacks(text string) string {
@@ -153,7 +158,7 @@ func asciiWords(text string) (found []string) {
 
 // hasWord reports whether a word of prose is no path, address or flag, or else stands in a source.
 func (s sources) hasWord(word string) bool {
-	return !isName(word) || s.hasCommands(word) || isPairOfWords(word) && s.hasEach(strings.Split(word, "/"))
+	return !isName(word) || s.hasCommands(word) || isPairOfWords(word) && s.hasEach(strings.FieldsFunc(word, unicode.IsPunct))
 }
 
 func (s sources) hasEach(parts []string) bool {
