@@ -28,15 +28,13 @@ type Statement struct {
 // the mark, or else each item of the list below it. It also reports whether the prompt says nothing else.
 func Statements(prompt string) (said []Statement, only bool) {
 	only = true
-	fenced := false
+	fence := ""
 	rows := strings.Split(prompt, "\n")
 	for i := 0; i < len(rows); i++ {
 		row := strings.TrimSpace(rows[i])
-		if strings.HasPrefix(row, "```") {
-			fenced = !fenced
-		}
+		fence = fenceAfter(fence, row)
 		before, text, marked := cutMark(row)
-		if !marked || fenced || strings.HasPrefix(row, ">") {
+		if !marked || fence != "" || strings.HasPrefix(row, ">") {
 			only = only && row == ""
 			continue
 		}
@@ -56,6 +54,22 @@ func Statements(prompt string) (said []Statement, only bool) {
 		only = only && before == "" && kept == text
 	}
 	return said, only && len(said) > 0
+}
+
+// fenceAfter is the fence of the code block that is open after a row, given the one that was open before it.
+func fenceAfter(open, row string) string {
+	if !strings.HasPrefix(row, "```") && !strings.HasPrefix(row, "~~~") {
+		return open
+	}
+	rest := strings.TrimLeft(row, row[:1])
+	fence := strings.TrimSuffix(row, rest)
+	switch {
+	case open == "" && !strings.Contains(rest, fence):
+		return fence
+	case strings.HasPrefix(fence, open):
+		return ""
+	}
+	return open
 }
 
 // endsInMark reports whether a prompt ends with the mark, so that its list is still to come.
@@ -84,7 +98,11 @@ func cutMark(row string) (before, after string, found bool) {
 		if strings.HasSuffix(row[:at], "(") {
 			after, _, _ = strings.Cut(after, ")")
 		}
-		return strings.TrimRight(row[:at], "*"), strings.TrimSpace(after), true
+		before = strings.TrimRight(row[:at], "*")
+		if strings.EqualFold(strings.TrimSpace(before), "please") {
+			before = ""
+		}
+		return before, strings.TrimSpace(after), true
 	}
 	return "", "", false
 }
@@ -94,13 +112,28 @@ func isSpaceOrEmphasis(r rune) bool { return unicode.IsSpace(r) || r == '*' }
 // opensClause reports whether what follows a text starts afresh: not in mid-sentence, as in
 // "I don't remember: …", and not inside a quotation. The mark may also be written "please remember:".
 func opensClause(before string) bool {
-	if strings.Count(before, "`")%2 == 1 || strings.Count(before, `"`)%2 == 1 {
+	if endsInQuotation(before) {
 		return false
 	}
 	before = strings.TrimSuffix(strings.TrimRightFunc(strings.ToLower(before), isSpaceOrEmphasis), "please")
 	last, size := utf8.DecodeLastRuneInString(strings.TrimSpace(before))
 	opensQuotation := unicode.In(last, unicode.Pi, unicode.Ps) && last != '(' || strings.ContainsRune("'_/:", last)
 	return size == 0 || unicode.IsPunct(last) && !opensQuotation
+}
+
+// endsInQuotation reports whether a text opens a quotation that it does not close.
+func endsInQuotation(text string) bool {
+	if strings.Count(text, "`")%2 == 1 || strings.Count(text, `"`)%2 == 1 {
+		return true
+	}
+	// Languages pair these marks in different ways, such as „…“ and »…«, so only their number counts.
+	marks := 0
+	for _, r := range text {
+		if strings.ContainsRune("“”„«»「」『』", r) {
+			marks++
+		}
+	}
+	return marks%2 == 1
 }
 
 // withoutQuestions cuts a line before its first question, which states nothing.
@@ -122,7 +155,7 @@ func listAt(rows []string) (items []string, used int) {
 		item, marked := listItem(row)
 		indented := strings.IndexAny(rows[used], " \t") == 0
 		switch {
-		case strings.HasPrefix(row, "```"), row == "" && len(items) > 0 && !bulleted:
+		case fenceAfter("", row) != "", row == "" && len(items) > 0 && !bulleted:
 			return items, used
 		case row == "":
 		case len(items) == 0 || marked || !bulleted:
