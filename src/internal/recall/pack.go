@@ -113,8 +113,10 @@ func (r *request) commandSections() ([2]Section, error) {
 		found.Add(st.Latest(memory.Command, 6))
 		found.Add(st.Weightiest(memory.Command, memory.ByRule, false, 10))
 	})
-	saved := slices.DeleteFunc(slices.Clone(hits), func(h Hit) bool { return h.Verified })
-	verified := slices.DeleteFunc(hits, func(h Hit) bool { return !h.Verified })
+	verified := slices.DeleteFunc(slices.Clone(hits), func(h Hit) bool { return !h.Verified })
+	saved := slices.DeleteFunc(hits, func(h Hit) bool {
+		return slices.ContainsFunc(verified, func(proved Hit) bool { return proved.Text == h.Text })
+	})
 	return [2]Section{
 		{Title: "Verified commands", Share: 0.24,
 			Lines: r.lines(because("a verified command", usualCommands(verified)), packCommands, r.bullet(packLine))},
