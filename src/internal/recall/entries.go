@@ -25,6 +25,8 @@ const (
 	besideEntries = 1300
 	// trialSessions is for how many sessions an entry stays in the briefing if nothing confirms it or calls it up.
 	trialSessions = 50
+	// askToSaveKey is what the ledger knows the request to save a change of mind by.
+	askToSaveKey = "ask to save"
 )
 
 // briefingEntries are what every window is to know: the pins, and then the entries with the strongest claims that have room.
@@ -43,6 +45,7 @@ func (r *request) briefingEntries(budget int) ([]Hit, error) {
 	if err != nil {
 		return nil, err
 	}
+	hits = slices.DeleteFunc(hits, func(h Hit) bool { return !h.Pinned && !h.Entry() }) // a shared command or todo has its own section
 	hits, err = r.withoutFaded(append(hits, guarded...))
 	if err != nil {
 		return nil, err
@@ -153,14 +156,13 @@ func (r *request) withoutFaded(hits []Hit) ([]Hit, error) {
 
 // askToSave asks the agent, once in a window that is told of entries, to keep a change of mind at once.
 func (r *request) askToSave(sections []Section) Section {
-	const key = "ask to save"
 	const text = "When the user changes or withdraws one of these, call carryover's `save` at once with what holds now, " +
 		"and its id as `supersedes`."
 	hasEntries := slices.ContainsFunc(sections, func(s Section) bool {
 		return slices.ContainsFunc(s.Lines, func(l Line) bool { return l.Hit != nil && l.Hit.Entry() })
 	})
-	if !hasEntries || r.inSubagent || r.window.Held[key] || r.w.MaySave() != nil {
+	if !hasEntries || r.inSubagent || r.window.Held[askToSaveKey] || r.w.MaySave() != nil {
 		return Section{}
 	}
-	return Section{Frame: "From carryover:", Share: 0.1, First: true, Lines: []Line{{Key: key, Text: text}}}
+	return Section{Frame: "From carryover:", Share: 0.1, First: true, Lines: []Line{{Key: askToSaveKey, Text: text}}}
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"carryover/src/internal/agent"
+	"carryover/src/internal/learn/rules"
 	"carryover/src/internal/memory"
 	"carryover/src/internal/store"
 	"carryover/src/internal/workspace"
@@ -106,7 +107,7 @@ func entries(w *workspace.Workspace, b Block) []store.Injected {
 	return items
 }
 
-// Fork gives a session's window all that the session which it was forked from has been told.
+// Fork gives a session's window all that the session which it was forked from has been told, and that session itself.
 func Fork(w *workspace.Workspace, from, to string) error {
 	st, err := w.Store()
 	if st == nil || from == "" || from == to {
@@ -115,8 +116,15 @@ func Fork(w *workspace.Workspace, from, to string) error {
 	if err := st.CopyWindow(from, to); err != nil {
 		return fmt.Errorf("copy the window: %w", err)
 	}
+	held := []store.Injected{{ID: rules.SummaryID(from)}, {ID: lastSessionKey}}
+	if err := st.Record("", to, "fork", w.Env.Now(), 0, held); err != nil {
+		return fmt.Errorf("note the session that was forked: %w", err)
+	}
 	return nil
 }
 
 // OnlyAMark reports whether an item of the ledger stands for no line.
 func OnlyAMark(item store.Injected) bool { return item.ID == lastSessionKey }
+
+// Recalled reports whether an item of the ledger told of something from memory.
+func Recalled(item store.Injected) bool { return !OnlyAMark(item) && item.ID != askToSaveKey }

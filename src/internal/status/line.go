@@ -54,7 +54,7 @@ func sessionCounts(w *workspace.Workspace, session string) (string, error) {
 		for _, entry := range entries {
 			chars += entry.Chars
 			for _, item := range entry.Items() {
-				if !recall.OnlyAMark(item) {
+				if recall.Recalled(item) {
 					recalled[item.ID] = true
 				}
 			}

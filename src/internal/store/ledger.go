@@ -114,7 +114,7 @@ type Injection struct {
 // Injections lists a memory's latest injections, newest first.
 func (s *Store) Injections(id string, limit int) ([]Injection, error) {
 	found, err := sqlite.All(s.db, `SELECT at, context, event, substr(items, instr(char(10) || items, ?1) + length(?1) - 1)
-		FROM ledger WHERE instr(char(10) || items, ?1) ORDER BY n DESC LIMIT ?2`, []any{"\n" + id + "\t", limit},
+		FROM ledger WHERE instr(char(10) || items, ?1) AND chars > 0 ORDER BY n DESC LIMIT ?2`, []any{"\n" + id + "\t", limit},
 		func(i *Injection) []any { return []any{instant{&i.At}, &i.Session, &i.Event, &i.Why} })
 	for i := range found {
 		found[i].Why, _, _ = strings.Cut(found[i].Why, "\n")
