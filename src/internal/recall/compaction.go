@@ -67,7 +67,7 @@ func stateLines(s rules.Session) (lines []Line) {
 	slices.Reverse(s.Files)
 	add("Files in play", rules.Listed(s.Files, ", ", 10), 500)
 	// Earlier prompts are left to the client's summary: any of them may hold a wish that the user has since taken back.
-	if len(s.Latest) > 0 {
+	if len(s.Latest) > 0 && !s.Unanswered {
 		add(memory.LastAskedLabel, s.Latest[len(s.Latest)-1].Prompt, 300)
 	}
 	return lines

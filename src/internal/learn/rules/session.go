@@ -48,6 +48,8 @@ type Session struct {
 	// than is shown is kept, because a turn can be withheld after it was read.
 	First  []Exchange `json:"first,omitempty"`
 	Latest []Exchange `json:"latest,omitempty"`
+	// Unanswered says that a later request than those has had no answer yet.
+	Unanswered bool `json:"unanswered,omitempty"`
 	// Recap is the client's own account, from RecapAt.
 	Recap   string    `json:"recap,omitempty"`
 	RecapAt time.Time `json:"recap_at,omitzero"`
@@ -140,6 +142,9 @@ func (s *Session) AddTurn(t *Turn) []Change {
 	s.dropExchange(t.ID)
 	if t.withheld && len(s.First) == 0 {
 		s.dropTitle()
+	}
+	if t.opener.Opens {
+		s.Unanswered = !t.answered()
 	}
 	if t.answered() {
 		exchange := Exchange{Turn: t.ID, At: t.opener.At, Prompt: memory.Clip(t.asked(), 300)}
