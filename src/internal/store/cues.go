@@ -22,9 +22,6 @@ func PatternCue() Cue { return Cue(hash("pattern")) }
 // HistoryCue calls up the episodes that touched a file.
 func HistoryCue(path string) Cue { return Cue(hash("history", path)) }
 
-// ReasonCue calls up the commit messages by which a file was changed.
-func ReasonCue(path string) Cue { return Cue(hash("reason", path)) }
-
 // CommandCue calls up the fixes for a command line that fails.
 func CommandCue(line string) Cue { return Cue(hash("command", line)) }
 
@@ -52,9 +49,7 @@ func cuesOf(m memory.Memory) []Cue {
 		switch {
 		case m.Kind == memory.Episode:
 			cues = append(cues, HistoryCue(file))
-		case m.Reports():
-			cues = append(cues, ReasonCue(file))
-		case m.Kind != memory.Summary:
+		case m.Kind != memory.Summary && !m.Reports():
 			cues = append(cues, FileCue(file))
 		}
 	}

@@ -45,22 +45,6 @@ func normalize(v []float32) []float32 {
 	return v
 }
 
-// Cosine is how alike two vectors are, from -1 to 1. It is 0 for those that do not compare.
-func Cosine(a, b []float32) float32 {
-	if len(a) != len(b) {
-		return 0
-	}
-	var dot, squaresA, squaresB float32
-	for i := range a {
-		dot += a[i] * b[i]
-		squaresA += a[i] * a[i]
-		squaresB += b[i] * b[i]
-	}
-	if dot == 0 {
-		return 0
-	}
-	return dot / float32(math.Sqrt(float64(squaresA)*float64(squaresB)))
-}
 
 // Query is a vector prepared for comparing with many.
 type Query struct {

@@ -33,12 +33,6 @@ func toolComplaint(output string) shell.Complaint {
 	return complaint
 }
 
-// toolName is a tool's name without its server's.
-func toolName(tool string) string {
-	parts := strings.Split(tool, "__")
-	return parts[len(parts)-1]
-}
-
 // blamed are those of the arguments whose name or value the error has.
 func (f failure) blamed(arguments []agent.Argument) []agent.Argument {
 	named := namesIn(f.Complaint.Line)

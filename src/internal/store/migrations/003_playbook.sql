@@ -26,5 +26,8 @@ CREATE TABLE digests (
 
 ALTER TABLE receipts ADD COLUMN news TEXT NOT NULL DEFAULT '';
 
+-- A commit's message is no longer called up by its files.
+DELETE FROM cues WHERE n IN (SELECT n FROM memories WHERE kind = 'fact' AND source = 'rule' AND cue_actions = '');
+
 -- These were only kept to be counted.
 DELETE FROM observations WHERE kind NOT IN ('failed', 'worked')
