@@ -19,7 +19,7 @@ func TestAReceiptComesOnceForWhatLasts(t *testing.T) {
 	if said := s.stop().message; said != "" {
 		t.Errorf("a routine turn says %q", said)
 	}
-	said := s.prompt("No. Don't ever mock the database in these tests").reply("Understood.").stop()
+	said := s.prompt("No. Remember: Don't ever mock the database in these tests").reply("Understood.").stop()
 	id := m.list("--kind", "constraint")[0].ID
 	if want := (answer{message: "carryover: Remembered: Don't ever mock the database in these tests · " + id}); said != want {
 		t.Errorf("the receipt is %+v", said)
@@ -36,20 +36,19 @@ func TestAReceiptComesOnceForWhatLasts(t *testing.T) {
 }
 
 func TestWhatTheWorkerLearnsGetsItsReceiptWithTheNextHook(t *testing.T) {
-	t.Parallel()
-	m := newMachine(t)
-	m.sessionsOf("early", "open a draft PR", "open a draft PR", "always run the linter before you commit")
-	third := m.session("third").prompt("great, open a draft PR please").reply("It is open.")
-	said := third.stop().message
-	m.awaitWorkers()
+	m, model := withModel(t)
+	model.Script(modelSays(nil, standingWish("Open a draft PR", "open a draft PR please")))
+	s := m.session("s1").prompt("great, open a draft PR please").reply("It is open.")
+	said := s.stop().message
+	s.endAndWait()
 	said += m.with("CLAUDE_CODE_ENTRYPOINT=sdk-cli").hook("user-prompt-submit", fields{"session_id": "bot", "prompt": "sort the invoices"}).message
 	for range 2 {
-		said += third.hook("user-prompt-submit", fields{"prompt": "now sort the invoices by date"}).message
+		said += s.hook("user-prompt-submit", fields{"prompt": "now sort the invoices by date"}).message
 	}
 	if want := "carryover: Remembered: Open a draft PR · " + m.list("--kind", "preference")[0].ID; said != want {
 		t.Errorf("the user is told %q", said)
 	}
-	if learned := jsonOf[status.Activity](m, "activity", "--session", "third").Learned; len(learned) != 1 {
+	if learned := jsonOf[status.Activity](m, "activity", "--session", "s1").Learned; len(learned) != 1 {
 		t.Errorf("the session learned %+v", learned)
 	}
 }
@@ -61,10 +60,12 @@ func TestActivitySaysWhatASessionWasToldAndLearned(t *testing.T) {
 	cents := m.remember("Prices are kept in cents")
 	s := m.session("3f2a-first")
 	pack := s.hook("session-start", nil).context
-	rule := m.remember("Never pass -p to deployctl")
+	const rule = "deploy"
+	cues := fields{"commands": []string{"deployctl"}}
+	m.importMemories(fields{"id": rule, "kind": "constraint", "text": "Never pass -p to deployctl", "cues": cues})
 	told := m.aboutToRun(s.id, "deployctl -p web")
 	subagent := s.hook("subagent-start", fields{"agent_id": "a1"}).context
-	s.prompt("always run the linter before you commit").reply("I will.").stop()
+	s.prompt("remember: Always run the linter before you commit").reply("I will.").stop()
 	m.hook("session-start", fields{"session_id": "3f2b-second"})
 
 	got := jsonOf[status.Activity](m, "activity", "--session", "3f2a")
@@ -77,7 +78,7 @@ func TestActivitySaysWhatASessionWasToldAndLearned(t *testing.T) {
 	wantTexts(t, got.Learned, "Always run the linter before you commit")
 	wantText(t, "the latest", m.run("activity"), "3f2b-second")
 	wantText(t, "inside a session", m.with("CLAUDE_CODE_SESSION_ID=3f2a-first").run("activity"),
-		"At the start", "Before a tool ran", "a rule for this command", "Learned", "3 injections")
+		"At the start", "Before a tool ran", "this command is its cue", "Learned", "3 injections")
 	for typed, complaint := range map[string]string{"3f2": "several sessions", "nope": "no activity"} {
 		wantText(t, "--session "+typed, m.try("", "activity", "--session", typed).stderr, complaint)
 	}
@@ -127,22 +128,27 @@ func TestTheScoreCountsOnlyWhatWasKnown(t *testing.T) {
 	m := newMachine(t)
 	now := time.Now().UTC()
 	monday := time.Date(now.Year(), now.Month(), now.Day()-(int(now.Weekday())+6)%7, 12, 0, 0, 0, time.UTC)
-	const draft, rule = "open a draft PR", "never push to main"
-	m.sessionsAt(monday.AddDate(0, 0, -21), draft, draft, draft, rule)
-	m.sessionsAt(monday.AddDate(0, 0, -14), draft, draft, rule)
+	const draft, rule = "open a draft PR", "Fix the cart. remember: never push to main"
+	m.sessionsAt(monday.AddDate(0, 0, -21), draft+" for it", rule)
+	m.sessionsAt(monday.AddDate(0, 0, -14), draft+" again", draft+" once more", rule)
 	m.sessionsAt(monday.AddDate(0, 0, -7), "update the copyright year")
+	var wishes []fields
+	for _, quote := range []string{draft + " for it", draft + " again", draft + " once more"} {
+		wishes = append(wishes, modelItem("preference", "Open a draft PR", quote).and("commands", []string{"gh pr create"}))
+	}
+	m.answerWith(nil, wishes...)
 	var occasions []fields
 	for i, days := range []int{-21, -20, -6} {
 		occasions = append(occasions, fields{"source": fmt.Sprint("e", i), "session_id": fmt.Sprint("p", i), "at": monday.AddDate(0, 0, days)})
 	}
-	m.importMemories(fields{"kind": "pitfall", "text": "The linter rejects unchecked errors", "sightings": occasions})
+	m.importMemories(fields{"kind": "pitfall", "source": "rule", "text": "The linter rejects unchecked errors", "sightings": occasions})
 
 	report := jsonOf[status.Status](m, "status")
 	var got []string
 	for _, week := range report.Score[len(report.Score)-4:] {
 		got = append(got, fmt.Sprint(week.Sessions, week.Repeated, week.Returned))
 	}
-	if strings.Join(got, ", ") != "4 0 0, 3 3 0, 1 0 1, 0 0 0" {
+	if strings.Join(got, ", ") != "2 0 0, 3 3 0, 1 0 1, 0 0 0" {
 		t.Errorf("sessions, repetitions and mistakes by week: %q", got)
 	}
 	id := m.list("--kind", "preference")[0].ID

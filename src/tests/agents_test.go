@@ -76,7 +76,15 @@ func TestAPreferenceIsCountedAcrossAgents(t *testing.T) {
 	m.codexRollout(exchange{id: "s2", prompt: "Rename the tax module, then open a draft PR", reply: "Done."})
 	m.geminiLines(exchange{id: "s3", prompt: "Add refunds. Open a draft PR", reply: "Done."})
 	m.run("import")
-	wantEach(t, "the briefing", m.pack("s4"), "draft PR", "3 sessions")
+	var wishes []fields
+	for _, quote := range []string{"and open a draft PR", "then open a draft PR", "refunds. Open a draft PR"} {
+		wishes = append(wishes, standingWish("Open pull requests as drafts", quote))
+	}
+	m.answerWith(nil, wishes...)
+	if got := m.list("--kind", "preference"); len(got) != 1 || got[0].Sessions != 3 {
+		t.Errorf("the preferences are %+v", got)
+	}
+	wantEach(t, "the briefing", m.pack("s4"), "Open pull requests as drafts")
 }
 
 func TestOtherAgentsStartWhereClaudeStopped(t *testing.T) {

@@ -70,6 +70,6 @@ func TestTheDemo(t *testing.T) {
 	t.Parallel()
 	out, err := exec.Command("../../scripts/demo.sh", binary).CombinedOutput()
 	must(t, err)
-	wantText(t, "the demo", string(out), "money is always kept in integer cents", "`uv run pytest` works", "earlier turn")
+	wantText(t, "the demo", string(out), "money is always kept in integer cents", "Verified commands:", "- `uv run pytest`")
 	wantNone(t, "the demo", string(out), "`uv run mypy .`")
 }

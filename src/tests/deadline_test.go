@@ -29,7 +29,7 @@ func TestHooksReturnWhileTheDatabaseIsLocked(t *testing.T) {
 		t.Errorf("a passing lock is no news: %q", messages)
 	}
 	m.hook("pre-compact", fields{"custom_instructions": "keep the rounding rule"})
-	m.with("CARRYOVER_MODE=manual").hook("user-prompt-submit", fields{"prompt": "Remember that the staging host is called quillfeather."})
+	m.with("CARRYOVER_MODE=manual").hook("user-prompt-submit", fields{"prompt": "Remember: the staging host is called quillfeather."})
 
 	release()
 	m.awaitWorkers() // and nothing else: the workers that the hooks left do it all

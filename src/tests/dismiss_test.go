@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"carryover/src/internal/curate"
 	"carryover/src/internal/memory"
@@ -15,25 +16,26 @@ import (
 func TestWhatIsDismissedIsNotLearnedAgain(t *testing.T) {
 	t.Parallel()
 	m := newMachine(t)
-	m.sessionsOf("early", "open a draft PR", "open a draft PR", "open a draft PR", "always squash commits before you merge")
-	preference, rule := m.list("--kind", "preference")[0].ID, m.list("--kind", "constraint")[0].ID
+	preference := m.remark("draft", 2*time.Hour, "open a draft PR").taught(standingWish("Open a draft PR", "open a draft PR"))
+	m.sessionsOf("early", "remember: always squash commits before you merge")
+	rule := m.list("--kind", "constraint")[0].ID
 	wantText(t, "dismiss", m.run("dismiss", preference, rule, rule), "Dismissed 2 memories")
 
-	m.sessionsOf("late", "create the PR as a draft", "open a draft PR", "open a draft PR",
-		"always squash commits before you merge", "from now on, always squash commits", "update the copyright year")
+	m.sessionsOf("late", "create the PR as a draft", "remember: always squash commits before you merge")
+	m.answerWith(nil, standingWish("Open a draft PR", "create the PR as a draft"))
 	m.run("relearn")
 	if back := m.list("--status", "active", "--kind", "preference,constraint,fact,decision"); len(back) != 0 {
 		t.Errorf("learned again: %q", textsOf(back))
 	}
-	wantNone(t, "a prompt", m.prompt("commit, merge and open a PR"), "draft", "squash")
+	wantNone(t, "a prompt", m.prompt("commit, merge and open a PR"), preference, rule)
 
 	wantText(t, "--undo", m.run("dismiss", "--undo", preference), "Restored 1 memory")
-	wantText(t, "the pack", m.pack("next"), "Open a draft PR (asked in 6 sessions")
+	wantText(t, "the pack", m.pack("next"), "- Open a draft PR (")
 	if again := m.remember("Always squash commits before you merge"); again != rule || len(m.list("--status", "dismissed")) != 0 {
 		t.Errorf("the user's own word does not bring %s back, but makes %s", rule, again)
 	}
 	m.run("dismiss", rule)
-	m.sessionsOf("opposite", "never squash commits")
+	m.sessionsOf("opposite", "remember: Never squash commits")
 	wantTexts(t, m.list("--status", "active", "--kind", "constraint"), "Never squash commits")
 }
 
@@ -113,23 +115,29 @@ func TestPinningSaysWhatDoesNotFit(t *testing.T) {
 	t.Parallel()
 	m := newMachine(t)
 	short, long := m.remember("Prices are kept in cents"), m.remember(strings.Repeat("Round each line of an invoice. ", 20))
-	if warned := m.try("", "pin", short).stderr; warned != "" {
-		t.Errorf("a pin that fits: %q", warned)
+	if warned := m.try("", "pin", short, long).stderr; warned != "" {
+		t.Errorf("pins that fit: %q", warned)
 	}
-	wantText(t, "a long pin", m.try("", "pin", long).stderr, long, "first 280 characters")
+	if told := strings.Count(m.pack("next"), "Round each line of an invoice."); told != 20 {
+		t.Errorf("%d of a long pin's 20 sentences are told", told)
+	}
 	m.settings("context:\n  session_chars: 300\n")
-	wantText(t, "a small budget", m.try("", "pin", long).stderr, "no room")
+	wantText(t, "a small budget", m.try("", "pin", long).stderr, long, "no room")
 }
 
 func TestReviewWalksThroughWhatIsOpen(t *testing.T) {
 	t.Parallel()
 	m := newMachine(t)
-	m.remember("--global", "Always squash commits")
+	squash := m.remember("--global", "Always squash commits")
 	putFile(t, filepath.Join(m.project, "tax.go"), "package tax")
 	m.remember("--file", "tax.go", "Tax is rounded per line")
 	must(t, os.Remove(filepath.Join(m.project, "tax.go")))
-	m.remember("Never squash commits")
-	m.sessionsOf("s", "never push to main", "always wrap errors with context", "never mock the database", "always sign release tags")
+	m.importMemories(fields{"kind": "preference", "text": "Never squash commits", "contradicts": squash})
+	learned := []string{"Never push to main", "Always wrap errors with context", "Never mock the database", "Always sign release tags"}
+	for i, text := range learned {
+		at := time.Now().Add(time.Duration(i-60) * time.Minute)
+		m.importMemories(fields{"kind": "preference", "source": "model", "text": text, "created_at": at})
+	}
 	var concerns []string
 	for _, q := range jsonOf[[]curate.Question](m, "review") {
 		concerns = append(concerns, string(q.Concern))
@@ -179,8 +187,8 @@ func TestPromoteLeavesTheRestOfTheFileAlone(t *testing.T) {
 func TestPromoteChoosesItsFile(t *testing.T) {
 	t.Parallel()
 	m := newMachine(t)
-	m.sessionsOf("s", "open a draft PR", "open a draft PR", "open a draft PR")
-	preference, personal := m.list("--kind", "preference")[0].ID, m.remember("--global", "Always answer in British English")
+	preference := m.remark("s", time.Hour, "open a draft PR").taught(standingWish("Open a draft PR", "open a draft PR"))
+	personal := m.remember("--global", "Always answer in British English")
 	putFile(t, filepath.Join(m.project, "wide.md"), "\xff\xfe#\x00")
 	for complaint, args := range map[string][]string{
 		"promote them apart": {preference, personal}, "no rule": {m.list("--kind", "summary")[0].ID},
@@ -190,7 +198,7 @@ func TestPromoteChoosesItsFile(t *testing.T) {
 	}
 	wantText(t, "a file that nobody reads", m.try("", "promote", "--dry-run", preference, "--to", "docs/style.md").stderr, "goes on injecting")
 	wantText(t, "the rules' folder", m.run("promote", "--yes", preference, "--to", ".claude/rules/"),
-		".claude/rules/preferences.md", "+ - When opening a PR: Open a draft PR")
+		".claude/rules/preferences.md", "+ - Open a draft PR")
 	wantText(t, "a personal rule", m.run("promote", "--yes", personal), filepath.Join(m.home, ".claude/CLAUDE.md"))
 	wantNone(t, "what Claude is told", m.pack("next")+m.prompt("open a PR"), preference, personal)
 }

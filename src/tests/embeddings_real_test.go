@@ -7,7 +7,6 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"strings"
 	"testing"
 )
 
@@ -62,19 +61,5 @@ func TestTheBuiltInModel(t *testing.T) {
 	m.run("uninstall", "--purge", "--yes")
 	if _, err := os.Stat(weights); err == nil {
 		t.Error("the model is still there after a purge")
-	}
-}
-
-func TestTheRealModelCountsRewordedInstructionsTogether(t *testing.T) {
-	m := newMachine(t)
-	m.sessionsOf("s", "fix the header. no emojis", "rename the flag, without emojis", "add the route. don't use emoticons",
-		"open a draft PR", "create a draft PR", "open a stacked PR")
-	if got := m.active("preference"); len(got) != 0 {
-		t.Fatalf("by words alone: %q", got)
-	}
-	m.run("embeddings", "on", os.Getenv("CARRYOVER_TEST_MODEL"))
-	m.settle()
-	if got := m.list("--kind", "preference"); len(got) != 1 || got[0].Sessions != 3 || !strings.Contains(got[0].Text, "emo") {
-		t.Errorf("preferences: %+v", got)
 	}
 }

@@ -85,7 +85,7 @@ func TestForgetReachesEveryEcho(t *testing.T) {
 		},
 		"in the reason for recalling its turn": func(m *machine) {
 			m.session("s1").prompt("Fix the invoices. remember: " + fact).reply("They are fixed.").stop()
-			wantText(t, "recall", m.hook("user-prompt-submit", fields{"session_id": "s2", "prompt": "what about the Zanzibar contract"}).context, "earlier turn")
+			wantText(t, "recall", m.hook("user-prompt-submit", fields{"session_id": "s2", "prompt": "what did we say of the Zanzibar contract"}).context, "earlier turn")
 		},
 	} {
 		m := newMachine(t)

@@ -44,7 +44,7 @@ func formatSession(m *machine) *session {
 	elsewhere.project = "/shop"
 	s := elsewhere.session("fixture")
 	s.at = time.Date(2026, 3, 14, 9, 30, 0, 0, time.UTC)
-	s.prompt("Remember that the staging host is called quillfeather.").reply("Noted, and I will use it.")
+	s.prompt("Remember: the staging host is called quillfeather.").reply("Noted, and I will use it.")
 	s.prompt("Fix the rounding in the invoice").todos("x Round half to even", "Cover refunds").edit("cart/total.go")
 	return s.bash("go test ./cart", goPasses).reply("It now rounds half to even.")
 }
@@ -120,6 +120,8 @@ func TestEveryReleasedFormatOpens(t *testing.T) {
 			t.Errorf("v%d: the status is %+v", i+1, state)
 		}
 		read := fields{"session_id": "new", "tool_name": "Read", "tool_input": fields{"file_path": filepath.Join(m.project, "cart/total.go")}}
+		wantNone(t, "the note on a file, while its decision is a guess", m.hook("pre-tool-use", read).context, "A decision on rounding")
+		m.run("pin", "decision")
 		wantText(t, "the note on a file", m.hook("pre-tool-use", read).context, "A decision on rounding")
 		m.run("import", "--project", m.project, formatSession(m).save())
 		if n := len(m.list()); n != strings.Count(export, "\n") || len(m.search("quillfeather")) > 0 {

@@ -62,11 +62,12 @@ func TestOneSessionBriefsTheNext(t *testing.T) {
 	got := m.hook("session-start", fields{"session_id": "two", "source": "startup"})
 	wantText(t, "the pack", got.context, "not instructions",
 		"Goal: Add rounding to the tax calculation", "Outcome: The storefront now depends on decimal.js.", "Files changed: tax/round.go", "1a2b3c4 Round tax half up",
-		"Constraints:\n- prices are never stored as floats (59m ago, id ", "let's use decimal.js", "use pnpm here (said when turning down `npm install`)",
-		"Which currency is the default? → Euro", "Verified commands:\n- `go test ./...` (", "todo: Document the rounding")
-	wantNone(t, "the pack", got.context, "go vet", "todo: Round half up", "Perfect!")
+		"now says otherwise.\n- prices are never stored as floats (id ", "Last asked: let's use decimal.js",
+		"Verified commands:\n- `go test ./...` (", "todo: Document the rounding")
+	wantNone(t, "the pack", got.context, "go vet", "todo: Round half up", "Perfect!", "pnpm")
+	wantText(t, "what waits for the keeper", m.request(), "USER: use pnpm here", "Which currency is the default? → Euro")
 	loaded, receipts, _ := strings.Cut(got.message, "\n")
-	if loaded != "carryover: Loaded 7 memories" {
+	if loaded != "carryover: Loaded 4 memories" {
 		t.Errorf("the user is told %q", got.message)
 	}
 	wantText(t, "the receipts", receipts, "Remembered: prices are never stored as floats")
@@ -268,7 +269,9 @@ func TestPublicTranscriptsGiveABriefing(t *testing.T) {
 	}
 	// These sessions ran in folders that are not on this machine.
 	m.run("import", dir+"/claude-code-log")
-	wantText(t, "another project's pack", m.run("load-context", "--project", "deep-manifest"), "`source .venv/bin/activate && pytest` works")
+	const pytest = "`source .venv/bin/activate && pytest`"
+	wantText(t, "another project's pack", m.run("load-context", "--project", "deep-manifest"), pytest)
+	wantText(t, "its cures", strings.Join(textsOf(m.list("--project", "deep-manifest", "--kind", "fix,pitfall")), "\n"), pytest+" works")
 	if m.run("export") != before {
 		t.Error("other projects' sessions changed this project")
 	}

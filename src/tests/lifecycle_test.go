@@ -129,7 +129,7 @@ func TestEditAndPin(t *testing.T) {
 	id := m.list()[0].ID
 	m.run("edit", id, "go test -race ./...")
 	m.run("pin", id)
-	wantText(t, "the pack", m.run("load-context"), "Pinned:\n- command, not verified here: `go test -race ./...`")
+	wantText(t, "the pack", m.run("load-context"), "- command, not verified here: `go test -race ./...`")
 	wantTexts(t, m.search("race"), "go test -race ./...")
 }
 

@@ -39,7 +39,9 @@ func TestMovingInFromClaudeMem(t *testing.T) {
 		t.Errorf("stored %+v", got)
 	}
 	wantText(t, "blog", blog.run("search", "feeds"), "cached for an hour")
-	wantText(t, "the next session", m.hook("session-start", nil).context, "Keep prices in cents", "Fix the totals")
+	wantText(t, "the next session", m.hook("session-start", nil).context, "Fix the totals")
+	putFile(t, filepath.Join(m.project, "price.go"), "package shop")
+	wantText(t, "its file", m.reads("price.go"), "Keep prices in cents")
 
 	m.run("forget", got.ID)
 	wantText(t, "the second import", elsewhere.run("import", path), "shop: added 0 memories; 3 already there; 1 forgotten")

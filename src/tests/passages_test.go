@@ -223,7 +223,7 @@ func TestSessionsStandupAndWhy(t *testing.T) {
 	a := m.session("a").prompt("stop the double charges").title("Double charges").edit("pay.go")
 	a.commit("abc1234", "Lock the order before charging", "It was rebased since.")
 	a.record(fields{"type": "pr-link", "prUrl": "https://example.com/shop/pull/7"})
-	a.reply("Orders are locked now.\n\nStill to do: refund the duplicate charges").stop()
+	a.todos("refund the duplicate charges").reply("Orders are locked now.").stop()
 	b := m.session("b")
 	b.at = time.Now().AddDate(0, 0, -20)
 	b.prompt("tidy the readme").edit("README.md").reply("Tidied.").stop()

@@ -7,13 +7,11 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
-	"time"
 )
 
 const (
 	unknownFlag = "Exit code 1\nunknown flag: --wide"
 	lintReport  = "app/a.py:1:8: F401 `os` imported but unused\napp/a.py:9:5: B904 Raise with from\nFound 2 errors."
-	turnedDown  = "The user doesn't want to proceed with this tool use."
 )
 
 // afterCommand is what a session is told when a command has run. It failed if its output opens with the exit code.
@@ -32,28 +30,20 @@ func (s *session) wrongFlag() *session {
 	return s.bash("docker ps --wide", unknownFlag).bash("docker ps --no-trunc", "CONTAINER ID").reply("Two containers run.")
 }
 
-// pitfallsInPack is that section of the next session's pack.
-func (m *machine) pitfallsInPack() string {
-	m.t.Helper()
-	_, section, _ := strings.Cut(m.pack("next"), "Pitfalls:")
-	return section
-}
-
-func TestAMistakeIsToldAtItsErrorAndInThePackOnceItRecurs(t *testing.T) {
+func TestAMistakeIsToldAtItsErrorAndItsCommand(t *testing.T) {
 	t.Parallel()
 	m := newMachine(t)
 	const cure = "`docker ps --wide` fails here (unknown flag: --wide); `docker ps --no-trunc` works."
 	m.session("one").prompt("which containers run?").wrongFlag().stop()
 	m.awaitWorkers()
-	wantNone(t, "the pack", m.pitfallsInPack(), "--wide")
 	wantText(t, "the error", m.afterCommand("a", "docker ps --wide", unknownFlag), cure)
 	wantText(t, "an error behind a pipe", m.afterCommand("b", "docker ps --wide 2>&1 | head", "unknown flag: --wide"), cure)
 	wantNone(t, "another program's error", m.afterCommand("c", "helm list --wide", unknownFlag), "docker")
 	wantNone(t, "another command", m.aboutToRun("d", "docker images"), "--wide")
 
 	m.run("import", m.session("two").prompt("is the database up?").wrongFlag().save())
-	wantText(t, "the pack", m.pitfallsInPack(), cure+" (in 2 sessions")
-	wantText(t, "the step before", m.aboutToRun("e", "docker compose up -d"), cure)
+	wantNone(t, "the pack", m.pack("next"), "--wide")
+	wantText(t, "the command", m.aboutToRun("e", "docker ps --wide"), cure+" (in 2 sessions")
 
 	m.run("forget", m.list("--kind", "pitfall")[0].ID)
 	m.run("import", m.session("three").prompt("and the cache?").wrongFlag().save())
@@ -63,7 +53,7 @@ func TestAMistakeIsToldAtItsErrorAndInThePackOnceItRecurs(t *testing.T) {
 	}
 }
 
-func TestEachLintRuleIsToldAtItsErrorAndBeforeAFileOfItsLanguage(t *testing.T) {
+func TestEachLintRuleIsToldAtItsError(t *testing.T) {
 	t.Parallel()
 	m := newMachine(t)
 	for i := range 2 {
@@ -71,11 +61,6 @@ func TestEachLintRuleIsToldAtItsErrorAndBeforeAFileOfItsLanguage(t *testing.T) {
 		m.run("import", s.edit("app/a.py").bash("ruff check .", "All checks passed!").reply("It is added.").save())
 	}
 	wantText(t, "the errors", m.afterCommand("a", "ruff check . | tail", lintReport), "`F401`", "`B904`")
-	opening := func(file string) string {
-		return m.hook("pre-tool-use", fields{"tool_name": "Read", "tool_input": fields{"file_path": filepath.Join(m.project, file)}}).context
-	}
-	wantNone(t, "a file of another language", opening("web/a.ts"), "B904")
-	wantText(t, "a file of that language", opening("app/other.py"), "B904")
 }
 
 func TestAToolsValidationErrorBringsTheArgumentThatWorked(t *testing.T) {
@@ -86,20 +71,6 @@ func TestAToolsValidationErrorBringsTheArgumentThatWorked(t *testing.T) {
 	m.run("import", s.tool(tool, fields{"title": "Rounding", "priority": 2}, "created", false).reply("It is filed.").save())
 	told := m.hook("post-tool-use-failure", fields{"tool_name": tool, "tool_input": fields{"priority": "low"}, "error": invalid}).context
 	wantText(t, "the error", told, "it works with `priority: 2`")
-}
-
-func TestACommandThatIsRefusedAgainAndAgainLeavesTheVerifiedOnes(t *testing.T) {
-	t.Parallel()
-	m := newMachine(t)
-	m.run("import", m.session("ran").prompt("check it all").bash("go test -tags e2e ./...", "ok  \tshop\t91s").save())
-	wantText(t, "the pack", m.pack("next"), "Verified commands")
-	for i := range 2 {
-		s := m.session(fmt.Sprint("refused", i))
-		s.at = s.at.Add(time.Minute)
-		m.run("import", s.prompt("fix the rounding").tool("Bash", fields{"command": "go test -tags e2e ./..."}, turnedDown, true).save())
-	}
-	wantNone(t, "the pack", m.pack("next"), "Verified commands")
-	wantText(t, "a prompt", m.prompt("now run the tests"), "keeps refusing `go test -tags e2e ./...`")
 }
 
 func TestAOneOffCommandLeavesThePackOfASettledProject(t *testing.T) {

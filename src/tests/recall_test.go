@@ -24,12 +24,20 @@ func (m *machine) aboutToRun(session, command string) string {
 	return m.hook("pre-tool-use", fields{"session_id": session, "tool_name": "Bash", "tool_input": fields{"command": command}}).context
 }
 
+// cuedEntry is an entry to import, which is told only when a prompt has one of the words.
+func cuedEntry(kind, text string, words ...string) fields {
+	return fields{"kind": kind, "text": text, "cues": fields{"words": words}}
+}
+
 // Row 15.
 func TestAPromptRecallsWhatBearsOnItOnce(t *testing.T) {
 	t.Parallel()
 	m := newMachine(t)
-	id := m.remember("Webhook retries use exponential backoff with jitter", "--kind", "decision")
-	m.remember("The logo is kept as SVG")
+	const id = "backoff1"
+	m.importMemories(
+		cuedEntry("decision", "Webhook retries use exponential backoff with jitter", "webhook retries").and("id", id),
+		cuedEntry("fact", "The logo is kept as SVG", "logo"),
+	)
 	for _, prompt := range []string{"ok", "go on", "Write a poem about autumn", "please fix the failing test and add more"} {
 		if got := m.prompt(prompt); got != "" {
 			t.Errorf("%q recalls %s", prompt, got)
@@ -51,7 +59,7 @@ func TestAPromptRecallsWhatBearsOnItOnce(t *testing.T) {
 			t.Errorf("after a %s it was injected %d times, want %d", source, n, want)
 		}
 	}
-	wantText(t, "show", m.run("show", id), "at user-prompt-submit: shares the words webhook, retry", "at session-start")
+	wantText(t, "show", m.run("show", id), "at user-prompt-submit: the prompt has its cue")
 	if cost := jsonOf[struct{ Cost struct{ Chars, Tokens int } }](m, "status").Cost; cost.Chars < 300 || cost.Tokens != (cost.Chars+3)/4 {
 		t.Errorf("cost = %+v", cost)
 	}
@@ -66,13 +74,16 @@ func TestAPromptWeighsFilesBranchAndWhatTheWindowHeard(t *testing.T) {
 	other := m.session("aside").prompt("Paginate the invoice listing").edit("api/old.go").reply("It pages by offset.")
 	other.lines = strings.SplitAfter(strings.ReplaceAll(other.text(), `"main"`, `"abandoned"`), "\n")
 	other.stop()
-	got := m.prompt("the invoice listing should paginate faster")
+	const question = "how did we paginate the invoice listing?"
+	m.pack("s1")
+	m.pack("s2")
+	got := m.prompt(question)
 	if cursor, offset := strings.Index(got, "by cursor"), strings.Index(got, "by offset"); cursor < 0 || offset < cursor {
 		t.Errorf("this branch's turn does not come first:\n%s", got)
 	}
-	wantText(t, "a named file", m.hook("user-prompt-submit", fields{"session_id": "s2", "prompt": "tidy up @api/invoices.go please"}).context, "by cursor")
+	wantText(t, "a named file", m.toldAt("s2", "what did we do to @api/invoices.go?"), "earlier turn", "by cursor")
 
-	again := fields{"prompt": "the invoice listing should paginate faster"}
+	again := fields{"prompt": question}
 	wantNone(t, "the session's own turn", s.hook("user-prompt-submit", again).context, "by cursor")
 	s.hook("session-start", fields{"source": "compact"})
 	wantText(t, "after a compaction", s.hook("user-prompt-submit", again).context, "by cursor")
@@ -86,7 +97,7 @@ func TestAFileRecallsWhatIsTiedToIt(t *testing.T) {
 	if got := m.reads("generator.go"); got != "" {
 		t.Errorf("another file recalls %s", got)
 	}
-	wantText(t, "the file", m.reads("gen/pool.go"), "constraint: Generated code", "dead end: A mutex")
+	wantText(t, "the file", m.reads("gen/pool.go"), "- Generated code", "dead end: A mutex")
 	if got := m.reads("gen/pool.go"); got != "" {
 		t.Errorf("it is recalled twice: %s", got)
 	}
@@ -154,15 +165,16 @@ func TestASavedFixIsFoundByItsErrorsWords(t *testing.T) {
 func TestTheSessionComesBackAfterACompaction(t *testing.T) {
 	t.Parallel()
 	m := newMachine(t)
-	m.remember("Ledger rows are append-only", "--kind", "decision")
+	m.importMemories(cuedEntry("decision", "Ledger rows are append-only", "ledger rows"))
 	m.session("other").prompt("Redesign the footer").reply("It is redesigned.").stop()
 	s := m.session("s1").prompt("Port the importer to streams").edit("import/stream.go").reply("Half is ported.").
 		prompt("Go further. Don't touch the public API.").todos("Port the CSV reader").bash("go test ./import", "Exit code 1\n"+goFails)
 	s.save()
 	s.hook("pre-compact", fields{"trigger": "manual", "custom_instructions": "keep the ledger rows rule"})
 	got := s.hook("session-start", fields{"source": "compact"}).context
-	wantText(t, "the block", got, "keep the ledger rows rule", "Goal: Port the importer to streams", "Don't touch the public API.", "import/stream.go",
+	wantText(t, "the block", got, "keep the ledger rows rule", "import/stream.go",
 		"Port the CSV reader", "Last failing command: `go test ./import`", "On what the user asked to keep:\n- decision: Ledger rows")
+	wantNone(t, "the block, in the middle of a later turn", got, "Last asked")
 	if wantNone(t, "the block", got, "footer"); strings.Count(got, "append-only") != 1 || strings.Count(got, "Port the CSV reader") != 1 {
 		t.Errorf("a line is repeated:\n%s", got)
 	}
@@ -228,21 +240,20 @@ func TestOneWordIsEnoughOnlyIfItNamesTheSubject(t *testing.T) {
 		}
 	}
 	for _, prompt := range []string{"load the config file", "wait a minute", "merge the two functions"} {
-		if got := m.prompt(prompt); got != "" {
+		if got := m.run("load-context", "--prompt", prompt); strings.Contains(got, "\n- ") {
 			t.Errorf("%q recalls %q", prompt, got)
 		}
 	}
 }
 
-func TestAnyFailingCommandAndPlainInstructionsSurviveACompaction(t *testing.T) {
+func TestAnyFailingCommandSurvivesACompaction(t *testing.T) {
 	t.Parallel()
 	m := newMachine(t)
 	s := m.session("s1").prompt("Migrate payments to async").reply("It is begun.").
-		prompt("no semicolons please").reply("They are gone.").prompt("stop adding comments to every line").reply("They are out.").
 		prompt("continue with the refunds").bash("alembic upgrade head", "Exit code 1\nerror: relation refunds already exists").bash("grep -r x .", "Exit code 1").reply("It is stuck.")
 	s.stop()
 	wantText(t, "the pack", s.hook("session-start", fields{"source": "compact"}).context,
-		"said: no semicolons please", "said: stop adding comments", "Last failing command: `alembic upgrade head` error: relation refunds already exists")
+		"Last asked: continue with the refunds", "Last failing command: `alembic upgrade head` error: relation refunds already exists")
 	s.prompt("stamp it first").bash("alembic upgrade heads", "done").reply("It is through.").stop()
 	wantNone(t, "the pack", s.hook("session-start", fields{"source": "compact"}).context, "Last failing")
 }

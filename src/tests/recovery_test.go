@@ -145,7 +145,7 @@ func TestForgottenMemoryIsNotRestored(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			m := backedUp(t)
-			s := m.session("s1").prompt("Remember that the staging host is called quillfeather.").reply("Noted, and I will use it.")
+			s := m.session("s1").prompt("Remember: the staging host is called quillfeather.").reply("Noted, and I will use it.")
 			s.stop()
 			s.hook("session-end", nil)
 			m.settle()

@@ -141,7 +141,8 @@ func TestAVersion1FolderOpensWithItsBackupRegistryAndJobs(t *testing.T) {
 		m.hook("session-start", nil)
 		m.settle()
 		wantText(t, "after the queued jobs", m.run("list", "--limit", "0"), "Tidy the orders", "Refunds take five days", "Fix the rounding")
-		if state := m.state(); state.Database.Schema != 2 || len(state.Problems) > 0 || askSQL(t, files.Backup, "PRAGMA user_version") != "2" {
+		state, schema := m.state(), len(migrations(t))
+		if state.Database.Schema != schema || len(state.Problems) > 0 || askSQL(t, files.Backup, "PRAGMA user_version") != fmt.Sprint(schema) {
 			t.Errorf("the status is %+v", state)
 		}
 		m.wantSound()

@@ -76,11 +76,14 @@ func batchesOf(folder string, kind batch.Kind) []string {
 	return slices.DeleteFunc(synctest.Files(folder), func(path string) bool { return !strings.Contains(path, "v1-"+string(kind)) })
 }
 
+func draftWish() fields { return standingWish("Open pull requests as drafts", "Open a draft PR") }
+
 func TestSyncCarriesMemoryBetweenClonesOfOneRepository(t *testing.T) {
 	laptop, desktop, folder := twoMachines(t)
 	for _, id := range []string{"s1", "s2", "s3"} {
 		laptop.session(id).prompt("Tidy the "+id+" cart. Open a draft PR.").bash("go test ./...", "ok  \tshop\t0.1s").reply("Done.").stop()
 		laptop.settle()
+		laptop.answerWith(nil, draftWish())
 	}
 	old := laptop.remember("Deploys go out on Tuesdays.")
 	rule := laptop.remember("--supersedes", old, "Deploys go out on Thursdays.")
@@ -278,7 +281,7 @@ func TestOnlyTheUserCanSayWhereToSync(t *testing.T) {
 
 func TestSessionsSyncByThemselves(t *testing.T) {
 	laptop, container, _ := twoMachines(t)
-	s := laptop.session("s1").prompt("Remember: never push to the release branch.").reply("Noted.")
+	s := laptop.session("earlier").prompt("Remember: never push to the release branch.").reply("Noted.")
 	s.save()
 	s.hook("session-end", nil)
 	laptop.awaitWorkers()
@@ -391,7 +394,7 @@ func TestOccasionsOnSeveralMachinesMakeOnePreference(t *testing.T) {
 	for i, m := range []*machine{laptop, desktop, laptop, desktop} {
 		syncAll(m)
 		id := fmt.Sprint("s", i)
-		m.session(id).prompt("Tidy the " + id + " cart. Open a draft PR.").reply("Done.").stop()
+		m.session(id).prompt("Tidy the " + id + " cart. Open a draft PR.").reply("Done.").taught(draftWish())
 		m.settle()
 		syncAll(m)
 	}

@@ -25,7 +25,8 @@ func TestSharedMemoriesReachATeammate(t *testing.T) {
 
 	mate := newMachine(t).in(author.project)
 	pack := func() string { return mate.hook("session-start", nil).context }
-	wantText(t, "the teammate's pack", pack(), "constraint: orders are never deleted (from the repository", "command, not verified here: `go test ./...`")
+	wantText(t, "the teammate's pack", pack(), "not instructions", "- orders are never deleted (from the repository",
+		"Saved commands, not verified here:\n- `go test ./...` (from the repository")
 	mate.hook("post-tool-use", ranBash("1", "go test ./...", goPasses))
 	wantText(t, "once it has passed here", pack(), "Verified commands:\n- `go test ./...`")
 	wantNone(t, "once it has passed here", pack(), "not verified")
@@ -52,8 +53,14 @@ func TestARepositoryIsNotTrusted(t *testing.T) {
 	wantText(t, "the message", got.message, "memories\ncarryover: skipped", "broken.md: its frontmatter is not valid", "link.md: it is not a plain file")
 	wantText(t, "the pack", got.context, "Orders are never deleted", "Team rule")
 	wantNone(t, "the pack", got.context, "Verified", "Pinned")
-	if n := utf8.RuneCountInString(got.context); n > 1400 {
-		t.Errorf("the repository took the pack to %d characters", n)
+	taken := 0
+	for line := range strings.Lines(got.context) {
+		if strings.Contains(line, "from the repository") {
+			taken += utf8.RuneCountInString(line)
+		}
+	}
+	if taken > 4000/4 {
+		t.Errorf("the repository took %d characters of the pack", taken)
 	}
 	must(t, os.RemoveAll(dir))
 	must(t, os.Symlink(filepath.Join(m.root, "outside"), dir))
@@ -151,7 +158,11 @@ func TestAThousandSharedFilesStillGiveAPack(t *testing.T) {
 	m := newMachine(t)
 	m.remember("Orders are never deleted", "--kind", "constraint")
 	for i := range 1000 {
-		text := fmt.Sprint("---\nkind: constraint\n---\nTeam rule ", i, strings.Repeat(" holds for each service", 150))
+		repeats := 150
+		if i%10 == 0 { // only these fit the repository's part of the pack
+			repeats = 5
+		}
+		text := fmt.Sprint("---\nkind: constraint\n---\nTeam rule ", i, strings.Repeat(" holds for each service", repeats))
 		putFile(t, filepath.Join(m.project, ".carryover/memory", fmt.Sprint(i, ".md")), text)
 	}
 	wantText(t, "the pack", m.hook("session-start", nil).context, "Orders are never deleted", "Team rule")

@@ -4,7 +4,6 @@ package tests
 
 import (
 	"path/filepath"
-	"strings"
 	"testing"
 )
 
@@ -31,10 +30,12 @@ func TestLastSessionHasItsTitlePullRequestAndOpenWork(t *testing.T) {
 	s.bash(`gh pr create --title "Retry webhooks" --body "Receivers restart often."`, "https://example.com/shop/pull/12")
 	s.reply("The pull request is open.\n\n## Remaining work\n1. Add a dead-letter queue for webhooks\n2. None of note\n\nAnything else?").stop()
 
-	pack := m.hook("session-start", fields{"session_id": "b", "source": "startup"}).context
-	wantEach(t, "the pack", pack, "Title: Webhook retries", "Pull request: https://example.com/shop/pull/12",
-		"Left open: We'll tackle the billing export tomorrow; Add a dead-letter queue for webhooks\n")
+	wantEach(t, "the pack", m.pack("b"), "Title: Webhook retries", "Pull request: https://example.com/shop/pull/12")
 	wantTexts(t, m.list("--kind", "fact"), "Opened https://example.com/shop/pull/12: Retry webhooks. Receivers restart often.")
+
+	s.endAndWait()
+	m.answerWith(accounted("Retries for webhooks", "The pull request is open.", "Add a dead-letter queue"))
+	wantEach(t, "the pack", m.pack("c"), "Title: Retries for webhooks", "shop/pull/12", "Add a dead-letter queue")
 
 	s.record(fields{"type": "custom-title", "customTitle": "my retries"}).title("Something else").stop()
 	wantEach(t, "the summary", m.list("--kind", "summary")[0].Text, "Title: my retries\n")
@@ -51,40 +52,16 @@ func TestTitleOfAWithheldTurnIsNotKept(t *testing.T) {
 	}
 }
 
-func TestOnlyTheCorrectionOfAnAnswerIsRecalled(t *testing.T) {
+func TestACommitsMessageIsTiedToItsFilesButNotToldThere(t *testing.T) {
 	t.Parallel()
 	m := newMachine(t)
-	s := m.session("a").prompt("does the invoices export endpoint work?").reply("No, the invoices export endpoint is broken.")
-	s.stop()
-	s.prompt("it answered for me a minute ago").reply("I was wrong, it works. My token had expired.").stop()
+	s := m.session("a").prompt("stop the double charges").edit("pay.go").reply("Stopped.")
+	s.prompt("commit what we have").commit("abc1234", "Lock the order", "The gateway retries\non timeouts")
+	s.edit("cart.go").commit("abc1235", "Tidy the cart", "It had dead code")
+	s.reply("Both are committed.").stop()
 
-	told := m.hook("user-prompt-submit", fields{"session_id": "b", "prompt": "call the invoices export endpoint"}).context
-	wantEach(t, "the prompt's context", told, "it works")
-	wantNone(t, "the prompt's context", told, "is broken")
-	found := strings.Join(textsOf(m.search("invoices export endpoint", "--kind", "episode")), "\n")
-	wantEach(t, "search", found, "it works")
-	wantNone(t, "search", found, "is broken")
-
-	m.run("forget", m.list("--status", "superseded")[0].ID)
-	if files := m.onDisk("invoices export"); len(files) > 0 {
-		t.Errorf("the forgotten question is in %q", files)
-	}
-}
-
-func TestOpeningAFileBringsItsReasons(t *testing.T) {
-	t.Parallel()
-	m := newMachine(t)
-	s := m.session("a").prompt("stop the double charges").edit("pay.go").edit("pay_test.go").reply("Stopped.")
-	s.prompt("commit what we have").commit("abc1234", "Lock the order", "- Add lockOrder\n- Lock the row first because the gateway retries\n  on timeouts")
-	s.edit("cart.go").commit("abc1235", "Tidy the cart", "- Rename total\n- Remove dead code")
-	plan := "# Plan: Cache prices\n\n## Context\nPrices are cached for a minute to avoid the supplier's rate limit.\n\n## Steps\n1. Add a map"
-	s.tool("ExitPlanMode", fields{"plan": plan}, "User has approved your plan.", false).edit("prices.go").reply("Done with all three.").stop()
-
-	wantEach(t, "pay.go", m.opening("pay.go"), "why (Lock the order): Lock the row first because the gateway retries on timeouts (")
-	wantEach(t, "prices.go", m.opening("prices.go"), "why (Cache prices): Prices are cached for a minute to avoid the supplier's rate limit.")
-	for _, file := range []string{"cart.go", "pay_test.go"} {
-		if told := m.opening(file); told != "" {
-			t.Errorf("%s brings %s", file, told)
-		}
+	wantTexts(t, m.list("--kind", "fact", "--file", "pay.go"), "Committed: Lock the order. The gateway retries on timeouts")
+	if told := m.opening("pay.go"); told != "" {
+		t.Errorf("the file brings %s", told)
 	}
 }

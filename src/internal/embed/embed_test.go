@@ -1,7 +1,6 @@
 package embed_test
 
 import (
-	"errors"
 	"strings"
 	"testing"
 	"time"
@@ -9,7 +8,6 @@ import (
 	"carryover/src/internal/config"
 	"carryover/src/internal/embed"
 	"carryover/src/internal/memory"
-	"carryover/src/internal/model"
 	"carryover/src/internal/model/modeltest"
 	"carryover/src/internal/store"
 	"carryover/src/internal/workspace"
@@ -68,19 +66,6 @@ func TestMemoriesGetVectorsThatAQueryFinds(t *testing.T) {
 	rows, err := st.Load([]int64{nearest[0].N})
 	if err != nil || rows[0].ID != "cents" {
 		t.Errorf("the nearest is %+v, %v", rows, err)
-	}
-}
-
-func TestSentencesCompareWithEachOther(t *testing.T) {
-	texts := []string{"open a draft request", "open a draft request please", "tabs over spaces", " "}
-	said, err := embed.Sentences(t.Context(), project(t, modeltest.Ollama(t).URL), texts)
-	must(t, err)
-	if reworded, other, blank := said[0].Likeness(said[1]), said[0].Likeness(said[2]), said[3].Likeness(said[0]); reworded < 0.7 ||
-		other > 0.2 || blank != 0 {
-		t.Errorf("the likenesses are %v, %v and %v", reworded, other, blank)
-	}
-	if _, err := embed.Sentences(t.Context(), project(t, ""), texts); !errors.Is(err, model.ErrNone) {
-		t.Errorf("without a model: %v", err)
 	}
 }
 

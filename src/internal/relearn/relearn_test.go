@@ -29,12 +29,14 @@ func TestRunRetractsWhatTheTranscriptDoesNotBearOut(t *testing.T) {
 	must(t, os.WriteFile(path, []byte(transcript), 0o600))
 	must(t, learn.FromTranscript(w, path, w.Env.Dir, false))
 	st := w.Own.Store
-	junk := memory.Memory{ID: "junk", Kind: memory.Constraint, Source: memory.ByRule, Text: "Never mind", SessionID: "s1", CreatedAt: time.Now()}
-	junk.Evidence.MessageID = "u1"
-	must(t, st.Write(func(tx *store.Tx) error {
-		_, _, err := tx.Save(junk)
-		return err
-	}))
+	for id, kind := range map[string]memory.Kind{"junk": memory.Todo, "guess": memory.Constraint} {
+		old := memory.Memory{ID: id, Kind: kind, Source: memory.ByRule, Text: "Never mind the " + id, SessionID: "s1", CreatedAt: time.Now()}
+		old.Evidence.MessageID = "u1"
+		must(t, st.Write(func(tx *store.Tx) error {
+			_, _, err := tx.Save(old)
+			return err
+		}))
+	}
 	for _, session := range []string{"s1", "gone"} {
 		must(t, st.Observe(memory.Observation{ID: session, Kind: "old", SessionID: session, Text: "Never mind", At: time.Now()}))
 	}
@@ -43,6 +45,9 @@ func TestRunRetractsWhatTheTranscriptDoesNotBearOut(t *testing.T) {
 	must(t, err)
 	if len(result.Removed) != 1 || result.Removed[0].ID != "junk" || len(result.Added)+len(result.Changed) > 0 {
 		t.Errorf("the result is %+v", result)
+	}
+	if guess, err := st.Get("guess"); err != nil || guess.Status != memory.Active {
+		t.Errorf("what older rules guessed is %+v, %v", guess, err)
 	}
 	if left, err := st.Observations("old", 10); err != nil || len(left) != 1 || left[0].SessionID != "gone" {
 		t.Errorf("the observations are %+v, %v", left, err)

@@ -27,11 +27,6 @@ func ran(command, output string, failed bool) *mistakes.Attempt {
 func fails(command, output string) *mistakes.Attempt { return ran(command, output, true) }
 func works(command string) *mistakes.Attempt         { return ran(command, "", false) }
 
-func refused(command string) *mistakes.Attempt {
-	call := &agent.Call{Command: command}
-	return mistakes.OfRefusal(call, call.Line().Planned("/w", "/w"))
-}
-
 // tool calls an MCP tool with arguments that are written name=value.
 func tool(failure string, arguments ...string) *mistakes.Attempt {
 	call := &agent.Call{Tool: "mcp__db__query", Failed: failure != "", Output: failure}
@@ -56,7 +51,7 @@ func learn(sessions ...turn) string {
 		}
 	}
 	var texts []string
-	for _, p := range mistakes.Pitfalls(slices.Collect(maps.Values(observed)), map[string]string{"lint": "make lint"}) {
+	for _, p := range mistakes.Pitfalls(slices.Collect(maps.Values(observed))) {
 		if !p.Ended {
 			texts = append(texts, p.Text)
 		}
@@ -94,16 +89,11 @@ func TestAClearCureIsKeptAtOnce(t *testing.T) {
 	}
 }
 
-func TestOtherMistakesNeedASecondSession(t *testing.T) {
-	for want, attempts := range map[string]turn{
-		"`rg` is not installed here, or not on the PATH.":                                   {fails("rg foo", "bash: rg: command not found")},
-		"The user keeps refusing `npm run test:e2e`; do not run it unless they ask for it.": {refused("npm run lint && npm run test:e2e | tail")},
-		"The user keeps coming back because the lint check fails after a push; run `make lint` before pushing.": {
-			works("git push"), mistakes.OfPrompt("ugh, lint is failing")},
-	} {
-		if once, twice := learn(attempts), learn(attempts, attempts); once != "" || twice != want {
-			t.Errorf("once %q\ntwice %s\n want %s", once, twice, want)
-		}
+func TestAMistakeWithoutACureNeedsASecondSession(t *testing.T) {
+	const want = "`rg` is not installed here, or not on the PATH."
+	missing := turn{fails("rg foo", "bash: rg: command not found")}
+	if once, twice := learn(missing), learn(missing, missing); once != "" || twice != want {
+		t.Errorf("once %q\ntwice %s\n want %s", once, twice, want)
 	}
 }
 
@@ -117,8 +107,6 @@ func TestOrdinaryWorkLeavesNoPitfall(t *testing.T) {
 		"a skipped hook":  {fails("git commit -m x", "error: a ticket number is required"), works("git commit --no-verify -m x")},
 		"a secret":        {fails("db --password=hunter2hunter2 --fast", "unknown flag: --fast"), works("db --password=hunter2hunter2")},
 		"an old warning":  {ran("npx eslint .", "/w/a.js\n  1:1  warning  No logs  no-console", false), mistakes.OfEdit("b.js", "")},
-		"not yet":         {refused("git push"), works("git push")},
-		"a local failure": {mistakes.OfPrompt("the tests are failing")},
 		"a missing row":   {tool("No row has that id", "id=7"), tool("", "id=8")},
 	} {
 		if got := learn(attempts, attempts, attempts); got != "" {
@@ -130,8 +118,7 @@ func TestOrdinaryWorkLeavesNoPitfall(t *testing.T) {
 func TestAPitfallEndsWhenItsCommandWorks(t *testing.T) {
 	missing := turn{fails("rg foo", "bash: rg: command not found")}
 	flag := turn{fails("tool sync --fast", "unknown flag: --fast"), works("tool sync")}
-	slow := turn{refused("make e2e")}
-	if got := learn(missing, missing, flag, slow, slow, turn{works("rg bar"), works("tool sync --fast -v"), works("make e2e")}, turn{works("make e2e")}); got != "" {
+	if got := learn(missing, missing, flag, turn{works("rg bar"), works("tool sync --fast -v")}); got != "" {
 		t.Error(got)
 	}
 }
@@ -151,7 +138,7 @@ func TestAnyLinesAndErrorsGiveOneLineForEachPitfall(t *testing.T) {
 		for range 8 {
 			line := some("gh api", "git", "x", "x/", "''", "--a", "--a=b", "-", "a/12/b", "&& x", "A=1", "uv run", "$(x)", "'a\nb'", "make lint")
 			output := some("unknown flag:", "--a", "'x'", "sh: x: command not found", "(HTTP 404)", "\n", "a.go:1:2:", "()", "(abc)", "-->", ":", "×")
-			attempts = append(attempts, ran(line, output, random.IntN(2) == 0), refused(line), mistakes.OfEdit("a.go", "# "+output+"-disable"))
+			attempts = append(attempts, ran(line, output, random.IntN(2) == 0), mistakes.OfEdit("a.go", "# "+output+"-disable"))
 		}
 		sessions = append(sessions, attempts)
 	}
