@@ -142,10 +142,10 @@ func (a *app) keepGroup(w *workspace.Workspace, group []learn.Transcript, asked,
 	if err != nil {
 		return err
 	}
-	if !dryRun {
-		group = nil // they are stored by now, and wait like any other
+	if dryRun {
+		return a.runKeeper(w, keeper, group, true)
 	}
-	return a.runKeeper(w, keeper, group, dryRun)
+	return a.runKeeper(w, keeper, nil, false) // they are stored by now, and wait like any other
 }
 
 // runKeeper says what the configured model's reading takes, and then has it done. unstored are transcripts that a dry run has not stored.
