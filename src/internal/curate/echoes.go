@@ -259,7 +259,8 @@ func forgetObservations(tx *store.Tx, wordings []wording) error {
 	})
 }
 
-// withEarlierWordings forgets how the keeper had worded the memories before, and adds those wordings to them.
+// withEarlierWordings forgets how the keeper had worded the memories before, and the entries that it had merged into them.
+// It adds those to the memories.
 func withEarlierWordings(tx *store.Tx, rows []store.Row) ([]store.Row, error) {
 	var earlier []store.Row
 	for _, row := range rows {
@@ -267,10 +268,22 @@ func withEarlierWordings(tx *store.Tx, rows []store.Row) ([]store.Row, error) {
 		if err != nil {
 			return nil, err
 		}
-		earlier = append(earlier, slices.DeleteFunc(superseded, func(r store.Row) bool { return !r.IsEarlierWording() })...)
+		for _, r := range superseded {
+			merged, err := tx.SourceForgotten(r.Evidence.MessageID) // its occasions had become the memory's
+			if err != nil {
+				return nil, err
+			}
+			if r.IsEarlierWording() || merged && r.Entry() && r.Status == memory.Superseded {
+				earlier = append(earlier, r)
+			}
+		}
 	}
 	if len(earlier) == 0 {
 		return rows, nil
 	}
-	return slices.Concat(rows, earlier), tx.Forget(earlier)
+	if err := tx.Forget(earlier); err != nil {
+		return nil, err
+	}
+	earlier, err := withEarlierWordings(tx, earlier)
+	return slices.Concat(rows, earlier), err
 }
