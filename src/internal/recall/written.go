@@ -9,8 +9,10 @@ import (
 	"carryover/src/internal/workspace"
 )
 
-// written is the text, in lower case, of the files that the client gives its model by itself.
-type written struct{ text string }
+// written is the text, in lower case, of the files that the client gives its model by itself. prose is that without emphasis.
+type written struct{ text, prose string }
+
+var withoutEmphasis = strings.NewReplacer("**", "", "`", "")
 
 func (r *request) readWritten() *written {
 	client := r.client
@@ -21,7 +23,7 @@ func (r *request) readWritten() *written {
 	for _, file := range client.Instructions(r.w.Env, r.w.Project.Root, r.w.Project.Main) {
 		all.WriteString(strings.ToLower(file.Text) + "\n")
 	}
-	return &written{text: all.String()}
+	return &written{text: all.String(), prose: withoutEmphasis.Replace(all.String())}
 }
 
 // alreadyWritten reports whether the client's own files have a memory word for word. A pin is told regardless.
@@ -52,11 +54,11 @@ func ListItem(m memory.Memory) string { return "- " + memory.OneLine(m.Text) }
 
 // hasLine looks for a line or a list's item that is the text and no more. Words around it could weaken or undo it.
 func (w *written) hasLine(text string) bool {
-	text = strings.TrimRight(strings.ToLower(memory.OneLine(text)), ".")
-	if !strings.Contains(w.text, text) {
+	text = strings.TrimRight(withoutEmphasis.Replace(strings.ToLower(memory.OneLine(text))), ".")
+	if !strings.Contains(w.prose, text) {
 		return false
 	}
-	for line := range strings.Lines(w.text) {
+	for line := range strings.Lines(w.prose) {
 		if strings.Trim(line, "-*+. \t\r\n") == text {
 			return true
 		}
