@@ -86,6 +86,15 @@ func (e evidence) sourcesFor(session string, wish bool) (s sources) {
 	return slices.Compact(s)
 }
 
+// shareWord reports whether the sources have a word of a text, other than a number or one of the shortest.
+func (s sources) shareWord(text string) bool {
+	const shortest = 4 // bytes
+	known := words.ReadWording(strings.Join(s, " "))
+	return slices.ContainsFunc(words.ReadWording(text), func(word string) bool {
+		return len(word) >= shortest && strings.ContainsFunc(word, unicode.IsLetter) && slices.Contains(known, word)
+	})
+}
+
 // lacks finds a command, path or address in a text that no source has, or returns "".
 func (s sources) lacks(text string) string {
 	for i, span := range strings.Split(norm.NFKC.String(text), "`") {
@@ -114,30 +123,45 @@ func (s sources) hasCommands(line string) bool {
 }
 
 // fixedPieces are the words of a command without what stands for something else: <name>, {name}, * and three dots.
+// A piece that such a gap follows ends in *.
 func fixedPieces(command string) []string {
 	for _, brackets := range []string{"<>", "{}"} {
 		for {
 			before, rest, opened := strings.Cut(command, brackets[:1])
-			name, after, closed := strings.Cut(rest, brackets[1:])
+			name, following, closed := strings.Cut(rest, brackets[1:])
 			if !opened || !closed || strings.ContainsAny(name, "/.") {
 				break
 			}
-			command = before + " " + after
+			command = before + "*" + following
 		}
 	}
-	command = strings.ReplaceAll(command, "...", " ")
-	return strings.FieldsFunc(command, func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune(`*"'(),=`, r) })
+	command = strings.NewReplacer("...", "* ", "*", "* ").Replace(command)
+	return strings.FieldsFunc(command, func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune(`"'(),=`, r) })
 }
 
 func holdsInOrder(source string, pieces []string) bool {
 	for _, piece := range pieces {
 		var found bool
-		_, source, found = strings.Cut(source, strings.TrimSuffix(piece, "/"))
+		source, found = after(source, piece)
 		if !found {
 			return false
 		}
 	}
 	return true
+}
+
+// after is what follows a piece in a source. A name must end where the source's does: --force is not in --force-with-lease.
+func after(source, piece string) (rest string, found bool) {
+	piece, open := strings.CutSuffix(piece, "*")
+	mustEnd := !open && isName(piece)
+	piece = strings.TrimSuffix(piece, "/")
+	for {
+		_, source, found = strings.Cut(source, piece)
+		goesOn := source != "" && strings.ContainsRune("abcdefghijklmnopqrstuvwxyz0123456789-_", rune(source[0]))
+		if !found || !mustEnd || !goesOn {
+			return source, found
+		}
+	}
 }
 
 // asciiWords cuts out what could be a name, also from a script that has no spaces.
