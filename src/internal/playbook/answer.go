@@ -26,6 +26,8 @@ func unusable(format string, args ...any) error {
 	return fmt.Errorf("%w: %s", ErrUnusable, fmt.Sprintf(format, args...))
 }
 
+var errSaysNothing = unusable("it fills in the form, and says nothing of these sessions")
+
 // op says what a change does.
 type op string
 

@@ -83,13 +83,19 @@ func (k *Keeper) apply(asked []extent, a answer) (Result, error) {
 		if result.absurd() {
 			return unusable("none of its changes passed the checks")
 		}
+		saysNothing := len(a.Changes) == 0 && len(a.Sessions) > 0
 		for i, p := range b.parts {
-			if err := p.keepAccount(l, a.accountOf(i, len(b.parts))); err != nil {
+			given := a.accountOf(i, p)
+			saysNothing = saysNothing && given == nil
+			if err := p.keepAccount(l, given); err != nil {
 				return fmt.Errorf("keep the account of a session: %w", err)
 			}
 			if err := p.markRead(k.st); err != nil {
 				return fmt.Errorf("note what the keeper has read: %w", err)
 			}
+		}
+		if saysNothing {
+			return errSaysNothing
 		}
 		return nil
 	})
@@ -129,11 +135,15 @@ func (k *Keeper) makeChanges(tx *store.Tx, b *batch, changes []change, result *R
 	return nil
 }
 
-// accountOf finds the account of one of a request's sessions, or nil.
-func (a answer) accountOf(part, parts int) *account {
-	for i, given := range a.Sessions {
-		if strings.EqualFold(strings.TrimSpace(given.Session), label(part)) || parts == 1 && len(a.Sessions) == 1 {
-			return &a.Sessions[i]
+// accountOf finds the account of one of a request's sessions, or nil. One that has no word of its digest tells of something else.
+func (a answer) accountOf(place int, p part) *account {
+	for _, given := range a.Sessions {
+		switch {
+		case !p.intact || !strings.EqualFold(strings.TrimSpace(given.Session), label(place)):
+		case evidenceOf(p).sourcesFor(p.session(), false).shareWord(given.Title + " " + given.Outcome):
+			return &given
+		case given.Minor:
+			return &account{Minor: true}
 		}
 	}
 	return nil
@@ -142,7 +152,7 @@ func (a answer) accountOf(part, parts int) *account {
 // keepAccount gives a session the title, outcome and open work that name nothing which its digest lacks.
 func (p part) keepAccount(l *learn.Learner, given *account) error {
 	const titleChars, mostOpen = 120, 5
-	if given == nil || !p.intact || !l.Gates.Summaries {
+	if given == nil || !l.Gates.Summaries {
 		return nil
 	}
 	var s rules.Session

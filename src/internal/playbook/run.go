@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
-	"slices"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -111,8 +110,8 @@ func (k *Keeper) ask(ctx context.Context, provider model.Provider, b *batch, don
 
 func (k *Keeper) applyReply(b *batch, text []byte) (result Result, err error) {
 	a, err := readAnswer(text)
-	if err == nil && len(a.Changes) == 0 && a.Sessions != nil && !slices.ContainsFunc(a.Sessions, account.says) {
-		err = unusable("it fills in the form and says nothing")
+	if err == nil && len(a.Changes) == 0 && a.Sessions != nil && len(a.Sessions) == 0 { // the least that the schema lets a model say
+		err = errSaysNothing
 	}
 	if err == nil {
 		result, err = k.apply(b.extent(), a)
@@ -122,8 +121,6 @@ func (k *Keeper) applyReply(b *batch, text []byte) (result Result, err error) {
 	}
 	return result, err
 }
-
-func (a account) says() bool { return a.Title != "" || a.Outcome != "" }
 
 // shrink fits the requests to the context that a server says it has, and reports whether that makes them smaller.
 func (k *Keeper) shrink(context int) bool {
