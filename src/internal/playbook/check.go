@@ -59,7 +59,7 @@ func (c *checker) prove(asked change) (p proved, err error) {
 	if !slices.Contains([]op{add, confirm, rewrite, retire}, p.Op) {
 		return p, unfounded("its op is none of add, confirm, rewrite and retire")
 	}
-	for _, step := range []func(*proved) error{c.findEntries, c.findQuote, c.checkSpeaker, c.checkText, c.checkLimits} {
+	for _, step := range []func(*proved) error{c.findEntries, c.findQuote, (*proved).checkSpeaker, c.checkText, c.checkLimits} {
 		if err := step(&p); err != nil {
 			return p, err
 		}
@@ -96,6 +96,7 @@ func (c *checker) findQuote(p *proved) error {
 		return unfounded("its quote is not in the digest, or is too short to prove anything")
 	}
 	p.said = lines[0]
+	p.Quote = strings.TrimPrefix(memory.OneLine(p.Quote), string(p.said.voice)+": ")
 	if p.Op == confirm {
 		uncited := func(l line) bool {
 			return l.voice == lines[0].voice && !slices.Contains(c.cited[p.target.ID], l.session)
@@ -115,7 +116,7 @@ func (p *proved) wish() bool {
 	return isWish(p.Kind) && (p.Op == add || p.Op == rewrite) || isWish(p.target.Kind) || takesInWish
 }
 
-func (c *checker) checkSpeaker(p *proved) error {
+func (p *proved) checkSpeaker() error {
 	if p.wish() && p.said.voice != typed {
 		return unfounded("a preference must quote a USER line")
 	}
@@ -157,7 +158,8 @@ func (c *checker) checkLimits(p *proved) error {
 	}
 	if p.Branch != nil && *p.Branch != "" {
 		p.Branch = new(memory.OneLine(*p.Branch))
-		if *p.Branch != p.target.Branch && !c.evidence.sourcesFor(p.said.session, false).hasCommands(plain(*p.Branch)) {
+		named := len(words.ReadWording(*p.Branch)) > 0 && c.evidence.sourcesFor(p.said.session, false).hasCommands(plain(*p.Branch))
+		if *p.Branch != p.target.Branch && !named {
 			return unfounded("its branch is not in the digest")
 		}
 	}

@@ -70,6 +70,9 @@ func (e editor) make(p proved) (m memory.Memory, err error) {
 		if errors.Is(err, store.ErrNotFound) {
 			return e.add(p)
 		}
+		if err == nil {
+			err = p.checkSpeaker() // the entry that says the same may be a wish
+		}
 		if err != nil {
 			return m, err
 		}
@@ -93,7 +96,7 @@ func (e editor) newEntry(p proved) memory.Memory {
 	m := memory.Memory{
 		ID: memory.NewID("entry", p.said.message, p.Text, p.target.ID), Kind: p.Kind, Source: memory.ByModel, Text: p.Text,
 		CreatedAt: p.said.at, LastSeen: p.said.at, SessionID: p.said.session, Personal: p.Personal && !p.everywhere,
-		Evidence: memory.Evidence{MessageID: p.said.message, Branch: p.said.branch, Quote: memory.Clip(memory.OneLine(p.Quote), memory.MaxQuote)},
+		Evidence: memory.Evidence{MessageID: p.said.message, Branch: p.said.branch, Quote: memory.Clip(p.Quote, memory.MaxQuote)},
 	}
 	e.setCues(&m, p.change)
 	p.setLimits(&m)
@@ -116,6 +119,9 @@ func (e editor) setCues(m *memory.Memory, c change) {
 		m.Always = *c.Always
 	}
 }
+
+// offers reports whether a change puts one of the project's entries forward for the user's other projects.
+func (p proved) offers() bool { return (p.Personal || p.everywhere) && !p.target.Global }
 
 func (c change) setLimits(m *memory.Memory) {
 	if c.Until != nil {
@@ -237,8 +243,9 @@ func (e editor) confirm(tx *store.Tx, p proved) (memory.Memory, error) {
 		more.Files = slices.Concat(m.Files, more.Files)
 		e.setCues(m, more)
 		m.Always = m.Always || row.Always
-		if m.Status == memory.Dismissed {
-			m.Status = memory.Active
+		m.Personal = m.Personal || p.offers()
+		if m.Status == memory.Dismissed || m.Status == memory.Stale {
+			m.Status, m.StaleReason = memory.Active, ""
 		}
 		if m.Guess() {
 			m.Source = memory.ByModel
@@ -272,11 +279,13 @@ func (e editor) rewrite(tx *store.Tx, p proved) (memory.Memory, error) {
 	}
 	m, err := tx.Update(row.ID, func(m *memory.Memory) {
 		m.Always = m.Always || m.Claim() == memory.AsAsked
+		m.Kept = m.Kept || m.Source == memory.ByUser // it stays theirs in a model's words
 		m.Kind, m.Text, m.Source = p.Kind, p.Text, memory.ByModel
-		m.Status, m.StaleReason = memory.Active, ""
+		m.Status, m.StaleReason, m.SupersededBy = memory.Active, "", ""
 		m.Evidence = e.newEntry(p).Evidence
+		m.SessionID = p.said.session // so that the wording is forgotten with that session
 		m.Sightings = sightings
-		m.Personal = m.Personal || p.Personal && !p.target.Global
+		m.Personal = m.Personal || p.offers()
 		m.UpdatedAt = memory.Later(m.UpdatedAt, p.said.at).Add(1) // it changed when that was said, and not when it was read
 		e.setCues(m, p.change)
 		p.setLimits(m)
