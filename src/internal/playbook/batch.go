@@ -61,7 +61,7 @@ func (b *batch) take(d *digest, room int) bool {
 		size += t.tokens()
 	}
 	whole := fitting == len(turns) && b.tokens+size <= room
-	// One that has drawn a useless answer goes alone, so that it holds no other back.
+	// One that has drawn a useless answer goes alone, which shows whether it was the cause.
 	alone := !whole || d.cursor.Failures > 0
 	if alone && len(b.parts) > 0 {
 		return false

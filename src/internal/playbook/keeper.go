@@ -3,13 +3,16 @@
 package playbook
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/goccy/go-json"
 
 	"carryover/src/internal/learn"
+	"carryover/src/internal/memory"
 	"carryover/src/internal/store"
 	"carryover/src/internal/workspace"
 )
@@ -57,6 +60,8 @@ func (k *Keeper) next() (*batch, error) {
 	if err != nil {
 		return nil, err
 	}
+	// A session that has also drawn a useless answer by itself goes last, so that it holds no other back.
+	slices.SortStableFunc(waiting, func(a, b store.Digested) int { return cmp.Compare(max(a.Failures, 1), max(b.Failures, 1)) })
 	b := new(batch)
 	for _, cursor := range waiting {
 		// The session's state and its secrets' places must be known first.
@@ -86,7 +91,7 @@ func (k *Keeper) next() (*batch, error) {
 	return b, nil
 }
 
-// askedFact holds the extent of the request that Next gave last.
+// askedFact holds the extent of the request that Next gave last, or once that is answered a hash of the answer.
 const askedFact = "keeper's request"
 
 // Next is the request that waits, whole and in words, or "".
@@ -115,7 +120,8 @@ func (k *Keeper) Apply(text []byte) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
-	asked, err := k.asked(a)
+	hash := memory.NewID(string(text))
+	asked, err := k.asked(a, hash)
 	if err != nil {
 		return Result{}, err
 	}
@@ -124,11 +130,11 @@ func (k *Keeper) Apply(text []byte) (Result, error) {
 		return result, err
 	}
 	k.w.Changed()
-	return result, k.st.SetFact(askedFact, "")
+	return result, k.st.SetFact(askedFact, hash)
 }
 
-// asked is the extent of the request that Next gave. Without one, only an answer with quotes can show what it is about.
-func (k *Keeper) asked(a answer) (asked []extent, err error) {
+// asked is the extent of the request that Next gave. Without one, only a new answer with quotes can show what it is about.
+func (k *Keeper) asked(a answer, hash string) (asked []extent, err error) {
 	if k.st == nil {
 		return nil, ErrNoRequest
 	}
@@ -136,10 +142,10 @@ func (k *Keeper) asked(a answer) (asked []extent, err error) {
 	if err != nil {
 		return nil, fmt.Errorf("look up the request: %w", err)
 	}
-	if fact != "" {
+	if strings.HasPrefix(fact, "[") {
 		return asked, json.Unmarshal([]byte(fact), &asked)
 	}
-	if len(a.Changes) == 0 {
+	if len(a.Changes) == 0 || fact == hash {
 		return nil, ErrNoRequest
 	}
 	b, err := k.next()
