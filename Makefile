@@ -12,7 +12,7 @@ help: ## list the targets
 build: ## build build/carryover
 	go build -tags $(TAGS) -ldflags "-X main.version=$(VERSION)" -o $(BIN) ./src/cmd/carryover
 
-demo: build ## learn from the sample sessions and print the next session's briefing
+demo: build ## learn a playbook from the sample sessions and a recorded answer, and tell it
 	@scripts/demo.sh $(BIN)
 
 test: ## run the tests
