@@ -39,6 +39,8 @@ type Hooked interface {
 
 	// LearnCommand is what the user types in the client to have their own session keep the playbook.
 	LearnCommand() string
+	// LearnFiles give the client that command, by their paths in its own folder. program is the shell word that runs carryover.
+	LearnFiles(program string) map[string]string
 	// InstructionFiles lists the files that the client gives its model by itself in a
 	// checkout, whose repository's first checkout is main. They need not exist.
 	InstructionFiles(env config.Env, checkout, main string) []string

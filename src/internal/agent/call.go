@@ -28,7 +28,11 @@ func (c *Call) Files() []string {
 // SetCommand names the line that a call runs.
 func (c *Call) SetCommand(line string) {
 	c.Command = line
-	program, _, _ := strings.Cut(strings.TrimSpace(line), " ")
+	line = strings.TrimSpace(line)
+	program, _, _ := strings.Cut(line, " ")
+	if HasPrefix(line, `"`, "'") { // a quoted path may hold spaces
+		program, _, _ = strings.Cut(line[1:], line[:1])
+	}
 	c.Ours = strings.HasSuffix("/"+strings.TrimSuffix(strings.Trim(program, `"'`), ".exe"), "/carryover")
 }
 

@@ -123,10 +123,14 @@ func (a *app) addHooks(cmd *cli.Command, via install.Via, root string) error {
 	} else {
 		a.printf("The hooks are already in %s.\n", settings.Path)
 	}
+	command, err := settings.AddLearnCommand(a.env)
+	for _, change := range command {
+		a.printChange("Wrote the learn command to", change)
+	}
 	for _, problem := range install.Find(a.env, root).Problems {
 		a.warn(problem)
 	}
-	return nil
+	return err
 }
 
 func (a *app) addToAgent(cmd *cli.Command, client agent.Hooked) error {
@@ -199,6 +203,9 @@ func (a *app) removeHooks(root string, only agent.Hooked) error {
 		what := "Removed the hooks from"
 		if change.OfServer {
 			what = "Removed the MCP server from"
+		}
+		if change.OfCommand {
+			what = "Removed the learn command's file"
 		}
 		a.printChange(what, change)
 	}

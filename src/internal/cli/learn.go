@@ -29,6 +29,7 @@ func (a *app) learnCommand() *cli.Command {
 		Description: "Without flags, the configured model answers. With --next and --apply any model can, such as your own session's.",
 		Flags: []cli.Flag{
 			&cli.BoolFlag{Name: "next", Usage: "print the request that waits, or nothing"},
+			&cli.StringFlag{Name: "page", Usage: "with --next, print only this `PAGE`: 1, and then the one that each names"},
 			&cli.StringFlag{Name: "apply", Usage: "answer that request with this `FILE`; - is standard input"},
 			&cli.BoolFlag{Name: "all", Usage: "also take the older sessions that the first start left out"},
 			&cli.BoolFlag{Name: "dry-run", Usage: "say what waits and what it would cost, and call no model"},
@@ -42,6 +43,9 @@ func (a *app) keepPlaybook(cmd *cli.Command, w *workspace.Workspace) error {
 	if cmd.IsSet("apply") && (cmd.Bool("next") || cmd.Bool("dry-run")) {
 		return usagef(cmd, "--apply goes with neither --next nor --dry-run")
 	}
+	if cmd.IsSet("page") && !cmd.Bool("next") {
+		return usagef(cmd, "--page goes with --next")
+	}
 	choice := playbook.Recent
 	if cmd.Bool("all") {
 		choice = playbook.All
@@ -53,6 +57,8 @@ func (a *app) keepPlaybook(cmd *cli.Command, w *workspace.Workspace) error {
 	switch {
 	case cmd.IsSet("apply"):
 		return a.applyAnswer(cmd, keeper)
+	case cmd.IsSet("page"):
+		return a.printPage(w, keeper, cmd.String("page"))
 	case cmd.Bool("next"):
 		request, err := keeper.Next()
 		a.printf("%s", request)

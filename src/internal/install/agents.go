@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"slices"
 
 	"carryover/src/internal/agent"
@@ -51,7 +52,7 @@ func (a Agent) IsManaged() bool {
 	return len(matches) > 0
 }
 
-// Add writes the MCP server and the hooks, and returns the files that it changed.
+// Add writes the MCP server, the hooks and the learn command, and returns the files that it changed.
 func (a Agent) Add(env config.Env, force bool) ([]Change, error) {
 	withServer := func(before []byte) ([]byte, error) {
 		wanted := a.Server(program(env))
@@ -76,7 +77,11 @@ func (a Agent) Add(env config.Env, force bool) ([]Change, error) {
 		return nil, err
 	}
 	server, err := a.file(a.ServerFile).rewrite(env, withServer)
-	return made(hooks, server), err
+	if err != nil {
+		return made(hooks), err
+	}
+	command, err := writeLearnFiles(env, a.Home, a.Client.LearnFiles(shellWord(program(env))))
+	return append(made(hooks, server), command...), err
 }
 
 // Remove undoes Add. What the client installed is the client's to remove.
@@ -84,6 +89,7 @@ func (a Agent) Remove(env config.Env) ([]Change, error) {
 	if a.ServerTable == nil && a.IsManaged() {
 		return nil, nil
 	}
+	command, commandErr := removeLearnFiles(env, a.Home, a.Client)
 	hooks, hooksErr := a.settings().Remove(env)
 	server, serverErr := a.file(a.ServerFile).rewrite(env, func(before []byte) ([]byte, error) {
 		switch {
@@ -95,7 +101,7 @@ func (a Agent) Remove(env config.Env) ([]Change, error) {
 		return withoutTable(before, a.ServerTable)
 	})
 	server.OfServer = true
-	return made(hooks, server), errors.Join(hooksErr, serverErr)
+	return append(made(hooks, server), command...), errors.Join(hooksErr, serverErr, commandErr)
 }
 
 // RemoveAll takes carryover out of the settings that apply in a project: of one client, or with nil of all.
@@ -103,9 +109,11 @@ func (a Agent) Remove(env config.Env) ([]Change, error) {
 func RemoveAll(env config.Env, root string, only agent.Hooked) (changes []Change, err error) {
 	for _, settings := range AllSettings(env, root) {
 		if only == nil || only == settings.Client {
-			change, failure := settings.Remove(env)
-			changes = append(changes, change)
-			err = errors.Join(err, failure)
+			command, commandErr := removeLearnFiles(env, filepath.Dir(settings.Path), settings.Client)
+			hooks, hooksErr := settings.Remove(env)
+			changes = append(changes, hooks)
+			changes = append(changes, command...)
+			err = errors.Join(err, hooksErr, commandErr)
 		}
 	}
 	for _, other := range Agents(env) {

@@ -66,6 +66,8 @@ type Change struct {
 	Backup  string // the copy of the file as it was, if there was one
 	// OfServer says that the file names the MCP server, and holds no hooks.
 	OfServer bool
+	// OfCommand says that the file is part of the learn command.
+	OfCommand bool
 }
 
 // Add writes carryover's hooks into the file. Hooks of ours that differ from

@@ -74,6 +74,7 @@ func (s server) addTools(protocol *sdk.Server) {
 		Description: "Ask the knowledge graph of the user's Obsidian vault, or a Graphify graph.json: " +
 			"what is connected to a subject, how two are linked, or which notes are central.",
 	}, tool(s, askGraph))
+	s.addLearn(protocol, adds)
 }
 
 // save notes which agent saves.

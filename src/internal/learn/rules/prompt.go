@@ -32,7 +32,7 @@ func (r *Reducer) prompt(s *Step, e agent.Event) {
 	s.Opens = !e.Queued && !resumes
 	pasted := r.Secrets.Hide(secret.Redact(e.Pasted))
 	private := strings.TrimSpace(typed+pasted) == ""
-	s.Withheld = private || secret.IsDump(e.Text) || secret.IsDump(e.Pasted) || strings.HasPrefix(typed, "/carryover:")
+	s.Withheld = private || secret.IsDump(e.Text) || secret.IsDump(e.Pasted) || callsCarryover(typed)
 
 	s.Text = Line(typed, memory.MaxPrompt)
 	if e.Kind == agent.Plan {
@@ -51,6 +51,11 @@ func (r *Reducer) prompt(s *Step, e agent.Event) {
 			said.Files[i] = InCheckout(r.Checkout, e.Dir, file)
 		}
 	}
+}
+
+// callsCarryover reports whether a prompt is one of carryover's own commands. Codex runs a skill that is named anywhere in a prompt.
+func callsCarryover(prompt string) bool {
+	return strings.HasPrefix(prompt, "/carryover:") || strings.Contains(prompt, "$carryover:learn")
 }
 
 func isSlashCommand(prompt string) bool {

@@ -1,0 +1,69 @@
+package mcp
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os/exec"
+	"slices"
+	"strings"
+
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"carryover/src/internal/agent/known"
+)
+
+const learnTool = "learn"
+
+type learnInput struct {
+	Page   string `json:"page,omitempty"`
+	Answer string `json:"answer,omitempty"`
+	All    bool   `json:"all,omitempty"`
+}
+
+// addLearn offers `carryover learn` where the shell will not do: Codex's cannot write to the data folder,
+// and Claude Code asks the user about every command line that holds JSON.
+func (s server) addLearn(protocol *sdk.Server, annotations *sdk.ToolAnnotations) {
+	sdk.AddTool(protocol, &sdk.Tool{Name: learnTool, Annotations: annotations, Description: "Only for the user's learn command."}, s.learn)
+	protocol.AddReceivingMiddleware(hideLearn)
+}
+
+// hideLearn lists the tool only to the two clients that load a tool's schema when it is searched for, and not in every session.
+func hideLearn(next sdk.MethodHandler) sdk.MethodHandler {
+	return func(ctx context.Context, method string, request sdk.Request) (sdk.Result, error) {
+		result, err := next(ctx, method, request)
+		asked, isList := request.(*sdk.ListToolsRequest)
+		list, listed := result.(*sdk.ListToolsResult)
+		if err != nil || !isList || !listed {
+			return result, err
+		}
+		client := asked.ClientInfo()
+		if client == nil || !slices.Contains([]string{"claude", "codex"}, known.InName(client.Name)) {
+			list.Tools = slices.DeleteFunc(list.Tools, func(t *sdk.Tool) bool { return t.Name == learnTool })
+		}
+		return list, nil
+	}
+}
+
+// learn runs the command itself, so that both routes check and say the same.
+func (s server) learn(ctx context.Context, _ *sdk.CallToolRequest, in learnInput) (*sdk.CallToolResult, any, error) {
+	args := []string{"learn", "--next", "--page=" + cmp.Or(in.Page, "1")}
+	if in.Answer != "" {
+		args = []string{"learn", "--apply", "-"}
+	}
+	if in.All {
+		args = append(args, "--all")
+	}
+	if s.project != "" {
+		args = append(args, "--project="+s.project)
+	}
+	cmd := exec.CommandContext(ctx, s.env.Exe, args...)
+	cmd.Dir = s.env.Dir
+	cmd.Env = s.env.Environ()
+	cmd.Stdin = strings.NewReader(in.Answer)
+	output, err := cmd.CombinedOutput()
+	if err != nil && len(output) == 0 {
+		return nil, nil, fmt.Errorf("run carryover learn: %w. If carryover was upgraded, start a new session", err)
+	}
+	return &sdk.CallToolResult{Content: []sdk.Content{&sdk.TextContent{Text: string(output)}}, IsError: err != nil}, nil, nil
+}
