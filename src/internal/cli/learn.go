@@ -74,7 +74,8 @@ func (a *app) offerOlder(w *workspace.Workspace) {
 	}
 	backlog, _ := playbook.ReadBacklog(w.Own.Store) // status says why it cannot be read
 	if backlog.Older.Sessions > 0 {
-		a.warn(fmt.Sprintf("with --all, %s would be learned too, for %s", words.Count(backlog.Older.Sessions, "older session"), backlog.Older))
+		older := words.Count(backlog.Older.Sessions, "older session")
+		a.warn(fmt.Sprintf("with --all, %s would be learned too, for %s", older, backlog.Older))
 	}
 }
 
@@ -159,7 +160,8 @@ func (a *app) runKeeper(w *workspace.Workspace, keeper *playbook.Keeper, unstore
 		return nil
 	}
 	left, err := spend.CallsLeft(w)
-	a.printf("%s: %s for the playbook, which takes %s; the daily cap leaves %d.\n", w.Project.Name, waitingSessions(cost.Sessions), cost, left)
+	waiting := waitingSessions(cost.Sessions)
+	a.printf("%s: %s for the playbook, which takes %s; the daily cap leaves %d.\n", w.Project.Name, waiting, cost, left)
 	if dryRun || err != nil {
 		return err
 	}
