@@ -80,7 +80,8 @@ func (a *app) offerOlder(w *workspace.Workspace) {
 	}
 	backlog, _ := playbook.ReadBacklog(w.Own.Store) // status says why it cannot be read
 	if backlog.Older.Sessions > 0 {
-		a.warn(fmt.Sprintf("with --all, %s would be learned too, for %s", words.Count(backlog.Older.Sessions, "older session"), backlog.Older))
+		older := words.Count(backlog.Older.Sessions, "older session")
+		a.warn(fmt.Sprintf("with --all, %s would be learned too, for %s", older, backlog.Older))
 	}
 }
 
@@ -148,10 +149,10 @@ func (a *app) keepGroup(w *workspace.Workspace, group []learn.Transcript, asked,
 	if err != nil {
 		return err
 	}
-	if !dryRun {
-		group = nil // they are stored by now, and wait like any other
+	if dryRun {
+		return a.runKeeper(w, keeper, group, true)
 	}
-	return a.runKeeper(w, keeper, group, dryRun)
+	return a.runKeeper(w, keeper, nil, false) // they are stored by now, and wait like any other
 }
 
 // runKeeper says what the configured model's reading takes, and then has it done. unstored are transcripts that a dry run has not stored.
@@ -165,7 +166,8 @@ func (a *app) runKeeper(w *workspace.Workspace, keeper *playbook.Keeper, unstore
 		return nil
 	}
 	left, err := spend.CallsLeft(w)
-	a.printf("%s: %s for the playbook, which takes %s; the daily cap leaves %d.\n", w.Project.Name, waitingSessions(cost.Sessions), cost, left)
+	waiting := waitingSessions(cost.Sessions)
+	a.printf("%s: %s for the playbook, which takes %s; the daily cap leaves %d.\n", w.Project.Name, waiting, cost, left)
 	if dryRun || err != nil {
 		return err
 	}
