@@ -27,7 +27,7 @@ type role string
 
 const (
 	entry       role = "entry"
-	lastSession role = "record of the last session"
+	lastSession role = "record of a session"
 	withdrawal  role = "no longer holds"
 )
 
@@ -73,7 +73,7 @@ func parseTold(injected string, at moment) []told {
 // comeUnder applies a heading. A role lasts until the next heading, and catching up until the block's end.
 func (t *told) comeUnder(heading string) {
 	switch {
-	case strings.HasPrefix(strings.TrimLeft(heading, "# "), "last session"):
+	case strings.HasPrefix(strings.TrimLeft(heading, "# "), "last session"), strings.HasPrefix(heading, "this session"):
 		t.Role = lastSession
 	case strings.Contains(heading, "no longer"):
 		t.Role = withdrawal

@@ -2,6 +2,7 @@ package recall
 
 import (
 	"cmp"
+	"math"
 	"path"
 	"slices"
 	"strings"
@@ -21,7 +22,7 @@ const (
 	// entriesPerMoment is the most that one prompt, file, command or error calls up.
 	entriesPerMoment = 4
 	// cuedWeighed bounds the candidates of one moment.
-	cuedWeighed = 300
+	cuedWeighed = 2000
 )
 
 // calledUp finds the entries that are filed under any of the keys and that fit the moment, the best fit first.
@@ -59,12 +60,13 @@ func (r *request) byPrompt(prompt rank.Prompt) ([]Hit, error) {
 	for _, file := range files {
 		keys = append(keys, fileKeys(file)...)
 	}
+	prose := words.ReadWording(withoutPaths(prompt.Text))
 	needed := evidenceNeeded(prompt.Text)
 	lower := flattened(prompt.Text)
 	return r.calledUp("the prompt has its cue", keys, func(h Hit) float64 {
-		evidence := wordEvidence(wording, h.Cues.Words) + 2*errorFit(h, lower)
+		evidence := wordEvidence(prose, wording, h.Cues.Words) + 2*errorFit(h, lower)
 		for _, file := range files {
-			evidence += fileFit(h, file)
+			evidence += math.Floor(fileFit(h, file)) // a folder or a pattern waits until the file is opened
 		}
 		if evidence < needed {
 			return 0
@@ -79,7 +81,7 @@ const filesOfPrompt = 3
 // evidenceNeeded grows with a prompt's length: a long one has some cue of nearly every entry.
 func evidenceNeeded(prompt string) float64 {
 	const short, long = 400, 1500
-	switch length := len(prompt); {
+	switch length := chars(prompt); {
 	case length > long:
 		return 3
 	case length > short:
@@ -88,10 +90,26 @@ func evidenceNeeded(prompt string) float64 {
 	return 1
 }
 
+// withoutPaths is a prompt's prose. The parts of a path are no words of the request.
+func withoutPaths(prompt string) string {
+	var pairs []string
+	for _, named := range words.Paths(prompt) {
+		if strings.Count(named, "/") > 1 || strings.HasPrefix(named, ".") || words.SourceFile(named) {
+			pairs = append(pairs, named, " ")
+		}
+	}
+	return strings.NewReplacer(pairs...).Replace(prompt)
+}
+
 // wordEvidence counts the distinct terms of the phrases that a prompt has, and no more than two of any one.
-func wordEvidence(prompt words.Wording, phrases []string) (evidence float64) {
+// Only a phrase that is written like a name is looked for in the prompt's paths too.
+func wordEvidence(prose, whole words.Wording, phrases []string) (evidence float64) {
 	var counted []string
 	for _, phrase := range phrases {
+		prompt := prose
+		if strings.ContainsAny(phrase, "./_-") {
+			prompt = whole
+		}
 		if !prompt.Has(words.ReadWording(phrase)) {
 			continue
 		}

@@ -34,7 +34,7 @@ func (r *request) entryLine(h Hit) string {
 	switch {
 	case !h.Entry():
 		return Brief(h, r.Now, memory.MaxOutcome)
-	case h.Claim() == memory.Always || h.Kind == memory.Preference || h.Kind == memory.Constraint:
+	case h.Always, h.Kind == memory.Preference, h.Kind == memory.Constraint, h.Kind == memory.Fact && h.Saved():
 		return "- " + body(h, longestEntry) + " (" + marksOf(h) + idTag(h.ID) + ")"
 	}
 	return Brief(h, r.Now, longestEntry)

@@ -65,7 +65,7 @@ func Pack(w *workspace.Workspace, c Context, opts PackOptions) (Block, error) {
 
 // ForSubagent is the little that a subagent needs: the strongest entries and the usual commands.
 func ForSubagent(w *workspace.Workspace, c Context) (Block, error) {
-	budget := min(w.Settings.Context.PromptChars, w.Settings.Context.SessionChars)
+	budget := min(w.Settings.Context.PromptChars, w.Settings.Context.SessionChars/4)
 	return offer(w, c, NoteFrame, budget, func(r *request) ([]Section, error) {
 		r.inSubagent = true
 		entries, err := r.briefingEntries(w.Settings.Context.SessionChars)
@@ -98,7 +98,7 @@ func (r *request) whereWorkStopped(opts PackOptions, room int) ([]Section, error
 		found.Add(st.Latest(memory.Todo, 8))
 		found.Add(st.Latest(memory.Question, 4))
 	})
-	open = slices.DeleteFunc(open, func(h Hit) bool { return abandoned(h, sessions) || h.Source == memory.ByRule && r.onOtherBranch(h) })
+	open = slices.DeleteFunc(open, func(h Hit) bool { return !r.stillOpen(h, last.Lines) })
 	limit := packLine
 	if opts.Full {
 		limit = memory.MaxText

@@ -29,12 +29,15 @@ func (r *request) otherSessions(summaries []Hit) []Hit {
 	return summaries
 }
 
-// abandoned reports whether a todo is from a list that several sessions have
-// since left alone. Claude often finishes a task without ticking it off.
-func abandoned(h Hit, summaries []Hit) bool {
-	const sessions = 3
-	return (h.Source == memory.ByRule || h.Source == memory.ByModel) && len(summaries) >= sessions &&
-		h.LastSeen.Before(summaries[sessions-1].CreatedAt)
+// stillOpen reports whether a todo is worth telling. Agents often finish a task without ticking it off, so one that nobody
+// asked to save is told only with its session, and only until the keeper has said what that left open.
+func (r *request) stillOpen(todo Hit, lastSession []Line) bool {
+	if todo.Source != memory.ByRule && todo.Source != memory.ByModel || todo.Adopted() {
+		return true
+	}
+	return slices.ContainsFunc(lastSession, func(l Line) bool {
+		return l.Hit.SessionID == todo.SessionID && l.Hit.Source != memory.ByModel && !r.onOtherBranch(todo)
+	})
 }
 
 // onOtherBranch reports whether a memory is known to come from work on another branch.
