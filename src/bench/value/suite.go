@@ -52,7 +52,7 @@ func runSuite(opts options, name string) (*suite, error) {
 	if !free {
 		return nil, fmt.Errorf("another run is using %s; wait for it to end", s.home)
 	}
-	defer lock.Unlock()
+	defer lock.Close()
 	if err := os.RemoveAll(s.home); err != nil {
 		return nil, fmt.Errorf("clear an earlier replay: %w", err)
 	}

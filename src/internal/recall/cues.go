@@ -64,7 +64,13 @@ func (r *request) byPrompt(prompt rank.Prompt) ([]Hit, error) {
 	needed := evidenceNeeded(prompt.Text)
 	lower := flattened(prompt.Text)
 	return r.calledUp("the prompt has its cue", keys, func(h Hit) float64 {
-		evidence := wordEvidence(prose, wording, h.Cues.Words) + 2*errorFit(h, lower)
+		evidence, terms := wordEvidence(prose, wording, h.Cues.Words)
+		// A wish may hang on an everyday word, such as "commit", in a prompt that says little else.
+		briefRequest := h.Kind == memory.Preference && chars(prompt.Text) <= briefPrompt
+		if len(terms) == 1 && !briefRequest && r.worn(terms[0]) {
+			evidence /= 2
+		}
+		evidence += 2 * errorFit(h, lower)
 		for _, file := range files {
 			evidence += math.Floor(fileFit(h, file)) // a folder or a pattern waits until the file is opened
 		}
@@ -73,6 +79,22 @@ func (r *request) byPrompt(prompt rank.Prompt) ([]Hit, error) {
 		}
 		return evidence
 	})
+}
+
+// briefPrompt is the length, in characters, of a prompt that makes one request.
+const briefPrompt = 150
+
+// worn reports whether a term comes up so often in this project that it says little by itself.
+func (r *request) worn(term string) bool {
+	const leastUses, share = 12, 25
+	st := r.w.Own.Store
+	if st == nil {
+		return false
+	}
+	memories, _ := st.Span() // a term that cannot be counted is taken to be rare
+	often := int(min(max(leastUses, memories/share), 500))
+	holders, _ := st.Holding(often, term)
+	return len(holders) == often
 }
 
 // filesOfPrompt is how many of the files that a prompt names count as cues.
@@ -103,8 +125,7 @@ func withoutPaths(prompt string) string {
 
 // wordEvidence counts the distinct terms of the phrases that a prompt has, and no more than two of any one.
 // Only a phrase that is written like a name is looked for in the prompt's paths too.
-func wordEvidence(prose, whole words.Wording, phrases []string) (evidence float64) {
-	var counted []string
+func wordEvidence(prose, whole words.Wording, phrases []string) (evidence float64, counted []string) {
 	for _, phrase := range phrases {
 		prompt := prose
 		if strings.ContainsAny(phrase, "./_-") {
@@ -117,7 +138,7 @@ func wordEvidence(prose, whole words.Wording, phrases []string) (evidence float6
 		counted = append(counted, fresh...)
 		evidence += float64(min(len(fresh), 2))
 	}
-	return evidence
+	return evidence, counted
 }
 
 // fileKeys name a file, each folder above it, and the patterns.
