@@ -39,6 +39,10 @@ func (r *Reducer) command(s *Step, dir string, call *agent.Call) {
 	for i, check := range s.Checks {
 		s.Checks[i].Proof = r.quote(dir, check.Proof)
 	}
+	onlyChecks := len(s.Checks) > 0 && !committed && !opened // in "go build", build is no folder
+	if !onlyChecks && r.namesInAnyWord(dir, call.Command) {
+		r.unquotable = call.Command
+	}
 	if s.CheckFailed() {
 		signature, errorLine := shell.Signature(call.Output)
 		s.Error = r.quote(dir, errorLine)

@@ -3,6 +3,7 @@ package rules
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"time"
 
 	"carryover/src/internal/agent"
@@ -25,6 +26,8 @@ type Reducer struct {
 
 	// interrupted says that the user stopped the agent and has not spoken since.
 	interrupted bool
+	// unquotable is the latest command line with a message, or another text, that names something excluded.
+	unquotable string
 }
 
 // Reduce makes an event's step.
@@ -126,9 +129,10 @@ func (r *Reducer) clean(text string) string {
 	return r.Secrets.Hide(secret.Redact(text))
 }
 
-// Clean is a whole text without secrets. It is "" if that names an excluded path, as seen from dir.
+// Clean is a whole text without secrets. It is "" if that names an excluded path, as seen from dir,
+// or repeats a command line that was just found to tell of one.
 func (r *Reducer) Clean(dir, text string) string {
-	if r.namesPath(dir, text) {
+	if r.namesPath(dir, text) || r.unquotable != "" && strings.Contains(text, r.unquotable) {
 		return ""
 	}
 	return r.clean(text)
