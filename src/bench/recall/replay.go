@@ -72,6 +72,14 @@ func (p product) inject(event, session, prompt string) (string, error) {
 	return answer.HookSpecificOutput.AdditionalContext, err
 }
 
+// calledUp is what a prompt brings to a new window that has had its briefing. Without one, the prompt would bring that too.
+func (p product) calledUp(session, prompt string) (string, error) {
+	if _, err := p.inject("session-start", session, ""); err != nil {
+		return "", err
+	}
+	return p.inject("user-prompt-submit", session, prompt)
+}
+
 // tally gathers a replay's results.
 type tally struct {
 	// apart leaves the prompt's own session out of memory: a window that has
@@ -164,7 +172,7 @@ func (t *tally) cost(p product, turn memory.Memory) error {
 	return nil
 }
 
-// ask puts the prompt in an empty window, so that every earlier turn is
+// ask puts the prompt in a new window, so that every earlier turn is
 // eligible for each ranking alike.
 func (t *tally) ask(p product, turn memory.Memory, earlier []memory.Memory) error {
 	hit := func(found []memory.Memory) bool {
@@ -182,7 +190,7 @@ func (t *tally) ask(p product, turn memory.Memory, earlier []memory.Memory) erro
 	if err != nil {
 		return err
 	}
-	text, err := p.inject("user-prompt-submit", "before "+p.dir+turn.ID, prompt)
+	text, err := p.calledUp("before "+p.dir+turn.ID, prompt)
 	recent := hit(earlier[max(0, len(earlier)-5):])
 	injected := hit(slices.DeleteFunc(slices.Clone(earlier), func(m memory.Memory) bool { return !strings.Contains(text, "id "+m.ID) }))
 	t.recency.count(recent)
@@ -202,7 +210,7 @@ func (t *tally) askUnrelated(p product, other history) error {
 		if turn.Kind != memory.Episode {
 			continue
 		}
-		text, err := p.inject("user-prompt-submit", "unrelated "+p.dir+turn.ID, promptOf(turn))
+		text, err := p.calledUp("unrelated "+p.dir+turn.ID, promptOf(turn))
 		if err != nil {
 			return err
 		}

@@ -2,6 +2,7 @@ package sample
 
 import (
 	"fmt"
+	"strings"
 	"time"
 
 	"carryover/src/internal/memory"
@@ -10,6 +11,8 @@ import (
 const (
 	perSession = 25
 	apart      = 10 * time.Minute
+	// briefed is among how many of the newest memories the entries are marked always, which gives about 18.
+	briefed = 70
 )
 
 // Memories makes n memories, going back in time from newest. A longer run of
@@ -24,6 +27,7 @@ func (s *Source) Memories(n int, newest time.Time) []memory.Memory {
 		}
 		m.ID, m.SessionID, m.CreatedAt = memory.NewID(session, fmt.Sprint(i)), session, newest.Add(-time.Duration(i)*apart).UTC()
 		m.LastSeen, m.Evidence.Branch, m.Evidence.MessageID = m.CreatedAt, branch, s.uuid()
+		m.Always = m.Source == memory.ByModel && i < briefed
 		all[i] = m
 	}
 	return all
@@ -50,9 +54,25 @@ func (s *Source) memory(summary bool) memory.Memory {
 	default:
 		m.Kind = memory.Kind(s.pick("decision", "decision", "constraint", "fact", "fact", "fix", "failure"))
 		m.Source, m.Text, m.Evidence.Quote = memory.ByModel, s.Phrase(s.between(12, 36))+".", s.Phrase(15)
+		m.Cues = s.cuesFor(m.Text)
 		if s.IntN(12) == 0 {
 			m.Status = memory.Superseded
 		}
 	}
 	return m
+}
+
+// cuesFor gives an entry four pairs of its first words, and now and then a command or an error.
+func (s *Source) cuesFor(text string) (cues memory.Cues) {
+	words := strings.Fields(text)
+	for i := 0; i < 8; i += 2 {
+		cues.Words = append(cues.Words, words[i]+" "+words[i+1])
+	}
+	switch s.IntN(10) {
+	case 0:
+		cues.Commands = []string{"make " + s.Word()}
+	case 1:
+		cues.Errors = []string{"cannot " + s.Phrase(3)}
+	}
+	return cues
 }

@@ -47,7 +47,7 @@ func (t *Session) Turn(calls int) []byte {
 	t.out = bytes.Buffer{}
 	prompt := s.Prompt()
 	if s.IntN(8) == 0 {
-		prompt = "Remember that the " + s.Phrase(12) + "."
+		prompt = "Remember: the " + s.Phrase(12) + "."
 	}
 	t.record("user", object{"role": "user", "content": prompt}, nil)
 	for range calls {
