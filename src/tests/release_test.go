@@ -19,6 +19,9 @@ import (
 // lastRelease is the commit that users run. Whatever they stored with it, or wrote against it, must keep working.
 const lastRelease = "ad4621c"
 
+// changedDefaults are the settings whose new default CHANGELOG.md announces.
+var changedDefaults = []string{"summarizer.timeout_seconds"}
+
 func TestTheLastReleaseCanBeUpgraded(t *testing.T) {
 	now := newMachine(t, "CARRYOVER_SUMMARIZER=none")
 	then := now.with()
@@ -206,8 +209,12 @@ func settingsInForce(m *machine) surface {
 	}
 	s := surface{}
 	for _, one := range jsonOf[[]setting](m, "config") {
-		s[one.Key+" is "+string(one.Value)+", and is also set by "+one.Variable] = true
-		s["config get "+one.Key+" prints "+m.run("config", "get", one.Key)] = true
+		s[one.Key+" is also set by "+one.Variable] = true
+		printed := m.run("config", "get", one.Key)
+		if !slices.Contains(changedDefaults, one.Key) {
+			s[one.Key+" is "+string(one.Value)] = true
+			s["config get "+one.Key+" prints "+printed] = true
+		}
 	}
 	return s
 }

@@ -96,9 +96,9 @@ func TestBrowserTellsTheTruthOfAPin(t *testing.T) {
 	v := m.web()
 	b := v.browse(v.address)
 	b.open(id, "Refunds")
-	b.click("[data-key=pin]")
-	b.shows("#detail .aside", "only its first 280 characters")
 	m.settings("context:\n  session_chars: 300\n")
+	b.click("[data-key=pin]")
+	b.shows("#detail .aside", "no room for it")
 	b.press("3")
 	b.shows(".aside", "no room for it")
 }
@@ -148,7 +148,7 @@ func TestBrowserReviewsWhatWasLearned(t *testing.T) {
 	m := newMachine(t)
 	m.git("init")
 	for _, rule := range []string{"Never edit a merged migration.", "Always run the linter before you push.", "Never log card numbers."} {
-		m.session(rule).prompt(rule).reply("Understood.").stop()
+		m.session(rule).prompt(rule).reply("Understood.").taught(standingWish(rule, rule))
 	}
 	v := m.web()
 	b := v.browse(v.origin + "/review?token=" + v.token)

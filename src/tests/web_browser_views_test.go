@@ -142,7 +142,7 @@ func TestBrowserLeadsFromAPassageToItsTurn(t *testing.T) {
 
 func TestBrowserShowsASessionsActivity(t *testing.T) {
 	m := newMachine(t)
-	m.session("first").prompt("Never edit a merged migration.").reply("Understood.").stop()
+	m.session("first").prompt("Fix the cart. remember: Never edit a merged migration.").reply("Understood.").stop()
 	m.pack("second")
 	v := m.web()
 	b := v.browse(v.origin + "/activity?token=" + v.token)
