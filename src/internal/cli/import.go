@@ -30,7 +30,7 @@ func (a *app) importCommand() *cli.Command {
 		Flags: []cli.Flag{
 			&cli.BoolFlag{Name: "dry-run", Usage: "say what would be read, and store nothing"},
 			&cli.BoolFlag{Name: "force", Usage: "let an export replace memories that differ, and bring back forgotten ones"},
-			&cli.BoolFlag{Name: "summarize", Usage: "also have the model keep the playbook from them; says first how many calls that takes"},
+			&cli.BoolFlag{Name: "summarize", Usage: "also have the model keep the playbook from them; says first how many calls it takes"},
 		},
 		Action: a.writing(0, -1, func(cmd *cli.Command, w *workspace.Workspace) error {
 			if cmd.NArg() == 0 {

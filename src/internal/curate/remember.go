@@ -172,7 +172,8 @@ func Typed(prompt, session, agent string) (requests []Request) {
 	}
 	said, _ := rules.Statements(secret.Redact(prompt))
 	for _, s := range said {
-		requests = append(requests, Request{Text: s.Text, Kind: s.Kind, Source: memory.ByUser, Files: s.Files, Session: session, Agent: agent})
+		request := Request{Text: s.Text, Kind: s.Kind, Source: memory.ByUser, Files: s.Files, Session: session, Agent: agent}
+		requests = append(requests, request)
 	}
 	return requests
 }

@@ -48,7 +48,9 @@ const (
 )
 
 // Kinds lists every kind.
-var Kinds = []Kind{Decision, Constraint, Command, Fix, Failure, Question, Todo, Fact, Summary, Episode, Note, Preference, Pitfall, Procedure}
+var Kinds = []Kind{
+	Decision, Constraint, Command, Fix, Failure, Question, Todo, Fact, Summary, Episode, Note, Preference, Pitfall, Procedure,
+}
 
 // History reports whether the kind records what happened, which stays true,
 // rather than a claim about the project, which can go stale.

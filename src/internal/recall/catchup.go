@@ -25,9 +25,10 @@ func CatchUp(w *workspace.Workspace, c Context, headless bool) (Block, error) {
 			return nil, err
 		}
 		entries = slices.DeleteFunc(entries, r.heardFirstHand)
+		added := r.lines(append(replacements, entries...), Unlimited, r.entryLine)
 		sections := []Section{
 			{Frame: "What you were told earlier no longer holds for these:", Share: 0.5, First: true, Lines: withdrawn},
-			{Title: "Added to your briefing", Share: 1, First: true, Lines: r.lines(append(replacements, entries...), Unlimited, r.entryLine)},
+			{Title: "Added to your briefing", Share: 1, First: true, Lines: added},
 		}
 		if r.window.Held[lastSessionKey] || !r.window.Since.IsZero() {
 			return sections, nil

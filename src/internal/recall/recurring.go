@@ -23,7 +23,9 @@ func Recurring(w *workspace.Workspace) ([]Recurrence, error) {
 	byGist := map[string]*Recurrence{}
 	lasting := store.Filter{
 		Status: memory.Active,
-		Kinds:  []memory.Kind{memory.Decision, memory.Constraint, memory.Fact, memory.Fix, memory.Failure, memory.Preference, memory.Procedure},
+		Kinds: []memory.Kind{
+			memory.Decision, memory.Constraint, memory.Fact, memory.Fix, memory.Failure, memory.Preference, memory.Procedure,
+		},
 	}
 	count := func(st workspace.Store) error {
 		counted := map[string]bool{}

@@ -11,7 +11,8 @@ import (
 
 // Dismissed lists the entries that the user dismissed last.
 func (s *Store) Dismissed(limit int) ([]Row, error) {
-	rows, err := s.rows("INDEXED BY memories_kind WHERE status = 'dismissed' AND kind IN "+entryKinds+" ORDER BY updated DESC LIMIT ?", limit)
+	const query = "INDEXED BY memories_kind WHERE status = 'dismissed' AND kind IN " + entryKinds + " ORDER BY updated DESC LIMIT ?"
+	rows, err := s.rows(query, limit)
 	if err != nil {
 		return nil, fmt.Errorf("read what was dismissed: %w", err)
 	}

@@ -45,7 +45,6 @@ func normalize(v []float32) []float32 {
 	return v
 }
 
-
 // Query is a vector prepared for comparing with many.
 type Query struct {
 	unit []float32
