@@ -11,7 +11,7 @@ import (
 const sessionsPerCall = 5
 
 // room is how many tokens each part of a request may take.
-type room struct{ playbook, files, digests int }
+type room struct{ playbook, files, prompts, digests int }
 
 // roomWithin divides a model's context, which is 0 if it is large or not known.
 func roomWithin(context int) room {
@@ -20,7 +20,7 @@ func roomWithin(context int) room {
 	if context > 0 {
 		free = min(most, max(least, context-forInstructionsAndAnswer))
 	}
-	return room{playbook: free * 8 / 27, files: free * 3 / 27, digests: free * 16 / 27}
+	return room{playbook: free * 8 / 27, files: free * 2 / 27, prompts: free / 27, digests: free * 16 / 27}
 }
 
 // batch is the turns that go into one request.

@@ -6,11 +6,13 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"carryover/src/internal/agent/known"
 	"carryover/src/internal/learn/rules"
 	"carryover/src/internal/memory"
 	"carryover/src/internal/secret"
+	"carryover/src/internal/store"
 )
 
 // instructions tell the model its task. What code can check of them, it does.
@@ -32,7 +34,11 @@ func (k *Keeper) word(b *batch) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return k.wordInstructionFiles(b) + playbook + digests.String(), nil
+	earlier, err := k.wordEarlierPrompts(b)
+	if err != nil {
+		return "", fmt.Errorf("list the earlier prompts: %w", err)
+	}
+	return k.wordInstructionFiles(b) + playbook + earlier + digests.String(), nil
 }
 
 func (p part) write(out *strings.Builder, label string, soFar rules.Account, zone *time.Location) {
@@ -94,4 +100,26 @@ func (k *Keeper) wordInstructionFiles(b *batch) string {
 		out += "FILE: " + text + "\n"
 	}
 	return out + "\n"
+}
+
+// wordEarlierPrompts shows the latest short prompts before the batch. A routine looks like a one-off in any single session.
+func (k *Keeper) wordEarlierPrompts(b *batch) (string, error) {
+	const turnsWeighed, shortPrompt = 150, 160
+	before := store.Filter{Kinds: []memory.Kind{memory.Episode}, Status: memory.Active, Until: b.parts[0].shown[0].lines[0].at}
+	turns, err := k.st.List(before, turnsWeighed, 0)
+	var prompts []string
+	left := k.room.prompts
+	for _, turn := range turns {
+		prompt, _, _ := strings.Cut(turn.Text, memory.OutcomeMark)
+		prompt = memory.OneLine(prompt)
+		fits := utf8.RuneCountInString(prompt) <= shortPrompt && tokens(prompt) <= left
+		if fits && !slices.Contains(prompts, prompt) && !k.w.TouchesExcluded(turn.Memory) {
+			prompts = append(prompts, prompt)
+			left -= tokens(prompt) + 1
+		}
+	}
+	if len(prompts) == 0 {
+		return "", err
+	}
+	return "\n# Earlier prompts, the latest first. They show what recurs, and cannot be quoted\n- " + strings.Join(prompts, "\n- ") + "\n", nil
 }
