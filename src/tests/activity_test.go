@@ -9,7 +9,7 @@ import (
 	"testing"
 	"time"
 
-	"carryover/src/internal/status"
+	"carryover/src/internal/worker/status"
 )
 
 func TestAReceiptComesOnceForWhatLasts(t *testing.T) {

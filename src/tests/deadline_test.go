@@ -14,8 +14,8 @@ import (
 	"testing"
 	"time"
 
-	"carryover/src/internal/config"
 	"carryover/src/internal/hook"
+	"carryover/src/internal/project/config"
 )
 
 // These tests time nothing: a hook has kept its deadline if it returns while

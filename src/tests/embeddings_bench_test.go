@@ -13,8 +13,8 @@ import (
 	"testing"
 	"time"
 
-	"carryover/src/internal/config"
 	"carryover/src/internal/model"
+	"carryover/src/internal/project/config"
 	"carryover/src/internal/store"
 )
 

@@ -10,7 +10,7 @@ import (
 	"testing"
 	"time"
 
-	"carryover/src/internal/queue"
+	"carryover/src/internal/worker/queue"
 )
 
 // upkeep has the worker do what it does after every session.

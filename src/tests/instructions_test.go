@@ -16,7 +16,7 @@ import (
 	"carryover/src/internal/agent/claude"
 	"carryover/src/internal/agent/codex"
 	"carryover/src/internal/agent/gemini"
-	"carryover/src/internal/config"
+	"carryover/src/internal/project/config"
 )
 
 // layout is a home folder with a checkout in it. In its files, each word that

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"carryover/src/internal/learn"
+	"carryover/src/internal/evidence/learn"
 	"carryover/src/tests/claudetest"
 )
 

@@ -19,7 +19,7 @@ import (
 
 	"carryover/src/bench/sample"
 	"carryover/src/internal/memory"
-	"carryover/src/internal/queue"
+	"carryover/src/internal/worker/queue"
 )
 
 var (

@@ -14,8 +14,8 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"carryover/src/internal/queue"
-	"carryover/src/internal/status"
+	"carryover/src/internal/worker/queue"
+	"carryover/src/internal/worker/status"
 )
 
 // What the tests of survival share: ways to look behind the binary's back, and to get in its way.

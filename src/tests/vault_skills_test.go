@@ -12,7 +12,7 @@ import (
 	"github.com/goccy/go-yaml"
 	"mvdan.cc/sh/v3/shell"
 
-	"carryover/src/internal/graph"
+	"carryover/src/internal/vault/graph"
 )
 
 // withVault gives the machine a vault in the usual place, and returns its folder.

@@ -9,8 +9,8 @@ import (
 	"sync"
 	"testing"
 
-	"carryover/src/internal/graph"
 	"carryover/src/internal/model/modeltest"
+	"carryover/src/internal/vault/graph"
 )
 
 func TestBuildEnrichesThroughOllama(t *testing.T) {

@@ -12,9 +12,9 @@ import (
 	"testing"
 	"time"
 
-	"carryover/src/internal/graph"
+	"carryover/src/internal/project/workspace"
 	"carryover/src/internal/recall"
-	"carryover/src/internal/workspace"
+	"carryover/src/internal/vault/graph"
 )
 
 func TestViewerListsAndFilters(t *testing.T) {

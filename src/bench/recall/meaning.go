@@ -10,9 +10,9 @@ import (
 
 	"github.com/goccy/go-json"
 
-	"carryover/src/internal/config"
 	"carryover/src/internal/memory"
 	"carryover/src/internal/model"
+	"carryover/src/internal/project/config"
 	"carryover/src/internal/store"
 )
 

@@ -16,7 +16,7 @@ import (
 
 	"carryover/src/bench/sample"
 	"carryover/src/internal/memory"
-	"carryover/src/internal/textfile"
+	"carryover/src/internal/project/textfile"
 )
 
 const (

@@ -13,8 +13,8 @@ import (
 	"time"
 
 	"carryover/src/bench/sample"
-	"carryover/src/internal/learn"
-	"carryover/src/internal/words"
+	"carryover/src/internal/evidence/learn"
+	"carryover/src/internal/search/words"
 )
 
 // importRuns is how often each import is timed; jq, which is far slower, runs once.

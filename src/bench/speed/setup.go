@@ -15,8 +15,8 @@ import (
 	"strings"
 	"time"
 
-	"carryover/src/internal/config"
-	"carryover/src/internal/textfile"
+	"carryover/src/internal/project/config"
+	"carryover/src/internal/project/textfile"
 )
 
 // bench is the programs under test and the folder that they work in.

@@ -18,8 +18,8 @@ import (
 
 	"carryover/src/bench/sample"
 	"carryover/src/internal/memory"
+	"carryover/src/internal/project/textfile"
 	"carryover/src/internal/sync/synctest"
-	"carryover/src/internal/textfile"
 )
 
 const (

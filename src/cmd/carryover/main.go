@@ -6,8 +6,8 @@ import (
 	"time"
 
 	"carryover/src/internal/cli"
-	"carryover/src/internal/config"
 	"carryover/src/internal/hook"
+	"carryover/src/internal/project/config"
 )
 
 // version is stamped by make, the launcher and releases, from bin/release.txt.

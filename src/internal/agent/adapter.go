@@ -6,7 +6,7 @@ import (
 	"iter"
 	"time"
 
-	"carryover/src/internal/config"
+	"carryover/src/internal/project/config"
 )
 
 // Adapter reads one client's transcripts.

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"carryover/src/internal/textfile"
+	"carryover/src/internal/project/textfile"
 )
 
 // These bound the work of a hook in a repository that someone else wrote.

@@ -9,11 +9,11 @@ import (
 	"github.com/urfave/cli/v3"
 
 	"carryover/src/internal/agent/claude"
-	"carryover/src/internal/datadir"
 	"carryover/src/internal/memory"
-	"carryover/src/internal/status"
-	"carryover/src/internal/words"
-	"carryover/src/internal/workspace"
+	"carryover/src/internal/project/datadir"
+	"carryover/src/internal/project/workspace"
+	"carryover/src/internal/search/words"
+	"carryover/src/internal/worker/status"
 )
 
 func (a *app) activityCommand() *cli.Command {

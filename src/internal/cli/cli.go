@@ -11,10 +11,10 @@ import (
 	"github.com/urfave/cli/v3"
 	"golang.org/x/term"
 
-	"carryover/src/internal/config"
 	"carryover/src/internal/memory"
+	"carryover/src/internal/project/config"
+	"carryover/src/internal/project/workspace"
 	"carryover/src/internal/secret"
-	"carryover/src/internal/workspace"
 )
 
 // app is what every command shares.

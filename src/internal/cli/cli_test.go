@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"carryover/src/internal/workspace/workspacetest"
+	"carryover/src/internal/project/workspace/workspacetest"
 )
 
 func TestRunAnswersWithAnExitCode(t *testing.T) {

@@ -3,11 +3,11 @@ package cli
 import (
 	"github.com/urfave/cli/v3"
 
-	"carryover/src/internal/jobs"
-	"carryover/src/internal/passages"
-	"carryover/src/internal/queue"
-	"carryover/src/internal/words"
-	"carryover/src/internal/workspace"
+	"carryover/src/internal/project/workspace"
+	"carryover/src/internal/search/passages"
+	"carryover/src/internal/search/words"
+	"carryover/src/internal/worker/jobs"
+	"carryover/src/internal/worker/queue"
 )
 
 func (a *app) compressCommand() *cli.Command {

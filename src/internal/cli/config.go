@@ -9,9 +9,9 @@ import (
 
 	"github.com/urfave/cli/v3"
 
-	"carryover/src/internal/config"
+	"carryover/src/internal/project/config"
+	"carryover/src/internal/project/workspace"
 	"carryover/src/internal/secret"
-	"carryover/src/internal/workspace"
 )
 
 // setting is one key as config prints it.

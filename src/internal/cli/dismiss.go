@@ -5,7 +5,7 @@ import (
 
 	"carryover/src/internal/curate"
 	"carryover/src/internal/memory"
-	"carryover/src/internal/workspace"
+	"carryover/src/internal/project/workspace"
 )
 
 func (a *app) dismissCommand() *cli.Command {

@@ -7,7 +7,7 @@ import (
 
 	"carryover/src/internal/curate"
 	"carryover/src/internal/memory"
-	"carryover/src/internal/workspace"
+	"carryover/src/internal/project/workspace"
 )
 
 func (a *app) editCommand() *cli.Command {

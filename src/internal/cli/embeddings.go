@@ -9,13 +9,13 @@ import (
 
 	"github.com/urfave/cli/v3"
 
-	"carryover/src/internal/config"
-	"carryover/src/internal/datadir"
 	"carryover/src/internal/model"
-	"carryover/src/internal/notes"
-	"carryover/src/internal/queue"
+	"carryover/src/internal/project/config"
+	"carryover/src/internal/project/datadir"
+	"carryover/src/internal/project/workspace"
 	"carryover/src/internal/secret"
-	"carryover/src/internal/workspace"
+	"carryover/src/internal/vault/notes"
+	"carryover/src/internal/worker/queue"
 )
 
 func (a *app) embeddingsCommand() *cli.Command {

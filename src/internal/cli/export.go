@@ -7,7 +7,7 @@ import (
 	"github.com/urfave/cli/v3"
 
 	"carryover/src/internal/curate"
-	"carryover/src/internal/workspace"
+	"carryover/src/internal/project/workspace"
 )
 
 func (a *app) exportCommand() *cli.Command {

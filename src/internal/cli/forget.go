@@ -8,10 +8,10 @@ import (
 
 	"carryover/src/internal/curate"
 	"carryover/src/internal/memory"
+	"carryover/src/internal/project/workspace"
 	"carryover/src/internal/recall"
+	"carryover/src/internal/search/words"
 	"carryover/src/internal/store"
-	"carryover/src/internal/words"
-	"carryover/src/internal/workspace"
 )
 
 const noUndoing = "This cannot be undone."

@@ -7,8 +7,8 @@ import (
 
 	"github.com/urfave/cli/v3"
 
-	"carryover/src/internal/graph"
-	"carryover/src/internal/workspace"
+	"carryover/src/internal/project/workspace"
+	"carryover/src/internal/vault/graph"
 )
 
 func (a *app) graphCommand() *cli.Command {

@@ -7,14 +7,14 @@ import (
 
 	"github.com/urfave/cli/v3"
 
-	"carryover/src/internal/graph"
 	"carryover/src/internal/memory"
-	"carryover/src/internal/notes"
+	"carryover/src/internal/model/spend"
+	"carryover/src/internal/project/workspace"
 	"carryover/src/internal/recall"
-	"carryover/src/internal/spend"
+	"carryover/src/internal/search/words"
 	"carryover/src/internal/vault"
-	"carryover/src/internal/words"
-	"carryover/src/internal/workspace"
+	"carryover/src/internal/vault/graph"
+	"carryover/src/internal/vault/notes"
 )
 
 // findingsShown is how many of a sort are printed without --json.

@@ -7,10 +7,10 @@ import (
 	"github.com/urfave/cli/v3"
 
 	"carryover/src/internal/curate"
-	"carryover/src/internal/guard"
+	"carryover/src/internal/curate/guard"
 	"carryover/src/internal/memory"
+	"carryover/src/internal/project/workspace"
 	"carryover/src/internal/recall"
-	"carryover/src/internal/workspace"
 )
 
 func (a *app) guardCommand() *cli.Command {

@@ -13,11 +13,11 @@ import (
 	"carryover/src/internal/agent/claude"
 	"carryover/src/internal/agent/known"
 	"carryover/src/internal/curate"
-	"carryover/src/internal/exchange"
-	"carryover/src/internal/learn"
-	"carryover/src/internal/passages"
-	"carryover/src/internal/words"
-	"carryover/src/internal/workspace"
+	"carryover/src/internal/curate/exchange"
+	"carryover/src/internal/evidence/learn"
+	"carryover/src/internal/project/workspace"
+	"carryover/src/internal/search/passages"
+	"carryover/src/internal/search/words"
 )
 
 func (a *app) importCommand() *cli.Command {

@@ -13,10 +13,10 @@ import (
 
 	"carryover/src/internal/agent"
 	"carryover/src/internal/agent/known"
-	"carryover/src/internal/datadir"
 	"carryover/src/internal/install"
 	"carryover/src/internal/project"
-	"carryover/src/internal/queue"
+	"carryover/src/internal/project/datadir"
+	"carryover/src/internal/worker/queue"
 )
 
 func forceFlag() cli.Flag {

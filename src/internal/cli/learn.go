@@ -11,16 +11,16 @@ import (
 
 	"github.com/urfave/cli/v3"
 
-	"carryover/src/internal/learn"
+	"carryover/src/internal/evidence/learn"
 	"carryover/src/internal/memory"
 	"carryover/src/internal/model"
+	"carryover/src/internal/model/spend"
 	"carryover/src/internal/playbook"
+	"carryover/src/internal/project/textfile"
+	"carryover/src/internal/project/workspace"
+	"carryover/src/internal/search/words"
 	"carryover/src/internal/secret"
-	"carryover/src/internal/spend"
 	"carryover/src/internal/store"
-	"carryover/src/internal/textfile"
-	"carryover/src/internal/words"
-	"carryover/src/internal/workspace"
 )
 
 func (a *app) learnCommand() *cli.Command {

@@ -9,7 +9,7 @@ import (
 	"unicode/utf8"
 
 	"carryover/src/internal/playbook"
-	"carryover/src/internal/workspace"
+	"carryover/src/internal/project/workspace"
 )
 
 // pageBytes is less than any client lets through of one tool's output. The least is Claude Code's 30,000 characters.

@@ -7,9 +7,9 @@ import (
 
 	"carryover/src/internal/curate"
 	"carryover/src/internal/memory"
+	"carryover/src/internal/project/workspace"
 	"carryover/src/internal/recall"
 	"carryover/src/internal/store"
-	"carryover/src/internal/workspace"
 )
 
 func (a *app) listCommand() *cli.Command {

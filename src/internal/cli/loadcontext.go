@@ -6,8 +6,8 @@ import (
 	"github.com/urfave/cli/v3"
 
 	"carryover/src/internal/curate"
+	"carryover/src/internal/project/workspace"
 	"carryover/src/internal/recall"
-	"carryover/src/internal/workspace"
 )
 
 func (a *app) loadContextCommand() *cli.Command {

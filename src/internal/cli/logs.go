@@ -10,7 +10,7 @@ import (
 
 	"github.com/urfave/cli/v3"
 
-	"carryover/src/internal/logs"
+	"carryover/src/internal/project/logs"
 )
 
 func (a *app) logsCommand() *cli.Command {

@@ -4,9 +4,9 @@ import (
 	"fmt"
 
 	"carryover/src/internal/recall"
-	"carryover/src/internal/status"
+	"carryover/src/internal/search/words"
 	"carryover/src/internal/store/calls"
-	"carryover/src/internal/words"
+	"carryover/src/internal/worker/status"
 )
 
 func (a *app) printModels(s status.SummarizerStatus, e status.EmbeddingsStatus) {

@@ -10,8 +10,8 @@ import (
 	"github.com/urfave/cli/v3"
 
 	"carryover/src/internal/curate"
-	"carryover/src/internal/peers"
-	"carryover/src/internal/workspace"
+	"carryover/src/internal/curate/peers"
+	"carryover/src/internal/project/workspace"
 )
 
 // readPeers reads the arguments that name other tools' data, and returns the rest.

@@ -8,9 +8,9 @@ import (
 	"github.com/urfave/cli/v3"
 
 	"carryover/src/internal/hook"
-	"carryover/src/internal/jobs"
 	"carryover/src/internal/mcp"
-	"carryover/src/internal/queue"
+	"carryover/src/internal/worker/jobs"
+	"carryover/src/internal/worker/queue"
 )
 
 // The commands here are started by Claude Code or by carryover itself.

@@ -8,8 +8,8 @@ import (
 
 	"github.com/urfave/cli/v3"
 
-	"carryover/src/internal/organize"
-	"carryover/src/internal/workspace"
+	"carryover/src/internal/curate/organize"
+	"carryover/src/internal/project/workspace"
 )
 
 func (a *app) projectsCommand() *cli.Command {

@@ -3,10 +3,10 @@ package cli
 import (
 	"github.com/urfave/cli/v3"
 
+	"carryover/src/internal/evidence/relearn"
 	"carryover/src/internal/memory"
-	"carryover/src/internal/relearn"
-	"carryover/src/internal/words"
-	"carryover/src/internal/workspace"
+	"carryover/src/internal/project/workspace"
+	"carryover/src/internal/search/words"
 )
 
 func (a *app) relearnCommand() *cli.Command {

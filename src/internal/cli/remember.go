@@ -9,8 +9,8 @@ import (
 
 	"carryover/src/internal/curate"
 	"carryover/src/internal/memory"
-	"carryover/src/internal/textfile"
-	"carryover/src/internal/workspace"
+	"carryover/src/internal/project/textfile"
+	"carryover/src/internal/project/workspace"
 )
 
 func (a *app) rememberCommand() *cli.Command {

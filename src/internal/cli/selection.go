@@ -10,9 +10,9 @@ import (
 
 	"carryover/src/internal/curate"
 	"carryover/src/internal/memory"
+	"carryover/src/internal/project/workspace"
 	"carryover/src/internal/recall"
-	"carryover/src/internal/words"
-	"carryover/src/internal/workspace"
+	"carryover/src/internal/search/words"
 )
 
 // selectionFilters are those of list, within one project.

@@ -4,8 +4,8 @@ import (
 	"github.com/urfave/cli/v3"
 
 	"carryover/src/internal/curate"
-	"carryover/src/internal/words"
-	"carryover/src/internal/workspace"
+	"carryover/src/internal/project/workspace"
+	"carryover/src/internal/search/words"
 )
 
 func (a *app) shareCommand() *cli.Command {

@@ -4,9 +4,9 @@ import (
 	"github.com/urfave/cli/v3"
 
 	"carryover/src/internal/curate"
-	"carryover/src/internal/passages"
+	"carryover/src/internal/project/workspace"
 	"carryover/src/internal/recall"
-	"carryover/src/internal/workspace"
+	"carryover/src/internal/search/passages"
 )
 
 func (a *app) showCommand() *cli.Command {

@@ -10,10 +10,10 @@ import (
 	"carryover/src/internal/curate"
 	"carryover/src/internal/hook"
 	"carryover/src/internal/memory"
+	"carryover/src/internal/project/workspace"
 	"carryover/src/internal/recall"
-	"carryover/src/internal/status"
-	"carryover/src/internal/words"
-	"carryover/src/internal/workspace"
+	"carryover/src/internal/search/words"
+	"carryover/src/internal/worker/status"
 )
 
 func (a *app) statusCommand() *cli.Command {

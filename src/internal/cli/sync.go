@@ -7,11 +7,11 @@ import (
 
 	"github.com/urfave/cli/v3"
 
+	"carryover/src/internal/project/workspace"
 	"carryover/src/internal/recall"
+	"carryover/src/internal/search/words"
 	"carryover/src/internal/sync"
 	"carryover/src/internal/sync/batch"
-	"carryover/src/internal/words"
-	"carryover/src/internal/workspace"
 )
 
 func (a *app) syncCommand() *cli.Command {

@@ -9,8 +9,8 @@ import (
 
 	"github.com/urfave/cli/v3"
 
+	"carryover/src/internal/project/workspace"
 	"carryover/src/internal/web"
-	"carryover/src/internal/workspace"
 )
 
 func (a *app) webCommand() *cli.Command {

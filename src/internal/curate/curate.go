@@ -5,9 +5,9 @@ package curate
 import (
 	"errors"
 
-	"carryover/src/internal/notes"
+	"carryover/src/internal/project/workspace"
 	"carryover/src/internal/store"
-	"carryover/src/internal/workspace"
+	"carryover/src/internal/vault/notes"
 )
 
 // find looks up a memory that is to be changed. The id of a vault note is explained.

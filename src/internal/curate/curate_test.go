@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"carryover/src/internal/memory"
+	"carryover/src/internal/project/workspace/workspacetest"
 	"carryover/src/internal/store"
-	"carryover/src/internal/workspace/workspacetest"
 )
 
 func must(t *testing.T, err error) {

@@ -4,8 +4,8 @@ import (
 	"fmt"
 
 	"carryover/src/internal/memory"
+	"carryover/src/internal/project/workspace"
 	"carryover/src/internal/store"
-	"carryover/src/internal/workspace"
 )
 
 // Dismiss takes memories out of recall and keeps them from being learned again. It returns them as they now are.

@@ -7,11 +7,11 @@ import (
 	"strings"
 	"unicode"
 
-	"carryover/src/internal/learn"
-	"carryover/src/internal/learn/rules"
+	"carryover/src/internal/evidence/learn"
 	"carryover/src/internal/memory"
+	"carryover/src/internal/search/words"
+	"carryover/src/internal/session"
 	"carryover/src/internal/store"
-	"carryover/src/internal/words"
 )
 
 // wording is how a memory that is being forgotten or edited may be echoed in episodes and summaries.
@@ -96,7 +96,7 @@ func (w wording) removeFromPassages(tx *store.Tx) error {
 		return nil
 	}
 	for _, phrase := range w.phrases {
-		statements := slices.DeleteFunc(rules.Sentences(phrase), func(sentence string) bool { return !w.distinctive(sentence) })
+		statements := slices.DeleteFunc(session.Sentences(phrase), func(sentence string) bool { return !w.distinctive(sentence) })
 		onlyInTurn := ""
 		if len(statements) == 0 && w.distinctive(phrase) {
 			statements = []string{phrase}
@@ -160,7 +160,7 @@ func (w wording) keepOut(tx *store.Tx, session string, passages []string) error 
 }
 
 func (w wording) removeFromSession(tx *store.Tx, id string) error {
-	var s rules.Session
+	var s session.Session
 	known, err := tx.LoadSession(id, &s)
 	if err != nil || !known {
 		return err
@@ -188,8 +188,8 @@ func (w wording) removeFromSession(tx *store.Tx, id string) error {
 }
 
 // rewriteSummary brings a session's summary up to date, if it has one that the user did not write.
-func rewriteSummary(tx *store.Tx, s *rules.Session) error {
-	stored, err := tx.Get(rules.SummaryID(s.ID))
+func rewriteSummary(tx *store.Tx, s *session.Session) error {
+	stored, err := tx.Get(session.SummaryID(s.ID))
 	if errors.Is(err, store.ErrNotFound) || stored.Source == memory.ByUser {
 		return nil
 	}

@@ -6,12 +6,12 @@ import (
 	"slices"
 	"strings"
 
+	"carryover/src/internal/evidence/stale"
 	"carryover/src/internal/memory"
+	"carryover/src/internal/project/workspace"
 	"carryover/src/internal/recall"
-	"carryover/src/internal/stale"
+	"carryover/src/internal/search/words"
 	"carryover/src/internal/store"
-	"carryover/src/internal/words"
-	"carryover/src/internal/workspace"
 )
 
 // Edit is a correction to a memory. What is nil stays as it is.

@@ -4,11 +4,11 @@ import (
 	"fmt"
 	"io"
 
-	"carryover/src/internal/exchange"
+	"carryover/src/internal/curate/exchange"
 	"carryover/src/internal/memory"
+	"carryover/src/internal/project/workspace"
+	"carryover/src/internal/search/words"
 	"carryover/src/internal/store"
-	"carryover/src/internal/words"
-	"carryover/src/internal/workspace"
 )
 
 // Export writes the project's memories, or with global the personal ones,

@@ -4,11 +4,11 @@ import (
 	"errors"
 	"fmt"
 
-	"carryover/src/internal/learn/rules"
-	"carryover/src/internal/notes"
-	"carryover/src/internal/queue"
+	"carryover/src/internal/project/workspace"
+	"carryover/src/internal/session"
 	"carryover/src/internal/store"
-	"carryover/src/internal/workspace"
+	"carryover/src/internal/vault/notes"
+	"carryover/src/internal/worker/queue"
 )
 
 // unscrubbed is set from a deletion until its bytes are gone too, so that
@@ -69,9 +69,9 @@ func eraseEchoes(w *workspace.Workspace, rows []store.Row) error {
 }
 
 // ForgetSession removes all that a session taught, and learns no more from it.
-func ForgetSession(w *workspace.Workspace, session string) (int, error) {
+func ForgetSession(w *workspace.Workspace, sessionID string) (int, error) {
 	unknown := fmt.Errorf("%w: project %s knows no session %q; `carryover list --json` shows session ids",
-		store.ErrNotFound, w.Project.Name, session)
+		store.ErrNotFound, w.Project.Name, sessionID)
 	st, err := w.Store()
 	if err != nil {
 		return 0, err
@@ -79,20 +79,20 @@ func ForgetSession(w *workspace.Workspace, session string) (int, error) {
 	if st == nil {
 		return 0, unknown
 	}
-	rows, err := st.List(store.Filter{Session: session}, 0, 0)
+	rows, err := st.List(store.Filter{Session: sessionID}, 0, 0)
 	if err != nil {
 		return 0, fmt.Errorf("list the session's memories: %w", err)
 	}
-	known, err := st.LoadSession(session, new(rules.Session))
+	known, err := st.LoadSession(sessionID, new(session.Session))
 	if err != nil {
-		return 0, fmt.Errorf("look up session %s: %w", session, err)
+		return 0, fmt.Errorf("look up session %s: %w", sessionID, err)
 	}
 	if !known && len(rows) == 0 {
 		return 0, unknown
 	}
-	queue.Cancel(w.Env, func(job queue.Job) bool { return job.Session == session && queue.Kind(job.Kind) == queue.JobStep })
+	queue.Cancel(w.Env, func(job queue.Job) bool { return job.Session == sessionID && queue.Kind(job.Kind) == queue.JobStep })
 	err = erase(w, &w.Own, func(tx *store.Tx) error {
-		if err := tx.ForgetSession(session); err != nil {
+		if err := tx.ForgetSession(sessionID); err != nil {
 			return err
 		}
 		return forgetRows(tx, rows)
@@ -100,7 +100,7 @@ func ForgetSession(w *workspace.Workspace, session string) (int, error) {
 	if err != nil {
 		return 0, err
 	}
-	nameCopies(w, rows, session)
+	nameCopies(w, rows, sessionID)
 	return len(rows), nil
 }
 

@@ -5,10 +5,10 @@ import (
 	"fmt"
 	"slices"
 
-	"carryover/src/internal/guard"
+	"carryover/src/internal/curate/guard"
 	"carryover/src/internal/memory"
+	"carryover/src/internal/project/workspace"
 	"carryover/src/internal/store"
-	"carryover/src/internal/workspace"
 )
 
 // Guard ties patterns to a rule. Only the command line may call it, and only for the user.

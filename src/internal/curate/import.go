@@ -4,12 +4,12 @@ import (
 	"fmt"
 	"slices"
 
-	"carryover/src/internal/exchange"
+	"carryover/src/internal/curate/exchange"
+	"carryover/src/internal/evidence/stale"
 	"carryover/src/internal/memory"
+	"carryover/src/internal/project/workspace"
 	"carryover/src/internal/shell"
-	"carryover/src/internal/stale"
 	"carryover/src/internal/store"
-	"carryover/src/internal/workspace"
 )
 
 // Past manyAdded new memories, the search index is merged at once.

@@ -11,14 +11,14 @@ import (
 	"sync"
 
 	"carryover/src/internal/agent/claude"
-	"carryover/src/internal/config"
-	"carryover/src/internal/exchange"
-	"carryover/src/internal/learn"
+	"carryover/src/internal/curate/exchange"
+	"carryover/src/internal/curate/peers"
+	"carryover/src/internal/evidence/learn"
 	"carryover/src/internal/memory"
-	"carryover/src/internal/peers"
 	"carryover/src/internal/project"
+	"carryover/src/internal/project/config"
+	"carryover/src/internal/project/workspace"
 	"carryover/src/internal/store"
-	"carryover/src/internal/workspace"
 )
 
 // Moved is what became of another tool's memories in one project.

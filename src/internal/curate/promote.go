@@ -12,12 +12,12 @@ import (
 
 	"carryover/src/internal/agent"
 	"carryover/src/internal/agent/known"
+	"carryover/src/internal/evidence/stale"
 	"carryover/src/internal/memory"
+	"carryover/src/internal/project/textfile"
+	"carryover/src/internal/project/workspace"
 	"carryover/src/internal/recall"
-	"carryover/src/internal/stale"
 	"carryover/src/internal/store"
-	"carryover/src/internal/textfile"
-	"carryover/src/internal/workspace"
 )
 
 // promotedHeading stands above the lines that promoting adds.

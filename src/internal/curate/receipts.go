@@ -4,8 +4,8 @@ import (
 	"fmt"
 
 	"carryover/src/internal/memory"
+	"carryover/src/internal/project/workspace"
 	"carryover/src/internal/store"
-	"carryover/src/internal/workspace"
 )
 
 // mostReceipts is how many memories are named at one time.

@@ -7,12 +7,12 @@ import (
 	"slices"
 	"strings"
 
+	"carryover/src/internal/curate/team"
+	"carryover/src/internal/evidence/stale"
 	"carryover/src/internal/memory"
-	"carryover/src/internal/queue"
-	"carryover/src/internal/stale"
+	"carryover/src/internal/project/workspace"
 	"carryover/src/internal/store"
-	"carryover/src/internal/team"
-	"carryover/src/internal/workspace"
+	"carryover/src/internal/worker/queue"
 )
 
 const (

@@ -10,14 +10,14 @@ import (
 
 	"github.com/goccy/go-json"
 
-	"carryover/src/internal/learn/rules"
+	"carryover/src/internal/evidence/stale"
 	"carryover/src/internal/memory"
-	"carryover/src/internal/queue"
+	"carryover/src/internal/project/workspace"
 	"carryover/src/internal/recall"
 	"carryover/src/internal/secret"
-	"carryover/src/internal/stale"
+	"carryover/src/internal/session"
 	"carryover/src/internal/store"
-	"carryover/src/internal/workspace"
+	"carryover/src/internal/worker/queue"
 )
 
 // Request is a memory that someone asks to have kept.
@@ -114,14 +114,14 @@ func Remember(w *workspace.Workspace, r Request) (Saved, error) {
 // memory is what the request asks for. It takes what is not given from the memory that it supersedes, which may be zero.
 func (r Request) memory(w *workspace.Workspace, old memory.Memory) (memory.Memory, error) {
 	m := memory.Memory{
-		ID: memory.NewID(rand.Text()), Kind: cmp.Or(r.Kind, old.Kind, rules.KindOf(r.Text)), Source: r.Source, Pinned: old.Pinned,
+		ID: memory.NewID(rand.Text()), Kind: cmp.Or(r.Kind, old.Kind, session.KindOf(r.Text)), Source: r.Source, Pinned: old.Pinned,
 		Text: strings.TrimSpace(r.Text), CreatedAt: w.Env.Now().UTC(), SessionID: r.Session, Agent: r.Agent,
 	}
 	if r.Kind == memory.Note {
 		return m, fmt.Errorf("%w: a note is a Markdown file; write it into the vault", store.ErrRefused)
 	}
 	if r.Kind == "" && old.Kind.Open() { // what replaces a question is its answer
-		m.Kind = rules.KindOf(r.Text)
+		m.Kind = session.KindOf(r.Text)
 	}
 	// What replaces an entry is due at the same moments.
 	m.Always = old.Always
@@ -147,8 +147,8 @@ func (r Request) memory(w *workspace.Workspace, old memory.Memory) (memory.Memor
 		return m, err
 	}
 	if len(m.Files) == 0 && !r.Global && m.Kind != memory.Command {
-		for _, file := range rules.NamedFiles(secret.Redact(m.Text)) {
-			m.Files = append(m.Files, rules.InCheckout(w.Project.Checkout, w.Project.Folder(), file))
+		for _, file := range session.NamedFiles(secret.Redact(m.Text)) {
+			m.Files = append(m.Files, session.InCheckout(w.Project.Checkout, w.Project.Folder(), file))
 		}
 		m.Files = slices.DeleteFunc(m.Files, func(file string) bool { return excluded != nil && excluded(file) })
 	}
@@ -166,13 +166,13 @@ func supersede(tx *store.Tx, id, by string) error {
 
 // Typed lists what a prompt asks to have remembered. In manual mode, where
 // transcripts are not read, this is how that request is still met.
-func Typed(prompt, session, agent string) (requests []Request) {
+func Typed(prompt, sessionID, agent string) (requests []Request) {
 	if secret.IsDump(prompt) {
 		return nil
 	}
-	said, _ := rules.Statements(secret.Redact(prompt))
+	said, _ := session.Statements(secret.Redact(prompt))
 	for _, s := range said {
-		request := Request{Text: s.Text, Kind: s.Kind, Source: memory.ByUser, Files: s.Files, Session: session, Agent: agent}
+		request := Request{Text: s.Text, Kind: s.Kind, Source: memory.ByUser, Files: s.Files, Session: sessionID, Agent: agent}
 		requests = append(requests, request)
 	}
 	return requests

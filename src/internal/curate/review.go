@@ -5,9 +5,9 @@ import (
 	"slices"
 
 	"carryover/src/internal/memory"
+	"carryover/src/internal/project/workspace"
 	"carryover/src/internal/recall"
 	"carryover/src/internal/store"
-	"carryover/src/internal/workspace"
 )
 
 // reviewedPerKind bounds a review to the newest memories, however many there are.

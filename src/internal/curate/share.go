@@ -3,11 +3,11 @@ package curate
 import (
 	"fmt"
 
+	"carryover/src/internal/curate/team"
+	"carryover/src/internal/evidence/stale"
 	"carryover/src/internal/memory"
-	"carryover/src/internal/stale"
+	"carryover/src/internal/project/workspace"
 	"carryover/src/internal/store"
-	"carryover/src/internal/team"
-	"carryover/src/internal/workspace"
 )
 
 // Share writes memories into the repository, and returns their files' paths

@@ -9,9 +9,9 @@ import (
 	"github.com/gofrs/flock"
 
 	"carryover/src/internal/agent"
-	"carryover/src/internal/config"
 	"carryover/src/internal/memory"
-	"carryover/src/internal/workspace"
+	"carryover/src/internal/project/config"
+	"carryover/src/internal/project/workspace"
 )
 
 // sameStart is how close together two installations report one start of a session.

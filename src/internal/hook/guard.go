@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"carryover/src/internal/agent"
-	"carryover/src/internal/guard"
+	"carryover/src/internal/curate/guard"
 	"carryover/src/internal/recall"
 )
 

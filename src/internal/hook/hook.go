@@ -13,13 +13,13 @@ import (
 
 	"carryover/src/internal/agent"
 	"carryover/src/internal/agent/known"
-	"carryover/src/internal/config"
-	"carryover/src/internal/datadir"
-	"carryover/src/internal/guard"
-	"carryover/src/internal/logs"
-	"carryover/src/internal/queue"
-	"carryover/src/internal/status"
-	"carryover/src/internal/workspace"
+	"carryover/src/internal/curate/guard"
+	"carryover/src/internal/project/config"
+	"carryover/src/internal/project/datadir"
+	"carryover/src/internal/project/logs"
+	"carryover/src/internal/project/workspace"
+	"carryover/src/internal/worker/queue"
+	"carryover/src/internal/worker/status"
 )
 
 // A hook gives up at deadline, and has until grace to hand its work on.

@@ -6,8 +6,8 @@ import (
 
 	"carryover/src/internal/agent"
 	"carryover/src/internal/agent/known"
-	"carryover/src/internal/logs"
-	"carryover/src/internal/workspace/workspacetest"
+	"carryover/src/internal/project/logs"
+	"carryover/src/internal/project/workspace/workspacetest"
 )
 
 func TestWhatOneHookLearnsALaterOneTells(t *testing.T) {

@@ -5,15 +5,15 @@ import (
 	"strings"
 
 	"carryover/src/internal/agent"
-	"carryover/src/internal/config"
 	"carryover/src/internal/curate"
-	"carryover/src/internal/jobs"
-	"carryover/src/internal/learn"
-	"carryover/src/internal/notes"
-	"carryover/src/internal/queue"
+	"carryover/src/internal/evidence/learn"
+	"carryover/src/internal/project/config"
+	"carryover/src/internal/project/workspace"
 	"carryover/src/internal/recall"
-	"carryover/src/internal/words"
-	"carryover/src/internal/workspace"
+	"carryover/src/internal/search/words"
+	"carryover/src/internal/vault/notes"
+	"carryover/src/internal/worker/jobs"
+	"carryover/src/internal/worker/queue"
 )
 
 func (c *call) sessionStart() error {

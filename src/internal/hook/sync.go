@@ -2,8 +2,8 @@ package hook
 
 import (
 	"carryover/src/internal/recall"
+	"carryover/src/internal/search/words"
 	"carryover/src/internal/sync"
-	"carryover/src/internal/words"
 )
 
 // tellOfFirstSync says, at a session's start, that the project's first sync has just begun or has brought something.

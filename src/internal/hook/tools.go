@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"carryover/src/internal/agent"
-	"carryover/src/internal/learn"
-	"carryover/src/internal/learn/mistakes"
+	"carryover/src/internal/evidence/learn"
+	"carryover/src/internal/evidence/mistakes"
 	"carryover/src/internal/recall"
 	"carryover/src/internal/shell"
 	"carryover/src/internal/vault"

@@ -9,11 +9,11 @@ import (
 	"time"
 
 	"carryover/src/internal/agent"
-	"carryover/src/internal/logs"
-	"carryover/src/internal/queue"
+	"carryover/src/internal/project/logs"
+	"carryover/src/internal/project/workspace"
 	"carryover/src/internal/recall"
 	"carryover/src/internal/store/sqlite"
-	"carryover/src/internal/workspace"
+	"carryover/src/internal/worker/queue"
 )
 
 // lasting is the age from which trouble is repeated at every session's start.

@@ -11,7 +11,7 @@ import (
 
 	"carryover/src/internal/agent"
 	"carryover/src/internal/agent/known"
-	"carryover/src/internal/config"
+	"carryover/src/internal/project/config"
 )
 
 // hookedFlag is in every server entry that Add writes.

@@ -8,7 +8,7 @@ import (
 
 	"github.com/goccy/go-json"
 
-	"carryover/src/internal/config"
+	"carryover/src/internal/project/config"
 )
 
 func TestOtherAgentsHooksMatchTheirManifests(t *testing.T) {

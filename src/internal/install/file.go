@@ -9,9 +9,9 @@ import (
 	"path/filepath"
 
 	"carryover/src/internal/agent/known"
-	"carryover/src/internal/config"
-	"carryover/src/internal/datadir"
-	"carryover/src/internal/textfile"
+	"carryover/src/internal/project/config"
+	"carryover/src/internal/project/datadir"
+	"carryover/src/internal/project/textfile"
 )
 
 const maxSettingsBytes = 8 << 20

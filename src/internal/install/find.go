@@ -8,7 +8,7 @@ import (
 	"github.com/tailscale/hujson"
 
 	"carryover/src/internal/agent/known"
-	"carryover/src/internal/config"
+	"carryover/src/internal/project/config"
 )
 
 const pluginID = "carryover@carryover"

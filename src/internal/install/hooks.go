@@ -8,7 +8,7 @@ import (
 
 	"carryover/src/internal/agent"
 	"carryover/src/internal/agent/known"
-	"carryover/src/internal/config"
+	"carryover/src/internal/project/config"
 )
 
 // group is one entry in an event's list in the settings.

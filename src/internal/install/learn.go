@@ -10,8 +10,8 @@ import (
 	"strings"
 
 	"carryover/src/internal/agent"
-	"carryover/src/internal/config"
-	"carryover/src/internal/datadir"
+	"carryover/src/internal/project/config"
+	"carryover/src/internal/project/datadir"
 )
 
 // AddLearnCommand gives the default client its learn command. Only a project's shared settings get one of their own:

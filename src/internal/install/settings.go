@@ -11,7 +11,7 @@ import (
 
 	"carryover/src/internal/agent"
 	"carryover/src/internal/agent/known"
-	"carryover/src/internal/config"
+	"carryover/src/internal/project/config"
 )
 
 // Via is a way in which the client comes to call carryover's hooks.

@@ -11,7 +11,7 @@ import (
 	"github.com/goccy/go-json"
 
 	"carryover/src/internal/agent/known"
-	"carryover/src/internal/config"
+	"carryover/src/internal/project/config"
 )
 
 func newEnv(t *testing.T) config.Env {

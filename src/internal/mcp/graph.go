@@ -4,10 +4,10 @@ import (
 	"context"
 	"fmt"
 
-	"carryover/src/internal/graph"
-	"carryover/src/internal/notes"
+	"carryover/src/internal/project/workspace"
 	"carryover/src/internal/recall"
-	"carryover/src/internal/workspace"
+	"carryover/src/internal/vault/graph"
+	"carryover/src/internal/vault/notes"
 )
 
 const maxBudget = 8000

@@ -7,10 +7,10 @@ import (
 
 	"carryover/src/internal/curate"
 	"carryover/src/internal/memory"
-	"carryover/src/internal/notes"
-	"carryover/src/internal/passages"
+	"carryover/src/internal/project/workspace"
 	"carryover/src/internal/recall"
-	"carryover/src/internal/workspace"
+	"carryover/src/internal/search/passages"
+	"carryover/src/internal/vault/notes"
 )
 
 type searchInput struct {

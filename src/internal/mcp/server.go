@@ -10,9 +10,9 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"carryover/src/internal/agent/known"
-	"carryover/src/internal/config"
+	"carryover/src/internal/project/config"
+	"carryover/src/internal/project/workspace"
 	"carryover/src/internal/secret"
-	"carryover/src/internal/workspace"
 )
 
 // server opens the project anew for each call, so it holds no database between

@@ -7,7 +7,7 @@ import (
 	"testing"
 	"time"
 
-	"carryover/src/internal/config"
+	"carryover/src/internal/project/config"
 )
 
 func TestTheServerAnswersEveryLine(t *testing.T) {

@@ -7,9 +7,9 @@ import (
 
 	"carryover/src/internal/curate"
 	"carryover/src/internal/memory"
+	"carryover/src/internal/project/workspace"
 	"carryover/src/internal/recall"
-	"carryover/src/internal/words"
-	"carryover/src/internal/workspace"
+	"carryover/src/internal/search/words"
 )
 
 // Answers stay small: every character is the user's context.

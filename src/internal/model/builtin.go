@@ -16,8 +16,8 @@ import (
 	"strings"
 	"time"
 
-	"carryover/src/internal/bert"
-	"carryover/src/internal/config"
+	"carryover/src/internal/project/config"
+	"carryover/src/internal/search/bert"
 )
 
 // A Builtin is an embedding model that runs inside carryover, from files in the data folder.

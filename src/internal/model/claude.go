@@ -9,7 +9,7 @@ import (
 	"strings"
 	"time"
 
-	"carryover/src/internal/config"
+	"carryover/src/internal/project/config"
 )
 
 // noSettings keeps out the user's hooks, plugins, env block and apiKeyHelper.

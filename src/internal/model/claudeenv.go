@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"carryover/src/internal/config"
+	"carryover/src/internal/project/config"
 )
 
 // keyVariables hold a key that the client would spend in place of the login.

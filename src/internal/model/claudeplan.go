@@ -10,7 +10,7 @@ import (
 
 	"github.com/goccy/go-json"
 
-	"carryover/src/internal/config"
+	"carryover/src/internal/project/config"
 )
 
 // nearlyFull is the share of an allowance from which one more call might not fit.

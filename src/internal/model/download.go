@@ -13,7 +13,7 @@ import (
 
 	"github.com/natefinch/atomic"
 
-	"carryover/src/internal/config"
+	"carryover/src/internal/project/config"
 )
 
 // Address is where the model's files are downloaded from. HF_ENDPOINT names a mirror, as it does for Hugging Face's own tools.

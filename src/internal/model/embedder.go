@@ -4,7 +4,7 @@ import (
 	"context"
 	"strings"
 
-	"carryover/src/internal/config"
+	"carryover/src/internal/project/config"
 )
 
 // An Embedder turns texts into vectors.

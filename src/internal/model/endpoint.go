@@ -16,8 +16,8 @@ import (
 
 	"github.com/goccy/go-json"
 
-	"carryover/src/internal/config"
 	"carryover/src/internal/memory"
+	"carryover/src/internal/project/config"
 )
 
 const maxReplyBytes = 32 << 20

@@ -8,9 +8,9 @@ import (
 	"testing"
 	"time"
 
-	"carryover/src/internal/config"
 	"carryover/src/internal/model"
 	"carryover/src/internal/model/modeltest"
+	"carryover/src/internal/project/config"
 )
 
 var question = model.Request{System: "Be brief.", Prompt: "What was decided?", Schema: `{"type":"object"}`}

@@ -10,7 +10,7 @@ import (
 
 	"carryover/src/internal/model"
 	"carryover/src/internal/model/modeltest"
-	"carryover/src/internal/textfile"
+	"carryover/src/internal/project/textfile"
 )
 
 const day = 24 * time.Hour

@@ -10,7 +10,7 @@ import (
 
 	"github.com/goccy/go-json"
 
-	"carryover/src/internal/config"
+	"carryover/src/internal/project/config"
 )
 
 // Provider answers a question in JSON.

@@ -11,7 +11,7 @@ import (
 
 	"github.com/goccy/go-json"
 
-	"carryover/src/internal/config"
+	"carryover/src/internal/project/config"
 )
 
 // ollama speaks Ollama's native API, which unlike its OpenAI one takes a context size.

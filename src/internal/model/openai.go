@@ -6,7 +6,7 @@ import (
 
 	"github.com/goccy/go-json"
 
-	"carryover/src/internal/config"
+	"carryover/src/internal/project/config"
 )
 
 // openAI speaks the chat completions and embeddings APIs that many servers share.

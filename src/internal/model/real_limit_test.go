@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"carryover/src/internal/model"
-	"carryover/src/internal/textfile"
+	"carryover/src/internal/project/textfile"
 	"carryover/src/tests/claudetest"
 )
 

@@ -15,7 +15,7 @@ import (
 	"github.com/goccy/go-json"
 
 	"carryover/src/internal/model"
-	"carryover/src/internal/textfile"
+	"carryover/src/internal/project/textfile"
 	"carryover/src/tests/claudetest"
 )
 

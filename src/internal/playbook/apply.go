@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strings"
 
-	"carryover/src/internal/guard"
-	"carryover/src/internal/learn"
-	"carryover/src/internal/learn/rules"
+	"carryover/src/internal/curate/guard"
+	"carryover/src/internal/evidence/learn"
 	"carryover/src/internal/memory"
+	"carryover/src/internal/session"
 	"carryover/src/internal/store"
 )
 
@@ -155,7 +155,7 @@ func (p part) keepAccount(l *learn.Learner, given *account) error {
 	if given == nil || !l.Gates.Summaries {
 		return nil
 	}
-	var s rules.Session
+	var s session.Session
 	known, err := l.St.LoadSession(p.session(), &s)
 	if err != nil || !known {
 		return err
@@ -166,14 +166,14 @@ func (p part) keepAccount(l *learn.Learner, given *account) error {
 		if sources.lacks(text) != "" {
 			return ""
 		}
-		return rules.Safe(text, limit)
+		return session.Safe(text, limit)
 	}
 	last := p.shown[len(p.shown)-1].lines
-	s.Account = rules.Account{At: last[len(last)-1].at, Minor: given.Minor}
+	s.Account = session.Account{At: last[len(last)-1].at, Minor: given.Minor}
 	s.Account.Title = checked(given.Title, titleChars)
-	s.Account.Outcome = checked(given.Outcome, rules.MaxRecap)
+	s.Account.Outcome = checked(given.Outcome, session.MaxRecap)
 	for _, open := range given.Open[:min(len(given.Open), mostOpen)] {
-		open = checked(open, rules.MaxLine)
+		open = checked(open, session.MaxLine)
 		if open != "" {
 			s.Account.Open = append(s.Account.Open, open)
 		}

@@ -10,8 +10,8 @@ import (
 
 	"carryover/src/internal/agent"
 	"carryover/src/internal/agent/known"
-	"carryover/src/internal/learn"
-	"carryover/src/internal/learn/rules"
+	"carryover/src/internal/evidence/learn"
+	"carryover/src/internal/session"
 	"carryover/src/internal/store"
 )
 
@@ -102,10 +102,10 @@ func (k *Keeper) admit(t *turn) (bool, error) {
 
 // forgotten reports whether the user forgot the turn, its session, or anything that it taught.
 func (k *Keeper) forgotten(t *turn, owner string) (bool, error) {
-	gone, err := k.st.WasForgotten(rules.EpisodeID(t.id))
-	for _, session := range []string{t.session, owner} {
+	gone, err := k.st.WasForgotten(session.EpisodeID(t.id))
+	for _, sessionID := range []string{t.session, owner} {
 		if err == nil && !gone {
-			gone, err = k.st.SessionForgotten(session)
+			gone, err = k.st.SessionForgotten(sessionID)
 		}
 	}
 	for _, message := range t.messages {

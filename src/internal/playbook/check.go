@@ -10,8 +10,8 @@ import (
 	"unicode/utf8"
 
 	"carryover/src/internal/memory"
+	"carryover/src/internal/search/words"
 	"carryover/src/internal/store"
-	"carryover/src/internal/words"
 )
 
 // fault is why a change is dropped.

@@ -9,8 +9,8 @@ import (
 	"unicode/utf8"
 
 	"carryover/src/internal/agent"
-	"carryover/src/internal/learn/rules"
 	"carryover/src/internal/memory"
+	"carryover/src/internal/session"
 	"carryover/src/internal/shell"
 )
 
@@ -77,7 +77,7 @@ type turn struct {
 	// messages are the ids of its steps, any of which the user may have had forgotten.
 	messages []string
 
-	state *rules.Turn
+	state *session.Turn
 	// afterFailure says that a call has failed, and that what cured it may be next.
 	afterFailure bool
 }
@@ -96,7 +96,7 @@ func (t *turn) askedKey() string {
 }
 
 // readTurns digests a transcript to its end. Turns that are withheld, or that the user rewound, are left out.
-func readTurns(reducer *rules.Reducer, transcript agent.Transcript) ([]*turn, error) {
+func readTurns(reducer *session.Reducer, transcript agent.Transcript) ([]*turn, error) {
 	var turns []*turn
 	var current *turn
 	for e, err := range agent.Events(transcript) {
@@ -113,7 +113,7 @@ func readTurns(reducer *rules.Reducer, transcript agent.Transcript) ([]*turn, er
 			continue
 		}
 		if current == nil || step.Opens {
-			current = &turn{id: step.ID, session: step.Session, offset: step.Offset, opens: step.Opens, state: rules.NewTurn(step)}
+			current = &turn{id: step.ID, session: step.Session, offset: step.Offset, opens: step.Opens, state: session.NewTurn(step)}
 			turns = append(turns, current)
 		}
 		current.add(reducer, e, current.state.Add(step))
@@ -121,7 +121,7 @@ func readTurns(reducer *rules.Reducer, transcript agent.Transcript) ([]*turn, er
 	return slices.DeleteFunc(turns, func(t *turn) bool { return t.state.Withheld() || len(t.lines) == 0 }), nil
 }
 
-func dropUndone(turns []*turn, steps []rules.Step) {
+func dropUndone(turns []*turn, steps []session.Step) {
 	undone := map[string]bool{}
 	for _, step := range steps {
 		undone[step.ID] = true
@@ -132,7 +132,7 @@ func dropUndone(turns []*turn, steps []rules.Step) {
 }
 
 // add words one event. step is the event's own.
-func (t *turn) add(reducer *rules.Reducer, e agent.Event, step rules.Step) {
+func (t *turn) add(reducer *session.Reducer, e agent.Event, step session.Step) {
 	if t.state.Withheld() || e.Call != nil && e.Call.Ours {
 		return
 	}
@@ -194,7 +194,7 @@ func (t *turn) demoteReply() {
 }
 
 // describeWork tells of a call that failed, or of one that did more than look. The text is empty for any other.
-func (t *turn) describeWork(reducer *rules.Reducer, e agent.Event, step rules.Step) (voice, worth, string) {
+func (t *turn) describeWork(reducer *session.Reducer, e agent.Event, step session.Step) (voice, worth, string) {
 	call := e.Call
 	if e.Kind != agent.Command && e.Kind != agent.Tool || call.File != "" {
 		return ran, routine, ""
@@ -243,7 +243,7 @@ func describeCall(call *agent.Call) string {
 }
 
 // withoutRoot spells paths from the checkout's root, so that entries hold in every checkout.
-func withoutRoot(reducer *rules.Reducer, text string) string {
+func withoutRoot(reducer *session.Reducer, text string) string {
 	root := reducer.Checkout.Root
 	if len(root) <= 1 {
 		return text

@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"carryover/src/internal/guard"
+	"carryover/src/internal/curate/guard"
+	"carryover/src/internal/evidence/stale"
 	"carryover/src/internal/memory"
-	"carryover/src/internal/stale"
 	"carryover/src/internal/store"
 )
 

@@ -7,12 +7,12 @@ import (
 	"strings"
 	"time"
 
-	"carryover/src/internal/guard"
-	"carryover/src/internal/learn/rules"
+	"carryover/src/internal/curate/guard"
 	"carryover/src/internal/memory"
+	"carryover/src/internal/project/workspace"
+	"carryover/src/internal/search/words"
+	"carryover/src/internal/session"
 	"carryover/src/internal/store"
-	"carryover/src/internal/words"
-	"carryover/src/internal/workspace"
 )
 
 // How many of each are weighed against a digest.
@@ -180,10 +180,10 @@ func (e entry) word(zone *time.Location) string {
 		last = memory.Later(last, e.UpdatedAt)
 	}
 	marks = append(marks, last.In(zone).Format(time.DateOnly))
-	text := memory.OneLine(e.ID) + " (" + strings.Join(marks, ", ") + ") " + rules.Safe(e.Text, maxEntry)
+	text := memory.OneLine(e.ID) + " (" + strings.Join(marks, ", ") + ") " + session.Safe(e.Text, maxEntry)
 	cues := func(name string, list []string) {
 		if len(list) > 0 && e.Status != memory.Dismissed {
-			text += " [" + name + ": " + rules.Safe(strings.Join(list, "; "), memory.MaxQuote) + "]"
+			text += " [" + name + ": " + session.Safe(strings.Join(list, "; "), memory.MaxQuote) + "]"
 		}
 	}
 	cues("words", e.Cues.Words)

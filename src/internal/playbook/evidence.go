@@ -9,7 +9,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"carryover/src/internal/words"
+	"carryover/src/internal/search/words"
 )
 
 // This file proves what can be proved of an answer in any language: that a quote was said, and that a name is not made up.

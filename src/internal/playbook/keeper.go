@@ -11,10 +11,10 @@ import (
 
 	"github.com/goccy/go-json"
 
-	"carryover/src/internal/learn"
+	"carryover/src/internal/evidence/learn"
 	"carryover/src/internal/memory"
+	"carryover/src/internal/project/workspace"
 	"carryover/src/internal/store"
-	"carryover/src/internal/workspace"
 )
 
 // Choice picks the waiting transcripts that a keeper is to read.

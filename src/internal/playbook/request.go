@@ -9,9 +9,9 @@ import (
 	"unicode/utf8"
 
 	"carryover/src/internal/agent/known"
-	"carryover/src/internal/learn/rules"
 	"carryover/src/internal/memory"
 	"carryover/src/internal/secret"
+	"carryover/src/internal/session"
 	"carryover/src/internal/store"
 )
 
@@ -24,7 +24,7 @@ var instructions string
 func (k *Keeper) word(b *batch) (string, error) {
 	var digests strings.Builder
 	for i, p := range b.parts {
-		var state rules.Session
+		var state session.Session
 		if _, err := k.st.LoadSession(p.session(), &state); err != nil {
 			return "", fmt.Errorf("load session %s: %w", p.session(), err)
 		}
@@ -41,7 +41,7 @@ func (k *Keeper) word(b *batch) (string, error) {
 	return k.wordInstructionFiles(b) + playbook + earlier + digests.String(), nil
 }
 
-func (p part) write(out *strings.Builder, label string, soFar rules.Account, zone *time.Location) {
+func (p part) write(out *strings.Builder, label string, soFar session.Account, zone *time.Location) {
 	fmt.Fprintf(out, "\n# Digest of session %s\n", label)
 	if soFar.Outcome != "" {
 		fmt.Fprintf(out, "(It goes on from: %s. %s Open: %s)\n", soFar.Title, soFar.Outcome, strings.Join(soFar.Open, "; "))
@@ -81,7 +81,7 @@ func (k *Keeper) wordInstructionFiles(b *batch) string {
 		for _, file := range client.Instructions(k.w.Env, k.w.Project.Root, k.w.Project.Main) {
 			rel, inside := k.w.Project.Rel("", file.Path)
 			keptOut := excluded != nil && (excluded(file.Path) || inside && excluded(rel))
-			text := rules.Safe(file.Text, memory.MaxText)
+			text := session.Safe(file.Text, memory.MaxText)
 			if !keptOut && text != "" && !slices.Contains(texts, text) {
 				texts = append(texts, text)
 			}

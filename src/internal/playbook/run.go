@@ -10,10 +10,10 @@ import (
 	"github.com/gofrs/flock"
 
 	"carryover/src/internal/model"
-	"carryover/src/internal/spend"
+	"carryover/src/internal/model/spend"
+	"carryover/src/internal/project/workspace"
 	"carryover/src/internal/store"
 	"carryover/src/internal/store/calls"
-	"carryover/src/internal/workspace"
 )
 
 // maxFailures is after how many useless answers a session is no longer sent unasked. It still waits for `learn`.

@@ -5,10 +5,10 @@ import (
 	"fmt"
 	"slices"
 
-	"carryover/src/internal/learn"
+	"carryover/src/internal/evidence/learn"
+	"carryover/src/internal/project/workspace"
+	"carryover/src/internal/search/words"
 	"carryover/src/internal/store"
-	"carryover/src/internal/words"
-	"carryover/src/internal/workspace"
 )
 
 // firstSessions is how many of a project's earlier sessions a first start learns.

@@ -7,7 +7,7 @@ import (
 
 	"github.com/djherbis/times"
 
-	"carryover/src/internal/config"
+	"carryover/src/internal/project/config"
 )
 
 // clone is what the registry keeps of one folder of a project, in git or not.

@@ -12,8 +12,8 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"carryover/src/internal/config"
-	"carryover/src/internal/textfile"
+	"carryover/src/internal/project/config"
+	"carryover/src/internal/project/textfile"
 )
 
 // The registry is one file, which has a backup. Each entry also has a copy beside its database.

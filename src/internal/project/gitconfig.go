@@ -7,9 +7,9 @@ import (
 
 	"github.com/go-git/gcfg/v2"
 
-	"carryover/src/internal/config"
 	"carryover/src/internal/memory"
-	"carryover/src/internal/textfile"
+	"carryover/src/internal/project/config"
+	"carryover/src/internal/project/textfile"
 )
 
 // Limits on the settings of git and ssh. Files can include each other in a ring.

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"unicode"
 
-	"carryover/src/internal/config"
 	"carryover/src/internal/memory"
+	"carryover/src/internal/project/config"
 )
 
 // Project is one body of memory, seen from one checkout.

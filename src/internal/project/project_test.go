@@ -8,7 +8,7 @@ import (
 	"testing"
 	"time"
 
-	"carryover/src/internal/config"
+	"carryover/src/internal/project/config"
 )
 
 func newEnv(t *testing.T) config.Env {

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"carryover/src/internal/config"
+	"carryover/src/internal/project/config"
 )
 
 // At is the project of a checkout, whether or not it has any memory yet.

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"carryover/src/internal/config"
+	"carryover/src/internal/project/config"
 )
 
 // Registry lists the projects that have memory.

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"carryover/src/internal/config"
+	"carryover/src/internal/project/config"
 )
 
 // A remote is a folder on this machine, or host/path in lower case. That is the

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"unicode"
 
-	"carryover/src/internal/config"
-	"carryover/src/internal/textfile"
+	"carryover/src/internal/project/config"
+	"carryover/src/internal/project/textfile"
 )
 
 // sshHostName is the host for which an alias stands in the user's ssh settings.

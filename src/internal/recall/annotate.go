@@ -1,9 +1,9 @@
 package recall
 
 import (
+	"carryover/src/internal/curate/team"
 	"carryover/src/internal/memory"
-	"carryover/src/internal/team"
-	"carryover/src/internal/workspace"
+	"carryover/src/internal/project/workspace"
 )
 
 // Annotate fills in what is shown of memories but not stored with them: their guards, and the files that they were shared as.

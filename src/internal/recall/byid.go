@@ -5,11 +5,11 @@ import (
 	"slices"
 	"strings"
 
-	"carryover/src/internal/learn/rules"
-	"carryover/src/internal/notes"
-	"carryover/src/internal/rank"
+	"carryover/src/internal/project/workspace"
+	"carryover/src/internal/search/rank"
+	"carryover/src/internal/session"
 	"carryover/src/internal/store"
-	"carryover/src/internal/workspace"
+	"carryover/src/internal/vault/notes"
 )
 
 // idIn is a query without what comes along when an id is copied from "(2d ago, id 4ae1mtj7sr)".
@@ -23,7 +23,7 @@ func memoriesByID(stores []workspace.Store, q rank.Query) ([]Hit, error) {
 	var hits []Hit
 	for _, st := range stores {
 		var numbers []int64
-		for _, id := range slices.Compact([]string{typed, strings.ToLower(typed), rules.SummaryID(typed)}) {
+		for _, id := range slices.Compact([]string{typed, strings.ToLower(typed), session.SummaryID(typed)}) {
 			row, err := st.Get(id)
 			if errors.Is(err, store.ErrNotFound) {
 				continue

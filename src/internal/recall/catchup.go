@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"carryover/src/internal/memory"
-	"carryover/src/internal/workspace"
+	"carryover/src/internal/project/workspace"
 )
 
 // CatchUp is what a running window should know and has not been told: which of its entries no longer hold, and

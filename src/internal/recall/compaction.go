@@ -5,10 +5,10 @@ import (
 	"slices"
 	"strings"
 
-	"carryover/src/internal/learn/rules"
 	"carryover/src/internal/memory"
+	"carryover/src/internal/search/words"
+	"carryover/src/internal/session"
 	"carryover/src/internal/store"
-	"carryover/src/internal/words"
 )
 
 // afterCompaction puts what this session was doing in place of other sessions' accounts.
@@ -16,7 +16,7 @@ func (r *request) afterCompaction(pack []Section) ([]Section, error) {
 	if r.w.Own.Store == nil {
 		return pack, nil
 	}
-	var s rules.Session
+	var s session.Session
 	if _, err := r.w.Own.Store.LoadSession(r.session, &s); err != nil {
 		return pack, fmt.Errorf("load the session: %w", err)
 	}
@@ -54,7 +54,7 @@ func (r *request) replacedByOwnState(line Line) bool {
 }
 
 // stateLines tell a session what it was doing.
-func stateLines(s rules.Session) (lines []Line) {
+func stateLines(s session.Session) (lines []Line) {
 	add := func(label, text string, limit int) {
 		if text != "" {
 			lines = append(lines, Line{Text: "- " + label + ": " + Quote(text, limit)})
@@ -63,9 +63,9 @@ func stateLines(s rules.Session) (lines []Line) {
 	add("The user asked to keep in view", s.Focus, 400)
 	add(memory.TitleLabel, s.Title, 300)
 	add("Last failing command", s.LastFailure(), 400)
-	add(memory.TodosLabel, rules.Listed(s.Open(), "; ", 8), 500)
+	add(memory.TodosLabel, session.Listed(s.Open(), "; ", 8), 500)
 	slices.Reverse(s.Files)
-	add("Files in play", rules.Listed(s.Files, ", ", 10), 500)
+	add("Files in play", session.Listed(s.Files, ", ", 10), 500)
 	// Earlier prompts are left to the client's summary: any of them may hold a wish that the user has since taken back.
 	if len(s.Latest) > 0 && !s.Unanswered {
 		add(memory.LastAskedLabel, s.Latest[len(s.Latest)-1].Prompt, 300)
@@ -75,7 +75,7 @@ func stateLines(s rules.Session) (lines []Line) {
 
 // addLaterWords puts beside each entry what the user last said on its subject in this session, until the keeper
 // has read that. It may be a change of mind that the agent did not save.
-func (r *request) addLaterWords(entries []Line, s rules.Session) error {
+func (r *request) addLaterWords(entries []Line, s session.Session) error {
 	const turnsWeighed, leastShared = 200, 2
 	turns, err := r.w.Own.Store.List(store.Filter{Session: s.ID, Kinds: []memory.Kind{memory.Episode}}, turnsWeighed, 0)
 	if err != nil {

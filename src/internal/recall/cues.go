@@ -10,12 +10,12 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"carryover/src/internal/agent"
-	"carryover/src/internal/guard"
+	"carryover/src/internal/curate/guard"
 	"carryover/src/internal/memory"
-	"carryover/src/internal/rank"
+	"carryover/src/internal/project/workspace"
+	"carryover/src/internal/search/rank"
+	"carryover/src/internal/search/words"
 	"carryover/src/internal/store"
-	"carryover/src/internal/words"
-	"carryover/src/internal/workspace"
 )
 
 const (

@@ -5,11 +5,11 @@ import (
 	"fmt"
 	"slices"
 
-	"carryover/src/internal/guard"
+	"carryover/src/internal/curate/guard"
 	"carryover/src/internal/memory"
-	"carryover/src/internal/rank"
+	"carryover/src/internal/project/workspace"
+	"carryover/src/internal/search/rank"
 	"carryover/src/internal/store"
-	"carryover/src/internal/workspace"
 )
 
 // How many of the newest entries with each claim are weighed for a briefing.

@@ -5,13 +5,13 @@ import (
 	"slices"
 	"strings"
 
-	"carryover/src/internal/learn/mistakes"
+	"carryover/src/internal/evidence/mistakes"
 	"carryover/src/internal/memory"
-	"carryover/src/internal/rank"
+	"carryover/src/internal/project/workspace"
+	"carryover/src/internal/search/rank"
 	"carryover/src/internal/secret"
 	"carryover/src/internal/shell"
 	"carryover/src/internal/store"
-	"carryover/src/internal/workspace"
 )
 
 const (

@@ -6,10 +6,10 @@ import (
 	"strings"
 
 	"carryover/src/internal/agent/known"
-	"carryover/src/internal/dates"
 	"carryover/src/internal/memory"
+	"carryover/src/internal/project/workspace"
+	"carryover/src/internal/search/dates"
 	"carryover/src/internal/store"
-	"carryover/src/internal/workspace"
 )
 
 // FilterWords are a filter as someone typed it. What is empty filters nothing.

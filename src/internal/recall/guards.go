@@ -5,10 +5,10 @@ import (
 	"slices"
 	"strconv"
 
-	"carryover/src/internal/guard"
+	"carryover/src/internal/curate/guard"
 	"carryover/src/internal/memory"
+	"carryover/src/internal/project/workspace"
 	"carryover/src/internal/store"
-	"carryover/src/internal/workspace"
 )
 
 const guardFrame = "This call was stopped by a guard that the user set, because it may break the rule below. " +

@@ -7,12 +7,12 @@ import (
 	"strings"
 	"time"
 
-	"carryover/src/internal/learn/rules"
 	"carryover/src/internal/memory"
-	"carryover/src/internal/passages"
+	"carryover/src/internal/project/workspace"
+	"carryover/src/internal/search/passages"
+	"carryover/src/internal/search/words"
+	"carryover/src/internal/session"
 	"carryover/src/internal/store"
-	"carryover/src/internal/words"
-	"carryover/src/internal/workspace"
 )
 
 // Session is what a session was about, and what came of it.
@@ -109,7 +109,7 @@ func describeSession(st workspace.Store, summary memory.Memory) (Session, error)
 		Outcome: cmp.Or(line(memory.RecapLabel), line(memory.OutcomeLabel)),
 		Branch:  summary.Evidence.Branch, Files: summary.Files,
 	}
-	var state rules.Session
+	var state session.Session
 	known, err := st.LoadSession(s.ID, &state)
 	if err != nil {
 		return s, err
@@ -137,7 +137,7 @@ func describeSession(st workspace.Store, summary memory.Memory) (Session, error)
 // TitleOf names a session by its summary.
 func TitleOf(summary string) string {
 	goal := memory.SummaryLine(summary, memory.GoalLabel)
-	return cmp.Or(memory.SummaryLine(summary, memory.TitleLabel), rules.NameFor(goal), memory.Headline(summary))
+	return cmp.Or(memory.SummaryLine(summary, memory.TitleLabel), session.NameFor(goal), memory.Headline(summary))
 }
 
 // listIn reads a summary's list, which has the newest first, and returns it with the oldest first.

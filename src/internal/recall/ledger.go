@@ -5,10 +5,10 @@ import (
 	"fmt"
 
 	"carryover/src/internal/agent"
-	"carryover/src/internal/learn/rules"
 	"carryover/src/internal/memory"
+	"carryover/src/internal/project/workspace"
+	"carryover/src/internal/session"
 	"carryover/src/internal/store"
-	"carryover/src/internal/workspace"
 )
 
 // Context is one context window: a session's own, or one of its subagents'.
@@ -116,7 +116,7 @@ func Fork(w *workspace.Workspace, from, to string) error {
 	if err := st.CopyWindow(from, to); err != nil {
 		return fmt.Errorf("copy the window: %w", err)
 	}
-	held := []store.Injected{{ID: rules.SummaryID(from)}, {ID: lastSessionKey}}
+	held := []store.Injected{{ID: session.SummaryID(from)}, {ID: lastSessionKey}}
 	if err := st.Record("", to, "fork", w.Env.Now(), 0, held); err != nil {
 		return fmt.Errorf("note the session that was forked: %w", err)
 	}

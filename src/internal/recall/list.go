@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"carryover/src/internal/memory"
+	"carryover/src/internal/project/workspace"
 	"carryover/src/internal/store"
-	"carryover/src/internal/workspace"
 )
 
 // List returns a page of memories, newest first. A limit of 0 means all.

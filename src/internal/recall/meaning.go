@@ -3,12 +3,12 @@ package recall
 import (
 	"fmt"
 
-	"carryover/src/internal/embed"
-	"carryover/src/internal/graph"
-	"carryover/src/internal/notes"
-	"carryover/src/internal/rank"
+	"carryover/src/internal/project/workspace"
+	"carryover/src/internal/search/embed"
+	"carryover/src/internal/search/rank"
 	"carryover/src/internal/store"
-	"carryover/src/internal/workspace"
+	"carryover/src/internal/vault/graph"
+	"carryover/src/internal/vault/notes"
 )
 
 // meaningSearch gathers the memories and notes that are nearest to a query in meaning.

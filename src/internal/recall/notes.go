@@ -5,13 +5,13 @@ import (
 	"slices"
 	"strings"
 
-	"carryover/src/internal/graph"
 	"carryover/src/internal/memory"
-	"carryover/src/internal/notes"
+	"carryover/src/internal/project/workspace"
+	"carryover/src/internal/search/words"
 	"carryover/src/internal/store"
 	"carryover/src/internal/vault"
-	"carryover/src/internal/words"
-	"carryover/src/internal/workspace"
+	"carryover/src/internal/vault/graph"
+	"carryover/src/internal/vault/notes"
 )
 
 // searchNotes finds the vault's matches for a search.

@@ -5,10 +5,10 @@ import (
 	"slices"
 	"time"
 
-	"carryover/src/internal/learn/rules"
 	"carryover/src/internal/memory"
-	"carryover/src/internal/rank"
-	"carryover/src/internal/workspace"
+	"carryover/src/internal/project/workspace"
+	"carryover/src/internal/search/rank"
+	"carryover/src/internal/session"
 )
 
 const (
@@ -153,7 +153,7 @@ func (r *request) lastSessions(opts PackOptions) (sessions []Hit, err error) {
 // lastRealSession is the first of the sessions that did real work, or else the first, or none.
 func (r *request) lastRealSession(sessions []Hit) []Hit {
 	first := max(0, slices.IndexFunc(sessions, func(h Hit) bool {
-		var state rules.Session
+		var state session.Session
 		for _, st := range r.stores {
 			known, _ := st.LoadSession(h.SessionID, &state) // a state that cannot be read is as good as none
 			if known {

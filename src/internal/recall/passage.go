@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"carryover/src/internal/learn/rules"
 	"carryover/src/internal/memory"
-	"carryover/src/internal/words"
+	"carryover/src/internal/search/words"
+	"carryover/src/internal/session"
 )
 
 // passageChars is the most of an earlier turn that one line gives.
@@ -42,7 +42,7 @@ func passage(text string, terms []string) (best string, held int) {
 
 // statements are the sentences of a text, without the numbers of its lists, its questions, and an end that was cut.
 func statements(text string) []string {
-	all := rules.Sentences(text)
+	all := session.Sentences(text)
 	var whole []string
 	for _, sentence := range all {
 		number := strings.TrimRight(sentence, ".0123456789")

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"strings"
 
-	"carryover/src/internal/rank"
-	"carryover/src/internal/workspace"
+	"carryover/src/internal/project/workspace"
+	"carryover/src/internal/search/rank"
 )
 
 // Shortfall says why the next session will not get a pinned memory.

@@ -7,10 +7,10 @@ import (
 	"strings"
 
 	"carryover/src/internal/memory"
-	"carryover/src/internal/rank"
+	"carryover/src/internal/project/workspace"
+	"carryover/src/internal/search/rank"
+	"carryover/src/internal/search/words"
 	"carryover/src/internal/secret"
-	"carryover/src/internal/words"
-	"carryover/src/internal/workspace"
 )
 
 const (

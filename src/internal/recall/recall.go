@@ -7,11 +7,11 @@ import (
 	"slices"
 
 	"carryover/src/internal/agent"
+	"carryover/src/internal/evidence/stale"
 	"carryover/src/internal/memory"
-	"carryover/src/internal/rank"
-	"carryover/src/internal/stale"
+	"carryover/src/internal/project/workspace"
+	"carryover/src/internal/search/rank"
 	"carryover/src/internal/store"
-	"carryover/src/internal/workspace"
 )
 
 // Hit is a memory that was recalled, and why.

@@ -4,9 +4,9 @@ import (
 	"slices"
 
 	"carryover/src/internal/memory"
+	"carryover/src/internal/project/workspace"
+	"carryover/src/internal/search/words"
 	"carryover/src/internal/store"
-	"carryover/src/internal/words"
-	"carryover/src/internal/workspace"
 )
 
 // Recurrence is a statement that several projects each hold, and that may

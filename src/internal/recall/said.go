@@ -6,13 +6,13 @@ import (
 	"strings"
 	"time"
 
-	"carryover/src/internal/learn/rules"
 	"carryover/src/internal/memory"
-	"carryover/src/internal/passages"
-	"carryover/src/internal/rank"
+	"carryover/src/internal/project/workspace"
+	"carryover/src/internal/search/passages"
+	"carryover/src/internal/search/rank"
+	"carryover/src/internal/search/words"
+	"carryover/src/internal/session"
 	"carryover/src/internal/store"
-	"carryover/src/internal/words"
-	"carryover/src/internal/workspace"
 )
 
 // addOrigins gives the hits from a workspace's own store their passages and say which sessions they are from.
@@ -59,17 +59,17 @@ func OriginOf(w *workspace.Workspace, session string) (rank.Origin, error) {
 }
 
 // originOf names a session by its title, or else by what it set out to do.
-func originOf(st *store.Store, session string) (rank.Origin, error) {
-	if session == "" {
+func originOf(st *store.Store, sessionID string) (rank.Origin, error) {
+	if sessionID == "" {
 		return rank.Origin{}, nil
 	}
-	var state rules.Session
-	if _, err := st.LoadSession(session, &state); err != nil {
-		return rank.Origin{}, fmt.Errorf("load session %s: %w", session, err)
+	var state session.Session
+	if _, err := st.LoadSession(sessionID, &state); err != nil {
+		return rank.Origin{}, fmt.Errorf("load session %s: %w", sessionID, err)
 	}
-	resume, err := passages.Resume(st, session)
+	resume, err := passages.Resume(st, sessionID)
 	if err != nil {
-		return rank.Origin{}, fmt.Errorf("find the transcript of session %s: %w", session, err)
+		return rank.Origin{}, fmt.Errorf("find the transcript of session %s: %w", sessionID, err)
 	}
 	return rank.Origin{SessionTitle: state.Name(), Resume: resume}, nil
 }

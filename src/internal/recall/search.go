@@ -8,9 +8,9 @@ import (
 	"unicode/utf8"
 
 	"carryover/src/internal/project"
-	"carryover/src/internal/rank"
+	"carryover/src/internal/project/workspace"
+	"carryover/src/internal/search/rank"
 	"carryover/src/internal/store"
-	"carryover/src/internal/workspace"
 )
 
 const (

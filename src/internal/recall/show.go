@@ -6,11 +6,11 @@ import (
 	"time"
 
 	"carryover/src/internal/memory"
-	"carryover/src/internal/notes"
-	"carryover/src/internal/rank"
+	"carryover/src/internal/project/workspace"
+	"carryover/src/internal/search/rank"
+	"carryover/src/internal/search/words"
 	"carryover/src/internal/store"
-	"carryover/src/internal/words"
-	"carryover/src/internal/workspace"
+	"carryover/src/internal/vault/notes"
 )
 
 const shownInjections = 10

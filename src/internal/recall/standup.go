@@ -6,9 +6,9 @@ import (
 	"strings"
 	"time"
 
-	"carryover/src/internal/learn/rules"
 	"carryover/src/internal/memory"
-	"carryover/src/internal/workspace"
+	"carryover/src/internal/project/workspace"
+	"carryover/src/internal/session"
 )
 
 // standupCommits is how many of a session's commits a standup names.
@@ -67,7 +67,7 @@ func (s Session) done() string {
 		text += fmt.Sprintf("\n  - and %d more", more)
 	}
 	if len(s.Commits) == 0 && s.Outcome != "" {
-		text += "\n  - " + memory.Clip(memory.OneLine(s.Outcome), rules.MaxLine)
+		text += "\n  - " + memory.Clip(memory.OneLine(s.Outcome), session.MaxLine)
 	}
 	return text
 }

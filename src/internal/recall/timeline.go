@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"carryover/src/internal/memory"
+	"carryover/src/internal/project/workspace"
 	"carryover/src/internal/store"
-	"carryover/src/internal/workspace"
 )
 
 // shownPerSession is how many of a session's memories the timeline carries.

@@ -4,11 +4,11 @@ import (
 	"slices"
 
 	"carryover/src/internal/agent"
-	"carryover/src/internal/learn"
+	"carryover/src/internal/evidence/learn"
 	"carryover/src/internal/memory"
-	"carryover/src/internal/rank"
+	"carryover/src/internal/project/workspace"
+	"carryover/src/internal/search/rank"
 	"carryover/src/internal/store"
-	"carryover/src/internal/workspace"
 )
 
 // perCue is how many of the newest cures each cue calls up.

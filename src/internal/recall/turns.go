@@ -7,9 +7,9 @@ import (
 	"time"
 
 	"carryover/src/internal/memory"
-	"carryover/src/internal/passages"
+	"carryover/src/internal/project/workspace"
+	"carryover/src/internal/search/passages"
 	"carryover/src/internal/store"
-	"carryover/src/internal/workspace"
 )
 
 // neighbourChars is how much of a turn beside the one asked for is written out.

@@ -5,10 +5,10 @@ import (
 	"fmt"
 	"strings"
 
-	"carryover/src/internal/graph"
-	"carryover/src/internal/notes"
+	"carryover/src/internal/project/workspace"
 	"carryover/src/internal/vault"
-	"carryover/src/internal/workspace"
+	"carryover/src/internal/vault/graph"
+	"carryover/src/internal/vault/notes"
 )
 
 // vaultSections are the pack's part on the vault, and on the project's own

@@ -10,12 +10,12 @@ import (
 	"strings"
 	"time"
 
-	"carryover/src/internal/gitlog"
-	"carryover/src/internal/learn/rules"
 	"carryover/src/internal/memory"
+	"carryover/src/internal/project/gitlog"
+	"carryover/src/internal/project/workspace"
+	"carryover/src/internal/search/words"
+	"carryover/src/internal/session"
 	"carryover/src/internal/store"
-	"carryover/src/internal/words"
-	"carryover/src/internal/workspace"
 )
 
 // How many of each an explanation holds.
@@ -97,7 +97,7 @@ func (e *Explanation) blame(w *workspace.Workspace, first, last int) {
 		w.Warnf("this is without git's history: %v", err)
 	}
 	for _, c := range commits {
-		c.Subject, c.Body = rules.CommitMessage(c.Subject, c.Body)
+		c.Subject, c.Body = session.CommitMessage(c.Subject, c.Body)
 		e.Commits = append(e.Commits, Change{Commit: c})
 	}
 }

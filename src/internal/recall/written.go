@@ -6,7 +6,7 @@ import (
 
 	"carryover/src/internal/agent/known"
 	"carryover/src/internal/memory"
-	"carryover/src/internal/workspace"
+	"carryover/src/internal/project/workspace"
 )
 
 // written is the text, in lower case, of the files that the client gives its model by itself. prose is that without emphasis.

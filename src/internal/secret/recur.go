@@ -5,7 +5,7 @@ import (
 	"strings"
 	"unicode"
 
-	"carryover/src/internal/words"
+	"carryover/src/internal/search/words"
 )
 
 const (

@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"carryover/src/internal/memory"
+	"carryover/src/internal/search/words"
 	"carryover/src/internal/secret"
 	"carryover/src/internal/store/sqlite"
-	"carryover/src/internal/words"
 )
 
 // Corrections are the passages that the user had taken out of one session's

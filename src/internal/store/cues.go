@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"carryover/src/internal/memory"
+	"carryover/src/internal/search/words"
 	"carryover/src/internal/store/sqlite"
-	"carryover/src/internal/words"
 )
 
 // Cue is a key under which memories are filed for a moment. It finds candidates; whether one fits is for the caller to check.

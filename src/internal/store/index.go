@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"carryover/src/internal/memory"
+	"carryover/src/internal/search/words"
 	"carryover/src/internal/store/sqlite"
-	"carryover/src/internal/words"
 )
 
 // Searchable is the text by which a memory is found.

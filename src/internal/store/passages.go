@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"carryover/src/internal/memory"
+	"carryover/src/internal/search/words"
 	"carryover/src/internal/store/sqlite"
-	"carryover/src/internal/words"
 )
 
 // excerptChars is how much of a passage is stored, unless the user has asked for all of it.

@@ -3,9 +3,9 @@ package store
 import (
 	"strings"
 
+	"carryover/src/internal/search/vector"
+	"carryover/src/internal/search/words"
 	"carryover/src/internal/store/vectors"
-	"carryover/src/internal/vector"
-	"carryover/src/internal/words"
 )
 
 // PassageSpan is the first number that no passage has: about the number of passages, without counting.

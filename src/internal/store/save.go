@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"carryover/src/internal/memory"
+	"carryover/src/internal/search/words"
 	"carryover/src/internal/secret"
-	"carryover/src/internal/words"
 )
 
 // gist is equal for statements that may be the same, and 0 for history, which is never merged.

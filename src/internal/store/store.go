@@ -12,8 +12,8 @@ import (
 	"time"
 
 	"carryover/src/internal/memory"
+	"carryover/src/internal/search/words"
 	"carryover/src/internal/store/sqlite"
-	"carryover/src/internal/words"
 )
 
 // Store is an open database, for one goroutine at a time. Its methods read, or

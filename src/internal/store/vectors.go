@@ -3,8 +3,8 @@ package store
 import (
 	"strconv"
 
+	"carryover/src/internal/search/vector"
 	"carryover/src/internal/store/vectors"
-	"carryover/src/internal/vector"
 )
 
 const (

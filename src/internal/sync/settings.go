@@ -9,11 +9,11 @@ import (
 	"slices"
 	"strings"
 
-	"carryover/src/internal/config"
+	"carryover/src/internal/project/config"
+	"carryover/src/internal/project/textfile"
+	"carryover/src/internal/project/workspace"
 	"carryover/src/internal/sync/batch"
 	"carryover/src/internal/sync/remote"
-	"carryover/src/internal/textfile"
-	"carryover/src/internal/workspace"
 )
 
 // open reaches the remote that sync.url names.

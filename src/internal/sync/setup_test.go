@@ -10,13 +10,13 @@ import (
 
 	"github.com/goccy/go-json"
 
-	"carryover/src/internal/config"
 	"carryover/src/internal/curate"
 	"carryover/src/internal/memory"
+	"carryover/src/internal/project/config"
+	"carryover/src/internal/project/workspace"
+	"carryover/src/internal/project/workspace/workspacetest"
 	"carryover/src/internal/store"
 	"carryover/src/internal/sync/record"
-	"carryover/src/internal/workspace"
-	"carryover/src/internal/workspace/workspacetest"
 )
 
 func must(t *testing.T, err error) {

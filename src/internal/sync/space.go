@@ -8,12 +8,12 @@ import (
 	"strconv"
 	"strings"
 
-	"carryover/src/internal/config"
 	"carryover/src/internal/curate"
 	"carryover/src/internal/memory"
+	"carryover/src/internal/project/config"
+	"carryover/src/internal/project/workspace"
 	"carryover/src/internal/store"
 	"carryover/src/internal/sync/batch"
-	"carryover/src/internal/workspace"
 )
 
 // Facts in a store. The first two name work that is owed, and are set with its cause, so that no kill can lose it.

@@ -11,11 +11,11 @@ import (
 	"github.com/goccy/go-json"
 	"github.com/gofrs/flock"
 
-	"carryover/src/internal/config"
 	"carryover/src/internal/memory"
+	"carryover/src/internal/project/config"
+	"carryover/src/internal/project/textfile"
+	"carryover/src/internal/project/workspace"
 	"carryover/src/internal/secret"
-	"carryover/src/internal/textfile"
-	"carryover/src/internal/workspace"
 )
 
 // state is what a machine remembers of its syncs, outside the stores. Losing it does no harm.

@@ -6,8 +6,8 @@ import (
 	"strconv"
 	"time"
 
-	"carryover/src/internal/config"
-	"carryover/src/internal/workspace"
+	"carryover/src/internal/project/config"
+	"carryover/src/internal/project/workspace"
 )
 
 // Status is the state of sync as seen from one project. It is known without reaching the remote.

@@ -9,11 +9,11 @@ import (
 	"fmt"
 	"slices"
 
-	"carryover/src/internal/config"
 	"carryover/src/internal/project"
+	"carryover/src/internal/project/config"
+	"carryover/src/internal/project/workspace"
 	"carryover/src/internal/sync/batch"
 	"carryover/src/internal/sync/remote"
-	"carryover/src/internal/workspace"
 )
 
 // ErrNoURL says that sync has not been set up.

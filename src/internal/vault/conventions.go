@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"carryover/src/internal/textfile"
+	"carryover/src/internal/project/textfile"
 )
 
 // A longer note waits for the graph: parsing it could outlast the whole scan.

@@ -10,8 +10,8 @@ import (
 	"github.com/goccy/go-yaml/parser"
 
 	"carryover/src/internal/memory"
+	"carryover/src/internal/project/textfile"
 	"carryover/src/internal/secret"
-	"carryover/src/internal/textfile"
 )
 
 // The YAML parser's time and memory grow with the square of the nesting.

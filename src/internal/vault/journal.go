@@ -18,8 +18,8 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"carryover/src/internal/memory"
+	"carryover/src/internal/project/textfile"
 	"carryover/src/internal/secret"
-	"carryover/src/internal/textfile"
 )
 
 const (

@@ -10,7 +10,7 @@ import (
 	"testing"
 	"time"
 
-	"carryover/src/internal/textfile"
+	"carryover/src/internal/project/textfile"
 	"carryover/src/internal/vault"
 	"carryover/src/internal/vault/vaulttest"
 )

@@ -12,8 +12,8 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"carryover/src/internal/memory"
+	"carryover/src/internal/project/textfile"
 	"carryover/src/internal/secret"
-	"carryover/src/internal/textfile"
 )
 
 // Limits on one note.

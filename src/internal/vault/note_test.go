@@ -8,7 +8,7 @@ import (
 	"testing"
 	"unicode/utf8"
 
-	"carryover/src/internal/textfile"
+	"carryover/src/internal/project/textfile"
 )
 
 func parse(text string) Note { return Source{Path: "dir/Note.md", text: text}.Parse() }

@@ -7,7 +7,7 @@ import (
 
 	"github.com/goccy/go-json"
 
-	"carryover/src/internal/textfile"
+	"carryover/src/internal/project/textfile"
 )
 
 // templateFolders are folded paths. Their files are patterns for notes: a link

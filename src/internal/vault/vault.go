@@ -11,8 +11,8 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"carryover/src/internal/config"
 	"carryover/src/internal/memory"
+	"carryover/src/internal/project/config"
 )
 
 // ReportName is the report of an exported graph. It is never read as a note,

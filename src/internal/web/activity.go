@@ -3,9 +3,9 @@ package web
 import (
 	"time"
 
-	"carryover/src/internal/rank"
 	"carryover/src/internal/recall"
-	"carryover/src/internal/status"
+	"carryover/src/internal/search/rank"
+	"carryover/src/internal/worker/status"
 )
 
 type activeSession struct {

@@ -13,13 +13,13 @@ import (
 	"github.com/goccy/go-json"
 
 	"carryover/src/internal/curate"
-	"carryover/src/internal/graph"
-	"carryover/src/internal/notes"
+	"carryover/src/internal/project/workspace"
 	"carryover/src/internal/recall"
 	"carryover/src/internal/secret"
 	"carryover/src/internal/store"
 	"carryover/src/internal/store/sqlite"
-	"carryover/src/internal/workspace"
+	"carryover/src/internal/vault/graph"
+	"carryover/src/internal/vault/notes"
 )
 
 // maxBody holds the longest memory with all its files, however JSON escapes them.

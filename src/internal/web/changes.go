@@ -3,7 +3,7 @@ package web
 import (
 	"carryover/src/internal/curate"
 	"carryover/src/internal/memory"
-	"carryover/src/internal/workspace"
+	"carryover/src/internal/project/workspace"
 )
 
 // maxChosen is the most memories that one request changes.

@@ -3,8 +3,8 @@ package web
 import (
 	"time"
 
-	"carryover/src/internal/spend"
-	"carryover/src/internal/status"
+	"carryover/src/internal/model/spend"
+	"carryover/src/internal/worker/status"
 )
 
 // dayCost is what memory cost a project on one of the user's days.

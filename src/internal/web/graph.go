@@ -7,10 +7,10 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"carryover/src/internal/graph"
-	"carryover/src/internal/notes"
+	"carryover/src/internal/project/workspace"
 	"carryover/src/internal/recall"
-	"carryover/src/internal/workspace"
+	"carryover/src/internal/vault/graph"
+	"carryover/src/internal/vault/notes"
 )
 
 const (

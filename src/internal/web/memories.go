@@ -4,13 +4,13 @@ import (
 	"slices"
 	"strings"
 
-	"carryover/src/internal/config"
-	"carryover/src/internal/embed"
 	"carryover/src/internal/memory"
-	"carryover/src/internal/rank"
+	"carryover/src/internal/project/config"
+	"carryover/src/internal/project/workspace"
 	"carryover/src/internal/recall"
+	"carryover/src/internal/search/embed"
+	"carryover/src/internal/search/rank"
 	"carryover/src/internal/store"
-	"carryover/src/internal/workspace"
 )
 
 // snippetChars is as much of a passage as a row of the list shows.

@@ -9,7 +9,7 @@ import (
 
 	"carryover/src/internal/memory"
 	"carryover/src/internal/project"
-	"carryover/src/internal/workspace"
+	"carryover/src/internal/project/workspace"
 )
 
 type projectList struct {

@@ -2,11 +2,11 @@ package web
 
 import (
 	"carryover/src/internal/curate"
-	"carryover/src/internal/embed"
-	"carryover/src/internal/notes"
-	"carryover/src/internal/passages"
+	"carryover/src/internal/search/embed"
+	"carryover/src/internal/search/passages"
 	"carryover/src/internal/secret"
-	"carryover/src/internal/status"
+	"carryover/src/internal/vault/notes"
+	"carryover/src/internal/worker/status"
 )
 
 type refreshed struct {

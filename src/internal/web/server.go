@@ -13,8 +13,8 @@ import (
 	"sync/atomic"
 	"time"
 
-	"carryover/src/internal/config"
-	"carryover/src/internal/workspace"
+	"carryover/src/internal/project/config"
+	"carryover/src/internal/project/workspace"
 )
 
 const (

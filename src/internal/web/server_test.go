@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
-	"carryover/src/internal/textfile"
-	"carryover/src/internal/workspace/workspacetest"
+	"carryover/src/internal/project/textfile"
+	"carryover/src/internal/project/workspace/workspacetest"
 )
 
 func TestTheViewerOffersProjectsThatAreNotOff(t *testing.T) {

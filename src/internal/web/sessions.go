@@ -2,9 +2,9 @@ package web
 
 import (
 	"carryover/src/internal/agent/claude"
-	"carryover/src/internal/config"
+	"carryover/src/internal/project/config"
 	"carryover/src/internal/recall"
-	"carryover/src/internal/words"
+	"carryover/src/internal/search/words"
 )
 
 type sessionPage struct {

@@ -16,7 +16,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	"carryover/src/internal/textfile"
+	"carryover/src/internal/project/textfile"
 )
 
 // LoginToken is the made-up token that SignIn stores.

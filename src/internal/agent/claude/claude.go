@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"carryover/src/internal/agent"
-	"carryover/src/internal/config"
+	"carryover/src/internal/project/config"
 )
 
 // maxSlug is where the client cuts the name of a project's folder, before it adds a hash.

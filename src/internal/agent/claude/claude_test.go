@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"carryover/src/internal/agent"
-	"carryover/src/internal/config"
+	"carryover/src/internal/project/config"
 )
 
 func TestATranscriptBecomesNeutralEvents(t *testing.T) {

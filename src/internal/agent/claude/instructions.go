@@ -12,8 +12,8 @@ import (
 	commonmark "github.com/yuin/goldmark/v2/parser"
 
 	"carryover/src/internal/agent"
-	"carryover/src/internal/config"
-	"carryover/src/internal/textfile"
+	"carryover/src/internal/project/config"
+	"carryover/src/internal/project/textfile"
 )
 
 // The client's limits.

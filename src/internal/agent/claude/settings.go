@@ -10,7 +10,7 @@ import (
 	"github.com/goccy/go-json"
 
 	"carryover/src/internal/agent"
-	"carryover/src/internal/config"
+	"carryover/src/internal/project/config"
 )
 
 // agentsPlugin is the part of the client that loads AGENTS.md.

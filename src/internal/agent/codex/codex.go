@@ -12,7 +12,7 @@ import (
 	"github.com/goccy/go-json"
 
 	"carryover/src/internal/agent"
-	"carryover/src/internal/config"
+	"carryover/src/internal/project/config"
 )
 
 // CLI is the adapter for Codex, in the terminal, the editor and the app.

@@ -7,7 +7,7 @@ import (
 	"github.com/goccy/go-json"
 
 	"carryover/src/internal/agent"
-	"carryover/src/internal/config"
+	"carryover/src/internal/project/config"
 )
 
 // HookEvents are those of hooks/codex.json. There is none for a failure.

@@ -8,7 +8,7 @@ import (
 	"github.com/pelletier/go-toml/v2"
 
 	"carryover/src/internal/agent"
-	"carryover/src/internal/config"
+	"carryover/src/internal/project/config"
 )
 
 // settings are those of config.toml that decide which instructions load.

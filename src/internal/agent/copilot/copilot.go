@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"carryover/src/internal/agent"
-	"carryover/src/internal/config"
+	"carryover/src/internal/project/config"
 )
 
 // CLI is the adapter for Copilot CLI.

@@ -13,7 +13,7 @@ import (
 	"unicode"
 
 	"carryover/src/internal/agent"
-	"carryover/src/internal/config"
+	"carryover/src/internal/project/config"
 )
 
 // CLI is the adapter for Gemini CLI.

@@ -8,7 +8,7 @@ import (
 	"github.com/goccy/go-json"
 
 	"carryover/src/internal/agent"
-	"carryover/src/internal/config"
+	"carryover/src/internal/project/config"
 )
 
 // HookEvents are those of the extension. PreCompress is not among them: it fires before every call of the model.

@@ -9,7 +9,7 @@ import (
 	"github.com/tailscale/hujson"
 
 	"carryover/src/internal/agent"
-	"carryover/src/internal/config"
+	"carryover/src/internal/project/config"
 )
 
 // maxImportHops is the client's limit.

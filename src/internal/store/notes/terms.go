@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"carryover/src/internal/search/words"
 	"carryover/src/internal/store/sqlite"
-	"carryover/src/internal/words"
 )
 
 const (

@@ -3,7 +3,7 @@ package notes
 import (
 	"database/sql"
 
-	"carryover/src/internal/vector"
+	"carryover/src/internal/search/vector"
 )
 
 // Unembedded lists the notes, journal aside, that have no vector in this space, the newest first.

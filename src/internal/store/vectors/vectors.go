@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"slices"
 
+	"carryover/src/internal/search/vector"
 	"carryover/src/internal/store/sqlite"
-	"carryover/src/internal/vector"
 )
 
 const (

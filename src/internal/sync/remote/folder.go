@@ -7,7 +7,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"carryover/src/internal/textfile"
+	"carryover/src/internal/project/textfile"
 )
 
 // Folder is a remote in a folder that something else carries between machines. It may hold other things too.

@@ -6,10 +6,11 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 
-	"carryover/src/internal/config"
+	"carryover/src/internal/project/config"
 	"carryover/src/internal/vault"
 )
 
@@ -56,7 +57,8 @@ func Write(t testing.TB, v vault.Vault, path, content string) {
 // skipped if it is absent. It serves packages directly under src/internal.
 func Shared(t testing.TB, path string) string {
 	t.Helper()
-	path = filepath.Join("..", "..", "..", "..", "shared", "data", path)
+	_, thisFile, _, _ := runtime.Caller(0)
+	path = filepath.Join(filepath.Dir(thisFile), "..", "..", "..", "..", "..", "shared", "data", path)
 	if _, err := os.Stat(path); err != nil {
 		t.Skipf("the shared test data is absent: %v", err)
 	}

@@ -1,0 +1,129 @@
+// Package guard keeps the patterns that the user has tied to rules, and matches
+// tool calls against them.
+//
+// Guards live in one file of the data folder and in no database, so nothing that
+// moves memories can carry one, and a hook sees that there is none with one system call.
+package guard
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/goccy/go-json"
+	"github.com/gofrs/flock"
+
+	"carryover/src/internal/project/config"
+	"carryover/src/internal/project/textfile"
+)
+
+// Most bounds the guards on one machine, since each is tried at every tool call.
+const Most = 500
+
+// Guard ties one pattern to a memory.
+type Guard struct {
+	Memory string `json:"id"`
+	// Project is the id of the project in which it holds, or empty for a personal memory's, which holds in all.
+	Project string `json:"project,omitempty"`
+	// Either Command or File is set.
+	Command string `json:"command,omitempty"`
+	File    string `json:"file,omitempty"`
+}
+
+// String says what the guard watches.
+func (g Guard) String() string {
+	if g.Command != "" {
+		return "command " + g.Command
+	}
+	return "file " + g.File
+}
+
+// HoldsIn reports whether the guard was set for a project.
+func (g Guard) HoldsIn(project string) bool { return g.Project == "" || g.Project == project }
+
+type contents struct {
+	Guards []Guard `json:"guards"`
+}
+
+func fileOf(env config.Env) string { return filepath.Join(env.DataDir(), "guards.json") }
+
+// Load reads the guards of every project.
+func Load(env config.Env) ([]Guard, error) {
+	const largest = 1 << 20
+	text, err := textfile.Read(fileOf(env), largest)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	var file contents
+	if err == nil {
+		err = json.Unmarshal([]byte(text), &file)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("the guards in %s cannot be read (%w); mend that file, or delete it and set them again", fileOf(env), err)
+	}
+	return file.Guards, nil
+}
+
+// Add stores guards, but for those that are there already.
+func Add(env config.Env, guards ...Guard) error {
+	return change(env, func(all []Guard) []Guard {
+		for _, g := range guards {
+			if !slices.Contains(all, g) {
+				all = append(all, g)
+			}
+		}
+		return all
+	})
+}
+
+// Remove deletes the guards that are unwanted.
+func Remove(env config.Env, unwanted func(Guard) bool) error {
+	all, err := Load(env)
+	if err != nil || !slices.ContainsFunc(all, unwanted) {
+		return err
+	}
+	return change(env, func(all []Guard) []Guard { return slices.DeleteFunc(all, unwanted) })
+}
+
+// Move gives one project's guards to another.
+func Move(env config.Env, from, to string) error {
+	all, err := Load(env)
+	if err != nil || len(all) == 0 {
+		return err
+	}
+	return change(env, func(all []Guard) []Guard {
+		for i := range all {
+			if all[i].Project == from {
+				all[i].Project = to
+			}
+		}
+		return all
+	})
+}
+
+func change(env config.Env, edit func([]Guard) []Guard) error {
+	lock := flock.New(fileOf(env) + ".lock")
+	if err := lock.Lock(); err != nil {
+		return fmt.Errorf("lock the guards: %w", err)
+	}
+	defer lock.Close()
+	all, err := Load(env)
+	if err != nil {
+		return err
+	}
+	all = edit(all)
+	if len(all) > Most {
+		return fmt.Errorf("there can be %d guards at most; `carryover guard ID --off` removes some", Most)
+	}
+	if len(all) == 0 {
+		return os.Remove(fileOf(env))
+	}
+	encoded, err := json.Marshal(contents{all})
+	if err != nil {
+		return fmt.Errorf("encode the guards: %w", err)
+	}
+	return textfile.Write(fileOf(env), append(encoded, '\n'))
+}

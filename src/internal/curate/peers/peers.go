@@ -1,0 +1,174 @@
+// Package peers turns other tools' data into memories: a claude-mem database,
+// an engram database or export, and Claude Code's auto-memory folder.
+package peers
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"time"
+
+	"carryover/src/internal/memory"
+	"carryover/src/internal/project/textfile"
+	"carryover/src/internal/secret"
+	"carryover/src/internal/store/foreign"
+)
+
+// ErrUnknown says that a path holds none of the formats of this package.
+var ErrUnknown = errors.New("not another memory tool's data")
+
+// Project is a project as the other tool knows it. Either field may be empty.
+type Project struct{ Name, Dir string }
+
+// Item is a memory and where it belongs. A personal one has Global set.
+type Item struct {
+	memory.Memory
+	Home Project
+}
+
+// Source is all that another tool's database, export or folder holds.
+type Source struct {
+	Tool    string
+	Items   []Item
+	Skipped map[string]int // how many records, by reason
+}
+
+// Read recognises the data at path by its content and reads it. A folder
+// stands for the tool's database inside it.
+func Read(path string) (*Source, error) {
+	info, err := os.Stat(path)
+	if err != nil {
+		return nil, err
+	}
+	if info.IsDir() {
+		return readFolder(path)
+	}
+	if !info.Mode().IsRegular() {
+		return nil, ErrUnknown // looking into a pipe would consume it
+	}
+	start, err := textfile.Head(path, 4096)
+	switch {
+	case err != nil:
+		return nil, err
+	case bytes.HasPrefix(start, []byte(foreign.Header)):
+		return readDatabase(path)
+	case isEngramExport(start):
+		return readEngramExport(path)
+	}
+	return nil, ErrUnknown
+}
+
+func readFolder(path string) (*Source, error) {
+	for _, name := range []string{"claude-mem.db", "engram.db"} {
+		_, err := os.Stat(filepath.Join(path, name))
+		if err == nil {
+			return Read(filepath.Join(path, name))
+		}
+	}
+	if isAutoMemory(path) {
+		return readAutoMemory(path)
+	}
+	return nil, ErrUnknown
+}
+
+func readDatabase(path string) (*Source, error) {
+	unreadable := func(err error) error {
+		return fmt.Errorf("reading %s: %w; stop the tool that writes it and try again, or import a backup of it", path, err)
+	}
+	db, err := foreign.Open(path)
+	if err != nil {
+		return nil, unreadable(err)
+	}
+	defer db.Close()
+	switch {
+	case db.IsClaudeMem():
+		all, err := db.ClaudeMem()
+		if err != nil {
+			return nil, unreadable(err)
+		}
+		return fromClaudeMem(all), nil
+	case db.IsEngram():
+		all, err := db.Engram()
+		if err != nil {
+			return nil, unreadable(err)
+		}
+		return fromEngram(all), nil
+	}
+	const advice = "to move carryover's own memories, use `carryover export`"
+	return nil, fmt.Errorf("%s is a SQLite database, but neither claude-mem's nor engram's; %s", path, advice)
+}
+
+const credentials = "a list of credentials"
+
+func newSource(tool string) *Source { return &Source{Tool: tool, Skipped: map[string]int{}} }
+
+// add keeps a record, named by origin, unless there is a reason to skip it.
+// It redacts before it shortens, since half a secret is no longer recognised.
+func (src *Source) add(item Item, limit int, origin ...string) {
+	text := strings.TrimSpace(secret.Redact(item.Text))
+	switch {
+	case text == "":
+		src.Skipped["empty or private"]++
+	case secret.IsDump(item.Text):
+		src.Skipped[credentials]++
+	case item.CreatedAt.IsZero():
+		src.Skipped["date missing or not in the form 2026-01-31 09:30:00"]++
+	default:
+		item.ID = memory.NewID(append(origin, src.Tool)...)
+		item.Text = memory.Clip(text, limit)
+		item.Status = memory.Active
+		item.Source = memory.ByImport
+		item.Home.Name = strings.TrimSpace(item.Home.Name)
+		item.Files = item.Files[:min(len(item.Files), memory.MaxFiles)]
+		item.Evidence.Quote = "imported from " + src.Tool
+		src.Items = append(src.Items, item)
+	}
+}
+
+// addPrompt keeps a prompt as an episode, unless it is an "ok" or a slash command.
+func (src *Source) addPrompt(item Item, origin ...string) {
+	text := strings.TrimSpace(item.Text)
+	if len(text) < 20 || text[0] == '/' || text[0] == '<' {
+		src.Skipped["a short prompt or a command"]++
+		return
+	}
+	item.Kind = memory.Episode
+	src.add(item, memory.MaxPrompt, origin...)
+}
+
+// parseDate reads the forms that these tools write, all in UTC unless they say
+// otherwise. Anything else gives the zero time.
+func parseDate(text string) time.Time {
+	text = strings.TrimSpace(text)
+	n, err := strconv.ParseInt(text, 10, 64)
+	switch {
+	case err == nil && len(text) == 10:
+		return time.Unix(n, 0).UTC()
+	case err == nil && len(text) == 13:
+		return time.UnixMilli(n).UTC()
+	}
+	text = strings.Replace(strings.ToUpper(text), " ", "T", 1)
+	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04:05Z0700", "2006-01-02T15:04:05", "2006-01-02T15:04", time.DateOnly} {
+		at, err := time.Parse(layout, text)
+		if err == nil {
+			return at.UTC()
+		}
+	}
+	return time.Time{}
+}
+
+// lines joins the parts that say something new.
+func lines(parts ...string) string {
+	text := ""
+	for _, part := range parts {
+		part = strings.TrimSpace(part)
+		if !strings.Contains(text, part) {
+			text += "\n" + part
+		}
+	}
+	return strings.TrimSpace(text)
+}

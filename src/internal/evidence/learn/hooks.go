@@ -1,0 +1,119 @@
+package learn
+
+import (
+	"slices"
+
+	"github.com/goccy/go-json"
+
+	"carryover/src/internal/agent"
+	"carryover/src/internal/agent/known"
+	"carryover/src/internal/memory"
+	"carryover/src/internal/project/workspace"
+	"carryover/src/internal/secret"
+	"carryover/src/internal/session"
+	"carryover/src/internal/worker/queue"
+)
+
+// Step reduces a tool call that a hook saw, just as the transcript's would be.
+func Step(w *workspace.Workspace, client string, e agent.Event) session.Step {
+	e.At = w.Env.Now().UTC()
+	e.Branch = w.Project.Branch()
+	reducer := Reducer(w, "")
+	reducer.Agent = client
+	return reducer.Reduce(e)
+}
+
+// StepJob is a job to call FromStep.
+func StepJob(w *workspace.Workspace, step session.Step) queue.Job {
+	job := w.Job(queue.JobStep)
+	job.Key = step.ID
+	job.Session = step.Session
+	job.Detail, _ = json.Marshal(step) // a step holds nothing that JSON cannot
+	return job
+}
+
+// FromStep stores what one command showed. The same call in the transcript
+// has the same id, and is not counted again.
+func FromStep(w *workspace.Workspace, step session.Step) error {
+	// Hooks do not see every edit, so any earlier failure may have been mended by one.
+	step.Alters = true
+	step.Commit.Subject = ""
+	step.PullRequest.Title = ""
+	return changeSession(w, step.Session, func(l *Learner, s *session.Session) error {
+		if s.HasSecrets { // only the transcript tells what to hide
+			return nil
+		}
+		l.commit = w.Project.Commit()
+		return l.Apply(append(step.Findings(), s.Ran(step)...)...)
+	})
+}
+
+// AwaitsFix reports whether a session has a failed check that may yet get a fix.
+func AwaitsFix(w *workspace.Workspace, sessionID string) bool {
+	st, err := w.Store()
+	if st == nil || err != nil {
+		return false
+	}
+	var s session.Session
+	_, err = st.LoadSession(sessionID, &s)
+	return err == nil && slices.ContainsFunc(s.Failing, func(f session.Failure) bool { return !f.Prepared })
+}
+
+// Focus keeps what the user said matters when asking for a compaction. An
+// empty text clears the last one.
+func Focus(w *workspace.Workspace, sessionID, text string) error {
+	text = Reducer(w, "").Account("", text, memory.MaxPrompt)
+	return changeSession(w, sessionID, func(_ *Learner, s *session.Session) error {
+		s.Focus = text
+		return nil
+	})
+}
+
+// NoteSecrets marks a session whose prompt gives a secret away, so that its commands are left to the transcript.
+func NoteSecrets(w *workspace.Workspace, sessionID, prompt string) error {
+	if len(secret.Values(prompt)) == 0 {
+		return nil
+	}
+	return changeSession(w, sessionID, func(_ *Learner, s *session.Session) error {
+		s.HasSecrets = true
+		return nil
+	})
+}
+
+// ForkedFrom finds the session that a transcript's first turn was copied from, or returns "".
+func ForkedFrom(w *workspace.Workspace, path string) string {
+	st, err := w.Store()
+	if st == nil || err != nil {
+		return ""
+	}
+	transcript, err := known.For(path).Open(path, agent.Position{})
+	if err != nil {
+		return ""
+	}
+	defer transcript.Close()
+	for e := range agent.Events(transcript) {
+		if !e.Aside {
+			owner, _, _ := st.Turn(e.ID) // a turn that cannot be looked up has no owner
+			return owner
+		}
+	}
+	return ""
+}
+
+// changeSession changes a session's state in a transaction, unless the session was forgotten.
+func changeSession(w *workspace.Workspace, id string, change func(*Learner, *session.Session) error) error {
+	l, err := NewLearner(w, false)
+	if err != nil {
+		return err
+	}
+	return l.Write(func() error {
+		s, err := l.session(id)
+		if s == nil || err != nil {
+			return err
+		}
+		if err := change(l, s); err != nil {
+			return err
+		}
+		return l.St.SaveSession(id, s)
+	})
+}

@@ -1,0 +1,70 @@
+package learn
+
+import (
+	"errors"
+	"fmt"
+
+	"carryover/src/internal/evidence/mistakes"
+	"carryover/src/internal/memory"
+	"carryover/src/internal/store"
+)
+
+// newestOfAKind bounds the observations from which pitfalls are made, however long the history.
+const newestOfAKind = 5000
+
+// wants reports whether an observation is to be kept. That a command worked is
+// kept only if it may end or cure a mistake, so ordinary work leaves no record.
+func (l *Learner) wants(o memory.Observation) (bool, error) {
+	switch {
+	case !l.Gates.commands:
+		return false, nil
+	case mistakes.Needed(o):
+		return true, nil
+	}
+	return l.St.HasObserved(o.Topic, mistakes.Failed)
+}
+
+// learnPitfalls brings the pitfalls up to date with all that was observed, and says how many it added.
+func learnPitfalls(st *store.Store) (added int, err error) {
+	var observed []memory.Observation
+	for _, kind := range []string{mistakes.Failed, mistakes.Worked} {
+		some, err := st.Observations(kind, newestOfAKind)
+		if err != nil {
+			return 0, fmt.Errorf("read the observations: %w", err)
+		}
+		observed = append(observed, some...)
+	}
+	pitfalls := mistakes.Pitfalls(observed)
+	if len(pitfalls) == 0 {
+		return 0, nil
+	}
+	err = st.Write(func(tx *store.Tx) error {
+		for _, p := range pitfalls {
+			outcome, err := keepPitfall(tx, p)
+			if err != nil && !errors.Is(err, store.ErrRefused) {
+				return fmt.Errorf("store pitfall %s: %w", p.ID, err)
+			}
+			if err == nil && outcome == store.Added {
+				added++
+			}
+		}
+		return nil
+	})
+	return added, err
+}
+
+// keepPitfall stores a pitfall, or removes one that has ended unless the user has made it their own.
+func keepPitfall(tx *store.Tx, p mistakes.Pitfall) (store.Outcome, error) {
+	if !p.Ended {
+		_, outcome, err := tx.Put(p.Memory)
+		return outcome, err
+	}
+	row, err := tx.Get(p.ID)
+	if errors.Is(err, store.ErrNotFound) {
+		return store.Unchanged, nil
+	}
+	if err != nil || row.ID != p.ID || row.Pinned || row.Edited || row.Status != memory.Active {
+		return store.Unchanged, err
+	}
+	return store.Unchanged, tx.Delete(row)
+}

@@ -1,0 +1,213 @@
+package workspace
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"path/filepath"
+	"slices"
+
+	"carryover/src/internal/store"
+	"carryover/src/internal/store/sqlite"
+	"carryover/src/internal/worker/queue"
+)
+
+// Files are a database and its backup, and the store once it is open.
+type Files struct {
+	Path, Backup string
+	Store        *store.Store
+}
+
+// Bytes is the size of the database with its log, and 0 if there is none.
+func (d *Files) Bytes() int64 { return max(0, FileSize(d.Path)) + max(0, FileSize(d.Path+"-wal")) }
+
+func (d *Files) close() error {
+	if d.Store == nil {
+		return nil
+	}
+	st := d.Store
+	d.Store = nil
+	return st.Close()
+}
+
+func (w *Workspace) locateDatabases() {
+	w.Own.Path = w.Project.Database(w.Env)
+	w.Own.Backup = w.Project.Backup(w.Env)
+	w.Personal.Path = filepath.Join(w.Env.DataDir(), "personal", "memory.db")
+	w.Personal.Backup = filepath.Join(w.Env.BackupDir(), "personal.db")
+}
+
+// Database is the personal database, or the project's.
+func (w *Workspace) Database(global bool) *Files {
+	if global {
+		return &w.Personal
+	}
+	return &w.Own
+}
+
+// Open opens a database, and mends it if need be. Without create it returns nil if there is none.
+func (w *Workspace) Open(d *Files, create bool) (*store.Store, error) {
+	if d.Store != nil {
+		return d.Store, nil
+	}
+	opts := store.Options{Wait: w.Pace.Wait(), Now: w.Env.Now}
+	if w.Pace == InHook {
+		opts.ShortLived = true
+		opts.MaxMigrated = maxHookBytes
+	}
+	st, err := store.Open(d.Path, opts)
+	if sqlite.Damaged(err) || errors.Is(err, fs.ErrNotExist) {
+		if err := w.mend(d); err != nil {
+			return nil, err
+		}
+		opts.Create = create
+		st, err = store.Open(d.Path, opts)
+	}
+	if errors.Is(err, sqlite.ErrOutdated) {
+		return nil, errors.Join(ErrDeferred, w.Later(w.Job(queue.JobMend)))
+	}
+	if !create && errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	d.Store = st
+	return st, err
+}
+
+// Store opens the project's store. It returns nil if there is none yet.
+func (w *Workspace) Store() (*store.Store, error) {
+	if w.Own.Store != nil {
+		return w.Own.Store, nil
+	}
+	if err := w.splitOff(); err != nil {
+		return nil, err
+	}
+	st, err := w.Open(&w.Own, false)
+	if st != nil && w.MaySave() == nil {
+		// A moved or cloned repository is noted now, while the link can still be seen.
+		if _, err := w.Registry.Register(w.Project); err != nil {
+			w.Log.Debug("the project's folder could not be noted", "error", err)
+		}
+	}
+	return st, err
+}
+
+// Writable opens the project's store, and makes it if there is none.
+func (w *Workspace) Writable() (*store.Store, error) {
+	if w.Own.Store != nil {
+		return w.Own.Store, nil
+	}
+	if err := w.splitOff(); err != nil {
+		return nil, err
+	}
+	registered, err := w.Registry.Register(w.Project)
+	if err != nil {
+		return nil, err
+	}
+	w.Project = registered
+	w.locateDatabases()
+	return w.Open(&w.Own, true)
+}
+
+// Target opens the store that a memory is to be saved in.
+func (w *Workspace) Target(global bool) (*store.Store, error) {
+	if global {
+		return w.Open(&w.Personal, true)
+	}
+	return w.Writable()
+}
+
+// Store is an open store, with whose memories it holds.
+type Store struct {
+	*store.Store
+	// Global marks the personal store. Project names another project's.
+	Global  bool
+	Project string
+}
+
+// Stores are the project's store and then the personal one, as far as they exist.
+func (w *Workspace) Stores() ([]Store, error) {
+	var stores []Store
+	own, err := w.Store()
+	if err != nil {
+		return nil, err
+	}
+	if own != nil {
+		stores = append(stores, Store{Store: own})
+	}
+	personal, err := w.Open(&w.Personal, false)
+	if personal != nil {
+		stores = append(stores, Store{Store: personal, Global: true})
+	}
+	return stores, err
+}
+
+// StoresToRecall adds to Stores that of the surrounding project, such as a submodule's repository, which is only to be read.
+func (w *Workspace) StoresToRecall() ([]Store, error) {
+	stores, err := w.Stores()
+	if err != nil {
+		return nil, err
+	}
+	around, ok := w.surroundingStore()
+	if ok {
+		stores = append(stores, around)
+	}
+	return stores, nil
+}
+
+func (w *Workspace) surroundingStore() (Store, bool) {
+	if w.around == nil {
+		p, ok := w.Registry.Around(w.Project)
+		if !ok {
+			return Store{}, false
+		}
+		w.around = w.Other(p)
+	}
+	if w.around.MayReadFromOutside() != nil || w.around.Excluded() {
+		return Store{}, false
+	}
+	st, err := w.around.Open(&w.around.Own, false)
+	if err != nil {
+		w.Log.Debug("the surrounding project is left out", "project", w.around.Project.ID, "error", err)
+	}
+	return Store{Store: st, Project: w.around.Project.Name}, st != nil
+}
+
+// Scope says whose memories a listing holds.
+type Scope int
+
+// The scopes.
+const (
+	Both Scope = iota
+	ProjectOnly
+	PersonalOnly
+)
+
+// StoresIn are those of Stores that a scope covers.
+func (w *Workspace) StoresIn(scope Scope) ([]Store, error) {
+	stores, err := w.Stores()
+	return slices.DeleteFunc(stores, func(s Store) bool {
+		return scope == ProjectOnly && s.Global || scope == PersonalOnly && !s.Global
+	}), err
+}
+
+// Find looks an id up in the project, and then among the personal memories.
+func (w *Workspace) Find(id string) (store.Row, *store.Store, error) {
+	stores, err := w.StoresToRecall()
+	if err != nil {
+		return store.Row{}, nil, err
+	}
+	next := "`carryover search` and `carryover list` show ids"
+	for _, st := range stores {
+		row, err := st.Get(id)
+		if errors.Is(err, store.ErrNotFound) {
+			continue
+		}
+		if st.Project != "" {
+			next = "it belongs to the surrounding project, so give " + w.around.Project.ID + " as the project"
+			break
+		}
+		row.Global = st.Global
+		return row, st.Store, err
+	}
+	return store.Row{}, nil, fmt.Errorf("%w in project %s: %q; %s", store.ErrNotFound, w.Project.Name, id, next)
+}

@@ -1,0 +1,139 @@
+package passages
+
+import (
+	"fmt"
+	"slices"
+
+	"carryover/src/internal/agent"
+	"carryover/src/internal/agent/known"
+	"carryover/src/internal/evidence/learn"
+	"carryover/src/internal/project/workspace"
+	"carryover/src/internal/session"
+	"carryover/src/internal/store"
+)
+
+// Of lists the passages of an episode's turn. Those that the transcript no longer has are still Cut.
+func Of(w *workspace.Workspace, st *store.Store, episode store.Row) ([]store.PassageRow, error) {
+	turn, indexed, err := st.IndexedTurn(episode.N)
+	if err != nil || !indexed {
+		return nil, err
+	}
+	rows, err := st.Passages(turn.First, turn.End)
+	if err != nil {
+		return nil, fmt.Errorf("load the passages: %w", err)
+	}
+	return complete(w, st, episode, turn, rows)
+}
+
+// Numbered loads passages by their numbers, each turn's from one reading. It leaves out those that may not be shown.
+func Numbered(w *workspace.Workspace, st *store.Store, numbers []int64) ([]store.PassageRow, error) {
+	var all []store.PassageRow
+	for rest := slices.Sorted(slices.Values(numbers)); len(rest) > 0; {
+		turn, indexed, err := st.TurnOfPassage(rest[0])
+		if err != nil {
+			return nil, fmt.Errorf("find a passage's turn: %w", err)
+		}
+		inTurn, _ := slices.BinarySearch(rest, turn.End)
+		if indexed && inTurn > 0 {
+			rows, err := numberedIn(w, st, turn, rest[:inTurn])
+			if err != nil {
+				return nil, err
+			}
+			all = append(all, rows...)
+		}
+		rest = rest[max(1, inTurn):]
+	}
+	return all, nil
+}
+
+func numberedIn(w *workspace.Workspace, st *store.Store, turn store.IndexedTurn, numbers []int64) ([]store.PassageRow, error) {
+	episodes, err := st.Load([]int64{turn.Episode})
+	if err != nil || len(episodes) == 0 {
+		return nil, err
+	}
+	rows, err := st.Passages(numbers[0], numbers[len(numbers)-1]+1)
+	if err != nil {
+		return nil, fmt.Errorf("load the passages: %w", err)
+	}
+	rows = slices.DeleteFunc(rows, func(p store.PassageRow) bool { return !slices.Contains(numbers, p.N) })
+	return complete(w, st, episodes[0], turn, rows)
+}
+
+// complete fills stored passages up from the transcript. Only what the store has is looked for,
+// so nothing forgotten comes back. It drops what today's settings exclude.
+func complete(
+	w *workspace.Workspace, st *store.Store, episode store.Row, place store.IndexedTurn, rows []store.PassageRow,
+) ([]store.PassageRow, error) {
+	if w.OffTheRecord() || w.TouchesExcluded(episode.Memory) {
+		return nil, nil
+	}
+	anyCut := slices.ContainsFunc(rows, func(p store.PassageRow) bool { return p.Cut })
+	var turns []*turn
+	if anyCut || len(w.Settings.Exclude) > 0 {
+		var err error
+		turns, err = readAgain(w, st, place)
+		if err != nil {
+			return nil, fmt.Errorf("read %s again: %w", place.Path, err)
+		}
+	}
+	if slices.ContainsFunc(turns, func(t *turn) bool { return t.Withheld() && t.ID == episode.Evidence.MessageID }) {
+		return nil, nil
+	}
+	corrections, err := st.Corrections(episode.SessionID)
+	if err != nil {
+		return nil, err
+	}
+	texts := textsByID(turns)
+	for i, row := range rows {
+		text, found := texts[row.ID]
+		if found && row.Cut {
+			rows[i].Text = text
+			rows[i].Cut = false
+		}
+		rows[i].Text = corrections.Blank(rows[i].Text)
+	}
+	return rows, nil
+}
+
+// readAgain returns nothing if the transcript is gone.
+func readAgain(w *workspace.Workspace, st *store.Store, place store.IndexedTurn) ([]*turn, error) {
+	cursor, err := st.PassageCursor(place.Path)
+	if err != nil {
+		return nil, err
+	}
+	source, err := learn.NewSource(w, st, place.Path, place.Dir, agent.Position{Resume: place.From, End: cursor.Read, Mark: cursor.Mark})
+	if err != nil {
+		return nil, err
+	}
+	r, err := read(source, func(step session.Step) bool {
+		return step.Offset > place.To && (step.Opens || step.Kind == agent.Rewind)
+	})
+	if unreadable(err) {
+		return nil, nil
+	}
+	return r.turns, err
+}
+
+func textsByID(turns []*turn) map[string]string {
+	texts := map[string]string{}
+	for _, t := range turns {
+		if t.Withheld() {
+			continue
+		}
+		for _, m := range t.messages {
+			for _, p := range m.passages {
+				texts[p.ID] = p.Text
+			}
+		}
+	}
+	return texts
+}
+
+// Resume is the command that goes on with a session, or "" once its transcript is gone.
+func Resume(st *store.Store, session string) (string, error) {
+	turn, indexed, err := st.LastTurnOf(session)
+	if err != nil || !indexed || workspace.FileSize(turn.Path) < 0 {
+		return "", err
+	}
+	return known.For(turn.Path).Resume(session), nil
+}

@@ -1,0 +1,137 @@
+package rank
+
+import (
+	"slices"
+	"strings"
+
+	"carryover/src/internal/project/workspace"
+	"carryover/src/internal/search/words"
+)
+
+// said is what a store's passages have to say to a query. Passages are numbered turn by turn, so a turn is a range of numbers.
+type said struct {
+	// firsts are the first passage of each turn, and then the end of the last.
+	firsts []int64
+	// turns gives an episode's place in firsts.
+	turns map[int64]int
+	// scores is each passage's share of the query's weight, with what its phrases add.
+	scores []float32
+	// phrase lists the passages that have the whole query, and pairs those that have a term just after the one before it.
+	phrase []int64
+	pairs  [][]int64
+}
+
+// readPassages scores every passage of the i'th store.
+func (s *search) readPassages(i int, st workspace.Store) (*said, error) {
+	firsts, episodes, err := st.TurnStarts()
+	if err != nil || len(episodes) == 0 {
+		return &said{}, err
+	}
+	p := &said{firsts: firsts, turns: make(map[int64]int, len(episodes)), scores: make([]float32, firsts[len(episodes)])}
+	for place, episode := range episodes {
+		p.turns[episode] = place
+	}
+	for _, t := range s.terms {
+		p.add(t.passages[i].exact, t.weight)
+		p.add(t.passages[i].partial, t.weight*prefixCredit)
+	}
+	return p, s.readPhrases(i, st, p)
+}
+
+func (s *search) readPhrases(i int, st workspace.Store, p *said) (err error) {
+	// commonTerm is the number of passages from which two terms side by side say too little to be worth looking for.
+	const commonTerm = 2000
+	p.pairs = make([][]int64, len(s.terms))
+	for j := 1; j < len(s.terms); j++ {
+		before, t := s.terms[j-1], s.terms[j]
+		rarer := min(len(before.passages[i].exact), len(t.passages[i].exact))
+		if rarer == 0 || rarer > commonTerm {
+			continue
+		}
+		p.pairs[j], err = st.PassageTerms().Holding(-1, before.text, t.text)
+		if err != nil {
+			return err
+		}
+		p.add(p.pairs[j], weights[adjacentWords].effects[forSearch].times*(before.weight+t.weight))
+	}
+	if slices.ContainsFunc(s.terms, func(t term) bool { return len(t.passages[i].exact) == 0 }) {
+		return nil
+	}
+	p.phrase, err = st.PassageTerms().Holding(-1, inOrder(s.Text)...)
+	p.add(p.phrase, weights[exactPhrase].effects[forSearch].times)
+	return err
+}
+
+// inOrder lists all terms of a text as the index has them.
+func inOrder(text string) []string { return strings.Fields(words.Index(text)) }
+
+func (p *said) add(numbers []int64, score float64) {
+	for _, n := range numbers {
+		if n < int64(len(p.scores)) { // the worker may have added more meanwhile
+			p.scores[n] += float32(score)
+		}
+	}
+}
+
+// best is the best passage of an episode's turn, or 0 if none has a word of the query. Of equals it is the last, which concludes.
+func (p *said) best(episode int64) (passage int64, score float64) {
+	place, indexed := p.turns[episode]
+	if !indexed {
+		return 0, 0
+	}
+	for n := p.firsts[place]; n < p.firsts[place+1]; n++ {
+		if p.scores[n] > 0 && p.scores[n] >= p.scores[passage] {
+			passage = n
+		}
+	}
+	return passage, float64(p.scores[passage])
+}
+
+// episodesOf lists the episodes of the turns that have any of the passages.
+func (p *said) episodesOf(passages []int64) (episodes []int64) {
+	for episode, place := range p.turns {
+		if between(passages, p.firsts[place], p.firsts[place+1]) > 0 {
+			episodes = append(episodes, episode)
+		}
+	}
+	return episodes
+}
+
+// between counts the numbers of an ordered list from first up to end.
+func between(numbers []int64, first, end int64) int {
+	from, _ := slices.BinarySearch(numbers, first)
+	to, _ := slices.BinarySearch(numbers, end)
+	return to - from
+}
+
+func has(numbers []int64, n int64) bool {
+	_, found := slices.BinarySearch(numbers, n)
+	return found
+}
+
+// creditPassages credits an episode with what its turn says. A term counts by how often it
+// comes up, for the turn's length, and most if the best passage has it.
+func (s *search) creditPassages(i int, p *said, c *candidate) {
+	c.passage, _ = p.best(c.N)
+	if c.passage == 0 {
+		return
+	}
+	place := p.turns[c.N]
+	first, end := p.firsts[place], p.firsts[place+1]
+	for j, t := range s.terms {
+		holders := t.passages[i]
+		count := float64(between(holders.exact, first, end)) + prefixCredit*float64(between(holders.partial, first, end))
+		credit := count / (count + 1 + float64(end-first)/longTurn)
+		switch {
+		case has(holders.exact, c.passage):
+			credit = inBestPassage * (1 + credit)
+		case has(holders.partial, c.passage):
+			credit = max(credit, prefixCredit)
+		}
+		c.credit[j] = max(credit, c.credit[j])
+		if has(p.pairs[j], c.passage) {
+			c.strength[adjacentWords] += s.terms[j-1].weight + t.weight
+		}
+	}
+	c.strength[exactPhrase] = oneIf(has(p.phrase, c.passage))
+}

@@ -1,0 +1,229 @@
+package rank
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"carryover/src/internal/memory"
+	"carryover/src/internal/project/workspace"
+	"carryover/src/internal/search/dates"
+	"carryover/src/internal/search/words"
+	"carryover/src/internal/store"
+)
+
+// Query is an explicit search, which looks at every memory.
+type Query struct {
+	Text   string
+	Filter store.Filter
+	Limit  int
+	Situation
+}
+
+// search is one query on its way through the stores.
+type search struct {
+	Query
+	terms []term
+	span  dates.Span
+}
+
+// candidate is a memory in the running, before it is loaded.
+type candidate struct {
+	store.Outline
+	// credit says how fully it holds each of the query's terms.
+	credit []float64
+	// passage is the best of an episode's turn, or 0.
+	passage int64
+	evidence
+}
+
+// Search ranks the memories of all the stores on one scale.
+func Search(stores []workspace.Store, q Query) ([]Hit, error) {
+	span, withoutDate := dates.SpanIn(q.Text, q.Now)
+	terms, err := lookUp(stores, q.Text, withoutDate)
+	if err != nil {
+		return nil, fmt.Errorf("look the query's words up: %w", err)
+	}
+	s := search{Query: q, terms: terms, span: span}
+	var hits []Hit
+	for i, st := range stores {
+		found, err := s.searchStore(i, st)
+		if err != nil {
+			return nil, err
+		}
+		hits = append(hits, found...)
+	}
+	return Top(hits, q.Limit), nil
+}
+
+// searchStore scores outlines first, and loads only the best few to look at their text.
+func (s *search) searchStore(i int, st workspace.Store) ([]Hit, error) {
+	said, err := s.readPassages(i, st)
+	if err != nil {
+		return nil, fmt.Errorf("search the passages: %w", err)
+	}
+	quoted, err := s.holdingQuoted(st, said)
+	if err != nil {
+		return nil, fmt.Errorf("look for the quoted phrases: %w", err)
+	}
+	byOwnWords := s.byOwnWords(i, said, quoted)
+	outlines, err := s.shortlist(st, byOwnWords)
+	if err != nil {
+		return nil, fmt.Errorf("apply the filters: %w", err)
+	}
+	var newest time.Time
+	candidates := map[int64]*candidate{}
+	for _, o := range outlines {
+		candidates[o.N] = s.candidate(i, o)
+		s.creditPassages(i, said, candidates[o.N])
+		if o.Created.After(newest) {
+			newest = o.Created
+		}
+	}
+	sessions := s.sessionScores(candidates)
+	if err := s.creditNeighbours(i, st, candidates, byOwnWords); err != nil {
+		return nil, fmt.Errorf("look at neighbouring turns: %w", err)
+	}
+	maps.DeleteFunc(candidates, func(number int64, _ *candidate) bool { return quoted != nil && !quoted[number] })
+
+	const spare = 30 // so many more are loaded, since their text may yet lift them
+	hits, err := Load(st, best(s.roughScores(candidates, sessions), s.Limit+spare))
+	for j := range hits {
+		hits[j].PassageNumber = candidates[hits[j].number].passage
+		e := &candidates[hits[j].number].evidence
+		e.observe(hits[j].Memory, s.Situation, newest)
+		if len(said.turns) > 0 {
+			// With all that was said at hand, talk counts as much as work, and an account of it less than the turn itself.
+			e.strength[touchedFiles] = 0
+			e.strength[retells] = oneIf(hits[j].Kind == memory.Summary || hits[j].Reports())
+		}
+		s.observeWording(e, store.Searchable(hits[j].Memory))
+		hits[j].rate(e, forSearch)
+	}
+	return hits, err
+}
+
+// byOwnWords scores each memory by the query's words in it, or in its turn's best passage.
+func (s *search) byOwnWords(i int, said *said, quoted map[int64]bool) map[int64]float64 {
+	scores := map[int64]float64{}
+	for _, t := range s.terms {
+		for number, credit := range t.holders[i] {
+			scores[number] += t.weight * credit
+		}
+	}
+	for episode := range said.turns {
+		_, score := said.best(episode)
+		if score > scores[episode] {
+			scores[episode] = score
+		}
+	}
+	for number, holds := range quoted {
+		if holds {
+			scores[number]++ // ahead of all that cannot be a result
+		}
+	}
+	return scores
+}
+
+// shortlist outlines the best matches that pass the filter, and what was made
+// on the dates that the query names.
+func (s *search) shortlist(st workspace.Store, scores map[int64]float64) ([]store.Outline, error) {
+	const page = 1000
+	ranked := best(scores, len(scores))
+	if !s.span.From.IsZero() {
+		dated, err := st.Between(s.span.From, s.span.To, page/2)
+		if err != nil {
+			return nil, err
+		}
+		ranked = append(dated, ranked...)
+	}
+	var outlines []store.Outline
+	for chunk := range slices.Chunk(ranked, page) {
+		passing, err := st.Outlines(chunk, s.Filter)
+		if err != nil {
+			return nil, err
+		}
+		outlines = append(outlines, passing...)
+		if len(outlines) >= max(page/2, s.Limit) {
+			break
+		}
+	}
+	return outlines, nil
+}
+
+func (s *search) candidate(i int, o store.Outline) *candidate {
+	c := &candidate{Outline: o, credit: make([]float64, len(s.terms))}
+	for j, t := range s.terms {
+		c.credit[j] = t.holders[i][o.N]
+	}
+	return c
+}
+
+// roughScores scores candidates by all that their outlines show.
+func (s *search) roughScores(candidates map[int64]*candidate, sessions map[string]float64) map[int64]float64 {
+	var meanSize float64
+	for _, c := range candidates {
+		meanSize += float64(c.Size) / float64(len(candidates))
+	}
+	scores := make(map[int64]float64, len(candidates))
+	for number, c := range candidates {
+		c.relevance = s.relevance(c, sessions[c.Session], meanSize)
+		c.strength[isClaim] = oneIf(!c.Kind.History())
+		c.strength[namesDate] = s.span.Nearness(c.Created)
+		c.strength[namesLabel] = oneIf(s.namesLabel(c.Opening))
+		scores[number] = c.score(forSearch)
+	}
+	return scores
+}
+
+func (s *search) relevance(c *candidate, ofSession, meanSize float64) float64 {
+	var own float64
+	for j, t := range s.terms {
+		own += t.weight * c.credit[j]
+	}
+	if !c.Kind.History() {
+		ofSession = own // a claim stands by itself
+	}
+	// Length counts only against the far longer than usual, which match by chance.
+	own /= 1 + lengthPenalty*max(0, float64(c.Size)/meanSize-2)
+	return (own + sessionCredit*ofSession) / (1 + sessionCredit)
+}
+
+// namesLabel reports whether a text opens with a label, as in "Ana: …" or
+// "billing: …", that the query names: it is then about that, not a mention.
+func (s *search) namesLabel(opening string) bool {
+	label, _, labelled := strings.Cut(opening, ": ")
+	if !labelled || strings.Count(label, " ") > 2 {
+		return false
+	}
+	names := words.Terms(label)
+	return slices.ContainsFunc(s.terms, func(t term) bool { return slices.Contains(names, t.text) })
+}
+
+// observeWording notes whether a text has the query letter for letter, or its words side by side.
+func (s *search) observeWording(e *evidence, text string) {
+	phrase := strings.ToLower(strings.Trim(s.Text, `" `))
+	if strings.Contains(strings.ToLower(text), phrase) {
+		e.strength[exactPhrase] = 1
+	}
+	if len(s.terms) < 2 {
+		return
+	}
+	paired := make([]bool, len(s.terms))
+	previous := -1
+	var adjacent float64
+	for word := range words.Split(text) {
+		if words.Stop(word) {
+			continue
+		}
+		at := slices.IndexFunc(s.terms, func(t term) bool { return words.StemsTo(word, t.text) })
+		if previous >= 0 && at == previous+1 && !paired[at] {
+			paired[at] = true
+			adjacent += s.terms[at].weight + s.terms[previous].weight
+		}
+		previous = at
+	}
+	e.strength[adjacentWords] = max(e.strength[adjacentWords], adjacent)
+}

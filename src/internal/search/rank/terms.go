@@ -1,0 +1,149 @@
+package rank
+
+import (
+	"slices"
+	"strings"
+
+	"carryover/src/internal/project/workspace"
+	"carryover/src/internal/search/words"
+)
+
+// maxTerms is how many of a query's distinct terms are looked up.
+const maxTerms = 64
+
+// term is a word of the query, with the memories of each store that hold it.
+type term struct {
+	text    string
+	weight  float64
+	holders []map[int64]float64
+	// passages are those of each store that hold it.
+	passages []passageHolders
+}
+
+// passageHolders are, in order, the passages that hold a term, and those that only hold a longer word or another spelling.
+type passageHolders struct{ exact, partial []int64 }
+
+// index is the index of a store's memories, or of its passages.
+type index interface {
+	Holding(limit int, terms ...string) ([]int64, error)
+	HoldingPrefix(prefix string) ([]int64, error)
+}
+
+// lookUp finds the query's terms, and weighs them so that they add up to 1.
+func lookUp(stores []workspace.Store, query, withoutDate string) ([]term, error) {
+	var total float64
+	for _, st := range stores {
+		count, err := st.Span()
+		if err != nil {
+			return nil, err
+		}
+		passages, err := st.PassageSpan()
+		if err != nil {
+			return nil, err
+		}
+		total += float64(count + passages - 1)
+	}
+	texts := words.Query(query)
+	undated := words.Query(withoutDate)
+	var terms []term
+	var sum float64
+	for _, text := range texts[:min(len(texts), maxTerms)] {
+		t := term{text: text}
+		var holding float64
+		for _, st := range stores {
+			holders, err := holdersOf(st, text)
+			if err != nil {
+				return nil, err
+			}
+			for _, credit := range holders {
+				holding += credit
+			}
+			passages, err := passagesWith(st.PassageTerms(), text)
+			if err != nil {
+				return nil, err
+			}
+			holding += float64(len(passages.exact)) + prefixCredit*float64(len(passages.partial))
+			t.holders = append(t.holders, holders)
+			t.passages = append(t.passages, passages)
+		}
+		t.weight = rarity(max(holding, 1), total)
+		if !slices.Contains(undated, text) {
+			t.weight *= dateWord
+		} else if words.Everyday(text) {
+			t.weight *= everydayInSearch
+		}
+		terms = append(terms, t)
+		sum += t.weight
+	}
+	for i := range terms {
+		terms[i].weight /= sum
+	}
+	return terms, nil
+}
+
+// holdersOf gives each memory that holds a term its credit for it.
+func holdersOf(st workspace.Store, text string) (map[int64]float64, error) {
+	exact, err := st.Holding(-1, text)
+	if err != nil {
+		return nil, err
+	}
+	partial, err := partialHolders(st, text, len(exact) > 0)
+	if err != nil {
+		return nil, err
+	}
+	holders := make(map[int64]float64, max(len(exact), len(partial)))
+	for _, number := range partial {
+		holders[number] = prefixCredit
+	}
+	for _, number := range exact {
+		holders[number] = 1
+	}
+	return holders, nil
+}
+
+func passagesWith(passages index, text string) (passageHolders, error) {
+	// A term that is in plenty of passages as it stands needs no longer words, which are slow to find.
+	const plenty = 200
+	exact, err := passages.Holding(-1, text)
+	if err != nil || len(exact) >= plenty {
+		return passageHolders{exact: exact}, err
+	}
+	partial, err := partialHolders(passages, text, len(exact) > 0)
+	partial = slices.DeleteFunc(partial, func(n int64) bool { return has(exact, n) })
+	return passageHolders{exact, partial}, err
+}
+
+// partialHolders finds what holds a longer word, or failing that another spelling.
+func partialHolders(st index, text string, known bool) ([]int64, error) {
+	if len(text) >= 4 || len(text) == 3 && !known {
+		holders, err := st.HoldingPrefix(text)
+		if err != nil || len(holders) > 0 {
+			return holders, err
+		}
+	}
+	for _, terms := range otherSpellings(text) {
+		holders, err := st.Holding(-1, terms...)
+		if err != nil || len(holders) > 0 {
+			return holders, err
+		}
+	}
+	return nil, nil
+}
+
+// otherSpellings lists the terms under which a word may be indexed, the likeliest first.
+func otherSpellings(text string) (spellings [][]string) {
+	if strings.ContainsFunc(text, func(r rune) bool { return r < 'a' || r > 'z' }) {
+		return nil
+	}
+	// A word that is typed only in part can be longer than its whole form's stem.
+	for cut := 1; cut <= 6 && len(text)-cut >= 6; cut++ {
+		spellings = append(spellings, []string{text[:len(text)-cut]})
+	}
+	// "userid" is a part of getUserId, which is indexed by its words.
+	for cut := 2; cut <= len(text)-2 && len(text) <= 24; cut++ {
+		if !words.Stop(text[:cut]) && !words.Stop(text[cut:]) {
+			spellings = append(spellings, []string{words.Stem(text[:cut]), text[cut:]})
+		}
+	}
+	return spellings
+}

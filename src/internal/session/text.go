@@ -1,0 +1,131 @@
+package session
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"carryover/src/internal/memory"
+	"carryover/src/internal/secret"
+)
+
+// MaxLine bounds a short thing, such as a todo or a commit's subject.
+const MaxLine = 200
+
+// Safe redacts before it clips: half a secret would no longer be recognised.
+func Safe(text string, limit int) string {
+	if secret.IsDump(text) {
+		return ""
+	}
+	return Line(secret.Redact(text), limit)
+}
+
+// Line puts a text on one line of at most limit characters.
+func Line(text string, limit int) string {
+	fields := strings.Fields(memory.Printable(memory.Clip(text, 8*limit)))
+	return memory.Clip(strings.Join(slices.DeleteFunc(fields, ruling), " "), limit)
+}
+
+// ruling reports whether a word only draws a line, or continues one.
+func ruling(word string) bool {
+	return word == `\` || len(word) > 5 && strings.Trim(word, "_-=*─━") == ""
+}
+
+// withoutCheer drops the exclamations and announcements with which replies open.
+func withoutCheer(reply string) string {
+	cheers := []string{
+		"Perfect!", "Excellent!", "Great!", "Done!", "You're welcome!", "You're absolutely right!",
+		"Good question!", "Great question!", "Good catch!",
+	}
+	for _, cheer := range cheers {
+		reply = strings.TrimPrefix(reply, cheer+" ")
+	}
+	for _, lead := range []string{"Here's a summary", "Let me provide", "Let me summarize"} {
+		before, rest, _ := strings.Cut(reply, lead)
+		announcement, after, found := strings.Cut(rest, ": ")
+		if found && len(announcement) < 40 {
+			reply = before + after
+		}
+	}
+	return reply
+}
+
+// prose runs the start of a Markdown text together, for reading on one line.
+func prose(markdown string) string {
+	var text strings.Builder
+	fenced := false
+	for row := range strings.Lines(markdown) {
+		row = strings.TrimSpace(row)
+		switch {
+		case strings.HasPrefix(row, "```"):
+			fenced = !fenced
+		case strings.Trim(row, "-=|:*_ ") == "":
+		case fenced && len(row) > 100:
+		case !fenced && strings.HasPrefix(row, "#"):
+			text.WriteString(strings.TrimRight(strings.TrimLeft(row, "# "), ":") + ": ")
+		default:
+			text.WriteString(row + " ")
+		}
+		if text.Len() > 4*memory.MaxOutcome {
+			break
+		}
+	}
+	return strings.ReplaceAll(text.String(), "**", "")
+}
+
+// announces reports whether a reply ends by saying what comes next.
+func announces(reply string) bool {
+	if strings.HasSuffix(reply, ":") {
+		return true
+	}
+	parts := Sentences(strings.ToLower(reply))
+	last := parts[len(parts)-1]
+	for _, lead := range []string{"now, ", "now ", "first, ", "next, "} {
+		last = strings.TrimPrefix(last, lead)
+	}
+	offersHelp := strings.HasPrefix(last, "let me know")
+	return !offersHelp && opensWith(last, "let me ", "let's ", "i'll ", "i will ", "i need to ", "i'm going to ")
+}
+
+// Sentences splits at line ends, and after a full stop that a space follows.
+// It returns at least one element.
+func Sentences(text string) []string {
+	var parts []string
+	start := 0
+	for i := 0; i < len(text); i++ {
+		if text[i] == '\n' || text[i] == ' ' && i > 0 && strings.IndexByte(".!?", text[i-1]) >= 0 && !abbreviated(text[:i]) {
+			part := strings.TrimSpace(text[start:i])
+			if part != "" {
+				parts = append(parts, part)
+			}
+			start = i
+		}
+	}
+	last := strings.TrimSpace(text[start:])
+	if last != "" || len(parts) == 0 {
+		parts = append(parts, last)
+	}
+	return parts
+}
+
+func abbreviated(text string) bool {
+	return slices.ContainsFunc([]string{"e.g.", "i.e.", " vs.", "/..."}, func(end string) bool { return strings.HasSuffix(text, end) })
+}
+
+func opensWith(text string, openings ...string) bool {
+	return slices.ContainsFunc(openings, func(opening string) bool { return strings.HasPrefix(text, opening) })
+}
+
+// hasAny reports whether text has any of the phrases, as whole words.
+func hasAny(text string, phrases ...string) bool {
+	text = " " + strings.Map(func(r rune) rune {
+		switch r {
+		case '’':
+			return '\''
+		case ',', ';', ':', '!', '(', ')', '*', '\n':
+			return ' '
+		}
+		return unicode.ToLower(r)
+	}, strings.TrimRight(text, ".")) + " "
+	return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(text, " "+phrase+" ") })
+}

@@ -1,0 +1,173 @@
+package session
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"carryover/src/internal/agent"
+	"carryover/src/internal/memory"
+)
+
+const (
+	maxChanged = 20
+	maxRead    = 8
+	// shortReply is the length below which a reply that follows no new work is taken for a remark.
+	shortReply = 300
+)
+
+// Turn is a prompt and all that followed it, as far as it has been read.
+type Turn struct {
+	ID      string
+	Session string
+	Offset  int64
+	// Steps counts the steps that are no asides. The count of a turn read
+	// again, or copied into another file, tells which steps are new.
+	Steps int
+
+	opener Step
+	// request is the opening prompt, with what the user added while the agent worked.
+	request string
+	outcome string
+	last    time.Time
+	changed []string
+	read    []string
+	commit  string
+
+	withheld bool
+	// forgotten are statements that the user has since forgotten, which may not be repeated.
+	forgotten []string
+	// opened says that the agent opened a file of the project, and worked that it changed one or ran a check.
+	opened, worked bool
+	// echoing is set while replies would only repeat memory.
+	echoing bool
+	// concluded is set while nothing has happened that a short reply could be the result of.
+	concluded bool
+	// interrupted says that the user stopped the agent, so the outcome is not yet the last word.
+	interrupted bool
+}
+
+// NewTurn starts a turn at its first step, which is yet to be added.
+func NewTurn(first Step) *Turn {
+	return &Turn{ID: first.ID, Session: first.Session, Offset: first.Offset, opener: first}
+}
+
+// Add adds the next step, and returns it without what the turn may not keep.
+func (t *Turn) Add(s Step) Step {
+	if !s.Aside {
+		t.Steps++
+		t.last = s.At
+	}
+	s.Session = t.Session
+	t.withheld = t.withheld || s.Withheld
+	if t.withheld {
+		s.dropWords()
+	} else if len(t.forgotten) > 0 {
+		s.rewrite(t.Blank)
+	}
+	switch {
+	case s.Kind == agent.Prompt:
+		t.addPrompt(s)
+	case s.Kind == agent.Reply && t.onlyRemark(s.Text):
+		s.Text = ""
+	case s.Kind == agent.Reply:
+		t.outcome = s.Text
+		t.concluded = len(s.Text) >= shortReply
+		t.interrupted = false
+	case s.Kind == agent.Interruption:
+		t.interrupted = true
+	default:
+		t.addWork(s)
+	}
+	return s
+}
+
+func (t *Turn) addPrompt(s Step) {
+	if s.Text != "" {
+		t.request = memory.Clip(strings.TrimPrefix(t.request+" / "+s.Text, " / "), memory.MaxPrompt)
+	}
+	// A mere "ok" after a question is its answer, and after an interruption it asks for the rest.
+	t.concluded = s.Text == "" && t.outcome != "" && !strings.HasSuffix(t.outcome, "?") && !t.interrupted
+}
+
+// onlyRemark reports whether a reply says nothing of what the turn came to.
+func (t *Turn) onlyRemark(reply string) bool {
+	acknowledges := t.opener.OnlySaid && !t.opened && !t.worked
+	return reply == "" || t.echoing || acknowledges || t.concluded && len(reply) < shortReply
+}
+
+func (t *Turn) addWork(s Step) {
+	checked := len(s.Checks) > 0
+	if s.File != "" || s.Kind == agent.Command && !s.Ours || s.Kind == agent.Report || s.Kind == agent.Question {
+		t.concluded = false
+	}
+	t.opened = t.opened || s.File != ""
+	t.worked = t.worked || s.File != "" && s.Alters || checked
+	if s.Ours {
+		t.echoing = !t.worked
+	} else if s.Alters || checked {
+		t.echoing = false
+	}
+	if s.Commit.Hash != "" {
+		t.commit = s.Commit.Hash
+	}
+	if s.File != "" && s.Alters {
+		t.changed = addFirst(t.changed, s.File, maxChanged)
+	} else if s.File != "" {
+		t.read = addFirst(t.read, s.File, maxRead)
+	}
+}
+
+// Withheld reports whether none of the turn's words may be kept.
+func (t *Turn) Withheld() bool { return t.withheld }
+
+// Withhold keeps all of the turn's words out of what it stores from here on.
+func (t *Turn) Withhold() { t.withheld = true }
+
+// Forget keeps a statement's words out of what the turn stores from here on.
+func (t *Turn) Forget(said Statement) { t.forgotten = append(t.forgotten, said.Quote, said.Text) }
+
+// Blank is text without what the user has forgotten of the turn.
+func (t *Turn) Blank(text string) string { return Without(text, t.forgotten...) }
+
+// asked is what the turn answers.
+func (t *Turn) asked() string { return t.Blank(t.request) }
+
+// answered reports whether a person asked for something and got it, or some of it.
+func (t *Turn) answered() bool {
+	return t.opener.Opens && !t.withheld && (t.outcome != "" || len(t.changed) > 0)
+}
+
+// Episode is the turn's own memory, or its retraction if it has none.
+func (t *Turn) Episode() Change {
+	m := t.opener.Memory(memory.Episode, 0, t.asked(), "")
+	if !t.answered() {
+		return Change{Retract, m}
+	}
+	if t.outcome != "" {
+		m.Text += memory.OutcomeMark + t.outcome
+	}
+	m.SessionID = t.Session
+	m.LastSeen = t.last
+	m.Evidence.Commit = t.commit
+	m.Files = slices.Concat(t.changed, t.read)
+	return Change{Put, m}
+}
+
+// addFirst keeps the first few distinct items.
+func addFirst(list []string, item string, most int) []string {
+	if len(list) == most || slices.Contains(list, item) {
+		return list
+	}
+	return append(list, item)
+}
+
+// addLast keeps the latest few distinct items, the newest at the end.
+func addLast(list []string, item string, most int) []string {
+	list = append(without(list, item), item)
+	return list[max(0, len(list)-most):]
+}
+
+func without(list []string, item string) []string {
+	return slices.DeleteFunc(list, func(old string) bool { return old == item })
+}

@@ -1,0 +1,179 @@
+package graph
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/goccy/go-json"
+
+	"carryover/src/internal/memory"
+	"carryover/src/internal/search/words"
+	"carryover/src/internal/secret"
+	"carryover/src/internal/store/notes"
+	"carryover/src/internal/vault"
+)
+
+// Limits on what is kept of one note's inference.
+const (
+	maxConcepts     = 12
+	maxRelations    = 20
+	maxConceptName  = 80
+	maxRelationName = 40
+	// After this many useless answers in a row, the fault is not in the notes.
+	maxSkipped = 5
+)
+
+// Inference is what a model finds in one note.
+type Inference struct {
+	Concepts  []string   `json:"concepts"`
+	Relations []Relation `json:"relations"`
+}
+
+// Relation joins two of an inference's concepts.
+type Relation struct {
+	Source   string `json:"source"`
+	Relation string `json:"relation"`
+	Target   string `json:"target"`
+}
+
+// Reader infers from a note's title and redacted body. An error that wraps
+// ErrSkip passes over this note; any other ends the run.
+type Reader func(ctx context.Context, title, body string) (Inference, error)
+
+// ErrSkip says that a Reader got nothing usable from one note.
+var ErrSkip = errors.New("no usable answer")
+
+// Enriched says what a run of Enrich did.
+type Enriched struct {
+	Notes     int `json:"notes"`
+	Concepts  int `json:"concepts"`
+	Relations int `json:"relations"`
+	// Dropped counts what the model offered and the note's text did not bear out.
+	Dropped int `json:"dropped"`
+	// Left is how many notes wait for a later run, because of the limit.
+	Left    int             `json:"left"`
+	Skipped []vault.Problem `json:"skipped"`
+}
+
+// Enrich has read go through the notes that changed since they were last
+// enriched, the latest first and at most limit of them. Each result is saved as
+// it comes, so a run that is stopped loses none. The graph must be up to date,
+// and a Build afterwards brings the new nodes into their communities.
+func (x *Index) Enrich(ctx context.Context, read Reader, limit int, progress func(done, total int)) (Enriched, error) {
+	done := Enriched{Skipped: []vault.Problem{}}
+	files, err := x.db.Unenriched()
+	if err != nil {
+		return done, fmt.Errorf("list the notes to enrich: %w", err)
+	}
+	done.Left = max(len(files)-limit, 0)
+	files = files[:len(files)-done.Left]
+	asked := map[string]bool{}
+	skippedInARow := 0
+	for i, file := range files {
+		src := x.db.vault.Read(file.Path)
+		if src.Hash == file.Hash && !asked[src.Hash] {
+			asked[src.Hash] = true
+			err := x.enrich(ctx, read, src, &done)
+			switch {
+			case err == nil:
+				skippedInARow = 0
+			case errors.Is(err, ErrSkip) && skippedInARow+1 < maxSkipped:
+				skippedInARow++
+				done.Skipped = append(done.Skipped, vault.Problem{Path: file.Path, Cause: err.Error()})
+			default:
+				return done, fmt.Errorf("enriching %s: %w", file.Path, err)
+			}
+		}
+		if progress != nil {
+			progress(i+1, len(files))
+		}
+	}
+	return done, nil
+}
+
+func (x *Index) enrich(ctx context.Context, read Reader, src vault.Source, done *Enriched) error {
+	note := src.Parse()
+	offered, err := read(ctx, secret.Redact(note.Title), note.Body)
+	if err != nil {
+		return err
+	}
+	kept := offered.borneOutBy(note.Title + "\n" + note.Body)
+	encoded, err := json.Marshal(kept)
+	if err != nil {
+		return err
+	}
+	done.Notes++
+	done.Concepts += len(kept.Concepts)
+	done.Relations += len(kept.Relations)
+	done.Dropped += len(offered.Concepts) + len(offered.Relations) - len(kept.Concepts) - len(kept.Relations)
+	return x.db.Write(func() error {
+		rows, err := x.db.Infer(src.Hash, string(encoded))
+		if err != nil {
+			return err
+		}
+		e := newEditor(x.db.Store)
+		e.redo(rows...)
+		return e.link()
+	})
+}
+
+// borneOutBy keeps the concepts that the text names, word for word apart from
+// case and endings, and the relations between those.
+func (in Inference) borneOutBy(text string) Inference {
+	var kept Inference
+	text = " " + words.Index(text)
+	find := func(name string) int {
+		return slices.IndexFunc(kept.Concepts, func(c string) bool { return words.Index(c) == words.Index(name) })
+	}
+	for _, name := range in.Concepts {
+		name = memory.OneLine(name)
+		named := len(name) <= maxConceptName && len(words.Terms(name)) > 0 && strings.Contains(text, " "+words.Index(name))
+		isSecret := secret.Holds(name) || strings.EqualFold(strings.Trim(name, "[]"), "redacted")
+		if named && !isSecret && find(name) < 0 && len(kept.Concepts) < maxConcepts {
+			kept.Concepts = append(kept.Concepts, name)
+		}
+	}
+	for _, r := range in.Relations {
+		source, target := find(r.Source), find(r.Target)
+		verb := strings.FieldsFunc(strings.ToLower(r.Relation), func(r rune) bool { return !unicode.IsLetter(r) })
+		relation := strings.Join(verb, "_")
+		if source < 0 || target < 0 || source == target || relation == "" || len(relation) > maxRelationName {
+			continue
+		}
+		r = Relation{kept.Concepts[source], relation, kept.Concepts[target]}
+		if !slices.Contains(kept.Relations, r) && len(kept.Relations) < maxRelations {
+			kept.Relations = append(kept.Relations, r)
+		}
+	}
+	return kept
+}
+
+// inferredEdges turns a stored inference into edges. A concept that has a
+// note of its name is that note.
+func (e *editor) inferredEdges(row int64, origin notes.Origin) ([]notes.Edge, error) {
+	if origin.Inferred == "" {
+		return nil, nil
+	}
+	var in Inference
+	if err := json.Unmarshal([]byte(origin.Inferred), &in); err != nil {
+		return nil, fmt.Errorf("decode what was inferred from %s: %w", origin.Path, err)
+	}
+	var edges []notes.Edge
+	rows := map[string]int64{}
+	for _, name := range in.Concepts {
+		target, err := e.resolve(origin.Path, name, notes.Concept)
+		if err != nil {
+			return nil, err
+		}
+		rows[name] = target
+		edges = append(edges, notes.Edge{Source: row, Target: target, Relation: mentions, InferredBy: row})
+	}
+	for _, r := range in.Relations {
+		edges = append(edges, notes.Edge{Source: rows[r.Source], Target: rows[r.Target], Relation: r.Relation, InferredBy: row})
+	}
+	return edges, nil
+}

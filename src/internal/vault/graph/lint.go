@@ -1,0 +1,162 @@
+package graph
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"carryover/src/internal/memory"
+	"carryover/src/internal/search/words"
+	"carryover/src/internal/store/notes"
+	"carryover/src/internal/vault"
+)
+
+const (
+	// oversized is the length, in words, from which a note likely has several subjects.
+	oversized = 1500
+	// recurs is how many notes must link to a missing one for it to be worth writing.
+	recurs = 3
+)
+
+// Lint is what would make a vault easier to use. Paths are inside the vault.
+type Lint struct {
+	// Duplicates are groups of notes that may be one.
+	Duplicates []Duplicate `json:"duplicates"`
+	// Recurring are the subjects that may deserve a note.
+	Recurring []Recurring `json:"recurring"`
+	Oversized []Oversized `json:"oversized"`
+	Broken    []Broken    `json:"broken_links"`
+	// Incomplete are the notes that lack a summary, a scope or a facet.
+	Incomplete []Incomplete    `json:"missing_frontmatter"`
+	Problems   []vault.Problem `json:"problems"`
+}
+
+// Recurring is a missing note that several notes link to, or a memory that
+// several projects hold.
+type Recurring struct {
+	Text     string   `json:"text"`
+	Notes    []string `json:"notes,omitempty"`
+	Projects []string `json:"projects,omitempty"`
+}
+
+// Oversized is a note that is worth splitting.
+type Oversized struct {
+	Path  string `json:"path"`
+	Words int    `json:"words"`
+}
+
+// Broken is a link target that does not exist, and the notes that link to it.
+type Broken struct {
+	Target string   `json:"target"`
+	Notes  []string `json:"notes"`
+}
+
+// Incomplete is a note and what its frontmatter lacks.
+type Incomplete struct {
+	Path  string   `json:"path"`
+	Lacks []string `json:"lacks"`
+}
+
+// Lint examines the indexed notes. The journal is a record, so it is left out.
+func (x *Index) Lint() (Lint, error) {
+	return reading(x.src, func() (Lint, error) {
+		l := Lint{[]Duplicate{}, []Recurring{}, []Oversized{}, []Broken{}, []Incomplete{}, []vault.Problem{}} // [] in JSON, not null
+		var all []fingerprint
+		err := x.db.EachNote(func(f notes.File, shape notes.Shape, terms notes.Terms) {
+			all = append(all, newFingerprint(f, shape, terms))
+			if shape.Words > oversized {
+				l.Oversized = append(l.Oversized, Oversized{f.Path, shape.Words})
+			}
+			if shape.Lacks != "" {
+				l.Incomplete = append(l.Incomplete, Incomplete{f.Path, strings.Split(shape.Lacks, "\n")})
+			}
+			if f.Problem != "" {
+				l.Problems = append(l.Problems, vault.Problem{Path: f.Path, Cause: f.Problem})
+			}
+		})
+		if err != nil {
+			return l, err
+		}
+		l.Duplicates = duplicates(all)
+		slices.SortStableFunc(l.Oversized, func(a, b Oversized) int { return b.Words - a.Words })
+		return l, x.lintLinks(&l)
+	})
+}
+
+func (x *Index) lintLinks(l *Lint) error {
+	missing, err := x.db.HubsOf(notes.Unresolved, -1)
+	if err != nil {
+		return err
+	}
+	for _, target := range missing {
+		sources, err := x.db.Around(target.Row, -1)
+		if err != nil {
+			return err
+		}
+		broken := Broken{Target: target.Label}
+		for _, n := range sources {
+			if n.Kind == notes.Note {
+				broken.Notes = append(broken.Notes, n.Path)
+			}
+		}
+		slices.Sort(broken.Notes)
+		if len(broken.Notes) > 0 {
+			l.Broken = append(l.Broken, broken)
+		}
+		if len(broken.Notes) >= recurs && !vault.IsAttachment(broken.Target) {
+			l.Recurring = append(l.Recurring, Recurring{Text: "[[" + broken.Target + "]]", Notes: broken.Notes})
+		}
+	}
+	return nil
+}
+
+// Says reports whether a note's title and summary hold a statement already, so
+// that a memory which recurs needs no other.
+func (x *Index) Says(statement string) (bool, error) {
+	hits, err := x.Recall(statement, 3)
+	asked := words.Terms(statement)
+	return slices.ContainsFunc(hits, func(h Hit) bool { return includes(words.Terms(h.Memory.Text), asked) }), err
+}
+
+// Text lists the findings, at most limit of each sort.
+func (l Lint) Text(limit int) string {
+	var b strings.Builder
+	section(&b, limit, "Possible duplicates", l.Duplicates, func(d Duplicate) string { return d.Reason + ": " + few(d.Notes) })
+	section(&b, limit, "Recurring, with no note", l.Recurring, func(r Recurring) string {
+		if len(r.Projects) > 0 {
+			return fmt.Sprintf("%s (remembered in %s)", memory.Clip(r.Text, 200), few(r.Projects))
+		}
+		return fmt.Sprintf("%s (linked from %s)", r.Text, few(r.Notes))
+	})
+	section(&b, limit, "Oversized notes", l.Oversized, func(o Oversized) string { return fmt.Sprintf("%s: %d words", o.Path, o.Words) })
+	section(&b, limit, "Broken links", l.Broken, func(k Broken) string { return fmt.Sprintf("[[%s]] in %s", k.Target, few(k.Notes)) })
+	section(&b, limit, "Missing frontmatter", l.Incomplete, func(i Incomplete) string {
+		return i.Path + " lacks " + strings.Join(i.Lacks, ", ")
+	})
+	section(&b, limit, "Not fully read", l.Problems, func(p vault.Problem) string { return p.Path + ": " + p.Cause })
+	if b.Len() == 0 {
+		return "Nothing to tidy.\n"
+	}
+	return b.String()[1:]
+}
+
+func section[T any](b *strings.Builder, limit int, heading string, findings []T, line func(T) string) {
+	if len(findings) > 0 {
+		fmt.Fprintf(b, "\n%s (%d)\n", heading, len(findings))
+	}
+	for i, f := range findings {
+		if i == limit {
+			fmt.Fprintf(b, "- and %d more; --json lists them all\n", len(findings)-i)
+			break
+		}
+		fmt.Fprintf(b, "- %s\n", memory.OneLine(line(f)))
+	}
+}
+
+func few(names []string) string {
+	const shown = 5
+	if len(names) <= shown {
+		return strings.Join(names, ", ")
+	}
+	return fmt.Sprintf("%s and %d more", strings.Join(names[:shown], ", "), len(names)-shown)
+}

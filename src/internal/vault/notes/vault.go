@@ -1,0 +1,62 @@
+package notes
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"strings"
+
+	"carryover/src/internal/project/config"
+	"carryover/src/internal/project/workspace"
+	"carryover/src/internal/vault"
+	"carryover/src/internal/vault/graph"
+)
+
+// ErrNoVault says that the user has no vault, or that it is not there now.
+var ErrNoVault = errors.New("there is no vault")
+
+// FindVault locates the user's vault.
+func FindVault(w *workspace.Workspace) (vault.Vault, error) {
+	v, err := vault.Find(w.Env, w.Settings.Vault.Path)
+	if errors.Is(err, fs.ErrNotExist) {
+		where := ""
+		if w.Settings.Vault.Path != "" {
+			where = " at " + w.Settings.Vault.Path
+		}
+		err = fmt.Errorf("%w%s; name yours with `carryover config set vault.path DIR`", ErrNoVault, where)
+	}
+	if err == nil {
+		v.Exclude = vaultExclude(w, v)
+	}
+	return v, err
+}
+
+// vaultExclude is the part of the exclude setting that holds in every project,
+// since they all read one graph.
+func vaultExclude(w *workspace.Workspace, v vault.Vault) []string {
+	if len(w.Settings.Exclude) == 0 && w.Settings.Broken == nil {
+		return nil
+	}
+	general := config.Load(w.Env, config.Place{})
+	if general.Broken != nil { // what could not be read may be the setting itself
+		last := graph.Excluded(v)
+		if len(last) > 0 {
+			return last
+		}
+	}
+	return strings.FieldsFunc(strings.Join(general.Exclude, "\n"), func(r rune) bool { return r == '\n' })
+}
+
+func buildOptions(w *workspace.Workspace) graph.BuildOptions {
+	return graph.BuildOptions{Now: w.Env.Now(), StaleDays: w.Settings.Vault.StaleDays}
+}
+
+// UseGraph runs fn on the vault's graph, which is built first if need be.
+func UseGraph(ctx context.Context, w *workspace.Workspace, fn func(*graph.Index) error) error {
+	v, err := FindVault(w)
+	if err != nil {
+		return err
+	}
+	return graph.Use(ctx, v, buildOptions(w), fn)
+}
