@@ -77,7 +77,7 @@ func TestWriteFormatFixture(t *testing.T) {
 	path, version := m.state().Database.Path, len(migrations(t))
 	putFile(t, formatFile(version, "jsonl"), m.run("export"))
 	askSQL(t, path, "UPDATE cursors SET path = '/transcripts/fixture.jsonl', dir = '/shop'")
-	askSQL(t, path, "UPDATE passage_cursors SET path = '/transcripts/fixture.jsonl', dir = '/shop'")
+	askSQL(t, path, "UPDATE passage_turns SET path = '/transcripts/fixture.jsonl'")
 	askSQL(t, path, "VACUUM")
 	putFile(t, formatFile(version, "db"), fileText(t, path))
 	must(t, os.Chmod(formatFile(version, "db"), 0o644))

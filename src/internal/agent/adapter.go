@@ -3,6 +3,7 @@ package agent
 import (
 	"errors"
 	"io"
+	"io/fs"
 	"iter"
 	"time"
 
@@ -91,6 +92,8 @@ type Transcript interface {
 	Position() Position
 	// Unchanged reports whether the file has not grown since the saved position.
 	Unchanged() bool
+	// Replaced reports whether it no longer holds what was read before, so that reading began at the top.
+	Replaced() bool
 	Tally() Tally
 	Close() error
 }
@@ -143,3 +146,10 @@ const UnknownFormat = "its format is unknown: it is not a transcript of any agen
 type UnreadableError struct{ Path, Why string }
 
 func (e *UnreadableError) Error() string { return e.Path + ": " + e.Why }
+
+// FaultOfFile reports whether an error says that one transcript cannot be opened or understood.
+func FaultOfFile(err error) bool {
+	_, cannotOpen := errors.AsType[*fs.PathError](err)
+	_, cannotRead := errors.AsType[*UnreadableError](err)
+	return cannotOpen || cannotRead
+}

@@ -29,6 +29,8 @@ type Lines struct {
 	from   Position
 	offset int64
 	tally  Tally
+
+	replaced bool
 }
 
 // OpenLines starts reading at a saved position, or from the top if the file no
@@ -39,7 +41,8 @@ func OpenLines(path string, from Position, buffer int64) (*Lines, error) {
 		return nil, err
 	}
 	l := &Lines{Written: info.ModTime(), file: file, size: info.Size()}
-	if from.End <= l.size && l.mark(from.End) == from.Mark {
+	l.replaced = from.End > l.size || l.mark(from.End) != from.Mark
+	if !l.replaced {
 		l.from = from
 	}
 	l.offset = l.from.Resume
@@ -61,6 +64,9 @@ func (l *Lines) Close() error { return l.file.Close() }
 
 // Unchanged reports whether the file has not grown since the saved position.
 func (l *Lines) Unchanged() bool { return l.from.End == l.size }
+
+// Replaced reports whether the file no longer holds what was read before.
+func (l *Lines) Replaced() bool { return l.replaced }
 
 // Tally counts the lines read past the saved position.
 func (l *Lines) Tally() Tally { return l.tally }

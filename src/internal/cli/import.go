@@ -156,7 +156,7 @@ func (a *app) learnByRules(cmd *cli.Command, w *workspace.Workspace, plan []lear
 	}
 	bar := a.bar(learn.Bytes(plan), "Learning")
 	results, err := learn.Import(w, plan, bar.add)
-	err = errors.Join(err, passages.UpdateAll(w, plan))
+	err = errors.Join(err, passages.AfterImport(w, plan))
 	bar.finish()
 	for _, r := range results {
 		if r.Transcripts == 0 {

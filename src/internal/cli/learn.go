@@ -143,7 +143,7 @@ func (a *app) keepGroup(w *workspace.Workspace, group []learn.Transcript, asked,
 			return nil
 		}
 	}
-	keeper, err := playbook.NewKeeper(w, func(d store.Digested) bool {
+	keeper, err := playbook.NewKeeper(w, func(d store.Cursor) bool {
 		return slices.ContainsFunc(group, func(t learn.Transcript) bool { return t.Path == d.Path })
 	})
 	if err != nil {

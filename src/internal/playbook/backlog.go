@@ -8,7 +8,6 @@ import (
 	"slices"
 	"time"
 
-	"carryover/src/internal/agent"
 	"carryover/src/internal/agent/known"
 	"carryover/src/internal/evidence/learn"
 	"carryover/src/internal/session"
@@ -17,49 +16,47 @@ import (
 
 // digest is what the keeper has yet to read of one transcript.
 type digest struct {
-	cursor store.Digested
+	cursor store.Cursor
 	agent  string
 	turns  []*turn
-	// end is where the cursor goes once all of them are read.
-	end agent.Position
+	// end is the progress once all of them are read.
+	end store.Progress
 }
 
 // inTimeOrder sorts transcripts by when their sessions began, and leaves out those that are gone.
-func inTimeOrder(waiting []store.Digested) []store.Digested {
+func inTimeOrder(waiting []store.Cursor) []store.Cursor {
 	began := map[string]time.Time{}
-	waiting = slices.DeleteFunc(waiting, func(d store.Digested) bool {
+	waiting = slices.DeleteFunc(waiting, func(d store.Cursor) bool {
 		head, err := known.For(d.Path).Head(d.Path)
 		began[d.Path] = head.At
 		return err != nil
 	})
-	slices.SortFunc(waiting, func(a, b store.Digested) int {
+	slices.SortFunc(waiting, func(a, b store.Cursor) int {
 		return cmp.Or(began[a.Path].Compare(began[b.Path]), cmp.Compare(a.Path, b.Path))
 	})
 	return waiting
 }
 
 // readDigest reads a transcript from the keeper's cursor.
-func (k *Keeper) readDigest(cursor store.Digested) (*digest, error) {
-	from := agent.Position{Resume: cursor.Resume, End: cursor.Read, Mark: cursor.Mark}
-	source, err := learn.NewSource(k.w, k.st, cursor.Path, cursor.Dir, from)
+func (k *Keeper) readDigest(cursor store.Cursor) (*digest, error) {
+	source, err := learn.NewSource(k.w, k.st, cursor, cursor.Digested.Resume)
 	if err != nil {
 		return nil, err
 	}
 	d := &digest{cursor: cursor, agent: source.Reducer.Agent}
-	transcript, err := source.Open()
+	stretch, err := source.Turns(func(session.Step) bool { return false })
 	if errors.Is(err, fs.ErrNotExist) {
 		return d, nil
 	}
 	if err != nil {
-		return nil, fmt.Errorf("open %s: %w", cursor.Path, err)
-	}
-	defer transcript.Close()
-	turns, err := readTurns(source.Reducer, transcript)
-	if err != nil {
 		return nil, fmt.Errorf("read %s: %w", cursor.Path, err)
 	}
-	d.end = transcript.Position()
-	for _, t := range turns {
+	d.end = store.Progress{Resume: stretch.Start, Read: stretch.End}
+	for _, read := range stretch.Turns {
+		t := digestOf(read, source.Reducer.WithoutRoot)
+		if len(t.lines) == 0 {
+			continue
+		}
 		d.end.Resume = t.offset
 		unread, err := k.admit(t)
 		if err != nil {
@@ -137,11 +134,9 @@ func (k *Keeper) worthAsking(d *digest) (bool, error) {
 // saveCursor moves the keeper's cursor to the first of the turns that are left.
 func (d *digest) saveCursor(st *store.Store, left []*turn) error {
 	cursor := d.cursor
-	cursor.Resume, cursor.Read, cursor.Mark = d.end.Resume, d.end.End, d.end.Mark
-	cursor.Failures = 0
-	cursor.Partial = len(left) > 0
-	if cursor.Partial {
-		cursor.Resume = left[0].offset
+	cursor.Digested = d.end
+	if len(left) > 0 {
+		cursor.Digested = store.Progress{Resume: left[0].offset, Read: left[0].offset}
 	} else {
 		cursor.Schedule = store.WhenAsked
 	}

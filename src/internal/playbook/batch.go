@@ -106,7 +106,7 @@ func (k *Keeper) reread(asked []extent) (*batch, error) {
 	b := new(batch)
 	for _, e := range asked {
 		p := part{digest: new(digest), keys: e.Keys}
-		at := slices.IndexFunc(waiting, func(d store.Digested) bool { return d.Path == e.Path })
+		at := slices.IndexFunc(waiting, func(d store.Cursor) bool { return d.Path == e.Path })
 		if at >= 0 {
 			p.digest, err = k.readDigest(waiting[at])
 			if err != nil {

@@ -2,16 +2,11 @@ package playbook
 
 import (
 	"cmp"
-	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 	"unicode/utf8"
 
-	"carryover/src/internal/agent"
-	"carryover/src/internal/memory"
 	"carryover/src/internal/session"
-	"carryover/src/internal/shell"
 )
 
 // voice says where a line of a digest comes from, and so what it can be evidence for.
@@ -49,7 +44,7 @@ const (
 	planChars       = 1500
 	conclusionChars = 1400
 	remarkChars     = 500
-	commandChars    = 200
+	commandChars    = session.CallChars
 )
 
 // line is one line of a digest. It is redacted and holds no line break, so that no text can pass for another voice's.
@@ -77,9 +72,8 @@ type turn struct {
 	// messages are the ids of its steps, any of which the user may have had forgotten.
 	messages []string
 
-	state *session.Turn
-	// afterFailure says that a call has failed, and that what cured it may be next.
-	afterFailure bool
+	// ranWorth is what the next call is worth: more after a failure, since it may be the cure.
+	ranWorth worth
 }
 
 // key names the turn as far as it has been written, in every file that holds a copy of it.
@@ -95,82 +89,59 @@ func (t *turn) askedKey() string {
 	return t.id
 }
 
-// readTurns digests a transcript to its end. Turns that are withheld, or that the user rewound, are left out.
-func readTurns(reducer *session.Reducer, transcript agent.Transcript) ([]*turn, error) {
-	var turns []*turn
-	var current *turn
-	for e, err := range agent.Events(transcript) {
-		if err != nil {
-			return nil, err
-		}
-		step := reducer.Reduce(e)
-		if step.Kind == agent.Rewind {
-			dropUndone(turns, step.Undone)
-			current = nil
-			continue
-		}
-		if current == nil && step.Aside {
-			continue
-		}
-		if current == nil || step.Opens {
-			current = &turn{id: step.ID, session: step.Session, offset: step.Offset, opens: step.Opens, state: session.NewTurn(step)}
-			turns = append(turns, current)
-		}
-		current.add(reducer, e, current.state.Add(step))
+// digestOf words a turn's messages. withoutRoot spells paths so that they hold in every checkout.
+func digestOf(read *session.Turn, withoutRoot func(string) string) *turn {
+	t := &turn{id: read.ID, session: read.Session, offset: read.Offset, opens: read.Opens()}
+	for _, m := range read.Messages {
+		m.Text = withoutRoot(m.Text)
+		m.Pasted = withoutRoot(m.Pasted)
+		t.add(m)
 	}
-	return slices.DeleteFunc(turns, func(t *turn) bool { return t.state.Withheld() || len(t.lines) == 0 }), nil
+	return t
 }
 
-func dropUndone(turns []*turn, steps []session.Step) {
-	undone := map[string]bool{}
-	for _, step := range steps {
-		undone[step.ID] = true
-	}
-	for _, t := range turns {
-		t.lines = slices.DeleteFunc(t.lines, func(l line) bool { return undone[l.message] })
-	}
-}
-
-// add words one event. step is the event's own.
-func (t *turn) add(reducer *session.Reducer, e agent.Event, step session.Step) {
-	if t.state.Withheld() || e.Call != nil && e.Call.Ours {
-		return
-	}
+func (t *turn) add(m session.Message) {
 	say := func(who voice, rank worth, text string, limit int) {
-		text = shorten(withoutRoot(reducer, reducer.Clean(e.Dir, text)), limit)
+		text = session.Shorten(text, limit)
 		told := func(l line) bool { return l.voice == who && l.text == text && rank < conclusion }
 		if text != "" && !slices.ContainsFunc(t.lines[max(0, len(t.lines)-40):], told) {
-			t.lines = append(t.lines, line{voice: who, text: text, worth: rank, message: step.ID, branch: step.Branch, at: step.At})
-			t.messages = append(t.messages, step.ID)
+			t.lines = append(t.lines, line{voice: who, text: text, worth: rank, message: m.ID, branch: m.Branch, at: m.At})
+			t.messages = append(t.messages, m.ID)
 		}
 	}
-	switch {
-	case e.Kind == agent.Prompt && e.Headless:
-		say(program, request, e.Text+"\n"+e.Pasted, pastedChars)
-	case e.Kind == agent.Prompt:
-		say(typed, request, e.Text, typedChars)
-		say(pasted, conclusion, e.Pasted, pastedChars)
-	case e.Kind == agent.Plan:
-		say(plan, conclusion, e.Text, planChars)
-	case e.Kind == agent.Interruption:
+	switch m.Voice {
+	case session.Sent:
+		say(program, request, m.Text+"\n"+m.Pasted, pastedChars)
+	case session.Typed, session.Remembered:
+		say(typed, request, m.Text, typedChars)
+		say(pasted, conclusion, m.Pasted, pastedChars)
+	case session.Planned:
+		say(plan, conclusion, m.Text, planChars)
+	case session.Chose:
+		say(choice, request, m.Text, pastedChars)
+	case session.Interrupted:
 		say(stopped, conclusion, "the user interrupted the agent", commandChars)
-	case e.Kind == agent.Reply && !e.Aside && !t.state.Echoing():
-		say(replied, conclusion, e.Text, conclusionChars)
-	case e.Call == nil:
-	case e.Kind == agent.Rejection:
-		say(stopped, conclusion, "the user turned down "+describeCall(e.Call), 2*commandChars)
-		say(typed, request, e.Text, typedChars)
-	case e.Kind == agent.Question:
-		for _, answer := range e.Call.Answers {
-			say(choice, request, answer.Question+" → "+answer.Choice, pastedChars)
+	case session.TurnedDown:
+		if m.Text != "" {
+			say(stopped, conclusion, "the user turned down "+m.Text, 2*commandChars)
 		}
-	case step.File != "" && step.Alters:
+	case session.Replied:
+		if !m.Aside {
+			say(replied, conclusion, m.Text, conclusionChars)
+		}
+	case session.Looked:
 		t.demoteReply()
-		say(edited, routine, step.File, commandChars)
-	default:
+	case session.Edited:
 		t.demoteReply()
-		who, rank, text := t.describeWork(reducer, e, step)
-		say(who, rank, text, 2*commandChars)
+		say(edited, routine, m.Text, commandChars)
+	case session.Failed:
+		t.demoteReply()
+		say(failed, trouble, m.Text, 2*commandChars)
+		t.ranWorth = trouble
+	case session.Ran:
+		t.demoteReply()
+		say(ran, t.ranWorth, m.Text, 2*commandChars)
+		t.ranWorth = routine
 	}
 }
 
@@ -182,7 +153,7 @@ func (t *turn) demoteReply() {
 		return
 	}
 	reply := &t.lines[last]
-	reply.text = shorten(reply.text, remarkChars)
+	reply.text = session.Shorten(reply.text, remarkChars)
 	switch {
 	case last > 0 && t.lines[last-1].voice == failed:
 		reply.worth = trouble
@@ -191,75 +162,6 @@ func (t *turn) demoteReply() {
 	default:
 		reply.worth = remark
 	}
-}
-
-// describeWork tells of a call that failed, or of one that did more than look. The text is empty for any other.
-func (t *turn) describeWork(reducer *session.Reducer, e agent.Event, step session.Step) (voice, worth, string) {
-	call := e.Call
-	if e.Kind != agent.Command && e.Kind != agent.Tool || call.File != "" {
-		return ran, routine, ""
-	}
-	// Each part is cleaned before it is cut, since half a secret would not be recognised.
-	what := shorten(withoutRoot(reducer, reducer.Clean(e.Dir, describeCall(call))), commandChars)
-	if step.Commit.Subject != "" {
-		what = "`git commit`: " + step.Commit.Subject
-	}
-	var complaint string
-	if call.Failed {
-		output := reducer.Clean(e.Dir, call.Output)
-		_, complaint = shell.Signature(output)
-		if call.Command == "" {
-			complaint = shorten(output, commandChars)
-		}
-	}
-	switch {
-	case what == "":
-		return ran, routine, ""
-	case !call.Unfinished && (step.CheckFailed() || complaint != ""):
-		t.afterFailure = true
-		return failed, trouble, what + " → " + cmp.Or(step.Error, complaint)
-	case call.Command != "" && call.Line().ReadOnly() && len(step.Checks) == 0, call.Command == "" && len(call.Paths) > 0:
-		return ran, routine, ""
-	case t.afterFailure:
-		t.afterFailure = false
-		return ran, trouble, what
-	}
-	return ran, routine, what
-}
-
-// describeCall is a command, or a tool's name with its options. A tool's long texts are no options.
-func describeCall(call *agent.Call) string {
-	const longestOption = 60
-	if call.Command != "" {
-		return "`" + call.Command + "`"
-	}
-	parts := []string{call.Tool, call.File}
-	for _, argument := range call.Named {
-		if len(argument.Value) <= longestOption {
-			parts = append(parts, argument.Name+"="+argument.Value)
-		}
-	}
-	return strings.Join(parts, " ")
-}
-
-// withoutRoot spells paths from the checkout's root, so that entries hold in every checkout.
-func withoutRoot(reducer *session.Reducer, text string) string {
-	root := reducer.Checkout.Root
-	if len(root) <= 1 {
-		return text
-	}
-	return strings.ReplaceAll(text, root+string(filepath.Separator), "")
-}
-
-// shorten puts a text on one line and takes out its middle, since both how it starts and how it ends matter.
-func shorten(text string, limit int) string {
-	text = memory.OneLine(text)
-	if utf8.RuneCountInString(text) <= limit {
-		return text
-	}
-	characters := []rune(text)
-	end := limit / 3
-	return memory.Clip(text, limit-end) + " " + string(characters[len(characters)-end:])
 }
 
 // thin drops the lines of least worth, the middle ones first, until the turn fits. What was asked stays, if need be in part.
@@ -287,7 +189,7 @@ func (t *turn) thin(room int) {
 		}
 		excess -= tokens(l.String())
 		if l.asks() {
-			l.text = shorten(l.text, remarkChars)
+			l.text = session.Shorten(l.text, remarkChars)
 			excess += tokens(l.String())
 		} else {
 			l.text = ""

@@ -18,13 +18,13 @@ import (
 )
 
 // Choice picks the waiting transcripts that a keeper is to read.
-type Choice func(store.Digested) bool
+type Choice func(store.Cursor) bool
 
 // Recent is all that waits, but for the older sessions that a first start left out.
-func Recent(d store.Digested) bool { return d.Schedule != store.Older }
+func Recent(d store.Cursor) bool { return d.Schedule != store.Older }
 
 // All is all that waits.
-func All(store.Digested) bool { return true }
+func All(store.Cursor) bool { return true }
 
 // Keeper makes the requests of one project, and applies their answers.
 type Keeper struct {
@@ -46,12 +46,12 @@ func NewKeeper(w *workspace.Workspace, choice Choice) (*Keeper, error) {
 	return &Keeper{w: w, st: st, choice: choice, room: roomWithin(0)}, err
 }
 
-func (k *Keeper) waiting() ([]store.Digested, error) {
+func (k *Keeper) waiting() ([]store.Cursor, error) {
 	if k.st == nil {
 		return nil, nil
 	}
 	all, err := k.st.Undigested()
-	return inTimeOrder(slices.DeleteFunc(all, func(d store.Digested) bool { return !k.choice(d) })), err
+	return inTimeOrder(slices.DeleteFunc(all, func(d store.Cursor) bool { return !k.choice(d) })), err
 }
 
 // next is the request that waits, or nil.
@@ -61,12 +61,16 @@ func (k *Keeper) next() (*batch, error) {
 		return nil, err
 	}
 	// A session that has also drawn a useless answer by itself goes last, so that it holds no other back.
-	slices.SortStableFunc(waiting, func(a, b store.Digested) int { return cmp.Compare(max(a.Failures, 1), max(b.Failures, 1)) })
+	slices.SortStableFunc(waiting, func(a, b store.Cursor) int { return cmp.Compare(max(a.Failures, 1), max(b.Failures, 1)) })
 	b := new(batch)
 	for _, cursor := range waiting {
 		// The session's state and its secrets' places must be known first.
 		if err := learn.FromTranscriptIfAny(k.w, cursor.Path, cursor.Dir, false); err != nil {
 			return nil, err
+		}
+		cursor, err := k.st.Cursor(cursor.Path)
+		if err != nil {
+			return nil, fmt.Errorf("look up how far the transcript was learned: %w", err)
 		}
 		d, err := k.readDigest(cursor)
 		if err != nil {

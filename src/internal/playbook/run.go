@@ -34,7 +34,7 @@ func InBackground(w *workspace.Workspace) bool {
 
 // RunDue has the configured model read the sessions that are due.
 func RunDue(ctx context.Context, w *workspace.Workspace) (Progress, error) {
-	k, err := NewKeeper(w, func(d store.Digested) bool { return d.Schedule == store.Due && d.Failures < maxFailures })
+	k, err := NewKeeper(w, func(d store.Cursor) bool { return d.Schedule == store.Due && d.Failures < maxFailures })
 	if err != nil {
 		return Progress{}, err
 	}

@@ -16,7 +16,7 @@ const firstSessions = 30
 
 // Begin chooses what a project's first start learns: its newest sessions. The rest wait for `learn --all`.
 func Begin(w *workspace.Workspace) error {
-	k, err := NewKeeper(w, func(d store.Digested) bool { return !d.Live })
+	k, err := NewKeeper(w, func(d store.Cursor) bool { return !d.Live })
 	if err != nil {
 		return err
 	}
@@ -64,8 +64,8 @@ func (k *Keeper) Estimate(imported []learn.Transcript) (Cost, error) {
 		return Cost{}, err
 	}
 	for _, t := range imported {
-		if !slices.ContainsFunc(waiting, func(d store.Digested) bool { return d.Path == t.Path }) {
-			waiting = append(waiting, store.Digested{Path: t.Path, Dir: t.Dir})
+		if !slices.ContainsFunc(waiting, func(d store.Cursor) bool { return d.Path == t.Path }) {
+			waiting = append(waiting, store.Cursor{Path: t.Path, Dir: t.Dir})
 		}
 	}
 	var cost Cost
@@ -123,7 +123,7 @@ func ReadBacklog(st *store.Store) (Backlog, error) {
 		}
 		if !d.Live {
 			cost.Sessions++
-			cost.Tokens += min(int(d.Unread/bytesPerToken), room)
+			cost.Tokens += min(int(max(0, d.Read-d.Digested.Resume)/bytesPerToken), room)
 		}
 	}
 	for _, cost := range []*Cost{&b.Recent, &b.Older} {

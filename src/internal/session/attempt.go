@@ -21,8 +21,7 @@ func (r *Reducer) attempt(e agent.Event, s Step) *mistakes.Attempt {
 }
 
 func (r *Reducer) unvettedAttempt(e agent.Event, s Step) *mistakes.Attempt {
-
-	if e.Call == nil || e.Call.Ours || e.Call.Unfinished {
+	if s.Withheld || e.Call == nil || e.Call.Ours || e.Call.Unfinished {
 		return nil
 	}
 	call := r.Secrets.hideInCall(e.Call)

@@ -58,7 +58,6 @@ func (r *Reducer) Reduce(e agent.Event) Step {
 		r.call(&s, e)
 	}
 
-	s.Attempt = r.attempt(e, s)
 	if r.namesPath(e.Dir, s.Text) {
 		s.Text = ""
 	}
@@ -129,10 +128,10 @@ func (r *Reducer) clean(text string) string {
 	return r.Secrets.Hide(secret.Redact(text))
 }
 
-// Clean is a whole text without secrets. It is "" if that names an excluded path, as seen from dir,
+// cleanWhole is a whole text without secrets. It is "" if that names an excluded path, as seen from dir,
 // or repeats a command line that was just found to tell of one.
-func (r *Reducer) Clean(dir, text string) string {
-	if r.namesPath(dir, text) || r.unquotable != "" && strings.Contains(text, r.unquotable) {
+func (r *Reducer) cleanWhole(dir, text string) string {
+	if text == "" || r.namesPath(dir, text) || r.unquotable != "" && strings.Contains(text, r.unquotable) {
 		return ""
 	}
 	return r.clean(text)

@@ -2,8 +2,9 @@
 // that are dependable without a model, and would rather miss a memory than
 // store junk. It never touches a database.
 //
-// A Reducer cuts each event down to a Step. Steps add up to a Turn, and turns
-// to a Session. Each of the three says what to store as a list of Changes.
+// A Source reads a transcript, and its Reducer cuts each event down to a Step. Steps add up
+// to a Turn, and turns to a Session. Each of the three says what to store as a list of Changes.
+// For search and the keeper, a turn also holds its Messages.
 package session
 
 import (
@@ -74,6 +75,12 @@ type Step struct {
 	// Undone are the steps that a rewind took out of the conversation.
 	Undone []Step
 }
+
+// OfSession reports whether the step tells of the whole session, and belongs to no turn.
+func (s Step) OfSession() bool { return s.Kind == agent.Title || s.Kind == agent.PullRequest }
+
+// StartsAfter reports whether the step starts a turn, given the one that is being read, which may be nil.
+func (s Step) StartsAfter(current *Turn) bool { return s.Opens || current == nil && !s.Aside }
 
 // rewrite passes the step's free text through change, and drops a check whose line it would alter.
 func (s *Step) rewrite(change func(string) string) {

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"carryover/src/internal/memory"
 	"carryover/src/internal/secret"
@@ -24,6 +25,17 @@ func Safe(text string, limit int) string {
 func Line(text string, limit int) string {
 	fields := strings.Fields(memory.Printable(memory.Clip(text, 8*limit)))
 	return memory.Clip(strings.Join(slices.DeleteFunc(fields, ruling), " "), limit)
+}
+
+// Shorten puts a text on one line and takes out its middle, since both how it starts and how it ends matter.
+func Shorten(text string, limit int) string {
+	text = memory.OneLine(text)
+	if utf8.RuneCountInString(text) <= limit {
+		return text
+	}
+	characters := []rune(text)
+	end := limit / 3
+	return memory.Clip(text, limit-end) + " " + string(characters[len(characters)-end:])
 }
 
 // ruling reports whether a word only draws a line, or continues one.

@@ -24,6 +24,8 @@ type Turn struct {
 	// Steps counts the steps that are no asides. The count of a turn read
 	// again, or copied into another file, tells which steps are new.
 	Steps int
+	// Messages are all that was said and done in it, unless it is withheld. Only Source.Turns gathers them.
+	Messages []Message
 
 	opener Step
 	// request is the opening prompt, with what the user added while the agent worked.
@@ -117,6 +119,9 @@ func (t *Turn) addWork(s Step) {
 		t.read = addFirst(t.read, s.File, maxRead)
 	}
 }
+
+// Opens reports whether the turn starts with a prompt that is more than a nod.
+func (t *Turn) Opens() bool { return t.opener.Opens }
 
 // Withheld reports whether none of the turn's words may be kept.
 func (t *Turn) Withheld() bool { return t.withheld }

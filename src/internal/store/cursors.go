@@ -6,23 +6,48 @@ import (
 	"carryover/src/internal/store/sqlite"
 )
 
-// Cursor is how far a transcript has been learned.
+// Cursor is how far a transcript has been read. Learning goes first, and the index and the keeper follow it.
 type Cursor struct {
 	Path string
 	// Dir is the folder in which its session started.
-	Dir          string
+	Dir string
+	// Read is the end of what has been learned, and Resume the start of the last turn in that.
 	Resume, Read int64
-	Mark         uint32
+	// Mark is a checksum of the bytes before Read. While it holds, so do all the offsets.
+	Mark uint32
 	// Skipped counts its damaged and overlong lines.
 	Skipped int
 	// Partial says that a setting kept some kinds of memory from being learned.
 	Partial bool
+	// Live says that its session has not been seen to end.
+	Live bool
+
+	Indexed Progress
+	// Whole says that its passages were stored whole.
+	Whole bool
+
+	// Digested only saves the keeper reading: a turn that it has read is known by its mark, in whichever file it turns up.
+	Digested Progress
+	Schedule Schedule
+	// Failures counts the keeper's answers to it in a row that were of no use.
+	Failures int
 }
 
-const cursorColumns = "path, dir, resume, read, mark, skipped, partial"
+// Progress is how far a follower has read, and the turn at which it goes on.
+type Progress struct{ Resume, Read int64 }
+
+const cursorColumns = `path, dir, resume, read, mark, skipped, partial, live > 0,
+	index_resume, index_read, whole, digest_resume, digest_read, schedule, failures`
 
 func (c *Cursor) fields() []any {
-	return []any{&c.Path, &c.Dir, &c.Resume, &c.Read, &c.Mark, &c.Skipped, &c.Partial}
+	return []any{
+		&c.Path, &c.Dir, &c.Resume, &c.Read, &c.Mark, &c.Skipped, &c.Partial, &c.Live,
+		&c.Indexed.Resume, &c.Indexed.Read, &c.Whole, &c.Digested.Resume, &c.Digested.Read, (*string)(&c.Schedule), &c.Failures,
+	}
+}
+
+func (s *Store) cursors(where string, args ...any) ([]Cursor, error) {
+	return sqlite.All(s.db, "SELECT "+cursorColumns+" FROM cursors WHERE "+where, args, (*Cursor).fields)
 }
 
 // Cursor returns a transcript's cursor, at the top if it has none.
@@ -32,17 +57,41 @@ func (s *Store) Cursor(path string) (Cursor, error) {
 	return c, err
 }
 
-// SaveCursor moves a cursor.
+const insertCursor = "INSERT INTO cursors (path, dir, resume, read, mark, skipped, partial, live) "
+
+// SaveCursor notes how far learning has got.
 func (s *Store) SaveCursor(c Cursor) error {
-	return s.db.Run(`INSERT OR REPLACE INTO cursors
-		VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, coalesce((SELECT live FROM cursors WHERE path = ?1), 0))`,
+	return s.db.Run(insertCursor+`VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, 0)
+		ON CONFLICT DO UPDATE SET dir = ?2, resume = ?3, read = ?4, mark = ?5, skipped = ?6, partial = ?7`,
 		c.Path, c.Dir, c.Resume, c.Read, c.Mark, c.Skipped, c.Partial)
+}
+
+// FollowFromTop has the index and the keeper start again, in a transcript in which learning has.
+func (s *Store) FollowFromTop(path string) error {
+	return s.db.Run("UPDATE cursors SET index_resume = 0, index_read = 0, digest_resume = 0, digest_read = 0 WHERE path = ?", path)
+}
+
+// Unindexed lists the transcripts that have been learned further than they are indexed.
+// With whole, it adds those whose passages were not stored whole.
+func (s *Store) Unindexed(whole bool) ([]Cursor, error) {
+	return s.cursors("read > 0 AND (index_read < read OR whole < ?)", whole)
+}
+
+// SaveIndexed notes how far the index has got, unless learning has moved meanwhile: it may have found another file.
+func (s *Store) SaveIndexed(c Cursor) error {
+	return s.db.Run("UPDATE cursors SET index_resume = ?, index_read = ?, whole = ? WHERE path = ? AND mark = ? AND partial = ?",
+		c.Indexed.Resume, c.Indexed.Read, c.Whole, c.Path, c.Mark, c.Partial)
+}
+
+// IndexFromTop has every transcript indexed again. The passages stay until that is done.
+func (s *Store) IndexFromTop() error {
+	return s.db.Run("UPDATE cursors SET index_resume = 0, index_read = 0")
 }
 
 // Watch notes that a transcript's session is running, so that its tail is
 // found if the client is killed.
 func (s *Store) Watch(path, dir string, now time.Time) error {
-	return s.db.Run("INSERT INTO cursors VALUES (?1, ?2, 0, 0, 0, 0, 0, ?3) ON CONFLICT DO UPDATE SET live = ?3", path, dir, now.UnixNano())
+	return s.db.Run(insertCursor+"VALUES (?1, ?2, 0, 0, 0, 0, 0, ?3) ON CONFLICT DO UPDATE SET live = ?3", path, dir, now.UnixNano())
 }
 
 // Unwatch notes that a transcript's session has ended.
@@ -64,19 +113,12 @@ func (s *Store) Watched(limit int) ([]Watched, error) {
 }
 
 // Unwatched lists the cursors of sessions that have ended.
-func (s *Store) Unwatched() ([]Cursor, error) {
-	return sqlite.All(s.db, "SELECT "+cursorColumns+" FROM cursors WHERE live = 0", nil, (*Cursor).fields)
-}
+func (s *Store) Unwatched() ([]Cursor, error) { return s.cursors("live = 0") }
 
 // Cursors lists every cursor.
-func (s *Store) Cursors() ([]Cursor, error) {
-	return sqlite.All(s.db, "SELECT "+cursorColumns+" FROM cursors", nil, (*Cursor).fields)
-}
+func (s *Store) Cursors() ([]Cursor, error) { return s.cursors("true") }
 
 // DropCursor forgets how far a transcript was read. Reading it again adds nothing.
 func (s *Store) DropCursor(path string) error {
-	if err := s.db.Run("DELETE FROM cursors WHERE path = ?", path); err != nil {
-		return err
-	}
-	return s.db.Run("DELETE FROM digests WHERE path = ?", path)
+	return s.db.Run("DELETE FROM cursors WHERE path = ?", path)
 }

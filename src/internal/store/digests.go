@@ -20,48 +20,24 @@ const (
 	Older Schedule = "older"
 )
 
-// Digested is how far the keeper has read a transcript. The offsets only save
-// reading: a turn that was read is known by its mark, in whichever file it turns up.
-type Digested struct {
-	Path string
-	// Dir is the folder in which its session started.
-	Dir          string
-	Resume, Read int64
-	Mark         uint32
-	// Partial says that some of the turns before Read did not fit into the last request.
-	Partial  bool
-	Schedule Schedule
-	// Failures counts the answers to it in a row that were of no use.
-	Failures int
-	// Live says that its session has not been seen to end.
-	Live bool
-	// Unread is about how many of its bytes are left.
-	Unread int64
-}
-
 // Undigested lists the transcripts that have been learned further than the keeper has read them.
-func (s *Store) Undigested() ([]Digested, error) {
-	const query = `SELECT c.path, c.dir, coalesce(d.resume, 0), coalesce(d.read, 0), coalesce(d.mark, 0), coalesce(d.schedule, ''),
-			coalesce(d.failures, 0), coalesce(d.partial, 0), c.live > 0, max(0, c.read - coalesce(d.resume, 0))
-		FROM cursors c LEFT JOIN digests d USING (path) WHERE c.read > 0 AND (d.read, d.mark, d.partial) IS NOT (c.read, c.mark, 0)`
-	all, err := sqlite.All(s.db, query, nil, func(d *Digested) []any {
-		return []any{&d.Path, &d.Dir, &d.Resume, &d.Read, &d.Mark, (*string)(&d.Schedule), &d.Failures, &d.Partial, &d.Live, &d.Unread}
-	})
+func (s *Store) Undigested() ([]Cursor, error) {
+	all, err := s.cursors("digest_read < read")
 	if err != nil {
 		return nil, fmt.Errorf("list the sessions that wait for the keeper: %w", err)
 	}
 	return all, nil
 }
 
-// SaveDigested moves the keeper's cursor in a transcript.
-func (s *Store) SaveDigested(d Digested) error {
-	return s.db.Run("INSERT OR REPLACE INTO digests VALUES (?, ?, ?, ?, ?, ?, ?)",
-		d.Path, d.Resume, d.Read, d.Mark, d.Partial, string(d.Schedule), d.Failures)
+// SaveDigested notes how far the keeper has got, with an answer that was of use.
+func (s *Store) SaveDigested(c Cursor) error {
+	return s.db.Run("UPDATE cursors SET digest_resume = ?, digest_read = ?, schedule = ?, failures = 0 WHERE path = ?",
+		c.Digested.Resume, c.Digested.Read, string(c.Schedule), c.Path)
 }
 
-// SetSchedule says when the keeper is to read a transcript.
+// SetSchedule says when the keeper is to read a transcript that has been learned.
 func (s *Store) SetSchedule(path string, schedule Schedule) error {
-	return s.db.Run("INSERT INTO digests (path, schedule) VALUES (?1, ?2) ON CONFLICT DO UPDATE SET schedule = ?2", path, string(schedule))
+	return s.db.Run("UPDATE cursors SET schedule = ? WHERE path = ?", string(schedule), path)
 }
 
 // MarkDigested records that the keeper has read a turn as far as a key names it.
@@ -85,5 +61,5 @@ func (s *Store) CalledUpSince(since time.Time) ([]string, error) {
 
 // CountDigestFailure notes that the keeper's answer to a transcript was of no use.
 func (s *Store) CountDigestFailure(path string) error {
-	return s.db.Run("INSERT INTO digests (path, failures) VALUES (?, 1) ON CONFLICT DO UPDATE SET failures = failures + 1", path)
+	return s.db.Run("UPDATE cursors SET failures = failures + 1 WHERE path = ?", path)
 }

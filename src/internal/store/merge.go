@@ -27,8 +27,6 @@ const mergedTables = `
 		WHERE (excluded.state ->> 'last', excluded.state) > (state ->> 'last', state);
 	INSERT OR REPLACE INTO main.cursors SELECT * FROM other.cursors o
 		WHERE NOT EXISTS (SELECT 1 FROM main.cursors c WHERE c.path = o.path AND c.read >= o.read);
-	INSERT OR REPLACE INTO main.digests SELECT * FROM other.digests o
-		WHERE NOT EXISTS (SELECT 1 FROM main.digests d WHERE d.path = o.path AND d.read >= o.read);
 	INSERT INTO main.ledger (context, event, at, chars, times, items)
 		SELECT context, event, at, chars, times, items FROM other.ledger o
 		WHERE NOT EXISTS (SELECT 1 FROM main.ledger l WHERE l.context = o.context AND l.at = o.at AND l.event = o.event) ORDER BY n`

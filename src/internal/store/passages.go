@@ -20,8 +20,8 @@ type IndexedTurn struct {
 	Episode int64
 	// Its passages are numbered from First, up to but not including End.
 	First, End int64
-	// Path and Dir are the transcript and the folder in which its session started.
-	Path, Dir string
+	// Path is the transcript.
+	Path string
 	// From and To are the offsets of its first and its last message.
 	From, To int64
 	// Sum tells whether the passages have changed.
@@ -51,9 +51,8 @@ func (s *Store) LastTurnOf(session string) (IndexedTurn, bool, error) {
 }
 
 func (s *Store) indexedTurn(clauses string, args ...any) (t IndexedTurn, found bool, err error) {
-	const query = `SELECT episode, first, first + size, path, dir, from_offset, to_offset, sum
-		FROM passage_turns JOIN passage_cursors c ON c.n = transcript `
-	found, err = s.db.Get(query+clauses, args, &t.Episode, &t.First, &t.End, &t.Path, &t.Dir, &t.From, &t.To, &t.Sum)
+	const query = "SELECT episode, first, first + size, path, from_offset, to_offset, sum FROM passage_turns "
+	found, err = s.db.Get(query+clauses, args, &t.Episode, &t.First, &t.End, &t.Path, &t.From, &t.To, &t.Sum)
 	return t, found, err
 }
 
@@ -63,6 +62,12 @@ func (s *Store) Passages(first, end int64) ([]PassageRow, error) {
 	return sqlite.All(s.db, query, []any{first, end}, func(p *PassageRow) []any {
 		return []any{&p.N, &p.ID, &p.MessageID, (*string)(&p.Role), &p.Text, &p.Cut}
 	})
+}
+
+// WasRemoved reports whether a memory with this id was ever removed, for whatever reason.
+func (s *Store) WasRemoved(id string) (bool, error) {
+	reason, err := s.removed(memory.OfMemory, id)
+	return reason != "", err
 }
 
 // PutPassages indexes a turn's passages, which are whole and clean, in place of those that it had.
@@ -92,7 +97,7 @@ func (tx *Tx) PutPassages(episode Row, turn IndexedTurn, passages []memory.Passa
 			return err
 		}
 	}
-	return tx.db.Run("REPLACE INTO passage_turns SELECT ?, ?, ?, n, ?, ?, ? FROM passage_cursors WHERE path = ?",
+	return tx.db.Run("REPLACE INTO passage_turns VALUES (?, ?, ?, ?, ?, ?, ?)",
 		turn.First, len(passages), episode.N, turn.From, turn.To, turn.Sum, turn.Path)
 }
 
@@ -228,11 +233,9 @@ func (tx *Tx) mergePassages() error {
 		return err
 	}
 	return tx.db.Script(fmt.Sprintf(`
-		INSERT OR IGNORE INTO main.passage_cursors SELECT NULL, path, dir, resume, read, mark, partial, whole FROM other.passage_cursors;
 		INSERT OR IGNORE INTO main.passage_turns
-			SELECT t.first + %[1]d, t.size, ours.n, c.n, t.from_offset, t.to_offset, t.sum FROM other.passage_turns t
-			JOIN other.memories theirs ON theirs.n = t.episode JOIN main.memories ours ON ours.id = theirs.id AND ours.source != 'user'
-			JOIN other.passage_cursors oc ON oc.n = t.transcript JOIN main.passage_cursors c ON c.path = oc.path;
+			SELECT t.first + %[1]d, t.size, ours.n, t.from_offset, t.to_offset, t.sum, t.path FROM other.passage_turns t
+			JOIN other.memories theirs ON theirs.n = t.episode JOIN main.memories ours ON ours.id = theirs.id AND ours.source != 'user';
 		INSERT INTO main.passages SELECT p.n + %[1]d, id, message_id, role, cut, text FROM main.passage_turns t
 			JOIN other.passages p ON p.n >= t.first - %[1]d AND p.n < t.first + t.size - %[1]d WHERE t.first >= %[1]d;
 		CREATE VIRTUAL TABLE temp.their_terms USING fts5vocab (other, passage_terms, instance);

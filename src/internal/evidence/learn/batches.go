@@ -2,8 +2,6 @@ package learn
 
 import (
 	"context"
-	"errors"
-	"io"
 	"iter"
 	"slices"
 
@@ -20,60 +18,31 @@ type batch struct {
 	position     agent.Position
 	tally        agent.Tally
 	secretPlaces []session.Place
-	err          error
+	// fromTop marks the first batch of a transcript that is learned anew.
+	fromTop bool
+	err     error
 }
 
 // batches reads and reduces what is past the cursor. It does not touch the
 // store, so it can run ahead on another core.
 func (r *reading) batches(yield func(batch) bool) {
-	transcript, err := r.Open()
+	reader, err := r.Open()
 	if err != nil {
 		yield(batch{err: err})
 		return
 	}
-	defer transcript.Close()
-	if transcript.Unchanged() {
-		return
-	}
-	resume := transcript.Position().Resume
-	var steps []session.Step
-	var last session.Step // of the conversation's own
-	for {
-		events, err := transcript.Next()
-		ended := errors.Is(err, io.EOF)
-		if err != nil && !ended {
-			yield(batch{err: err})
-			return
-		}
-		if ended && r.lastReply != "" && awaitsReply(last) {
-			events = []agent.Event{{Kind: agent.Reply, Aside: true, At: last.At, Session: last.Session, Text: r.lastReply}}
-		}
-		for _, e := range events {
-			step := r.Reducer.Reduce(e)
-			steps = append(steps, step)
-			if step.Opens || step.Kind == agent.Rewind {
-				resume = step.Offset
-			}
-			if !step.Aside {
-				last = step
-			}
-		}
-		if !ended && len(steps) < batchSteps {
-			continue
-		}
-		b := batch{steps: steps, position: transcript.Position(), tally: transcript.Tally()}
-		b.position.Resume = resume
+	defer reader.Close()
+	fromTop := r.revisiting || reader.Replaced()
+	for more := !reader.Unchanged(); more; fromTop = false {
+		b := batch{fromTop: fromTop}
+		b.steps, more, b.err = reader.Steps(batchSteps)
+		b.position = reader.Position()
+		b.tally = reader.Tally()
 		b.secretPlaces = slices.Clone(r.Reducer.Secrets.Places)
-		steps = nil
-		if !yield(b) || ended {
+		if !yield(b) {
 			return
 		}
 	}
-}
-
-// awaitsReply reports whether a transcript that ends with the step ends in the middle of a turn.
-func awaitsReply(last session.Step) bool {
-	return last.Kind != 0 && last.Kind != agent.Reply && last.Kind != agent.Recap && last.Kind != agent.Compaction
 }
 
 // readAhead runs batches on another goroutine, a few ahead of their use.

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"iter"
 	"runtime"
 	"runtime/debug"
@@ -75,7 +74,7 @@ func FromPlan(w *workspace.Workspace, plan []Transcript, asked bool, total *Lear
 		waiting = waiting[1:]
 		progress(min(first.cursor.Read, t.Size))
 		tally, err := first.store(w, first.ahead, total, progress)
-		if err != nil && !faultOfFile(err) {
+		if err != nil && !agent.FaultOfFile(err) {
 			return errors.Join(unread, fmt.Errorf("%s: %w", t.Path, err))
 		}
 		if err == nil && asked && tally.Records == 0 && tally.Damaged > 0 && first.cursor.Read == 0 {
@@ -86,10 +85,4 @@ func FromPlan(w *workspace.Workspace, plan []Transcript, asked bool, total *Lear
 	added, err := AcrossSessions(w)
 	total.Added += added
 	return errors.Join(unread, err)
-}
-
-func faultOfFile(err error) bool {
-	_, cannotOpen := errors.AsType[*fs.PathError](err)
-	_, cannotRead := errors.AsType[*agent.UnreadableError](err)
-	return cannotOpen || cannotRead
 }

@@ -13,6 +13,7 @@ import (
 	"carryover/src/internal/agent"
 	"carryover/src/internal/project/workspace"
 	"carryover/src/internal/search/words"
+	"carryover/src/internal/session"
 	"carryover/src/internal/store"
 	"carryover/src/internal/worker/queue"
 )
@@ -50,7 +51,7 @@ func FromTurnEnd(w *workspace.Workspace, path, dir, lastReply string) error {
 	r.live = true
 	// The calls before the reply may be missing too, and one of them may have touched an excluded path.
 	if r.Reducer.Excluded == nil {
-		r.lastReply = lastReply
+		r.LastReply = lastReply
 	}
 	return r.learn(w)
 }
@@ -67,16 +68,15 @@ func FromTranscriptIfAny(w *workspace.Workspace, path, dir string, live bool) er
 
 // reading is one transcript on its way into a project.
 type reading struct {
-	Source
+	session.Source
 	cursor store.Cursor
 	// asked says that the user asked for it, so the auto_ settings do not apply.
 	asked bool
 	// revisiting says that it is read again for what those settings kept out.
 	revisiting bool
 	// planned says that it is one of several, after all of which AcrossSessions runs.
-	planned   bool
-	live      bool
-	lastReply string
+	planned bool
+	live    bool
 }
 
 func newReading(w *workspace.Workspace, path, dir string, asked bool) (*reading, error) {
@@ -94,13 +94,13 @@ func newReading(w *workspace.Workspace, path, dir string, asked bool) (*reading,
 	}
 	cursor.Dir = cmp.Or(dir, cursor.Dir)
 	r.cursor = cursor
-	r.Source, err = NewSource(w, st, path, dir, agent.Position{Resume: cursor.Resume, End: cursor.Read, Mark: cursor.Mark})
+	r.Source, err = NewSource(w, st, cursor, cursor.Resume)
 	return r, err
 }
 
 func (r *reading) learn(w *workspace.Workspace) error {
-	if w.Pace == workspace.InHook && workspace.FileSize(r.path)-r.cursor.Resume > MaxInHook {
-		return w.Later(w.LearnJob(queue.JobLearn, r.path, r.cursor.Dir))
+	if w.Pace == workspace.InHook && workspace.FileSize(r.Path)-r.cursor.Resume > MaxInHook {
+		return w.Later(w.LearnJob(queue.JobLearn, r.Path, r.cursor.Dir))
 	}
 	_, err := r.store(w, r.batches, new(Learned), func(int64) {})
 	return err
@@ -136,7 +136,7 @@ func (r *reading) store(w *workspace.Workspace, batches iter.Seq[batch], total *
 	total.Added += l.added
 	total.Updated += l.updated
 	total.Skipped += tally.Damaged + tally.Overlong
-	warnOfSkipped(w, r.path, tally)
+	warnOfSkipped(w, r.Path, tally)
 	if l.observed && !r.planned {
 		return tally, w.Later(w.Job(queue.JobAcross))
 	}
@@ -147,8 +147,13 @@ func (r *reading) storeBatch(l *Learner, b batch, cursor store.Cursor) error {
 	if err := l.addSteps(b.steps); err != nil {
 		return err
 	}
-	if err := saveSecretPlaces(l.St, r.path, b.secretPlaces); err != nil {
-		return fmt.Errorf("note where the secrets are: %w", err)
+	if b.fromTop {
+		if err := l.St.FollowFromTop(r.Path); err != nil {
+			return fmt.Errorf("have the index and the keeper start again: %w", err)
+		}
+	}
+	if err := SaveSecretPlaces(l.St, r.Path, b.secretPlaces); err != nil {
+		return err
 	}
 	if err := l.St.SaveCursor(cursor); err != nil {
 		return fmt.Errorf("note how far it was read: %w", err)

@@ -122,11 +122,9 @@ func (l *Learner) addStep(step session.Step) error {
 	switch {
 	case step.Kind == agent.Rewind:
 		return l.rewind(step)
-	case step.Kind == agent.Title, step.Kind == agent.PullRequest:
+	case step.OfSession():
 		return l.addToSession(step)
-	case l.turn == nil && step.Aside:
-		return nil
-	case l.turn == nil || step.Opens:
+	case step.StartsAfter(l.turn):
 		if err := l.saveTurn(); err != nil {
 			return err
 		}
@@ -135,6 +133,8 @@ func (l *Learner) addStep(step session.Step) error {
 		if err := l.lookUpTurn(); err != nil {
 			return err
 		}
+	case l.turn == nil:
+		return nil
 	}
 	if err := l.blankForgotten(step); err != nil {
 		return err

@@ -8,11 +8,7 @@ package passages
 import (
 	"errors"
 	"fmt"
-	"io/fs"
-	"runtime"
 	"slices"
-
-	"golang.org/x/sync/errgroup"
 
 	"carryover/src/internal/agent"
 	"carryover/src/internal/evidence/learn"
@@ -24,35 +20,46 @@ import (
 )
 
 const (
-	// maxWhileWaiting is how many bytes of transcripts are indexed before a search. More is left to the worker.
-	maxWhileWaiting = 4 << 20
+	// maxInImport is how many bytes of transcripts an import indexes itself. More is left to the worker.
+	maxInImport = 4 << 20
+	// bytesAtOnce is about how much of a transcript is held in memory as turns.
+	bytesAtOnce = 16 << 20
 	// turnsAtOnce bounds one transaction, and so how long a hook can be kept waiting.
 	turnsAtOnce = 50
 )
 
-// A backlog is the part of one transcript that has been learned, but not indexed.
-type backlog struct {
-	learned store.Cursor
-	indexed store.PassageCursor
-	source  learn.Source
-	reading
-	err error
-}
-
 // Update indexes all that has been learned. It is too slow for a hook.
 func Update(w *workspace.Workspace) error {
-	st, backlogs, err := findBacklogs(w)
-	if err != nil {
+	st, err := w.Store()
+	if st == nil || w.MaySave() != nil {
 		return err
 	}
-	return index(w, st, backlogs)
+	cursors, err := st.Unindexed(w.Settings.KeepReplies)
+	if err != nil {
+		return fmt.Errorf("list the transcripts to index: %w", err)
+	}
+	for _, c := range cursors {
+		err := index(w, st, c.Path)
+		if agent.FaultOfFile(err) {
+			w.Log.Warn("a transcript could not be indexed", "error", err)
+		} else if err != nil {
+			return fmt.Errorf("index %s: %w", c.Path, err)
+		}
+	}
+	return nil
 }
 
-// UpdateAll is Update for each project of a plan.
-func UpdateAll(w *workspace.Workspace, plan []learn.Transcript) (err error) {
+// AfterImport sees that each project of a plan is indexed: a large import by the worker, unless
+// the user keeps replies and so may delete the transcripts at once.
+func AfterImport(w *workspace.Workspace, plan []learn.Transcript) (err error) {
 	for _, transcripts := range learn.ByProject(plan) {
 		other := w.Other(transcripts[0].Project)
-		err = errors.Join(err, Update(other), other.Close())
+		if learn.Bytes(plan) <= maxInImport || other.Settings.KeepReplies {
+			err = errors.Join(err, Update(other))
+		} else {
+			err = errors.Join(err, other.Later(other.Job(queue.JobUpkeep)))
+		}
+		err = errors.Join(err, other.Close())
 	}
 	return err
 }
@@ -63,158 +70,85 @@ func Rebuild(w *workspace.Workspace) error {
 	if st == nil {
 		return err
 	}
-	if err := st.RewindPassageCursors(); err != nil {
+	if err := st.IndexFromTop(); err != nil {
 		return err
 	}
 	return Update(w)
 }
 
-// CatchUp is Update for a person who is waiting. What it cannot do leaves the index as it was.
+// CatchUp does what the worker has not yet, for a person who is waiting. What it cannot do leaves the index as it was.
 func CatchUp(w *workspace.Workspace) {
-	st, backlogs, err := findBacklogs(w)
-	var unread int64
-	for _, b := range backlogs {
-		unread += b.learned.Read - b.indexed.Resume
-	}
-	if unread > maxWhileWaiting {
-		err = w.Later(w.Job(queue.JobUpkeep))
-	} else if err == nil {
-		err = index(w, st, backlogs)
-	}
-	if err != nil {
+	if err := Update(w); err != nil {
 		w.Log.Warn("the latest passages could not be indexed", "error", err)
 	}
 }
 
-func findBacklogs(w *workspace.Workspace) (*store.Store, []*backlog, error) {
-	st, err := w.Store()
-	if st == nil || w.MaySave() != nil {
-		return nil, nil, err
+// index brings one transcript's passages as far as it has been learned, a stretch at a time.
+func index(w *workspace.Workspace, st *store.Store, path string) error {
+	c, err := st.Cursor(path) // another process may have indexed it since it was listed
+	if err != nil || workspace.FileSize(path) < c.Read {
+		return err
 	}
-	cursors, err := st.Unindexed(w.Settings.KeepReplies)
-	if err != nil {
-		return nil, nil, fmt.Errorf("list the transcripts to index: %w", err)
+	if w.Settings.KeepReplies && !c.Whole {
+		c.Indexed = store.Progress{}
 	}
-	var backlogs []*backlog
-	for _, learned := range cursors {
-		if workspace.FileSize(learned.Path) < learned.Read {
-			continue
+	c.Whole = w.Settings.KeepReplies
+	for c.Indexed.Read < c.Read {
+		stretch, err := readStretch(w, st, c, c.Indexed.Resume)
+		if err == nil && stretch.RewoundEarlier {
+			stretch, err = readStretch(w, st, c, 0)
 		}
-		indexed, err := st.PassageCursor(learned.Path)
 		if err != nil {
-			return nil, nil, fmt.Errorf("look up how far %s was indexed: %w", learned.Path, err)
+			return err
 		}
-		if indexed.Partial != learned.Partial || w.Settings.KeepReplies && !indexed.Whole {
-			indexed = store.PassageCursor{}
+		groups, err := byEpisode(st, stretch.Turns, c.Partial)
+		if err != nil {
+			return fmt.Errorf("find the turns' episodes: %w", err)
 		}
-		backlogs = append(backlogs, &backlog{learned: learned, indexed: indexed})
-	}
-	return st, backlogs, nil
-}
-
-// index reads a few transcripts at a time, each on its own core, and stores them in order.
-func index(w *workspace.Workspace, st *store.Store, backlogs []*backlog) error {
-	for some := range slices.Chunk(backlogs, 4*runtime.GOMAXPROCS(0)) {
-		var readers errgroup.Group
-		readers.SetLimit(runtime.GOMAXPROCS(0))
-		for _, b := range some {
-			b.err = b.prepare(w, st)
-			readers.Go(b.read)
+		if err := storeGroups(st, groups, c); err != nil {
+			return err
 		}
-		_ = readers.Wait() // each backlog keeps its own error
-		for _, b := range some {
-			if err := b.finish(w, st); err != nil {
-				return fmt.Errorf("index %s: %w", b.learned.Path, err)
-			}
-			b.reading = reading{}
+		if stretch.End <= c.Indexed.Read { // the file has been replaced by one with less in it
+			return nil
+		}
+		c.Indexed = store.Progress{Resume: stretch.Start, Read: min(stretch.End, c.Read)}
+		if len(groups) > 0 {
+			c.Indexed.Resume = groups[len(groups)-1].turns[0].Offset
+		}
+		if err := st.SaveIndexed(c); err != nil {
+			return fmt.Errorf("note how far it was indexed: %w", err)
 		}
 	}
 	return nil
 }
 
-func (b *backlog) prepare(w *workspace.Workspace, st *store.Store) (err error) {
-	from := agent.Position{Resume: b.indexed.Resume, End: b.indexed.Read, Mark: b.indexed.Mark}
-	b.source, err = learn.NewSource(w, st, b.learned.Path, b.learned.Dir, from)
-	return err
-}
-
-// read stops where learning did: what follows may have been said while memory was off.
-func (b *backlog) read() error {
-	if b.err == nil {
-		b.reading, b.err = read(b.source, func(step session.Step) bool { return step.Offset >= b.learned.Read })
-	}
-	return b.err
-}
-
-func (b *backlog) finish(w *workspace.Workspace, st *store.Store) error {
-	if b.rewoundEarlier {
-		b.indexed = store.PassageCursor{}
-		b.err = b.prepare(w, st)
-		_ = b.read()
-	}
-	if unreadable(b.err) {
-		w.Log.Warn("a transcript could not be indexed", "error", b.err)
-		return nil
-	}
-	if b.err != nil {
-		return b.err
-	}
-	if err := b.source.SaveSecretPlaces(st); err != nil {
-		return fmt.Errorf("note where the secrets are: %w", err)
-	}
-	return b.store(st, w.Settings.KeepReplies)
-}
-
-func unreadable(err error) bool {
-	_, cannotOpen := errors.AsType[*fs.PathError](err)
-	_, cannotRead := errors.AsType[*agent.UnreadableError](err)
-	return cannotOpen || cannotRead
-}
-
-func (b *backlog) store(st *store.Store, whole bool) error {
-	groups, err := b.byEpisode(st)
+// readStretch stops at the latest where learning did: what follows may have been said while memory was off.
+func readStretch(w *workspace.Workspace, st *store.Store, c store.Cursor, from int64) (session.Stretch, error) {
+	source, err := learn.NewSource(w, st, c, from)
 	if err != nil {
-		return fmt.Errorf("find the turns' episodes: %w", err)
+		return session.Stretch{}, err
 	}
-	// The turns refer to the cursor's row. It moves only at the end, so an interrupted run starts again.
-	b.indexed.Path = b.learned.Path
-	b.indexed.Dir = b.learned.Dir
-	if err := st.SavePassageCursor(b.indexed); err != nil {
-		return err
+	stretch, err := source.Turns(func(step session.Step) bool {
+		return step.Offset >= c.Read || step.Opens && step.Offset > c.Indexed.Read+bytesAtOnce
+	})
+	if err != nil {
+		return stretch, err
 	}
-	for some := range slices.Chunk(groups, turnsAtOnce) {
-		err := st.Write(func(tx *store.Tx) error {
-			for _, g := range some {
-				if err := g.store(tx, b.learned.Path, whole); err != nil {
-					return err
-				}
-			}
-			return nil
-		})
-		if err != nil {
-			return err
-		}
-	}
-	done := store.PassageCursor{Cursor: b.learned, Whole: whole}
-	done.Resume = b.start
-	if len(groups) > 0 {
-		done.Resume = groups[len(groups)-1].turns[0].Offset
-	}
-	return st.SavePassageCursor(done)
+	return stretch, learn.SaveSecretPlaces(st, c.Path, source.Reducer.Secrets.Places)
 }
 
 // A group is the turn of an episode, with the turns beside it that got no answer and so have no episode.
 type group struct {
 	episode string
-	turns   []*turn
+	turns   []*session.Turn
 }
 
 // byEpisode gives each unanswered turn to the episode before it, or at a session's start to the first.
 // One that belongs with an episode that has been removed goes with it.
-func (b *backlog) byEpisode(st *store.Store) ([]group, error) {
+func byEpisode(st *store.Store, turns []*session.Turn, partial bool) ([]group, error) {
 	var groups []group
-	var opening []*turn
-	for _, t := range b.turns {
+	var opening []*session.Turn
+	for _, t := range turns {
 		id := session.EpisodeID(t.ID)
 		_, err := st.Get(id)
 		if err != nil && !errors.Is(err, store.ErrNotFound) {
@@ -229,7 +163,7 @@ func (b *backlog) byEpisode(st *store.Store) ([]group, error) {
 		case stored, removed, t.Episode().Op == session.Put:
 			groups = append(groups, group{episode: id, turns: append(opening, t)})
 			opening = nil
-		case b.learned.Partial: // a setting may have kept its words out
+		case partial: // a setting may have kept its words out
 		case len(groups) == 0:
 			opening = append(opening, t)
 		default:
@@ -240,7 +174,24 @@ func (b *backlog) byEpisode(st *store.Store) ([]group, error) {
 	return groups, nil
 }
 
-func (g group) store(tx *store.Tx, path string, whole bool) error {
+func storeGroups(st *store.Store, groups []group, c store.Cursor) error {
+	for some := range slices.Chunk(groups, turnsAtOnce) {
+		err := st.Write(func(tx *store.Tx) error {
+			for _, g := range some {
+				if err := g.store(tx, c); err != nil {
+					return err
+				}
+			}
+			return nil
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (g group) store(tx *store.Tx, c store.Cursor) error {
 	episode, err := tx.Get(g.episode)
 	if errors.Is(err, store.ErrNotFound) {
 		return nil
@@ -248,16 +199,10 @@ func (g group) store(tx *store.Tx, path string, whole bool) error {
 	if err != nil {
 		return err
 	}
-	place := store.IndexedTurn{Path: path, From: g.turns[0].Offset}
+	place := store.IndexedTurn{Path: c.Path, From: g.turns[0].Offset}
 	var passages []memory.Passage
-	for _, t := range g.turns {
-		if t.Withheld() || episode.Source == memory.ByUser { // what the user has rewritten stands for the turn
-			continue
-		}
-		for _, m := range t.messages {
-			place.To = max(place.To, m.offset)
-			passages = append(passages, m.passages...)
-		}
+	if episode.Source != memory.ByUser { // what the user has rewritten stands for the turn
+		passages, place.To = passagesOf(g.turns)
 	}
-	return tx.PutPassages(episode, place, passages, whole)
+	return tx.PutPassages(episode, place, passages, c.Whole)
 }

@@ -68,7 +68,7 @@ func complete(
 		return nil, nil
 	}
 	anyCut := slices.ContainsFunc(rows, func(p store.PassageRow) bool { return p.Cut })
-	var turns []*turn
+	var turns []*session.Turn
 	if anyCut || len(w.Settings.Exclude) > 0 {
 		var err error
 		turns, err = readAgain(w, st, place)
@@ -76,14 +76,18 @@ func complete(
 			return nil, fmt.Errorf("read %s again: %w", place.Path, err)
 		}
 	}
-	if slices.ContainsFunc(turns, func(t *turn) bool { return t.Withheld() && t.ID == episode.Evidence.MessageID }) {
+	if slices.ContainsFunc(turns, func(t *session.Turn) bool { return t.Withheld() && t.ID == episode.Evidence.MessageID }) {
 		return nil, nil
 	}
 	corrections, err := st.Corrections(episode.SessionID)
 	if err != nil {
 		return nil, err
 	}
-	texts := textsByID(turns)
+	texts := map[string]string{}
+	whole, _ := passagesOf(turns)
+	for _, p := range whole {
+		texts[p.ID] = p.Text
+	}
 	for i, row := range rows {
 		text, found := texts[row.ID]
 		if found && row.Cut {
@@ -96,37 +100,22 @@ func complete(
 }
 
 // readAgain returns nothing if the transcript is gone.
-func readAgain(w *workspace.Workspace, st *store.Store, place store.IndexedTurn) ([]*turn, error) {
-	cursor, err := st.PassageCursor(place.Path)
+func readAgain(w *workspace.Workspace, st *store.Store, place store.IndexedTurn) ([]*session.Turn, error) {
+	cursor, err := st.Cursor(place.Path)
 	if err != nil {
 		return nil, err
 	}
-	source, err := learn.NewSource(w, st, place.Path, place.Dir, agent.Position{Resume: place.From, End: cursor.Read, Mark: cursor.Mark})
+	source, err := learn.NewSource(w, st, cursor, place.From)
 	if err != nil {
 		return nil, err
 	}
-	r, err := read(source, func(step session.Step) bool {
+	stretch, err := source.Turns(func(step session.Step) bool {
 		return step.Offset > place.To && (step.Opens || step.Kind == agent.Rewind)
 	})
-	if unreadable(err) {
+	if agent.FaultOfFile(err) {
 		return nil, nil
 	}
-	return r.turns, err
-}
-
-func textsByID(turns []*turn) map[string]string {
-	texts := map[string]string{}
-	for _, t := range turns {
-		if t.Withheld() {
-			continue
-		}
-		for _, m := range t.messages {
-			for _, p := range m.passages {
-				texts[p.ID] = p.Text
-			}
-		}
-	}
-	return texts
+	return stretch.Turns, err
 }
 
 // Resume is the command that goes on with a session, or "" once its transcript is gone.

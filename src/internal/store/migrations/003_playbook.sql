@@ -12,17 +12,21 @@ ALTER TABLE memories ADD COLUMN cue_errors TEXT NOT NULL DEFAULT '';
 -- When a cue last called an entry up on this machine.
 CREATE TABLE called_up (id TEXT PRIMARY KEY, at INTEGER NOT NULL) WITHOUT ROWID;
 
--- How far the keeper has read each transcript, and whether it may read on unasked. No keeper has read any yet.
+-- A transcript has one cursor, in which the index and the keeper follow learning. No keeper has read any yet.
+ALTER TABLE cursors ADD COLUMN index_resume INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE cursors ADD COLUMN index_read INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE cursors ADD COLUMN whole INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE cursors ADD COLUMN digest_resume INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE cursors ADD COLUMN digest_read INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE cursors ADD COLUMN schedule TEXT NOT NULL DEFAULT '';
+ALTER TABLE cursors ADD COLUMN failures INTEGER NOT NULL DEFAULT 0;
+UPDATE cursors SET index_resume = p.resume, index_read = p.read, whole = p.whole FROM passage_cursors p
+WHERE (p.path, p.read, p.mark, p.partial) = (cursors.path, cursors.read, cursors.mark, cursors.partial);
+ALTER TABLE passage_turns ADD COLUMN path TEXT NOT NULL DEFAULT '';
+UPDATE passage_turns SET path = p.path FROM passage_cursors p WHERE p.n = transcript;
+ALTER TABLE passage_turns DROP COLUMN transcript;
+DROP TABLE passage_cursors;
 DROP TABLE digests;
-CREATE TABLE digests (
-  path TEXT PRIMARY KEY,
-  resume INTEGER NOT NULL DEFAULT 0,
-  read INTEGER NOT NULL DEFAULT 0,
-  mark INTEGER NOT NULL DEFAULT 0,
-  partial INTEGER NOT NULL DEFAULT 0,
-  schedule TEXT NOT NULL DEFAULT '',
-  failures INTEGER NOT NULL DEFAULT 0
-) WITHOUT ROWID;
 
 ALTER TABLE receipts ADD COLUMN news TEXT NOT NULL DEFAULT '';
 
