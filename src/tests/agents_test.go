@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"carryover/src/internal/memory"
-	"carryover/src/internal/recall"
+	"carryover/src/internal/search"
 )
 
 func forEachForm(t *testing.T, test func(*testing.T, *machine, transcriptForm)) {
@@ -43,7 +43,7 @@ func TestEveryAgentsTranscriptTeachesTheSame(t *testing.T) {
 		if files := m.in(m.project).onDisk(token); slices.ContainsFunc(files, func(f string) bool { return f != path }) {
 			t.Errorf("the token is in %v", files)
 		}
-		sessions := jsonOf[[]recall.Session](m, "sessions", "--agent", form.agent)
+		sessions := jsonOf[[]search.Session](m, "sessions", "--agent", form.agent)
 		if len(sessions) != 1 || sessions[0].Agent != form.agent {
 			t.Errorf("its sessions are %+v", sessions)
 		}
@@ -112,7 +112,7 @@ func TestACodexSubagentsCopyOfItsParentCountsOnce(t *testing.T) {
 	m.run("import")
 
 	commands := m.list("--kind", "command")
-	if len(commands) != 2 || commands[0].Count+commands[1].Count != 2 || len(jsonOf[[]recall.Session](m, "sessions")) != 1 {
+	if len(commands) != 2 || commands[0].Count+commands[1].Count != 2 || len(jsonOf[[]search.Session](m, "sessions")) != 1 {
 		t.Errorf("the commands are %+v, in the sessions:\n%s", commands, m.run("sessions"))
 	}
 	wantNone(t, "the memories", strings.Join(textsOf(m.list()), "\n"), "orders")
@@ -166,7 +166,7 @@ func TestRealTranscriptsOfOtherAgentsAreRead(t *testing.T) {
 		must(t, err)
 		m := newMachine(t)
 		m.run("import", "--project", m.project, folder)
-		sessions := jsonOf[[]recall.Session](m, "sessions", "--agent", agent)
+		sessions := jsonOf[[]search.Session](m, "sessions", "--agent", agent)
 		if len(sessions) < len(files)*3/4 || len(sessions) > len(files) {
 			t.Errorf("%d transcripts of %s gave %d sessions", len(files), agent, len(sessions))
 		}

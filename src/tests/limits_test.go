@@ -12,7 +12,7 @@ import (
 	"testing"
 
 	"carryover/src/internal/memory"
-	"carryover/src/internal/recall"
+	"carryover/src/internal/search"
 )
 
 // huge is past every limit, and past the memory that a capped process may have.
@@ -68,7 +68,7 @@ func TestInputPastALimitIsRefused(t *testing.T) {
 		says  string
 	}{
 		{"memory text", endless('a'), []string{"remember", "-"}, 1, "longer than 20000 characters"},
-		{"query", nil, []string{"search", strings.Repeat("a", recall.MaxQuery+1)}, 2, "longer than 10000 characters"},
+		{"query", nil, []string{"search", strings.Repeat("a", search.MaxQuery+1)}, 2, "longer than 10000 characters"},
 		{"transcript line", nil, []string{"import", m.hugeFile("long.jsonl", before+`{"type":"user","x":"`, "\"}\n"+after)}, 0, "skipped 1 line over 64 MB"},
 		{"export line", nil, []string{"import", m.hugeFile("export.jsonl", `{"kind":"fact","text":"`, "\"}\n")}, 1, "line 1: it is longer than"},
 		{"note", nil, []string{"graph", "build", "--vault", vault}, 0, "Huge.md"},
@@ -81,7 +81,7 @@ func TestInputPastALimitIsRefused(t *testing.T) {
 	}
 	m.wantKept("episode", "invoice", "refund")
 	m.remember(strings.Repeat("é", memory.MaxText))
-	m.search(strings.Repeat("é", recall.MaxQuery))
+	m.search(strings.Repeat("é", search.MaxQuery))
 }
 
 func TestPayloadPastTheLimitIsIgnored(t *testing.T) {

@@ -10,7 +10,7 @@ import (
 	"testing"
 	"time"
 
-	"carryover/src/internal/recall"
+	"carryover/src/internal/search"
 )
 
 // long puts text where no episode reaches: after two thousand characters of a reply, and at the end of its passage.
@@ -19,9 +19,9 @@ func long(text string) string {
 	return strings.Repeat(filler+"\n\n", 4) + filler[:300] + text
 }
 
-func (m *machine) hits(args ...string) []recall.Hit {
+func (m *machine) hits(args ...string) []search.Hit {
 	m.t.Helper()
-	return jsonOf[[]recall.Hit](m, append([]string{"search"}, args...)...)
+	return jsonOf[[]search.Hit](m, append([]string{"search"}, args...)...)
 }
 
 // passageFor is the passage of the best hit, or "".
@@ -229,7 +229,7 @@ func TestSessionsStandupAndWhy(t *testing.T) {
 	b.prompt("tidy the readme").edit("README.md").reply("Tidied.").stop()
 	m.remember("Idempotency keys did not work: the gateway ignores them", "--kind", "failure", "--file", "pay.go")
 
-	sessions := jsonOf[[]recall.Session](m, "sessions")
+	sessions := jsonOf[[]search.Session](m, "sessions")
 	if len(sessions) != 2 || sessions[0].Title != "Double charges" || sessions[1].Title != "tidy the readme" {
 		t.Fatalf("sessions: %+v", sessions)
 	}
@@ -245,7 +245,7 @@ func TestSessionsStandupAndWhy(t *testing.T) {
 	why := withGit.run("why", "pay.go:2")
 	wantEach(t, "why", why, "Lock the order before charging (1 line)", "The gateway retries", "Double charges", "dead end: Idempotency keys")
 	wantNone(t, "why", why, "Start")
-	if e := jsonOf[recall.Explanation](withGit, "why", "pay.go:2"); e.Commits[0].SessionID != "a" {
+	if e := jsonOf[search.Explanation](withGit, "why", "pay.go:2"); e.Commits[0].SessionID != "a" {
 		t.Errorf("why: %+v", e.Commits)
 	}
 	withoutGit := m.try("", "why", "pay.go")

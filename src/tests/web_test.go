@@ -13,7 +13,7 @@ import (
 	"time"
 
 	"carryover/src/internal/project/workspace"
-	"carryover/src/internal/recall"
+	"carryover/src/internal/search"
 	"carryover/src/internal/vault/graph"
 )
 
@@ -76,7 +76,7 @@ func TestViewerCorrectsMemories(t *testing.T) {
 	id := m.remember("--supersedes", old, "Queue orders in Postgres.")
 	m.hook("session-start", nil)
 	v := m.web()
-	if d := viewed[recall.Detail](v, "/api/memory?id="+id); len(d.Supersedes) != 1 || d.Supersedes[0].ID != old || len(d.Injections) != 1 {
+	if d := viewed[search.Detail](v, "/api/memory?id="+id); len(d.Supersedes) != 1 || d.Supersedes[0].ID != old || len(d.Injections) != 1 {
 		t.Errorf("the detail is %+v", d)
 	}
 
@@ -120,7 +120,7 @@ func TestViewerTimeline(t *testing.T) {
 	m.remember("This belongs to no session.")
 	v := m.web()
 	type timeline struct {
-		Sessions []recall.PastSession
+		Sessions []search.PastSession
 		Total    int
 	}
 	got := viewed[timeline](v, "/api/timeline")

@@ -9,7 +9,7 @@ import (
 	"carryover/src/internal/curate"
 	"carryover/src/internal/memory"
 	"carryover/src/internal/project/workspace"
-	"carryover/src/internal/recall"
+	"carryover/src/internal/search"
 	"carryover/src/internal/search/words"
 	"carryover/src/internal/store"
 )
@@ -51,11 +51,11 @@ func (a *app) forget(cmd *cli.Command, w *workspace.Workspace) error {
 }
 
 func (a *app) forgetSession(cmd *cli.Command, w *workspace.Workspace) error {
-	session, err := recall.SessionID(w, cmd.String("session"), false)
+	session, err := search.SessionID(w, cmd.String("session"), false)
 	if err != nil {
 		return err
 	}
-	memories, err := recall.List(w, workspace.ProjectOnly, store.Filter{Session: session}, 0, 0)
+	memories, err := search.List(w, workspace.ProjectOnly, store.Filter{Session: session}, 0, 0)
 	if err != nil {
 		return err
 	}
@@ -77,7 +77,7 @@ func (a *app) forgetAll(cmd *cli.Command, w *workspace.Workspace) error {
 		scope = workspace.PersonalOnly
 		whose = "that are personal"
 	}
-	total, err := recall.Total(w, scope, store.Filter{})
+	total, err := search.Total(w, scope, store.Filter{})
 	if err != nil {
 		return err
 	}
@@ -85,7 +85,7 @@ func (a *app) forgetAll(cmd *cli.Command, w *workspace.Workspace) error {
 	if cmd.Bool("dry-run") || cmd.Bool("json") {
 		limit = 0
 	}
-	memories, err := recall.List(w, scope, store.Filter{}, limit, 0)
+	memories, err := search.List(w, scope, store.Filter{}, limit, 0)
 	if err != nil {
 		return err
 	}

@@ -10,7 +10,7 @@ import (
 	"carryover/src/internal/memory"
 	"carryover/src/internal/model/spend"
 	"carryover/src/internal/project/workspace"
-	"carryover/src/internal/recall"
+	"carryover/src/internal/search"
 	"carryover/src/internal/search/words"
 	"carryover/src/internal/vault"
 	"carryover/src/internal/vault/graph"
@@ -131,7 +131,7 @@ func (a *app) warnOfNotes(problems []vault.Problem) {
 }
 
 func (a *app) lintGraph(cmd *cli.Command, w *workspace.Workspace, v chosenVault, report graph.Report) error {
-	recurring, err := recall.Recurring(w)
+	recurring, err := search.Recurring(w)
 	if err != nil {
 		return err
 	}

@@ -6,11 +6,12 @@ import (
 
 	"github.com/urfave/cli/v3"
 
+	"carryover/src/internal/brief"
 	"carryover/src/internal/curate"
 	"carryover/src/internal/curate/guard"
 	"carryover/src/internal/memory"
 	"carryover/src/internal/project/workspace"
-	"carryover/src/internal/recall"
+	"carryover/src/internal/search"
 )
 
 func (a *app) guardCommand() *cli.Command {
@@ -70,15 +71,15 @@ func readGuards(cmd *cli.Command) ([]guard.Guard, error) {
 
 // printGuarded prints a rule's guards as they now are.
 func (a *app) printGuarded(cmd *cli.Command, w *workspace.Workspace, id string) error {
-	rule, err := recall.Show(w, id)
+	rule, err := search.Show(w, id)
 	if err != nil {
 		return err
 	}
 	if cmd.Bool("json") {
 		return a.printJSON([]memory.Memory{rule.Memory})
 	}
-	all, err := recall.Guards(w)
-	own := slices.DeleteFunc(all, func(g recall.Guarded) bool { return g.Memory != rule.ID })
+	all, err := brief.Guards(w)
+	own := slices.DeleteFunc(all, func(g brief.Guarded) bool { return g.Memory != rule.ID })
 	for _, g := range own {
 		a.printf("Guarding %s\n", describeGuard(g))
 	}
@@ -88,7 +89,7 @@ func (a *app) printGuarded(cmd *cli.Command, w *workspace.Workspace, id string) 
 	return err
 }
 
-func describeGuard(g recall.Guarded) string {
+func describeGuard(g brief.Guarded) string {
 	text := g.String() + ", for " + g.Memory + ": " + memory.Clip(g.Text, 80)
 	if g.Status != memory.Active {
 		text += " (" + string(g.Status) + ", so it stops nothing)"

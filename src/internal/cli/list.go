@@ -8,7 +8,7 @@ import (
 	"carryover/src/internal/curate"
 	"carryover/src/internal/memory"
 	"carryover/src/internal/project/workspace"
-	"carryover/src/internal/recall"
+	"carryover/src/internal/search"
 	"carryover/src/internal/store"
 )
 
@@ -17,7 +17,7 @@ func (a *app) listCommand() *cli.Command {
 		Name: "list", Usage: "list memories, the newest first",
 		Flags: append(filterFlags("all", 20), &cli.BoolFlag{Name: "global", Usage: "only personal memories"}),
 		Action: a.reading(0, 0, func(cmd *cli.Command, w *workspace.Workspace) error {
-			filter, err := recall.ReadFilter(w, filterOf(cmd))
+			filter, err := search.ReadFilter(w, filterOf(cmd))
 			if err != nil {
 				return usagef(cmd, "%v", err)
 			}
@@ -48,12 +48,12 @@ func listed(cmd *cli.Command, w *workspace.Workspace, filter store.Filter) ([]me
 	if cmd.Bool("global") {
 		scope = workspace.PersonalOnly
 	} else if cmd.Bool("all-projects") {
-		return recall.ListEverywhere(w, filter, cmd.Int("limit"))
+		return search.ListEverywhere(w, filter, cmd.Int("limit"))
 	}
-	memories, err := recall.List(w, scope, filter, cmd.Int("limit"), 0)
+	memories, err := search.List(w, scope, filter, cmd.Int("limit"), 0)
 	if err != nil {
 		return nil, 0, err
 	}
-	total, err := recall.Total(w, scope, filter)
+	total, err := search.Total(w, scope, filter)
 	return memories, total, err
 }

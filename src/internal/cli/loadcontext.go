@@ -5,9 +5,9 @@ import (
 
 	"github.com/urfave/cli/v3"
 
+	"carryover/src/internal/brief"
 	"carryover/src/internal/curate"
 	"carryover/src/internal/project/workspace"
-	"carryover/src/internal/recall"
 )
 
 func (a *app) loadContextCommand() *cli.Command {
@@ -26,14 +26,14 @@ func (a *app) loadContextCommand() *cli.Command {
 				return usagef(cmd, "unknown format %q: use brief, full or json", format)
 			}
 			curate.Refresh(w)
-			var block recall.Block
+			var block brief.Block
 			switch {
 			case cmd.IsSet("prompt") && cmd.Bool("no-bar"):
-				block, err = recall.NearPrompt(w, cmd.String("prompt"))
+				block, err = brief.NearPrompt(w, cmd.String("prompt"))
 			case cmd.IsSet("prompt"):
-				block, err = recall.ForPrompt(w, recall.Context{}, cmd.String("prompt"))
+				block, err = brief.ForPrompt(w, brief.Context{}, cmd.String("prompt"))
 			default:
-				block, err = recall.Pack(w, recall.Context{}, recall.PackOptions{Limit: cmd.Int("limit"), Full: format == "full"})
+				block, err = brief.Pack(w, brief.Context{}, brief.PackOptions{Limit: cmd.Int("limit"), Full: format == "full"})
 			}
 			switch {
 			case err != nil:

@@ -3,7 +3,7 @@ package cli
 import (
 	"fmt"
 
-	"carryover/src/internal/recall"
+	"carryover/src/internal/search/dates"
 	"carryover/src/internal/search/words"
 	"carryover/src/internal/store/calls"
 	"carryover/src/internal/worker/status"
@@ -27,7 +27,7 @@ func (a *app) printModels(s status.SummarizerStatus, e status.EmbeddingsStatus) 
 	}
 	f := s.LastFailure
 	if f.Message != "" {
-		a.row("", "last failure, %s: %s", recall.Age(f.At, a.env.Now()), f.Message)
+		a.row("", "last failure, %s: %s", dates.Age(f.At, a.env.Now()), f.Message)
 	}
 	if e.Model == "" {
 		a.row("Search", "by words alone: %s", e.Off)

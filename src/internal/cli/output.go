@@ -9,7 +9,7 @@ import (
 	"github.com/urfave/cli/v3"
 
 	"carryover/src/internal/memory"
-	"carryover/src/internal/recall"
+	"carryover/src/internal/search/dates"
 )
 
 func jsonFlag() cli.Flag { return &cli.BoolFlag{Name: "json", Usage: "print JSON"} }
@@ -60,13 +60,13 @@ func (a *app) printMemories(memories []memory.Memory) error {
 		if m.Kind == memory.Note {
 			text += "  " + memory.OneLine(strings.Join(m.Files, " "))
 		}
-		marks := memory.OneLine(strings.Join(recall.Marks(m), ", "))
+		marks := memory.OneLine(strings.Join(m.Marks(), ", "))
 		if marks != "" {
 			text = paint(yellow, "["+marks+"]") + " " + text
 		}
 		id := paint(faint, fmt.Sprintf("%-10s", memory.OneLine(m.ID)))
 		kind := paint(cyan, fmt.Sprintf("%-10s", m.Kind))
-		age := paint(faint, fmt.Sprintf("%8s", recall.Age(m.CreatedAt, now)))
+		age := paint(faint, fmt.Sprintf("%8s", dates.Age(m.CreatedAt, now)))
 		fmt.Fprintf(out, "%s  %s  %s  %s\n", id, kind, age, text)
 	}
 	return out.Flush()

@@ -11,7 +11,7 @@ import (
 	"carryover/src/internal/curate"
 	"carryover/src/internal/memory"
 	"carryover/src/internal/project/workspace"
-	"carryover/src/internal/recall"
+	"carryover/src/internal/search/dates"
 	"carryover/src/internal/search/words"
 )
 
@@ -92,7 +92,7 @@ func (r reviewer) show(q curate.Question, place string) {
 }
 
 func (r reviewer) showMemory(m memory.Memory) {
-	facts := append([]string{string(m.Kind), m.ID, recall.Age(m.LastSeen, r.env.Now())}, recall.Marks(m)...)
+	facts := append([]string{string(m.Kind), m.ID, dates.Age(m.LastSeen, r.env.Now())}, m.Marks()...)
 	if m.Sessions > 1 {
 		facts = append(facts, "in "+words.Count(m.Sessions, "session"))
 	}

@@ -11,7 +11,7 @@ import (
 	"carryover/src/internal/curate"
 	"carryover/src/internal/memory"
 	"carryover/src/internal/project/workspace"
-	"carryover/src/internal/recall"
+	"carryover/src/internal/search"
 	"carryover/src/internal/search/passages"
 	"carryover/src/internal/vault/notes"
 )
@@ -50,8 +50,8 @@ func notNegative(n int) error {
 	return nil
 }
 
-func filterOf(cmd *cli.Command) recall.FilterWords {
-	return recall.FilterWords{
+func filterOf(cmd *cli.Command) search.FilterWords {
+	return search.FilterWords{
 		Kinds: strings.Join(cmd.StringSlice("kind"), ","), Status: cmd.String("status"),
 		Since: cmd.String("since"), Until: cmd.String("until"), Branch: cmd.String("branch"),
 		File: cmd.String("file"), Session: cmd.String("session"),
@@ -65,7 +65,7 @@ func (a *app) searchCommand() *cli.Command {
 		Flags:       filterFlags("active", 10),
 		Description: `Words in double quotes must stand side by side: carryover search '"connection reset" postgres'`,
 		Action: a.reading(1, -1, func(cmd *cli.Command, w *workspace.Workspace) error {
-			filter, err := recall.ReadFilter(w, filterOf(cmd))
+			filter, err := search.ReadFilter(w, filterOf(cmd))
 			if err != nil {
 				return usagef(cmd, "%v", err)
 			}
@@ -73,10 +73,10 @@ func (a *app) searchCommand() *cli.Command {
 			notes.RefreshNotes(w)
 			passages.CatchUp(w)
 			text := strings.Join(cmd.Args().Slice(), " ")
-			query := recall.Query{Text: text, Filter: filter, Limit: cmd.Int("limit"), AllProjects: cmd.Bool("all-projects")}
-			hits, err := recall.Search(w, query)
+			query := search.Query{Text: text, Filter: filter, Limit: cmd.Int("limit"), AllProjects: cmd.Bool("all-projects")}
+			hits, err := search.Search(w, query)
 			switch {
-			case errors.Is(err, recall.ErrBadQuery):
+			case errors.Is(err, search.ErrBadQuery):
 				return usagef(cmd, "%v", err)
 			case err != nil:
 				return err
@@ -91,16 +91,16 @@ func (a *app) searchCommand() *cli.Command {
 }
 
 // printHits writes a line for each, and below a turn its passage and its session.
-func (a *app) printHits(hits []recall.Hit, query string) error {
+func (a *app) printHits(hits []search.Hit, query string) error {
 	paint := a.painter()
 	for _, h := range hits {
 		if err := a.printMemories([]memory.Memory{h.Memory}); err != nil {
 			return err
 		}
 		if h.Passage != "" {
-			fmt.Fprintf(a.stdout, "    > %s\n", recall.Snippet(h.Passage, query, 240))
+			fmt.Fprintf(a.stdout, "    > %s\n", search.Snippet(h.Passage, query, 240))
 		}
-		source := recall.Source(h, a.env.Now().Location())
+		source := search.Source(h, a.env.Now().Location())
 		if source != "" && h.Kind.History() {
 			fmt.Fprintf(a.stdout, "    %s\n", paint(faint, source))
 		}

@@ -11,7 +11,7 @@ import (
 	"carryover/src/internal/curate"
 	"carryover/src/internal/memory"
 	"carryover/src/internal/project/workspace"
-	"carryover/src/internal/recall"
+	"carryover/src/internal/search"
 	"carryover/src/internal/search/words"
 )
 
@@ -59,13 +59,13 @@ func selected(cmd *cli.Command, w *workspace.Workspace, wanted func(memory.Memor
 		return memories, err
 	}
 	typed := filterOf(cmd)
-	typed.FileMatch = recall.WholeNames
-	filter, err := recall.ReadFilter(w, typed)
+	typed.FileMatch = search.WholeNames
+	filter, err := search.ReadFilter(w, typed)
 	if err != nil {
 		return nil, usagef(cmd, "%v", err)
 	}
 	curate.Refresh(w)
-	memories, err := recall.List(w, scopeOf(cmd), filter, cmd.Int("limit"), 0)
+	memories, err := search.List(w, scopeOf(cmd), filter, cmd.Int("limit"), 0)
 	return slices.DeleteFunc(memories, func(m memory.Memory) bool { return !wanted(m) }), err
 }
 

@@ -7,7 +7,7 @@ import (
 	"github.com/urfave/cli/v3"
 
 	"carryover/src/internal/project/workspace"
-	"carryover/src/internal/recall"
+	"carryover/src/internal/search"
 	"carryover/src/internal/search/passages"
 )
 
@@ -22,7 +22,7 @@ func (a *app) sessionsCommand() *cli.Command {
 				return err
 			}
 			passages.CatchUp(w)
-			sessions, err := recall.Sessions(w, q)
+			sessions, err := search.Sessions(w, q)
 			if err != nil {
 				return err
 			}
@@ -51,19 +51,19 @@ func (a *app) standupCommand() *cli.Command {
 			if err != nil {
 				return err
 			}
-			text, err := recall.Standup(w, q)
+			text, err := search.Standup(w, q)
 			a.printf("%s", text)
 			return err
 		}),
 	}
 }
 
-func sessionQuery(cmd *cli.Command, w *workspace.Workspace) (recall.SessionQuery, error) {
-	filter, err := recall.ReadFilter(w, filterOf(cmd))
+func sessionQuery(cmd *cli.Command, w *workspace.Workspace) (search.SessionQuery, error) {
+	filter, err := search.ReadFilter(w, filterOf(cmd))
 	if err != nil {
-		return recall.SessionQuery{}, usagef(cmd, "%v", err)
+		return search.SessionQuery{}, usagef(cmd, "%v", err)
 	}
-	return recall.SessionQuery{Filter: filter, Limit: cmd.Int("limit"), AllProjects: cmd.Bool("all-projects")}, nil
+	return search.SessionQuery{Filter: filter, Limit: cmd.Int("limit"), AllProjects: cmd.Bool("all-projects")}, nil
 }
 
 func (a *app) whyCommand() *cli.Command {
@@ -72,7 +72,7 @@ func (a *app) whyCommand() *cli.Command {
 		Flags: []cli.Flag{jsonFlag()},
 		Action: a.reading(1, 1, func(cmd *cli.Command, w *workspace.Workspace) error {
 			passages.CatchUp(w)
-			explanation, err := recall.Why(w, cmd.Args().First())
+			explanation, err := search.Why(w, cmd.Args().First())
 			if err != nil {
 				return err
 			}

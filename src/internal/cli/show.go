@@ -5,7 +5,7 @@ import (
 
 	"carryover/src/internal/curate"
 	"carryover/src/internal/project/workspace"
-	"carryover/src/internal/recall"
+	"carryover/src/internal/search"
 	"carryover/src/internal/search/passages"
 )
 
@@ -16,7 +16,7 @@ func (a *app) showCommand() *cli.Command {
 		Action: a.reading(1, 1, func(cmd *cli.Command, w *workspace.Workspace) error {
 			curate.Refresh(w)
 			passages.CatchUp(w)
-			detail, err := recall.Show(w, cmd.Args().First())
+			detail, err := search.Show(w, cmd.Args().First())
 			if err != nil {
 				return err
 			}

@@ -11,7 +11,7 @@ import (
 	"carryover/src/internal/hook"
 	"carryover/src/internal/memory"
 	"carryover/src/internal/project/workspace"
-	"carryover/src/internal/recall"
+	"carryover/src/internal/search/dates"
 	"carryover/src/internal/search/words"
 	"carryover/src/internal/worker/status"
 )
@@ -72,7 +72,7 @@ func (a *app) printStatus(s status.Status) {
 	for _, h := range s.Hooks {
 		last := "never"
 		if !h.Last.IsZero() {
-			last = recall.Age(h.Last, now)
+			last = dates.Age(h.Last, now)
 		}
 		a.row(label, "%-22s %s", h.Event, last)
 		label = ""
@@ -103,7 +103,7 @@ func (a *app) printStored(s status.Status) {
 	if db.BackedUp.IsZero() {
 		a.row("Backup", "none yet; one is made when a session ends, or by `carryover compress`")
 	} else {
-		a.row("Backup", "%s (%s)", db.Backup, recall.Age(db.BackedUp, a.env.Now()))
+		a.row("Backup", "%s (%s)", db.Backup, dates.Age(db.BackedUp, a.env.Now()))
 	}
 }
 

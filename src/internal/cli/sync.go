@@ -8,7 +8,7 @@ import (
 	"github.com/urfave/cli/v3"
 
 	"carryover/src/internal/project/workspace"
-	"carryover/src/internal/recall"
+	"carryover/src/internal/search/dates"
 	"carryover/src/internal/search/words"
 	"carryover/src/internal/sync"
 	"carryover/src/internal/sync/batch"
@@ -108,7 +108,7 @@ func (a *app) printSync(s *sync.Status) {
 	now := a.env.Now()
 	last := "never synced"
 	if !s.LastSync.IsZero() {
-		last = "last synced " + recall.Age(s.LastSync, now)
+		last = "last synced " + dates.Age(s.LastSync, now)
 	}
 	remote := s.Remote
 	if s.Encrypted {
@@ -119,7 +119,7 @@ func (a *app) printSync(s *sync.Status) {
 		a.row("", "this project stays on this machine: %s", s.StaysHome)
 	}
 	for _, m := range s.Machines[:min(len(s.Machines), shownMachines)] {
-		a.row("", "%s synced %s", m.Name, recall.Age(m.LastSync, now))
+		a.row("", "%s synced %s", m.Name, dates.Age(m.LastSync, now))
 	}
 	if len(s.Machines) > shownMachines {
 		a.row("", "and %d more", len(s.Machines)-shownMachines)

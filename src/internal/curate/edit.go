@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strings"
 
+	"carryover/src/internal/brief"
 	"carryover/src/internal/evidence/stale"
 	"carryover/src/internal/memory"
 	"carryover/src/internal/project/workspace"
-	"carryover/src/internal/recall"
 	"carryover/src/internal/search/words"
 	"carryover/src/internal/store"
 )
@@ -168,7 +168,7 @@ func (e Edit) write(w *workspace.Workspace, tx *store.Tx, id string) (memory.Mem
 // warnOfPins names the pinned memories that the next session will not get whole.
 func warnOfPins(w *workspace.Workspace) {
 	const mostNamed = 3
-	shortfalls, err := recall.PinShortfalls(w)
+	shortfalls, err := brief.PinShortfalls(w)
 	if err != nil {
 		w.Log.Debug("the pack could not be tried", "error", err)
 	}

@@ -12,11 +12,11 @@ import (
 
 	"carryover/src/internal/agent"
 	"carryover/src/internal/agent/known"
+	"carryover/src/internal/brief"
 	"carryover/src/internal/evidence/stale"
 	"carryover/src/internal/memory"
 	"carryover/src/internal/project/textfile"
 	"carryover/src/internal/project/workspace"
-	"carryover/src/internal/recall"
 	"carryover/src/internal/store"
 )
 
@@ -56,8 +56,8 @@ func PlanPromotion(w *workspace.Workspace, ids []string, to string) (Promotion, 
 		return p, err
 	}
 	var items []string
-	for _, m := range recall.Unwritten(w, p.Memories) {
-		item := recall.ListItem(m)
+	for _, m := range brief.Unwritten(w, p.Memories) {
+		item := brief.ListItem(m)
 		if !slices.Contains(linesOf(p.before), item) {
 			items = append(items, item)
 		}

@@ -13,7 +13,6 @@ import (
 	"carryover/src/internal/evidence/stale"
 	"carryover/src/internal/memory"
 	"carryover/src/internal/project/workspace"
-	"carryover/src/internal/recall"
 	"carryover/src/internal/secret"
 	"carryover/src/internal/session"
 	"carryover/src/internal/store"
@@ -48,7 +47,7 @@ func (s Saved) Receipt() string {
 	if s.Status == memory.Dismissed {
 		verb = "Not saved, since the user dismissed"
 	}
-	marks := append([]string{string(s.Kind)}, recall.Marks(s.Memory)...)
+	marks := append([]string{string(s.Kind)}, s.Marks()...)
 
 	return fmt.Sprintf("%s %s (%s): %s", verb, s.ID, strings.Join(marks, ", "), memory.Clip(memory.OneLine(s.Text), 200))
 }

@@ -6,7 +6,7 @@ import (
 
 	"carryover/src/internal/memory"
 	"carryover/src/internal/project/workspace"
-	"carryover/src/internal/recall"
+	"carryover/src/internal/search"
 	"carryover/src/internal/store"
 )
 
@@ -83,7 +83,7 @@ func lastingMemories(w *workspace.Workspace, status memory.Status) ([]memory.Mem
 		}
 	}
 	slices.SortStableFunc(lasting, func(a, b memory.Memory) int { return b.LastSeen.Compare(a.LastSeen) })
-	recall.Annotate(w, lasting)
+	search.Annotate(w, lasting)
 	return lasting, nil
 }
 

@@ -6,26 +6,26 @@ import (
 	"unicode/utf8"
 
 	"carryover/src/internal/agent"
+	"carryover/src/internal/brief"
 	"carryover/src/internal/curate"
 	"carryover/src/internal/playbook"
-	"carryover/src/internal/recall"
 )
 
-func (c *call) context() recall.Context {
-	return recall.Context{Session: c.Session, Agent: c.Subagent, Client: c.adapter, Told: utf8.RuneCountInString(c.told)}
+func (c *call) context() brief.Context {
+	return brief.Context{Session: c.Session, Agent: c.Subagent, Client: c.adapter, Told: utf8.RuneCountInString(c.told)}
 }
 
 // inject takes the result of a recall, hands its block to the agent and enters it in the ledger.
-func (c *call) inject(block recall.Block, err error) error {
+func (c *call) inject(block brief.Block, err error) error {
 	if err != nil {
 		return err
 	}
 	c.hand(block)
-	return recall.Injected(c.w, c.context(), string(c.name), block, nil)
+	return brief.Injected(c.w, c.context(), string(c.name), block, nil)
 }
 
 // hand adds a block to what the agent is given.
-func (c *call) hand(block recall.Block) {
+func (c *call) hand(block brief.Block) {
 	if c.told != "" && block.Text != "" {
 		c.told += "\n"
 	}

@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"carryover/src/internal/agent"
+	"carryover/src/internal/brief"
 	"carryover/src/internal/curate/guard"
-	"carryover/src/internal/recall"
 )
 
 // findGuards keeps the guards that may match a call which is about to be made.
@@ -29,9 +29,9 @@ func (c *call) denied() bool {
 	if len(matching) == 0 || c.Session == "" {
 		return false
 	}
-	block, err := recall.ForGuards(c.w, c.context(), matching, c.Call.Asked == agent.FileRead)
+	block, err := brief.ForGuards(c.w, c.context(), matching, c.Call.Asked == agent.FileRead)
 	if err == nil {
-		err = recall.Injected(c.w, c.context(), string(c.name), block, nil)
+		err = brief.Injected(c.w, c.context(), string(c.name), block, nil)
 	}
 	if err != nil {
 		c.log.Warn("a guarded call goes through", "why", err)

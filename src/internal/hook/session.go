@@ -5,11 +5,11 @@ import (
 	"strings"
 
 	"carryover/src/internal/agent"
+	"carryover/src/internal/brief"
 	"carryover/src/internal/curate"
 	"carryover/src/internal/evidence/learn"
 	"carryover/src/internal/project/config"
 	"carryover/src/internal/project/workspace"
-	"carryover/src/internal/recall"
 	"carryover/src/internal/search/words"
 	"carryover/src/internal/vault/notes"
 	"carryover/src/internal/worker/jobs"
@@ -29,11 +29,11 @@ func (c *call) sessionStart() error {
 	window := c.context()
 	window.Emptied = c.Start == agent.Fresh || c.Start == agent.Compacted
 	if c.Start == agent.Forked {
-		if err := recall.Fork(c.w, learn.ForkedFrom(c.w, c.Transcript), c.Session); err != nil {
+		if err := brief.Fork(c.w, learn.ForkedFrom(c.w, c.Transcript), c.Session); err != nil {
 			return err
 		}
 	}
-	block, err := recall.Pack(c.w, window, recall.PackOptions{Compacted: c.Start == agent.Compacted, Headless: c.Headless})
+	block, err := brief.Pack(c.w, window, brief.PackOptions{Compacted: c.Start == agent.Compacted, Headless: c.Headless})
 	if err != nil {
 		return err
 	}
@@ -45,7 +45,7 @@ func (c *call) sessionStart() error {
 		c.tellRoutine("Learning this project's earlier sessions in the background")
 	}
 	c.tellOfBacklog()
-	return recall.Injected(c.w, window, string(c.name), block, watch)
+	return brief.Injected(c.w, window, string(c.name), block, watch)
 }
 
 // startLearning catches up with earlier sessions, and reports whether a first import of them has begun.
@@ -77,12 +77,12 @@ func (c *call) briefAfterCompaction() error {
 	}
 	window := c.context()
 	window.Emptied = true
-	block, err := recall.Pack(c.w, window, recall.PackOptions{Compacted: true, Headless: c.Headless})
+	block, err := brief.Pack(c.w, window, brief.PackOptions{Compacted: true, Headless: c.Headless})
 	if err != nil {
 		return err
 	}
 	c.hand(block)
-	return recall.Injected(c.w, window, string(agent.SessionStart), block, nil)
+	return brief.Injected(c.w, window, string(agent.SessionStart), block, nil)
 }
 
 func (c *call) prompt() error {
@@ -91,9 +91,9 @@ func (c *call) prompt() error {
 	}
 	c.tellIfFilled()
 	prompt := strings.TrimSpace(c.Prompt + "\n" + c.Pasted)
-	err := c.inject(recall.CatchUp(c.w, c.context(), c.Headless))
+	err := c.inject(brief.CatchUp(c.w, c.context(), c.Headless))
 	if err == nil {
-		err = c.inject(recall.ForPrompt(c.w, c.context(), prompt))
+		err = c.inject(brief.ForPrompt(c.w, c.context(), prompt))
 	}
 	if c.w.Learns() && c.Session != "" {
 		if err := learn.NoteSecrets(c.w, c.Session, prompt); err != nil {
@@ -114,7 +114,7 @@ func (c *call) subagentStart() error {
 	if c.Subagent == "" { // its window is not the session's, and cannot be told apart
 		c.Session = ""
 	}
-	return c.inject(recall.ForSubagent(c.w, c.context()))
+	return c.inject(brief.ForSubagent(c.w, c.context()))
 }
 
 // readsTranscript reports whether this event is to learn from the transcript.

@@ -1,13 +1,13 @@
 package hook
 
 import (
-	"carryover/src/internal/recall"
+	"carryover/src/internal/brief"
 	"carryover/src/internal/search/words"
 	"carryover/src/internal/sync"
 )
 
 // tellOfFirstSync says, at a session's start, that the project's first sync has just begun or has brought something.
-func (c *call) tellOfFirstSync(pack recall.Block) {
+func (c *call) tellOfFirstSync(pack brief.Block) {
 	if c.w.Settings.Sync.URL == "" || c.tellIfFilled() {
 		return
 	}

@@ -8,9 +8,9 @@ import (
 	"strings"
 
 	"carryover/src/internal/agent"
+	"carryover/src/internal/brief"
 	"carryover/src/internal/evidence/learn"
 	"carryover/src/internal/evidence/mistakes"
-	"carryover/src/internal/recall"
 	"carryover/src/internal/shell"
 	"carryover/src/internal/vault"
 )
@@ -32,12 +32,12 @@ func (c *call) beforeTool() error {
 // advise gives what is known of a call's command or files.
 func (c *call) advise() error {
 	if c.Call.Asked == agent.Command {
-		return c.inject(recall.ForCommand(c.w, c.context(), c.Dir, &c.Call))
+		return c.inject(brief.ForCommand(c.w, c.context(), c.Dir, &c.Call))
 	}
 	files := c.Call.Files()
 	advised := 0
 	for _, file := range files[:min(len(files), maxFiles)] {
-		block, err := recall.ForFile(c.w, c.context(), c.Dir, file)
+		block, err := brief.ForFile(c.w, c.context(), c.Dir, file)
 		if err := c.inject(block, err); err != nil {
 			return err
 		}
@@ -82,14 +82,14 @@ func (c *call) afterTool() error {
 	if !filepath.IsAbs(file) {
 		file = filepath.Join(c.Dir, file)
 	}
-	return c.inject(recall.NoteWritten(c.w, c.context(), file))
+	return c.inject(brief.NoteWritten(c.w, c.context(), file))
 }
 
 func idleFailure(p *agent.Request) bool { return p.Call.Unfinished || p.Call.Output == "" }
 
 func (c *call) afterFailure() error {
 	if c.Call.Asked != agent.Command {
-		return c.inject(recall.ForError(c.w, c.context(), c.Call.Output, mistakes.OfTool(&c.Call).ErrorCues()))
+		return c.inject(brief.ForError(c.w, c.context(), c.Call.Output, mistakes.OfTool(&c.Call).ErrorCues()))
 	}
 	return c.ran()
 }
@@ -109,7 +109,7 @@ func (c *call) ran() error {
 	if c.Call.Failed || step.CheckFailed() || len(cues) > 0 {
 		failure = c.Call.Output
 	}
-	return c.inject(recall.ForError(c.w, c.context(), failure, cues))
+	return c.inject(brief.ForError(c.w, c.context(), failure, cues))
 }
 
 // startDir is where a command line began. After a call the payload names the

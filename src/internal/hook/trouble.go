@@ -11,7 +11,7 @@ import (
 	"carryover/src/internal/agent"
 	"carryover/src/internal/project/logs"
 	"carryover/src/internal/project/workspace"
-	"carryover/src/internal/recall"
+	"carryover/src/internal/search/dates"
 	"carryover/src/internal/store/sqlite"
 	"carryover/src/internal/worker/queue"
 )
@@ -87,7 +87,7 @@ func (c *call) tellTrouble() {
 		message := t.Message
 		old := now.Sub(t.Since) >= lasting && workspace.Stops(t.Area)
 		if old {
-			message += " This began " + recall.Age(t.Since, now) + "; `carryover status` says more."
+			message += " This began " + dates.Age(t.Since, now) + "; `carryover status` says more."
 		}
 		news := !t.Told && (c.log.MarkTold(t) == nil || c.starting())
 		if news && !causeWasTold(t, troubles) || old && c.starting() && !reminded {

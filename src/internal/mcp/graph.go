@@ -4,8 +4,8 @@ import (
 	"context"
 	"fmt"
 
+	"carryover/src/internal/brief"
 	"carryover/src/internal/project/workspace"
-	"carryover/src/internal/recall"
 	"carryover/src/internal/vault/graph"
 	"carryover/src/internal/vault/notes"
 )
@@ -31,7 +31,7 @@ func askGraph(w *workspace.Workspace, in graphInput) (string, error) {
 		text, err = in.ask(&index.Graph)
 		return err
 	})
-	return recall.Framed(text), err
+	return brief.Framed(text), err
 }
 
 func (in graphInput) askFile(path string) (string, error) {
@@ -41,7 +41,7 @@ func (in graphInput) askFile(path string) (string, error) {
 	}
 	defer g.Close()
 	text, err := in.ask(g)
-	return recall.Framed(text), err
+	return brief.Framed(text), err
 }
 
 func (in graphInput) ask(g *graph.Graph) (string, error) {

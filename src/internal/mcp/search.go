@@ -5,10 +5,11 @@ import (
 	"errors"
 	"strings"
 
+	"carryover/src/internal/brief"
 	"carryover/src/internal/curate"
 	"carryover/src/internal/memory"
 	"carryover/src/internal/project/workspace"
-	"carryover/src/internal/recall"
+	"carryover/src/internal/search"
 	"carryover/src/internal/search/passages"
 	"carryover/src/internal/vault/notes"
 )
@@ -26,8 +27,8 @@ type searchInput struct {
 	AllProjects bool   `json:"all_projects,omitempty" jsonschema:"search other projects too; only when the user asks for that"`
 }
 
-func search(w *workspace.Workspace, in searchInput) (string, error) {
-	filter, err := recall.ReadFilter(w, recall.FilterWords{
+func searchMemory(w *workspace.Workspace, in searchInput) (string, error) {
+	filter, err := search.ReadFilter(w, search.FilterWords{
 		Kinds: in.Kind, Status: string(memory.Active), Since: in.Since, Until: in.Until, Branch: in.Branch, File: in.File, Agent: in.Agent,
 	})
 	if err != nil {
@@ -39,24 +40,24 @@ func search(w *workspace.Workspace, in searchInput) (string, error) {
 	var text string
 	switch strings.ToLower(strings.TrimSpace(in.View)) {
 	case "":
-		return findMemories(w, recall.Query{Text: in.Query, Filter: filter, Limit: limit, AllProjects: in.AllProjects})
+		return findMemories(w, search.Query{Text: in.Query, Filter: filter, Limit: limit, AllProjects: in.AllProjects})
 	case "briefing":
 		return briefing(w)
 	case "sessions":
-		text, err = listSessions(w, recall.SessionQuery{Filter: filter, Limit: limit, AllProjects: in.AllProjects})
+		text, err = listSessions(w, search.SessionQuery{Filter: filter, Limit: limit, AllProjects: in.AllProjects})
 	case "standup":
-		text, err = recall.Standup(w, recall.SessionQuery{Filter: filter, Limit: maxResults, AllProjects: in.AllProjects})
+		text, err = search.Standup(w, search.SessionQuery{Filter: filter, Limit: maxResults, AllProjects: in.AllProjects})
 	case "why":
 		text, err = explain(w, cmp.Or(in.File, in.Query))
 	default:
 		err = errors.New("view must be briefing, sessions, standup or why; leave it out to search")
 	}
-	return recall.Framed(text), err
+	return brief.Framed(text), err
 }
 
-func findMemories(w *workspace.Workspace, q recall.Query) (string, error) {
+func findMemories(w *workspace.Workspace, q search.Query) (string, error) {
 	notes.RefreshNotes(w)
-	hits, err := recall.Search(w, q)
+	hits, err := search.Search(w, q)
 	if len(hits) == 0 {
 		return "No memory matches.", err
 	}
@@ -66,28 +67,28 @@ func findMemories(w *workspace.Workspace, q recall.Query) (string, error) {
 	for _, h := range hits {
 		if h.Passage != "" {
 			question, _, _ := strings.Cut(h.Text, memory.OutcomeMark)
-			h.Text = question + memory.OutcomeMark + recall.Snippet(h.Passage, q.Text, 240)
-			lines = append(lines, recall.Brief(h, now, 400))
+			h.Text = question + memory.OutcomeMark + search.Snippet(h.Passage, q.Text, 240)
+			lines = append(lines, brief.Labelled(h, now, 400))
 		} else {
-			lines = append(lines, recall.Brief(h, now, 200))
+			lines = append(lines, brief.Labelled(h, now, 200))
 		}
-		source := recall.Source(h, now.Location())
+		source := search.Source(h, now.Location())
 		if source != "" && h.Kind.History() && !named[h.SessionID] {
 			named[h.SessionID] = true
 			lines = append(lines, "  session "+source)
 		}
 	}
-	return recall.Framed(strings.Join(lines, "\n")), err
+	return brief.Framed(strings.Join(lines, "\n")), err
 }
 
 // briefing is the pack, for a client that has no hook to be given it by.
 func briefing(w *workspace.Workspace) (string, error) {
-	block, err := recall.Pack(w, recall.Context{}, recall.PackOptions{})
+	block, err := brief.Pack(w, brief.Context{}, brief.PackOptions{})
 	return cmp.Or(block.Text, "Nothing is remembered of this project yet."), err
 }
 
-func listSessions(w *workspace.Workspace, q recall.SessionQuery) (string, error) {
-	sessions, err := recall.Sessions(w, q)
+func listSessions(w *workspace.Workspace, q search.SessionQuery) (string, error) {
+	sessions, err := search.Sessions(w, q)
 	var described []string
 	for _, s := range sessions {
 		described = append(described, s.Describe(w.Env.Now().Location(), q.AllProjects))
@@ -96,6 +97,6 @@ func listSessions(w *workspace.Workspace, q recall.SessionQuery) (string, error)
 }
 
 func explain(w *workspace.Workspace, place string) (string, error) {
-	explanation, err := recall.Why(w, place)
+	explanation, err := search.Why(w, place)
 	return explanation.Describe(w.Env.Now()), err
 }

@@ -55,7 +55,7 @@ func (s server) addTools(protocol *sdk.Server) {
 		Description: "Search long-term memory (earlier sessions of this project, personal memories, vault notes) " +
 			"for what was said, decided, tried, fixed or left open. Returns short lines with ids. " +
 			"Also lists sessions and explains a file's history.",
-	}, tool(s, search))
+	}, tool(s, searchMemory))
 	sdk.AddTool(protocol, &sdk.Tool{
 		Name: "get", Annotations: reads,
 		Description: "Get the full text and evidence of memories by id; for an earlier turn, all that was said in it.",

@@ -5,10 +5,11 @@ import (
 	"fmt"
 	"strings"
 
+	"carryover/src/internal/brief"
 	"carryover/src/internal/curate"
 	"carryover/src/internal/memory"
 	"carryover/src/internal/project/workspace"
-	"carryover/src/internal/recall"
+	"carryover/src/internal/search"
 	"carryover/src/internal/search/words"
 )
 
@@ -70,7 +71,7 @@ func get(w *workspace.Workspace, in getInput) (string, error) {
 	}
 	var details []string
 	for _, id := range wanted {
-		d, err := recall.Show(w, id)
+		d, err := search.Show(w, id)
 		if err != nil {
 			return "", err
 		}
@@ -79,7 +80,7 @@ func get(w *workspace.Workspace, in getInput) (string, error) {
 		d.ShortenTurns(turnChars / len(wanted))
 		details = append(details, d.Describe(w.Env.Now()))
 	}
-	return recall.Framed(strings.Join(details, "\n")), nil
+	return brief.Framed(strings.Join(details, "\n")), nil
 }
 
 type saveInput struct {

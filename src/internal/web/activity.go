@@ -3,7 +3,7 @@ package web
 import (
 	"time"
 
-	"carryover/src/internal/recall"
+	"carryover/src/internal/search"
 	"carryover/src/internal/search/rank"
 	"carryover/src/internal/worker/status"
 )
@@ -23,7 +23,7 @@ func activeSessions(c *call) ([]activeSession, error) {
 	found, err := status.Sessions(c.Workspace, limit)
 	sessions := []activeSession{}
 	for _, s := range found {
-		sessions = append(sessions, activeSession{ID: s.ID, Last: s.Last, Title: recall.TitleOf(s.Summary)})
+		sessions = append(sessions, activeSession{ID: s.ID, Last: s.Last, Title: search.TitleOf(s.Summary)})
 	}
 	return sessions, err
 }
@@ -43,6 +43,6 @@ func activity(c *call) (a sessionActivity, err error) {
 	if err != nil {
 		return a, err
 	}
-	a.Origin, err = recall.OriginOf(c.Workspace, session)
+	a.Origin, err = search.OriginOf(c.Workspace, session)
 	return a, err
 }

@@ -14,7 +14,7 @@ import (
 
 	"carryover/src/internal/curate"
 	"carryover/src/internal/project/workspace"
-	"carryover/src/internal/recall"
+	"carryover/src/internal/search"
 	"carryover/src/internal/secret"
 	"carryover/src/internal/store"
 	"carryover/src/internal/store/sqlite"
@@ -161,7 +161,7 @@ func problemOf(err error) problem {
 	_, noNode := errors.AsType[*graph.NameError](err)
 	message := workspace.Explain(err)
 	switch {
-	case errors.Is(err, recall.ErrBadQuery):
+	case errors.Is(err, search.ErrBadQuery):
 		return problem{http.StatusBadRequest, "bad_request", message}
 	case errors.Is(err, store.ErrNotFound), noNode:
 		return problem{http.StatusNotFound, "not_found", message}

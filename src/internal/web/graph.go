@@ -8,7 +8,7 @@ import (
 	"unicode/utf8"
 
 	"carryover/src/internal/project/workspace"
-	"carryover/src/internal/recall"
+	"carryover/src/internal/search"
 	"carryover/src/internal/vault/graph"
 	"carryover/src/internal/vault/notes"
 )
@@ -84,15 +84,15 @@ type matches struct {
 
 func graphMatches(c *call) (m matches, err error) {
 	text := c.param("q")
-	if strings.TrimSpace(text) == "" || utf8.RuneCountInString(text) > recall.MaxQuery {
-		return m, badRequest("q must be 1 to %d characters", recall.MaxQuery)
+	if strings.TrimSpace(text) == "" || utf8.RuneCountInString(text) > search.MaxQuery {
+		return m, badRequest("q must be 1 to %d characters", search.MaxQuery)
 	}
 	limit, err := c.number("limit", 100, 1, maxNodes)
 	if err != nil {
 		return m, err
 	}
 	c.queueNothing()
-	near := recall.NotesByMeaning(c.Workspace, text)
+	near := search.NotesByMeaning(c.Workspace, text)
 	err = notes.ReadGraph(c.Workspace, func(x *graph.Index) (err error) {
 		m.Matches, err = x.Find(text, limit)
 		if err != nil {

@@ -4,10 +4,11 @@ import (
 	"slices"
 	"strings"
 
+	"carryover/src/internal/brief"
 	"carryover/src/internal/memory"
 	"carryover/src/internal/project/config"
 	"carryover/src/internal/project/workspace"
-	"carryover/src/internal/recall"
+	"carryover/src/internal/search"
 	"carryover/src/internal/search/embed"
 	"carryover/src/internal/search/rank"
 	"carryover/src/internal/store"
@@ -25,7 +26,7 @@ type memoryPage struct {
 }
 
 type result struct {
-	recall.Hit
+	search.Hit
 	// Snippet is the stretch of the passage that has the search's words.
 	Snippet string `json:"snippet,omitempty"`
 }
@@ -43,14 +44,14 @@ func listMemories(c *call) (memoryPage, error) {
 	if strings.TrimSpace(c.param("q")) != "" {
 		return c.search(filter, scope, limit, offset)
 	}
-	memories, err := recall.List(c.Workspace, scope, filter, limit, offset)
+	memories, err := search.List(c.Workspace, scope, filter, limit, offset)
 	if err != nil {
 		return page, err
 	}
 	for _, m := range memories {
-		page.Memories = append(page.Memories, result{Hit: recall.Hit{Memory: m}})
+		page.Memories = append(page.Memories, result{Hit: search.Hit{Memory: m}})
 	}
-	page.Total, err = recall.Total(c.Workspace, scope, filter)
+	page.Total, err = search.Total(c.Workspace, scope, filter)
 	return page, err
 }
 
@@ -58,14 +59,14 @@ func (c *call) search(filter store.Filter, scope workspace.Scope, limit, offset 
 	text := c.param("q")
 	c.queueNothing()
 	page := memoryPage{Memories: []result{}, Meaning: c.settleMeaning(text)}
-	hits, err := recall.Search(c.Workspace, recall.Query{Text: text, Filter: filter})
-	hits = slices.DeleteFunc(hits, func(h recall.Hit) bool {
+	hits, err := search.Search(c.Workspace, search.Query{Text: text, Filter: filter})
+	hits = slices.DeleteFunc(hits, func(h search.Hit) bool {
 		surrounding := h.Project != "" // it is seen and corrected in its own project
 		outOfScope := scope != workspace.Both && (h.Kind == memory.Note || h.Global != (scope == workspace.PersonalOnly))
 		return surrounding || outOfScope
 	})
 	for _, h := range pageOf(hits, limit, offset) {
-		page.Memories = append(page.Memories, result{Hit: h, Snippet: recall.Snippet(h.Passage, text, snippetChars)})
+		page.Memories = append(page.Memories, result{Hit: h, Snippet: search.Snippet(h.Passage, text, snippetChars)})
 	}
 	page.Total = len(hits)
 	page.Warnings = c.warnings
@@ -90,9 +91,9 @@ func (c *call) settleMeaning(text string) string {
 
 func (c *call) filter() (store.Filter, workspace.Scope, error) {
 	c.useReadersDays()
-	f, err := recall.ReadFilter(c.Workspace, recall.FilterWords{
+	f, err := search.ReadFilter(c.Workspace, search.FilterWords{
 		Kinds: c.param("kind"), Status: c.param("status"), Since: c.param("since"), Until: c.param("until"),
-		Branch: c.param("branch"), Session: c.param("session"), File: strings.TrimSpace(c.param("file")), FileMatch: recall.AnyPart,
+		Branch: c.param("branch"), Session: c.param("session"), File: strings.TrimSpace(c.param("file")), FileMatch: search.AnyPart,
 	})
 	if err != nil {
 		return f, 0, badRequest("%v", err)
@@ -109,7 +110,7 @@ func (c *call) filter() (store.Filter, workspace.Scope, error) {
 }
 
 type memoryDetail struct {
-	recall.Detail
+	search.Detail
 	// Moments say when Claude is told of it.
 	Moments []string `json:"moments"`
 	// Shortfall says why the next session will not get it whole, though it is pinned.
@@ -117,12 +118,12 @@ type memoryDetail struct {
 }
 
 func showMemory(c *call) (memoryDetail, error) {
-	shown, err := recall.Show(c.Workspace, c.param("id"))
-	d := memoryDetail{Detail: shown, Moments: recall.Moments(shown.Memory)}
+	shown, err := search.Show(c.Workspace, c.param("id"))
+	d := memoryDetail{Detail: shown, Moments: shown.Moments()}
 	if err != nil || !d.Pinned {
 		return d, err
 	}
-	shortfalls, err := recall.PinShortfalls(c.Workspace)
+	shortfalls, err := brief.PinShortfalls(c.Workspace)
 	for _, shortfall := range shortfalls {
 		if shortfall.ID == d.ID {
 			d.Shortfall = shortfall.Why

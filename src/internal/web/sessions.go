@@ -2,46 +2,47 @@ package web
 
 import (
 	"carryover/src/internal/agent/claude"
+	"carryover/src/internal/brief"
 	"carryover/src/internal/project/config"
-	"carryover/src/internal/recall"
+	"carryover/src/internal/search"
 	"carryover/src/internal/search/words"
 )
 
 type sessionPage struct {
-	Sessions []recall.PastSession `json:"sessions"`
+	Sessions []search.PastSession `json:"sessions"`
 	Total    int                  `json:"total"`
 }
 
 func timeline(c *call) (page sessionPage, err error) {
 	limit, offset, err := c.page(20)
 	if err == nil {
-		page.Sessions, page.Total, err = recall.Timeline(c.Workspace, limit, offset)
+		page.Sessions, page.Total, err = search.Timeline(c.Workspace, limit, offset)
 	}
 	return page, err
 }
 
 // preview is a block as a hook would inject it now.
 type preview struct {
-	recall.Block
+	brief.Block
 	Tokens int         `json:"tokens"`
 	Mode   config.Mode `json:"mode"`
 	// Trivial marks a prompt that the hook passes over, such as "yes".
 	Trivial bool `json:"trivial,omitempty"`
 	// Shortfalls are the pinned memories that a pack lacks or cuts short.
-	Shortfalls []recall.Shortfall `json:"shortfalls,omitempty"`
+	Shortfalls []brief.Shortfall `json:"shortfalls,omitempty"`
 }
 
-func (c *call) preview(b recall.Block) preview {
-	return preview{Block: b, Tokens: recall.Tokens(b.Chars), Mode: c.Settings.Mode}
+func (c *call) preview(b brief.Block) preview {
+	return preview{Block: b, Tokens: brief.Tokens(b.Chars), Mode: c.Settings.Mode}
 }
 
 func pack(c *call) (preview, error) {
-	block, err := recall.Pack(c.Workspace, recall.Context{}, recall.PackOptions{})
+	block, err := brief.Pack(c.Workspace, brief.Context{}, brief.PackOptions{})
 	if err != nil {
 		return preview{}, err
 	}
 	p := c.preview(block)
-	p.Shortfalls, err = recall.PinShortfalls(c.Workspace)
+	p.Shortfalls, err = brief.PinShortfalls(c.Workspace)
 	return p, err
 }
 
@@ -55,10 +56,10 @@ func tryPrompt(c *call) (preview, error) {
 	}
 	prompt, _ := claude.Typed(asked.Prompt)
 	if words.Trivial(prompt) {
-		p := c.preview(recall.Fit(recall.NoteFrame, nil, c.Settings.Context.PromptChars))
+		p := c.preview(brief.Fit(brief.NoteFrame, nil, c.Settings.Context.PromptChars))
 		p.Trivial = true
 		return p, nil
 	}
-	block, err := recall.ForPrompt(c.Workspace, recall.Context{}, prompt)
+	block, err := brief.ForPrompt(c.Workspace, brief.Context{}, prompt)
 	return c.preview(block), err
 }

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"carryover/src/internal/memory"
+	"carryover/src/internal/project/workspace"
 )
 
 const day = 24 * time.Hour
@@ -16,6 +17,11 @@ type Situation struct {
 	Now time.Time
 	// Branch is the one that is checked out.
 	Branch string
+}
+
+// SituationOf is now, on the branch that is checked out.
+func SituationOf(w *workspace.Workspace) Situation {
+	return Situation{Now: w.Env.Now(), Branch: w.Project.Branch()}
 }
 
 // evidence is all that speaks for one memory.

@@ -8,9 +8,10 @@ import (
 	"time"
 
 	"carryover/src/internal/agent"
+	"carryover/src/internal/brief"
 	"carryover/src/internal/memory"
 	"carryover/src/internal/project/workspace"
-	"carryover/src/internal/recall"
+	"carryover/src/internal/search"
 	"carryover/src/internal/store"
 	"carryover/src/internal/vault"
 	"carryover/src/internal/vault/notes"
@@ -56,7 +57,7 @@ func Sessions(w *workspace.Workspace, limit int) ([]store.ActiveSession, error) 
 	}
 	sessions := []store.ActiveSession{}
 	for _, st := range stores {
-		found, err := st.ActiveSessions(recall.LedgerProject(w, st.Store), limit)
+		found, err := st.ActiveSessions(brief.LedgerProject(w, st.Store), limit)
 		if err != nil {
 			return nil, fmt.Errorf("list the sessions: %w", err)
 		}
@@ -92,7 +93,7 @@ func FindSession(w *workspace.Workspace, typed string) (string, error) {
 	if len(fitting) == 1 {
 		return fitting[0], nil
 	}
-	return recall.SessionID(w, typed, false)
+	return search.SessionID(w, typed, false)
 }
 
 // ReadActivity says what a session was told, what it taught, and what that cost.
@@ -118,17 +119,17 @@ func ReadActivity(w *workspace.Workspace, session string) (Activity, error) {
 func (a Activity) Empty() bool { return len(a.Told)+len(a.Learned)+len(a.Repeated) == 0 }
 
 func (a *Activity) addTold(w *workspace.Workspace, st workspace.Store) error {
-	entries, err := st.Entries(recall.LedgerProject(w, st.Store), a.Session)
+	entries, err := st.Entries(brief.LedgerProject(w, st.Store), a.Session)
 	if err != nil {
 		return err
 	}
 	for _, e := range entries {
 		told := Injection{
-			At: e.At, Event: e.Event, Occasion: occasion(e), Subagent: e.Subagent, Chars: e.Chars, Tokens: recall.Tokens(e.Chars),
+			At: e.At, Event: e.Event, Occasion: occasion(e), Subagent: e.Subagent, Chars: e.Chars, Tokens: brief.Tokens(e.Chars),
 			Items: []Item{},
 		}
 		for _, injected := range e.Items() {
-			if recall.OnlyAMark(injected) {
+			if brief.OnlyAMark(injected) {
 				continue
 			}
 			item, err := itemOf(w, injected)

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"time"
 
+	"carryover/src/internal/brief"
 	"carryover/src/internal/project/workspace"
-	"carryover/src/internal/recall"
 	"carryover/src/internal/store"
 )
 
@@ -22,7 +22,7 @@ type Cost struct {
 func (c *Cost) add(injections, chars int) {
 	c.Injections += injections
 	c.Chars += chars
-	c.Tokens = recall.Tokens(c.Chars)
+	c.Tokens = brief.Tokens(c.Chars)
 }
 
 // Costs lists the days on which anything was injected in this project, oldest first.
@@ -34,7 +34,7 @@ func Costs(w *workspace.Workspace) ([]Cost, error) {
 	}
 	var costs []store.Cost
 	for _, st := range stores {
-		recorded, err := st.Costs(recall.LedgerProject(w, st.Store))
+		recorded, err := st.Costs(brief.LedgerProject(w, st.Store))
 		if err != nil {
 			return days, fmt.Errorf("read the ledger: %w", err)
 		}

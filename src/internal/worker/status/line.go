@@ -4,10 +4,10 @@ import (
 	"fmt"
 	"slices"
 
+	"carryover/src/internal/brief"
 	"carryover/src/internal/project/config"
 	"carryover/src/internal/project/logs"
 	"carryover/src/internal/project/workspace"
-	"carryover/src/internal/recall"
 	"carryover/src/internal/search/words"
 )
 
@@ -47,14 +47,14 @@ func sessionCounts(w *workspace.Workspace, session string) (string, error) {
 		if session == "" {
 			break
 		}
-		entries, err := st.Entries(recall.LedgerProject(w, st.Store), session)
+		entries, err := st.Entries(brief.LedgerProject(w, st.Store), session)
 		if err != nil {
 			return "", err
 		}
 		for _, entry := range entries {
 			chars += entry.Chars
 			for _, item := range entry.Items() {
-				if recall.Recalled(item) {
+				if brief.Recalled(item) {
 					recalled[item.ID] = true
 				}
 			}
@@ -65,5 +65,5 @@ func sessionCounts(w *workspace.Workspace, session string) (string, error) {
 		}
 		learned += len(receipts)
 	}
-	return fmt.Sprintf("%d recalled · %d learned · %s", len(recalled), learned, words.Count(recall.Tokens(chars), "token")), nil
+	return fmt.Sprintf("%d recalled · %d learned · %s", len(recalled), learned, words.Count(brief.Tokens(chars), "token")), nil
 }

@@ -6,10 +6,11 @@ import (
 	"slices"
 	"strings"
 
+	"carryover/src/internal/brief"
 	"carryover/src/internal/install"
 	"carryover/src/internal/project/config"
 	"carryover/src/internal/project/workspace"
-	"carryover/src/internal/recall"
+	"carryover/src/internal/search/dates"
 	"carryover/src/internal/store"
 	"carryover/src/internal/sync"
 	"carryover/src/internal/worker/queue"
@@ -40,7 +41,7 @@ type Status struct {
 	// Score has the last weeks, the oldest first.
 	Score []Week `json:"score"`
 
-	Guards []recall.Guarded `json:"guards"`
+	Guards []brief.Guarded `json:"guards"`
 
 	Summarizer SummarizerStatus `json:"summarizer"`
 	Embeddings EmbeddingsStatus `json:"embeddings"`
@@ -101,11 +102,11 @@ func (s *Status) problem(format string, args ...any) {
 }
 
 func (s *Status) readGuards(w *workspace.Workspace) {
-	guards, err := recall.Guards(w)
+	guards, err := brief.Guards(w)
 	if err != nil {
 		s.problem("no guard is in force: %v.", err)
 	}
-	s.Guards = append([]recall.Guarded{}, guards...)
+	s.Guards = append([]brief.Guarded{}, guards...)
 }
 
 func (s *Status) checkSetup(w *workspace.Workspace, installed bool) {
@@ -131,7 +132,7 @@ func (s *Status) checkTroubles(w *workspace.Workspace) {
 		// News of damage stands for as long as the damaged file does.
 		mended := t.Area == workspace.AreaDamage && len(w.Own.DamagedFiles())+len(w.Personal.DamagedFiles()) == 0
 		if t.Area != workspace.AreaSettings && !mended {
-			s.problem("%s (%s; began %s, last seen %s)", t.Message, t.Area, recall.Age(t.Since, now), recall.Age(t.Last, now))
+			s.problem("%s (%s; began %s, last seen %s)", t.Message, t.Area, dates.Age(t.Since, now), dates.Age(t.Last, now))
 		}
 	}
 }

@@ -7,11 +7,12 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
+	"carryover/src/internal/brief"
 	"carryover/src/internal/curate"
 	"carryover/src/internal/curate/guard"
 	"carryover/src/internal/memory"
 	"carryover/src/internal/project/workspace"
-	"carryover/src/internal/recall"
+	"carryover/src/internal/search"
 	"carryover/src/internal/search/words"
 	"carryover/src/internal/store"
 )
@@ -26,7 +27,7 @@ const (
 // suggestPersonal offers the entries that the keeper thinks would hold in the user's other projects.
 func (s *Status) suggestPersonal(w *workspace.Workspace) {
 	preferences := store.Filter{Status: memory.Active, Kinds: memory.EntryKinds, Personal: true}
-	offered, err := recall.List(w, workspace.ProjectOnly, preferences, mostOfAKind, 0)
+	offered, err := search.List(w, workspace.ProjectOnly, preferences, mostOfAKind, 0)
 	if err != nil {
 		s.problem("the playbook cannot be read: %s", workspace.Explain(err))
 	}
@@ -43,7 +44,7 @@ func (s *Status) suggestPromoting(w *workspace.Workspace, known []knownMemory) {
 			proven = append(proven, k.Memory)
 		}
 	}
-	proven = recall.Unwritten(w, proven)
+	proven = brief.Unwritten(w, proven)
 	for _, m := range proven[:min(len(proven), mostOfAKind)] {
 		s.suggest("you asked for %s in %d sessions. To write it into the project's instructions: carryover promote %s",
 			inBrief(m), m.Sessions, forShell(m.ID))
@@ -54,7 +55,7 @@ func (s *Status) suggestPromoting(w *workspace.Workspace, known []knownMemory) {
 func (s *Status) suggestGuards(known []knownMemory) {
 	suggested := 0
 	for _, k := range known {
-		guarded := slices.ContainsFunc(s.Guards, func(g recall.Guarded) bool { return g.Memory == k.ID })
+		guarded := slices.ContainsFunc(s.Guards, func(g brief.Guarded) bool { return g.Memory == k.ID })
 		watch := whatToWatch(k.Memory)
 		if guarded || watch == "" || k.Status != memory.Active || len(k.cameBack) < brokenSessions || suggested == mostOfAKind {
 			continue

@@ -1,0 +1,186 @@
+package brief
+
+import (
+	"cmp"
+	"math"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"carryover/src/internal/agent"
+	"carryover/src/internal/curate/guard"
+	"carryover/src/internal/memory"
+	"carryover/src/internal/project/workspace"
+	"carryover/src/internal/search/rank"
+	"carryover/src/internal/search/words"
+	"carryover/src/internal/store"
+)
+
+const (
+	// entriesPerMoment is the most that one prompt, file, command or error calls up.
+	entriesPerMoment = 4
+	// cuedWeighed bounds the candidates of one moment.
+	cuedWeighed = 2000
+)
+
+// calledUp finds the entries that are filed under any of the keys and that fit the moment, the best fit first.
+// fit is 0 for an entry that does not.
+func (r *request) calledUp(why string, keys []store.Cue, fit func(Hit) float64) ([]Hit, error) {
+	hits, err := r.gather(func(st workspace.Store, found *rank.Numbers) { found.Add(st.CuedByAny(keys, cuedWeighed)) })
+	var fitting []Hit
+	for _, h := range hits {
+		if !h.Entry() {
+			continue
+		}
+		h.Score = fit(h)
+		if h.Score == 0 {
+			continue
+		}
+		if onTrial(h) {
+			r.provenUseful = append(r.provenUseful, h.ID)
+		}
+		if !r.heardFirstHand(h) {
+			fitting = append(fitting, h)
+		}
+	}
+	slices.SortStableFunc(fitting, func(a, b Hit) int { return cmp.Or(cmp.Compare(b.Score, a.Score), cmp.Compare(b.Sessions, a.Sessions)) })
+	return because(why, fitting), err
+}
+
+// byPrompt finds the entries whose words, files or errors a prompt has.
+func (r *request) byPrompt(prompt rank.Prompt) ([]Hit, error) {
+	wording := words.ReadWording(prompt.Text)
+	keys := []store.Cue{store.AnyErrorCue()}
+	for _, term := range slices.Compact(slices.Sorted(slices.Values(wording))) {
+		keys = append(keys, store.TermCue(term))
+	}
+	files := prompt.Files[:min(len(prompt.Files), filesOfPrompt)]
+	for _, file := range files {
+		keys = append(keys, fileKeys(file)...)
+	}
+	prose := words.ReadWording(withoutPaths(prompt.Text))
+	needed := evidenceNeeded(prompt.Text)
+	lower := flattened(prompt.Text)
+	return r.calledUp("the prompt has its cue", keys, func(h Hit) float64 {
+		evidence, terms := wordEvidence(prose, wording, h.Cues.Words)
+		// A wish may hang on an everyday word, such as "commit", in a prompt that says little else.
+		briefRequest := h.Kind == memory.Preference && chars(prompt.Text) <= briefPrompt
+		if len(terms) == 1 && !briefRequest && r.worn(terms[0]) {
+			evidence /= 2
+		}
+		evidence += 2 * errorFit(h, lower)
+		for _, file := range files {
+			evidence += math.Floor(fileFit(h, file)) // a folder or a pattern waits until the file is opened
+		}
+		if evidence < needed {
+			return 0
+		}
+		return evidence
+	})
+}
+
+// briefPrompt is the length, in characters, of a prompt that makes one request.
+const briefPrompt = 150
+
+// worn reports whether a term comes up so often in this project that it says little by itself.
+func (r *request) worn(term string) bool {
+	const leastUses, share = 12, 25
+	st := r.w.Own.Store
+	if st == nil {
+		return false
+	}
+	memories, _ := st.Span() // a term that cannot be counted is taken to be rare
+	often := int(min(max(leastUses, memories/share), 500))
+	holders, _ := st.Holding(often, term)
+	return len(holders) == often
+}
+
+// filesOfPrompt is how many of the files that a prompt names count as cues.
+const filesOfPrompt = 3
+
+// evidenceNeeded grows with a prompt's length: a long one has some cue of nearly every entry.
+func evidenceNeeded(prompt string) float64 {
+	const short, long = 400, 1500
+	switch length := chars(prompt); {
+	case length > long:
+		return 3
+	case length > short:
+		return 2
+	}
+	return 1
+}
+
+// withoutPaths is a prompt's prose. The parts of a path are no words of the request.
+func withoutPaths(prompt string) string {
+	var pairs []string
+	for _, named := range words.Paths(prompt) {
+		if strings.Count(named, "/") > 1 || strings.HasPrefix(named, ".") || words.SourceFile(named) {
+			pairs = append(pairs, named, " ")
+		}
+	}
+	return strings.NewReplacer(pairs...).Replace(prompt)
+}
+
+// wordEvidence counts the distinct terms of the phrases that a prompt has, and no more than two of any one.
+// Only a phrase that is written like a name is looked for in the prompt's paths too.
+func wordEvidence(prose, whole words.Wording, phrases []string) (evidence float64, counted []string) {
+	for _, phrase := range phrases {
+		prompt := prose
+		if strings.ContainsAny(phrase, "./_-") {
+			prompt = whole
+		}
+		if !prompt.Has(words.ReadWording(phrase)) {
+			continue
+		}
+		fresh := slices.DeleteFunc(words.Query(strings.ToLower(phrase)), func(term string) bool { return slices.Contains(counted, term) })
+		counted = append(counted, fresh...)
+		evidence += float64(min(len(fresh), 2))
+	}
+	return evidence, counted
+}
+
+// fileKeys name a file, each folder above it, and the patterns.
+func fileKeys(file string) []store.Cue {
+	keys := []store.Cue{store.FileCue(file), store.PatternCue()}
+	for dir := path.Dir(file); dir != "." && dir != path.Dir(dir); dir = path.Dir(dir) {
+		keys = append(keys, store.FileCue(dir))
+	}
+	return keys
+}
+
+// fileFit is 1 if an entry names the very file, and less if it names a folder or a pattern that has it.
+func fileFit(h Hit, file string) (fit float64) {
+	for _, named := range h.Files {
+		named = strings.TrimSuffix(named, "/")
+		bare := path.Base(named) == named
+		switch {
+		case named == file, bare && named == path.Base(file):
+			return 1
+		case strings.HasPrefix(file, named+"/"), doublestar.MatchUnvalidated(named, file):
+			fit = 0.5
+		case bare && doublestar.MatchUnvalidated(named, path.Base(file)):
+			fit = 0.5
+		}
+	}
+	return fit
+}
+
+// commandFit is 1 if a call runs one of an entry's commands. They are matched as a guard's are.
+func commandFit(h Hit, call *agent.Call) float64 {
+	if slices.ContainsFunc(h.Cues.Commands, func(cue string) bool { return guard.Guard{Command: cue}.MayMatch(call) }) {
+		return 1
+	}
+	return 0
+}
+
+// errorFit is 1 if an output, flattened, has one of an entry's errors.
+func errorFit(h Hit, output string) float64 {
+	if slices.ContainsFunc(h.Cues.Errors, func(cue string) bool { return strings.Contains(output, flattened(cue)) }) {
+		return 1
+	}
+	return 0
+}
+
+func flattened(text string) string { return strings.ToLower(memory.OneLine(text)) }
