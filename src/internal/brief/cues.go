@@ -23,12 +23,21 @@ const (
 	entriesPerMoment = 4
 	// cuedWeighed bounds the candidates of one moment.
 	cuedWeighed = 2000
+	// phrasesWeighed bounds those of a prompt, nearly all of which fit.
+	phrasesWeighed = 128
 )
 
-// calledUp finds the entries that are filed under any of the keys and that fit the moment, the best fit first.
+// calledUp finds the entries that are filed under any of the keys or terms, and that fit the moment, the best fit first.
 // fit is 0 for an entry that does not.
-func (r *request) calledUp(why string, keys []store.Cue, fit func(Hit) float64) ([]Hit, error) {
-	hits, err := r.gather(func(st workspace.Store, found *rank.Numbers) { found.Add(st.CuedByAny(keys, cuedWeighed)) })
+func (r *request) calledUp(why string, keys []store.Cue, terms []string, fit func(Hit) float64) ([]Hit, error) {
+	hits, err := r.gather(func(st workspace.Store, found *rank.Numbers) {
+		if len(keys) > 0 {
+			found.Add(st.CuedByAny(keys, cuedWeighed))
+		}
+		if len(terms) > 0 {
+			found.Add(st.CuedByTerms(terms, phrasesWeighed))
+		}
+	})
 	var fitting []Hit
 	for _, h := range hits {
 		if !h.Entry() {
@@ -52,18 +61,17 @@ func (r *request) calledUp(why string, keys []store.Cue, fit func(Hit) float64) 
 // byPrompt finds the entries whose words, files or errors a prompt has.
 func (r *request) byPrompt(prompt rank.Prompt) ([]Hit, error) {
 	wording := words.ReadWording(prompt.Text)
-	keys := []store.Cue{store.AnyErrorCue()}
-	for _, term := range slices.Compact(slices.Sorted(slices.Values(wording))) {
-		keys = append(keys, store.TermCue(term))
-	}
+	r.wornTerms = map[string]bool{}
+	var keys []store.Cue
+	distinct := slices.Compact(slices.Sorted(slices.Values(wording)))
 	files := prompt.Files[:min(len(prompt.Files), filesOfPrompt)]
 	for _, file := range files {
-		keys = append(keys, fileKeys(file)...)
+		keys = append(keys, store.FileCue(file), store.FileCue(path.Base(file)))
 	}
 	prose := words.ReadWording(withoutPaths(prompt.Text))
 	needed := evidenceNeeded(prompt.Text)
 	lower := flattened(prompt.Text)
-	return r.calledUp("the prompt has its cue", keys, func(h Hit) float64 {
+	return r.calledUp("the prompt has its cue", keys, distinct, func(h Hit) float64 {
 		evidence, terms := wordEvidence(prose, wording, h.Cues.Words)
 		// A wish may hang on an everyday word, such as "commit", in a prompt that says little else.
 		briefRequest := h.Kind == memory.Preference && chars(prompt.Text) <= briefPrompt
@@ -91,10 +99,15 @@ func (r *request) worn(term string) bool {
 	if st == nil {
 		return false
 	}
+	worn, counted := r.wornTerms[term]
+	if counted {
+		return worn
+	}
 	memories, _ := st.Span() // a term that cannot be counted is taken to be rare
-	often := int(min(max(leastUses, memories/share), 500))
+	often := int(min(max(leastUses, memories/share), 128))
 	holders, _ := st.Holding(often, term)
-	return len(holders) == often
+	r.wornTerms[term] = len(holders) == often
+	return r.wornTerms[term]
 }
 
 // filesOfPrompt is how many of the files that a prompt names count as cues.
@@ -141,9 +154,9 @@ func wordEvidence(prose, whole words.Wording, phrases []string) (evidence float6
 	return evidence, counted
 }
 
-// fileKeys name a file, each folder above it, and the patterns.
+// fileKeys name a file, its bare name, each folder above it, and the patterns.
 func fileKeys(file string) []store.Cue {
-	keys := []store.Cue{store.FileCue(file), store.PatternCue()}
+	keys := []store.Cue{store.FileCue(file), store.FileCue(path.Base(file)), store.PatternCue()}
 	for dir := path.Dir(file); dir != "." && dir != path.Dir(dir); dir = path.Dir(dir) {
 		keys = append(keys, store.FileCue(dir))
 	}

@@ -60,7 +60,7 @@ func (r *request) briefingEntries(budget int) ([]Hit, error) {
 		size := chars(r.entryLine(h)) + 1
 		repeated := slices.ContainsFunc(chosen, func(other Hit) bool { return other.ID == h.ID || other.Text == h.Text })
 		crowds := !h.Pinned && (size > room || h.SharedFile != "" && size > sharedRoom)
-		if repeated || crowds || size > budget || !r.stillTrue(h) || r.alreadyWritten(h) {
+		if repeated || crowds || size > budget || !r.stillTrue(h) || !r.window.Held[h.ID] && r.alreadyWritten(h) {
 			continue
 		}
 		room -= size

@@ -89,7 +89,8 @@ func ForError(w *workspace.Workspace, c Context, output string, cues []string) (
 	signature = secret.Redact(signature)
 	return offerNote(w, c, func(r *request) ([]Section, error) {
 		flat := flattened(ends(output))
-		hits, err := r.calledUp("this error is its cue", []store.Cue{store.AnyErrorCue()}, func(h Hit) float64 { return errorFit(h, flat) })
+		hits, err := r.calledUp("this error is its cue", []store.Cue{store.AnyErrorCue()}, nil,
+			func(h Hit) float64 { return errorFit(h, flat) })
 		if err != nil {
 			return nil, err
 		}

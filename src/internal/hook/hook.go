@@ -28,6 +28,9 @@ const (
 	grace    = 200 * time.Millisecond
 )
 
+// collectFrom is how many bytes a hook may use before garbage is collected.
+const collectFrom = 64 << 20
+
 // event is one kind of hook.
 type event struct {
 	name agent.Hook
@@ -88,6 +91,9 @@ func Run(env config.Env, args []string, in io.Reader, out io.Writer) {
 	if env.Getenv(config.InsideVariable) != "" {
 		return
 	}
+	// A hook is over before a collection would pay for itself.
+	debug.SetGCPercent(-1)
+	debug.SetMemoryLimit(collectFrom)
 	c := &call{env: env, log: logs.New(env), adapter: known.Default()}
 	done := make(chan agent.Response, 1)
 	go c.runSafely(args, in, done)

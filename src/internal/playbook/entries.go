@@ -149,7 +149,8 @@ func closenessTo(digests string, all []entry) map[string]float64 {
 		}
 		fires := func(cue string) bool {
 			phrase := words.ReadWording(cue)
-			return mentioned[phrase.Key()] && wording.Has(phrase)
+			first, second := phrase.Keys()
+			return mentioned[first] && mentioned[second] && wording.Has(phrase)
 		}
 		if slices.ContainsFunc(e.Cues.Words, fires) {
 			closeness[e.ID]++

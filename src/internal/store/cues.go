@@ -1,7 +1,8 @@
 package store
 
 import (
-	"path"
+	"hash/crc32"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -16,7 +17,7 @@ type Cue int64
 // FileCue calls up the claims tied to a file, or to a folder.
 func FileCue(path string) Cue { return Cue(hash("file", strings.TrimSuffix(path, "/"))) }
 
-// PatternCue calls up the entries whose files are patterns or bare names, which may fit a file anywhere.
+// PatternCue calls up the entries whose files are patterns, which may fit a file anywhere.
 func PatternCue() Cue { return Cue(hash("pattern")) }
 
 // HistoryCue calls up the episodes that touched a file.
@@ -31,8 +32,28 @@ func ErrorCue(signature string) Cue { return Cue(hash("error", signature)) }
 // ActionCue calls up the pitfalls of a command's form, as memory.Cues names it.
 func ActionCue(name string) Cue { return Cue(hash("action", name)) }
 
-// TermCue calls up the entries that have a phrase with this term as its key.
-func TermCue(term string) Cue { return Cue(hash("term", term)) }
+// phraseCue files a phrase under two of its terms, one in each half of the key. A range of keys then finds the phrases
+// that have one term, and those that lack the other are passed over without being read.
+func phraseCue(phrase string) Cue {
+	first, second := words.ReadWording(phrase).Keys()
+	return Cue(termKey(first)<<termBits | termKey(second))
+}
+
+const termBits = 31
+
+func termKey(term string) int64 { return int64(crc32.ChecksumIEEE([]byte(term)) >> 1) }
+
+// CuedByTerms numbers the newest entries with a phrase or an error that a text with these terms may have.
+func (s *Store) CuedByTerms(terms []string, limit int) ([]int64, error) {
+	keys := make([]int64, len(terms))
+	for i, term := range terms {
+		keys[i] = termKey(term)
+	}
+	const query = `SELECT DISTINCT n FROM json_each(?1) term CROSS JOIN cues
+		ON cue >= term.value << ?2 AND cue < (term.value + 1) << ?2
+		WHERE cue & ((1 << ?2) - 1) IN (SELECT value FROM json_each(?1)) ORDER BY n DESC LIMIT ?3`
+	return s.numbers(query, sqlite.Array(keys), termBits, limit)
+}
 
 // AnyCommandCue calls up the entries that wait for some command.
 func AnyCommandCue() Cue { return Cue(hash("commands")) }
@@ -74,11 +95,11 @@ func entryCues(m memory.Memory) []Cue {
 	if m.Claim() != memory.OnCue {
 		cues = append(cues, BriefingCue(m.Claim()))
 	}
-	for _, phrase := range m.Cues.Words {
-		cues = append(cues, TermCue(words.ReadWording(phrase).Key()))
+	for _, phrase := range slices.Concat(m.Cues.Words, m.Cues.Errors) {
+		cues = append(cues, phraseCue(phrase))
 	}
 	for _, file := range m.Files {
-		if path.Base(file) == file || strings.ContainsAny(file, "*?[{") {
+		if strings.ContainsAny(file, "*?[{") {
 			cues = append(cues, PatternCue())
 		}
 	}

@@ -17,12 +17,13 @@ func ReadWording(text string) Wording {
 	return terms
 }
 
-// Key is the term by which a phrase is filed: its longest, which is likely its rarest.
-func (w Wording) Key() string {
+// Keys are the terms by which a phrase is filed: its two longest, which are likely its rarest. A single term is both.
+func (w Wording) Keys() (first, second string) {
 	if len(w) == 0 {
-		return ""
+		return "", ""
 	}
-	return slices.MaxFunc(w, func(a, b string) int { return len(a) - len(b) })
+	longest := slices.SortedStableFunc(slices.Values(w), func(a, b string) int { return len(b) - len(a) })
+	return longest[0], longest[min(1, len(w)-1)]
 }
 
 // looseness is how many other terms may stand among those of a phrase.
