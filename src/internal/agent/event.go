@@ -4,6 +4,7 @@
 package agent
 
 import (
+	"slices"
 	"time"
 
 	"carryover/src/internal/shell"
@@ -33,6 +34,11 @@ const (
 	PullRequest                  // Text is the address of the session's pull request
 	Rewind                       // the user went back and took Undone out of the conversation; ID is the next prompt's
 )
+
+// Works reports whether the kind is a call with which the agent gets on with its work, or tries to.
+func (k Kind) Works() bool {
+	return slices.Contains([]Kind{Tool, FileRead, FileEdit, Command, Question, Rejection, Plan, Report}, k)
+}
 
 // Event is one thing that happened in a session. Its text is not yet redacted.
 type Event struct {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"carryover/src/internal/project/workspace"
+	"carryover/src/internal/search/passages"
 	"carryover/src/internal/session"
 	"carryover/src/internal/store"
 	"carryover/src/internal/vault/notes"
@@ -21,6 +22,7 @@ func Forget(w *workspace.Workspace, ids []string) (int, error) {
 	if err != nil {
 		return 0, err
 	}
+	passages.CatchUp(w) // the passages that repeat a memory are found by the index
 	byScope := rowsByScope(found)
 	for global, rows := range byScope {
 		err := erase(w, w.Database(global), func(tx *store.Tx) error { return forgetRows(tx, rows) })
@@ -60,6 +62,7 @@ func eraseEchoes(w *workspace.Workspace, rows []store.Row) error {
 	if st == nil {
 		return err
 	}
+	passages.CatchUp(w)
 	forget := func(tx *store.Tx) error { return ForgetEchoes(tx, rows) }
 	echoed, err := st.WouldChange(forget)
 	if err != nil || !echoed {

@@ -10,6 +10,7 @@ import (
 
 	"carryover/src/internal/project"
 	"carryover/src/internal/project/workspace"
+	"carryover/src/internal/search/passages"
 	"carryover/src/internal/search/rank"
 	"carryover/src/internal/store"
 )
@@ -64,6 +65,7 @@ func Search(w *workspace.Workspace, q Query) ([]Hit, error) {
 		return nil, err
 	}
 	if q.AllProjects {
+		eachOtherProject(w, passages.Update) // the worker may not be done with an import
 		eachOtherStore(w, func(st workspace.Store) error { return f.search([]workspace.Store{st}) })
 	}
 	f.searchNotes(w, q)

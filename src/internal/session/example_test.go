@@ -17,7 +17,7 @@ func Example() {
 		{Kind: agent.Prompt, Text: "Fix the total for <private>card 4471-99</private> orders"},
 		{Kind: agent.FileEdit, Call: &agent.Call{File: "/shop/cart.go"}},
 		{Kind: agent.Command, Dir: "/shop", Call: &agent.Call{Command: "go test ./... | tail", Output: "ok  \tshop\t0.1s"}},
-		{Kind: agent.Reply, Text: "Done! Orders paid with 4471-99 round to cents."},
+		{Kind: agent.Reply, Text: "Orders paid with 4471-99 round to cents."},
 	} {
 		step := reducer.Reduce(e)
 		if step.Opens {

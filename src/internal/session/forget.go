@@ -25,6 +25,7 @@ func (s *Session) RewriteProse(rewrite func(turn, text string) string) {
 	for _, exchanges := range [][]Exchange{s.First, s.Latest} {
 		for i, e := range exchanges {
 			exchanges[i].Prompt = rewrite(e.Turn, e.Prompt)
+			exchanges[i].PlanTitle = rewrite(e.Turn, e.PlanTitle)
 			exchanges[i].Outcome = rewrite(e.Turn, e.Outcome)
 		}
 	}
@@ -63,7 +64,7 @@ func (s *Session) Reword(episode memory.Memory) {
 			if e.Turn != episode.Evidence.MessageID {
 				continue
 			}
-
+			exchanges[i].PlanTitle = ""
 			exchanges[i].Prompt = memory.Clip(memory.OneLine(prompt), memory.MaxQuote)
 			exchanges[i].Outcome = memory.Clip(memory.OneLine(outcome), memory.MaxPrompt)
 		}

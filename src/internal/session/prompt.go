@@ -14,11 +14,11 @@ const (
 	pastedMark = "[pasted] "
 	// planLead opens the prompt that an approved plan stands in for.
 	planLead = "Implement the plan: "
+	// planLabel is how a plan's heading often opens, which planLead makes needless.
+	planLabel = "Plan: "
 )
 
 func (r *Reducer) prompt(s *Step, e agent.Event) {
-	resumes := r.interrupted && saysGoOn(e.Text)
-	r.interrupted = false
 	s.Kind = agent.Prompt
 	s.Headless = e.Headless
 	s.Subfolder = r.Checkout.Subfolder
@@ -29,14 +29,15 @@ func (r *Reducer) prompt(s *Step, e agent.Event) {
 	if e.Pasted == "" && words.Trivial(e.Text) {
 		return
 	}
-	s.Opens = !e.Queued && !resumes
+	s.Opens = !e.Queued
 	pasted := r.Secrets.Hide(secret.Redact(e.Pasted))
 	private := strings.TrimSpace(typed+pasted) == ""
 	s.Withheld = private || secret.IsDump(e.Text) || secret.IsDump(e.Pasted) || callsCarryover(typed)
 
 	s.Text = Line(typed, memory.MaxPrompt)
 	if e.Kind == agent.Plan {
-		s.Text = planRequest(typed)
+		s.Text = Line(planLead+strings.TrimPrefix(prose(typed), planLabel), memory.MaxPrompt)
+		s.PlanTitle = planTitle(typed)
 	} else if pasted != "" {
 		s.Text = Line(typed+" "+pastedMark+Line(pasted, MaxLine), memory.MaxPrompt)
 	}
@@ -63,15 +64,9 @@ func isSlashCommand(prompt string) bool {
 	return strings.LastIndex(first, "/") == 0
 }
 
-// saysGoOn reports whether a prompt only asks the agent to finish what it was doing.
-func saysGoOn(prompt string) bool {
-	const mostWords = 12
-	return len(prompt) < MaxLine && len(strings.Fields(prompt)) <= mostWords &&
-		hasAny(prompt, "go on", "go ahead", "carry on", "continue", "keep going", "proceed", "resume", "try again")
-}
-
-// planRequest words an approved plan as a prompt, without its markup.
-func planRequest(plan string) string {
-	text := strings.TrimPrefix(strings.TrimPrefix(prose(plan), "Plan: "), "Plan ")
-	return Line(planLead+text, memory.MaxPrompt)
+// planTitle is the heading with which a plan opens, if it has one that says more than "Plan".
+func planTitle(plan string) string {
+	first, _, _ := strings.Cut(strings.TrimSpace(plan), "\n")
+	title := strings.TrimPrefix(heading(first)+": ", planLabel)
+	return Line(strings.TrimSuffix(title, ": "), maxTitle)
 }

@@ -24,8 +24,6 @@ type Reducer struct {
 	// Secrets are what the user has given away so far, which no later step may repeat.
 	Secrets Secrets
 
-	// interrupted says that the user stopped the agent and has not spoken since.
-	interrupted bool
 	// unquotable is the latest command line with a message, or another text, that names something excluded.
 	unquotable string
 }
@@ -42,7 +40,7 @@ func (r *Reducer) Reduce(e agent.Event) Step {
 	case e.Kind == agent.Prompt, e.Kind == agent.Plan && e.Call == nil:
 		r.prompt(&s, e)
 	case e.Kind == agent.Reply:
-		r.reply(&s, e)
+		s.Text = r.safeProse(e.Text)
 	case e.Kind == agent.Title:
 		s.Text = r.Account(e.Dir, e.Text, maxTitle)
 		s.Chosen = e.Chosen
@@ -50,8 +48,6 @@ func (r *Reducer) Reduce(e agent.Event) Step {
 		s.PullRequest.URL = r.safe(e.Text, MaxLine)
 	case e.Kind == agent.Recap, e.Kind == agent.Compaction:
 		s.Text = r.Account(e.Dir, e.Text, memory.MaxOutcome)
-	case e.Kind == agent.Interruption:
-		r.interrupted = true
 	case e.Kind == agent.Rewind:
 		s.Undone = r.undone(e.Undone)
 	case e.Call != nil:
@@ -60,6 +56,7 @@ func (r *Reducer) Reduce(e agent.Event) Step {
 
 	if r.namesPath(e.Dir, s.Text) {
 		s.Text = ""
+		s.PlanTitle = ""
 	}
 	s.Said = slices.DeleteFunc(s.Said, func(said Statement) bool { return r.namesPath(e.Dir, said.Text) })
 	if excluded || s.Withheld {
@@ -69,13 +66,6 @@ func (r *Reducer) Reduce(e agent.Event) Step {
 		s.dropWords()
 	}
 	return s
-}
-
-func (r *Reducer) reply(s *Step, e agent.Event) {
-	if len(e.Text) < 400 && announces(e.Text) {
-		return
-	}
-	s.Text = Line(withoutCheer(prose(r.clean(e.Text))), memory.MaxOutcome)
 }
 
 func (r *Reducer) undone(events []agent.Event) (steps []Step) {
@@ -98,7 +88,6 @@ func (r *Reducer) call(s *Step, e agent.Event) {
 	case e.Kind == agent.Rejection:
 		s.Text = r.safe(e.Text, memory.MaxQuote)
 		s.File = ""
-		r.interrupted = s.Text == ""
 	case call.Ours:
 		s.Ours = true
 	case e.Kind == agent.Command:

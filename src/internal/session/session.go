@@ -92,6 +92,8 @@ type Exchange struct {
 	At      time.Time `json:"at"`
 	Prompt  string    `json:"prompt"`
 	Outcome string    `json:"outcome,omitempty"`
+	// PlanTitle is the heading of the plan that stood in for the prompt.
+	PlanTitle string `json:"plan_title,omitempty"`
 }
 
 // Add adds a step that the session has not had before.
@@ -147,7 +149,7 @@ func (s *Session) AddTurn(t *Turn) []Change {
 		s.Unanswered = !t.answered()
 	}
 	if t.answered() {
-		exchange := Exchange{Turn: t.ID, At: t.opener.At, Prompt: memory.Clip(t.asked(), 300)}
+		exchange := Exchange{Turn: t.ID, At: t.opener.At, Prompt: memory.Clip(t.asked(), 300), PlanTitle: t.Blank(t.opener.PlanTitle)}
 		if len(s.First) < maxExchanges {
 			s.First = append(s.First, exchange)
 		}
@@ -184,16 +186,19 @@ func (s *Session) Undo(steps []Step) {
 }
 
 // Goal is what the session set out to do.
-func (s *Session) Goal() string {
+func (s *Session) Goal() string { return s.opening().Prompt }
+
+// opening is the turn that gave the session its goal.
+func (s *Session) opening() Exchange {
 	if len(s.First) == 0 {
-		return ""
+		return Exchange{}
 	}
 	// A bare slash command, such as /init, only sets the stage.
 	first := s.First[0].Prompt
 	if len(s.First) > 1 && strings.HasPrefix(first, "/") && !strings.Contains(first, " ") {
-		return s.First[1].Prompt
+		return s.First[1]
 	}
-	return s.First[0].Prompt
+	return s.First[0]
 }
 
 // WithoutWords drops everything that a person or the agent wrote, for when only

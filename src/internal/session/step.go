@@ -40,6 +40,8 @@ type Step struct {
 	// Text is a prompt, reply, recap or rejection on one line.
 	Text string
 
+	// PlanTitle is the heading of the plan that stands in for the prompt.
+	PlanTitle string `json:",omitempty"`
 	// Headless says that a program sent the prompt.
 	Headless bool
 	// Subfolder is where in the checkout the prompt's session started.
@@ -80,7 +82,12 @@ type Step struct {
 func (s Step) OfSession() bool { return s.Kind == agent.Title || s.Kind == agent.PullRequest }
 
 // StartsAfter reports whether the step starts a turn, given the one that is being read, which may be nil.
-func (s Step) StartsAfter(current *Turn) bool { return s.Opens || current == nil && !s.Aside }
+func (s Step) StartsAfter(current *Turn) bool {
+	if current == nil {
+		return !s.Aside
+	}
+	return s.Opens
+}
 
 // rewrite passes the step's free text through change, and drops a check whose line it would alter.
 func (s *Step) rewrite(change func(string) string) {
@@ -99,7 +106,7 @@ func (s *Step) rewriteWords(change func(string) string) {
 	s.Said = slices.Clone(s.Said)
 	s.Tasks = slices.Clone(s.Tasks)
 	texts := []*string{&s.Text, &s.Error, &s.Signature, &s.Commit.Subject, &s.Commit.Body, &s.Other.Failure}
-	texts = append(texts, &s.PullRequest.Title, &s.PullRequest.Body)
+	texts = append(texts, &s.PullRequest.Title, &s.PullRequest.Body, &s.PlanTitle)
 	for i := range s.Said {
 		texts = append(texts, &s.Said[i].Text, &s.Said[i].Quote)
 	}

@@ -23,8 +23,8 @@ func Safe(text string, limit int) string {
 
 // Line puts a text on one line of at most limit characters.
 func Line(text string, limit int) string {
-	fields := strings.Fields(memory.Printable(memory.Clip(text, 8*limit)))
-	return memory.Clip(strings.Join(slices.DeleteFunc(fields, ruling), " "), limit)
+	text = strings.ReplaceAll(memory.Printable(memory.Clip(text, 8*limit)), " \\\n", " ") // a line that is continued
+	return memory.Clip(strings.Join(slices.DeleteFunc(strings.Fields(text), ruling), " "), limit)
 }
 
 // Shorten puts a text on one line and takes out its middle, since both how it starts and how it ends matter.
@@ -38,28 +38,9 @@ func Shorten(text string, limit int) string {
 	return memory.Clip(text, limit-end) + " " + string(characters[len(characters)-end:])
 }
 
-// ruling reports whether a word only draws a line, or continues one.
+// ruling reports whether a word only draws a line.
 func ruling(word string) bool {
-	return word == `\` || len(word) > 5 && strings.Trim(word, "_-=*─━") == ""
-}
-
-// withoutCheer drops the exclamations and announcements with which replies open.
-func withoutCheer(reply string) string {
-	cheers := []string{
-		"Perfect!", "Excellent!", "Great!", "Done!", "You're welcome!", "You're absolutely right!",
-		"Good question!", "Great question!", "Good catch!",
-	}
-	for _, cheer := range cheers {
-		reply = strings.TrimPrefix(reply, cheer+" ")
-	}
-	for _, lead := range []string{"Here's a summary", "Let me provide", "Let me summarize"} {
-		before, rest, _ := strings.Cut(reply, lead)
-		announcement, after, found := strings.Cut(rest, ": ")
-		if found && len(announcement) < 40 {
-			reply = before + after
-		}
-	}
-	return reply
+	return len(word) > 5 && strings.Trim(word, "_-=*─━") == ""
 }
 
 // prose runs the start of a Markdown text together, for reading on one line.
@@ -73,8 +54,8 @@ func prose(markdown string) string {
 			fenced = !fenced
 		case strings.Trim(row, "-=|:*_ ") == "":
 		case fenced && len(row) > 100:
-		case !fenced && strings.HasPrefix(row, "#"):
-			text.WriteString(strings.TrimRight(strings.TrimLeft(row, "# "), ":") + ": ")
+		case !fenced && heading(row) != "":
+			text.WriteString(heading(row) + ": ")
 		default:
 			text.WriteString(row + " ")
 		}
@@ -82,21 +63,16 @@ func prose(markdown string) string {
 			break
 		}
 	}
-	return strings.ReplaceAll(text.String(), "**", "")
+	return text.String()
 }
 
-// announces reports whether a reply ends by saying what comes next.
-func announces(reply string) bool {
-	if strings.HasSuffix(reply, ":") {
-		return true
+// heading is the text of a row that is a Markdown heading, and "" for any other, such as "#12 is fixed".
+func heading(row string) string {
+	marks, text, _ := strings.Cut(row, " ")
+	if marks == "" || strings.Trim(marks, "#") != "" {
+		return ""
 	}
-	parts := Sentences(strings.ToLower(reply))
-	last := parts[len(parts)-1]
-	for _, lead := range []string{"now, ", "now ", "first, ", "next, "} {
-		last = strings.TrimPrefix(last, lead)
-	}
-	offersHelp := strings.HasPrefix(last, "let me know")
-	return !offersHelp && opensWith(last, "let me ", "let's ", "i'll ", "i will ", "i need to ", "i'm going to ")
+	return strings.TrimRight(strings.TrimSpace(text), ":")
 }
 
 // Sentences splits at line ends, and after a full stop that a space follows.
@@ -122,10 +98,6 @@ func Sentences(text string) []string {
 
 func abbreviated(text string) bool {
 	return slices.ContainsFunc([]string{"e.g.", "i.e.", " vs.", "/..."}, func(end string) bool { return strings.HasSuffix(text, end) })
-}
-
-func opensWith(text string, openings ...string) bool {
-	return slices.ContainsFunc(openings, func(opening string) bool { return strings.HasPrefix(text, opening) })
 }
 
 // hasAny reports whether text has any of the phrases, as whole words.

@@ -47,6 +47,8 @@ type Turn struct {
 	concluded bool
 	// interrupted says that the user stopped the agent, so the outcome is not yet the last word.
 	interrupted bool
+	// beforeRemark is the outcome that a short reply has replaced, while that reply is the last step.
+	beforeRemark *string
 }
 
 // NewTurn starts a turn at its first step, which is yet to be added.
@@ -67,14 +69,18 @@ func (t *Turn) Add(s Step) Step {
 	} else if len(t.forgotten) > 0 {
 		s.rewrite(t.Blank)
 	}
+	t.dropRemarkBefore(s)
 	switch {
 	case s.Kind == agent.Prompt:
 		t.addPrompt(s)
 	case s.Kind == agent.Reply && t.onlyRemark(s.Text):
 		s.Text = ""
 	case s.Kind == agent.Reply:
-		t.outcome = s.Text
 		t.concluded = len(s.Text) >= shortReply
+		if !t.concluded {
+			t.beforeRemark = new(t.outcome)
+		}
+		t.outcome = s.Text
 		t.interrupted = false
 	case s.Kind == agent.Interruption:
 		t.interrupted = true
@@ -82,6 +88,17 @@ func (t *Turn) Add(s Step) Step {
 		t.addWork(s)
 	}
 	return s
+}
+
+// dropRemarkBefore takes back a short reply that a call follows: it only led up to that.
+func (t *Turn) dropRemarkBefore(s Step) {
+	if s.Aside {
+		return
+	}
+	if t.beforeRemark != nil && s.Kind.Works() {
+		t.outcome = *t.beforeRemark
+	}
+	t.beforeRemark = nil
 }
 
 func (t *Turn) addPrompt(s Step) {

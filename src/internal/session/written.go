@@ -61,22 +61,16 @@ func (s *Session) AddWritten(step Step) (changes []Change) {
 // Name is the session's title, or else what it set out to do.
 func (s *Session) Name() string { return cmp.Or(s.title(), NameFor(s.Goal())) }
 
-// title is the user's, or else the keeper's, or else the client's.
+// title is the user's, or else the keeper's, or else the client's, or else that of the plan with which it began.
 func (s *Session) title() string {
 	if s.TitleChosen {
 		return s.Title
 	}
-	return cmp.Or(s.Account.Title, s.Title)
+	return cmp.Or(s.Account.Title, s.Title, s.opening().PlanTitle)
 }
 
-// NameFor names a session by its goal. A plan has a title of its own, before its first heading.
-func NameFor(goal string) string {
-	plan, planned := strings.CutPrefix(goal, planLead)
-	if planned {
-		goal, _, _ = strings.Cut(plan, ": ")
-	}
-	return memory.Clip(goal, maxName)
-}
+// NameFor names a session that has no title by its goal.
+func NameFor(goal string) string { return memory.Clip(goal, maxName) }
 
 // CommitMessage makes a commit's message safe to keep or show, each part on one line.
 func CommitMessage(subject, body string) (safeSubject, safeBody string) {

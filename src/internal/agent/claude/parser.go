@@ -50,7 +50,7 @@ func (p *parser) parse(rec *record, offset int64) []agent.Event {
 	case rec.Sidechain:
 	case rec.Type == "system" && rec.Subtype == "away_summary":
 		recap, _, _ := strings.Cut(textOf(rec.Content), "(disable recaps")
-		p.say(agent.Recap, recap)
+		p.say(agent.Recap, withoutClientTags(recap))
 	case rec.Attachment.Type == "queued_command":
 		p.attached(rec.Attachment)
 	case rec.Type == "queue-operation":
@@ -122,7 +122,7 @@ func (p *parser) user(rec *record) {
 	text := joinText(rec.Message.Content)
 	if rec.Compact || strings.HasPrefix(text, "This session is being continued from a previous conversation") {
 		p.base.Kind = agent.Compaction
-		p.base.Text = stateOfWork(strings.TrimSpace(text))
+		p.base.Text = stateOfWork(strings.TrimSpace(withoutClientTags(text)))
 		p.add(p.base)
 		return
 	}
@@ -175,7 +175,7 @@ func (p *parser) notifications(message string) {
 		p.ended = append(p.ended, agent.Inside(notification, "task-id"))
 		report := agent.Inside(notification, "result")
 		if report != "" {
-			p.aside(agent.Report, report)
+			p.aside(agent.Report, withoutClientTags(report))
 		} else {
 			p.aside(agent.Notice, "")
 		}
@@ -190,7 +190,7 @@ func (p *parser) assistant(rec *record) {
 	}
 	text := joinText(rec.Message.Content)
 	if !rec.Sidechain && !rec.APIError && rec.Message.Model != "<synthetic>" && !clientError(text) {
-		p.say(agent.Reply, agent.WithoutTags(text, agent.InjectedTag))
+		p.say(agent.Reply, withoutClientTags(text))
 	}
 	for _, b := range rec.Message.Content {
 		if b.Type == "tool_use" && len(p.pending) < maxPending {
@@ -233,14 +233,15 @@ func stateOfWork(summary string) string {
 			continue
 		}
 		var section strings.Builder
-		for row := range strings.Lines(strings.TrimLeft(summary[at+len(heading):], ":* ")) {
+		rest := strings.TrimLeft(summary[at+len(heading):], ":*") // the heading's own emphasis
+		for row := range strings.Lines(strings.TrimLeft(rest, " ")) {
 			number, _, _ := strings.Cut(row, ". ")
 			if len(number) == 1 && section.Len() > 0 || strings.HasPrefix(row, "#") {
 				break
 			}
 			section.WriteString(row)
 		}
-		return strings.ReplaceAll(section.String(), "**", "")
+		return section.String()
 	}
 	_, rest, _ := strings.Cut(summary, "\n")
 	return strings.TrimPrefix(strings.TrimSpace(rest), "Summary:")

@@ -39,7 +39,7 @@ func (use *toolUse) finish(b block, r result) (agent.Kind, string) {
 	if b.IsError && agent.HasPrefix(text, "The user doesn't want to proceed", "The user doesn't want to take this action") {
 		return agent.Rejection, feedbackIn(text)
 	}
-	text = agent.WithoutTags(agent.WithoutTags(text, "system-reminder"), agent.InjectedTag)
+	text = withoutClientTags(text)
 	switch {
 	case use.Asked == agent.Command:
 		use.ran(text, r)

@@ -75,6 +75,11 @@ func withoutWrappers(text string) string {
 	return text
 }
 
+// withoutClientTags drops what the client, or carryover through it, may add to any text.
+func withoutClientTags(text string) string {
+	return agent.WithoutTags(agent.WithoutTags(text, "system-reminder"), agent.InjectedTag)
+}
+
 // withoutTrailers drops the lines after a notification that say where its output is.
 func withoutTrailers(text string) string {
 	parts := strings.SplitAfter(text, "-notification>")

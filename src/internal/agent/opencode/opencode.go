@@ -116,7 +116,7 @@ func (m message) addTo(s *agent.Script, id string) {
 		case m.Info.Role == "user":
 			typed = append(typed, agent.WithoutTags(p.Text, "system-reminder"))
 		case m.Info.Mode == "compaction":
-			s.Say(agent.Compaction, partID, p.Text)
+			s.Say(agent.Compaction, partID, agent.WithoutTags(p.Text, "system-reminder"))
 		default:
 			s.Say(agent.Reply, partID, p.Text)
 		}
