@@ -24,7 +24,20 @@ func Safe(text string, limit int) string {
 // Line puts a text on one line of at most limit characters.
 func Line(text string, limit int) string {
 	text = strings.ReplaceAll(memory.Printable(memory.Clip(text, 8*limit)), " \\\n", " ") // a line that is continued
-	return memory.Clip(strings.Join(slices.DeleteFunc(strings.Fields(text), ruling), " "), limit)
+	var line strings.Builder
+	line.Grow(min(len(text), 2*limit))
+	characters := 0
+	for word := range strings.FieldsSeq(text) {
+		if characters > limit+1 {
+			break
+		}
+		if !ruling(word) {
+			line.WriteString(word)
+			line.WriteByte(' ')
+			characters += utf8.RuneCountInString(word) + 1
+		}
+	}
+	return memory.Clip(strings.TrimSuffix(line.String(), " "), limit)
 }
 
 // Shorten puts a text on one line and takes out its middle, since both how it starts and how it ends matter.
@@ -46,6 +59,7 @@ func ruling(word string) bool {
 // prose runs the start of a Markdown text together, for reading on one line.
 func prose(markdown string) string {
 	var text strings.Builder
+	text.Grow(min(len(markdown), 4*memory.MaxOutcome) + 1)
 	fenced := false
 	for row := range strings.Lines(markdown) {
 		row = strings.TrimSpace(row)

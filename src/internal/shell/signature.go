@@ -78,6 +78,9 @@ func bestErrorLine(output string) string {
 		if tells > most || chained && tells == most && most == named && strings.Contains(line, "Error: ") {
 			best, most = line, tells
 		}
+		if most == setupFault {
+			break
+		}
 	}
 	return best
 }

@@ -105,6 +105,9 @@ func (r *lintReport) add(v Violation) {
 // cutPlace finds the "file:12:5" among a line's first words, since a log may put its own in front.
 func cutPlace(line string) (file, rest string) {
 	const mostWords = 8
+	if strings.Count(line, ":") < 2 {
+		return "", ""
+	}
 	for range mostWords {
 		end := strings.IndexAny(line+" ", " \t")
 		place := strings.Trim(line[strings.LastIndexByte(line[:end], '[')+1:end], ":]")

@@ -22,8 +22,9 @@ type ProjectLearned struct {
 // Import learns from planned transcripts, each into its project. progress, which may be nil, is told of bytes done.
 func Import(w *workspace.Workspace, plan []Transcript, progress func(bytes int64)) (results []ProjectLearned, err error) {
 	// Reading keeps little and discards much, so at the usual pace the collector never rests.
-	// A slower pace than this gains little, and takes a long transcript past 100 MB.
-	defer debug.SetGCPercent(debug.SetGCPercent(200))
+	// The limit keeps a long transcript within 100 MB all the same.
+	defer debug.SetGCPercent(debug.SetGCPercent(800))
+	defer debug.SetMemoryLimit(debug.SetMemoryLimit(56 << 20))
 	for _, group := range ByProject(plan) {
 		result, failed := importProject(w.Other(group[0].Project), group, progress)
 		results = append(results, result)

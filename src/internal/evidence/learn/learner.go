@@ -49,6 +49,8 @@ type Learner struct {
 	grown  bool
 	// observations are the turn's that are not yet stored.
 	observations []memory.Observation
+	// neverFailed are the topics that this transaction has looked up, and found no failure on.
+	neverFailed map[string]bool
 	// sessions are those touched in this transaction; nil for a forgotten one.
 	sessions map[string]*session.Session
 
@@ -71,6 +73,7 @@ func NewLearner(w *workspace.Workspace, asked bool) (*Learner, error) {
 func (l *Learner) Write(fn func() error) error {
 	return l.St.Write(func(tx *store.Tx) error {
 		l.Tx = tx
+		l.neverFailed = map[string]bool{}
 		l.sessions = map[string]*session.Session{}
 		return fn()
 	})

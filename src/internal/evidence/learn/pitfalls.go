@@ -19,9 +19,14 @@ func (l *Learner) wants(o memory.Observation) (bool, error) {
 	case !l.Gates.commands:
 		return false, nil
 	case mistakes.Needed(o):
+		delete(l.neverFailed, o.Topic)
 		return true, nil
+	case l.neverFailed[o.Topic]:
+		return false, nil
 	}
-	return l.St.HasObserved(o.Topic, mistakes.Failed)
+	failed, err := l.St.HasObserved(o.Topic, mistakes.Failed)
+	l.neverFailed[o.Topic] = !failed
+	return failed, err
 }
 
 // learnPitfalls brings the pitfalls up to date with all that was observed, and says how many it added.

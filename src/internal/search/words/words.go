@@ -113,7 +113,13 @@ func Split(text string) iter.Seq[string] {
 		text := fold(text)
 		for i := 0; i < len(text); {
 			r, size := utf8.DecodeRuneInString(text[i:])
+			plain := plainWord(text[i:])
 			switch {
+			case plain != "":
+				size = len(plain)
+				if !yield(plain) {
+					return
+				}
 			case unspaced(r):
 				next, width := utf8.DecodeRuneInString(text[i+size:])
 				if !yield(text[i:i+size]) || unspaced(next) && !yield(text[i:i+size+width]) {
@@ -131,6 +137,19 @@ func Split(text string) iter.Seq[string] {
 			i += size
 		}
 	}
+}
+
+// plainWord is the word with which a text starts, if that is only small ASCII letters. Most are, and need no further look.
+func plainWord(text string) string {
+	end := 0
+	for end < len(text) && 'a' <= text[end] && text[end] <= 'z' {
+		end++
+	}
+	goesOn := end < len(text) && (text[end] >= utf8.RuneSelf || text[end] == '_' || wordRune(rune(text[end])))
+	if goesOn || end == 1 || end > maxWordBytes {
+		return ""
+	}
+	return text[:end]
 }
 
 func identifier(word, after string, yield func(string) bool) bool {
