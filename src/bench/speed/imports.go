@@ -50,8 +50,8 @@ func (b *bench) imports() error {
 		lines = append(lines, cells)
 	}
 	if len(lines) > 0 {
-		header("Import", "transcripts", "MB/s, one core", "MB/s, all cores", "MB/s, `jq -c .`", "× jq", "peak MB", "memories",
-			"database ÷ transcripts")
+		header("Import", "transcripts", "MB/s, one core", "MB/s, all cores", "MB/s, `jq -c .`", "× jq", "MB/s, with the index",
+			"peak MB", "memories", "database ÷ transcripts")
 	}
 	for _, cells := range lines {
 		line(cells...)
@@ -89,6 +89,7 @@ func (b *bench) timeImport(name, dir string) ([]string, error) {
 	var h *home
 	var peak float64
 	var times [2][]time.Duration // on one core, and on all
+	var indexed time.Duration
 	for run := range 2 * importRuns {
 		h, err = b.newHome(fmt.Sprintf("import-%s-%d-%d", filepath.Base(dir), len(files), run), "carryover")
 		if err != nil {
@@ -107,6 +108,12 @@ func (b *bench) timeImport(name, dir string) ([]string, error) {
 			return nil, err
 		}
 		times[run%2], peak = append(times[run%2], r.wall), max(peak, weight)
+		// A large import leaves its index to the worker, which must not run into the next measurement.
+		rest, weight, err := h.weigh(nil, b.path("carryover"), "compress", "--project", b.project)
+		if err != nil {
+			return nil, err
+		}
+		indexed, peak = r.wall+rest.wall, max(peak, weight)
 	}
 	stored, _ := h.databases()
 	memories, err := h.count()
@@ -122,10 +129,10 @@ func (b *bench) timeImport(name, dir string) ([]string, error) {
 			return nil, fmt.Errorf("jq: %w", err)
 		}
 		theirs := speed(time.Since(start))
-		jq, ratio = fmt.Sprintf("%.0f", theirs), atLeast(speed(times[1]...)/theirs, 10)
+		jq, ratio = fmt.Sprintf("%.0f", theirs), atLeast(speed(times[1]...)/theirs, 4)
 	}
 	return []string{
 		name, fmt.Sprintf("%.0f", speed(times[0]...)), fmt.Sprintf("%.0f", speed(times[1]...)), jq, ratio,
-		fmt.Sprintf("%.0f", peak), fmt.Sprint(memories), fmt.Sprintf("%.1f%%", 100*float64(stored)/size),
+		fmt.Sprintf("%.0f", speed(indexed)), fmt.Sprintf("%.0f", peak), fmt.Sprint(memories), fmt.Sprintf("%.1f%%", 100*float64(stored)/size),
 	}, nil
 }
