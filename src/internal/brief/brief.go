@@ -56,14 +56,17 @@ func offer(w *workspace.Workspace, c Context, frame string, budget int, choose f
 		sections, err = choose(r)
 		return err
 	})
-	sections = append(sections, r.askToSave(sections))
+	ask := r.askToSave()
 	if c.stretches {
-		budget = max(budget, roomForBest(sections))
+		budget = max(budget, roomForBest(sections, ask))
 	}
 	if budget != Unlimited {
 		budget = min(budget, clientLimit-c.Told)
 	}
-	block := Fit(frame, sections, budget)
+	block := Fit(frame, append(sections, ask), budget)
+	if !slices.ContainsFunc(block.Hits(), Hit.Entry) {
+		block = Fit(frame, sections, budget)
+	}
 	block.provenUseful = r.provenUseful
 	return block, err
 }
@@ -74,12 +77,12 @@ func offerNote(w *workspace.Workspace, c Context, choose func(*request) ([]Secti
 	return offer(w, c, NoteFrame, w.Settings.Context.PromptChars, choose)
 }
 
-// roomForBest is the least budget that holds the first entry of the sections, with its frames.
-func roomForBest(sections []Section) int {
+// roomForBest is the least budget that holds the first entry of the sections, with its frames and the request to save.
+func roomForBest(sections []Section, ask Section) int {
 	for _, s := range sections {
 		if len(s.Lines) > 0 && s.Lines[0].Hit != nil && s.Lines[0].Hit.Entry() {
 			s.Lines = s.Lines[:1]
-			return Fit(NoteFrame, []Section{s}, Unlimited).Chars
+			return Fit(NoteFrame, []Section{s, ask}, Unlimited).Chars
 		}
 	}
 	return 0

@@ -155,13 +155,10 @@ func (r *request) withoutFaded(hits []Hit) ([]Hit, error) {
 }
 
 // askToSave asks the agent, once in a window that is told of entries, to keep a change of mind at once.
-func (r *request) askToSave(sections []Section) Section {
+func (r *request) askToSave() Section {
 	const text = "When the user changes or withdraws one of these, call carryover's `save` at once with what holds now, " +
 		"and its id as `supersedes`."
-	hasEntries := slices.ContainsFunc(sections, func(s Section) bool {
-		return slices.ContainsFunc(s.Lines, func(l Line) bool { return l.Hit != nil && l.Hit.Entry() })
-	})
-	if !hasEntries || r.inSubagent || r.window.Held[askToSaveKey] || r.w.MaySave() != nil {
+	if r.inSubagent || r.window.Held[askToSaveKey] || r.w.MaySave() != nil {
 		return Section{}
 	}
 	return Section{Frame: "From carryover:", Share: 0.1, First: true, Lines: []Line{{Key: askToSaveKey, Text: text}}}
