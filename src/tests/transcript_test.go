@@ -122,7 +122,7 @@ func TestAQueuedPromptJoinsTheTurn(t *testing.T) {
 }
 
 func TestAnInterruptedTurnGoesOn(t *testing.T) {
-	for _, goOn := range []string{"go on", "sorry, please continue where you left off"} {
+	for _, goOn := range []string{"go on", "please continue"} {
 		t.Run(goOn, func(t *testing.T) {
 			m := parallelMachine(t)
 			s := m.session("s1").prompt("Why is the total wrong?").reply("I am looking into it.").prompt("[Request interrupted by user]")

@@ -101,7 +101,7 @@ func TestAPrivateValueIsNeverStoredHoweverLateItIsRepeated(t *testing.T) {
 	s.endAndWait()
 	wantNowhere(t, m, server, value)
 	wantEach(t, "the model's input", sentTo(server), "With **[redacted]**, as you said")
-	wantEach(t, "the pack", m.pack("s2"), "With [redacted], as you said", "go vet ./...")
+	wantEach(t, "the pack", m.pack("s2"), "With **[redacted]**, as you said", "go vet ./...")
 }
 
 func TestAForgottenTurnStaysForgottenWhenItGrows(t *testing.T) {

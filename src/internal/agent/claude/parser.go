@@ -236,7 +236,7 @@ func stateOfWork(summary string) string {
 		rest := strings.TrimLeft(summary[at+len(heading):], ":*") // the heading's own emphasis
 		for row := range strings.Lines(strings.TrimLeft(rest, " ")) {
 			number, _, _ := strings.Cut(row, ". ")
-			if len(number) == 1 && section.Len() > 0 || strings.HasPrefix(row, "#") {
+			if len(number) == 1 && section.Len() > 0 || agent.HasPrefix(row, "# ", "##") {
 				break
 			}
 			section.WriteString(row)
