@@ -88,7 +88,7 @@ func TestLearningFromInsideASessionComesToAnEnd(t *testing.T) {
 	}
 	s.prompt("Now fix the header").reply("It is fixed.").stop()
 	wantText(t, "after another prompt", m.request(), "USER: Now fix the header")
-	wantNone(t, "after another prompt", m.request(), "USER: Move the order queue", "widget")
+	wantNone(t, "after another prompt", m.request(), "USER: Move the order queue", "USER: Fix widget")
 }
 
 func TestPlaybookOfFiveHundredSessionsStaysSmall(t *testing.T) {

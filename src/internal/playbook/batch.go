@@ -90,7 +90,7 @@ func (b *batch) extent() (all []extent) {
 		e := extent{Path: p.cursor.Path}
 		for _, t := range p.shown {
 			e.Turns = append(e.Turns, t.id)
-			e.Keys = append(e.Keys, t.key(), t.askedKey())
+			e.Keys = append(e.Keys, t.id, t.key(), t.askedKey())
 		}
 		all = append(all, e)
 	}

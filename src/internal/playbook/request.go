@@ -113,7 +113,15 @@ func (k *Keeper) wordEarlierPrompts(b *batch) (string, error) {
 		prompt, _, _ := strings.Cut(turn.Text, memory.OutcomeMark)
 		prompt = memory.OneLine(prompt)
 		fits := utf8.RuneCountInString(prompt) <= shortPrompt && tokens(prompt) <= left
-		if fits && !slices.Contains(prompts, prompt) && !k.w.TouchesExcluded(turn.Memory) {
+		if !fits || slices.Contains(prompts, prompt) || k.w.TouchesExcluded(turn.Memory) {
+			continue
+		}
+		// What no keeper has read may be meant for none, or be what a model refuses.
+		read, err := k.st.WasDigested(turn.Evidence.MessageID)
+		if err != nil {
+			return "", err
+		}
+		if read {
 			prompts = append(prompts, prompt)
 			left -= tokens(prompt) + 1
 		}
