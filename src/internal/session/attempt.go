@@ -8,8 +8,9 @@ import (
 	"carryover/src/internal/shell"
 )
 
-// attempt is what an event shows of mistakes, unless that repeats a secret or names something excluded.
-func (r *Reducer) attempt(e agent.Event, s Step) *mistakes.Attempt {
+// Attempt is what an event shows of mistakes, unless that repeats a secret or names something excluded.
+// s is the event's own step. Only learning needs it, so Reduce leaves it out.
+func (r *Reducer) Attempt(e agent.Event, s Step) *mistakes.Attempt {
 	a := r.unvettedAttempt(e, s)
 	if a == nil || r.Excluded == nil && len(r.Secrets.values) == 0 {
 		return a

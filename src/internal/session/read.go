@@ -110,7 +110,7 @@ func awaitsReply(last agent.Kind) bool {
 func (r *Reader) Steps(count int) (steps []Step, more bool, err error) {
 	for more = true; more && len(steps) < count; {
 		more, err = r.next(func(e agent.Event, step Step) {
-			step.Attempt = r.source.Reducer.attempt(e, step)
+			step.Attempt = r.source.Reducer.Attempt(e, step)
 			steps = append(steps, step)
 		})
 	}

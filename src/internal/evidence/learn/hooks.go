@@ -20,7 +20,9 @@ func Step(w *workspace.Workspace, client string, e agent.Event) session.Step {
 	e.Branch = w.Project.Branch()
 	reducer := Reducer(w, "")
 	reducer.Agent = client
-	return reducer.Reduce(e)
+	step := reducer.Reduce(e)
+	step.Attempt = reducer.Attempt(e, step)
+	return step
 }
 
 // StepJob is a job to call FromStep.
