@@ -47,6 +47,8 @@ type Turn struct {
 	concluded bool
 	// interrupted says that the user stopped the agent, so the outcome is not yet the last word.
 	interrupted bool
+	// replied stays set if the reply turns out to be a remark, so that reading on takes no episode back.
+	replied bool
 	// beforeRemark is the outcome that a short reply has replaced, while that reply is the last step.
 	beforeRemark *string
 }
@@ -81,6 +83,7 @@ func (t *Turn) Add(s Step) Step {
 			t.beforeRemark = new(t.outcome)
 		}
 		t.outcome = s.Text
+		t.replied = true
 		t.interrupted = false
 	case s.Kind == agent.Interruption:
 		t.interrupted = true
@@ -157,7 +160,7 @@ func (t *Turn) asked() string { return t.Blank(t.request) }
 
 // answered reports whether a person asked for something and got it, or some of it.
 func (t *Turn) answered() bool {
-	return t.opener.Opens && !t.withheld && (t.outcome != "" || len(t.changed) > 0)
+	return t.opener.Opens && !t.withheld && (t.replied || len(t.changed) > 0)
 }
 
 // Episode is the turn's own memory, or its retraction if it has none.
