@@ -133,6 +133,7 @@ func (b *bench) timeImport(name, dir string) ([]string, error) {
 	}
 	return []string{
 		name, fmt.Sprintf("%.0f", speed(times[0]...)), fmt.Sprintf("%.0f", speed(times[1]...)), jq, ratio,
-		fmt.Sprintf("%.0f", speed(indexed)), fmt.Sprintf("%.0f", peak), fmt.Sprint(memories), fmt.Sprintf("%.1f%%", 100*float64(stored)/size),
+		fmt.Sprintf("%.0f", speed(indexed)), fmt.Sprintf("%.0f", peak), fmt.Sprint(memories),
+		fmt.Sprintf("%.1f%%", 100*float64(stored)/size),
 	}, nil
 }
