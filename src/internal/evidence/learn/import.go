@@ -23,7 +23,7 @@ type ProjectLearned struct {
 func Import(w *workspace.Workspace, plan []Transcript, progress func(bytes int64)) (results []ProjectLearned, err error) {
 	// Reading keeps little and discards much, so at the usual pace the collector never rests.
 	// The limit keeps a long transcript within 100 MB all the same.
-	defer debug.SetGCPercent(debug.SetGCPercent(800))
+	defer debug.SetGCPercent(debug.SetGCPercent(400))
 	defer debug.SetMemoryLimit(debug.SetMemoryLimit(56 << 20))
 	for _, group := range ByProject(plan) {
 		result, failed := importProject(w.Other(group[0].Project), group, progress)
