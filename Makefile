@@ -25,10 +25,10 @@ lint: ## run go vet and golangci-lint
 	go vet -tags $(TAGS),e2e ./...
 	golangci-lint run ./...
 
-bench: ## time hooks and import against their targets; ARGS=-help lists the options
+bench: ## time hooks and import; ARGS=-help lists the options
 	@go run -tags $(TAGS) ./src/bench/speed $(ARGS)
 
-bench-recall: build ## measure search and prompt recall on the public data in DATA; ARGS=-help lists the options
+bench-recall: build ## measure search on the public data in DATA; ARGS=-help lists the options
 	go run -tags $(TAGS) ./src/bench/recall -bin $(BIN) -data $(DATA) $(ARGS)
 
 bench-sync: ## time sync through a folder and PostgreSQL; first: . .ci/tools

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -12,6 +11,7 @@ import (
 	"github.com/goccy/go-json"
 	"golang.org/x/sync/errgroup"
 
+	"carryover/src/bench/drive"
 	"carryover/src/internal/memory"
 )
 
@@ -70,35 +70,30 @@ func (r *recallAt) add(found []memory.Memory, evidence []string) {
 	r.ten.add(share(10))
 }
 
-// rankings are the ways to find a turn that are compared.
-type rankings struct{ bm25, words, model, fused recallAt }
-
-func locomo(p product, folder string) error {
+func locomo(user drive.User, folder string) error {
 	conversations, err := readConversations(folder)
 	if err != nil {
 		return err
 	}
 	// Search favours a text that opens with "Name:" when the query has that name. Coding sessions have no such turns.
-	var labelled, unlabelled rankings
-	var both errgroup.Group
-	both.Go(func() error { return labelled.measure(p, conversations, ": ") })
-	both.Go(func() error {
-		return unlabelled.measure(product{binary: p.binary, home: p.home + "-unlabelled"}, conversations, " - ")
-	})
-	if err := both.Wait(); err != nil {
-		return err
-	}
-	fmt.Printf("LoCoMo, categories 1 to 4, %d questions\n\n", labelled.words.ten.n)
-	fmt.Print("| ranking | R@5 | R@10 | R@10 without the boost for `Name:` | target |\n|---|---|---|---|---|\n")
-	row := func(name string, with, without recallAt, target string) {
-		if with.ten.n > 0 {
-			fmt.Printf("| %s | %s | %s | %s | %s |\n", name, with.five, with.ten, without.ten, target)
+	var labelled, unlabelled [rankings]recallAt
+	other := user
+	other.Home += "-unlabelled"
+	for _, c := range conversations {
+		var both errgroup.Group
+		both.Go(func() error { return c.measure(user, ": ", &labelled) })
+		both.Go(func() error { return c.measure(other, " - ", &unlabelled) })
+		if err := both.Wait(); err != nil {
+			return fmt.Errorf("conversation %s: %w", c.ID, err)
 		}
 	}
-	row("plain BM25", labelled.bm25, unlabelled.bm25, "")
-	row("search by words", labelled.words, unlabelled.words, "78.9")
-	row("the embedding model alone", labelled.model, unlabelled.model, "")
-	row("search by words and meaning", labelled.fused, unlabelled.fused, "84")
+	fmt.Printf("LoCoMo, categories 1 to 4, %d questions\n\n", labelled[byWords].ten.n)
+	fmt.Print("| ranking | R@5 | R@10 | R@10 without the boost for `Name:` |\n|---|---|---|---|\n")
+	for r := range rankings {
+		if labelled[r].ten.n > 0 {
+			fmt.Printf("| %s | %s | %s | %s |\n", r, labelled[r].five, labelled[r].ten, unlabelled[r].ten)
+		}
+	}
 	fmt.Println()
 	return nil
 }
@@ -119,47 +114,29 @@ func readConversations(folder string) (all []conversation, err error) {
 	return all, nil
 }
 
-func (r *rankings) measure(p product, conversations []conversation, afterName string) error {
-	for _, c := range conversations {
-		episodes, err := c.episodes(afterName)
-		if err != nil {
-			return fmt.Errorf("read %s: %w", c.ID, err)
-		}
-		project, err := p.in(c.ID)
-		if err != nil {
-			return err
-		}
-		if err := project.take(episodes); err != nil {
-			return err
-		}
-		baseline := newBM25(episodes)
-		byBM25 := func(query string) ([]memory.Memory, error) { return baseline.search(query, 10), nil }
-		if err := errors.Join(c.ask(&r.bm25, byBM25), c.ask(&r.words, project.search)); err != nil {
-			return err
-		}
-		if err := r.measureMeaning(project, c); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func (r *rankings) measureMeaning(p product, c conversation) error {
-	p, err := p.withMeaning()
-	if err != nil || p.env == nil {
-		return err
-	}
-	alone, err := p.openModel()
+func (c conversation) measure(user drive.User, afterName string, scores *[rankings]recallAt) error {
+	episodes, err := c.episodes(afterName)
 	if err != nil {
 		return err
 	}
-	defer alone.store.Close()
-	return errors.Join(c.ask(&r.model, alone.search), c.ask(&r.fused, p.search))
+	user, err = inProject(user, c.ID)
+	if err != nil {
+		return err
+	}
+	if err := user.Import(episodes); err != nil {
+		return err
+	}
+	baseline := newBM25(episodes)
+	return contest{
+		user: user, limit: 10, nearest: modelAlone.search,
+		baseline: func(query string) ([]memory.Memory, error) { return baseline.search(query, 10), nil },
+		score:    func(r ranking, find finder) error { return c.ask(&scores[r], find) },
+	}.run()
 }
 
 var turnID = regexp.MustCompile(`D\d+:\d+`)
 
-func (c conversation) ask(score *recallAt, search func(query string) ([]memory.Memory, error)) error {
+func (c conversation) ask(score *recallAt, search finder) error {
 	for _, q := range c.Questions {
 		evidence := slices.Compact(slices.Sorted(slices.Values(turnID.FindAllString(fmt.Sprint(q.Evidence), -1))))
 		if q.Category > 4 || len(evidence) == 0 {
@@ -172,8 +149,4 @@ func (c conversation) ask(score *recallAt, search func(query string) ([]memory.M
 		score.add(found, evidence)
 	}
 	return nil
-}
-
-func (p product) search(query string) ([]memory.Memory, error) {
-	return p.memories("search", "--json", "--limit", "10", "--", query)
 }

@@ -5,11 +5,11 @@ import (
 	"flag"
 	"io"
 	"os"
+	"slices"
 	"strings"
 	"time"
 
-	"github.com/goccy/go-json"
-
+	"carryover/src/bench/drive"
 	"carryover/src/internal/memory"
 	"carryover/src/internal/model"
 	"carryover/src/internal/project/config"
@@ -22,26 +22,31 @@ var (
 	modelFolder = flag.String("model-folder", os.Getenv("CARRYOVER_TEST_MODEL"), "the folder of its files; without one they are downloaded")
 )
 
-// withMeaning computes the project's vectors, and returns the product with search by meaning on.
-// With -words-only it returns the product as it is.
-func (p product) withMeaning() (product, error) {
-	if *wordsOnly {
-		return p, nil
-	}
-	p.env = endpointSettings()
-	if p.env == nil {
-		if err := p.installModel(); err != nil {
-			return p, err
+// turnMeaningOn gives the user an embedding model. It does so by variables, so that the home's other projects are still searched by words.
+func turnMeaningOn(user *drive.User) (m modelAlone, err error) {
+	settings := endpointSettings()
+	if settings == nil {
+		if err := installModel(environment(*user)); err != nil {
+			return m, err
 		}
-		p.env = []string{"CARRYOVER_EMBEDDINGS_PROVIDER=builtin", "CARRYOVER_EMBEDDINGS_MODEL=" + *modelName}
+		settings = []string{"CARRYOVER_EMBEDDINGS_PROVIDER=builtin", "CARRYOVER_EMBEDDINGS_MODEL=" + *modelName}
 	}
-	_, err := p.run(nil, "compress")
-	return p, err
+	user.Env = slices.Concat(user.Env, settings)
+	env := environment(*user)
+	m.embedder, err = model.ChooseEmbedder(env, config.Load(env, config.Place{}))
+	if err != nil {
+		return m, err
+	}
+	path, err := databasePath(*user)
+	if err != nil {
+		return m, err
+	}
+	m.store, err = store.Open(path, store.Options{})
+	return m, err
 }
 
-// installModel leaves the settings file off, so that the same home can still be searched by words.
-func (p product) installModel() error {
-	builtin, err := model.ChooseBuiltin(p.environment(), *modelName)
+func installModel(env config.Env) error {
+	builtin, err := model.ChooseBuiltin(env, *modelName)
 	switch {
 	case err != nil || builtin.Check() == nil:
 		return err
@@ -63,9 +68,9 @@ func endpointSettings() (env []string) {
 }
 
 // environment is what the binary sees.
-func (p product) environment() config.Env {
-	return config.Env{Home: p.home, Dir: p.dir, Now: time.Now, Getenv: func(name string) string {
-		for _, pair := range p.env {
+func environment(user drive.User) config.Env {
+	return config.Env{Home: user.Home, Dir: user.Project, Now: time.Now, Getenv: func(name string) string {
+		for _, pair := range user.Env {
 			value, found := strings.CutPrefix(pair, name+"=")
 			if found {
 				return value
@@ -79,24 +84,6 @@ func (p product) environment() config.Env {
 type modelAlone struct {
 	embedder *model.Embedder
 	store    *store.Store
-}
-
-func (p product) openModel() (m modelAlone, err error) {
-	out, err := p.run(nil, "status", "--json")
-	if err != nil {
-		return m, err
-	}
-	var status struct{ Database struct{ Path string } }
-	if err := json.Unmarshal(out, &status); err != nil {
-		return m, err
-	}
-	env := p.environment()
-	m.embedder, err = model.ChooseEmbedder(env, config.Load(env, config.Place{}))
-	if err != nil {
-		return m, err
-	}
-	m.store, err = store.Open(status.Database.Path, store.Options{})
-	return m, err
 }
 
 func (m modelAlone) search(query string) (found []memory.Memory, err error) {

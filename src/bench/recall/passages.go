@@ -4,15 +4,15 @@ import (
 	"bytes"
 	"context"
 	_ "embed"
-	"flag"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 
 	"github.com/goccy/go-json"
 
+	"carryover/src/bench/drive"
 	"carryover/src/internal/memory"
+	"carryover/src/internal/project/workspace"
 	"carryover/src/internal/store"
 )
 
@@ -20,8 +20,6 @@ import (
 //
 //go:embed questions.jsonl
 var questionsFile []byte
-
-var keptHome = flag.String("home", "", "a folder in which said and scale keep their databases from one run to the next")
 
 type question struct {
 	History     string
@@ -36,15 +34,12 @@ type found struct {
 	all, paraphrased   mean
 }
 
-// finder returns a query's five best hits.
-type finder func(query string) ([]memory.Memory, error)
-
 // saidResults gathers the results of all histories.
 type saidResults struct {
-	bm25, words, model, fused found
-	transcriptBytes           int64
-	// wordsBytes is the size of the databases without vectors, and fusedBytes with them.
-	wordsBytes, fusedBytes int64
+	found           [rankings]found
+	transcriptBytes int64
+	// databaseBytes is the size of the databases when each ranking was asked.
+	databaseBytes [rankings]int64
 }
 
 // askedOf is what one history is asked.
@@ -55,10 +50,7 @@ type askedOf struct {
 	heldOut   map[string]bool
 }
 
-func allThatWasSaid(p product, folder string) error {
-	if *keptHome != "" {
-		p.home = *keptHome
-	}
+func allThatWasSaid(user drive.User, folder string) error {
 	var questions []question
 	for line := range bytes.Lines(questionsFile) {
 		var q question
@@ -70,52 +62,31 @@ func allThatWasSaid(p product, folder string) error {
 	var results saidResults
 	for _, name := range []string{"a", "b", "c"} {
 		own := slices.DeleteFunc(slices.Clone(questions), func(q question) bool { return q.History != name })
-		if err := results.measure(p, filepath.Join(folder, name), own); err != nil {
+		if err := results.measure(user, filepath.Join(folder, name), own); err != nil {
 			return fmt.Errorf("history %s: %w", name, err)
 		}
 	}
 	results.print()
-	return sizeForWholeTranscripts(p, filepath.Join(folder, "../transcripts/entire-cli"))
-}
-
-// sizeForWholeTranscripts measures transcripts as the client wrote them. Those of the histories have their tool output clipped.
-func sizeForWholeTranscripts(p product, folder string) error {
-	p, err := p.in("whole")
-	if err != nil {
-		return err
-	}
-	if _, err := p.run(nil, "import", folder, "--project", p.dir); err != nil {
-		return err
-	}
-	sessions, err := readSessions(folder)
-	if err != nil {
-		return err
-	}
-	var transcripts, database int64
-	for _, s := range sessions {
-		transcripts += s.bytes
-	}
-	if err := p.addDatabaseSize(&database); err != nil {
-		return err
-	}
-	share := 100 * float64(database) / float64(transcripts)
-	fmt.Printf("For %.1f MB of transcripts that are not clipped, the database takes %.1f%%.\n\n", float64(transcripts)/1e6, share)
 	return nil
 }
 
-func (r *saidResults) measure(p product, folder string, questions []question) error {
-	p, err := p.in(filepath.Base(folder))
+func (r *saidResults) measure(user drive.User, folder string, questions []question) error {
+	user, err := inProject(user, filepath.Base(folder))
 	if err != nil {
 		return err
 	}
-	if _, err := p.run(nil, "import", folder, "--project", p.dir); err != nil {
+	if _, err := user.Run("import", folder, "--project", user.Project); err != nil {
 		return err
 	}
 	sessions, err := readSessions(folder)
 	if err != nil {
 		return err
 	}
-	episodes, err := p.memories("list", "--json", "--limit", "0", "--kind", "episode")
+	var episodes []memory.Memory
+	if err := user.Decode(&episodes, "list", "--json", "--limit", "0", "--kind", "episode"); err != nil {
+		return err
+	}
+	database, err := databasePath(user)
 	if err != nil {
 		return err
 	}
@@ -124,35 +95,12 @@ func (r *saidResults) measure(p product, folder string, questions []question) er
 		asked.heldOut[s.id] = s.heldOut
 		r.transcriptBytes += s.bytes
 	}
-	if err := asked.put(&r.bm25, bestTurns(newBM25(paragraphs(sessions, asked.turns)))); err != nil {
-		return err
+	score := func(by ranking, find finder) error {
+		r.databaseBytes[by] += workspace.FileSize(database)
+		return asked.put(&r.found[by], find)
 	}
-	if err := asked.put(&r.words, p.topFive); err != nil {
-		return err
-	}
-	if err := p.addDatabaseSize(&r.wordsBytes); err != nil {
-		return err
-	}
-	return r.measureMeaning(p, asked)
-}
-
-func (r *saidResults) measureMeaning(p product, asked askedOf) error {
-	p, err := p.withMeaning()
-	if err != nil || p.env == nil {
-		return err
-	}
-	if err := p.addDatabaseSize(&r.fusedBytes); err != nil {
-		return err
-	}
-	alone, err := p.openModel()
-	if err != nil {
-		return err
-	}
-	defer alone.store.Close()
-	if err := asked.put(&r.model, alone.nearestTurns); err != nil {
-		return err
-	}
-	return asked.put(&r.fused, p.topFive)
+	baseline := bestTurns(newBM25(paragraphs(sessions, asked.turns)))
+	return contest{user: user, limit: 5, baseline: baseline, nearest: modelAlone.nearestTurns, score: score}.run()
 }
 
 func (a askedOf) put(f *found, find finder) error {
@@ -191,10 +139,6 @@ func part(heldOut bool) int {
 		return 1
 	}
 	return 0
-}
-
-func (p product) topFive(query string) ([]memory.Memory, error) {
-	return p.memories("search", "--json", "--limit", "5", "--", query)
 }
 
 // bestTurns ranks turns by their best paragraph.
@@ -237,43 +181,22 @@ func fiveTurns(ranked []memory.Memory) (turns []memory.Memory) {
 	return turns
 }
 
-func (p product) addDatabaseSize(total *int64) error {
-	out, err := p.run(nil, "status", "--json")
-	if err != nil {
-		return err
-	}
-	var status struct{ Database struct{ Path string } }
-	if err := json.Unmarshal(out, &status); err != nil {
-		return err
-	}
-	info, err := os.Stat(status.Database.Path)
-	if err != nil {
-		return err
-	}
-	*total += info.Size()
-	return nil
-}
-
 func (r *saidResults) print() {
-	w := r.words
+	w := r.found[byWords]
 	fmt.Printf("Three histories: a phrase's session, or a model-labelled question's turn, in the top 5\n\n"+
 		"| ranking | phrases, read (%d) | phrases, held out (%d) | questions, read (%d) | questions, held out (%d) "+
-		"| all questions | paraphrased | targets |\n|---|---|---|---|---|---|---|---|\n",
+		"| all questions | paraphrased |\n|---|---|---|---|---|---|---|\n",
 		w.phrases[0].n, w.phrases[1].n, w.questions[0].n, w.questions[1].n)
-	row := func(name string, f found, targets string) {
+	for by, f := range r.found {
 		if f.all.n > 0 {
-			fmt.Printf("| %s | %s | %s | %s | %s | %s | %s | %s |\n",
-				name, f.phrases[0], f.phrases[1], f.questions[0], f.questions[1], f.all, f.paraphrased, targets)
+			fmt.Printf("| %s | %s | %s | %s | %s | %s | %s |\n",
+				ranking(by), f.phrases[0], f.phrases[1], f.questions[0], f.questions[1], f.all, f.paraphrased)
 		}
 	}
-	row("plain BM25", r.bm25, "")
-	row("search by words", r.words, "95, 70")
-	row("the embedding model alone", r.model, "")
-	row("search by words and meaning", r.fused, "95, 85")
 	share := func(bytes int64) float64 { return 100 * float64(bytes) / float64(r.transcriptBytes) }
-	fmt.Printf("\nThe databases take %.1f%% of the histories' %.1f MB", share(r.wordsBytes), float64(r.transcriptBytes)/1e6)
-	if r.fusedBytes > 0 {
-		fmt.Printf(", and %.1f%% with vectors", share(r.fusedBytes))
+	fmt.Printf("\nThe databases take %.1f%% of the histories' %.1f MB", share(r.databaseBytes[byWords]), float64(r.transcriptBytes)/1e6)
+	if r.databaseBytes[byBoth] > 0 {
+		fmt.Printf(", and %.1f%% with vectors", share(r.databaseBytes[byBoth]))
 	}
-	fmt.Print(" (target: under 10).\n")
+	fmt.Print(".\n")
 }

@@ -14,6 +14,7 @@ import (
 
 	"github.com/goccy/go-json"
 
+	"carryover/src/bench/drive"
 	"carryover/src/bench/sample"
 	"carryover/src/internal/store"
 	"carryover/src/internal/store/vectors"
@@ -27,35 +28,35 @@ const (
 )
 
 // searchAtScale times the whole process.
-func searchAtScale(p product, _ string) error {
-	if *keptHome != "" {
-		p.home = *keptHome
-	}
-	p, err := p.in("large")
+func searchAtScale(user drive.User, _ string) error {
+	user, err := inProject(user, "large")
 	if err != nil {
 		return err
 	}
 	source := sample.New(1)
-	folder := filepath.Join(p.home, "transcripts")
-	if err := writeHistory(source, p.dir, folder); err != nil {
+	folder := filepath.Join(user.Home, "transcripts")
+	if err := writeHistory(source, user.Project, folder); err != nil {
 		return fmt.Errorf("write the history: %w", err)
 	}
-	if _, err := p.run(nil, "import", folder); err != nil {
+	if _, err := user.Run("import", folder); err != nil {
 		return err
 	}
-	if _, err := p.run(nil, "compress"); err != nil {
+	if _, err := user.Run("compress"); err != nil {
 		return err
 	}
-	fmt.Print("| `search` over 100,000 passages, whole process | median | slowest of 40 | target |\n|---|---|---|---|\n")
-	err = p.timeSearch(source, "by words", "50 ms")
+	fmt.Print("| `search` over 100,000 passages, whole process | median | slowest of 40 |\n|---|---|---|\n")
+	err = timeSearch(user, source, "by words")
 	if err != nil || *wordsOnly {
 		return err
 	}
-	p, err = p.withRandomVectors(source)
+	m, err := turnMeaningOn(&user)
 	if err != nil {
+		return fmt.Errorf("turn search by meaning on: %w", err)
+	}
+	if err := errors.Join(m.storeRandomVectors(source), m.store.Close()); err != nil {
 		return fmt.Errorf("store the vectors: %w", err)
 	}
-	return p.timeSearch(source, "by words and meaning", "150 ms")
+	return timeSearch(user, source, "by words and meaning")
 }
 
 func writeHistory(source *sample.Source, dir, folder string) error {
@@ -89,35 +90,29 @@ func writeHistory(source *sample.Source, dir, folder string) error {
 	return nil
 }
 
-func (p product) timeSearch(source *sample.Source, name, target string) error {
+func timeSearch(user drive.User, source *sample.Source, name string) error {
 	var times []time.Duration
 	for range 40 {
-		start := time.Now()
-		if _, err := p.run(nil, "search", "--", source.Phrase(8)); err != nil {
+		result, err := user.Run("search", "--", source.Phrase(8))
+		if err != nil {
 			return err
 		}
-		times = append(times, time.Since(start))
+		if len(result.Stderr) > 0 {
+			return fmt.Errorf("search warned: %s", result.Stderr)
+		}
+		times = append(times, result.Wall)
 	}
 	slices.Sort(times)
-	fmt.Printf("| %s | %d ms | %d ms | %s |\n", name, times[len(times)/2].Milliseconds(), times[len(times)-1].Milliseconds(), target)
+	fmt.Printf("| %s | %d ms | %d ms |\n", name, times[len(times)/2].Milliseconds(), times[len(times)-1].Milliseconds())
 	return nil
 }
 
-// withRandomVectors spares the hours that the model would take. Only the query is really embedded.
+// storeRandomVectors spares the hours that the model would take. Only the query is really embedded.
 // The vectors are scattered around a real one, so that search has as many near ones to look at as it really would.
-func (p product) withRandomVectors(source *sample.Source) (product, error) {
-	if err := p.installModel(); err != nil {
-		return p, err
-	}
-	p.env = []string{"CARRYOVER_EMBEDDINGS_PROVIDER=builtin", "CARRYOVER_EMBEDDINGS_MODEL=" + *modelName}
-	m, err := p.openModel()
-	if err != nil {
-		return p, err
-	}
-	defer m.store.Close()
+func (m modelAlone) storeRandomVectors(source *sample.Source) error {
 	centre, err := m.embedder.EmbedQuery(context.Background(), source.Phrase(8))
 	if err != nil {
-		return p, err
+		return err
 	}
 	indexes := []vectors.Index{m.store.MemoryVectors(), m.store.PassageVectors()}
 	err = m.store.Write(func(tx *store.Tx) error {
@@ -126,7 +121,7 @@ func (p product) withRandomVectors(source *sample.Source) (product, error) {
 		}
 		return errors.Join(scatter(source, indexes[0], centre), scatter(source, indexes[1], centre))
 	})
-	return p, errors.Join(err, indexes[0].Sketch(), indexes[1].Sketch())
+	return errors.Join(err, indexes[0].Sketch(), indexes[1].Sketch())
 }
 
 func scatter(source *sample.Source, index vectors.Index, centre []float32) error {

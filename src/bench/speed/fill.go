@@ -12,11 +12,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/goccy/go-json"
-
 	"carryover/src/bench/sample"
 	"carryover/src/internal/memory"
-	"carryover/src/internal/project/textfile"
 )
 
 const (
@@ -70,8 +67,8 @@ func writeTurns(path string, size int, turn func() []byte) error {
 
 // count is the number of exported memories whose line holds all the parts.
 func (h *home) count(parts ...string) (n int, err error) {
-	export, err := h.carryover("export")
-	for line := range bytes.Lines(export) {
+	export, err := h.Run("export")
+	for line := range bytes.Lines(export.Stdout) {
 		if !slices.ContainsFunc(parts, func(part string) bool { return !bytes.Contains(line, []byte(part)) }) {
 			n++
 		}
@@ -89,24 +86,19 @@ func (b *bench) filled(name, program string, size int, w *work) (*home, error) {
 	if err := loud(exec.Command("cp", w.transcript, h.transcript())); err != nil {
 		return nil, err
 	}
-	if _, err := h.carryover("import", h.transcript()); err != nil {
+	if _, err := h.Run("import", h.transcript()); err != nil {
 		return nil, err
 	}
 	learned, err := h.count()
 	if err != nil || learned > smallest*3/4 {
 		return nil, errors.Join(err, fmt.Errorf("the transcript alone taught %d memories", learned))
 	}
-	var export bytes.Buffer
-	for _, m := range slices.Backward(w.memories[:size-learned]) {
-		err = errors.Join(err, json.NewEncoder(&export).Encode(m))
-	}
-	if err := errors.Join(err, textfile.Write(b.path("export.jsonl"), export.Bytes())); err != nil {
+	memories := slices.Clone(w.memories[:size-learned])
+	slices.Reverse(memories)
+	if err := h.Import(memories); err != nil {
 		return nil, err
 	}
-	if _, err := h.carryover("import", b.path("export.jsonl")); err != nil {
-		return nil, err
-	}
-	_, err = h.carryover("compress") // so that no hook wakes a worker
+	_, err = h.Run("compress") // so that no hook wakes a worker
 	return h, err
 }
 
@@ -120,7 +112,7 @@ func (h *home) addVault(s *sample.Source) error {
 			return err
 		}
 	}
-	h.env = append(h.env, "CARRYOVER_VAULT="+h.path("vault"))
-	_, err := h.carryover("graph", "build")
+	h.Env = append(h.Env, "CARRYOVER_VAULT="+h.path("vault"))
+	_, err := h.Run("graph", "build")
 	return err
 }

@@ -14,11 +14,13 @@ import (
 	"strings"
 	"time"
 
+	"carryover/src/bench/drive"
+
 	"github.com/goccy/go-json"
 )
 
 const (
-	// reference is the size at which the targets are set.
+	// reference is how many memories the home with a vault has.
 	reference = 10_000
 	// The first rounds warm the caches, and weigh each process instead of timing it.
 	weighedRounds = 5
@@ -33,25 +35,6 @@ type series struct {
 	peak      float64
 }
 
-// trial is everything that is interleaved in one run.
-type trial struct {
-	floor, node *series
-	rows        []row
-	homes       map[int]*home
-	vault       *home
-	// before has the earlier program, and as many memories as the home of the first size.
-	before *home
-	all    []*series
-}
-
-func (t *trial) find(name string, h *home) *series {
-	i := slices.IndexFunc(t.all, func(s *series) bool { return s.name == name && s.home == h })
-	if i >= 0 {
-		return t.all[i]
-	}
-	return nil
-}
-
 func (b *bench) hooks() error {
 	if !b.wants("hooks") {
 		b.sizes, b.row = nil, sessionStart
@@ -64,19 +47,50 @@ func (b *bench) hooks() error {
 	if err != nil {
 		return err
 	}
-	t, err := b.newTrial(w)
+	homes, err := b.homes(w)
+	if err != nil {
+		return err
+	}
+	all, err := b.series(w, homes)
 	if err != nil {
 		return err
 	}
 	log.Print("timing hooks")
-	if err := b.interleave(t, w); err != nil {
+	if err := b.interleave(all, homes[0], w); err != nil {
 		return err
 	}
-	b.printHooks(t)
+	b.printHooks(all)
 	return nil
 }
 
-func (b *bench) newTrial(w *work) (*trial, error) {
+// homes makes a home of each size, and those that are compared with them.
+func (b *bench) homes(w *work) (homes []*home, err error) {
+	for _, size := range b.sizes {
+		h, err := b.filled(fmt.Sprint(size), "carryover", size, w)
+		if err != nil {
+			return nil, err
+		}
+		homes = append(homes, h)
+	}
+	if b.before != "" {
+		h, err := b.filled(fmt.Sprint(b.sizes[0], "-before"), "before", b.sizes[0], w)
+		if err != nil {
+			return nil, err
+		}
+		homes = append(homes, h)
+	}
+	if !b.wants("vault") {
+		return homes, nil
+	}
+	h, err := b.filled(fmt.Sprint(reference, "-vault"), "carryover", reference, w)
+	if err != nil {
+		return nil, err
+	}
+	return append(homes, h), h.addVault(w.Source)
+}
+
+// series lists what is timed: the floor, Node if there is one, and each chosen hook in each home.
+func (b *bench) series(w *work, homes []*home) ([]*series, error) {
 	var manifest struct {
 		Hooks map[string][]struct{ Hooks []struct{ Command string } }
 	}
@@ -84,71 +98,44 @@ func (b *bench) newTrial(w *work) (*trial, error) {
 	if err = errors.Join(err, json.Unmarshal(content, &manifest)); err != nil {
 		return nil, err
 	}
-	t := &trial{homes: map[int]*home{}}
-	add := func(r row, h *home) *series {
-		t.all = append(t.all, &series{row: r, home: h, command: manifest.Hooks[r.event][0].Hooks[0].Command})
-		return t.all[len(t.all)-1]
-	}
-	empty, err := b.newHome("floor", "empty")
+	command := func(r row) string { return manifest.Hooks[r.event][0].Hooks[0].Command }
+	empty, err := b.newHome("empty", "empty")
 	if err != nil {
 		return nil, err
 	}
 	rows := b.rows(w)
-	t.floor = add(rows[0], empty)
+	idle := rows[0]
+	idle.name = "floor: empty Go program"
+	all := []*series{{row: idle, home: empty, command: command(idle)}}
 	node, noNode := exec.LookPath("node")
 	if noNode == nil {
-		t.node = add(rows[0], empty)
-		t.node.command = fmt.Sprintf("exec %q %q", node, b.path("empty.js"))
+		idle.name = "empty Node script"
+		all = append(all, &series{row: idle, home: empty, command: fmt.Sprintf("exec %q %q", node, b.path("empty.js"))})
 	}
-	t.rows = slices.DeleteFunc(rows, func(r row) bool { return !strings.Contains(r.name, b.row) })
-	if len(t.rows) == 0 {
+	rows = slices.DeleteFunc(rows, func(r row) bool { return !strings.Contains(r.name, b.row) })
+	if len(rows) == 0 {
 		return nil, fmt.Errorf("no row's name holds %q", b.row)
 	}
-	for _, size := range b.sizes {
-		t.homes[size], err = b.filled(fmt.Sprint(size), "carryover", size, w)
-		if err != nil {
-			return nil, err
-		}
-		for _, r := range t.rows {
-			add(r, t.homes[size])
+	for _, r := range rows {
+		for _, h := range homes {
+			all = append(all, &series{row: r, home: h, command: command(r)})
 		}
 	}
-	if b.before != "" {
-		t.before, err = b.filled("before", "before", b.sizes[0], w)
-		if err != nil {
-			return nil, err
-		}
-		for _, r := range t.rows {
-			add(r, t.before)
-		}
-	}
-	if b.wants("vault") {
-		t.vault, err = b.filled("vault", "carryover", reference, w)
-		if err != nil {
-			return nil, err
-		}
-		for _, r := range t.rows {
-			if r.event == "SessionStart" || r.event == "UserPromptSubmit" {
-				add(r, t.vault)
-			}
-		}
-		err = t.vault.addVault(w.Source)
-	}
-	return t, err
+	return all, nil
 }
 
 // interleave runs every series once a round, in a new order each time, so that
 // whatever else the machine does falls on all alike.
-func (b *bench) interleave(t *trial, w *work) error {
+func (b *bench) interleave(all []*series, first *home, w *work) error {
 	episodes := []string{`"kind":"episode"`, w.session.ID}
-	before, err := t.homes[b.sizes[0]].count(episodes...)
+	before, err := first.count(episodes...)
 	if err != nil {
 		return err
 	}
 	for round := range weighedRounds + b.rounds {
 		turn, payloads := w.session.Turn(usualCalls), map[string]fields{}
-		for _, i := range w.Perm(len(t.all)) {
-			s := t.all[i]
+		for _, i := range w.Perm(len(all)) {
+			s := all[i]
 			if payloads[s.name] == nil {
 				id := fmt.Sprintf("round-%d-%d", round, len(payloads))
 				payloads[s.name] = fields{"session_id": id, "tool_use_id": id, "cwd": b.project, "transcript_path": b.path(id + ".jsonl"),
@@ -167,7 +154,7 @@ func (b *bench) interleave(t *trial, w *work) error {
 			}
 		}
 	}
-	for _, s := range t.all {
+	for _, s := range all {
 		if s.name != stop {
 			continue
 		}
@@ -181,7 +168,7 @@ func (b *bench) interleave(t *trial, w *work) error {
 }
 
 func (s *series) once(payload []byte, weigh bool) (err error) {
-	var r result
+	var r drive.Result
 	size, changed := s.home.databases()
 	argv := []string{s.home.shell, "-c", s.command}
 	if weigh {
@@ -189,15 +176,15 @@ func (s *series) once(payload []byte, weigh bool) (err error) {
 		r, peak, err = s.home.weigh(payload, argv...)
 		s.peak = max(s.peak, peak)
 	} else {
-		r, err = s.home.run(payload, argv...)
-		s.wall, s.cpu = append(s.wall, r.wall), append(s.cpu, r.cpu)
+		r, err = s.home.Exec(payload, argv...)
+		s.wall, s.cpu = append(s.wall, r.Wall), append(s.cpu, r.CPU)
 	}
 	sizeNow, changedNow := s.home.databases()
 	switch {
 	case err != nil:
 		return err
-	case s.injects != bytes.Contains(r.stdout, []byte("additionalContext")):
-		return fmt.Errorf("it answered %q", r.stdout)
+	case s.injects != bytes.Contains(r.Stdout, []byte("additionalContext")):
+		return fmt.Errorf("it answered %q", r.Stdout)
 	case s.writes && sizeNow == size && changedNow.Equal(changed):
 		return errors.New("it stored nothing")
 	}

@@ -96,7 +96,7 @@ func (b *bench) timeImport(name, dir string) ([]string, error) {
 		}
 		argv := []string{b.path("carryover"), "import", "--project", b.project, dir}
 		if run%2 == 0 {
-			h.env = append(h.env, "GOMAXPROCS=1")
+			h.Env = append(h.Env, "GOMAXPROCS=1")
 			taskset, absent := exec.LookPath("taskset")
 			if absent == nil { // GOMAXPROCS does not hold SQLite's threads
 				argv = slices.Insert(argv, 0, taskset, "-c", "0")
@@ -106,7 +106,7 @@ func (b *bench) timeImport(name, dir string) ([]string, error) {
 		if err != nil {
 			return nil, err
 		}
-		times[run%2], peak = append(times[run%2], r.wall), max(peak, weight)
+		times[run%2], peak = append(times[run%2], r.Wall), max(peak, weight)
 	}
 	stored, _ := h.databases()
 	memories, err := h.count()

@@ -1,7 +1,6 @@
 //go:build unix
 
-// Command speed times carryover's hooks, import and sync as whole processes, and
-// prints each figure beside its target. Run it with `make bench`.
+// Command speed times carryover's hooks, import and sync as whole processes. Run it with `make bench`.
 package main
 
 import (

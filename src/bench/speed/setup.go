@@ -3,7 +3,6 @@
 package main
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"log"
@@ -15,6 +14,7 @@ import (
 	"strings"
 	"time"
 
+	"carryover/src/bench/drive"
 	"carryover/src/internal/project/config"
 	"carryover/src/internal/project/textfile"
 )
@@ -118,17 +118,15 @@ func loud(cmd *exec.Cmd) error {
 // home is one user's home folder, with a program in the launcher's cache.
 type home struct {
 	*bench
-	name, program, data string
-	env                 []string
+	drive.User
+	name, data string
 }
 
 func (b *bench) newHome(name, program string) (*home, error) {
 	dir := b.path("homes", name)
-	h := &home{bench: b, name: name, program: program, data: config.Env{Home: dir, Getenv: func(string) string { return "" }}.DataDir(),
-		env: []string{
-			"HOME=" + dir, "PATH=" + b.path("no-programs"), "CLAUDE_PLUGIN_ROOT=" + b.plugin, "CLAUDE_PROJECT_DIR=" + b.project,
-			"CARRYOVER_SUMMARIZER=none",
-		}}
+	env := []string{"PATH=" + b.path("no-programs"), "CLAUDE_PLUGIN_ROOT=" + b.plugin}
+	h := &home{bench: b, name: name, User: drive.User{Binary: b.path(program), Home: dir, Project: b.project, Env: env}}
+	h.data = config.Env{Home: dir, Getenv: func(string) string { return "" }}.DataDir()
 	cached := filepath.Join(h.data, b.cache)
 	if err := os.MkdirAll(filepath.Dir(cached), 0o700); err != nil {
 		return nil, err
@@ -136,28 +134,9 @@ func (b *bench) newHome(name, program string) (*home, error) {
 	return h, os.Link(b.path(program), cached)
 }
 
-// result is one run of a process.
-type result struct {
-	wall, cpu time.Duration
-	stdout    []byte
-}
-
-func (h *home) run(stdin []byte, argv ...string) (result, error) {
-	var stdout, stderr bytes.Buffer
-	cmd := exec.Command(argv[0], argv[1:]...)
-	cmd.Dir, cmd.Env, cmd.Stdin, cmd.Stdout, cmd.Stderr = h.project, h.env, bytes.NewReader(stdin), &stdout, &stderr
-	start := time.Now()
-	err := cmd.Run()
-	wall := time.Since(start)
-	if err != nil {
-		return result{}, fmt.Errorf("%s: %w: %s", cmd, err, stderr.Bytes())
-	}
-	return result{wall, cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime(), stdout.Bytes()}, nil
-}
-
-// weigh is run, and also gives the process's peak resident memory in MB.
-func (h *home) weigh(stdin []byte, argv ...string) (result, float64, error) {
-	r, err := h.run(stdin, append([]string{h.path("peak"), h.path("peak.txt")}, argv...)...)
+// weigh is Exec, and also gives the process's peak resident memory in MB.
+func (h *home) weigh(stdin []byte, argv ...string) (drive.Result, float64, error) {
+	r, err := h.Exec(stdin, append([]string{h.path("peak"), h.path("peak.txt")}, argv...)...)
 	if err != nil {
 		return r, 0, err
 	}
@@ -167,11 +146,6 @@ func (h *home) weigh(stdin []byte, argv ...string) (result, float64, error) {
 	}
 	peak, err := strconv.ParseFloat(string(figure), 64)
 	return r, peak / megabyte, err
-}
-
-func (h *home) carryover(args ...string) ([]byte, error) {
-	r, err := h.run(nil, append([]string{h.path(h.program)}, args...)...)
-	return r.stdout, err
 }
 
 // databases gives the size of the projects' databases with their logs, and when one last changed.

@@ -3,7 +3,6 @@
 package main
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"log"
@@ -18,7 +17,6 @@ import (
 
 	"carryover/src/bench/sample"
 	"carryover/src/internal/memory"
-	"carryover/src/internal/project/textfile"
 	"carryover/src/internal/sync/synctest"
 )
 
@@ -65,29 +63,20 @@ func (b *bench) syncingHome(name, url string) (*home, error) {
 	if err != nil {
 		return nil, err
 	}
-	h.env = append(h.env, "CARRYOVER_SYNC_URL="+url, "PGPASSWORD="+synctest.Password)
+	h.Env = append(h.Env, "CARRYOVER_SYNC_URL="+url, "PGPASSWORD="+synctest.Password)
 	return h, nil
 }
 
 // add imports so many made-up memories.
 func (h *home) add(source *sample.Source, count int) error {
-	var export bytes.Buffer
-	for _, m := range slices.Backward(source.Memories(count, time.Now())) {
-		if err := json.NewEncoder(&export).Encode(m); err != nil {
-			return err
-		}
-	}
-	path := h.path("homes", h.name, "export.jsonl")
-	if err := textfile.Write(path, export.Bytes()); err != nil {
-		return err
-	}
-	_, err := h.carryover("import", path)
-	return err
+	memories := source.Memories(count, time.Now())
+	slices.Reverse(memories)
+	return h.Import(memories)
 }
 
 func (h *home) sync() (time.Duration, error) {
-	r, err := h.run(nil, h.path("carryover"), "sync")
-	return r.wall, err
+	r, err := h.Exec(nil, h.path("carryover"), "sync")
+	return r.Wall, err
 }
 
 // timeSync prints one row: a laptop fills the remote, an empty desktop fills itself, and then they exchange a little.
@@ -111,7 +100,7 @@ func (b *bench) timeSync(remote, url string, size int) error {
 		if err != nil {
 			return err
 		}
-		cells = append(cells, atMost(r.wall.Seconds(), 30), atMost(peak, 200))
+		cells = append(cells, atMost(r.Wall.Seconds(), 30), atMost(peak, 200))
 	}
 	var idle, send, receive [syncRuns]time.Duration
 	for i := range syncRuns {
@@ -183,12 +172,12 @@ func (b *bench) timeCrowd(server *synctest.Postgres) error {
 type texts map[string]bool
 
 func (all texts) addFrom(h *home) error {
-	listed, err := h.carryover("list", "--limit", "0", "--json")
+	listed, err := h.Run("list", "--limit", "0", "--json")
 	if err != nil {
 		return err
 	}
 	var memories []memory.Memory
-	if err := json.Unmarshal(listed, &memories); err != nil {
+	if err := json.Unmarshal(listed.Stdout, &memories); err != nil {
 		return fmt.Errorf("read the memories of %s: %w", h.name, err)
 	}
 	for _, m := range memories {

@@ -5,11 +5,12 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
+
+	"carryover/src/bench/drive"
 )
 
 // shownHome stands for the replay's folder in all that a model reads or that is recorded.
@@ -20,7 +21,7 @@ const (
 
 // client plays Claude Code's part: it writes transcripts and calls hooks.
 type client struct {
-	binary, home, project string
+	drive.User
 	// toProject moves the history's own paths into the project.
 	toProject *strings.Replacer
 	matchers  map[string]*regexp.Regexp
@@ -48,8 +49,10 @@ func newClient(opts options, home string, checkouts []string) (*client, error) {
 	if err != nil {
 		return nil, fmt.Errorf("find the binary: %w", err)
 	}
-	c := &client{binary: binary, home: home, project: filepath.Join(home, "work", "project")}
-	for _, dir := range []string{filepath.Join(c.project, ".git"), filepath.Join(home, "transcripts")} {
+	// The first start must not import the replay's own transcripts in the background.
+	env := []string{"TZ=UTC", "CARRYOVER_AUTO_IMPORT_HISTORY=false"}
+	c := &client{User: drive.User{Binary: binary, Home: home, Project: filepath.Join(home, "work", "project"), Env: env}}
+	for _, dir := range []string{filepath.Join(c.Project, ".git"), filepath.Join(home, "transcripts")} {
 		if err := os.MkdirAll(dir, 0o700); err != nil {
 			return nil, fmt.Errorf("make the replay's folders: %w", err)
 		}
@@ -57,7 +60,7 @@ func newClient(opts options, home string, checkouts []string) (*client, error) {
 	var pairs []string
 	for _, dir := range checkouts {
 		for _, end := range []string{"/", `"`, " "} {
-			pairs = append(pairs, dir+end, c.project+end)
+			pairs = append(pairs, dir+end, c.Project+end)
 		}
 	}
 	// A history's own /home/dev moves too, so that show and unshow are each other's inverse.
@@ -88,11 +91,11 @@ func readMatchers(path string) (map[string]*regexp.Regexp, error) {
 	return matchers, nil
 }
 
-func (c *client) show(text string) string   { return strings.ReplaceAll(text, c.home, shownHome) }
-func (c *client) unshow(text string) string { return strings.ReplaceAll(text, shownHome, c.home) }
+func (c *client) show(text string) string   { return strings.ReplaceAll(text, c.Home, shownHome) }
+func (c *client) unshow(text string) string { return strings.ReplaceAll(text, shownHome, c.Home) }
 
 func (c *client) transcript(s *session) string {
-	return filepath.Join(c.home, "transcripts", s.id+".jsonl")
+	return filepath.Join(c.Home, "transcripts", s.id+".jsonl")
 }
 
 // write appends a record to its session's transcript.
@@ -112,7 +115,7 @@ func (c *client) checkOut(branch string) error {
 		return nil
 	}
 	c.branch = branch
-	return os.WriteFile(filepath.Join(c.project, ".git", "HEAD"), []byte("ref: refs/heads/"+branch+"\n"), 0o600)
+	return os.WriteFile(filepath.Join(c.Project, ".git", "HEAD"), []byte("ref: refs/heads/"+branch+"\n"), 0o600)
 }
 
 // hook runs one hook and returns what it hands to Claude.
@@ -122,7 +125,7 @@ func (c *client) hook(s *session, p payload) (string, error) {
 	}
 	p.Session = s.id
 	p.Transcript = c.transcript(s)
-	p.Cwd = cmp.Or(p.Cwd, c.project)
+	p.Cwd = cmp.Or(p.Cwd, c.Project)
 	input, err := json.Marshal(p)
 	if err != nil {
 		return "", fmt.Errorf("encode the payload of %s: %w", p.Event, err)
@@ -147,19 +150,7 @@ func (c *client) hook(s *session, p payload) (string, error) {
 	return c.show(answer.HookSpecificOutput.AdditionalContext), nil
 }
 
-// run calls the product, with no model of its own and no import in the background at its first start.
 func (c *client) run(stdin string, args ...string) (stdout, stderr string, err error) {
-	var out, complaints strings.Builder
-	cmd := exec.Command(c.binary, args...)
-	cmd.Env = []string{
-		"HOME=" + c.home, "TZ=UTC", "CLAUDE_PROJECT_DIR=" + c.project, "CARRYOVER_SUMMARIZER=none", "CARRYOVER_AUTO_IMPORT_HISTORY=false",
-	}
-	cmd.Dir = c.project
-	cmd.Stdin = strings.NewReader(stdin)
-	cmd.Stdout = &out
-	cmd.Stderr = &complaints
-	if err = cmd.Run(); err != nil {
-		err = fmt.Errorf("carryover %s: %w: %s", strings.Join(args, " "), err, &complaints)
-	}
-	return out.String(), complaints.String(), err
+	result, err := c.Exec([]byte(stdin), append([]string{c.Binary}, args...)...)
+	return string(result.Stdout), string(result.Stderr), err
 }

@@ -49,7 +49,7 @@ func (s *suite) decisions() error {
 	var threads []chats
 	for _, t := range tasks {
 		threads = append(threads, t.Chats)
-		if err := writeFile(filepath.Join(s.client.project, t.Module), ""); err != nil {
+		if err := writeFile(filepath.Join(s.client.Project, t.Module), ""); err != nil {
 			return err
 		}
 	}
@@ -118,7 +118,7 @@ func (s *suite) importChats(all []chat) error {
 	if err := s.client.checkOut("main"); err != nil {
 		return err
 	}
-	if _, _, err := s.client.run("", "import", filepath.Join(s.client.home, "transcripts")); err != nil {
+	if _, _, err := s.client.run("", "import", filepath.Join(s.client.Home, "transcripts")); err != nil {
 		return err
 	}
 	_, _, err := s.client.run("", "compress")
