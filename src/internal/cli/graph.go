@@ -9,6 +9,7 @@ import (
 
 	"carryover/src/internal/project/workspace"
 	"carryover/src/internal/vault/graph"
+	"carryover/src/internal/vault/notes"
 )
 
 func (a *app) graphCommand() *cli.Command {
@@ -37,18 +38,18 @@ func (a *app) graphCommand() *cli.Command {
 					&cli.BoolFlag{Name: "enrich", Usage: "have a model add concepts for the notes that changed"},
 				},
 			},
-			{Name: "gods", Usage: "list the best-connected nodes", Flags: []cli.Flag{budget()}, Action: a.asking(0, 0, askGods)},
+			{Name: "gods", Usage: "list the best-connected nodes", Flags: []cli.Flag{budget()}, Action: a.reading(0, 0, a.askGraph)},
 			{
-				Name: "query", Usage: "find what bears on a question", ArgsUsage: "QUESTION", Action: a.asking(1, -1, askQuery),
+				Name: "query", Usage: "find what bears on a question", ArgsUsage: "QUESTION", Action: a.reading(1, -1, a.askGraph),
 				Flags: []cli.Flag{budget(), &cli.BoolFlag{Name: "dfs", Usage: "follow a few chains far, rather than looking all around"}},
 			},
 			{
 				Name: "path", Usage: "show how two nodes are connected", ArgsUsage: "FROM TO",
-				Flags: []cli.Flag{budget()}, Action: a.asking(2, 2, askPath),
+				Flags: []cli.Flag{budget()}, Action: a.reading(2, 2, a.askGraph),
 			},
 			{
 				Name: "explain", Usage: "show a node and its neighbours", ArgsUsage: "NAME",
-				Flags: []cli.Flag{budget()}, Action: a.asking(1, -1, askExplain),
+				Flags: []cli.Flag{budget()}, Action: a.reading(1, -1, a.askGraph),
 			},
 			{Name: "lint", Usage: "list duplicates, broken links and what else is worth tidying", Action: a.inVault(a.lintGraph)},
 			{Name: "export", Usage: "write graph.json and GRAPH_REPORT.md in Graphify's form", Action: a.inVault(a.exportGraph)},
@@ -63,53 +64,23 @@ func positive(n int) error {
 	return nil
 }
 
-// question asks a graph, and gives the answer both for --json and as text.
-type question func(cmd *cli.Command, g *graph.Graph) (result any, text string, err error)
-
-func askGods(cmd *cli.Command, g *graph.Graph) (any, string, error) {
-	gods, err := g.Gods()
-	return gods, gods.Text(cmd.Int("budget")), err
-}
-
-func askQuery(cmd *cli.Command, g *graph.Graph) (any, string, error) {
-	answer, err := g.Query(graph.Question{Text: strings.Join(cmd.Args().Slice(), " "), Budget: cmd.Int("budget"), DFS: cmd.Bool("dfs")})
-	return answer, answer.Text(), err
-}
-
-func askPath(cmd *cli.Command, g *graph.Graph) (any, string, error) {
-	path, err := g.Path(cmd.Args().Get(0), cmd.Args().Get(1))
-	return path, path.Text(cmd.Int("budget")), err
-}
-
-func askExplain(cmd *cli.Command, g *graph.Graph) (any, string, error) {
-	explanation, err := g.Explain(strings.Join(cmd.Args().Slice(), " "), cmd.Int("budget"))
-	return explanation, explanation.Text(), err
-}
-
-// asking puts a question to the file that --graph names, or else to the vault.
-func (a *app) asking(least, most int, ask question) cli.ActionFunc {
-	return a.reading(least, most, func(cmd *cli.Command, w *workspace.Workspace) error {
-		answer := func(g *graph.Graph) error {
-			result, text, err := ask(cmd, g)
-			if err != nil {
-				return err
-			}
-			return a.printEither(cmd, result, text)
-		}
-		if !cmd.IsSet("graph") {
-			v, err := a.openVault(cmd, w)
-			if err != nil {
-				return err
-			}
-			return v.use(func(x *graph.Index) error { return answer(&x.Graph) })
-		}
-		if cmd.IsSet("vault") {
-			return usagef(cmd, "give --vault or --graph, not both")
-		}
-		g, err := graph.Load(a.env.Abs(cmd.String("graph")))
-		if err != nil {
-			return err
-		}
-		return errors.Join(answer(g), g.Close())
-	})
+// askGraph puts the command's question to the file that --graph names, or else to the vault.
+func (a *app) askGraph(cmd *cli.Command, w *workspace.Workspace) error {
+	if cmd.IsSet("graph") && cmd.IsSet("vault") {
+		return usagef(cmd, "give --vault or --graph, not both")
+	}
+	if cmd.IsSet("graph") && cmd.String("graph") == "" {
+		return usagef(cmd, "--graph needs a file")
+	}
+	chooseVault(cmd, &w.Settings.Vault)
+	q := graph.Question{Text: strings.Join(cmd.Args().Slice(), " "), Budget: cmd.Int("budget"), DFS: cmd.Bool("dfs")}
+	if cmd.Name == "path" {
+		q.Text = cmd.Args().Get(0)
+		q.To = cmd.Args().Get(1)
+	}
+	result, text, err := notes.AskGraph(w, cmd.String("graph"), cmd.Name, q, a.counter("Reading notes"))
+	if err != nil {
+		return err
+	}
+	return a.printEither(cmd, result, text)
 }

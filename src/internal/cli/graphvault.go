@@ -9,6 +9,7 @@ import (
 
 	"carryover/src/internal/memory"
 	"carryover/src/internal/model/spend"
+	"carryover/src/internal/project/config"
 	"carryover/src/internal/project/workspace"
 	"carryover/src/internal/search"
 	"carryover/src/internal/search/words"
@@ -26,13 +27,10 @@ type chosenVault struct {
 	opts graph.BuildOptions
 }
 
-func (a *app) openVault(cmd *cli.Command, w *workspace.Workspace) (chosenVault, error) {
+func chooseVault(cmd *cli.Command, settings *config.Vault) {
 	if cmd.IsSet("vault") {
-		w.Settings.Vault.Path = cmd.String("vault")
+		settings.Path = cmd.String("vault")
 	}
-	v, err := notes.FindVault(w)
-	opts := graph.BuildOptions{Now: a.env.Now(), StaleDays: w.Settings.Vault.StaleDays, Progress: a.counter("Reading notes")}
-	return chosenVault{v, opts}, err
 }
 
 func (v chosenVault) build(force bool) (graph.Report, error) {
@@ -61,10 +59,12 @@ func (a *app) inVault(do func(*cli.Command, *workspace.Workspace, chosenVault, g
 		if cmd.IsSet("graph") {
 			return usagef(cmd, "%s works on a vault; --graph is for gods, query, path and explain", cmd.Name)
 		}
-		v, err := a.openVault(cmd, w)
+		chooseVault(cmd, &w.Settings.Vault)
+		found, err := notes.FindVault(w)
 		if err != nil {
 			return err
 		}
+		v := chosenVault{found, notes.BuildOptions(w, a.counter("Reading notes"))}
 		report, err := v.build(cmd.Bool("force"))
 		if err != nil {
 			return err

@@ -1,9 +1,6 @@
 package mcp
 
 import (
-	"context"
-	"fmt"
-
 	"carryover/src/internal/brief"
 	"carryover/src/internal/project/workspace"
 	"carryover/src/internal/vault/graph"
@@ -22,42 +19,20 @@ type graphInput struct {
 }
 
 func askGraph(w *workspace.Workspace, in graphInput) (string, error) {
-	in.Budget = bounded(in.Budget, graph.DefaultBudget, maxBudget)
-	if in.Graph != "" {
-		return in.askFile(w.Env.Abs(in.Graph))
-	}
-	var text string
-	err := notes.UseGraph(context.Background(), w, func(index *graph.Index) (err error) {
-		text, err = in.ask(&index.Graph)
-		return err
-	})
+	question := graph.Question{Text: in.Query, To: in.To, Budget: bounded(in.Budget, graph.DefaultBudget, maxBudget), DFS: in.DFS}
+	_, text, err := notes.AskGraph(w, in.Graph, in.action(), question, nil)
 	return brief.Framed(text), err
 }
 
-func (in graphInput) askFile(path string) (string, error) {
-	g, err := graph.Load(path)
-	if err != nil {
-		return "", err
-	}
-	defer g.Close()
-	text, err := in.ask(g)
-	return brief.Framed(text), err
-}
-
-func (in graphInput) ask(g *graph.Graph) (string, error) {
+// action is the one that was named, or else the one that the other fields suggest.
+func (in graphInput) action() string {
 	switch {
-	case in.Action == "gods", in.Action == "" && in.Query == "":
-		gods, err := g.Gods()
-		return gods.Text(in.Budget), err
-	case in.Action == "path", in.Action == "" && in.To != "":
-		path, err := g.Path(in.Query, in.To)
-		return path.Text(in.Budget), err
-	case in.Action == "explain":
-		explanation, err := g.Explain(in.Query, in.Budget)
-		return explanation.Text(), err
-	case in.Action == "query", in.Action == "":
-		answer, err := g.Query(graph.Question{Text: in.Query, Budget: in.Budget, DFS: in.DFS})
-		return answer.Text(), err
+	case in.Action != "":
+		return in.Action
+	case in.Query == "":
+		return "gods"
+	case in.To != "":
+		return "path"
 	}
-	return "", fmt.Errorf("unknown action %q: use query, path, explain or gods", in.Action)
+	return "query"
 }

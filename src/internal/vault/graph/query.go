@@ -16,15 +16,6 @@ const (
 	deepDepth  = 6
 )
 
-// Question is a query of the graph.
-type Question struct {
-	Text string
-	// Budget is in tokens; 0 means DefaultBudget.
-	Budget int
-	// DFS follows a few chains far, rather than looking all around.
-	DFS bool
-}
-
 // Answer is the part of the graph that bears on a question and fits its budget.
 type Answer struct {
 	// Root is the folder that paths are relative to, if it is known.

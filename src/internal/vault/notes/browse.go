@@ -13,7 +13,7 @@ import (
 // ErrNoGraph says that the vault's graph has to be built before it can be read.
 var ErrNoGraph = errors.New("the vault's graph is not built; `carryover graph build` builds it")
 
-// ReadGraph is UseGraph for a caller that must change nothing: it builds no graph.
+// ReadGraph runs fn on the vault's graph. It builds none, so it suits a caller that must change nothing.
 func ReadGraph(w *workspace.Workspace, fn func(*graph.Index) error) error {
 	v, err := FindVault(w)
 	if err != nil {
@@ -35,5 +35,5 @@ func UpdateGraph(ctx context.Context, w *workspace.Workspace) (graph.Report, err
 	if err != nil {
 		return graph.Report{}, err
 	}
-	return graph.Build(ctx, v, buildOptions(w))
+	return graph.Build(ctx, v, BuildOptions(w, nil))
 }

@@ -87,7 +87,7 @@ func RefreshNotes(w *workspace.Workspace) {
 func BuildGraph(ctx context.Context, w *workspace.Workspace) error {
 	v, err := FindVault(w)
 	if err == nil {
-		opts := buildOptions(w)
+		opts := BuildOptions(w, nil)
 		opts.Leave = true
 		_, err = graph.Build(ctx, v, opts)
 	}

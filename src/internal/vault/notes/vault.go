@@ -48,15 +48,29 @@ func vaultExclude(w *workspace.Workspace, v vault.Vault) []string {
 	return strings.FieldsFunc(strings.Join(general.Exclude, "\n"), func(r rune) bool { return r == '\n' })
 }
 
-func buildOptions(w *workspace.Workspace) graph.BuildOptions {
-	return graph.BuildOptions{Now: w.Env.Now(), StaleDays: w.Settings.Vault.StaleDays}
+// BuildOptions are those that the settings give. progress may be nil.
+func BuildOptions(w *workspace.Workspace, progress func(done, total int)) graph.BuildOptions {
+	return graph.BuildOptions{Now: w.Env.Now(), StaleDays: w.Settings.Vault.StaleDays, Progress: progress}
 }
 
-// UseGraph runs fn on the vault's graph, which is built first if need be.
-func UseGraph(ctx context.Context, w *workspace.Workspace, fn func(*graph.Index) error) error {
+// AskGraph asks the Graphify graph in file or, without one, the vault's, which is built first if need be.
+func AskGraph(w *workspace.Workspace, file, action string, q graph.Question, progress func(done, total int)) (any, string, error) {
+	if file != "" {
+		g, err := graph.Load(w.Env.Abs(file))
+		if err != nil {
+			return nil, "", err
+		}
+		return g.Ask(action, q)
+	}
 	v, err := FindVault(w)
 	if err != nil {
-		return err
+		return nil, "", err
 	}
-	return graph.Use(ctx, v, buildOptions(w), fn)
+	var result any
+	var text string
+	err = graph.Use(context.Background(), v, BuildOptions(w, progress), func(x *graph.Index) (err error) {
+		result, text, err = x.Ask(action, q)
+		return err
+	})
+	return result, text, err
 }
