@@ -97,29 +97,21 @@ func (e *Embedder) Embed(ctx context.Context, texts []string) ([][]float32, erro
 
 // EmbedQuery returns the vector of what is searched for.
 func (e *Embedder) EmbedQuery(ctx context.Context, query string) ([]float32, error) {
-	vectors, err := e.EmbedQueries(ctx, []string{query})
+	texts := []string{query}
+	if e.traits.narrow {
+		texts = []string{"", query}
+	}
+	vectors, err := e.embed(ctx, e.traits.query, texts)
 	if err != nil {
 		return nil, err
 	}
-	return vectors[0], nil
-}
-
-// EmbedQueries is EmbedQuery for several.
-func (e *Embedder) EmbedQueries(ctx context.Context, queries []string) ([][]float32, error) {
-	if !e.traits.narrow {
-		return e.embed(ctx, e.traits.query, queries)
-	}
-	vectors, err := e.embed(ctx, e.traits.query, append([]string{""}, queries...))
-	if err != nil {
-		return nil, err
-	}
-	blank := vectors[0]
-	for _, v := range vectors[1:] {
-		for i := range min(len(v), len(blank)) {
-			v[i] -= blank[i] / 2
+	vector := vectors[len(texts)-1]
+	if e.traits.narrow {
+		for i := range min(len(vector), len(vectors[0])) {
+			vector[i] -= vectors[0][i] / 2
 		}
 	}
-	return vectors[1:], nil
+	return vector, nil
 }
 
 func (e *Embedder) embed(ctx context.Context, prefix string, texts []string) ([][]float32, error) {

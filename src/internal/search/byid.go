@@ -22,7 +22,6 @@ func memoriesByID(stores []workspace.Store, q rank.Query) ([]Hit, error) {
 	typed := idIn(q.Text)
 	var hits []Hit
 	for _, st := range stores {
-		var numbers []int64
 		for _, id := range slices.Compact([]string{typed, strings.ToLower(typed), session.SummaryID(typed)}) {
 			row, err := st.Get(id)
 			if errors.Is(err, store.ErrNotFound) {
@@ -31,30 +30,16 @@ func memoriesByID(stores []workspace.Store, q rank.Query) ([]Hit, error) {
 			if err != nil {
 				return nil, err
 			}
-			numbers = append(numbers, row.N)
+			passing, err := st.Outlines([]int64{row.N}, q.Filter)
+			if err != nil {
+				return nil, err
+			}
+			if len(passing) > 0 {
+				hits = append(hits, rank.HitOf(st, row))
+			}
 		}
-		found, err := loadPassing(st, numbers, q.Filter)
-		if err != nil {
-			return nil, err
-		}
-		hits = append(hits, found...)
 	}
 	return hits, nil
-}
-
-func loadPassing(st workspace.Store, numbers []int64, f store.Filter) ([]Hit, error) {
-	if len(numbers) == 0 {
-		return nil, nil
-	}
-	outlines, err := st.Outlines(numbers, f)
-	if err != nil {
-		return nil, err
-	}
-	var passing []int64
-	for _, o := range outlines {
-		passing = append(passing, o.N)
-	}
-	return rank.Load(st, passing)
 }
 
 // noteByID finds the note whose id is the whole query.

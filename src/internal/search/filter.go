@@ -113,12 +113,26 @@ func SessionID(w *workspace.Workspace, typed string, allProjects bool) (string, 
 	if typed == "" {
 		return "", nil
 	}
-	ids, err := sessionsStarting(w, workspace.Both, typed)
+	stores, err := w.Stores()
 	if err != nil {
 		return "", err
 	}
+	var ids []string
+	add := func(st workspace.Store) error {
+		found, err := st.SessionsStarting(typed, namedSessions+1)
+		ids = append(ids, found...)
+		return err
+	}
+	for _, st := range stores {
+		if err := add(st); err != nil {
+			return "", fmt.Errorf("look up session %s: %w", typed, err)
+		}
+	}
 	if allProjects {
-		ids = append(ids, sessionsElsewhere(w, typed)...)
+		eachOtherProject(w, func(other *workspace.Workspace) error {
+			_ = withOwnStore(other, add) // the search itself names a project that cannot be read
+			return nil
+		})
 	}
 	slices.Sort(ids)
 	ids = slices.Compact(ids)
@@ -131,34 +145,4 @@ func SessionID(w *workspace.Workspace, typed string, allProjects bool) (string, 
 		ids = append(ids[:namedSessions], "and more")
 	}
 	return "", fmt.Errorf("several sessions begin with %q: %s. Give more of the id", typed, strings.Join(ids, ", "))
-}
-
-func sessionsStarting(w *workspace.Workspace, scope workspace.Scope, prefix string) ([]string, error) {
-	stores, err := w.StoresIn(scope)
-	if err != nil {
-		return nil, err
-	}
-	var ids []string
-	for _, st := range stores {
-		found, err := st.SessionsStarting(prefix, namedSessions+1)
-		if err != nil {
-			return nil, fmt.Errorf("look up session %s: %w", prefix, err)
-		}
-		ids = append(ids, found...)
-	}
-	return ids, nil
-}
-
-func sessionsElsewhere(w *workspace.Workspace, prefix string) []string {
-	var ids []string
-	for _, p := range w.Registry.All() {
-		other := w.Other(p)
-		if p.ID == w.Project.ID || other.MayReadFromOutside() != nil {
-			continue
-		}
-		found, _ := sessionsStarting(other, workspace.ProjectOnly, prefix) // the search names a project that cannot be read
-		ids = append(ids, found...)
-		_ = other.Close()
-	}
-	return ids
 }

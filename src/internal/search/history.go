@@ -58,11 +58,7 @@ func Sessions(w *workspace.Workspace, q SessionQuery) ([]Session, error) {
 		sessions = append(sessions, found...)
 		return err
 	}
-	st, err := w.Store()
-	if st != nil {
-		err = add(workspace.Store{Store: st, Project: w.Project.Name})
-	}
-	if err != nil {
+	if err := withOwnStore(w, add); err != nil {
 		return nil, fmt.Errorf("list the sessions: %w", err)
 	}
 	if q.AllProjects {

@@ -35,10 +35,7 @@ func List(w *workspace.Workspace, scope workspace.Scope, f store.Filter, limit, 
 		}
 	}
 	slices.SortStableFunc(page, func(a, b memory.Memory) int { return b.CreatedAt.Compare(a.CreatedAt) })
-	page = page[min(len(page), offset-skipped):]
-	if limit > 0 {
-		page = page[:min(len(page), limit)]
-	}
+	page = atMost(page[min(len(page), offset-skipped):], limit)
 	Annotate(w, page)
 	return page, nil
 }

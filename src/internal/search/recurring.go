@@ -44,11 +44,7 @@ func Recurring(w *workspace.Workspace) ([]Recurrence, error) {
 		})
 	}
 	eachOtherStore(w, count)
-	own, err := w.Store()
-	if own != nil {
-		err = count(workspace.Store{Store: own, Project: w.Project.Name})
-	}
-	if err != nil {
+	if err := withOwnStore(w, count); err != nil {
 		return nil, err
 	}
 	var recurring []Recurrence

@@ -8,7 +8,6 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"carryover/src/internal/project"
 	"carryover/src/internal/project/workspace"
 	"carryover/src/internal/search/rank"
 	"carryover/src/internal/store"
@@ -129,37 +128,4 @@ func (f *finder) results() []Hit {
 		return aheadOf(f.byWords, f.byID)
 	}
 	return aheadOf(rank.Fuse(f.byWords, f.meaning.results()), f.byID)
-}
-
-// eachOtherProject visits the other projects that may be read, with one open at a time. One that fails is named and left out.
-func eachOtherProject(w *workspace.Workspace, visit func(*workspace.Workspace) error) {
-	eachProjectOf(w, w.Registry.All(), visit)
-}
-
-func eachProjectOf(w *workspace.Workspace, projects []project.Project, visit func(*workspace.Workspace) error) {
-	for _, p := range projects {
-		other := w.Other(p)
-		if p.ID == w.Project.ID || other.MayReadFromOutside() != nil {
-			continue
-		}
-		if err := visit(other); err != nil {
-			w.Warnf("project %s is left out: %s", p.Name, workspace.Explain(err))
-		}
-		_ = other.Close() // it was only read
-	}
-}
-
-// eachOtherStore is eachOtherProject for their stores.
-func eachOtherStore(w *workspace.Workspace, visit func(workspace.Store) error) {
-	eachStoreOf(w, w.Registry.All(), visit)
-}
-
-func eachStoreOf(w *workspace.Workspace, projects []project.Project, visit func(workspace.Store) error) {
-	eachProjectOf(w, projects, func(other *workspace.Workspace) error {
-		st, err := other.Store()
-		if st == nil {
-			return err
-		}
-		return visit(workspace.Store{Store: st, Project: other.Project.Name})
-	})
 }

@@ -7,7 +7,6 @@ import (
 
 // Age says how long ago something was, in few characters.
 func Age(then, now time.Time) string {
-	const day = 24 * time.Hour
 	d := now.Sub(then)
 	switch {
 	case d < time.Minute:

@@ -14,7 +14,7 @@ import (
 // queryPatience is how long a search waits for its query's vector.
 const queryPatience = 5 * time.Second
 
-// A Meaning is a query or a sentence as the model understands it.
+// A Meaning is a query as the model understands it.
 type Meaning struct {
 	// Vector is nil for a text that must not be sent.
 	Vector []float32
@@ -38,10 +38,10 @@ func Query(w *workspace.Workspace, text string) (Meaning, error) {
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), queryPatience)
 	defer cancel()
-	vectors, err := embedder.EmbedQueries(ctx, []string{line})
+	vector, err := embedder.EmbedQuery(ctx, line)
 	if err != nil {
 		return Meaning{}, err
 	}
-	space := store.Space{Model: embedder.Space(), Dimensions: len(vectors[0])}
-	return Meaning{Vector: vectors[0], Space: space, Unrelated: embedder.Unrelated(), Model: embedder.Name()}, nil
+	space := store.Space{Model: embedder.Space(), Dimensions: len(vector)}
+	return Meaning{Vector: vector, Space: space, Unrelated: embedder.Unrelated(), Model: embedder.Name()}, nil
 }

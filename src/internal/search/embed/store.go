@@ -29,11 +29,6 @@ type text struct {
 	keep func(vector []float32) error
 }
 
-// tablesOf lists what gets vectors, the most useful first.
-func tablesOf(w *workspace.Workspace, st *store.Store) []table {
-	return []table{memories(w, st), said(w, st)}
-}
-
 func memories(w *workspace.Workspace, st *store.Store) table {
 	return table{index: st.MemoryVectors(), load: func(numbers []int64) ([]text, error) {
 		rows, err := st.Load(numbers)
@@ -105,7 +100,7 @@ func embedStore(ctx context.Context, w *workspace.Workspace, embedder *model.Emb
 }
 
 func fillTables(ctx context.Context, w *workspace.Workspace, embedder *model.Embedder, st *store.Store, space store.Space) error {
-	for _, t := range tablesOf(w, st) {
+	for _, t := range []table{memories(w, st), said(w, st)} { // the most useful first
 		// A block at a time, so that search stays quick while the rest is computed.
 		for below := int64(math.MaxInt64); ; {
 			numbers, err := t.index.Missing(below, vectors.BlockSize)
