@@ -109,7 +109,7 @@ func (a *app) buildGraph(cmd *cli.Command, w *workspace.Workspace, v chosenVault
 }
 
 func (a *app) enrichGraph(w *workspace.Workspace, v chosenVault) (done graph.Enriched, err error) {
-	model, limit, err := spend.Enricher(context.Background(), w)
+	model, limit, err := spend.Enricher(context.Background(), w.Env, w.Settings)
 	if err != nil {
 		return done, err
 	}

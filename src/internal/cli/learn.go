@@ -165,7 +165,7 @@ func (a *app) runKeeper(w *workspace.Workspace, keeper *playbook.Keeper, unstore
 		a.printf("%s: no session waits for the playbook.\n", w.Project.Name)
 		return nil
 	}
-	left, err := spend.CallsLeft(w)
+	left, err := spend.CallsLeft(w.Env, w.Settings.Summarizer.DailyCalls)
 	waiting := waitingSessions(cost.Sessions)
 	a.printf("%s: %s for the playbook, which takes %s; the daily cap leaves %d.\n", w.Project.Name, waiting, cost, left)
 	if dryRun || err != nil {

@@ -86,14 +86,14 @@ func (k *Keeper) ask(ctx context.Context, provider model.Provider, b *batch, don
 		return err
 	}
 	var result Result
-	unaccounted := spend.Metered(k.w, k.w.Project.ID, provider.Name(), func() calls.Outcome {
+	unaccounted := spend.Metered(k.w.Env, k.w.Settings.Summarizer.DailyCalls, k.w.Project.ID, provider.Name(), func() calls.Outcome {
 		done.Calls++
 		var reply model.Reply
 		reply, err = provider.Ask(ctx, model.Request{System: instructions, Prompt: prompt, Schema: schema})
 		if err == nil {
 			result, err = k.applyReply(b, reply.JSON)
 		}
-		outcome := spend.OutcomeOf(k.w, reply, err)
+		outcome := spend.OutcomeOf(k.w.Env.Now(), reply, err)
 		outcome.Kept, outcome.Dropped = len(result.Kept), len(result.Dropped)
 		return outcome
 	})

@@ -45,7 +45,7 @@ func cost(c *call) ([]dayCost, error) {
 			day.Tokens = spent.Tokens
 		}
 	}
-	used, err := spend.ModelUse(c.Workspace, false, span)
+	used, err := spend.ModelUse(c.Env, c.Project.ID, span)
 	for _, spent := range used {
 		day := byDate[spent.Date]
 		if day != nil {

@@ -61,7 +61,7 @@ func summarizerStatus(w *workspace.Workspace) (SummarizerStatus, error) {
 			s.Model = provider.Name()
 		}
 	}
-	account, err := spend.OpenAccount(w, false)
+	account, err := spend.OpenAccount(w.Env, false)
 	if errors.Is(err, fs.ErrNotExist) {
 		return s, nil
 	} else if err != nil {
