@@ -90,7 +90,7 @@ func ForgetSession(w *workspace.Workspace, sessionID string) (int, error) {
 	if !known && len(rows) == 0 {
 		return 0, unknown
 	}
-	queue.Cancel(w.Env, func(job queue.Job) bool { return job.Session == sessionID && queue.Kind(job.Kind) == queue.JobStep })
+	queue.Cancel(w.Env, func(job queue.Job) bool { return job.Session == sessionID && job.Kind == queue.JobStep })
 	err = erase(w, &w.Own, func(tx *store.Tx) error {
 		if err := tx.ForgetSession(sessionID); err != nil {
 			return err

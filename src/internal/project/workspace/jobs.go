@@ -9,23 +9,24 @@ import (
 	"carryover/src/internal/worker/queue"
 )
 
-// QueueEmbedding asks for vectors when the worker next runs, and starts none.
-func (w *Workspace) QueueEmbedding() {
-	if !w.Embeds() {
-		return
-	}
-	if err := queue.Enqueue(w.Env, w.Job(queue.JobEmbed)); err != nil {
-		w.Log.Warn("embedding could not be queued", "error", err)
+// enqueue adds a job for when the worker next runs, and starts none. A failure is only logged, since a later session asks again.
+func (w *Workspace) enqueue(kind queue.Kind) {
+	if err := queue.Enqueue(w.Env, w.Job(kind)); err != nil {
+		w.Log.Warn("a job could not be queued", "kind", kind, "error", err)
 	}
 }
 
-// QueueSync asks for a sync when the worker next runs, and starts none.
-func (w *Workspace) QueueSync() {
-	if w.Settings.Sync.URL == "" {
-		return
+// QueueEmbedding asks for vectors when the worker next runs.
+func (w *Workspace) QueueEmbedding() {
+	if w.Embeds() {
+		w.enqueue(queue.JobEmbed)
 	}
-	if err := queue.Enqueue(w.Env, w.Job(queue.JobSync)); err != nil {
-		w.Log.Warn("the sync could not be queued", "error", err)
+}
+
+// QueueSync asks for a sync when the worker next runs.
+func (w *Workspace) QueueSync() {
+	if w.Settings.Sync.URL != "" {
+		w.enqueue(queue.JobSync)
 	}
 }
 
@@ -47,7 +48,7 @@ func (w *Workspace) Job(kind queue.Kind) queue.Job {
 		}
 	}
 	id := w.Project.ID
-	return queue.Job{Lane: kind.Lane(), Kind: string(kind), Key: id, Project: id, Dir: w.Project.Spelled, Variables: variables}
+	return queue.Job{Lane: kind.Lane(), Kind: kind, Key: id, Project: id, Dir: w.Project.Spelled, Variables: variables}
 }
 
 // perSession reports whether a variable is a setting that one session can have
@@ -136,8 +137,6 @@ func (w *Workspace) Changed() {
 
 // QueueUpkeep asks for a backup and embeddings, for when the worker next runs.
 func (w *Workspace) QueueUpkeep() {
-	if err := queue.Enqueue(w.Env, w.Job(queue.JobUpkeep)); err != nil {
-		w.Log.Warn("the backup could not be queued", "error", err)
-	}
+	w.enqueue(queue.JobUpkeep)
 	w.QueueEmbedding()
 }

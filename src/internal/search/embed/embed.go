@@ -55,7 +55,7 @@ func Later(w *workspace.Workspace) error {
 // Start has the worker compute all vectors that are missing, unless it is waiting after a failure.
 func Start(w *workspace.Workspace) error {
 	waiting := slices.ContainsFunc(queue.Pending(w.Env, queue.JobEmbed.Lane()), func(j queue.Job) bool {
-		return queue.Kind(j.Kind) == queue.JobEmbed && j.Project == w.Project.ID && j.NotBefore.After(w.Env.Now())
+		return j.Kind == queue.JobEmbed && j.Project == w.Project.ID && j.NotBefore.After(w.Env.Now())
 	})
 	if waiting || !w.Embeds() {
 		return nil

@@ -41,8 +41,7 @@ func Work(env config.Env, foreground bool, lanes ...queue.Lane) (done int, err e
 }
 
 func do(ctx context.Context, w *workspace.Workspace, job queue.Job) error {
-	kind := queue.Kind(job.Kind)
-	switch kind {
+	switch job.Kind {
 	case queue.JobMend:
 		return w.Mend()
 	case queue.JobSeparate:
@@ -71,13 +70,13 @@ func do(ctx context.Context, w *workspace.Workspace, job queue.Job) error {
 		if !w.Learns() {
 			return nil
 		}
-		return w.Track(workspace.AreaCapture, "learning failed", capture(w, kind, job))
+		return w.Track(workspace.AreaCapture, "learning failed", capture(w, job))
 	}
 	return fmt.Errorf("unknown kind of job %q; a newer carryover may have queued it", job.Kind)
 }
 
-func capture(w *workspace.Workspace, kind queue.Kind, job queue.Job) error {
-	switch kind {
+func capture(w *workspace.Workspace, job queue.Job) error {
+	switch job.Kind {
 	case queue.JobHistory:
 		return learnHistory(w)
 	case queue.JobRelearn:
@@ -96,8 +95,8 @@ func capture(w *workspace.Workspace, kind queue.Kind, job queue.Job) error {
 		}
 		return learn.FromStep(w, step)
 	}
-	err := learn.FromTranscriptIfAny(w, job.Transcript, job.Dir, kind == queue.JobLearn)
-	if err != nil || kind == queue.JobLearn {
+	err := learn.FromTranscriptIfAny(w, job.Transcript, job.Dir, job.Kind == queue.JobLearn)
+	if err != nil || job.Kind == queue.JobLearn {
 		return err
 	}
 	return endSession(w, job.Transcript, job.Dir)

@@ -35,8 +35,8 @@ var Lanes = []Lane{Quick, Slow, Model}
 
 // Job is one piece of work. Jobs must be safe to run twice.
 type Job struct {
-	Lane Lane   `json:"lane"`
-	Kind string `json:"kind"`
+	Lane Lane `json:"lane"`
+	Kind Kind `json:"kind"`
 	// Key tells jobs of one kind apart: a second job with the same key
 	// replaces one that is still waiting.
 	Key        string `json:"key"`
@@ -67,7 +67,7 @@ func laneDir(env config.Env, lane Lane) string {
 }
 
 func (j Job) file(env config.Env, state string) string {
-	return filepath.Join(laneDir(env, j.Lane), j.Kind+"-"+memory.NewID(j.Key)+state)
+	return filepath.Join(laneDir(env, j.Lane), string(j.Kind)+"-"+memory.NewID(j.Key)+state)
 }
 
 func (j Job) write(path string) error {

@@ -9,6 +9,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/gofrs/flock"
+
 	"carryover/src/internal/project/config"
 	"carryover/src/internal/project/logs"
 	"carryover/src/internal/secret"
@@ -48,39 +50,29 @@ type Runner struct {
 	Foreground bool
 }
 
-// outcome is what came of a lane's jobs so far.
-type outcome struct {
-	done int
-	err  error
-}
-
-func (o *outcome) fail(err error) { o.err = errors.Join(o.err, err) }
-
 // Drain runs a lane's jobs until none is due. It returns how many succeeded,
 // and the errors of those that failed.
 func (r Runner) Drain(lane Lane) (done int, err error) {
-	var result outcome
 	if r.Foreground && len(Pending(r.Env, lane)) > 0 {
 		lock := laneLock(r.Env, lane)
 		if err := lock.Lock(); err != nil {
 			return 0, fmt.Errorf("wait for the worker: %w", err)
 		}
-		r.runAll(Pending(r.Env, lane), &result)
-		result.fail(lock.Close())
+		done, err = r.runAll(Pending(r.Env, lane), lock)
 	}
-	// The queue is looked at after the lock is let go: a job added just before
-	// that found the lane taken and started no worker.
-	for !errors.Is(result.err, errQueue) && r.awaitJob(lane) {
+	// Look at the queue again after each release of the lock: whoever added a job
+	// while it was held saw a running worker, and started no other.
+	for !errors.Is(err, errQueue) && r.awaitJob(lane) {
 		lock := laneLock(r.Env, lane)
-		mine, err := lock.TryLock()
+		mine, failure := lock.TryLock()
 		if !mine {
-			result.fail(err)
-			break
+			return done, errors.Join(err, failure)
 		}
-		r.runAll(Due(r.Env, lane), &result)
-		result.fail(lock.Close())
+		n, failure := r.runAll(Due(r.Env, lane), lock)
+		done += n
+		err = errors.Join(err, failure)
 	}
-	return result.done, result.err
+	return done, err
 }
 
 // awaitJob reports whether a job is due, after waiting for one that soon will be.
@@ -99,16 +91,18 @@ func (r Runner) awaitJob(lane Lane) bool {
 	return len(Pending(r.Env, lane)) > 0
 }
 
-func (r Runner) runAll(jobs []Job, result *outcome) {
+// runAll runs jobs under the lane's lock, and then releases it.
+func (r Runner) runAll(jobs []Job, lock *flock.Flock) (done int, err error) {
 	for _, job := range jobs {
-		err := r.run(job)
-		if err == nil {
-			result.done++
+		failure := r.run(job)
+		if failure == nil {
+			done++
 			continue
 		}
-		r.Log.Warn("job failed", "kind", job.Kind, "project", job.Project, "attempt", job.Attempts+1, "error", err)
-		result.fail(fmt.Errorf("%s: %w", job.Kind, err))
+		r.Log.Warn("job failed", "kind", job.Kind, "project", job.Project, "attempt", job.Attempts+1, "error", failure)
+		err = errors.Join(err, fmt.Errorf("%s: %w", job.Kind, failure))
 	}
+	return done, errors.Join(err, lock.Close())
 }
 
 func queueError(err error) error {
