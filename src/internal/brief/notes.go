@@ -56,12 +56,12 @@ func NoteWritten(w *workspace.Workspace, c Context, file string) (Block, error) 
 	if !inside {
 		return Block{}, nil
 	}
-	updated, err := graph.Update(v, path, notes.IndexOptions(w))
+	updated, err := graph.Update(v, path, notes.IndexOptions(w.Pace))
 	if err == nil && updated.Deferred {
 		err = w.Later(notes.GraphJob(w))
 	}
 	if notes.Journals(w) {
-		err = errors.Join(err, notes.RecordNote(w, c.Session, path))
+		err = errors.Join(err, notes.RecordNote(w.Env, c.Session, path))
 	}
 	var said []Line
 	if updated.Problem != "" {

@@ -23,8 +23,6 @@ type app struct {
 	stdin  io.Reader
 	stdout io.Writer
 	stderr io.Writer
-	// opened are the projects that a `projects` command works on.
-	opened []*workspace.Workspace
 }
 
 func (a *app) commands() []*cli.Command {
@@ -56,13 +54,7 @@ func Run(env config.Env, args []string, stdin io.Reader, stdout, stderr io.Write
 		ConfigureShellCompletionCommand: a.configureCompletion,
 		Reader:                          stdin, Writer: stdout, ErrWriter: stderr,
 		ExitErrHandler: func(context.Context, *cli.Command, error) {},
-		Action: func(_ context.Context, cmd *cli.Command) error {
-			name := cmd.Args().First()
-			if name != "" {
-				return usagef(cmd, "there is no command %q; the nearest is %q", name, cli.SuggestCommand(cmd.VisibleCommands(), name))
-			}
-			return cli.ShowRootCommandHelp(cmd)
-		},
+		Action:         helpOrSuggest,
 	}
 	prepare(root)
 	err := root.Run(context.Background(), args)
@@ -82,7 +74,19 @@ func Run(env config.Env, args []string, stdin io.Reader, stdout, stderr io.Write
 	return 1
 }
 
-// prepare gives every command the same manners.
+// helpOrSuggest is the action of a command that only groups others.
+func helpOrSuggest(_ context.Context, cmd *cli.Command) error {
+	name := cmd.Args().First()
+	switch {
+	case name != "":
+		return usagef(cmd, "there is no command %q; the nearest is %q", name, cli.SuggestCommand(cmd.VisibleCommands(), name))
+	case cmd == cmd.Root():
+		return cli.ShowRootCommandHelp(cmd)
+	}
+	return cli.ShowSubcommandHelp(cmd)
+}
+
+// prepare makes every command report wrong usage alike, and take a flag's value whole, commas and all.
 func prepare(cmd *cli.Command) {
 	cmd.OnUsageError = func(_ context.Context, cmd *cli.Command, err error, _ bool) error { return usagef(cmd, "%v", err) }
 	cmd.DisableSliceFlagSeparator = true

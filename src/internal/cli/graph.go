@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"context"
 	"errors"
 	"strings"
 
@@ -23,13 +22,7 @@ func (a *app) graphCommand() *cli.Command {
 			&cli.StringFlag{Name: "graph", Usage: "ask this Graphify graph.json `FILE` in place of the vault"},
 			jsonFlag(),
 		},
-		Action: func(_ context.Context, cmd *cli.Command) error {
-			name := cmd.Args().First()
-			if name != "" {
-				return usagef(cmd, "graph has no command %q; the nearest is %q", name, cli.SuggestCommand(cmd.VisibleCommands(), name))
-			}
-			return cli.ShowSubcommandHelp(cmd)
-		},
+		Action: helpOrSuggest,
 		Commands: []*cli.Command{
 			{
 				Name: "build", Usage: "index new and changed notes, and drop deleted ones", Action: a.inVault(a.buildGraph),

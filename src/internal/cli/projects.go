@@ -23,23 +23,25 @@ func (a *app) projectsCommand() *cli.Command {
 		Commands: []*cli.Command{
 			{
 				Name: "merge", Usage: "move one project's memory and folders into another", ArgsUsage: "FROM INTO", Flags: flags(),
-				Action: a.organizing(2, a.planMerge),
+				Action: a.organizing(2, 2, func(_ *cli.Command, named []*workspace.Workspace) (organize.Plan, error) {
+					return organize.Merge(named[0], named[1])
+				}),
 			},
 			{
 				Name: "detach", Usage: "make a project of a folder that shares another's memory", ArgsUsage: "FOLDER",
 				Flags:  flags(&cli.BoolFlag{Name: "empty", Usage: "begin with no memory, and not with a copy"}),
-				Action: a.organizing(1, a.planDetach),
+				Action: a.organizing(1, 1, a.planDetach),
 			},
 			{
 				Name: "rename", Usage: "give a project another name", ArgsUsage: "PROJECT NAME", Flags: flags(),
-				Action: a.organizing(2, func(cmd *cli.Command, w *workspace.Workspace) (organize.Plan, error) {
-					return organize.Rename(w, cmd.Args().Get(1))
+				Action: a.organizing(2, 1, func(cmd *cli.Command, named []*workspace.Workspace) (organize.Plan, error) {
+					return organize.Rename(named[0], cmd.Args().Get(1))
 				}),
 			},
 			{
 				Name: "remove", Usage: "delete a project's memory and backup", ArgsUsage: "PROJECT", Flags: flags(),
-				Action: a.organizing(1, func(_ *cli.Command, w *workspace.Workspace) (organize.Plan, error) {
-					return organize.Remove(w), nil
+				Action: a.organizing(1, 1, func(_ *cli.Command, named []*workspace.Workspace) (organize.Plan, error) {
+					return organize.Remove(named[0]), nil
 				}),
 			},
 		},
@@ -61,52 +63,35 @@ func (a *app) listProjects(cmd *cli.Command, w *workspace.Workspace) error {
 	return nil
 }
 
-func (a *app) planMerge(cmd *cli.Command, from *workspace.Workspace) (organize.Plan, error) {
-	into, err := a.openProject(cmd.Args().Get(1))
-	if err != nil {
-		return organize.Plan{}, err
-	}
-	return organize.Merge(from, into)
-}
-
-// openProject opens a project until the command ends.
-func (a *app) openProject(choice string) (*workspace.Workspace, error) {
-	w, err := organize.Open(a.env, choice)
-	if err != nil {
-		return nil, err
-	}
-	w.Warn = a.warn
-	a.opened = append(a.opened, w)
-	return w, nil
-}
-
-func (a *app) closeProjects() {
-	for _, w := range a.opened {
-		_ = w.Close() // what was changed is committed
-	}
-}
-
-func (a *app) planDetach(cmd *cli.Command, w *workspace.Workspace) (organize.Plan, error) {
+func (a *app) planDetach(cmd *cli.Command, named []*workspace.Workspace) (organize.Plan, error) {
 	folder := cmd.Args().First()
 	info, err := os.Stat(a.env.Abs(folder))
 	if err != nil || !info.IsDir() {
 		return organize.Plan{}, usagef(cmd, "%s is not a folder; `carryover projects --json` lists each project's folders", folder)
 	}
-	return organize.Detach(w, cmd.Bool("empty"))
+	return organize.Detach(named[0], cmd.Bool("empty"))
 }
 
-// organizing plans a change to the project that the first argument names, asks, and makes it.
-func (a *app) organizing(args int, plan func(*cli.Command, *workspace.Workspace) (organize.Plan, error)) cli.ActionFunc {
+// planner plans a change to the projects that the arguments name.
+type planner func(cmd *cli.Command, named []*workspace.Workspace) (organize.Plan, error)
+
+// organizing plans a change, asks, and makes it. Of so many arguments, the first few name projects.
+func (a *app) organizing(args, projects int, plan planner) cli.ActionFunc {
 	return func(_ context.Context, cmd *cli.Command) error {
 		if err := wantArgs(cmd, args, args); err != nil {
 			return err
 		}
-		defer a.closeProjects()
-		w, err := a.openProject(cmd.Args().First())
-		if err != nil {
-			return err
+		var named []*workspace.Workspace
+		for _, choice := range cmd.Args().Slice()[:projects] {
+			w, err := organize.Open(a.env, choice)
+			if err != nil {
+				return err
+			}
+			defer w.Close()
+			w.Warn = a.warn
+			named = append(named, w)
 		}
-		change, err := plan(cmd, w)
+		change, err := plan(cmd, named)
 		if err != nil {
 			return err
 		}

@@ -20,11 +20,7 @@ func (a *app) showCommand() *cli.Command {
 			if err != nil {
 				return err
 			}
-			if cmd.Bool("json") {
-				return a.printJSON(detail)
-			}
-			a.printf("%s", detail.Describe(a.env.Now()))
-			return nil
+			return a.printEither(cmd, detail, detail.Describe(a.env.Now()))
 		}),
 	}
 }

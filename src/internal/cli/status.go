@@ -21,7 +21,7 @@ func (a *app) statusCommand() *cli.Command {
 		Name: "status", Usage: "say how carryover is doing here, and what to do about each problem", Flags: []cli.Flag{jsonFlag()},
 		Action: a.reading(0, 0, func(cmd *cli.Command, w *workspace.Workspace) error {
 			w.Warn = nil // it is all in the report
-			if status.Thorough(w) {
+			if status.Thorough(w.Own) {
 				curate.Refresh(w)
 			}
 			s := status.Read(w, hook.Names())

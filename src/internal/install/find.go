@@ -50,11 +50,7 @@ func Find(env config.Env, root string) Installation {
 		}
 		pluginOnIn = s.override(pluginOnIn, member(member(d.root, "enabledPlugins"), pluginID))
 		hooksOffIn = s.override(hooksOffIn, member(d.root, "disableAllHooks"))
-		commands := s.ourCommands(env, d)
-		if len(commands) > 0 {
-			found.Ways = append(found.Ways, s)
-			found.check(env, s, commands)
-		}
+		found.addHooks(env, s, d)
 	}
 	if pluginOnIn != "" {
 		found.Ways = append([]Settings{{Via: Plugin, Path: pluginOnIn, Client: known.Default()}}, found.Ways...)
@@ -80,13 +76,8 @@ func (i *Installation) add(env config.Env, other Agent) {
 		return
 	}
 	d, err := s.read()
-	if err != nil { // it may be of an agent that the user never meant to connect
-		return
-	}
-	commands := s.ourCommands(env, d)
-	if len(commands) > 0 {
-		i.Ways = append(i.Ways, s)
-		i.check(env, s, commands)
+	if err == nil { // an agent that the user never meant to connect may have any file
+		i.addHooks(env, s, d)
 	}
 }
 
@@ -102,8 +93,13 @@ func (s Settings) override(onIn string, value hujson.ValueTrimmed) string {
 	return onIn
 }
 
-// check looks for hooks that are missing or cannot run.
-func (i *Installation) check(env config.Env, s Settings, commands map[string]string) {
+// addHooks notes a file if it has hooks of ours, and any of them that is missing or cannot run.
+func (i *Installation) addHooks(env config.Env, s Settings, d *document) {
+	commands := s.ourCommands(env, d)
+	if len(commands) == 0 {
+		return
+	}
+	i.Ways = append(i.Ways, s)
 	repair := "install --force"
 	switch {
 	case s.Via == Project:

@@ -12,7 +12,7 @@ import (
 // Annotate fills in what is shown of memories but not stored with them: their guards, and the files that they were shared as.
 func Annotate(w *workspace.Workspace, memories []memory.Memory) {
 	markGuarded(w, memories)
-	markShared(w, memories)
+	markShared(w.Project.Root, memories)
 }
 
 func annotateHits(w *workspace.Workspace, hits []Hit) {
@@ -26,11 +26,11 @@ func annotateHits(w *workspace.Workspace, hits []Hit) {
 	}
 }
 
-func markShared(w *workspace.Workspace, memories []memory.Memory) {
-	if w.Project.Root == "" || len(memories) == 0 {
+func markShared(root string, memories []memory.Memory) {
+	if root == "" || len(memories) == 0 {
 		return
 	}
-	listing, _ := team.List(w.Project.Root) // status reports what cannot be read
+	listing, _ := team.List(root) // status reports what cannot be read
 	shared, _ := listing.Read()
 	files := map[string]string{}
 	for _, file := range shared {

@@ -22,7 +22,7 @@ func ReadGraph(w *workspace.Workspace, fn func(*graph.Index) error) error {
 	if !graph.Built(v) {
 		return ErrNoGraph
 	}
-	err = readIndex(w, v, fn)
+	err = readIndex(w.Pace, v, fn)
 	if sqlite.Damaged(err) {
 		return fmt.Errorf("%w: %w", ErrNoGraph, err)
 	}

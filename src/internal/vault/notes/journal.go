@@ -11,6 +11,7 @@ import (
 	"github.com/goccy/go-json"
 
 	"carryover/src/internal/memory"
+	"carryover/src/internal/project/config"
 	"carryover/src/internal/project/workspace"
 	"carryover/src/internal/secret"
 	"carryover/src/internal/session"
@@ -23,16 +24,16 @@ func Journals(w *workspace.Workspace) bool {
 	return w.Settings.Vault.Path != "" && w.Settings.Vault.Journal && w.Learns()
 }
 
-func notesFile(w *workspace.Workspace, session string) string {
-	return filepath.Join(workspace.SessionsDir(w.Env.DataDir()), memory.NewID(session)+".notes")
+func notesFile(env config.Env, session string) string {
+	return filepath.Join(workspace.SessionsDir(env.DataDir()), memory.NewID(session)+".notes")
 }
 
 // RecordNote adds a note to those that a session has written.
-func RecordNote(w *workspace.Workspace, session, path string) error {
-	if err := os.MkdirAll(workspace.SessionsDir(w.Env.DataDir()), 0o700); err != nil {
+func RecordNote(env config.Env, session, path string) error {
+	if err := os.MkdirAll(workspace.SessionsDir(env.DataDir()), 0o700); err != nil {
 		return fmt.Errorf("make the folder of sessions: %w", err)
 	}
-	file, err := os.OpenFile(notesFile(w, session), os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600)
+	file, err := os.OpenFile(notesFile(env, session), os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600)
 	if err != nil {
 		return fmt.Errorf("open the session's list of notes: %w", err)
 	}
@@ -47,7 +48,7 @@ func Journal(w *workspace.Workspace, session string) error {
 	if err != nil || !Journals(w) {
 		return nil //nolint:nilerr // a missing vault is silent
 	}
-	written, _ := os.ReadFile(notesFile(w, session)) // most sessions write none
+	written, _ := os.ReadFile(notesFile(w.Env, session)) // most sessions write none
 	paths := strings.FieldsFunc(string(written), func(r rune) bool { return r == '\n' })
 	entry := vault.Entry{Key: memory.NewID(rand.Text()), At: w.Env.Now(), Project: w.Project.Name, Notes: paths}
 	job := w.Job(queue.JobJournal)
@@ -57,7 +58,7 @@ func Journal(w *workspace.Workspace, session string) error {
 	if err := w.Later(job); err != nil {
 		return fmt.Errorf("queue the journal's entry: %w", err)
 	}
-	return os.RemoveAll(notesFile(w, session))
+	return os.RemoveAll(notesFile(w.Env, session))
 }
 
 // AppendJournal is the worker's half of Journal. A session that did nothing,

@@ -24,14 +24,14 @@ func GraphJob(w *workspace.Workspace) queue.Job {
 	return job
 }
 
-// IndexOptions say how to open the index at the workspace's pace.
-func IndexOptions(w *workspace.Workspace) sqlite.Options {
-	return sqlite.Options{Wait: w.Pace.Wait(), ShortLived: w.Pace == workspace.InHook}
+// IndexOptions say how to open the index at a pace.
+func IndexOptions(pace workspace.Pace) sqlite.Options {
+	return sqlite.Options{Wait: pace.Wait(), ShortLived: pace == workspace.InHook}
 }
 
 // readIndex runs fn on a vault's index as it stands.
-func readIndex(w *workspace.Workspace, v vault.Vault, fn func(*graph.Index) error) error {
-	x, err := graph.Open(v, IndexOptions(w))
+func readIndex(pace workspace.Pace, v vault.Vault, fn func(*graph.Index) error) error {
+	x, err := graph.Open(v, IndexOptions(pace))
 	if err != nil {
 		return err
 	}
@@ -45,7 +45,7 @@ func WithNotes(w *workspace.Workspace, fn func(*graph.Index) error) {
 	if err != nil {
 		return
 	}
-	err = readIndex(w, v, fn)
+	err = readIndex(w.Pace, v, fn)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		w.Warnf("the vault's notes are left out: %s; `carryover graph build` mends its index", workspace.Explain(err))
 	}

@@ -27,18 +27,18 @@ func FindVault(w *workspace.Workspace) (vault.Vault, error) {
 		err = fmt.Errorf("%w%s; name yours with `carryover config set vault.path DIR`", ErrNoVault, where)
 	}
 	if err == nil {
-		v.Exclude = vaultExclude(w, v)
+		v.Exclude = vaultExclude(w.Env, w.Settings, v)
 	}
 	return v, err
 }
 
 // vaultExclude is the part of the exclude setting that holds in every project,
 // since they all read one graph.
-func vaultExclude(w *workspace.Workspace, v vault.Vault) []string {
-	if len(w.Settings.Exclude) == 0 && w.Settings.Broken == nil {
+func vaultExclude(env config.Env, s config.Settings, v vault.Vault) []string {
+	if len(s.Exclude) == 0 && s.Broken == nil {
 		return nil
 	}
-	general := config.Load(w.Env, config.Place{})
+	general := config.Load(env, config.Place{})
 	if general.Broken != nil { // what could not be read may be the setting itself
 		last := graph.Excluded(v)
 		if len(last) > 0 {

@@ -34,7 +34,7 @@ func CatchUp(w *workspace.Workspace) error {
 		return fmt.Errorf("list the running sessions: %w", err)
 	}
 	more, err := learnShortTails(w, watched)
-	if more || slices.ContainsFunc(watched, func(c store.Watched) bool { return hasEnded(w, c) }) {
+	if more || slices.ContainsFunc(watched, func(c store.Watched) bool { return hasEnded(c, w.Env.Now()) }) {
 		err = errors.Join(err, w.Later(w.Job(queue.JobCatchUp)))
 	}
 	return errors.Join(err, keepAbandoned(w, watched), relearn.AfterUpgrade(w))
@@ -61,7 +61,7 @@ func learnShortTails(w *workspace.Workspace, watched []store.Watched) (more bool
 	return false, nil
 }
 
-func hasEnded(w *workspace.Workspace, c store.Watched) bool { return w.Env.Now().Sub(c.Heard) > ended }
+func hasEnded(c store.Watched, now time.Time) bool { return now.Sub(c.Heard) > ended }
 
 // catchUpAll learns every tail, and does for sessions that have long been
 // silent what their end would have done, such as the backup.
@@ -73,7 +73,7 @@ func catchUpAll(w *workspace.Workspace) error {
 	watched, err := st.Watched(-1)
 	for _, c := range watched {
 		failed := learn.FromTranscriptIfAny(w, c.Path, c.Dir, false)
-		if failed == nil && hasEnded(w, c) {
+		if failed == nil && hasEnded(c, w.Env.Now()) {
 			failed = endSession(w, c.Path, c.Dir)
 		}
 		err = errors.Join(err, failed)

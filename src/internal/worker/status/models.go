@@ -27,7 +27,7 @@ type SummarizerStatus struct {
 	LastFailure calls.Failure    `json:"last_failure,omitzero"`
 }
 
-func modelsInto(w *workspace.Workspace, s *Status) {
+func (s *Status) readModels(w *workspace.Workspace) {
 	summarizer, err := summarizerStatus(w)
 	s.Summarizer = summarizer
 	if err != nil {

@@ -69,12 +69,12 @@ func Read(w *workspace.Workspace, events []string) Status {
 	s.readDatabase(w)
 	s.Project = w.Info()
 	s.readGuards(w)
-	s.Vault = vaultStatus(w, &s)
-	modelsInto(w, &s)
+	s.readVault(w)
+	s.readModels(w)
 	s.Sync = sync.ReadStatus(w)
 	s.checkSetup(w, len(installed.Ways) > 0)
 	s.checkTroubles(w)
-	s.checkQueue(w)
+	s.checkQueue(w.Env, w.Project.ID)
 	if s.Unreadable == "" {
 		s.readScore(w)
 		s.suggestPersonal(w)
@@ -87,7 +87,7 @@ func Read(w *workspace.Workspace, events []string) Status {
 func Problems(w *workspace.Workspace) []string {
 	s := Status{Problems: []string{}}
 	s.checkSetup(w, false)
-	vaultStatus(w, &s)
+	s.readVault(w)
 	s.checkTroubles(w)
 	return s.Problems
 }
@@ -137,11 +137,11 @@ func (s *Status) checkTroubles(w *workspace.Workspace) {
 	}
 }
 
-func (s *Status) checkQueue(w *workspace.Workspace) {
+func (s *Status) checkQueue(env config.Env, projectID string) {
 	for _, lane := range queue.Lanes {
-		for _, job := range queue.Pending(w.Env, lane) {
+		for _, job := range queue.Pending(env, lane) {
 			s.Queue++
-			if job.LastError != "" && job.Project == w.Project.ID {
+			if job.LastError != "" && job.Project == projectID {
 				s.problem("a %s job has failed: %s. `carryover compress` tries it again now.", job.Kind, job.LastError)
 			}
 		}

@@ -21,8 +21,8 @@ type DatabaseStatus struct {
 // maxCheckedBytes is the largest database that can be read from end to end in a fraction of a second.
 const maxCheckedBytes = 16 << 20
 
-// Thorough reports whether the project is small enough for status to read all of it. The worker checks a larger one at each backup.
-func Thorough(w *workspace.Workspace) bool { return w.Own.Bytes() <= maxCheckedBytes }
+// Thorough reports whether a database is small enough for status to read all of it. The worker checks a larger one at each backup.
+func Thorough(database workspace.Files) bool { return database.Bytes() <= maxCheckedBytes }
 
 func (s *Status) readDatabase(w *workspace.Workspace) {
 	if err := w.Mending(func() error { return s.count(w) }); err != nil {
@@ -49,7 +49,7 @@ func (s *Status) count(w *workspace.Workspace) error {
 		if st.Global {
 			counted.Personal, err = st.Count(store.Filter{})
 		} else {
-			err = counted.countProject(w, st.Store)
+			err = counted.countProject(st.Store, Thorough(w.Own))
 		}
 		if err != nil {
 			return err
@@ -62,8 +62,8 @@ func (s *Status) count(w *workspace.Workspace) error {
 	return nil
 }
 
-func (s *Status) countProject(w *workspace.Workspace, st *store.Store) error {
-	if Thorough(w) {
+func (s *Status) countProject(st *store.Store, check bool) error {
+	if check {
 		if err := st.Check(); err != nil {
 			return err
 		}

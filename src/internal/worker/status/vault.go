@@ -14,12 +14,11 @@ type VaultStatus struct {
 	Journal bool   `json:"journal"`
 }
 
-func vaultStatus(w *workspace.Workspace, s *Status) VaultStatus {
+func (s *Status) readVault(w *workspace.Workspace) {
 	v, err := notes.FindVault(w)
-	status := VaultStatus{Path: w.Settings.Vault.Path, Found: err == nil, Journal: notes.Journals(w)}
-	status.Built = status.Found && graph.Built(v)
-	if err != nil && status.Path != "" {
+	s.Vault = VaultStatus{Path: w.Settings.Vault.Path, Found: err == nil, Journal: notes.Journals(w)}
+	s.Vault.Built = s.Vault.Found && graph.Built(v)
+	if err != nil && s.Vault.Path != "" {
 		s.problem("%v.", err)
 	}
-	return status
 }
