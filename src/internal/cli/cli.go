@@ -153,7 +153,7 @@ func (a *app) inProject(create bool, least, most int, do action) cli.ActionFunc 
 	}
 }
 
-// keepClaudeOut refuses Claude's shell a project that is off, when it asks for one with --project.
+// keepClaudeOut stops a command that Claude runs from using --project to read a project whose mode is off.
 func (a *app) keepClaudeOut(cmd *cli.Command, w *workspace.Workspace) error {
 	if a.env.Getenv("CLAUDECODE") == "" || cmd.String("project") == "" || cmd.Name == "status" || cmd.Name == "config" {
 		return nil

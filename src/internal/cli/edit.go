@@ -66,7 +66,7 @@ func (a *app) pinCommand() *cli.Command {
 }
 
 func (a *app) unpinCommand() *cli.Command {
-	return a.changeCommand("unpin", "let pinned memories take their chance again", editing(curate.Edit{Pinned: new(false)}))
+	return a.changeCommand("unpin", "stop putting these memories in every briefing", editing(curate.Edit{Pinned: new(false)}))
 }
 
 func (a *app) doneCommand() *cli.Command {

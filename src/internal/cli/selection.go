@@ -83,7 +83,7 @@ type bulkChange struct {
 	apply               func(ids []string) ([]memory.Memory, error)
 }
 
-// changeMany shows what filters have chosen and asks before it makes a change. Ids were chosen by hand, and need neither.
+// changeMany makes a change. If filters chose the memories, and not ids, it first shows them and asks.
 func (a *app) changeMany(cmd *cli.Command, memories []memory.Memory, change bulkChange) error {
 	if cmd.Bool("dry-run") {
 		return a.printDryRun(cmd, change.verb, memories)

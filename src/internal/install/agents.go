@@ -126,7 +126,7 @@ func RemoveAll(env config.Env, root string, only agent.Hooked) (changes []Change
 	return made(changes...), err
 }
 
-// mentionsUs spares the user complaints about the files of an agent that never had carryover.
+// mentionsUs reports whether the agent's files name carryover. If not, uninstall skips them, and any errors in them.
 func (a Agent) mentionsUs() bool {
 	return slices.ContainsFunc([]string{a.HooksFile, a.ServerFile}, func(path string) bool {
 		content, _ := a.file(path).readBytes() // what cannot be read cannot be changed either

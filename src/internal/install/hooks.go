@@ -24,7 +24,7 @@ type handler struct {
 	Timeout int    `json:"timeout"`
 }
 
-// inPlace spares the client's shell a fork on every hook.
+// inPlace makes the client's shell exec the hook, which saves a fork each time.
 const inPlace = "exec "
 
 // A project's hooks are shared through git, so they name no path and do nothing

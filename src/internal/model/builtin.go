@@ -144,7 +144,8 @@ func (b *Builtin) vectors(ctx context.Context, texts []string) ([][]float32, err
 		return nil, &Error{Cause: "the built-in model cannot be loaded: " + err.Error()}
 	}
 	defer encoder.Close()
-	// Somebody waits for a query, which comes with an empty one. A batch is the worker's, which leaves most cores to the user.
+	// Up to two texts are a search's query and its empty one, which somebody waits for.
+	// More are the worker's batch, which leaves most cores to the user.
 	const together = 2
 	encoder.Threads = min(runtime.NumCPU(), 4)
 	if len(texts) > together {

@@ -8,7 +8,7 @@ import (
 // billedLogin, as summarizer.api_key_env, allows whatever the client's own login is billed. No variable has such a name.
 const billedLogin = "claude-login"
 
-// tokenVariable holds a login, not a key, so to name it is to allow that login.
+// tokenVariable holds a login and not a key. Naming it in summarizer.api_key_env allows that login to be billed.
 const tokenVariable = "CLAUDE_CODE_OAUTH_TOKEN"
 
 const allowLogin = "to allow calls that may be billed, set summarizer.api_key_env to " + billedLogin

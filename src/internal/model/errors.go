@@ -42,7 +42,7 @@ func (e *Error) Error() string {
 // Is makes errors.Is recognise ErrNone.
 func (e *Error) Is(target error) bool { return e.none && target == ErrNone }
 
-// Rejected reports whether the server turned down what was sent, not who sent it.
+// Rejected reports whether the server refused the request's content, as opposed to its credentials.
 func (e *Error) Rejected() bool {
 	return e.BadAnswer || e.status == http.StatusBadRequest || e.status == http.StatusUnprocessableEntity
 }

@@ -51,7 +51,7 @@ func (c Checkout) examine(env config.Env) clone {
 	return here
 }
 
-// present is the clone as it is now, which the registry may not have seen. It reports false if its folder is gone or holds another.
+// present reads the clone's folder again. It reports false if the folder is gone, or holds another repository.
 func (c clone) present(env config.Env) (clone, bool) {
 	checkout, ok := repositoryAt(c.Dir)
 	if !ok {

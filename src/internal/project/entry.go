@@ -15,7 +15,7 @@ type entry struct {
 	Merged []string `json:"merged,omitempty"`
 }
 
-// owns reports whether the clone's folder leads to this project.
+// owns reports whether a session in the clone's folder gets this project without naming it.
 func (e entry) owns(c clone) bool { return !e.Named || c.Chosen }
 
 func (e entry) project(c Checkout, why string, listed bool) Project {
@@ -44,7 +44,7 @@ func (e entry) fromItsFolder(why string) Project {
 func (e *entry) record(here clone) {
 	i := slices.IndexFunc(e.Clones, func(known clone) bool { return known.Dir == here.Dir })
 	if i < 0 {
-		// A folder that the repository has left may one day hold another.
+		// After a move, replace the old folder's entry, since another repository may be put there.
 		i = slices.IndexFunc(e.Clones, func(known clone) bool { return known.movedTo(here) })
 	}
 	if i < 0 {
@@ -54,7 +54,7 @@ func (e *entry) record(here clone) {
 	was := e.Clones[i]
 	e.Clones[i] = was.updatedTo(here)
 	if here.Remote != "" && !was.sharesName(here) {
-		// A deleted clone of a template would lead the template's next clone here.
+		// Drop deleted clones of the old remote, or the next clone of that template would join this project.
 		e.Clones = slices.DeleteFunc(e.Clones, func(other clone) bool { return other.sharesRemote(was) && !exists(other.Dir) })
 	}
 }

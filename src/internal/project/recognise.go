@@ -143,7 +143,7 @@ func (r Registry) afterChange(e entry, was clone, c Checkout, here clone, why st
 	return p
 }
 
-// hasParted is true of the clone of a template that is given a remote of its own, and not of a fork.
+// hasParted reports whether a clone has become another repository, as a template's does with a remote of its own. A fork has not.
 func (r Registry) hasParted(e entry, was, here clone) bool {
 	if was.Chosen || here.Remote == "" || was.sharesName(here) {
 		return false
@@ -203,7 +203,7 @@ func (r Registry) plainProjectAbove(c Checkout) (Project, bool) {
 	for _, e := range r.entries {
 		for _, known := range e.Clones {
 			nearer := len(known.Dir) > len(root) && known.Dir != c.Root && holds(known.Dir, c.Root)
-			if nearer && e.owns(known) && known.isPlain() && !r.holdsAnything(known.Dir) {
+			if nearer && e.owns(known) && known.isPlain() && !r.holdsUnrelatedWork(known.Dir) {
 				nearest = e
 				root = known.Dir
 			}
@@ -215,9 +215,9 @@ func (r Registry) plainProjectAbove(c Checkout) (Project, bool) {
 	return nearest.project(c.asPartOf(root), "this folder is inside it", true), true
 }
 
-// holdsAnything reports whether people keep unrelated work in a folder. A session
+// holdsUnrelatedWork reports whether people keep unrelated work in a folder. A session
 // that was once started there must not make one project of all that is below.
-func (r Registry) holdsAnything(dir string) bool {
+func (r Registry) holdsUnrelatedWork(dir string) bool {
 	home := resolve(r.env.Home)
 	if holds(dir, home) || dir == resolve(os.TempDir()) || dir == filepath.Dir(dir) {
 		return true
@@ -268,7 +268,7 @@ func (r Registry) Named(name string, c Checkout) Project {
 		return Project{Checkout: c, ID: id, Name: name, Why: why, named: true}
 	}
 	e := found[0]
-	// A borrowed name must not tie this folder to that project for good.
+	// Using another project's name must not register this folder as one of that project's.
 	listed := !e.Named || c.Main == "" || slices.ContainsFunc(e.Clones, c.glance().unchanged)
 	p := e.project(c, why, listed)
 	p.named = e.Named

@@ -163,7 +163,7 @@ func (r *Registry) add(p Project) {
 	here := p.examine(r.env)
 	own := r.index(p.ID)
 	for i := range r.entries {
-		// A project keeps its last folder, by which the user can tell what it was.
+		// Never take a project's only folder: without it the user could not tell which project that is.
 		if i != own && !p.named && len(r.entries[i].Clones) > 1 {
 			r.entries[i].release(here)
 		}

@@ -48,7 +48,7 @@ func (m *meaningSearch) searchStore(st workspace.Store) error {
 	}
 	if space != m.meaning.Space {
 		if space.Model == m.meaning.Space.Model && st.Store == m.w.Own.Store && m.w.Embeds() {
-			// Only a query can show that the name has a new model behind it.
+			// Same name, other dimensions: the endpoint now serves another model, so drop the old vectors.
 			return st.Write(func(tx *store.Tx) error { return tx.UseSpace(m.meaning.Space) })
 		}
 		return nil

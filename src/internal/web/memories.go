@@ -73,11 +73,11 @@ func (c *call) search(filter store.Filter, scope workspace.Scope, limit, offset 
 	return page, err
 }
 
-// queueNothing is for a GET, which starts no work.
+// queueNothing keeps a GET from queuing jobs, by making the project read-only for this request.
 func (c *call) queueNothing() { c.Settings.Mode = config.ReadOnly }
 
-// settleMeaning leaves a model on another machine out of a search, unless it is
-// asked for: or each keystroke would be sent away, and paid for.
+// settleMeaning uses a model on another machine only if the request asks for it.
+// Otherwise each keystroke would be sent there, and paid for.
 func (c *call) settleMeaning(text string) string {
 	if !c.Settings.Embeddings.On() || c.OffTheRecord() || len(rank.Quoted(text)) > 0 {
 		return ""

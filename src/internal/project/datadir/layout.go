@@ -19,7 +19,7 @@ type kind struct {
 	folder string
 	// name is a regular expression for the file's own name, and beside for what may follow it.
 	name, beside string
-	// isOurs looks for proof. It is given the path without what beside matched.
+	// isOurs checks that carryover wrote the file. It is given the path without what beside matched.
 	isOurs func(path string) bool
 }
 

@@ -44,7 +44,7 @@ func startsWith(beginnings ...string) func(path string) bool {
 // hasLock looks for the empty file that is left beside every database that carryover makes.
 func hasLock(database string) bool { return isEmpty(database + ".lock") }
 
-// hasOurTables knows a database that was copied here without its lock. The schema is near the file's beginning.
+// hasOurTables recognises a database that was copied here without its lock. The schema is near the file's beginning.
 func hasOurTables(database string) bool {
 	content := head(database, 256<<10)
 	return bytes.HasPrefix(content, []byte("SQLite format 3")) && bytes.Contains(content, []byte("CREATE TABLE cues"))
@@ -60,7 +60,7 @@ func isProjectBackup(backup string) bool {
 
 func isBesideGraph(path string) bool { return hasLock(filepath.Join(filepath.Dir(path), "graph.db")) }
 
-// isBesideClaim knows a session's notes by the lock that is made with the first claim on a session.
+// isBesideClaim accepts a session's list of notes if carryover's sessions.lock lies beside its folder.
 func isBesideClaim(path string) bool { return isEmpty(filepath.Dir(path) + ".lock") }
 
 // isOurRegistry also accepts a list that is damaged, if a project's database shows whose it was.

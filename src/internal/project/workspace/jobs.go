@@ -51,8 +51,8 @@ func (w *Workspace) Job(kind queue.Kind) queue.Job {
 	return queue.Job{Lane: kind.Lane(), Kind: kind, Key: id, Project: id, Dir: w.Project.Spelled, Variables: variables}
 }
 
-// perSession reports whether a variable is a setting that one session can have
-// and the session that started the worker not.
+// perSession reports whether a variable is a setting that can differ between sessions.
+// A job carries those, since the worker may have been started by another session.
 func perSession(name string) bool {
 	if name == "DISABLE_AUTO_COMPRESSION" || name == "CARRYOVER_PROJECT_NAME" || name == "CLAUDE_MEM_PROJECT_NAME" {
 		return true
@@ -116,8 +116,8 @@ func ForJob(env config.Env, job queue.Job) *Workspace {
 // Up to promptBackup, a backup is quick enough for a command to wait for it.
 const promptBackup = 4 << 20
 
-// Changed backs up what somebody has just saved or corrected, which no
-// transcript could bring back. A hook leaves that to the session's end.
+// Changed backs up what somebody has just saved or corrected, since it
+// cannot be learned again from a transcript. A hook leaves that to the session's end.
 func (w *Workspace) Changed() {
 	w.QueueUpkeep()
 	for _, d := range []*Files{&w.Own, &w.Personal} {

@@ -88,7 +88,7 @@ func (w *Workspace) mend(d *Files) error {
 	return err
 }
 
-// reportDamage is news each time, whatever the user was told of earlier damage.
+// reportDamage tells the user each time, even if they have heard of earlier damage.
 func (w *Workspace) reportDamage(what string) {
 	w.Log.Resolve(AreaDamage, w.Project.ID)
 	w.Notify(AreaDamage, what+"; `carryover import` learns again from the transcripts that are left.")

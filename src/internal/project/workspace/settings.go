@@ -74,7 +74,7 @@ func (w *Workspace) Embeds() bool { return w.Settings.Embeddings.On() && w.MaySa
 // Excluded reports whether the project must never be recorded.
 func (w *Workspace) Excluded() bool { return w.Settings.Excludes(w.Env, w.Project.Place()) }
 
-// OffTheRecord reports whether the project is excluded, or may be for all that can be read of the settings.
+// OffTheRecord reports whether the project is excluded, or might be because the settings cannot be read.
 func (w *Workspace) OffTheRecord() bool { return w.Settings.Broken != nil || w.Excluded() }
 
 // ExcludedFiles tests paths against the exclude setting; it is nil if that is empty.

@@ -40,7 +40,7 @@ type Workspace struct {
 	Log      *logs.Log
 	// Warn, if set, hears of things that went wrong without failing the operation.
 	Warn func(message string)
-	// Untold, if set, hears of trouble that could not even be written down.
+	// Untold, if set, is given a message for the user that could not be kept on disk.
 	Untold func(message string)
 
 	Pace     Pace

@@ -27,7 +27,7 @@ func CatchUp(w *workspace.Workspace) error {
 	return Later(w)
 }
 
-// embedNotes needs a local model: who lets an endpoint have a project's memories has not offered it a whole vault.
+// embedNotes needs a local model: allowing an endpoint to see a project's memories does not allow it the whole vault.
 func embedNotes(ctx context.Context, w *workspace.Workspace, embedder *model.Embedder) (failure error) {
 	// The index is opened for one batch at a time, so that a build can replace it meanwhile.
 	for more := embedder.IsLocal(); more && failure == nil; {

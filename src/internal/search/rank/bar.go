@@ -26,7 +26,7 @@ func (m Match) ClearsBar() bool {
 	return m.claimClears()
 }
 
-// reportClears asks much: an account of work is long, and shares a word or two with anything.
+// reportClears sets a high bar: an account of work is long, and shares a word or two with any prompt.
 func (m Match) reportClears() bool {
 	switch len(m.Keywords) {
 	case 0:
@@ -45,7 +45,7 @@ func (m Match) reportClears() bool {
 // the prompt's keywords stand together in one passage of its outcome.
 func (m Match) PassageClears(held int) bool {
 	if m.youngStore {
-		return true // no word is known to be rare, and there is little to crowd a prompt with
+		return true // too few memories to tell which words are rare, or to flood a prompt
 	}
 
 	return m.rare >= 1 && held >= 2 && m.Share >= 0.45
@@ -60,7 +60,7 @@ func (m Match) Terms() []string {
 	return terms
 }
 
-// claimClears asks less: a claim is short, so one keyword can show that it applies.
+// claimClears sets a lower bar: a claim is short, so one keyword can show that it applies.
 func (m Match) claimClears() bool {
 	if len(m.Keywords) >= 3 || len(m.Keywords) == 2 && m.Share >= 0.2 {
 		return true

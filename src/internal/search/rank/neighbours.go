@@ -100,7 +100,7 @@ func (c *candidate) wholeTerms() (n int) {
 	return n
 }
 
-// borrow favours a short turn: a long one stands on its own.
+// borrow adds the credit from neighbouring turns. A short turn gets more, since it depends more on its context.
 func (c *candidate) borrow(credits []float64) {
 	for j, credit := range credits {
 		c.credit[j] += credit * (1 - 0.7*c.credit[j]) * min(1, shortTurn/float64(c.Size))

@@ -8,7 +8,7 @@ import (
 	"carryover/src/internal/search/words"
 )
 
-// said is what a store's passages have to say to a query. Passages are numbered turn by turn, so a turn is a range of numbers.
+// said is how a store's passages match a query. Passages are numbered turn by turn, so a turn is a range of numbers.
 type said struct {
 	// firsts are the first passage of each turn, and then the end of the last.
 	firsts []int64

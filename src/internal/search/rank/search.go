@@ -95,7 +95,7 @@ func (s *search) searchStore(i int, st workspace.Store) ([]Hit, error) {
 		e := &candidates[hits[j].number].evidence
 		e.observe(hits[j].Memory, s.Situation, newest)
 		if len(said.turns) > 0 {
-			// With all that was said at hand, talk counts as much as work, and an account of it less than the turn itself.
+			// When whole turns are indexed, one that edited files gets no bonus, and a summary or report ranks below the turn itself.
 			e.strength[touchedFiles] = 0
 			e.strength[retells] = oneIf(hits[j].Kind == memory.Summary || hits[j].Reports())
 		}
@@ -121,7 +121,7 @@ func (s *search) byOwnWords(i int, said *said, quoted map[int64]bool) map[int64]
 	}
 	for number, holds := range quoted {
 		if holds {
-			scores[number]++ // ahead of all that cannot be a result
+			scores[number]++ // so that it is shortlisted before those that lack the phrase
 		}
 	}
 	return scores
@@ -184,9 +184,9 @@ func (s *search) relevance(c *candidate, ofSession, meanSize float64) float64 {
 		own += t.weight * c.credit[j]
 	}
 	if !c.Kind.History() {
-		ofSession = own // a claim stands by itself
+		ofSession = own // a statement gets no credit from the rest of its session
 	}
-	// Length counts only against the far longer than usual, which match by chance.
+	// Only a text of over twice the mean length is marked down, since it matches words by chance.
 	own /= 1 + lengthPenalty*max(0, float64(c.Size)/meanSize-2)
 	return (own + sessionCredit*ofSession) / (1 + sessionCredit)
 }

@@ -65,7 +65,7 @@ func (s *Store) Ends() ([]int64, error) {
 // Mentioning lists the notes whose links could change their meaning when a
 // file of this name comes or goes.
 func (s *Store) Mentioning(name string) ([]int64, error) {
-	// A note of that name is among them: a link to itself leaves no edge.
+	// Include the notes of that name: a note's link to itself has no edge to be found by.
 	return s.db.Numbers(`SELECT group_concat(coalesce(nullif(inferred_by, 0), source)) FROM (
 		SELECT source, inferred_by FROM nodes CROSS JOIN edges ON target = nodes.id WHERE name = ?1 AND kind != 'tag'
 		UNION ALL SELECT id, 0 FROM nodes WHERE name = ?1 AND path != '')`, name)

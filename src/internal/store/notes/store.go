@@ -68,7 +68,7 @@ func (s *Store) Write(fn func() error) error {
 // EnlargeCache gives this connection the page cache that a build needs.
 func (s *Store) EnlargeCache() error { return s.db.Script("PRAGMA cache_size = -32768") }
 
-// Clear deletes everything except what a model inferred, which is dear.
+// Clear deletes everything except what a model inferred, which would cost calls to get again.
 func (s *Store) Clear() error {
 	return s.db.Script(`
 		DELETE FROM nodes; DELETE FROM edges; DELETE FROM files; DELETE FROM contents;

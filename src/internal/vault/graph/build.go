@@ -90,7 +90,7 @@ func buildOnBasis(ctx context.Context, v vault.Vault, opts BuildOptions) (Report
 	if !was.currentRules && exists(dataFile(v, databaseFile)) {
 		opts.Force = true
 	}
-	// Until the build has finished, the graph suits neither the old patterns nor the new.
+	// Record patterns that match neither the old nor the new, so that nobody reads the graph until the build has finished.
 	was.exclude = slices.Concat(was.exclude, v.Exclude, []string{"(being built)"})
 	if err := was.write(v); err != nil {
 		return Report{}, err

@@ -65,8 +65,8 @@ type source interface {
 	// match returns the nodes that best fit a question, and a score for every
 	// node that fits at all.
 	match(question string, limit int) ([]Node, map[int64]float64, error)
-	// detours lists the nodes that make a path say less, and those that
-	// make it meaningless.
+	// detours lists the nodes that a path should avoid: tags, which say less
+	// than a link, and routine nodes, which join almost anything.
 	detours() (tags, routine []int64, err error)
 }
 
@@ -129,8 +129,7 @@ func Built(v vault.Vault) bool {
 	return exists(dataFile(v, briefingFile)) && exists(dataFile(v, databaseFile)) && isCurrent(v)
 }
 
-// noticed returns err, having asked the next build to look for damage if err
-// speaks of any.
+// noticed returns err. If that says the database is damaged, it also flags it for the next build to repair.
 func noticed(v vault.Vault, err error) error {
 	if err != nil && sqlite.Damaged(err) {
 		return errors.Join(err, raise(v, suspectFile))

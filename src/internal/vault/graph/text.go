@@ -59,7 +59,7 @@ func (p *page) String() string {
 	return p.text.String()
 }
 
-// notice is a line if there is room for it, and otherwise only an ellipsis.
+// notice returns the line if it fits the budget, and otherwise an ellipsis.
 func (p *page) notice(line string) string {
 	if utf8.RuneCountInString(line) > p.room {
 		return "…\n"

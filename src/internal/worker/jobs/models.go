@@ -81,7 +81,7 @@ func keepPlaybook(ctx context.Context, w *workspace.Workspace, job queue.Job) er
 		return playbook.NoteModel(st, false)
 	}
 	if done.Calls == 0 && err == nil {
-		return nil // which says nothing of the model's health
+		return nil // no call was made, so there is no news of the model to record
 	}
 	err = errors.Join(err, playbook.NoteModel(st, true))
 	if done.Kept > 0 {

@@ -92,7 +92,7 @@ func Problems(w *workspace.Workspace) []string {
 	return s.Problems
 }
 
-// problem leaves out what only follows from memory being unreadable.
+// problem adds a problem, unless it is listed already or only repeats that memory cannot be read.
 func (s *Status) problem(format string, args ...any) {
 	text := fmt.Sprintf(format, args...)
 	follows := s.Unreadable != "" && strings.Contains(text, s.Unreadable)
