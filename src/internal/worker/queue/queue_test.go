@@ -17,7 +17,7 @@ func newRunner(t *testing.T, do func(context.Context, Job) error, jobs ...Job) R
 	env := config.Env{Getenv: func(string) string { return "" }, Now: func() time.Time { return now }, Home: t.TempDir()}
 	for _, job := range jobs {
 		job.Lane = Quick
-		job.Kind = string(JobLearn)
+		job.Kind = JobLearn
 		if err := Enqueue(env, job); err != nil {
 			t.Fatal(err)
 		}
