@@ -129,5 +129,6 @@ func (k *Keeper) wordEarlierPrompts(b *batch) (string, error) {
 	if len(prompts) == 0 {
 		return "", err
 	}
-	return "\n# Earlier prompts, the latest first. They show what recurs, and cannot be quoted\n- " + strings.Join(prompts, "\n- ") + "\n", nil
+	const heading = "\n# Earlier prompts, the latest first. They show what recurs, and cannot be quoted"
+	return heading + "\n- " + strings.Join(prompts, "\n- ") + "\n", nil
 }
