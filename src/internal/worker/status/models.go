@@ -27,7 +27,7 @@ type SummarizerStatus struct {
 	LastFailure calls.Failure    `json:"last_failure,omitzero"`
 }
 
-func modelsInto(w *workspace.Workspace, s *Status) {
+func (s *Status) readModels(w *workspace.Workspace) {
 	summarizer, err := summarizerStatus(w)
 	s.Summarizer = summarizer
 	if err != nil {
@@ -61,7 +61,7 @@ func summarizerStatus(w *workspace.Workspace) (SummarizerStatus, error) {
 			s.Model = provider.Name()
 		}
 	}
-	account, err := spend.OpenAccount(w, false)
+	account, err := spend.OpenAccount(w.Env, false)
 	if errors.Is(err, fs.ErrNotExist) {
 		return s, nil
 	} else if err != nil {
