@@ -26,7 +26,7 @@ type usual struct {
 func (u usual) sessions() int { return max(u.Sessions, len(u.others)) }
 
 // usualCommands folds verified commands to their general forms, those used in the most sessions first.
-// A one-off stays only in a young project. One in a subfolder, or a narrow one, stays only while nothing else serves its purpose.
+// A one-off stays only in a young project, and a narrow one only while nothing else serves its purpose.
 func usualCommands(commands []Hit) []Hit {
 	all := fold(commands)
 	slices.SortStableFunc(all, func(a, b usual) int { return cmp.Compare(b.sessions(), a.sessions()) })
@@ -38,8 +38,7 @@ func usualCommands(commands []Hit) []Hit {
 		served := slices.ContainsFunc(kept, serves)
 		servedHere := slices.ContainsFunc(kept, func(c shell.Check) bool { return serves(c) && c.Form.Folder == u.check.Form.Folder })
 		oneOff := u.sessions() < 2 && u.Source == memory.ByRule
-		inSubfolder := u.check.Form.Folder != ""
-		if oneOff && (!young || served && inSubfolder) || u.Narrow && servedHere {
+		if oneOff && !young || u.Narrow && servedHere {
 			continue
 		}
 		kept = append(kept, u.check)
