@@ -121,16 +121,7 @@ func (m Memory) Claim() Claim {
 	return IfRoom
 }
 
-// EarlierWording is a record of how a memory was worded before it was rewritten. It is forgotten with the memory.
-func (m Memory) EarlierWording() Memory {
-	m.Status, m.StaleReason, m.SupersededBy = Superseded, "", m.ID
-	m.ID = m.wordingID()
-	m.Pinned = false
-	m.Sightings = nil // they stay with the memory, and count there
-	return m
+// IsEarlierWording reports whether sync made a memory, in format 2, of an edit that another had overwritten.
+func (m Memory) IsEarlierWording() bool {
+	return m.Status == Superseded && m.ID == NewID("edit", m.SupersededBy, m.Text)
 }
-
-// IsEarlierWording reports whether EarlierWording made a memory, and the user has left it so.
-func (m Memory) IsEarlierWording() bool { return m.Status == Superseded && m.ID == m.wordingID() }
-
-func (m Memory) wordingID() string { return NewID("edit", m.SupersededBy, m.Text) }

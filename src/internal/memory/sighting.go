@@ -112,3 +112,11 @@ func Later(a, b time.Time) time.Time {
 	}
 	return a
 }
+
+// Occasions are the sightings that a memory comes with, or else its own.
+func (m Memory) Occasions() []Sighting {
+	if len(m.Sightings) == 0 {
+		return []Sighting{m.OwnSighting()}
+	}
+	return UniteSightings(m.Sightings)
+}

@@ -12,6 +12,8 @@ type Tombstone struct {
 	ID     string    `json:"id"`
 	Reason Reason    `json:"reason"`
 	At     time.Time `json:"at"`
+	// Life is the highest life of the records that it erases. What is brought back on purpose has a higher one.
+	Life int `json:"life,omitempty"`
 }
 
 // Subject says what a tombstone's id names.
@@ -27,8 +29,6 @@ const (
 	OfMessage Subject = "message"
 	// OfWords names a session and the fingerprint of words that are kept out of its history.
 	OfWords Subject = "words"
-	// OfEverything has no id. Its time is that of the last `forget --all`.
-	OfEverything Subject = "everything"
 )
 
 // Reason says why something was removed.
@@ -38,15 +38,13 @@ type Reason string
 const (
 	// Forgotten is the user's wish, and holds on every machine.
 	Forgotten Reason = "forgotten"
-	// Corrected words were edited out of a memory.
+	// Corrected words were edited out of a memory, in format 2.
 	Corrected Reason = "corrected"
-	// Moved memories have become personal ones.
+	// Moved memories became personal ones in format 2.
 	Moved Reason = "moved"
 	// Expired episodes were older than the retention setting allows.
 	Expired Reason = "expired"
-	// Retracted memories are no longer borne out by their transcript or shared file.
-	Retracted Reason = "retracted"
-	// Restored undoes an earlier tombstone, here and wherever that has travelled.
+	// Restored undid an earlier tombstone in format 2. It makes no record: the memory gets a higher life instead.
 	Restored Reason = "restored"
 )
 
@@ -63,6 +61,8 @@ func (t Tombstone) Check() error {
 		return errors.New(`a tombstone's "of" must be memory, session, message or words`)
 	case !t.Reason.Bars() && t.Reason != Restored && (t.Reason != Corrected || t.Of != OfWords):
 		return errors.New(`a tombstone's "reason" must be forgotten, moved or restored`)
+	case t.Life < 0 || t.Life > 1<<30:
+		return errors.New(`a tombstone's "life" is out of range`)
 	case t.ID == "" || len(t.ID) > 2*MaxIDLength || t.At.Year() < 1700 || t.At.Year() > 2200:
 		return errors.New(`a tombstone needs an "id", and a time "at" between 1700 and 2200`)
 	}

@@ -1,10 +1,12 @@
 package store
 
 import (
+	"fmt"
 	"reflect"
 	"slices"
 
 	"carryover/src/internal/memory"
+	"carryover/src/internal/record"
 )
 
 // Outcome says what storing did.
@@ -24,45 +26,100 @@ func (tx *Tx) Insert(m memory.Memory) (Outcome, error) {
 	return tx.Upsert(m, func(*memory.Memory) {})
 }
 
-// Upsert stores m, made on this machine, under its id. If the id is taken,
-// change edits what is there.
+// Upsert stores m, made on this machine, under its id. If the id is taken, it revises what is there.
 func (tx *Tx) Upsert(m memory.Memory, change func(stored *memory.Memory)) (Outcome, error) {
 	old, found, err := tx.find(m.ID)
 	if err != nil {
 		return Unchanged, err
 	}
 	if found {
-		_, outcome, err := tx.edit(old, func(stored *memory.Memory) {
-			change(stored)
-			if m.Source == memory.ByRule && stored.Source == memory.ByRule && stored.Text != old.Text {
-				stored.Rules = memory.RulesVersion
-			}
-		})
+		_, outcome, err := tx.edit(old, change, record.View.Revise)
 		return outcome, err
 	}
 	m, err = Admit(m)
 	if err != nil {
 		return Unchanged, err
 	}
-	_, outcome, err := tx.add(tx.madeHere(m))
+	_, outcome, err := tx.add(m, "")
 	return outcome, err
 }
 
-// Update edits the memory with the given id.
-func (tx *Tx) Update(id string, change func(*memory.Memory)) (memory.Memory, error) {
+// Revise puts right what a source was taken to say, and keeps nothing of the earlier reading. Whatever somebody has set stays.
+func (tx *Tx) Revise(id string, change func(*memory.Memory)) (memory.Memory, error) {
 	old, err := tx.Get(id)
 	if err != nil {
 		return memory.Memory{}, err
 	}
-	m, _, err := tx.edit(old, func(m *memory.Memory) {
+	m, _, err := tx.edit(old, change, record.View.Revise)
+	return m, err
+}
+
+// Update sets fields of a memory on behalf of learning.
+func (tx *Tx) Update(id string, change func(*memory.Memory)) (memory.Memory, error) {
+	return tx.set(id, change, false)
+}
+
+// Correct sets fields of a memory on behalf of the user, whose word prevails over what learning did unaware of it.
+func (tx *Tx) Correct(id string, change func(*memory.Memory)) (memory.Memory, error) {
+	return tx.set(id, change, true)
+}
+
+func (tx *Tx) set(id string, change func(*memory.Memory), byUser bool) (memory.Memory, error) {
+	old, err := tx.Get(id)
+	if err != nil {
+		return memory.Memory{}, err
+	}
+	dated := func(m *memory.Memory) {
 		change(m)
 		// A change that came with no time of its own happened now.
 		undated := m.LastSeen.Equal(old.LastSeen) && m.UpdatedAt.Equal(old.UpdatedAt)
 		if undated && !reflect.DeepEqual(m.Everywhere(), old.Everywhere()) {
 			m.UpdatedAt = tx.now()
 		}
-	})
+	}
+	m, _, err := tx.edit(old, dated, func(v record.View, m memory.Memory) []record.Record { return v.Change(m, byUser) })
 	return m, err
+}
+
+// Undismiss gives a memory the status again that it had when it was dismissed.
+func (tx *Tx) Undismiss(id string) (memory.Memory, error) {
+	v, err := tx.View(id)
+	if err != nil {
+		return memory.Memory{}, err
+	}
+	was := v.Undismissed()
+	return tx.Correct(id, func(m *memory.Memory) {
+		if m.Status == memory.Dismissed {
+			m.Status, m.StaleReason = was.Status, was.StaleReason
+		}
+	})
+}
+
+// Reaffirm makes a memory's wording replace its rivals.
+func (tx *Tx) Reaffirm(id string) error {
+	v, err := tx.View(id)
+	if err != nil || len(v.Rivals) == 0 {
+		return err
+	}
+	_, err = tx.commit(v.ID, v.Set(record.Text, v.Memory, true))
+	return err
+}
+
+// Alias makes an id lead to the memory with the id target.
+func (tx *Tx) Alias(id, target string) error {
+	if id == target {
+		return nil
+	}
+	_, err := tx.commit(target, record.Alias(id, target))
+	return err
+}
+
+// commit writes records, and returns the memory with the id as it then is.
+func (tx *Tx) commit(id string, records ...record.Record) (Row, error) {
+	if _, err := tx.write(records...); err != nil {
+		return Row{}, err
+	}
+	return tx.refresh(id)
 }
 
 // madeHere notes the machine, the agent and the rules that made a new memory.
@@ -80,44 +137,41 @@ func (tx *Tx) madeHere(m memory.Memory) memory.Memory {
 	return m
 }
 
-// add stores an admitted memory whose id is free, unless that id was forgotten.
-func (tx *Tx) add(m memory.Memory) (memory.Memory, Outcome, error) {
-	reason, err := tx.removed(memory.OfMemory, m.ID)
+// add stores an admitted memory whose id names no other, unless that id or its words were forgotten.
+func (tx *Tx) add(m memory.Memory, key string) (memory.Memory, Outcome, error) {
+	reason, err := tx.Removed(m.ID)
+	if err != nil || reason.Bars() {
+		return m, Forgotten, err
+	}
+	echoes, err := tx.echoesForgotten(m)
+	if err != nil || echoes {
+		return m, Forgotten, err
+	}
+	hasHistory, err := tx.inUse(m.ID)
 	if err != nil {
 		return m, Unchanged, err
 	}
-	if reason.Bars() {
-		return m, Forgotten, nil
-	}
-	text, err := tx.corrected(m)
+	records, err := tx.write(record.State(tx.madeHere(m), key)...)
 	if err != nil {
 		return m, Unchanged, err
 	}
-	if text != m.Text && !m.Kind.History() {
-		return m, Forgotten, nil
+	var row Row
+	if hasHistory {
+		row, err = tx.refresh(m.ID)
+	} else {
+		row, err = tx.showOver(Row{}, record.Fold(records))
 	}
-	m.Text = text
-	if reason == memory.Expired || reason == memory.Retracted {
-		if err := tx.db.Run("DELETE FROM tombstones WHERE subject = 'memory' AND id = ?", m.ID); err != nil {
-			return m, Unchanged, err
-		}
+	if err != nil || row.Global {
+		return m, Forgotten, err
 	}
-	sightings := sightingsIn(m)
-	m.Sightings = nil
-	m.Count, m.Sessions = memory.CountSightings(sightings)
-	n, err := tx.writeRow(m, Row{})
-	if err != nil {
-		return m, Unchanged, err
-	}
-	if happensOnce(m) {
-		return m, Added, nil
-	}
-	return m, Added, tx.addSightings(n, sightings)
+	row, err = tx.withStaleness(row, m)
+	return row.Memory, Added, err
 }
 
-// edit applies a change to a stored memory. Its counts follow its sightings,
-// which are replaced if change sets any.
-func (tx *Tx) edit(old Row, change func(*memory.Memory)) (memory.Memory, Outcome, error) {
+// edit applies a change to a stored memory, by the records that describe gives for it.
+func (tx *Tx) edit(
+	old Row, change func(*memory.Memory), describe func(record.View, memory.Memory) []record.Record,
+) (memory.Memory, Outcome, error) {
 	m := old.Memory
 	m.Files = slices.Clone(m.Files)
 	m.Cues = m.Cues.Clone()
@@ -129,42 +183,36 @@ func (tx *Tx) edit(old Row, change func(*memory.Memory)) (memory.Memory, Outcome
 	if err != nil {
 		return m, Unchanged, err
 	}
-	if m.Kind.History() && m.Text != old.Text {
-		m.Text, err = tx.corrected(m)
-		if err != nil {
-			return m, Unchanged, err
-		}
-	}
-	m.Count, m.Sessions = old.Count, old.Sessions
-	sightings := memory.UniteSightings(m.Sightings)
-	m.Sightings = nil
-	if len(sightings) > 0 {
-		m.Count, m.Sessions = memory.CountSightings(sightings)
-		if err := tx.replaceSightings(old.N, sightings); err != nil {
-			return m, Unchanged, err
-		}
-		if err := tx.LogChange(Item{ID: m.ID}); err != nil {
-			return m, Unchanged, err
-		}
-	}
-	return tx.rewrite(old, m)
-}
-
-// rewrite stores an admitted memory over its old row, with the least work that it takes.
-func (tx *Tx) rewrite(old Row, m memory.Memory) (memory.Memory, Outcome, error) {
-	if reflect.DeepEqual(m, old.Memory) {
-		return m, Unchanged, nil
-	}
 	if m.LastSeen.After(old.LastSeen) && !m.StaleHere() {
 		m.UpdatedAt = memory.Later(m.UpdatedAt, m.LastSeen)
 	}
-	counted := old.Memory
-	counted.Count, counted.Sessions = m.Count, m.Sessions
-	counted.LastSeen, counted.UpdatedAt = m.LastSeen, m.UpdatedAt
-	counted.Evidence = m.Evidence
-	if reflect.DeepEqual(m, counted) {
-		return m, Updated, tx.writeCounts(m, old.N)
+	if m.Source == memory.ByRule && m.Text != old.Text {
+		m.Rules = memory.RulesVersion
 	}
-	_, err := tx.writeRow(m, old)
-	return m, Updated, err
+	v, err := tx.View(old.ID)
+	if err != nil {
+		return m, Unchanged, err
+	}
+	row, err := tx.commit(old.ID, describe(v, m.Everywhere())...)
+	if err != nil {
+		return m, Unchanged, fmt.Errorf("change memory %s: %w", old.ID, err)
+	}
+	row, err = tx.withStaleness(row, m)
+	if reflect.DeepEqual(row, old) {
+		return row.Memory, Unchanged, err
+	}
+	return row.Memory, Updated, err
+}
+
+// withStaleness makes a row stale on this machine if m is, and no longer so if it is not. No record tells of that.
+func (tx *Tx) withStaleness(row Row, m memory.Memory) (Row, error) {
+	switch {
+	case m.StaleHere() && row.Everywhere().Status == memory.Active:
+		row.Status, row.StaleReason = m.Status, m.StaleReason
+	case row.StaleHere():
+		row.Memory = row.Everywhere()
+	default:
+		return row, nil
+	}
+	return row, tx.SetStaleHere(row.ID, row.StaleReason)
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"carryover/src/internal/memory"
+	"carryover/src/internal/record"
 	"carryover/src/internal/search/words"
 	"carryover/src/internal/secret"
 	"carryover/src/internal/store/sqlite"
@@ -26,9 +27,9 @@ func fingerprint(session, passage string) string {
 
 func (c correction) matches(passage string) bool { return fingerprint(c.session, passage) == c.hash }
 
-// NoteCorrection keeps a passage out of all that is learned from a session from now on.
+// ForgetWords takes a passage out of a session's history, and keeps it out of all that is learned from there.
 // An empty passage notes only that the user has changed the session's history.
-func (s *Store) NoteCorrection(session, passage string, reason memory.Reason) error {
+func (tx *Tx) ForgetWords(session, passage string) error {
 	if session == "" {
 		return nil
 	}
@@ -36,12 +37,18 @@ func (s *Store) NoteCorrection(session, passage string, reason memory.Reason) er
 	if passage != "" {
 		id = fmt.Sprintf("%s %d %s", session, len(passage), fingerprint(session, passage))
 	}
-	return s.bury(memory.OfWords, id, reason)
+	return tx.bury(memory.OfWords, id)
+}
+
+// sessionOfWords is the session that a tombstone of words names.
+func sessionOfWords(id string) string {
+	parts := strings.Split(id, " ")
+	return strings.Join(parts[:max(0, len(parts)-2)], " ")
 }
 
 // Corrections lists those of a session. Nearly every session has none.
 func (s *Store) Corrections(session string) (Corrections, error) {
-	const query = "SELECT id, reason FROM tombstones WHERE subject = 'words' AND id > ? AND id < ? AND reason != 'restored'"
+	const query = "SELECT id, reason FROM tombstones WHERE subject = 'words' AND id > ? AND id < ?"
 	stored := secret.Redact(session)
 	tombstones, err := sqlite.All(s.db, query, []any{stored + " ", stored + "!"}, func(t *memory.Tombstone) []any {
 		return []any{&t.ID, (*string)(&t.Reason)}
@@ -72,15 +79,51 @@ func (all Corrections) Blank(text string) string {
 	return text
 }
 
-// corrected is the text of a learned memory without what was taken out of its session.
-func (s *Store) corrected(m memory.Memory) (string, error) {
+// echoesForgotten reports whether a learned statement has words that were taken out of its session.
+func (s *Store) echoesForgotten(m memory.Memory) (bool, error) {
 	learned := m.Source == memory.ByRule || m.Source == memory.ByModel
-	if !learned || m.Kind == memory.Command || m.SessionID == "" {
-		return m.Text, nil
+	if !learned || m.Kind == memory.Command || m.Kind.History() || m.SessionID == "" {
+		return false, nil
 	}
 	corrections, err := s.Corrections(m.SessionID)
-	if len(corrections) == 0 {
-		return m.Text, err
+	return corrections.Blank(m.Text) != m.Text, err
+}
+
+// blanked is a record of an episode or summary without the words that were taken out of its session.
+func (s *Store) blanked(r record.Record) (record.Record, error) {
+	if !r.Whole() || !r.Value.Kind.History() || r.Session == "" {
+		return r, nil
 	}
-	return m.RewriteProse(corrections.Blank), nil
+	corrections, err := s.Corrections(r.Session)
+	if len(corrections) > 0 {
+		r.Value = new(*r.Value)
+		r.Value.Text = r.Value.RewriteProse(corrections.Blank)
+	}
+	return r, err
+}
+
+// blankSession erases the forgotten words from the records of a session, and reports whether any had them.
+func (tx *Tx) blankSession(session string) (bool, error) {
+	records, err := tx.records("WHERE session != '' AND session = ?", session)
+	if err != nil {
+		return false, err
+	}
+	var changed []string
+	for _, r := range records {
+		clean, err := tx.blanked(r)
+		if err != nil {
+			return false, err
+		}
+		if r.Value == nil || clean.Value.Text == r.Value.Text {
+			continue
+		}
+		if err := tx.db.Run("DELETE FROM records WHERE id = ?", r.ID); err != nil {
+			return false, err
+		}
+		if err := tx.put(clean.Sealed()); err != nil {
+			return false, err
+		}
+		changed = append(changed, r.Of)
+	}
+	return len(changed) > 0, tx.refreshAll(changed, new(United))
 }

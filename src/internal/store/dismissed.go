@@ -3,10 +3,10 @@ package store
 import (
 	"fmt"
 	"slices"
-	"strconv"
 	"time"
 
 	"carryover/src/internal/memory"
+	"carryover/src/internal/record"
 )
 
 // Dismissed lists the entries that the user dismissed last.
@@ -28,18 +28,11 @@ func (s *Store) repeatsDismissed(m memory.Memory) (bool, error) {
 	return slices.ContainsFunc(rows, func(r Row) bool { return r.Status == memory.Dismissed }), err
 }
 
-// forgottenFact holds when a statement was forgotten. Its name has only a hash of the statement's gist.
-func forgottenFact(m memory.Memory) string { return "forgotten " + strconv.FormatInt(gist(m), 32) }
-
-func (s *Store) noteForgotten(m memory.Memory) error {
-	return s.SetFact(forgottenFact(m), s.now().UTC().Format(time.RFC3339Nano))
-}
+// forgottenName is forgotten along with an entry, so that its wording is known again under any id.
+func forgottenName(m memory.Memory) string { return "=" + memory.NewID("forgotten", record.Gist(m)) }
 
 // ForgottenAt is when the user forgot a statement in the words of m, or the zero time.
 func (s *Store) ForgottenAt(m memory.Memory) (time.Time, error) {
-	fact, err := s.Fact(forgottenFact(m))
-	if err != nil || fact == "" {
-		return time.Time{}, err
-	}
-	return time.Parse(time.RFC3339Nano, fact)
+	t, _, err := s.tombstone(memory.OfMemory, forgottenName(m))
+	return t.At, err
 }

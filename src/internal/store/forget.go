@@ -6,158 +6,142 @@ import (
 	"time"
 
 	"carryover/src/internal/memory"
+	"carryover/src/internal/record"
 	"carryover/src/internal/secret"
 	"carryover/src/internal/store/sqlite"
 )
 
-// Remove deletes a memory and leaves a tombstone. Its bytes stay in the file until Scrub.
-func (tx *Tx) Remove(r Row, reason memory.Reason) error {
-	if reason.Bars() {
-		if err := tx.barSources(r, reason); err != nil {
-			return fmt.Errorf("bar the sources of %s: %w", r.ID, err)
-		}
+// Delete takes back all that was said of a memory, which its sources no longer bear out. It may return.
+func (tx *Tx) Delete(r Row) error {
+	if r.SharedFile != "" {
+		return tx.Drop(r)
 	}
-	if err := tx.deleteRow(r); err != nil {
-		return err
-	}
-	return tx.bury(memory.OfMemory, r.ID, reason)
-}
-
-// Delete removes a memory that its source no longer bears out. It may return.
-func (tx *Tx) Delete(r Row) error { return tx.Remove(r, memory.Retracted) }
-
-// barSources keeps a memory from returning under the id of any of its
-// sightings, or by way of what was observed in their messages.
-func (tx *Tx) barSources(r Row, reason memory.Reason) error {
-	ids, err := sqlite.Column[string](tx.db, "SELECT id FROM aliases WHERE target = ?", r.ID)
+	v, err := tx.View(r.ID)
 	if err != nil {
 		return err
 	}
-	if err := tx.db.Run("DELETE FROM aliases WHERE target = ?", r.ID); err != nil {
-		return err
+	var withdrawn []record.Record
+	for _, said := range v.Saids() {
+		withdrawn = append(withdrawn, said.Withdrawn())
 	}
-	sightings, err := tx.Sightings(r)
-	if err != nil {
-		return err
-	}
-	messages := []string{r.Evidence.MessageID}
-	for _, v := range sightings {
-		ids = append(ids, v.Source)
-		messages = append(messages, v.MessageID)
-	}
-	for _, id := range ids {
-		if err := tx.bury(memory.OfMemory, id, reason); err != nil {
-			return err
-		}
-	}
-	for _, message := range messages {
-		if err := tx.bury(memory.OfMessage, message, reason); err != nil {
-			return err
-		}
-	}
-	if r.Kind == memory.Episode {
-		return tx.DropObservations(r.Evidence.MessageID)
-	}
-	return nil
-}
-
-// Forget removes memories for good, with what was observed in the messages that they came from.
-func (tx *Tx) Forget(rows []Row) error {
-	for _, r := range rows {
-		if err := tx.Remove(r, memory.Forgotten); err != nil {
-			return err
-		}
-		if !r.Entry() && !r.Guess() {
-			continue
-		}
-		if err := tx.noteForgotten(r.Memory); err != nil {
-			return fmt.Errorf("note when %s was forgotten: %w", r.ID, err)
-		}
-	}
-	return tx.dropFromForgottenMessages()
-}
-
-// dropFromForgottenMessages removes all else that came from the messages which have tombstones.
-func (tx *Tx) dropFromForgottenMessages() error {
-	if err := tx.dropForgottenObservations(); err != nil {
-		return err
-	}
-	return tx.dropForgottenPassages()
-}
-
-// ForgetSession drops a session's state, its observations and its sightings of
-// other sessions' memories, and bars learning from it.
-func (tx *Tx) ForgetSession(id string) error {
-	if err := tx.bury(memory.OfSession, id, memory.Forgotten); err != nil {
-		return err
-	}
-	return tx.dropSession(secret.Redact(id))
-}
-
-func (tx *Tx) dropSession(id string) error {
-	if err := tx.DropSessionState(id); err != nil {
-		return err
-	}
-	repeated, err := tx.rows("WHERE n IN (SELECT n FROM sightings WHERE session = ?1) AND session != ?1", id)
-	if err != nil {
-		return fmt.Errorf("find the session's sightings: %w", err)
-	}
-	for _, r := range repeated {
-		if err := tx.dropSightings(r, id); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// dropSightings takes one session's sightings, and any evidence from them, out of a memory.
-func (tx *Tx) dropSightings(r Row, session string) error {
-	sightings, err := tx.Sightings(r)
-	if err != nil {
-		return err
-	}
-	quotesSession := slices.ContainsFunc(sightings, func(v memory.Sighting) bool {
-		return v.SessionID == session && v.MessageID == r.Evidence.MessageID
-	})
-	kept := slices.DeleteFunc(sightings, func(v memory.Sighting) bool { return v.SessionID == session })
-	if len(kept) == 0 {
-		return tx.Remove(r, memory.Forgotten)
-	}
-	_, _, err = tx.edit(r, func(m *memory.Memory) {
-		m.Sightings = kept
-		if quotesSession {
-			last := kept[len(kept)-1]
-			m.Evidence = memory.Evidence{MessageID: last.MessageID, Quote: last.Quote}
-		}
-	})
+	_, err = tx.commit(r.ID, withdrawn...)
 	return err
 }
 
-// ForgetAll empties the store of all but tombstones, cursors and the size of
-// each injection, and returns how many memories it held. No row passes through Go.
+// Drop removes a memory and its records from this store only. Any other keeps them, and may send them again.
+func (tx *Tx) Drop(r Row) error {
+	v, err := tx.View(r.ID)
+	if err != nil {
+		return err
+	}
+	if err := tx.dropRecords(v); err != nil {
+		return err
+	}
+	return tx.refreshAll(append(v.Names(), r.ID), new(United))
+}
+
+// Forget removes memories for good, with what was observed in the messages that they came from.
+// It returns them in each wording that they have had. Their bytes stay in the file until Scrub.
+func (tx *Tx) Forget(rows []Row) ([]Row, error) {
+	var forgets []record.Record
+	for _, r := range rows {
+		v, err := tx.View(r.ID)
+		if err != nil {
+			return nil, err
+		}
+		forgets = append(forgets, tx.forgetsOf(v)...)
+	}
+	united, err := tx.Union(forgets)
+	return united.Forgotten, err
+}
+
+// forgetsOf keep a memory from returning under any of its names or sources, or by way of their messages.
+func (s *Store) forgetsOf(v record.View) (forgets []record.Record) {
+	names := v.Names()
+	messages := []string{v.Evidence.MessageID}
+	for _, occasion := range v.Sightings {
+		names = append(names, occasion.Source)
+		messages = append(messages, occasion.MessageID)
+	}
+	if v.Entry() || v.Guess() {
+		names = append(names, forgottenName(v.Memory))
+	}
+	life := v.Life()
+	for _, name := range distinct(names) {
+		forgets = append(forgets, s.forgetOf(memory.OfMemory, name, life))
+	}
+	for _, message := range distinct(messages) {
+		forgets = append(forgets, s.forgetOf(memory.OfMessage, message, 0))
+	}
+	return forgets
+}
+
+func distinct(ids []string) []string {
+	slices.Sort(ids)
+	return slices.DeleteFunc(slices.Compact(ids), func(id string) bool { return id == "" })
+}
+
+// dropFromForgottenMessages removes all else that came from the messages which have tombstones, and reports whether there was any.
+func (tx *Tx) dropFromForgottenMessages() (bool, error) {
+	return tx.db.Changes(func() error {
+		if err := tx.dropForgottenObservations(); err != nil {
+			return err
+		}
+		return tx.dropForgottenPassages()
+	})
+}
+
+// ForgetSession erases all that a session said, and bars learning from it. A memory that other sessions said too stays.
+// It returns the memories that have gone, as Forget does.
+func (tx *Tx) ForgetSession(id string) ([]Row, error) {
+	records, err := tx.records("WHERE session != '' AND session = ?", secret.Redact(id))
+	if err != nil {
+		return nil, err
+	}
+	life := record.View{Records: records}.Life()
+	forgets := []record.Record{tx.forgetOf(memory.OfSession, id, life)}
+	rows, err := tx.List(Filter{Session: id}, 0, 0)
+	if err != nil {
+		return nil, fmt.Errorf("list the session's memories: %w", err)
+	}
+	for _, r := range rows {
+		v, err := tx.View(r.ID)
+		if err != nil {
+			return nil, err
+		}
+		saidElsewhere := slices.ContainsFunc(v.Sightings, func(s memory.Sighting) bool { return s.SessionID != r.SessionID })
+		// Another machine may know of further sessions, so only what would outlive this one is forgotten by name.
+		if !saidElsewhere && (v.Edited || v.Kind.History()) {
+			forgets = append(forgets, tx.forgetsOf(v)...)
+		}
+	}
+	united, err := tx.Union(forgets)
+	return united.Forgotten, err
+}
+
+// ForgetAll empties the store of all but forgets, cursors and the size of each injection, and returns how many memories it held.
+// A memory that has become personal stays.
 func (tx *Tx) ForgetAll() (int, error) {
 	count, err := tx.Count(Filter{})
 	if err != nil {
 		return 0, err
 	}
-	for _, subjects := range []string{
-		"'memory', id FROM memories",
-		"'memory', id FROM aliases",
-		"'memory', source FROM sightings",
-		"'message', message_id FROM memories WHERE message_id != ''",
-		"'message', message_id FROM sightings WHERE message_id != ''",
-		"'message', message_id FROM observations WHERE message_id != ''",
-		"'words', id || ' 0 -' FROM sessions", // as NoteCorrection writes it
-	} {
-		err := tx.db.Run(`WITH gone (subject, id) AS (SELECT `+subjects+`)
-			INSERT INTO tombstones SELECT subject, id, 'forgotten', ?1 FROM gone WHERE true ORDER BY id
-			ON CONFLICT DO UPDATE SET reason = 'forgotten', at = max(?1, at + 1) WHERE reason != 'forgotten'`, tx.now().UnixNano())
-		if err != nil {
-			return 0, fmt.Errorf("leave the tombstones: %w", err)
-		}
+	const doomed = `records WHERE statement != ''
+		AND coalesce((SELECT target FROM aliases WHERE aliases.id = statement), statement) NOT IN (SELECT memory FROM wordings WHERE personal)`
+	gone, err := sqlite.All(tx.db, `WITH gone (subject, id, life) AS (
+			SELECT 'memory', statement, life FROM `+doomed+` UNION ALL SELECT 'memory', key, life FROM `+doomed+`
+			UNION ALL SELECT 'memory', source, 0 FROM sightings UNION ALL SELECT 'message', message_id, 0 FROM sightings
+			UNION ALL SELECT 'message', message_id, 0 FROM memories UNION ALL SELECT 'message', message_id, 0 FROM observations
+			UNION ALL SELECT 'words', id || ' 0 -', 0 FROM sessions
+		) SELECT subject, id, max(life) FROM gone WHERE id != '' GROUP BY subject, id`, nil,
+		func(t *memory.Tombstone) []any { return []any{(*string)(&t.Of), &t.ID, &t.Life} })
+	if err != nil {
+		return 0, fmt.Errorf("list what there is: %w", err)
 	}
-	err = tx.db.Script(logTombstones + `; INSERT OR REPLACE INTO sync_changes (subject, id) SELECT '', id FROM sync_states;
-		DELETE FROM memories; DELETE FROM sightings; DELETE FROM aliases; DELETE FROM cues;
+	// With the tables empty, the forgets have nothing to look for.
+	err = tx.db.Script("DELETE FROM " + doomed + `;
+		DELETE FROM memories; DELETE FROM sightings; DELETE FROM cues; DELETE FROM wordings WHERE NOT personal;
+		DELETE FROM aliases WHERE target NOT IN (SELECT memory FROM wordings);
 		DELETE FROM vectors; DELETE FROM sketches; INSERT INTO terms (terms) VALUES ('delete-all');
 		DELETE FROM passages; DELETE FROM passage_turns; INSERT INTO passage_terms (passage_terms) VALUES ('delete-all');
 		DELETE FROM passage_vectors; DELETE FROM passage_sketches;
@@ -165,7 +149,12 @@ func (tx *Tx) ForgetAll() (int, error) {
 	if err != nil {
 		return 0, fmt.Errorf("delete the memories: %w", err)
 	}
-	return count, tx.bury(memory.OfEverything, "", memory.Forgotten)
+	forgets := make([]record.Record, len(gone))
+	for i, t := range gone {
+		forgets[i] = tx.forgetOf(t.Of, t.ID, t.Life)
+	}
+	_, err = tx.Union(forgets)
+	return count, err
 }
 
 // DropEpisodes lets the episodes and observations from before a time expire,
@@ -183,7 +172,7 @@ func (s *Store) DropEpisodes(before time.Time) (int, error) {
 		}
 		err = s.Write(func(tx *Tx) error {
 			for _, r := range old {
-				if err := tx.Remove(r, memory.Expired); err != nil {
+				if err := tx.expire(r); err != nil {
 					return err
 				}
 			}
@@ -194,6 +183,14 @@ func (s *Store) DropEpisodes(before time.Time) (int, error) {
 		}
 		dropped += len(old)
 	}
+}
+
+// expire drops a memory, and notes that it is not to be fetched or learned again. No record tells other machines of that.
+func (tx *Tx) expire(r Row) error {
+	if err := tx.Drop(r); err != nil {
+		return err
+	}
+	return tx.db.Run("INSERT OR IGNORE INTO tombstones VALUES ('memory', ?, 'expired', ?, 0)", r.ID, tx.now().UnixNano())
 }
 
 // Scrub removes every trace of what was deleted or rewritten from the index,

@@ -20,6 +20,9 @@ var ErrNotFound = errors.New("no memory has that id")
 type Row struct {
 	memory.Memory
 	N int64
+	// Key is the second name of its records, and Rivals counts the user's wordings that lost to its own.
+	Key    string
+	Rivals int
 	// Narrow marks a one-off variant of a command.
 	Narrow bool
 	// Anchored says that one of its files was seen to exist on this machine.
@@ -30,7 +33,7 @@ type Row struct {
 const readColumns = `n, narrow, anchored, id, kind, status, source, created, zone, seen, count, sessions, updated, machine, agent, rules,
 	edited, pinned, verified, session, branch, commit_hash, message_id, superseded_by, stale_reason || stale_here, shared_file,
 	cue_command, cue_error, cue_actions, files, text, quote,
-	always, last_day, only_branch, personal, kept, contradicts, cue_words, cue_commands, cue_errors`
+	always, last_day, only_branch, personal, kept, contradicts, cue_words, cue_commands, cue_errors, key, rivals`
 
 func scanRow(rows *sql.Rows) (Row, error) {
 	var r Row
@@ -41,7 +44,7 @@ func scanRow(rows *sql.Rows) (Row, error) {
 		&r.Edited, &r.Pinned, &r.Verified, &r.SessionID, &r.Evidence.Branch, &r.Evidence.Commit, &r.Evidence.MessageID,
 		&r.SupersededBy, &r.StaleReason, &r.SharedFile,
 		&r.Cues.Command, &r.Cues.Error, &actions, &files, &r.Text, &r.Evidence.Quote,
-		&r.Always, &r.Until, &r.Branch, &r.Personal, &r.Kept, &r.Contradicts, &phrases, &commands, &errorTexts)
+		&r.Always, &r.Until, &r.Branch, &r.Personal, &r.Kept, &r.Contradicts, &phrases, &commands, &errorTexts, &r.Key, &r.Rivals)
 	if zone != 0 {
 		r.CreatedAt = r.CreatedAt.In(time.FixedZone("", zone))
 	}
@@ -125,23 +128,14 @@ func (s *Store) SetStaleHere(id, reason string) error {
 		WHERE id = ?2 AND status_everywhere = 'active'`, reason, id)
 }
 
-// writeRow stores an admitted memory over old, which is zero for a new one, and returns its number.
-func (tx *Tx) writeRow(m memory.Memory, old Row) (int64, error) {
+// writeRow stores a row over old, which is zero for a new one, and returns its number.
+func (tx *Tx) writeRow(m Row, old Row) (int64, error) {
 	if old.N != 0 {
 		if err := tx.db.Run("DELETE FROM memories WHERE n = ?", old.N); err != nil {
 			return 0, err
 		}
 	}
-	if old.N != 0 && old.ID != m.ID {
-		if err := tx.LogChange(Item{ID: old.ID}); err != nil {
-			return 0, err
-		}
-	}
-	if err := tx.LogChange(Item{ID: m.ID}); err != nil {
-		return 0, err
-	}
 	_, zone := m.CreatedAt.Zone()
-	anchored := old.Anchored && slices.Equal(old.Files, m.Files)
 	everywhere := m.Everywhere()
 	staleHere := ""
 	if m.StaleHere() {
@@ -155,28 +149,25 @@ func (tx *Tx) writeRow(m memory.Memory, old Row) (int64, error) {
 			branch, commit_hash, message_id, quote, superseded_by, shared_file,
 			cue_command, cue_error, cue_actions,
 			files, text, size, gist, narrow,
-		always, last_day, only_branch, personal, kept, contradicts,
-		cue_words, cue_commands, cue_errors
-		) VALUES (nullif(?, 0),?,?,?,?,?,?,?,?, ?,?,?,?,?,?,?,?, ?,?,?,?,?, ?,?,?,?,?,?, ?,?,?, ?,?,?,?,?, ?,?,?,?,?,?, ?,?,?)`,
+			always, last_day, only_branch, personal, kept, contradicts,
+			cue_words, cue_commands, cue_errors, key, rivals
+		) VALUES (nullif(?, 0),?,?,?,?,?,?,?,?, ?,?,?,?,?,?,?,?, ?,?,?,?,?, ?,?,?,?,?,?, ?,?,?, ?,?,?,?,?, ?,?,?,?,?,?, ?,?,?,?,?)`,
 		old.N, m.ID, string(m.Kind), string(m.Source), m.CreatedAt.UnixNano(), zone, m.LastSeen.UnixNano(), m.Count, m.Sessions,
 		m.UpdatedAt.UnixNano(), m.Machine, m.Agent, m.Rules, m.Edited, m.Pinned, m.Verified, m.SessionID,
-		string(m.Status), string(everywhere.Status), everywhere.StaleReason, staleHere, anchored,
+		string(m.Status), string(everywhere.Status), everywhere.StaleReason, staleHere, m.Anchored,
 		m.Evidence.Branch, m.Evidence.Commit, m.Evidence.MessageID, m.Evidence.Quote, m.SupersededBy, m.SharedFile,
 		m.Cues.Command, m.Cues.Error, strings.Join(m.Cues.Actions, "\n"),
-		strings.Join(m.Files, "\n"), m.Text, len(m.Text), gist(m), narrow(m),
+		strings.Join(m.Files, "\n"), m.Text, len(m.Text), gist(m.Memory), m.Narrow,
 		m.Always, m.Until, m.Branch, m.Personal, m.Kept, m.Contradicts,
-		strings.Join(m.Cues.Words, "\n"), strings.Join(m.Cues.Commands, "\n"), strings.Join(m.Cues.Errors, "\n"))
+		strings.Join(m.Cues.Words, "\n"), strings.Join(m.Cues.Commands, "\n"), strings.Join(m.Cues.Errors, "\n"), m.Key, m.Rivals)
 	if err != nil {
 		return 0, fmt.Errorf("write memory %s: %w", m.ID, err)
 	}
-	return n, tx.index(n, old.Memory, m)
+	return n, tx.index(n, old.Memory, m.Memory)
 }
 
 // writeCounts stores what another sighting changes, which leaves most indexes alone.
 func (tx *Tx) writeCounts(m memory.Memory, n int64) error {
-	if err := tx.LogChange(Item{ID: m.ID}); err != nil {
-		return err
-	}
 	e := m.Evidence
 	return tx.db.Run(`UPDATE memories SET count = ?, sessions = ?, seen = ?, updated = ?,
 		branch = ?, commit_hash = ?, message_id = ?, quote = ? WHERE n = ?`,
@@ -194,9 +185,6 @@ func (tx *Tx) deleteRow(r Row) error {
 	if err := tx.DropPassages(r.N); err != nil {
 		return fmt.Errorf("delete the passages of %s: %w", r.ID, err)
 	}
-	if err := tx.LogChange(Item{ID: r.ID}); err != nil {
-		return err
-	}
 	return tx.index(r.N, r.Memory, memory.Memory{})
 }
 
@@ -205,18 +193,4 @@ func narrow(m memory.Memory) bool {
 		return false
 	}
 	return slices.ContainsFunc(shell.Parse(m.Text).Planned("/", "/"), func(c shell.Check) bool { return c.Narrow })
-}
-
-// Alias makes an id lead to the memory with the id target.
-func (tx *Tx) Alias(id, target string) error {
-	if id == target {
-		return nil
-	}
-	if err := tx.db.Run("DELETE FROM aliases WHERE id = ?", target); err != nil {
-		return err
-	}
-	if err := tx.db.Run("UPDATE aliases SET target = ? WHERE target = ?", target, id); err != nil {
-		return err
-	}
-	return tx.db.Run("INSERT OR REPLACE INTO aliases VALUES (?, ?)", id, target)
 }

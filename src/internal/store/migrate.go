@@ -4,7 +4,11 @@ import (
 	"embed"
 	"fmt"
 	"io/fs"
+	"slices"
+	"time"
 
+	"carryover/src/internal/memory"
+	"carryover/src/internal/record"
 	"carryover/src/internal/store/sqlite"
 )
 
@@ -23,10 +27,10 @@ func (o Options) withSchema() sqlite.Options {
 	}
 }
 
-// afterMigration does the part of a migration that takes Go. It names its own
-// columns, so that it still works when later versions have added theirs.
+// afterMigration does the part of a migration that takes Go. That of an earlier version names
+// its own columns, so that it still works when later versions have added theirs.
 func afterMigration(db *sqlite.DB, version int) error {
-	s := &Store{db: db}
+	s := &Store{db: db, now: time.Now}
 	switch version {
 	case 2:
 		return s.afterVersion2()
@@ -36,43 +40,93 @@ func afterMigration(db *sqlite.DB, version int) error {
 	return nil
 }
 
-// afterVersion3 notes what the user kept in a review, and files the entries for the briefing.
+// afterVersion3 gives every memory, alias and tombstone its records. The rows stay, and are the view of those.
 func (s *Store) afterVersion3() error {
-	const query = `SELECT n, id, kind, status_everywhere, source, edited, pinned, cue_command, cue_error, files
-		FROM memories WHERE n > ? AND kind IN ` + entryKinds + " ORDER BY n LIMIT 1000"
-	for last := int64(0); ; {
-		page, err := sqlite.All(s.db, query, []any{last}, func(r *Row) []any {
-			r.Files = make([]string, 1)
-			return []any{&r.N, &r.ID, (*string)(&r.Kind), (*string)(&r.Status), (*string)(&r.Source), &r.Edited, &r.Pinned,
-				&r.Cues.Command, &r.Cues.Error, &r.Files[0]}
-		})
-		if err != nil || len(page) == 0 {
-			return err
-		}
+	tx := &Tx{s}
+	restored, err := sqlite.Column[string](s.db, "SELECT id FROM tombstones WHERE reason = 'restored'")
+	if err != nil {
+		return fmt.Errorf("list what was brought back: %w", err)
+	}
+	if err := tx.recordTombstones(); err != nil {
+		return fmt.Errorf("record what was forgotten: %w", err)
+	}
+	aliases, err := sqlite.All(s.db, "SELECT id, target FROM aliases WHERE target IN (SELECT id FROM memories)", nil,
+		func(r *record.Record) []any { return []any{&r.Of, &r.Key} })
+	if err != nil {
+		return fmt.Errorf("list the aliases: %w", err)
+	}
+	err = s.EachPage(func(page []Row) error {
 		for _, r := range page {
-			r.Files = lines(r.Files[0])
-			if err := s.upgradeToVersion3(r); err != nil {
+			if err := tx.recordRow(r, slices.Contains(restored, r.ID)); err != nil {
 				return fmt.Errorf("memory %s: %w", r.ID, err)
 			}
-			last = r.N
 		}
-	}
-}
-
-func (s *Store) upgradeToVersion3(r Row) (err error) {
-	r.Kept, err = s.Reviewed("new " + r.ID)
-	if err == nil && r.Kept {
-		err = s.db.Run("UPDATE memories SET kept = 1 WHERE n = ?", r.N)
-	}
+		return nil
+	})
 	if err != nil {
 		return err
 	}
-	for _, cue := range entryCues(r.Memory) {
-		if err := s.addCue(r.N, cue); err != nil {
+	for _, a := range aliases {
+		if err := tx.Alias(a.Of, a.Key); err != nil {
+			return fmt.Errorf("alias %s: %w", a.Of, err)
+		}
+	}
+	return nil
+}
+
+func (tx *Tx) recordTombstones() error {
+	if err := tx.db.Run("DELETE FROM tombstones WHERE subject = 'everything' OR reason IN ('restored', 'retracted')"); err != nil {
+		return err
+	}
+	all, err := sqlite.All(tx.db, "SELECT subject, id, reason, at FROM tombstones WHERE reason != 'expired'", nil,
+		func(t *memory.Tombstone) []any {
+			return []any{(*string)(&t.Of), &t.ID, (*string)(&t.Reason), instant{&t.At}}
+		})
+	if err != nil {
+		return err
+	}
+	for _, t := range all {
+		if err := tx.put(record.OfTombstone(t)); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// recordRow also notes what the user kept in a review, and files an entry for the briefing.
+func (tx *Tx) recordRow(old Row, restored bool) (err error) {
+	m := old.Memory
+	m.Kept, err = tx.Reviewed("new " + m.ID)
+	if err != nil {
+		return err
+	}
+	m.Sightings, err = tx.Sightings(old)
+	if err != nil {
+		return err
+	}
+	life := 0
+	if restored { // another machine may still have the tombstone
+		life = 1
+	}
+	// Whatever the store holds is meant to be there, as is a memory that was saved in a forgotten session.
+	records, err := tx.Revive(record.OfMemory(m, life))
+	if err != nil {
+		return err
+	}
+	for i, r := range records {
+		records[i], err = tx.blanked(r)
+		if err == nil {
+			err = tx.put(records[i].Sealed())
+		}
+		if err != nil {
+			return err
+		}
+	}
+	row, err := tx.showOver(old, record.Fold(records))
+	if err != nil {
+		return err
+	}
+	return tx.moveCues(row.N, nil, entryCues(row.Memory))
 }
 
 func (s *Store) afterVersion2() error {

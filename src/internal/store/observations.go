@@ -86,7 +86,7 @@ func (tx *Tx) ForgetObservations(matches func(memory.Observation) bool) error {
 			if err := tx.db.Run("DELETE FROM observations WHERE id = ?", o.ID); err != nil {
 				return err
 			}
-			if err := tx.bury(memory.OfMessage, cmp.Or(o.MessageID, o.TurnID), memory.Forgotten); err != nil {
+			if err := tx.bury(memory.OfMessage, cmp.Or(o.MessageID, o.TurnID)); err != nil {
 				return err
 			}
 		}

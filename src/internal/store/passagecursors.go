@@ -39,8 +39,11 @@ func (s *Store) RewindPassageCursors() error {
 	return s.db.Run("UPDATE passage_cursors SET resume = 0, read = 0, mark = 0")
 }
 
-// WasRemoved reports whether a memory with this id was ever removed, for whatever reason.
+// WasRemoved reports whether a memory with this id is gone, for whatever reason.
 func (s *Store) WasRemoved(id string) (bool, error) {
 	reason, err := s.removed(memory.OfMemory, id)
-	return reason != "", err
+	if err != nil || reason != "" {
+		return reason != "", err
+	}
+	return s.inUse(id) // all that was said of it may have been taken back
 }

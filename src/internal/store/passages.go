@@ -195,7 +195,7 @@ func (tx *Tx) ForgetPassages(statement, turnID string) error {
 		if _, err := tx.db.Get("SELECT id FROM passages WHERE n = ?", []any{n}, &id); err != nil {
 			return err
 		}
-		if err := tx.bury(memory.OfMessage, id, memory.Forgotten); err != nil {
+		if err := tx.bury(memory.OfMessage, id); err != nil {
 			return err
 		}
 		if err := tx.deletePassage(n); err != nil {

@@ -8,6 +8,7 @@ import (
 	"github.com/goccy/go-json"
 
 	"carryover/src/internal/memory"
+	"carryover/src/internal/record"
 	"carryover/src/internal/store/sqlite"
 )
 
@@ -113,7 +114,7 @@ func (tx *Tx) Rederive(old Row, m memory.Memory) error {
 	if same || happensOnce(m) {
 		m.Sightings = nil
 	}
-	_, _, err := tx.edit(old, func(stored *memory.Memory) { *stored = m })
+	_, _, err := tx.edit(old, func(stored *memory.Memory) { *stored = m }, record.View.Revise)
 	return err
 }
 
@@ -122,7 +123,7 @@ func (tx *Tx) MarkSeen(m memory.Memory) error {
 	if m.Kind.History() {
 		return nil
 	}
-	for _, v := range sightingsIn(m) {
+	for _, v := range m.Occasions() {
 		if _, err := tx.mark(seenMark, v.Source); err != nil {
 			return err
 		}
@@ -132,7 +133,7 @@ func (tx *Tx) MarkSeen(m memory.Memory) error {
 
 // Expired reports whether the retention setting has removed a memory.
 func (s *Store) Expired(id string) (bool, error) {
-	reason, err := s.removed(memory.OfMemory, id)
+	reason, err := s.Removed(id)
 	return reason == memory.Expired, err
 }
 

@@ -1,23 +1,21 @@
 package store
 
 import (
+	"fmt"
 	"slices"
-	"strings"
 
 	"carryover/src/internal/memory"
-	"carryover/src/internal/search/words"
+	"carryover/src/internal/record"
 	"carryover/src/internal/secret"
+	"carryover/src/internal/store/sqlite"
 )
 
 // gist is equal for statements that may be the same, and 0 for history, which is never merged.
 func gist(m memory.Memory) int64 {
-	switch {
-	case m.Kind.History():
+	if m.Kind.History() {
 		return 0
-	case m.Kind == memory.Command:
-		return hash(strings.TrimSpace(m.Text))
 	}
-	return hash(words.Gist(m.Text))
+	return hash(record.Gist(m))
 }
 
 // Alike lists the memories of m's sort that say the same as m, newest first.
@@ -28,19 +26,23 @@ func (s *Store) Alike(m memory.Memory) ([]Row, error) {
 
 func (s *Store) alike(m memory.Memory) ([]Row, error) {
 	rows, err := s.rows("INDEXED BY memories_gist WHERE gist != 0 AND gist = ? ORDER BY n DESC", gist(m))
-	return slices.DeleteFunc(rows, func(r Row) bool {
-		sameText := m.Kind == memory.Command || r.Text == m.Text || words.SameStatement(r.Text, m.Text)
-		return !sameText || !sameSort(r.Kind, m.Kind) || r.SharedFile != ""
-	}), err
+	return slices.DeleteFunc(rows, func(r Row) bool { return !record.Same(r.Memory, m) || r.SharedFile != "" }), err
 }
 
-// sameSort lets a statement merge under whichever fitting kind it
-// was saved, since those who save it choose differently.
-func sameSort(a, b memory.Kind) bool {
-	rules := []memory.Kind{memory.Fact, memory.Decision, memory.Constraint, memory.Preference, memory.Procedure}
-	warnings := []memory.Kind{memory.Failure, memory.Pitfall}
-	both := func(kinds []memory.Kind) bool { return slices.Contains(kinds, a) && slices.Contains(kinds, b) }
-	return a == b || both(rules) || both(warnings)
+// FormerlyAlike finds a memory that said the same as m until the user reworded it, or made it personal.
+func (s *Store) FormerlyAlike(m memory.Memory) (record.View, error) {
+	m.Text = secret.Redact(m.Text)
+	ids, err := sqlite.Column[string](s.db, "SELECT memory FROM wordings WHERE gist = ? ORDER BY memory", gist(m))
+	if err != nil {
+		return record.View{}, fmt.Errorf("look among the earlier wordings: %w", err)
+	}
+	for _, id := range ids {
+		v, err := s.View(id)
+		if err != nil || slices.ContainsFunc(v.Wordings(), func(earlier memory.Memory) bool { return record.Same(earlier, m) }) {
+			return v, err
+		}
+	}
+	return record.View{}, nil
 }
 
 // sameAs finds the memory to which an admitted statement adds its weight. One
@@ -82,7 +84,17 @@ func (tx *Tx) Save(m memory.Memory, apart ...string) (memory.Memory, Outcome, er
 	if err != nil || taken {
 		return m, Unchanged, err
 	}
-	return tx.addLearned(m)
+	former, err := tx.FormerlyAlike(m)
+	if err != nil {
+		return m, Unchanged, err
+	}
+	// To ask for the old wording outright is to want it back. To be heard again is only another occasion.
+	heardAgain := !m.Saved() || m.Evidence.MessageID != "" && (former.Global || !m.LastSeen.After(former.UpdatedAt))
+	if !former.Exists() || !heardAgain {
+		return tx.addLearned(m)
+	}
+	row, err := tx.commit(former.ID, record.Repeat(former.Memory, former.Key, m.OwnSighting()))
+	return row.Memory, Merged, err
 }
 
 // addLearned stores a statement that is new on this machine, unless it repeats one that was dismissed.
@@ -94,28 +106,59 @@ func (tx *Tx) addLearned(m memory.Memory) (memory.Memory, Outcome, error) {
 	if dismissed {
 		return m, Forgotten, nil
 	}
-	m, outcome, err := tx.add(tx.madeHere(m))
+	key, err := tx.freeKey(m)
+	if err != nil {
+		return m, Unchanged, err
+	}
+	m, outcome, err := tx.add(m, key)
 	if err != nil || outcome != Added {
 		return m, outcome, err
 	}
 	return m, Added, tx.oweReceipt(memory.Memory{}, m)
 }
 
+// freeKey is the first generation of a statement's key that has been neither used nor forgotten. History has none.
+func (s *Store) freeKey(m memory.Memory) (string, error) {
+	for generation := 0; !m.Kind.History(); generation++ {
+		key := record.Key(m, generation)
+		used, err := s.inUse(key)
+		if err != nil {
+			return "", err
+		}
+		reason, err := s.removed(memory.OfMemory, key)
+		if err != nil || !used && reason == "" {
+			return key, err
+		}
+	}
+	return "", nil
+}
+
 func (tx *Tx) saveAgain(old Row, again memory.Memory) (memory.Memory, Outcome, error) {
-	count, sessions, err := tx.sight(old, again.OwnSighting())
+	forgotten, err := tx.WasForgotten(again.ID)
+	if err != nil || forgotten {
+		return again, Forgotten, err
+	}
+	wanted := strengthened(old.Memory, again)
+	said := wanted
+	said.Evidence, said.Verified, said.Agent = again.Evidence, again.Verified, again.Agent
+	row, err := tx.repeat(old, said, again.OwnSighting())
 	if err != nil {
 		return again, Unchanged, err
 	}
-	m := strengthened(old.Memory, again)
-	m.Count, m.Sessions = count, sessions
-	m, _, err = tx.rewrite(old, m)
+	m, _, err := tx.edit(row, func(m *memory.Memory) {
+		wanted.CreatedAt, wanted.LastSeen, wanted.UpdatedAt = m.CreatedAt, m.LastSeen, m.UpdatedAt
+		wanted.Count, wanted.Sessions, wanted.Evidence = m.Count, m.Sessions, m.Evidence
+		*m = wanted
+	}, func(v record.View, m memory.Memory) []record.Record {
+		return v.Change(m, again.Source == memory.ByUser)
+	})
 	if err != nil {
 		return m, Merged, err
 	}
 	return m, Merged, tx.oweReceipt(old.Memory, m)
 }
 
-// strengthened is a memory after it was said again.
+// strengthened has the fields that a memory takes from being said again.
 func strengthened(kept, again memory.Memory) memory.Memory {
 	kept.Verified = kept.Verified || again.Verified && kept.Status == memory.Active
 	kept.Pinned = kept.Pinned || again.Pinned
@@ -131,22 +174,15 @@ func strengthened(kept, again memory.Memory) memory.Memory {
 	}
 	kept.Files = unite(kept.Files, again.Files, memory.MaxFiles)
 	kept.Cues.Actions = unite(kept.Cues.Actions, again.Cues.Actions, memory.MaxCues)
-	if again.CreatedAt.Before(kept.CreatedAt) {
-		kept.CreatedAt = again.CreatedAt
-	}
 	if again.LastSeen.Before(kept.LastSeen) {
 		return kept
 	}
-	kept.LastSeen = again.LastSeen
 	askedAgain := kept.Status == memory.Dismissed && again.Source == memory.ByUser && again.LastSeen.After(kept.UpdatedAt)
 	if kept.Status == memory.Stale || askedAgain {
 		kept.Status = memory.Active
 		kept.StaleReason = ""
 	}
-	if again.Verified {
-		kept.Verified = true
-		kept.Evidence = again.Evidence
-	}
+	kept.Verified = kept.Verified || again.Verified
 	return kept
 }
 

@@ -6,34 +6,28 @@ import (
 	"time"
 
 	"carryover/src/internal/memory"
+	"carryover/src/internal/record"
 	"carryover/src/internal/store/sqlite"
 )
 
 // happensOnce reports whether a memory is its own only sighting, and needs no row for it.
 func happensOnce(m memory.Memory) bool { return m.Kind.History() && m.Count == 1 }
 
-// sightingsIn is the sightings that a memory comes with, or else its own.
-func sightingsIn(m memory.Memory) []memory.Sighting {
-	if len(m.Sightings) == 0 {
-		return []memory.Sighting{m.OwnSighting()}
-	}
-	return memory.UniteSightings(m.Sightings)
-}
-
 // Sightings lists the occasions on which a memory was said or proved, oldest first.
 func (s *Store) Sightings(r Row) ([]memory.Sighting, error) {
 	if happensOnce(r.Memory) {
 		return []memory.Sighting{r.OwnSighting()}, nil
 	}
+	return s.storedSightings(r.N)
+}
+
+func (s *Store) storedSightings(n int64) ([]memory.Sighting, error) {
 	const query = "SELECT source, session, message_id, at, quote, more, until FROM sightings WHERE n = ? ORDER BY at, source"
-	all, err := sqlite.All(s.db, query, []any{r.N}, func(v *memory.Sighting) []any {
+	all, err := sqlite.All(s.db, query, []any{n}, func(v *memory.Sighting) []any {
 		return []any{&v.Source, &v.SessionID, &v.MessageID, instant{&v.At}, &v.Quote, &v.More, instant{&v.Until}}
 	})
 	if err != nil {
-		return nil, fmt.Errorf("read the sightings of %s: %w", r.ID, err)
-	}
-	if len(all) == 0 { // it was an episode until its kind was edited
-		return []memory.Sighting{r.OwnSighting()}, nil
+		return nil, fmt.Errorf("read the sightings: %w", err)
 	}
 	for i := range all {
 		if all[i].More == 0 {
@@ -49,68 +43,130 @@ func (s *Store) addSighting(n int64, v memory.Sighting) error {
 		n, v.SessionID, v.Source, v.MessageID, v.At.UnixNano(), v.Quote, v.More, until.UnixNano())
 }
 
-func (tx *Tx) addSightings(n int64, sightings []memory.Sighting) error {
+// showSightings gives a row its sightings, in place of those of old.
+func (tx *Tx) showSightings(old, row Row, sightings []memory.Sighting) error {
+	stored := map[memory.Sighting]bool{}
+	if old.N != 0 {
+		all, err := tx.storedSightings(old.N)
+		if err != nil {
+			return err
+		}
+		for _, v := range all {
+			stored[v] = true
+		}
+	}
+	if happensOnce(row.Memory) {
+		sightings = nil
+	}
+	var missing []memory.Sighting
 	for _, v := range sightings {
-		if err := tx.addSighting(n, v); err != nil {
-			return fmt.Errorf("add sighting %s: %w", v.Source, err)
+		if !stored[v] {
+			missing = append(missing, v)
+		}
+		delete(stored, v)
+	}
+	for v := range stored {
+		if err := tx.db.Run("DELETE FROM sightings WHERE n = ? AND session = ? AND source = ?", row.N, v.SessionID, v.Source); err != nil {
+			return err
+		}
+	}
+	for _, v := range missing {
+		if err := tx.addSighting(row.N, v); err != nil {
+			return err
 		}
 	}
 	return nil
 }
 
-func (tx *Tx) replaceSightings(n int64, sightings []memory.Sighting) error {
-	if err := tx.db.Run("DELETE FROM sightings WHERE n = ?", n); err != nil {
-		return fmt.Errorf("clear the sightings: %w", err)
+// repeat writes one more occasion of a memory, as m has it, and returns the memory as it then is.
+func (tx *Tx) repeat(old Row, m memory.Memory, occasion memory.Sighting) (Row, error) {
+	said := record.Repeat(m, old.Key, occasion)
+	_, revises, err := tx.held(said)
+	if err != nil {
+		return old, err
 	}
-	return tx.addSightings(n, sightings)
-}
-
-// sight adds one sighting of a new source to a memory, and returns its new counts.
-func (tx *Tx) sight(r Row, v memory.Sighting) (count, sessions int, err error) {
 	var sameSession, hasSpans bool
 	_, err = tx.db.Get(`SELECT EXISTS (SELECT 1 FROM sightings WHERE n = ?1 AND session = ?2),
-		EXISTS (SELECT 1 FROM sightings INDEXED BY sightings_spans WHERE n = ?1 AND more > 0)`,
-		[]any{r.N, v.SessionID}, &sameSession, &hasSpans)
+		EXISTS (SELECT 1 FROM sightings INDEXED BY sightings_spans WHERE n = ?1 AND more > 0 AND until >= ?3)`,
+		[]any{old.N, occasion.SessionID, occasion.At.UnixNano()}, &sameSession, &hasSpans)
 	if err != nil {
-		return 0, 0, err
+		return old, err
 	}
-	// A command can pass thousands of times, so its sightings are read only if this one may be counted already.
-	mayBeCounted := r.Count == 1 && r.ID == v.Source || hasSpans && !v.At.After(r.LastSeen)
-	if mayBeCounted || v.More > 0 {
-		stored, err := tx.Sightings(r)
-		if err != nil {
-			return 0, 0, err
-		}
-		all := memory.UniteSightings(stored, []memory.Sighting{v})
-		count, sessions = memory.CountSightings(all)
-		if len(all) == len(stored) {
-			return r.Count, r.Sessions, nil
-		}
-		return count, sessions, tx.addSighting(r.N, v)
+	// A command can pass thousands of times, so its records are not folded again for a pass that only adds to its counts.
+	const many = 20
+	later := occasion.At.After(old.LastSeen)
+	onlyCounts := m.Verified && old.Verified && !revises && !hasSpans && occasion.More == 0 &&
+		occasion.At.After(old.CreatedAt) && (later || occasion.At.Before(old.LastSeen))
+	if !onlyCounts || old.Count < many {
+		return tx.commit(old.ID, said)
 	}
-	sessions = r.Sessions
-	if !sameSession && v.SessionID != "" {
-		sessions++
+	if _, err := tx.write(said); err != nil {
+		return old, err
 	}
-	return r.Count + 1, sessions, tx.addSighting(r.N, v)
+	old.Count++
+	if !sameSession && occasion.SessionID != "" {
+		old.Sessions++
+	}
+	old.UpdatedAt = memory.Later(old.UpdatedAt, occasion.At)
+	if later {
+		old.LastSeen, old.Evidence = occasion.At, said.Value.Evidence
+	}
+	if err := tx.addSighting(old.N, occasion); err != nil {
+		return old, err
+	}
+	return old, tx.writeCounts(old.Memory, old.N)
 }
 
-// Put stores a memory that was derived from exactly m.Sightings, or brings the
-// one with its id up to date. What the user did wins: a forgotten memory or
-// sighting stays out, one that they wrote or edited keeps all but its
-// sightings, and a pin or a status stays. A new memory that says the same as a
-// stored one adds its sightings to that.
+// AddOccasions counts further occasions of a memory, but for those that it has or that were forgotten.
+func (tx *Tx) AddOccasions(id string, occasions ...memory.Sighting) (Row, error) {
+	row, err := tx.Get(id)
+	if err != nil {
+		return row, err
+	}
+	known, err := tx.Sightings(row)
+	if err != nil {
+		return row, err
+	}
+	sources := map[string]bool{}
+	for _, v := range known {
+		sources[v.Source] = true
+	}
+	occasions, err = tx.unforgotten(slices.DeleteFunc(slices.Clone(occasions), func(v memory.Sighting) bool { return sources[v.Source] }))
+	if err != nil || len(occasions) == 0 {
+		return row, err
+	}
+	var records []record.Record
+	for _, v := range occasions {
+		EachText(&v, redact)
+		tidySighting(&v)
+		said := record.Repeat(row.Memory, row.Key, v)
+		if err := tx.markSeen(said); err != nil {
+			return row, err
+		}
+		records = append(records, said)
+	}
+	return tx.commit(row.ID, records...)
+}
+
+// markSeen notes that the source of a said has been counted, so that reading it again adds nothing.
+func (tx *Tx) markSeen(r record.Record) error {
+	if r.Type != record.Said || r.Value == nil || r.Value.Kind.History() {
+		return nil
+	}
+	_, err := tx.mark(seenMark, r.Sighting().Source)
+	return err
+}
+
+// Put stores a memory that was derived from m.Sightings, or revises the one with its id.
+// A new memory that says the same as a stored one adds its sightings to that.
 func (tx *Tx) Put(m memory.Memory) (memory.Memory, Outcome, error) {
 	m, err := Admit(m)
 	if err != nil {
 		return m, Unchanged, err
 	}
-	m.Sightings, err = tx.unforgotten(sightingsIn(m))
-	if err != nil {
-		return m, Unchanged, err
-	}
-	if len(m.Sightings) == 0 {
-		return m, Forgotten, nil
+	m.Sightings, err = tx.unforgotten(m.Occasions())
+	if err != nil || len(m.Sightings) == 0 {
+		return m, Forgotten, err
 	}
 	old, found, err := tx.find(m.ID)
 	if err != nil {
@@ -119,32 +175,14 @@ func (tx *Tx) Put(m memory.Memory) (memory.Memory, Outcome, error) {
 	if !found {
 		return tx.putNew(m)
 	}
-	stored, err := tx.Sightings(old)
-	if err != nil {
-		return m, Unchanged, err
+	row, err := tx.AddOccasions(old.ID, m.Sightings...)
+	if err != nil || old.ID != m.ID || old.Edited || old.Source == memory.ByUser {
+		return row.Memory, Merged, err
 	}
-	own := old.ID == m.ID
-	if !own {
-		m.Sightings = memory.UniteSightings(stored, m.Sightings)
-	}
-	m, outcome, err := tx.edit(old, func(kept *memory.Memory) {
-		if !slices.Equal(stored, m.Sightings) {
-			kept.Sightings = m.Sightings
-		}
-		kept.LastSeen = memory.Later(kept.LastSeen, m.LastSeen)
-		if !own || kept.Edited || kept.Source == memory.ByUser && m.Source != memory.ByUser {
-			return
-		}
-		kept.Kind = m.Kind
-		kept.Text = m.Text
-		kept.Files = m.Files
-		kept.Cues = m.Cues
-		kept.Evidence = m.Evidence
-		kept.SessionID = m.SessionID
-		kept.CreatedAt = m.CreatedAt
-		kept.LastSeen = m.LastSeen
-		kept.Rules = tx.madeHere(m).Rules
-	})
+	m, outcome, err := tx.edit(row, func(kept *memory.Memory) {
+		kept.Kind, kept.Text, kept.Files, kept.Cues = m.Kind, m.Text, m.Files, m.Cues
+		kept.Evidence, kept.LastSeen = m.Evidence, memory.Later(kept.LastSeen, m.LastSeen)
+	}, record.View.Revise)
 	if err != nil {
 		return m, outcome, err
 	}
@@ -153,11 +191,8 @@ func (tx *Tx) Put(m memory.Memory) (memory.Memory, Outcome, error) {
 
 func (tx *Tx) putNew(m memory.Memory) (memory.Memory, Outcome, error) {
 	forgotten, err := tx.WasForgotten(m.ID)
-	if err != nil {
-		return m, Unchanged, err
-	}
-	if forgotten {
-		return m, Forgotten, nil
+	if err != nil || forgotten {
+		return m, Forgotten, err
 	}
 	old, found, err := tx.sameAs(m, nil)
 	if err != nil {
@@ -169,8 +204,8 @@ func (tx *Tx) putNew(m memory.Memory) (memory.Memory, Outcome, error) {
 	if err := tx.Alias(m.ID, old.ID); err != nil {
 		return m, Unchanged, err
 	}
-	merged, _, err := tx.Put(m)
-	return merged, Merged, err
+	row, err := tx.AddOccasions(old.ID, m.Sightings...)
+	return row.Memory, Merged, err
 }
 
 // unforgotten leaves out the sightings whose source or session was forgotten.

@@ -77,19 +77,12 @@ func (s *Store) Rehearse(fn func(tx *Tx) error) error {
 }
 
 // WouldChange reports whether fn writes anything, and undoes what it writes.
-func (s *Store) WouldChange(fn func(tx *Tx) error) (bool, error) {
-	var before, after int64
-	err := s.Rehearse(func(tx *Tx) error {
-		if _, err := s.db.Get("SELECT total_changes()", nil, &before); err != nil {
-			return err
-		}
-		if err := fn(tx); err != nil {
-			return err
-		}
-		_, err := s.db.Get("SELECT total_changes()", nil, &after)
+func (s *Store) WouldChange(fn func(tx *Tx) error) (changes bool, err error) {
+	err = s.Rehearse(func(tx *Tx) error {
+		changes, err = s.db.Changes(func() error { return fn(tx) })
 		return err
 	})
-	return after > before, err
+	return changes, err
 }
 
 // Read runs fn against one snapshot.

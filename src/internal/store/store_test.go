@@ -42,7 +42,10 @@ func forget(t *testing.T, s *Store, id string) {
 	t.Helper()
 	row, err := s.Get(id)
 	must(t, err)
-	must(t, s.Write(func(tx *Tx) error { return tx.Forget([]Row{row}) }))
+	must(t, s.Write(func(tx *Tx) error {
+		_, err := tx.Forget([]Row{row})
+		return err
+	}))
 }
 
 func TestEachOccasionCountsOnce(t *testing.T) {
@@ -84,7 +87,7 @@ func TestMergingGivesTheSameInEitherOrderAndHoweverOften(t *testing.T) {
 
 func TestACorrectionKeepsAPassageOutOfItsSessionOnly(t *testing.T) {
 	s := empty(t)
-	must(t, s.NoteCorrection("s1", "the canary sings", memory.Forgotten))
+	must(t, s.Write(func(tx *Tx) error { return tx.ForgetWords("s1", "the canary sings") }))
 	for session, want := range map[string]string{"s1": "Note that [forgotten].", "s10": "Note that The canary sings."} {
 		episode := memory.Memory{ID: session, Kind: memory.Episode, Source: memory.ByRule, SessionID: session, CreatedAt: time.Now()}
 		episode.Text = "Note that The canary sings."

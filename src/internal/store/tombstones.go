@@ -2,10 +2,9 @@ package store
 
 import (
 	"fmt"
-	"maps"
-	"slices"
 
 	"carryover/src/internal/memory"
+	"carryover/src/internal/record"
 	"carryover/src/internal/secret"
 	"carryover/src/internal/store/sqlite"
 )
@@ -19,6 +18,13 @@ func version1Mark(of memory.Subject, id string) int64 {
 		return hash("forgotten source", id)
 	}
 	return hash("forgotten "+string(of), id)
+}
+
+func (s *Store) tombstone(of memory.Subject, id string) (memory.Tombstone, bool, error) {
+	t := memory.Tombstone{Of: of, ID: id}
+	found, err := s.db.Get("SELECT reason, at, life FROM tombstones WHERE subject = ? AND id = ?",
+		[]any{string(of), id}, (*string)(&t.Reason), instant{&t.At}, &t.Life)
+	return t, found, err
 }
 
 // removed says why something was removed, or "" if it never was.
@@ -35,106 +41,111 @@ func (s *Store) removed(of memory.Subject, id string) (memory.Reason, error) {
 	return memory.Reason(reason), nil
 }
 
-func (s *Store) barred(of memory.Subject, id string) (bool, error) {
-	reason, err := s.removed(of, id)
-	return reason.Bars(), err
+// erasedLife is the highest life in which a record is forgotten, by one of its names or by its session, or -1.
+func (s *Store) erasedLife(r record.Record) (life int, err error) {
+	if r.Type == record.Forget {
+		return -1, nil
+	}
+	_, err = s.db.Get(`SELECT max(
+		coalesce((SELECT life FROM tombstones WHERE subject = 'memory' AND id = ?1 AND reason != 'expired'), -1),
+		coalesce((SELECT life FROM tombstones WHERE subject = 'memory' AND id = ?2 AND reason != 'expired'), -1),
+		coalesce((SELECT life FROM tombstones WHERE subject = 'session' AND id = ?3), -1),
+		EXISTS (SELECT 1 FROM marks WHERE mark = ?4) - 1)`, []any{r.Of, r.Key, r.Session, version1Mark(memory.OfMemory, r.Of)}, &life)
+	if err != nil {
+		return 0, fmt.Errorf("look for a tombstone: %w", err)
+	}
+	return life, nil
+}
+
+// Removed says why the memory with an id was removed, or "" if it never was, or is back.
+func (s *Store) Removed(id string) (memory.Reason, error) {
+	reason, err := s.removed(memory.OfMemory, id)
+	if err != nil || reason == "" {
+		return "", err
+	}
+	_, back, err := s.find(id)
+	if back {
+		return "", err
+	}
+	return reason, err
 }
 
 // WasForgotten reports whether a memory with this id must not be stored again.
-func (s *Store) WasForgotten(id string) (bool, error) { return s.barred(memory.OfMemory, id) }
+func (s *Store) WasForgotten(id string) (bool, error) {
+	reason, err := s.Removed(id)
+	return reason.Bars(), err
+}
 
 // SessionForgotten reports whether nothing more may be learned from a session.
-func (s *Store) SessionForgotten(id string) (bool, error) { return s.barred(memory.OfSession, id) }
+func (s *Store) SessionForgotten(id string) (bool, error) {
+	reason, err := s.removed(memory.OfSession, id)
+	return reason.Bars(), err
+}
 
 // SourceForgotten reports whether a memory that came from this message was
 // forgotten. A model would learn it again, in other words and under another id.
 func (s *Store) SourceForgotten(messageID string) (bool, error) {
-	return s.barred(memory.OfMessage, messageID)
+	reason, err := s.removed(memory.OfMessage, messageID)
+	return reason.Bars(), err
 }
 
-// Unforget lets a forgotten id be stored again.
-func (s *Store) Unforget(id string) error {
-	forgotten, err := s.WasForgotten(id)
-	if err != nil || !forgotten {
+// forgetOf is the record that forgets something now, up to a life.
+func (s *Store) forgetOf(of memory.Subject, id string, life int) record.Record {
+	return record.OfTombstone(memory.Tombstone{Of: of, ID: secret.Redact(id), Reason: memory.Forgotten, At: s.now(), Life: life})
+}
+
+// bury forgets a message or some words, unless that has been done.
+func (tx *Tx) bury(of memory.Subject, id string) error {
+	reason, err := tx.removed(of, secret.Redact(id))
+	if err != nil || id == "" || reason.Bars() {
 		return err
 	}
-	return s.bury(memory.OfMemory, id, memory.Restored)
-}
-
-// bury leaves a tombstone. It is dated after the one that it replaces, whatever the clock says.
-func (s *Store) bury(of memory.Subject, id string, reason memory.Reason) error {
-	if id == "" && of != memory.OfEverything {
-		return nil
-	}
-	id = secret.Redact(id)
-	if err := s.LogChange(Item{of, id}); err != nil {
+	forget := tx.forgetOf(of, id, 0)
+	if err := tx.put(forget); err != nil {
 		return err
 	}
-	return s.db.Run(`INSERT INTO tombstones VALUES (?, ?, ?, ?)
-		ON CONFLICT DO UPDATE SET reason = excluded.reason, at = max(excluded.at, at + 1)`,
-		string(of), id, string(reason), s.now().UnixNano())
+	_, _, err = tx.obey(*forget.Tombstone)
+	return err
 }
 
-// newerTombstone ends an INSERT of tombstones from elsewhere. The user's word
-// beats the program's, and otherwise the later one wins.
-const newerTombstone = ` ON CONFLICT DO UPDATE SET reason = excluded.reason, at = excluded.at
-	WHERE (excluded.reason NOT IN ('expired', 'retracted'), excluded.at, excluded.reason)
-		> (reason NOT IN ('expired', 'retracted'), at, reason)`
-
-// AddTombstones keeps tombstones from another store. It returns the memories
-// that they newly say were forgotten, for the caller to forget.
-func (tx *Tx) AddTombstones(tombstones []memory.Tombstone) ([]Row, error) {
-	named := map[int64]Row{}
-	for _, t := range tombstones {
-		t.ID = redact(t.ID)
-		changed, err := tx.db.Exec("INSERT INTO tombstones VALUES (?, ?, ?, ?)"+newerTombstone,
-			string(t.Of), t.ID, string(t.Reason), t.At.UnixNano())
-		if err != nil {
-			return nil, fmt.Errorf("keep a tombstone: %w", err)
-		}
-		if changed == 0 {
-			continue
-		}
-		if err := tx.LogChange(Item{t.Of, t.ID}); err != nil {
-			return nil, err
-		}
-		if t.Reason != memory.Forgotten {
-			continue
-		}
-		rows, err := tx.namedBy(t)
-		if err != nil {
-			return nil, fmt.Errorf("find what %s %s left: %w", t.Of, t.ID, err)
-		}
-		for _, r := range rows {
-			named[r.N] = r
-		}
+// obey notes a tombstone and erases what it names. It returns the memories that have lost records, as they were,
+// and reports whether any text has gone.
+func (tx *Tx) obey(t memory.Tombstone) (views []record.View, erased bool, err error) {
+	err = tx.db.Run(`INSERT INTO tombstones VALUES (?, ?, ?, ?, ?)
+		ON CONFLICT DO UPDATE SET reason = excluded.reason, at = excluded.at, life = excluded.life
+		WHERE reason = 'expired' OR (excluded.life, excluded.at, excluded.reason) > (life, at, reason)`,
+		string(t.Of), t.ID, string(t.Reason), t.At.UnixNano(), t.Life)
+	if err != nil {
+		return nil, false, fmt.Errorf("keep a tombstone: %w", err)
 	}
-	return slices.Collect(maps.Values(named)), tx.dropFromForgottenMessages()
-}
-
-// namedBy lists the memories that a tombstone is for. Of a session it also drops all else.
-func (tx *Tx) namedBy(t memory.Tombstone) ([]Row, error) {
 	switch t.Of {
 	case memory.OfMemory:
-		r, found, err := tx.find(t.ID)
-		if !found {
-			return nil, err
-		}
-		return []Row{r}, nil
+		views, err = tx.erase(bearing, t)
 	case memory.OfSession:
-		if err := tx.dropSession(t.ID); err != nil {
-			return nil, err
+		if err := tx.DropSessionState(t.ID); err != nil {
+			return nil, false, err
 		}
-		return tx.List(Filter{Session: t.ID}, 0, 0)
+		views, err = tx.erase("session != '' AND session = ?1", t)
+		erased = true
+	case memory.OfWords:
+		erased, err = tx.blankSession(sessionOfWords(t.ID))
 	}
-	return nil, nil
+	return views, erased || len(views) > 0, err
 }
 
-// Tombstones lists a page of the tombstones that hold on every machine, in a fixed order.
-func (s *Store) Tombstones(after memory.Tombstone, limit int) ([]memory.Tombstone, error) {
-	const query = `SELECT subject, id, reason, at FROM tombstones WHERE (subject, id) > (?, ?)
-		AND subject != 'everything' AND reason NOT IN ('expired', 'retracted') ORDER BY subject, id LIMIT ?`
-	return sqlite.All(s.db, query, []any{string(after.Of), after.ID, limit}, func(t *memory.Tombstone) []any {
-		return []any{(*string)(&t.Of), &t.ID, (*string)(&t.Reason), instant{&t.At}}
-	})
+// erase deletes the records that a condition on the tombstone's id selects, up to its life.
+func (tx *Tx) erase(condition string, t memory.Tombstone) (views []record.View, err error) {
+	condition = "WHERE " + condition + " AND life <= ?2"
+	names, err := sqlite.Column[string](tx.db, "SELECT DISTINCT statement FROM records "+condition, t.ID, t.Life)
+	if err != nil || len(names) == 0 {
+		return nil, err
+	}
+	for _, name := range names {
+		v, err := tx.View(name)
+		if err != nil {
+			return nil, err
+		}
+		views = append(views, v)
+	}
+	return views, tx.db.Run("DELETE FROM records "+condition, t.ID, t.Life)
 }

@@ -1,6 +1,7 @@
 package words
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"unicode"
@@ -167,4 +168,16 @@ func inflected(word string) string {
 		return stem
 	}
 	return word
+}
+
+// Sequence is a statement's words that carry meaning, in their order. Texts for which it is equal are the same statement.
+func Sequence(text string) string {
+	var terms []string
+	for _, t := range statement(text) {
+		if t.name {
+			t.term = t.spelling
+		}
+		terms = append(terms, t.term)
+	}
+	return cmp.Or(strings.Join(terms, " "), text)
 }

@@ -9,6 +9,30 @@ ALTER TABLE memories ADD COLUMN cue_words TEXT NOT NULL DEFAULT '';
 ALTER TABLE memories ADD COLUMN cue_commands TEXT NOT NULL DEFAULT '';
 ALTER TABLE memories ADD COLUMN cue_errors TEXT NOT NULL DEFAULT '';
 
+-- The history, of which memories, sightings, aliases, wordings and tombstones are a view. All but body is copied from it.
+CREATE TABLE records (
+  n INTEGER PRIMARY KEY AUTOINCREMENT,
+  id TEXT NOT NULL UNIQUE,
+  statement TEXT NOT NULL, -- empty for a forget
+  key TEXT NOT NULL,
+  slot TEXT NOT NULL,
+  session TEXT NOT NULL,
+  life INTEGER NOT NULL,
+  rank INTEGER NOT NULL,
+  local INTEGER NOT NULL, -- it stays on this machine
+  body TEXT NOT NULL,
+  UNIQUE (statement, slot)
+);
+CREATE INDEX records_key ON records (key) WHERE key != '';
+CREATE INDEX records_session ON records (session) WHERE session != '';
+ALTER TABLE memories ADD COLUMN key TEXT NOT NULL DEFAULT '';
+ALTER TABLE memories ADD COLUMN rivals INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE tombstones ADD COLUMN life INTEGER NOT NULL DEFAULT 0;
+
+-- The gists of what a memory said until the user reworded it, or made it personal.
+CREATE TABLE wordings (memory TEXT NOT NULL, gist INTEGER NOT NULL, personal INTEGER NOT NULL, PRIMARY KEY (memory, gist)) WITHOUT ROWID;
+CREATE INDEX wordings_gist ON wordings (gist);
+
 -- When a cue last called an entry up on this machine.
 CREATE TABLE called_up (id TEXT PRIMARY KEY, at INTEGER NOT NULL) WITHOUT ROWID;
 

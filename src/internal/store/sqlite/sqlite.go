@@ -155,6 +155,19 @@ func (db *DB) Write(fn func() error) error {
 	return nil
 }
 
+// Changes runs fn, and reports whether it wrote any row.
+func (db *DB) Changes(fn func() error) (bool, error) {
+	var before, after int64
+	if _, err := db.Get("SELECT total_changes()", nil, &before); err != nil {
+		return false, err
+	}
+	if err := fn(); err != nil {
+		return false, err
+	}
+	_, err := db.Get("SELECT total_changes()", nil, &after)
+	return after > before, err
+}
+
 // Script runs statements that take no arguments.
 func (db *DB) Script(statements string) error {
 	_, err := db.conn.ExecContext(context.Background(), statements)

@@ -1,0 +1,191 @@
+package store
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"carryover/src/internal/memory"
+	"carryover/src/internal/record"
+)
+
+// United says what a union came to.
+type United struct {
+	// Records counts those that were new, and Refused those that were malformed or unfit to store.
+	Records, Refused int
+	// Added, Changed and Removed are the ids of memories.
+	Added, Changed, Removed []string
+	// Forgotten has the removed memories that a forget erased, once in each wording, so that their echoes can go too.
+	Forgotten []Row
+	// Erased says that some text was deleted for good, of which no trace may stay.
+	Erased bool
+}
+
+// Union takes in records from elsewhere, and brings the memories into line. The order in which they come makes no difference.
+func (tx *Tx) Union(records []record.Record) (United, error) {
+	var u United
+	var touched []string
+	var endangered []record.View
+	// Forgets come first, so that what they erase is never written.
+	for _, forgets := range []bool{true, false} {
+		for _, r := range records {
+			if (r.Type == record.Forget) != forgets {
+				continue
+			}
+			r, isNew, err := tx.screen(r)
+			if errors.Is(err, ErrRefused) {
+				u.Refused++
+				continue
+			}
+			if err == nil && isNew {
+				u.Records++
+				err = tx.take(r, &u, &touched, &endangered)
+			}
+			if err != nil {
+				return u, fmt.Errorf("take in record %s: %w", r.ID, err)
+			}
+		}
+	}
+	if err := tx.refreshAll(touched, &u); err != nil {
+		return u, err
+	}
+	if slices.ContainsFunc(records, func(r record.Record) bool { return r.Tombstone != nil && r.Tombstone.Of == memory.OfMessage }) {
+		dropped, err := tx.dropFromForgottenMessages()
+		if err != nil {
+			return u, err
+		}
+		u.Erased = u.Erased || dropped
+	}
+	return u, tx.noteForgotten(endangered, &u)
+}
+
+func (tx *Tx) take(r record.Record, u *United, touched *[]string, endangered *[]record.View) error {
+	if err := tx.put(r); err != nil {
+		return err
+	}
+	if r.Type != record.Forget {
+		*touched = append(*touched, r.Of)
+		return tx.markSeen(r)
+	}
+	views, erased, err := tx.obey(*r.Tombstone)
+	u.Erased = u.Erased || erased
+	for _, v := range views {
+		*touched = append(*touched, v.Names()...)
+	}
+	if r.Tombstone.Reason == memory.Forgotten {
+		*endangered = append(*endangered, views...)
+	}
+	return err
+}
+
+// noteForgotten lists those of the memories that lost records which are gone altogether.
+func (tx *Tx) noteForgotten(endangered []record.View, u *United) error {
+	listed := map[string]bool{}
+	for _, v := range endangered {
+		_, stands, err := tx.find(v.ID)
+		if err != nil {
+			return err
+		}
+		if stands || listed[v.ID] {
+			continue
+		}
+		listed[v.ID] = true
+		for _, m := range v.Wordings() {
+			u.Forgotten = append(u.Forgotten, Row{Memory: m})
+		}
+	}
+	return nil
+}
+
+// screen gives a record from elsewhere as it may be stored, and reports whether the store lacks it.
+func (s *Store) screen(r record.Record) (clean record.Record, isNew bool, err error) {
+	r, err = admitRecord(r)
+	if err != nil {
+		return r, false, err
+	}
+	erased, err := s.erasedLife(r)
+	if err != nil || r.Life <= erased {
+		return r, false, err
+	}
+	r, err = s.blanked(r)
+	if err != nil {
+		return r, false, err
+	}
+	r = r.Sealed()
+	old, found, err := s.held(r)
+	return r, !found || record.Compare(r, old) > 0, err
+}
+
+// Outdated reports whether no machine will keep a record as it is: it was forgotten, words in it were, or there is a fuller revision.
+func (s *Store) Outdated(r record.Record) (bool, error) {
+	clean, isNew, err := s.screen(r)
+	if errors.Is(err, ErrRefused) {
+		return false, nil // a newer release may know better
+	}
+	if err != nil || isNew {
+		return clean.ID != r.ID, err
+	}
+	stored, err := s.db.Get("SELECT 1 FROM records WHERE id = ?", []any{r.ID}, new(int))
+	return !stored, err
+}
+
+// admitRecord checks and redacts a copy of a record.
+func admitRecord(r record.Record) (record.Record, error) {
+	if err := r.Check(); err != nil {
+		return r, refuse("%v", err)
+	}
+	if r.Tombstone != nil {
+		r.Tombstone = new(*r.Tombstone)
+		r.Tombstone.ID = redact(r.Tombstone.ID)
+		return r, nil
+	}
+	if !validID(r.Of) || r.Key != "" && !validID(r.Key) {
+		return r, refuse("its names must be ids")
+	}
+	r.Session = redact(r.Session)
+	if r.Occasion != nil {
+		r.Occasion = new(*r.Occasion)
+		EachText(r.Occasion, redact)
+	}
+	if r.Value == nil {
+		return r, nil
+	}
+	// A set has only some fields, so it is checked as part of a memory whose others are sound.
+	m := *r.Value
+	m.ID = r.Of
+	if !r.Whole() && r.Field != record.Text {
+		m.Text = cmp.Or(m.Text, "-")
+	}
+	if !r.Whole() && r.Field != record.Origin {
+		m.CreatedAt = time.Unix(0, 0)
+	}
+	if r.Occasion != nil {
+		m.Sightings = []memory.Sighting{*r.Occasion}
+	}
+	if err := check(m); err != nil {
+		return r, err
+	}
+	r.Value = new(*r.Value)
+	r.Value.Files, r.Value.Cues = slices.Clone(m.Files), m.Cues.Clone()
+	EachText(r.Value, redact)
+	if m.Text != "-" && r.Value.Text == "" || max(m.LastSeen.Year(), m.UpdatedAt.Year()) > 2200 {
+		return r, refuse("it has no text, or a date after 2200")
+	}
+	return r, nil
+}
+
+// Revive gives records a life above every forget that the store knows of, so that Union takes them here and everywhere.
+func (s *Store) Revive(records []record.Record) ([]record.Record, error) {
+	revived := slices.Clone(records)
+	for i, r := range revived {
+		erased, err := s.erasedLife(r)
+		if err != nil {
+			return nil, err
+		}
+		r.Life = max(r.Life, erased+1)
+		revived[i] = r.Sealed()
+	}
+	return revived, nil
+}

@@ -1,0 +1,152 @@
+package store
+
+import (
+	"fmt"
+	"reflect"
+	"slices"
+
+	"carryover/src/internal/memory"
+	"carryover/src/internal/record"
+	"carryover/src/internal/store/sqlite"
+)
+
+// refreshAll brings the tables into line with the records that have the names.
+func (tx *Tx) refreshAll(names []string, u *United) error {
+	done := map[string]bool{}
+	for _, name := range names {
+		if done[name] {
+			continue
+		}
+		v, err := tx.View(name)
+		if err != nil {
+			return err
+		}
+		its := v.Names()
+		if len(its) == 0 {
+			its = []string{name}
+		}
+		for _, name := range its {
+			done[name] = true
+		}
+		if _, err := tx.show(v, its, u); err != nil {
+			return fmt.Errorf("derive memory %s: %w", name, err)
+		}
+	}
+	return nil
+}
+
+// refresh does so for one memory, and returns it.
+func (tx *Tx) refresh(name string) (Row, error) {
+	v, err := tx.View(name)
+	if err != nil {
+		return Row{}, err
+	}
+	return tx.show(v, append(v.Names(), name), new(United))
+}
+
+// show makes a view the one memory that its names lead to.
+func (tx *Tx) show(v record.View, names []string, u *United) (Row, error) {
+	list := jsonList(names)
+	shown, err := tx.rows("WHERE id IN (SELECT value FROM json_each(?)) ORDER BY n", list)
+	if err != nil {
+		return Row{}, err
+	}
+	if err := tx.db.Run("DELETE FROM aliases WHERE id IN (SELECT value FROM json_each(?))", list); err != nil {
+		return Row{}, err
+	}
+	if err := tx.db.Run("DELETE FROM wordings WHERE memory IN (SELECT value FROM json_each(?))", list); err != nil {
+		return Row{}, err
+	}
+	var old Row
+	stays := v.Exists() && !v.Global
+	if stays && len(shown) > 0 {
+		old, shown = shown[0], shown[1:]
+	}
+	for _, gone := range shown {
+		if err := tx.deleteRow(gone); err != nil {
+			return Row{}, err
+		}
+		if !stays {
+			u.Removed = append(u.Removed, gone.ID)
+		}
+	}
+	if !stays {
+		return Row{Memory: v.Memory}, tx.fileNames(v)
+	}
+	row, err := tx.showOver(old, v)
+	if old.N == 0 {
+		u.Added = append(u.Added, row.ID)
+	} else if !reflect.DeepEqual(row, old) {
+		u.Changed = append(u.Changed, row.ID)
+	}
+	return row, err
+}
+
+// showOver writes a view's row over old, which is zero for a new one. What is true of this machine only stays.
+func (tx *Tx) showOver(old Row, v record.View) (row Row, err error) {
+	row = Row{Memory: v.Memory, N: old.N, Key: v.Key, Rivals: len(v.Rivals), Narrow: narrow(v.Memory)}
+	row.Sightings = nil
+	row.Files = append([]string{}, v.Files...)
+	row.Anchored = old.Anchored && slices.Equal(old.Files, row.Files)
+	if old.StaleHere() && row.Status == memory.Active {
+		row.Status, row.StaleReason = old.Status, old.StaleReason
+	}
+	if !reflect.DeepEqual(row, old) {
+		row.N, err = tx.writeRow(row, old)
+		if err != nil {
+			return row, err
+		}
+	}
+	if err := tx.showSightings(old, row, v.Sightings); err != nil {
+		return row, fmt.Errorf("write the sightings: %w", err)
+	}
+	return row, tx.fileNames(v)
+}
+
+// fileNames leads a memory's other ids to it, and the wordings that it no longer has here.
+func (tx *Tx) fileNames(v record.View) error {
+	if !v.Exists() || len(v.Records) == 1 {
+		return nil
+	}
+	filed := []string{v.ID}
+	for _, r := range v.Records {
+		if slices.Contains(filed, r.Of) {
+			continue
+		}
+		filed = append(filed, r.Of)
+		if err := tx.db.Run("REPLACE INTO aliases VALUES (?, ?)", r.Of, v.ID); err != nil {
+			return err
+		}
+	}
+	for _, m := range v.Wordings() {
+		if !v.Global && (m.Text == v.Text || !v.Edited) {
+			continue
+		}
+		if err := tx.db.Run("REPLACE INTO wordings VALUES (?, ?, ?)", v.ID, gist(m), v.Global); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Rebuild derives the tables from the records alone. What is true of this machine only stays.
+func (tx *Tx) Rebuild() error {
+	err := tx.db.Script("DELETE FROM aliases; DELETE FROM wordings; DELETE FROM sightings; DELETE FROM tombstones WHERE reason != 'expired'")
+	if err != nil {
+		return fmt.Errorf("empty the tables: %w", err)
+	}
+	forgets, err := tx.records("WHERE statement = ''")
+	if err != nil {
+		return err
+	}
+	for _, r := range forgets {
+		if _, _, err := tx.obey(*r.Tombstone); err != nil {
+			return err
+		}
+	}
+	names, err := sqlite.Column[string](tx.db, "SELECT id FROM memories UNION ALL SELECT statement FROM records WHERE statement != ''")
+	if err != nil {
+		return fmt.Errorf("list the statements: %w", err)
+	}
+	return tx.refreshAll(names, new(United))
+}
