@@ -11,28 +11,21 @@ import (
 // Dismiss takes memories out of recall and keeps them from being learned again. It returns them as they now are.
 // If any id is unknown, none is changed.
 func Dismiss(w *workspace.Workspace, ids []string) ([]memory.Memory, error) {
-	return changeAll(w, ids, func(m *memory.Memory) {
-		m.Status = memory.Dismissed
-		m.StaleReason = ""
+	return changeAll(w, ids, func(tx *store.Tx, id string) (memory.Memory, error) {
+		return tx.Correct(id, func(m *memory.Memory) { m.Status, m.StaleReason = memory.Dismissed, "" })
 	})
 }
 
-// Restore undoes Dismiss. A memory that another had replaced stays replaced.
+// Restore undoes Dismiss. A memory that was done or replaced stays so.
 func Restore(w *workspace.Workspace, ids []string) ([]memory.Memory, error) {
-	return changeAll(w, ids, func(m *memory.Memory) {
-		switch {
-		case m.Status != memory.Dismissed:
-		case m.SupersededBy != "":
-			m.Status = memory.Superseded
-		default:
-			m.Status = memory.Active
-		}
-	})
+	return changeAll(w, ids, (*store.Tx).Undismiss)
 }
 
 // SetPinned pins memories, or unpins them.
 func SetPinned(w *workspace.Workspace, ids []string, pinned bool) ([]memory.Memory, error) {
-	changed, err := changeAll(w, ids, func(m *memory.Memory) { m.Pinned = pinned })
+	changed, err := changeAll(w, ids, func(tx *store.Tx, id string) (memory.Memory, error) {
+		return tx.Correct(id, func(m *memory.Memory) { m.Pinned = pinned })
+	})
 	if err == nil && pinned {
 		warnOfPins(w)
 	}
@@ -40,7 +33,7 @@ func SetPinned(w *workspace.Workspace, ids []string, pinned bool) ([]memory.Memo
 }
 
 // changeAll changes memories in one transaction for each store.
-func changeAll(w *workspace.Workspace, ids []string, change func(*memory.Memory)) ([]memory.Memory, error) {
+func changeAll(w *workspace.Workspace, ids []string, change func(*store.Tx, string) (memory.Memory, error)) ([]memory.Memory, error) {
 	if err := w.MayChange(); err != nil {
 		return nil, err
 	}
@@ -57,7 +50,7 @@ func changeAll(w *workspace.Workspace, ids []string, change func(*memory.Memory)
 		}
 		err := w.Database(global).Store.Write(func(tx *store.Tx) error {
 			for _, row := range byScope[global] {
-				m, err := tx.Update(row.ID, change)
+				m, err := change(tx, row.ID)
 				if err != nil {
 					return fmt.Errorf("change %s: %w", row.ID, err)
 				}

@@ -14,15 +14,14 @@ import (
 	"carryover/src/internal/store"
 )
 
-// wording is how a memory that is being forgotten or edited may be echoed in episodes and summaries.
+// wording is how a memory that is being forgotten may be echoed in episodes and summaries.
 type wording struct {
 	memory.Memory
-	reason  memory.Reason
 	phrases []string
 }
 
-func wordingOf(m memory.Memory, reason memory.Reason) wording {
-	w := wording{Memory: m, reason: reason}
+func wordingOf(m memory.Memory) wording {
+	w := wording{Memory: m}
 	if m.Kind == memory.Episode && m.SupersededBy != "" { // the turn that corrected it repeats its question
 		question, _, _ := strings.Cut(m.Text, memory.OutcomeMark)
 		w.phrases = []string{question}
@@ -49,9 +48,9 @@ func (w wording) blank(turn, text string) (blanked string, passages []string) {
 	for _, phrase := range w.phrases {
 		var found []string
 		if w.distinctive(phrase) {
-			text, found = words.Blank(text, phrase, w.reason.Mark())
+			text, found = words.Blank(text, phrase, memory.Forgotten.Mark())
 		} else if turn != "" && turn == w.Evidence.MessageID {
-			text, _ = words.Blank(text, phrase, w.reason.Mark())
+			text, _ = words.Blank(text, phrase, memory.Forgotten.Mark())
 		}
 		passages = append(passages, found...)
 	}
@@ -144,15 +143,17 @@ func (w wording) removeFromMemory(tx *store.Tx, echo memory.Memory) (changed boo
 	if text == echo.Text {
 		return false, nil
 	}
-	if _, err := tx.Update(echo.ID, func(m *memory.Memory) { m.Text = text }); err != nil {
+	// That blanks the passages on every machine. A phrase that is only an echo in its own turn takes a revision of that.
+	if err := keepOut(tx, echo.SessionID, passages); err != nil {
 		return false, err
 	}
-	return true, w.keepOut(tx, echo.SessionID, passages)
+	_, err = tx.Revise(echo.ID, func(m *memory.Memory) { m.Text = text })
+	return true, err
 }
 
-func (w wording) keepOut(tx *store.Tx, session string, passages []string) error {
+func keepOut(tx *store.Tx, session string, passages []string) error {
 	for _, passage := range passages {
-		if err := tx.NoteCorrection(session, passage, w.reason); err != nil {
+		if err := tx.ForgetWords(session, passage); err != nil {
 			return err
 		}
 	}
@@ -162,20 +163,21 @@ func (w wording) keepOut(tx *store.Tx, session string, passages []string) error 
 func (w wording) removeFromSession(tx *store.Tx, id string) error {
 	var s session.Session
 	known, err := tx.LoadSession(id, &s)
-	if err != nil || !known {
+	if err != nil {
 		return err
+	}
+	if !known {
+		return w.removeFromSummary(tx, id)
 	}
 	passages := slices.DeleteFunc(slices.Clone(w.phrases), func(phrase string) bool { return !w.distinctive(phrase) })
 	s.DropAccount()
-	if w.reason == memory.Forgotten || !w.Kind.History() {
-		s.Forget(w.Memory)
-	}
+	s.Forget(w.Memory)
 	s.RewriteProse(func(turn, text string) string {
 		blanked, found := w.blank(turn, text)
 		passages = append(passages, found...)
 		return blanked
 	})
-	if err := w.keepOut(tx, id, append(passages, "")); err != nil {
+	if err := keepOut(tx, id, append(passages, "")); err != nil {
 		return err
 	}
 	if err := learn.KeepCorrections(tx.Store, &s); err != nil {
@@ -185,6 +187,23 @@ func (w wording) removeFromSession(tx *store.Tx, id string) error {
 		return fmt.Errorf("rewrite its summary: %w", err)
 	}
 	return tx.SaveSession(id, &s)
+}
+
+// removeFromSummary takes a turn out of the summary of a session that another machine recorded, and that only it can summarise anew.
+func (w wording) removeFromSummary(tx *store.Tx, id string) error {
+	summary, err := tx.Get(session.SummaryID(id))
+	if errors.Is(err, store.ErrNotFound) || w.Kind != memory.Episode {
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	text := memory.WithoutTurn(summary.Text, w.Text)
+	if text == "" {
+		return tx.Delete(summary)
+	}
+	_, err = tx.Revise(summary.ID, func(m *memory.Memory) { m.Text, m.Evidence.Quote = text, "" })
+	return err
 }
 
 // rewriteSummary brings a session's summary up to date, if it has one that the user did not write.
@@ -200,7 +219,7 @@ func rewriteSummary(tx *store.Tx, s *session.Session) error {
 	if fresh.Text == "" {
 		return tx.Delete(stored)
 	}
-	_, err = tx.Update(stored.ID, func(m *memory.Memory) {
+	_, err = tx.Revise(stored.ID, func(m *memory.Memory) {
 		m.Text = fresh.Text
 		m.Source = fresh.Source
 		m.Evidence = fresh.Evidence
@@ -231,7 +250,7 @@ func ForgetEchoes(tx *store.Tx, rows []store.Row) error {
 	var wordings []wording
 	for _, row := range rows {
 		ids[row.ID] = true
-		w := wordingOf(row.Memory, memory.Forgotten)
+		w := wordingOf(row.Memory)
 		if err := w.removeEchoes(tx); err != nil {
 			return err
 		}
@@ -259,12 +278,12 @@ func forgetObservations(tx *store.Tx, wordings []wording) error {
 	})
 }
 
-// withEarlierWordings forgets how the keeper had worded the memories before, and the entries that it had merged into them.
+// withEarlierWordings forgets the entries that the keeper had merged into the memories, and their overwritten edits from format 2.
 // It adds those to the memories.
 func withEarlierWordings(tx *store.Tx, rows []store.Row) ([]store.Row, error) {
 	var earlier []store.Row
 	for _, row := range rows {
-		superseded, err := tx.SupersededBy(row.ID)
+		superseded, err := tx.Supersedes(row.ID)
 		if err != nil {
 			return nil, err
 		}
@@ -281,9 +300,10 @@ func withEarlierWordings(tx *store.Tx, rows []store.Row) ([]store.Row, error) {
 	if len(earlier) == 0 {
 		return rows, nil
 	}
-	if err := tx.Forget(earlier); err != nil {
+	earlier, err := tx.Forget(earlier)
+	if err != nil {
 		return nil, err
 	}
-	earlier, err := withEarlierWordings(tx, earlier)
+	earlier, err = withEarlierWordings(tx, earlier)
 	return slices.Concat(rows, earlier), err
 }

@@ -101,7 +101,7 @@ func (e Edit) apply(w *workspace.Workspace, m *memory.Memory) {
 }
 
 // Correct corrects a memory. One whose text is rewritten becomes the user's own,
-// and a rewritten command is no longer verified.
+// and a rewritten command is no longer verified. What sessions said stays as they said it.
 func Correct(w *workspace.Workspace, id string, e Edit) (memory.Memory, error) {
 	if err := errors.Join(w.MayChange(), e.check()); err != nil {
 		return memory.Memory{}, err
@@ -129,14 +129,10 @@ func Correct(w *workspace.Workspace, id string, e Edit) (memory.Memory, error) {
 	if m.Pinned && (e.Pinned != nil || e.Text != nil) {
 		warnOfPins(w)
 	}
-	if !row.Global {
-		return m, stale.Anchor(w, st, m)
+	if row.Global {
+		return m, nil
 	}
-	own, err := w.Store()
-	if own == nil {
-		return m, err
-	}
-	return m, own.Write(func(tx *store.Tx) error { return correctEchoes(tx, row.Memory, m) })
+	return m, stale.Anchor(w, st, m)
 }
 
 func (e Edit) write(w *workspace.Workspace, tx *store.Tx, id string) (memory.Memory, error) {
@@ -147,22 +143,15 @@ func (e Edit) write(w *workspace.Workspace, tx *store.Tx, id string) (memory.Mem
 	if e.overwritesNewer(before.Memory) {
 		return memory.Memory{}, ErrConflict
 	}
-	after, err := tx.Update(id, func(m *memory.Memory) { e.apply(w, m) })
+	after, err := tx.Correct(id, func(m *memory.Memory) { e.apply(w, m) })
 	if err != nil {
 		return after, err
 	}
-	if after.Text != before.Text { // what the user has rewritten stands for the turn
-		if err := tx.DropPassages(before.N); err != nil {
-			return after, err
-		}
-	}
 	if e.Status != nil && after.Status == memory.Active {
 		// The user says that it holds, even if its files are gone.
-		if err := tx.Unanchor(id); err != nil {
-			return after, err
-		}
+		return after, tx.Unanchor(after.ID)
 	}
-	return after, correctEchoes(tx, before.Memory, after)
+	return after, nil
 }
 
 // warnOfPins names the pinned memories that the next session will not get whole.
@@ -177,55 +166,4 @@ func warnOfPins(w *workspace.Workspace) {
 	}
 }
 
-// correctEchoes takes a memory's old wording out of the history, unless the new one still says it.
-func correctEchoes(tx *store.Tx, before, after memory.Memory) error {
-	if before.Text == after.Text || before.Kind == memory.Summary {
-		return nil
-	}
-	_, stillSaid := words.Blank(after.Text, before.Text, "")
-	if len(stillSaid) > 0 && before.Kind != memory.Episode {
-		return nil
-	}
-	return wordingOf(before, memory.Corrected).removeEchoes(tx)
-}
 
-// MakePersonal moves a memory out of the project, so that every project recalls it.
-func MakePersonal(w *workspace.Workspace, id string) (memory.Memory, error) {
-	if err := w.MaySave(); err != nil {
-		return memory.Memory{}, err
-	}
-	row, _, err := find(w, id)
-	if err != nil || row.Global {
-		return row.Memory, err
-	}
-	if row.Kind.History() || row.SharedFile != "" {
-		return row.Memory, fmt.Errorf("%w: it belongs to this project; say it in your own words with `carryover remember --global`",
-			store.ErrRefused)
-	}
-	personal, err := w.Target(true)
-	if err != nil {
-		return row.Memory, err
-	}
-	// A command that passed here has not passed in other projects.
-	row.Verified = false
-	row.Personal = false
-	row.Global = true
-	err = personal.Write(func(tx *store.Tx) error {
-		if err := personal.Unforget(row.ID); err != nil {
-			return err
-		}
-		if _, err := tx.Insert(row.Memory); err != nil {
-			return err
-		}
-		stored, err := personal.Get(row.ID)
-		if err != nil || stored.Text != row.Text {
-			return errors.Join(err, fmt.Errorf("%w: another personal memory has the id %s", store.ErrRefused, id))
-		}
-		return nil
-	})
-	if err != nil {
-		return row.Memory, err
-	}
-	// Forgotten here, so that the project's backup holds no second copy.
-	return row.Memory, erase(w, &w.Own, func(tx *store.Tx) error { return tx.Remove(row, memory.Moved) })
-}

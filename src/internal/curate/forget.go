@@ -21,23 +21,23 @@ func Forget(w *workspace.Workspace, ids []string) (int, error) {
 	if err != nil {
 		return 0, err
 	}
-	byScope := rowsByScope(found)
-	for global, rows := range byScope {
-		err := erase(w, w.Database(global), func(tx *store.Tx) error { return forgetRows(tx, rows) })
+	var personal []store.Row
+	for global, rows := range rowsByScope(found) {
+		err := erase(w, w.Database(global), func(tx *store.Tx) (gone []store.Row, err error) {
+			gone, err = tx.Forget(rows)
+			if global {
+				personal = gone
+			}
+			return gone, err
+		})
 		if err != nil {
 			return 0, err
 		}
 	}
 	nameCopies(w, found)
-	return len(found), forgetInProjects(w, byScope[true])
+	return len(found), forgetInProjects(w, personal)
 }
 
-func forgetRows(tx *store.Tx, rows []store.Row) error {
-	if err := tx.Forget(rows); err != nil {
-		return err
-	}
-	return ForgetEchoes(tx, rows)
-}
 
 // forgetInProjects removes the echoes of personal memories from every project, with one open at a time.
 func forgetInProjects(w *workspace.Workspace, personal []store.Row) error {
@@ -60,15 +60,15 @@ func eraseEchoes(w *workspace.Workspace, rows []store.Row) error {
 	if st == nil {
 		return err
 	}
-	forget := func(tx *store.Tx) error { return ForgetEchoes(tx, rows) }
-	echoed, err := st.WouldChange(forget)
+	forget := func(tx *store.Tx) ([]store.Row, error) { return rows, tx.ForgetMoved(rows) }
+	echoed, err := st.WouldChange(func(tx *store.Tx) error { return errors.Join(tx.ForgetMoved(rows), ForgetEchoes(tx, rows)) })
 	if err != nil || !echoed {
 		return err
 	}
 	return erase(w, &w.Own, forget)
 }
 
-// ForgetSession removes all that a session taught, and learns no more from it.
+// ForgetSession removes all that only one session taught, and learns no more from it.
 func ForgetSession(w *workspace.Workspace, sessionID string) (int, error) {
 	unknown := fmt.Errorf("%w: project %s knows no session %q; `carryover list --json` shows session ids",
 		store.ErrNotFound, w.Project.Name, sessionID)
@@ -91,17 +91,16 @@ func ForgetSession(w *workspace.Workspace, sessionID string) (int, error) {
 		return 0, unknown
 	}
 	queue.Cancel(w.Env, func(job queue.Job) bool { return job.Session == sessionID && queue.Kind(job.Kind) == queue.JobStep })
-	err = erase(w, &w.Own, func(tx *store.Tx) error {
-		if err := tx.ForgetSession(sessionID); err != nil {
-			return err
-		}
-		return forgetRows(tx, rows)
+	var gone []store.Row
+	err = erase(w, &w.Own, func(tx *store.Tx) ([]store.Row, error) {
+		gone, err = tx.ForgetSession(sessionID)
+		return gone, err
 	})
 	if err != nil {
 		return 0, err
 	}
-	nameCopies(w, rows, sessionID)
-	return len(rows), nil
+	nameCopies(w, gone, sessionID)
+	return len(slices.CompactFunc(gone, func(a, b store.Row) bool { return a.ID == b.ID })), nil
 }
 
 // ForgetAll empties the project's memory, or with global the personal one.
@@ -127,9 +126,9 @@ func ForgetAll(w *workspace.Workspace, global bool) (int, error) {
 		}
 	}
 	forgotten := 0
-	err = erase(w, d, func(tx *store.Tx) error {
+	err = erase(w, d, func(tx *store.Tx) ([]store.Row, error) {
 		forgotten, err = tx.ForgetAll()
-		return err
+		return nil, err
 	})
 	if err != nil {
 		return 0, err
@@ -161,28 +160,46 @@ func nameFiles(w *workspace.Workspace, shared, sessions []string) {
 	}
 }
 
-// erase runs a deletion and leaves no trace of what it deleted. The backup
-// goes first and is made anew last, so no crash can leave one that still has it.
-func erase(w *workspace.Workspace, d *workspace.Files, deletion func(*store.Tx) error) error {
+// erase runs a deletion, which returns the memories that it forgot, and leaves no trace of those or of their echoes.
+// The backup is out of reach meanwhile, so no crash can leave one that still has them.
+func erase(w *workspace.Workspace, d *workspace.Files, deletion func(*store.Tx) ([]store.Row, error)) error {
 	w.QueueUpkeep()
 	w.QueueSync()
-	err := store.WithoutBackup(d.Backup, w.Pace.Wait(), func() error {
-		return d.Store.Write(func(tx *store.Tx) error {
-			if err := deletion(tx); err != nil {
+	var gone []store.Row
+	echoes := func(tx *store.Tx) error { return ForgetEchoes(tx, gone) }
+	amended := false
+	err := store.WithoutBackup(d.Backup, w.Pace.Wait(), func(hidden string) (keep bool, err error) {
+		err = d.Store.Write(func(tx *store.Tx) error {
+			gone, err = deletion(tx)
+			if err == nil {
+				err = echoes(tx)
+			}
+			if err != nil {
 				return err
 			}
 			return tx.SetFact(unscrubbed, "1")
 		})
+		if err == nil && len(gone) > 0 && d.Large() {
+			amended = d.Store.AmendBackup(hidden, echoes) == nil // or else it is made anew
+		}
+		return amended || err != nil, err
 	})
 	if err != nil {
 		return err
 	}
 	dropIdleGuards(w)
-	if err := FinishForgetting(d.Store); err != nil {
+	scrub := FinishForgetting
+	if amended { // upkeep rewrites the file later, for any number of forgets at once
+		scrub = (*store.Store).ScrubInPlace
+	}
+	if err := scrub(d.Store); err != nil {
 		return fmt.Errorf("it is forgotten, but its bytes may still be in %s (%w); `carryover compress` tries again", d.Path, err)
 	}
 	for _, aside := range d.DamagedFiles() {
 		w.Warnf("%s, a damaged database that was set aside, may still hold it; delete that file if you no longer need it", aside)
+	}
+	if amended {
+		return nil
 	}
 	if err := d.Store.BackUp(d.Backup); err != nil {
 		w.Warnf("the backup could not be made anew: %s", workspace.Explain(err))
@@ -190,10 +207,6 @@ func erase(w *workspace.Workspace, d *workspace.Files, deletion func(*store.Tx) 
 	return nil
 }
 
-// Scrub leaves no trace, in an open store or its backup, of what has been deleted or rewritten there.
-func Scrub(w *workspace.Workspace, global bool) error {
-	return erase(w, w.Database(global), func(*store.Tx) error { return nil })
-}
 
 // FinishForgetting scrubs the bytes of what was forgotten out of a store, unless that has been done.
 func FinishForgetting(st *store.Store) error {

@@ -105,6 +105,9 @@ func Remember(w *workspace.Workspace, r Request) (Saved, error) {
 	saved.Global = r.Global
 	if oldStore != nil && saved.ID != old.ID {
 		outdatesShared(w, old, memory.Superseded)
+		if err := guard.Follow(w.Env, old.ID, saved.ID); err != nil {
+			w.Warnf("%v", err)
+		}
 	}
 	w.Changed()
 	return saved, nil
@@ -155,7 +158,7 @@ func (r Request) memory(w *workspace.Workspace, old memory.Memory) (memory.Memor
 }
 
 func supersede(tx *store.Tx, id, by string) error {
-	_, err := tx.Update(id, func(m *memory.Memory) {
+	_, err := tx.Correct(id, func(m *memory.Memory) {
 		m.Status = memory.Superseded
 		m.SupersededBy = by
 		m.StaleReason = ""

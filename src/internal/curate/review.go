@@ -18,6 +18,7 @@ type Concern string
 
 // The concerns, in the order in which they are raised.
 const (
+	EditedTwice Concern = "edit"
 	Conflicting Concern = "conflict"
 	New         Concern = "new"
 	GoneStale   Concern = "stale"
@@ -27,7 +28,7 @@ const (
 type Question struct {
 	Concern Concern       `json:"concern"`
 	Memory  memory.Memory `json:"memory"`
-	// Other is the newer rule that it goes against.
+	// Other is the newer rule that it goes against, or the memory in the wording of an edit that lost to another.
 	Other *memory.Memory `json:"other,omitempty"`
 }
 
@@ -40,7 +41,7 @@ func (q Question) key() string {
 	return key
 }
 
-// Review lists the rules that conflict, what was learned and not yet looked at, and what has gone stale.
+// Review lists the edits and the rules that conflict, what was learned and not yet looked at, and what has gone stale.
 func Review(w *workspace.Workspace) ([]Question, error) {
 	active, err := lastingMemories(w, memory.Active)
 	if err != nil {
@@ -50,7 +51,11 @@ func Review(w *workspace.Workspace) ([]Question, error) {
 	if err != nil {
 		return nil, err
 	}
-	all := conflicts(active)
+	all, err := editedTwice(w)
+	if err != nil {
+		return nil, err
+	}
+	all = append(all, conflicts(active)...)
 	for _, m := range active {
 		learned := m.Source == memory.ByRule || m.Source == memory.ByModel || m.Source == memory.ByAgent
 		if learned && !m.Adopted() && m.SharedFile == "" && m.SharedAs == "" {
@@ -87,6 +92,33 @@ func lastingMemories(w *workspace.Workspace, status memory.Status) ([]memory.Mem
 	return lasting, nil
 }
 
+// editedTwice finds the memories that were edited on two machines, each unaware of the other.
+func editedTwice(w *workspace.Workspace) (found []Question, err error) {
+	stores, err := w.Stores()
+	if err != nil {
+		return nil, err
+	}
+	for _, st := range stores {
+		rows, err := st.WithRivals()
+		if err != nil {
+			return nil, fmt.Errorf("list what was edited twice: %w", err)
+		}
+		for _, row := range rows {
+			v, err := st.View(row.ID)
+			if err != nil {
+				return nil, err
+			}
+			row.Global = st.Global
+			for _, text := range v.Rivals {
+				other := row.Memory
+				other.Text = text
+				found = append(found, Question{Concern: EditedTwice, Memory: row.Memory, Other: &other})
+			}
+		}
+	}
+	return found, nil
+}
+
 // conflicts finds the entries that a newer one goes against, and that the keeper was not allowed to change.
 func conflicts(active []memory.Memory) (found []Question) {
 	for _, newer := range active {
@@ -107,7 +139,7 @@ func unanswered(w *workspace.Workspace, all []Question) ([]Question, error) {
 		if err != nil {
 			return nil, fmt.Errorf("look up the review of %s: %w", q.Memory.ID, err)
 		}
-		if !answered && !asked[q.Memory.ID] {
+		if q.Concern == EditedTwice || !answered && !asked[q.Memory.ID] {
 			open = append(open, q)
 			asked[q.Memory.ID] = true
 		}
@@ -134,7 +166,10 @@ func Keep(w *workspace.Workspace, id, against string) (memory.Memory, error) {
 	}
 	defer w.Changed()
 	err = st.Write(func(tx *store.Tx) error {
-		m, err = tx.Update(m.ID, func(m *memory.Memory) { m.Kept = true })
+		if err := tx.Reaffirm(m.ID); err != nil {
+			return err
+		}
+		m, err = tx.Correct(m.ID, func(m *memory.Memory) { m.Kept = true })
 		if err != nil || against == "" {
 			return err
 		}

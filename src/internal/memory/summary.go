@@ -55,3 +55,28 @@ func SummaryLine(summary, label string) string {
 	value, _, _ := strings.Cut(rest, "\n")
 	return value
 }
+
+// WithoutTurn is a summary without the lines that quote an episode, and without those that may tell of it in other words.
+func WithoutTurn(summary, episode string) string {
+	said := strings.Join(strings.FieldsFunc(episode, partsWords), " ")
+	lines := slices.DeleteFunc(strings.Split(summary, "\n"), func(line string) bool {
+		label, value, _ := strings.Cut(line, ": ")
+		switch label {
+		case TitleLabel, RecapLabel, MidwayLabel, LeftLabel:
+			return true
+		case GoalLabel, LastAskedLabel, OutcomeLabel:
+			// Either may have been cut short, or may join several turns, so a few words in a row are enough.
+			const run = 3
+			quoted := strings.FieldsFunc(value, partsWords)
+			for i := range max(1, len(quoted)-run+1) {
+				if strings.Contains(said, strings.Join(quoted[i:min(i+run, len(quoted))], " ")) {
+					return true
+				}
+			}
+		}
+		return false
+	})
+	return strings.Join(lines, "\n")
+}
+
+func partsWords(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsNumber(r) }

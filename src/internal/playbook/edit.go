@@ -68,7 +68,7 @@ func (e editor) make(p proved) (m memory.Memory, err error) {
 	if p.Op == add {
 		p.target, err = e.first(func(st *store.Store) ([]store.Row, error) { return st.Alike(e.newEntry(p)) })
 		if errors.Is(err, store.ErrNotFound) {
-			return e.add(p)
+			return e.addUnlessReworded(p)
 		}
 		if err == nil {
 			err = p.checkSpeaker() // the entry that says the same may be a wish
@@ -130,6 +130,29 @@ func (c change) setLimits(m *memory.Memory) {
 	if c.Branch != nil {
 		m.Branch = *c.Branch
 	}
+}
+
+// addUnlessReworded takes the old wording of an entry that the user has corrected for no more than another occasion of it.
+func (e editor) addUnlessReworded(p proved) (m memory.Memory, err error) {
+	p.target, err = e.first(func(st *store.Store) ([]store.Row, error) {
+		former, err := st.FormerlyAlike(e.newEntry(p))
+		if err != nil {
+			return nil, err
+		}
+		return st.WithIDs([]string{former.ID})
+	})
+	if errors.Is(err, store.ErrNotFound) {
+		return e.add(p)
+	}
+	if err != nil {
+		return m, err
+	}
+	err = e.in(p.target.Global, func(tx *store.Tx) error {
+		row, err := e.count(tx, p)
+		m = row.Memory
+		return err
+	})
+	return m, err
 }
 
 func (e editor) add(p proved) (memory.Memory, error) {
@@ -212,12 +235,11 @@ func (e editor) count(tx *store.Tx, p proved) (store.Row, error) {
 	if err != nil || slices.ContainsFunc(sightings, func(s memory.Sighting) bool { return s.MessageID == p.said.message }) {
 		return row, err
 	}
-	occasion := e.newEntry(p)
-	occasion.Kind, occasion.Text = row.Kind, row.Text
-	if err := tx.ImportSightings(row, occasion); err != nil {
+	row, err = tx.AddOccasions(row.ID, e.newEntry(p).OwnSighting())
+	if err != nil {
 		return row, fmt.Errorf("count the occasion: %w", err)
 	}
-	return tx.Get(row.ID)
+	return row, nil
 }
 
 // confirm counts another occasion. The keeper's own entry may gain cues by it, and a guess comes into force.
@@ -257,7 +279,7 @@ func (e editor) confirm(tx *store.Tx, p proved) (memory.Memory, error) {
 	})
 }
 
-// rewrite rewords an entry under its own id, so that its pin and guards stay. The earlier wording is kept beside it.
+// rewrite rewords an entry under its own id, so that its pin and guards stay. The earlier wording stays in its history.
 func (e editor) rewrite(tx *store.Tx, p proved) (memory.Memory, error) {
 	if err := p.mayAlter(p.target); err != nil {
 		return p.target.Memory, err
@@ -266,15 +288,7 @@ func (e editor) rewrite(tx *store.Tx, p proved) (memory.Memory, error) {
 	if err != nil {
 		return row.Memory, err
 	}
-	if row.Text != p.Text {
-		earlier := p.target.EarlierWording()
-		earlier.Count = 1
-		if _, err := tx.Insert(earlier); err != nil {
-			return row.Memory, fmt.Errorf("keep the earlier wording: %w", err)
-		}
-	}
-	sightings, err := e.takeIn(tx, p, row)
-	if err != nil {
+	if err := e.takeIn(tx, p, row); err != nil {
 		return row.Memory, err
 	}
 	m, err := tx.Update(row.ID, func(m *memory.Memory) {
@@ -284,7 +298,6 @@ func (e editor) rewrite(tx *store.Tx, p proved) (memory.Memory, error) {
 		m.Status, m.StaleReason, m.SupersededBy = memory.Active, "", ""
 		m.Evidence = e.newEntry(p).Evidence
 		m.SessionID = p.said.session // so that the wording is forgotten with that session
-		m.Sightings = sightings
 		m.Personal = m.Personal || p.offers()
 		m.UpdatedAt = memory.Later(m.UpdatedAt, p.said.at).Add(1) // it changed when that was said, and not when it was read
 		e.setCues(m, p.change)
@@ -296,24 +309,25 @@ func (e editor) rewrite(tx *store.Tx, p proved) (memory.Memory, error) {
 	return m, tx.OweNews(m.ID, store.Reworded)
 }
 
-// takeIn ends the entries that a rewrite merges, and returns the occasions of them all.
-func (e editor) takeIn(tx *store.Tx, p proved, into store.Row) ([]memory.Sighting, error) {
-	sightings, err := tx.Sightings(into)
-	if err != nil || p.target.Global {
-		return sightings, err
+// takeIn ends the entries that a rewrite merges, and counts their occasions for the one that stays.
+func (e editor) takeIn(tx *store.Tx, p proved, into store.Row) error {
+	if p.target.Global {
+		return nil
 	}
 	for _, merged := range p.merged {
 		theirs, err := tx.Sightings(merged.Row)
 		if err != nil {
-			return nil, err
+			return err
 		}
-		sightings = memory.UniteSightings(sightings, theirs)
+		if _, err := tx.AddOccasions(into.ID, theirs...); err != nil {
+			return fmt.Errorf("count the occasions of %s: %w", merged.ID, err)
+		}
 		_, err = tx.Update(merged.ID, func(m *memory.Memory) { m.Status, m.StaleReason, m.SupersededBy = memory.Superseded, "", into.ID })
 		if err != nil {
-			return nil, fmt.Errorf("merge %s: %w", merged.ID, err)
+			return fmt.Errorf("merge %s: %w", merged.ID, err)
 		}
 	}
-	return sightings, nil
+	return nil
 }
 
 func (e editor) retire(tx *store.Tx, p proved) (memory.Memory, error) {

@@ -21,6 +21,8 @@ type Detail struct {
 	memory.Memory
 	// Supersedes lists the memories that it retired.
 	Supersedes []memory.Memory `json:"supersedes"`
+	// EarlierWordings are the other texts that it has had, the latest first.
+	EarlierWordings []string `json:"earlier_wordings,omitempty"`
 	// Injections lists the latest times that it was handed to Claude.
 	Injections []store.Injection `json:"injections"`
 	rank.Origin
@@ -49,6 +51,15 @@ func Show(w *workspace.Workspace, id string) (Detail, error) {
 		for _, row := range retired {
 			row.Global = st.Global
 			d.Supersedes = append(d.Supersedes, row.Memory)
+		}
+		history, err := st.View(m.ID)
+		if err != nil {
+			return d, err
+		}
+		for _, earlier := range history.Wordings() {
+			if st.Global == m.Global && earlier.Text != m.Text {
+				d.EarlierWordings = append(d.EarlierWordings, earlier.Text)
+			}
 		}
 		injections, err := st.Injections(id, shownInjections)
 		if err != nil {

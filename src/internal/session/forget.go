@@ -55,17 +55,3 @@ func (s *Session) Forget(m memory.Memory) {
 	s.Tasks = slices.DeleteFunc(s.Tasks, func(t Task) bool { return t.Text == m.Text })
 }
 
-// Reword gives a turn the words of its episode, which the user has edited.
-func (s *Session) Reword(episode memory.Memory) {
-	prompt, outcome, _ := strings.Cut(episode.Text, memory.OutcomeMark)
-	for _, exchanges := range [][]Exchange{s.First, s.Latest} {
-		for i, e := range exchanges {
-			if e.Turn != episode.Evidence.MessageID {
-				continue
-			}
-
-			exchanges[i].Prompt = memory.Clip(memory.OneLine(prompt), memory.MaxQuote)
-			exchanges[i].Outcome = memory.Clip(memory.OneLine(outcome), memory.MaxPrompt)
-		}
-	}
-}

@@ -19,15 +19,49 @@ func (s *Store) BackUp(path string) error {
 	return s.db.CopyTo(path)
 }
 
-// WithoutBackup deletes the backup at path and runs fn while no process can
-// make or restore one. What fn deletes can then never come back.
-func WithoutBackup(path string, wait time.Duration, fn func() error) error {
-	return sqlite.Locked(path, wait, func() error {
-		if err := sqlite.Remove(path); err != nil {
-			return err
-		}
-		return fn()
-	})
+// WithoutBackup runs fn while no process can make or restore the backup at path, which lies at hidden meanwhile.
+// Unless fn says to keep it, it is deleted, as it is after a crash. What fn deletes can then never come back.
+func WithoutBackup(path string, wait time.Duration, fn func(hidden string) (keep bool, err error)) error {
+	return sqlite.Hidden(path, wait, fn)
+}
+
+// CatchUp gives the backup at path the records that it lacks, at a cost that does not depend on its size.
+func (s *Store) CatchUp(path string, wait time.Duration) error {
+	return sqlite.Locked(path, wait, func() error { return s.AmendBackup(path, nil) })
+}
+
+// AmendBackup is CatchUp for a backup that is locked. If erase is set it runs there too, and no trace stays of what it deletes.
+func (s *Store) AmendBackup(path string, erase func(*Tx) error) error {
+	info, err := os.Stat(path)
+	if err != nil {
+		return err
+	}
+	backup, err := Open(path, Options{MaxMigrated: 1, Now: s.now}) // one of an older format is not worth migrating
+	if err != nil {
+		return err
+	}
+	err = backup.Write(func(tx *Tx) error { return tx.catchUp(s, erase) })
+	if err == nil && erase != nil {
+		err = backup.ScrubInPlace()
+	}
+	// Its date stays that of the last whole copy, by which upkeep tells when the next is due.
+	return errors.Join(err, backup.Close(), os.Chtimes(path, time.Time{}, info.ModTime()))
+}
+
+func (tx *Tx) catchUp(original *Store, erase func(*Tx) error) error {
+	latest, err := sqlite.Column[string](tx.db, "SELECT id FROM records ORDER BY n DESC LIMIT 100")
+	if err != nil {
+		return err
+	}
+	const lacking = "WHERE n > (SELECT coalesce(min(n), 0) FROM records WHERE id IN (SELECT value FROM json_each(?))) ORDER BY n"
+	records, err := original.records(lacking, jsonList(latest))
+	if err != nil {
+		return err
+	}
+	if _, err := tx.Union(records); err != nil || erase == nil {
+		return err
+	}
+	return erase(tx)
 }
 
 // Restore copies the backup to path if there is no database there, and

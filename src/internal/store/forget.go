@@ -193,9 +193,29 @@ func (tx *Tx) expire(r Row) error {
 	return tx.db.Run("INSERT OR IGNORE INTO tombstones VALUES ('memory', ?, 'expired', ?, 0)", r.ID, tx.now().UnixNano())
 }
 
-// Scrub removes every trace of what was deleted or rewritten from the index,
-// the free pages and the log.
+// Scrub writes the index and the file anew, so that no trace stays of what was deleted or rewritten.
 func (s *Store) Scrub() error {
+	if err := s.Tidy(); err != nil {
+		return fmt.Errorf("merge the index: %w", err)
+	}
+	if err := s.db.Script("VACUUM"); err != nil {
+		return err
+	}
+	if err := s.db.Run("DELETE FROM facts WHERE name = ?", notOverwritten); err != nil {
+		return err
+	}
+	return s.db.Scrub()
+}
+
+// notOverwritten holds from a migration to the next Scrub: formats 1 and 2 left deleted rows in free pages.
+const notOverwritten = "not overwritten"
+
+// ScrubInPlace is Scrub without writing the file anew, for a database in which that takes long.
+func (s *Store) ScrubInPlace() error {
+	inherited, err := s.Fact(notOverwritten)
+	if err != nil || inherited != "" {
+		return cmp.Or(err, s.Scrub())
+	}
 	if err := s.Tidy(); err != nil {
 		return fmt.Errorf("merge the index: %w", err)
 	}

@@ -21,7 +21,12 @@ type Injected struct {
 	ID, Why string
 	// Wording tells one wording of an entry from another. It is empty for any other line.
 	Wording string
+	// Text is the TextMark of the memory's text, by which that wording is found in its history.
+	Text string
 }
+
+// TextMark tells the wordings of one memory apart, and is too short to give any away.
+func TextMark(text string) string { return memory.NewID(text)[:4] }
 
 // Withdrawn is the Wording of a line which says that an entry no longer holds.
 const Withdrawn = "-"
@@ -31,12 +36,13 @@ const erasedWording = "?"
 
 func (i Injected) line() string {
 	why := strings.Join(strings.Fields(secret.Redact(i.Why)), " ")
-	return i.ID + "\t" + why + "\t" + i.Wording + "\n"
+	return i.ID + "\t" + why + "\t" + i.Wording + "\t" + i.Text + "\n"
 }
 
 func readInjected(line string) (i Injected) {
 	i.ID, line, _ = strings.Cut(strings.TrimSuffix(line, "\n"), "\t")
-	i.Why, i.Wording, _ = strings.Cut(line, "\t")
+	i.Why, line, _ = strings.Cut(line, "\t")
+	i.Wording, i.Text, _ = strings.Cut(line, "\t")
 	return i
 }
 

@@ -165,3 +165,6 @@ func (s *Store) Supersedes(id string) ([]Row, error) {
 func (s *Store) WithFiles() ([]Row, error) {
 	return s.rows("INDEXED BY memories_tied WHERE gist != 0 AND files != '' AND status IN ('active', 'stale')")
 }
+
+// WithRivals lists the memories of which an edit lost to another.
+func (s *Store) WithRivals() ([]Row, error) { return s.rows("WHERE rivals > 0 ORDER BY created") }

@@ -67,3 +67,17 @@ func (s *Store) ForgetsOfMoved(from *Store) ([]record.Record, error) {
 	}
 	return forgets, nil
 }
+
+// ForgetMoved erases what the project still has of personal memories that are being forgotten.
+func (tx *Tx) ForgetMoved(rows []Row) error {
+	for _, r := range rows {
+		v, err := tx.View(r.ID)
+		if err == nil && v.Global {
+			_, err = tx.Union(tx.forgetsOf(v))
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}

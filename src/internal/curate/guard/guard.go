@@ -50,10 +50,16 @@ type contents struct {
 
 func fileOf(env config.Env) string { return filepath.Join(env.DataDir(), "guards.json") }
 
+// backupOf is outside the data folder, so that the guards outlive a reinstall as their rules do.
+func backupOf(env config.Env) string { return filepath.Join(env.BackupDir(), "guards.json") }
+
 // Load reads the guards of every project.
 func Load(env config.Env) ([]Guard, error) {
 	const largest = 1 << 20
 	text, err := textfile.Read(fileOf(env), largest)
+	if errors.Is(err, fs.ErrNotExist) {
+		text, err = textfile.Read(backupOf(env), largest)
+	}
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	}
@@ -104,7 +110,36 @@ func Move(env config.Env, from, to string) error {
 	})
 }
 
+// Follow gives a rule's guards to the one that supersedes it.
+func Follow(env config.Env, from, to string) error {
+	all, err := Load(env)
+	if err != nil || !slices.ContainsFunc(all, func(g Guard) bool { return g.Memory == from }) {
+		return err
+	}
+	return change(env, func(all []Guard) []Guard {
+		for i := range all {
+			if all[i].Memory == from {
+				all[i].Memory = to
+			}
+		}
+		return all
+	})
+}
+
+// BackUp writes the guards to their file and its backup, if one of the two is missing.
+func BackUp(env config.Env) error {
+	_, noFile := os.Stat(fileOf(env))
+	_, noBackup := os.Stat(backupOf(env))
+	if (noFile == nil) == (noBackup == nil) {
+		return nil
+	}
+	return change(env, func(all []Guard) []Guard { return all })
+}
+
 func change(env config.Env, edit func([]Guard) []Guard) error {
+	if err := errors.Join(os.MkdirAll(env.DataDir(), 0o700), os.MkdirAll(env.BackupDir(), 0o700)); err != nil {
+		return err
+	}
 	lock := flock.New(fileOf(env) + ".lock")
 	if err := lock.Lock(); err != nil {
 		return fmt.Errorf("lock the guards: %w", err)
@@ -119,11 +154,12 @@ func change(env config.Env, edit func([]Guard) []Guard) error {
 		return fmt.Errorf("there can be %d guards at most; `carryover guard ID --off` removes some", Most)
 	}
 	if len(all) == 0 {
-		return os.Remove(fileOf(env))
+		return errors.Join(os.RemoveAll(backupOf(env)), os.RemoveAll(fileOf(env)))
 	}
 	encoded, err := json.Marshal(contents{all})
 	if err != nil {
 		return fmt.Errorf("encode the guards: %w", err)
 	}
-	return textfile.Write(fileOf(env), append(encoded, '\n'))
+	encoded = append(encoded, '\n')
+	return errors.Join(textfile.Write(fileOf(env), encoded), textfile.Write(backupOf(env), encoded))
 }

@@ -11,7 +11,7 @@ import (
 )
 
 // KeepCorrections makes a session's state agree with what the user has
-// forgotten or edited. A turn that grows is read again from its start, which would undo that.
+// forgotten. A turn that grows is read again from its start, which would undo that.
 func KeepCorrections(st *store.Store, s *session.Session) error {
 	corrections, err := st.Corrections(s.ID)
 	if err != nil || len(corrections) == 0 {
@@ -20,13 +20,6 @@ func KeepCorrections(st *store.Store, s *session.Session) error {
 	s.RewriteProse(func(_, text string) string { return corrections.Blank(text) })
 	for _, exchange := range slices.Concat(s.First, s.Latest) {
 		id := session.EpisodeID(exchange.Turn)
-		episode, err := st.Get(id)
-		if err != nil && !errors.Is(err, store.ErrNotFound) {
-			return fmt.Errorf("look up a turn's episode: %w", err)
-		}
-		if episode.Edited {
-			s.Reword(episode.Memory)
-		}
 		forgotten, err := st.WasForgotten(id)
 		if err != nil {
 			return err

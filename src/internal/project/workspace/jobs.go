@@ -112,8 +112,8 @@ func ForJob(env config.Env, job queue.Job) *Workspace {
 	return newWorkspace(env, registry, p, Patient)
 }
 
-// Up to promptBackup, a backup is quick enough for a command to wait for it.
-const promptBackup = 4 << 20
+// Large reports whether writing the whole database anew takes too long for a command to wait for it.
+func (d *Files) Large() bool { return d.Bytes() > 4<<20 }
 
 // Changed backs up what somebody has just saved or corrected, which no
 // transcript could bring back. A hook leaves that to the session's end.
@@ -123,8 +123,7 @@ func (w *Workspace) Changed() {
 		var err error
 		switch {
 		case d.Store == nil || w.Pace == InHook:
-		case d.Bytes() > promptBackup:
-			err = queue.Start(w.Env, queue.JobUpkeep.Lane())
+		case d.Large() && d.Store.CatchUp(d.Backup, w.Pace.Wait()) == nil:
 		default:
 			err = d.Store.BackUp(d.Backup)
 		}

@@ -33,6 +33,8 @@ ALTER TABLE tombstones ADD COLUMN life INTEGER NOT NULL DEFAULT 0;
 CREATE TABLE wordings (memory TEXT NOT NULL, gist INTEGER NOT NULL, personal INTEGER NOT NULL, PRIMARY KEY (memory, gist)) WITHOUT ROWID;
 CREATE INDEX wordings_gist ON wordings (gist);
 
+INSERT INTO facts SELECT 'not overwritten', '1' WHERE EXISTS (SELECT 1 FROM memories);
+
 -- When a cue last called an entry up on this machine.
 CREATE TABLE called_up (id TEXT PRIMARY KEY, at INTEGER NOT NULL) WITHOUT ROWID;
 

@@ -71,6 +71,23 @@ func Locked(path string, wait time.Duration, fn func() error) error {
 	return fn()
 }
 
+// Hidden runs fn, under the lock, while the database at path has the name of an unfinished copy. It gets its name back if fn says so.
+func Hidden(path string, wait time.Duration, fn func(hidden string) (keep bool, err error)) error {
+	return Locked(path, wait, func() error {
+		hidden := path + unfinished
+		for _, suffix := range []string{"", "-wal", "-shm", "-journal"} {
+			if err := errors.Join(remove(hidden, suffix), ignoreMissing(os.Rename(path+suffix, hidden+suffix))); err != nil {
+				return err
+			}
+		}
+		keep, err := fn(hidden)
+		if keep {
+			err = errors.Join(err, ignoreMissing(os.Rename(hidden, path)))
+		}
+		return errors.Join(err, Remove(hidden))
+	})
+}
+
 // CopyTo replaces the file at path with a compact copy of the database.
 func (db *DB) CopyTo(path string) error {
 	return Replace(path, db.opts.Wait, db.VacuumInto)
@@ -95,13 +112,9 @@ func (db *DB) Check() error {
 	return fmt.Errorf("%w: %s", errUnsound, verdict)
 }
 
-// Scrub leaves no trace of deleted rows in free pages, the log or the copies
-// made before migrations.
+// Scrub leaves no trace of deleted rows in the log or the copies made before migrations. In the file they have been overwritten.
 func (db *DB) Scrub() error {
 	if err := db.dropOldSchemas(); err != nil {
-		return err
-	}
-	if err := db.Script("VACUUM"); err != nil {
 		return err
 	}
 	// A checkpoint that meets another one reports busy without waiting.

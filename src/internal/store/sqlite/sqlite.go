@@ -90,7 +90,7 @@ func OpenTemporary(opts Options) (*DB, error) {
 }
 
 func connect(path string, opts Options) (*DB, error) {
-	dsn := fmt.Sprintf("file:%s?mode=rw&_mutex=no&_busy_timeout=%d&_sync=NORMAL",
+	dsn := fmt.Sprintf("file:%s?mode=rw&_mutex=no&_busy_timeout=%d&_sync=NORMAL&_secure_delete=on",
 		(&url.URL{Path: filepath.ToSlash(path)}).EscapedPath(), opts.Wait.Milliseconds())
 	pool, err := sql.Open("sqlite3", dsn)
 	if err != nil {

@@ -18,13 +18,16 @@ import (
 const (
 	// ledgerAge is how long the details of an injection are kept; totals stay.
 	ledgerAge = 30 * 24 * time.Hour
-	// Up to smallDatabase, every upkeep makes a backup; beyond it, one an hour does.
+	// Up to smallDatabase, every upkeep copies the whole database. Beyond it one an hour does, and the others add the new records.
 	smallDatabase = 32 << 20
 )
 
 // Upkeep bounds what grows, indexes passages, marks what has gone stale and makes the backups.
 func Upkeep(w *workspace.Workspace) error {
 	datadir.Sweep(w.Env, ledgerAge)
+	if err := errors.Join(curate.PassOn(w), guard.BackUp(w.Env)); err != nil { // the backup matters more
+		w.Log.Warn("personal memories or guards could not be brought up to date", "error", err)
+	}
 	if err := keepUp(w, &w.Own); err != nil {
 		return err
 	}
@@ -47,12 +50,13 @@ func keepUp(w *workspace.Workspace, d *workspace.Files) error {
 	if err := st.PruneLedger(w.Env.Now().Add(-ledgerAge)); err != nil {
 		return fmt.Errorf("prune the ledger: %w", err)
 	}
+	last, err := os.Stat(d.Backup)
+	recent := err == nil && last.Size() > smallDatabase && w.Env.Now().Sub(last.ModTime()) < time.Hour
+	if recent && st.CatchUp(d.Backup, w.Pace.Wait()) == nil {
+		return nil
+	}
 	if err := curate.FinishForgetting(st); err != nil {
 		return fmt.Errorf("scrub what was forgotten: %w", err)
-	}
-	last, err := os.Stat(d.Backup)
-	if err == nil && last.Size() > smallDatabase && w.Env.Now().Sub(last.ModTime()) < time.Hour {
-		return nil
 	}
 	if err := st.Tidy(); err != nil {
 		return fmt.Errorf("merge the index: %w", err)

@@ -40,7 +40,8 @@ type Injection struct {
 	Items    []Item `json:"items"`
 }
 
-// Item is one line of an injection. A memory is given as it is now; a line that is no memory has only a text.
+// Item is one line of an injection. A memory has the text that was told, and the status that it has now;
+// a line that is no memory has only a text.
 type Item struct {
 	ID     string        `json:"id,omitempty"`
 	Kind   memory.Kind   `json:"kind,omitempty"`
@@ -169,7 +170,7 @@ func occasion(e store.Entry) string {
 }
 
 func itemOf(w *workspace.Workspace, injected store.Injected) (Item, error) {
-	row, _, err := w.Find(injected.ID)
+	row, st, err := w.Find(injected.ID)
 	if errors.Is(err, store.ErrNotFound) {
 		note, isNote := notes.NoteByID(w, injected.ID)
 		if !isNote {
@@ -178,6 +179,17 @@ func itemOf(w *workspace.Workspace, injected store.Injected) (Item, error) {
 		row.Memory = note
 	} else if err != nil {
 		return Item{}, err
+	}
+	if st != nil && injected.Text != "" && injected.Text != store.TextMark(row.Text) {
+		history, err := st.View(row.ID)
+		if err != nil {
+			return Item{}, err
+		}
+		for _, m := range history.Wordings() {
+			if store.TextMark(m.Text) == injected.Text {
+				row.Text = m.Text
+			}
+		}
 	}
 	return Item{ID: row.ID, Kind: row.Kind, Status: row.Status, Text: memory.Clip(row.Text, memory.MaxPrompt), Why: injected.Why}, nil
 }
