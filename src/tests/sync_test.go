@@ -73,7 +73,7 @@ func (m *machine) wantSyncFails(cause ...string) {
 }
 
 func batchesOf(folder string, kind batch.Kind) []string {
-	return slices.DeleteFunc(synctest.Files(folder), func(path string) bool { return !strings.Contains(path, "v1-"+string(kind)) })
+	return slices.DeleteFunc(synctest.Files(folder), func(path string) bool { return !strings.Contains(path, "v2-"+string(kind)) })
 }
 
 func draftWish() fields { return standingWish("Open pull requests as drafts", "Open a draft PR") }
@@ -344,9 +344,9 @@ func TestFilesThatCannotBeReadAreNamed(t *testing.T) {
 	syncAll(laptop, desktop)
 	wantSameMemory(t, laptop, desktop)
 
-	newer := filepath.Join(filepath.Dir(path), "v2-something-new")
+	newer := filepath.Join(filepath.Dir(path), "v3-something-new")
 	putFile(t, newer, "")
-	desktop.wantSyncFails("v2-something-new", "update carryover")
+	desktop.wantSyncFails("v3-something-new", "update carryover")
 	must(t, os.RemoveAll(folder))
 	desktop.wantSyncFails("has gone: mount it")
 	wantTexts(t, desktop.list(), "Tax is rounded up.", "Deploys go out on Tuesdays.")
@@ -361,7 +361,7 @@ func TestWhatArrivesIsCheckedLikeAnImport(t *testing.T) {
 		return []byte(`{"id":"` + id + `","version":{"changes":1},"memory":{"id":"` + id + `","kind":"` + string(kind) +
 			`","status":"active","source":"user","verified":true,"created_at":"2026-03-14T12:00:00Z","text":"` + text + `"}}`)
 	}
-	name, content, err := batch.Pack(batch.Memories, "other", batch.Key{}, [][]byte{
+	name, content, err := batch.Pack(1, batch.Memories, "other", batch.Key{}, [][]byte{
 		line("one", memory.Fact, "The bot signs in with "+token),
 		line("two", memory.Command, "make clean"),
 		line("three", memory.Fact, strings.Repeat("long ", memory.MaxText)),

@@ -76,6 +76,9 @@ func (a *app) stepBars() (progress func(step string, done, total int), end func(
 	return progress, end
 }
 
+const unmatched = "%s is not a git repository with a remote or a commit, and no other machine has sent anything for its path. " +
+	"If it lies elsewhere there, give it the same name on each with `carryover projects rename`.\n"
+
 func syncReport(result sync.Result) string {
 	format, ending := "%s: sent %d, received %d, removed %d.\n", "In sync with %s.\n"
 	if result.DryRun {
@@ -83,10 +86,17 @@ func syncReport(result sync.Result) string {
 	}
 	var text strings.Builder
 	for _, p := range result.Projects {
+		if p.Counts != (sync.Counts{}) {
+			fmt.Fprintf(&text, format, p.Name, p.Sent, p.Received, p.Removed)
+		}
 		if p.StaysHome != "" {
 			fmt.Fprintf(&text, "%s stays on this machine: %s.\n", p.Name, p.StaysHome)
-		} else if p.Counts != (sync.Counts{}) {
-			fmt.Fprintf(&text, format, p.Name, p.Sent, p.Received, p.Removed)
+		}
+		if p.Unmatched {
+			fmt.Fprintf(&text, unmatched, p.Name)
+		}
+		if !result.DryRun && (p.StaysHome != "" || p.Unmatched) {
+			ending = "The rest is synced with %s.\n"
 		}
 	}
 	for _, file := range result.Incomplete {

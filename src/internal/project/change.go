@@ -18,11 +18,14 @@ func (r Registry) change(p Project, do func(latest *Registry, e *entry) error) e
 	})
 }
 
-// Rename gives a project another name. Its id and key stay.
+// Rename gives a project another name. Its id and key stay. One that only its path identifies is now known by the name too.
 func (r Registry) Rename(p Project, name string) error {
 	return r.change(p, func(latest *Registry, e *entry) error {
 		if e.Named || len(e.Clones) == 0 {
 			e.Key = latest.keyOf(*e)
+		}
+		if latest.knownByPath(*e) {
+			e.OtherKeys = append(e.OtherKeys, nameKey(name))
 		}
 		e.Name = name
 		return nil
@@ -44,6 +47,8 @@ func (r Registry) Merge(from, into Project) error {
 		if !ok || source.ID == target.ID {
 			return nil
 		}
+		// Other machines may still have them apart, and the new folders can change the key.
+		target.OtherKeys = slices.Concat(latest.keysOf(*target), latest.keysOf(source))
 		for _, c := range source.Clones {
 			taken := slices.ContainsFunc(target.Clones, func(known clone) bool { return known.Dir == c.Dir && target.owns(known) })
 			if source.owns(c) && !taken {
@@ -79,6 +84,7 @@ func (r Registry) Detach(alone Project) error {
 		if shared == latest.keyOf(e) {
 			e.Key = newKey(shared, alone.ID)
 		}
+		left.OtherKeys = slices.DeleteFunc(left.OtherKeys, func(key string) bool { return key == latest.keyOf(e) })
 		latest.entries = append(latest.entries, e)
 		return nil
 	})

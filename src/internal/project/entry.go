@@ -11,6 +11,8 @@ type entry struct {
 	Clones []clone `json:"clones"`
 	// Key is kept only where deriving it would change it, or would give another project's.
 	Key string `json:"key,omitempty"`
+	// OtherKeys are those under which other machines may know it: of projects that were merged into it, and of names.
+	OtherKeys []string `json:"other_keys,omitempty"`
 	// Merged lists the ids of projects that were merged into this one.
 	Merged []string `json:"merged,omitempty"`
 }

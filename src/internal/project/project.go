@@ -56,57 +56,6 @@ func (r Registry) CheckoutAt(p Project, dir string) Checkout {
 	return c
 }
 
-// Key names the project in the same way on every machine, and gives away neither folder nor remote.
-// It comes from the project's remote, or else its first commit, or else its place in the home folder.
-func (r Registry) Key(p Project) string {
-	e, known := r.byID(p.ID)
-	if !known {
-		e = entry{Name: p.Name, Named: p.named}
-	}
-	if p.Main != "" && (!p.listed || !known) {
-		e.Clones = slices.Clone(e.Clones)
-		e.record(p.examine(r.env))
-	}
-	return r.keyOf(e)
-}
-
-func (r Registry) keyOf(e entry) string {
-	if e.Key != "" {
-		return e.Key
-	}
-	if e.Named || len(e.Clones) == 0 {
-		return newKey("name", strings.ToLower(e.Name))
-	}
-	var clones []clone
-	for _, c := range e.Clones {
-		now, ok := c.present(r.env)
-		if ok {
-			c = c.updatedTo(now)
-		}
-		if c.isHosted() {
-			return newKey("remote", canonical(c.Remote))
-		}
-		clones = append(clones, c)
-	}
-	// A repository on this machine and its clones have the key of the one they came from.
-	first := clones[0]
-	source, ok := repositoryAt(first.Remote)
-	if first.Remote != "" && ok {
-		first = source.examine(r.env)
-	}
-	switch {
-	case first.Remote != "":
-		return newKey("remote", canonical(first.Remote))
-	case first.FirstCommit != "":
-		return newKey("commit", first.FirstCommit)
-	}
-	return newKey("folder", filepath.ToSlash(strings.TrimPrefix(first.Dir, resolve(r.env.Home))))
-}
-
-func newKey(kind, value string) string {
-	return memory.NewID("key", kind, value) + memory.NewID(kind, value, "key")
-}
-
 // newID is a readable form of name, and a hash of origin.
 func newID(name, origin string) string {
 	slug := strings.Map(func(r rune) rune {

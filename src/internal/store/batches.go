@@ -1,102 +1,86 @@
 package store
 
 import (
+	"fmt"
+
 	"carryover/src/internal/store/sqlite"
 )
 
 // Batch is one on the remote that this store has read or written.
 type Batch struct {
-	N           int64
 	Space, Name string
 	Records     int
 }
 
-// Copy is an item as one batch holds it.
+// Copy is a record as one batch holds it.
 type Copy struct {
-	Item
-	Digest int64
-	// Skipped says that it was not taken in, so this store cannot tell whether it is out of date.
+	Sum int64
+	// Skipped says that this store is not meant to have it: it is excluded or has expired here, or cannot be read.
 	Skipped bool
 }
 
 func (s *Store) batches(clauses string, args ...any) ([]Batch, error) {
-	return sqlite.All(s.db, "SELECT n, space, name, records FROM sync_batches "+clauses, args, func(b *Batch) []any {
-		return []any{&b.N, &b.Space, &b.Name, &b.Records}
+	return sqlite.All(s.db, "SELECT space, name, records FROM sync_batches "+clauses+" ORDER BY space, name", args, func(b *Batch) []any {
+		return []any{&b.Space, &b.Name, &b.Records}
 	})
 }
 
 // Batches lists those of a space.
 func (s *Store) Batches(space string) ([]Batch, error) { return s.batches("WHERE space = ?", space) }
 
-// AddBatch notes what a batch holds.
-func (tx *Tx) AddBatch(space, name string, copies []Copy) error {
+// SkippedBatches lists those from which something was not taken in.
+func (s *Store) SkippedBatches() ([]Batch, error) {
+	return s.batches("WHERE n IN (SELECT batch FROM sync_copies WHERE skipped)")
+}
+
+// DoubtfulBatches lists those, of any space, that hold a record which this store should have and has not.
+func (s *Store) DoubtfulBatches() ([]Batch, error) {
+	return s.batches("WHERE n IN (SELECT batch FROM sync_copies WHERE NOT skipped AND sum NOT IN (SELECT sum FROM records))")
+}
+
+// DoubtSkipped makes doubtful the batches from which something was not taken in, since a new forget may name that too.
+func (tx *Tx) DoubtSkipped() error { return tx.db.Run("UPDATE sync_copies SET skipped = 0 WHERE skipped") }
+
+// SaveBatch notes what a batch holds.
+func (tx *Tx) SaveBatch(space, name string, copies []Copy) error {
+	if err := tx.DropBatch(Batch{Space: space, Name: name}); err != nil {
+		return err
+	}
 	n, err := tx.db.Insert("INSERT INTO sync_batches (space, name, records) VALUES (?, ?, ?)", space, name, len(copies))
 	if err != nil {
 		return err
 	}
 	for _, c := range copies {
-		err := tx.db.Run("INSERT OR REPLACE INTO sync_copies VALUES (?, ?, ?, ?, ?)", n, string(c.Of), c.ID, c.Digest, c.Skipped)
-		if err != nil {
+		if err := tx.db.Run("INSERT OR IGNORE INTO sync_copies VALUES (?, ?, ?)", n, c.Sum, c.Skipped); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// DropBatch notes that a batch has gone. What it held is logged, so that it is sent again unless another batch has it.
+// DropBatch notes that a batch has gone, or is to be read again. What no other batch holds is then unsent.
 func (tx *Tx) DropBatch(b Batch) error {
-	err := tx.db.Run("INSERT OR IGNORE INTO sync_changes (subject, id) SELECT subject, id FROM sync_copies WHERE batch = ?", b.N)
+	const theBatch = " FROM sync_batches WHERE space = ? AND name = ?"
+	if err := tx.db.Run("DELETE FROM sync_copies WHERE batch IN (SELECT n"+theBatch+")", b.Space, b.Name); err != nil {
+		return err
+	}
+	return tx.db.Run("DELETE"+theBatch, b.Space, b.Name)
+}
+
+// unsent is true of a record that travels, and that no batch of the space ?1 holds.
+const unsent = `NOT local AND sum NOT IN (
+	SELECT c.sum FROM sync_batches b CROSS JOIN sync_copies c ON c.batch = b.n WHERE b.space = ?1)`
+
+// Unsent lists the numbers of the records that a space lacks.
+func (s *Store) Unsent(space string) ([]int64, error) {
+	return sqlite.Column[int64](s.db, "SELECT n FROM records WHERE "+unsent+" ORDER BY n", space)
+}
+
+// CountUnsent says how many memories have changed or been forgotten in ways that a space lacks.
+func (s *Store) CountUnsent(space string) (count int, err error) {
+	_, err = s.db.Get("SELECT count(DISTINCT memory) FROM records WHERE "+unsent, []any{space}, &count)
 	if err != nil {
-		return err
+		return 0, fmt.Errorf("count the changes: %w", err)
 	}
-	return tx.DropRewrittenBatch(b)
-}
-
-// DropRewrittenBatch notes that a batch has gone, and that nothing went with it.
-func (tx *Tx) DropRewrittenBatch(b Batch) error {
-	if err := tx.db.Run("DELETE FROM sync_copies WHERE batch = ?", b.N); err != nil {
-		return err
-	}
-	return tx.db.Run("DELETE FROM sync_batches WHERE n = ?", b.N)
-}
-
-// ReadSkippedAgain makes unread the batches of a space from which something was not taken in.
-func (tx *Tx) ReadSkippedAgain(space string) error {
-	batches, err := tx.batches("WHERE space = ? AND n IN (SELECT batch FROM sync_copies WHERE skipped)", space)
-	if err != nil {
-		return err
-	}
-	for _, b := range batches {
-		if err := tx.DropBatch(b); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// HasCopy reports whether a batch in a space holds an item with this digest.
-func (s *Store) HasCopy(space string, item Item, digest int64) (bool, error) {
-	return s.db.Get(`SELECT 1 FROM sync_copies c INDEXED BY sync_copies_item CROSS JOIN sync_batches b ON b.n = c.batch
-		WHERE c.subject = ? AND c.id = ? AND c.digest = ? AND b.space = ?`, []any{string(item.Of), item.ID, digest, space}, new(int))
-}
-
-// isObsolete is true of a copy c of a memory that was forgotten, or of which the space ?1 has this store's newer version.
-const isObsolete = `(c.subject = '' AND (
-	EXISTS (SELECT 1 FROM tombstones t WHERE t.subject = 'memory' AND t.id = c.id AND t.reason IN ('forgotten', 'moved'))
-	OR NOT c.skipped AND EXISTS (SELECT 1 FROM sync_states s
-		CROSS JOIN sync_copies newer INDEXED BY sync_copies_item ON newer.subject = '' AND newer.id = s.id AND newer.digest = s.digest
-		CROSS JOIN sync_batches b ON b.n = newer.batch
-		WHERE s.id = c.id AND s.digest != c.digest AND b.space = ?1)))`
-
-// ObsoleteBatches lists the batches, of any space, that hold a copy which the current space can do without.
-func (s *Store) ObsoleteBatches(current string) ([]Batch, error) {
-	return s.batches("WHERE n IN (SELECT batch FROM sync_copies c WHERE "+isObsolete+") ORDER BY space, name", current)
-}
-
-// WantedCopies lists the copies in a batch that are not obsolete.
-func (s *Store) WantedCopies(current string, b Batch) ([]Copy, error) {
-	query := "SELECT subject, id, digest, skipped FROM sync_copies c WHERE batch = ?2 AND NOT " + isObsolete
-	return sqlite.All(s.db, query, []any{current, b.N}, func(c *Copy) []any {
-		return []any{(*string)(&c.Of), &c.ID, &c.Digest, &c.Skipped}
-	})
+	return count, nil
 }

@@ -76,7 +76,11 @@ func (r *run) readWith(key batch.Key, space string, name batch.Name) ([][]byte, 
 
 // write stores a new batch, and returns its name.
 func (r *run) write(space string, kind batch.Kind, lines [][]byte) (string, error) {
-	name, content, err := batch.Pack(kind, r.state.Writer, r.key, lines)
+	return r.writeAs(batch.Format, space, kind, lines)
+}
+
+func (r *run) writeAs(format int, space string, kind batch.Kind, lines [][]byte) (string, error) {
+	name, content, err := batch.Pack(format, kind, r.state.Writer, r.key, lines)
 	if err != nil {
 		return "", err
 	}
@@ -137,7 +141,7 @@ func (r *run) encrypt(space string, name batch.Name) error {
 		return fmt.Errorf("%s cannot be read: let it arrive in full, or delete it", r.remote.Locate(space, name.Full))
 	}
 	if name.Kind != batch.Machine { // each machine writes its note anew
-		if _, err := r.write(space, name.Kind, lines); err != nil {
+		if _, err := r.writeAs(name.Format, space, name.Kind, lines); err != nil {
 			return err
 		}
 	}

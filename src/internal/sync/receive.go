@@ -4,96 +4,61 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"os"
+	"path/filepath"
 	"slices"
 
 	"github.com/goccy/go-json"
 
 	"carryover/src/internal/curate"
-	"carryover/src/internal/memory"
+	"carryover/src/internal/record"
 	"carryover/src/internal/store"
 	"carryover/src/internal/sync/batch"
-	"carryover/src/internal/sync/record"
 )
 
-// tombstonesAtOnce bounds memory, and is large because each round of forgetting rewrites the whole database.
-const tombstonesAtOnce = 100_000
-
-// arrival is a batch as it was read. Each record has the copy of the same index.
-type arrival struct {
-	name    batch.Name
-	records []record.Record
-	copies  []store.Copy
-}
-
-// receiveAll takes in the batches that are unread. Another machine may replace one meanwhile, so it then looks again.
-func (s *space) receiveAll(names []batch.Name) error {
+// receive takes in the batches that are unread. Another machine may replace one meanwhile, so it then looks again.
+func (e *exchange) receive(space string) error {
 	for range 3 {
-		complete, err := s.receive(names)
-		if err != nil || complete {
-			return err
-		}
-		names, err = s.list(s.id)
+		unread, vanished, err := e.compare(space)
 		if err != nil {
 			return err
+		}
+		if err := e.dropBatches(vanished); err != nil {
+			return err
+		}
+		complete := true
+		for i, name := range unread {
+			found, err := e.takeIn(space, name)
+			if err != nil {
+				return fmt.Errorf("take in %s: %w", name.Full, err)
+			}
+			complete = complete && found
+			e.progress("receiving "+e.Name, i+1, len(unread))
+		}
+		if complete {
+			break
 		}
 	}
 	return nil
 }
 
-func (s *space) receive(names []batch.Name) (complete bool, err error) {
-	unread, vanished, err := s.compare(names)
-	if err != nil || len(unread)+len(vanished) == 0 {
-		return true, err
+// compare finds the batches of records that this store has not read, and those it has read that are no longer there.
+func (e *exchange) compare(space string) (unread []batch.Name, vanished []store.Batch, err error) {
+	names, err := e.list(space)
+	if err != nil {
+		return nil, nil, err
 	}
-	if err := s.dropBatches(vanished); err != nil {
-		return false, err
+	batches, err := e.st.Batches(space)
+	if err != nil {
+		return nil, nil, err
 	}
-	complete = true
-	var forgetting []arrival
-	for i, name := range unread {
-		a, err := s.fetch(name)
-		if err != nil {
-			return false, err
-		}
-		switch {
-		case a.copies == nil:
-			complete = false
-		case name.Kind == batch.Tombstones:
-			forgetting = append(forgetting, a)
-		default:
-			if err := s.st.Write(func(tx *store.Tx) error { return s.mergeBatch(tx, a) }); err != nil {
-				return false, fmt.Errorf("take in %s: %w", name.Full, err)
-			}
-		}
-		last := i+1 == len(unread) || unread[i+1].Kind != batch.Tombstones
-		if len(forgetting) > 0 && (last || len(forgetting)*batchRecords >= tombstonesAtOnce) {
-			restored, err := s.forget(forgetting)
-			if err != nil {
-				return false, fmt.Errorf("forget what was forgotten elsewhere: %w", err)
-			}
-			complete = complete && !restored
-			forgetting = nil
-		}
-		s.progress("receiving "+s.Name, i+1, len(unread))
-	}
-	return complete, nil
-}
-
-// compare finds the batches that this store has not read, and those it has read that are no longer there.
-func (s *space) compare(names []batch.Name) (unread []batch.Name, vanished []store.Batch, err error) {
 	known := map[string]store.Batch{}
-	if s.st != nil {
-		batches, err := s.st.Batches(s.id)
-		if err != nil {
-			return nil, nil, err
-		}
-		for _, b := range batches {
-			known[b.Name] = b
-		}
+	for _, b := range batches {
+		known[b.Name] = b
 	}
 	for _, name := range names {
 		_, read := known[name.Full]
-		if !read {
+		if !read && name.Format == batch.Format {
 			unread = append(unread, name)
 		}
 		delete(known, name.Full)
@@ -101,80 +66,129 @@ func (s *space) compare(names []batch.Name) (unread []batch.Name, vanished []sto
 	return unread, slices.Collect(maps.Values(known)), nil
 }
 
-func (s *space) dropBatches(batches []store.Batch) error {
+func (e *exchange) dropBatches(batches []store.Batch) error {
 	for _, b := range batches {
-		if err := s.st.Write(func(tx *store.Tx) error { return tx.DropBatch(b) }); err != nil {
+		if err := e.st.Write(func(tx *store.Tx) error { return tx.DropBatch(b) }); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// fetch reads a batch and checks its records. It has no copies if the batch cannot be read.
-func (s *space) fetch(name batch.Name) (arrival, error) {
-	a := arrival{name: name}
-	lines, err := s.read(s.id, name)
-	for i, line := range lines {
-		var r record.Record
-		wrong := json.Unmarshal(line, &r)
-		if wrong == nil {
-			wrong = r.Check()
-		}
-		if wrong == nil && kindOf(r) != name.Kind {
-			wrong = errors.New("it is in the wrong kind of batch")
-		}
-		if wrong != nil {
-			s.problem("line %d of %s was left out: %v", i+1, s.remote.Locate(s.id, name.Full), wrong)
-		}
-		a.records = append(a.records, r)
-		a.copies = append(a.copies, store.Copy{Item: itemOf(r), Digest: r.Digest(), Skipped: wrong != nil})
+// takeIn unites a batch with the store. After a kill it is read again, which changes nothing.
+func (e *exchange) takeIn(space string, name batch.Name) (found bool, err error) {
+	records, copies, err := e.fetch(space, name)
+	if copies == nil {
+		return false, err
 	}
-	return a, err
-}
-
-func (s *space) mergeBatch(tx *store.Tx, a arrival) error {
-	for i, r := range a.records {
-		if a.copies[i].Skipped {
-			continue
-		}
-		merged, err := s.merge(tx, r, a.copies[i].Digest)
-		if errors.Is(err, store.ErrRefused) {
-			s.problem("line %d of %s was %v", i+1, s.remote.Locate(s.id, a.name.Full), err)
-		} else if err != nil {
-			return fmt.Errorf("memory %s: %w", r.ID, err)
-		}
-		a.copies[i].Skipped = !merged
-	}
-	return tx.AddBatch(s.id, a.name.Full, a.copies)
-}
-
-// forget applies batches of tombstones. If one lets a memory back in, what was skipped is to be read again.
-func (s *space) forget(arrivals []arrival) (restored bool, err error) {
-	var tombstones []memory.Tombstone
-	for _, a := range arrivals {
-		for i, r := range a.records {
-			if !a.copies[i].Skipped {
-				tombstones = append(tombstones, *r.Tombstone)
-				restored = restored || r.Tombstone.Reason == memory.Restored
-			}
-		}
-	}
-	removed, err := curate.ImportTombstones(s.w, s.Global, tombstones)
+	united, err := curate.Unite(e.w, e.Global, records)
 	if err != nil {
 		return false, err
 	}
-	s.Removed += removed
-	return restored, s.st.Write(func(tx *store.Tx) error {
-		if restored {
-			if err := tx.ReadSkippedAgain(s.id); err != nil {
+	e.count(united)
+	return true, e.saveBatch(space, name.Full, name.Kind, copies)
+}
+
+func (e *exchange) saveBatch(space, name string, kind batch.Kind, copies []store.Copy) error {
+	return e.st.Write(func(tx *store.Tx) error {
+		if kind == batch.Forgets {
+			if err := tx.DoubtSkipped(); err != nil {
 				return err
 			}
 		}
-		for _, a := range arrivals {
-			if err := tx.AddBatch(s.id, a.name.Full, a.copies); err != nil {
-				return err
-			}
-		}
-		return nil
+		return tx.SaveBatch(space, name, copies)
 	})
+}
+
+// fetch gives the records of a batch that may come in, and a copy for each line. It gives neither if the batch cannot be read.
+func (e *exchange) fetch(space string, name batch.Name) (records []record.Record, copies []store.Copy, err error) {
+	lines, err := e.read(space, name)
+	for i, line := range lines {
+		r, wrong := decode(line)
+		if wrong != nil {
+			e.problem("line %d of %s was left out: %v", i+1, e.remote.Locate(space, name.Full), wrong)
+			copies = append(copies, store.Copy{Skipped: true})
+			continue
+		}
+		home, err := e.staysHome(r)
+		if err != nil {
+			return nil, nil, err
+		}
+		if !home {
+			records = append(records, r)
+		}
+		copies = append(copies, store.Copy{Sum: r.Sum(), Skipped: home})
+	}
+	return records, copies, err
+}
+
+func decode(line []byte) (record.Record, error) {
+	var r record.Record
+	if err := json.Unmarshal(line, &r); err != nil {
+		return r, err
+	}
+	if r.Local() {
+		return r, errors.New("it claims to be from a shared file")
+	}
+	return r, r.Check()
+}
+
+func (e *exchange) count(united store.United) {
+	for _, id := range united.Changed {
+		e.received[id] = true
+	}
+	for _, id := range united.Removed {
+		e.removed[id] = !e.received[id]
+	}
+	e.Received, e.Removed = len(e.received), len(e.removed)
+}
+
+// preview counts what a sync would do. It unites in a transaction that is undone, with an empty store if there is none.
+func (e *exchange) preview(spaces []string) (err error) {
+	if e.st == nil {
+		dir, err := os.MkdirTemp("", "carryover-preview")
+		if err != nil {
+			return err
+		}
+		defer os.RemoveAll(dir)
+		e.st, err = store.Open(filepath.Join(dir, "memory.db"), store.Options{Create: true})
+		if err != nil {
+			return err
+		}
+		defer e.st.Close()
+	}
+	e.Sent, err = e.st.CountUnsent(spaces[0])
+	if err != nil {
+		return err
+	}
+	var arriving []record.Record
+	for _, space := range spaces {
+		records, err := e.unreadRecords(space)
+		if err != nil {
+			return err
+		}
+		arriving = append(arriving, records...)
+	}
+	return e.st.Rehearse(func(tx *store.Tx) error {
+		united, err := tx.Union(arriving)
+		e.count(united)
+		return err
+	})
+}
+
+func (e *exchange) unreadRecords(space string) ([]record.Record, error) {
+	all, _, err := e.readOldBatches(space)
+	if err != nil {
+		return nil, err
+	}
+	unread, _, err := e.compare(space)
+	for i, name := range unread {
+		records, _, err := e.fetch(space, name)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, records...)
+		e.progress("reading "+e.Name, i+1, len(unread))
+	}
+	return all, err
 }

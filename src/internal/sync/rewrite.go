@@ -1,14 +1,8 @@
 package sync
 
 import (
-	"cmp"
-	"slices"
-
-	"github.com/goccy/go-json"
-
 	"carryover/src/internal/store"
 	"carryover/src/internal/sync/batch"
-	"carryover/src/internal/sync/record"
 )
 
 const (
@@ -19,120 +13,112 @@ const (
 	ownSmall, allSmall = 32, 500
 )
 
-// purge takes forgotten memories off the remote, and with them every outdated copy, since that may hold an echo.
-func (s *space) purge() error {
-	batches, err := s.st.ObsoleteBatches(s.id)
+// purge takes off the remote what has been erased here for good: forgotten words, secrets, and early revisions of a turn.
+func (e *exchange) purge() error {
+	doubtful, err := e.st.DoubtfulBatches()
 	if err != nil {
 		return err
 	}
-	return s.rewrite(batches)
+	for i, b := range doubtful {
+		if err := e.purgeBatch(b); err != nil {
+			return err
+		}
+		e.progress("rewriting "+e.Name, i+1, len(doubtful))
+	}
+	return nil
+}
+
+func (e *exchange) purgeBatch(b store.Batch) error {
+	name, ok := batch.ParseName(b.Name)
+	if !ok {
+		return nil
+	}
+	wanted, found, err := e.wantedOf(b.Space, name)
+	switch {
+	case err != nil:
+		return err
+	case found && len(wanted.lines) == b.Records: // what is missing here has only expired, or is excluded
+		return e.saveBatch(b.Space, b.Name, batch.Memories, wanted.copies)
+	}
+	return e.rewrite(b.Space, []store.Batch{b})
 }
 
 // compact keeps the number of batches in step with the number of memories, and not with that of syncs.
-func (s *space) compact() error {
-	batches, err := s.st.Batches(s.id)
+func (e *exchange) compact(space string) error {
+	batches, err := e.st.Batches(space)
 	if err != nil {
 		return err
 	}
 	var own, all []store.Batch
 	for _, b := range batches {
 		name, _ := batch.ParseName(b.Name)
-		if b.Records >= smallRecords || name.Size >= smallBytes {
+		if name.Format != batch.Format || b.Records >= smallRecords || name.Size >= smallBytes {
 			continue
 		}
 		all = append(all, b)
-		if name.Writer == s.state.Writer {
+		if name.Writer == e.state.Writer {
 			own = append(own, b)
 		}
 	}
 	switch {
 	case len(all) >= allSmall:
-		return s.rewrite(all)
+		return e.rewrite(space, all)
 	case len(own) >= ownSmall:
-		return s.rewrite(own)
+		return e.rewrite(space, own)
 	}
 	return nil
 }
 
 // rewrite writes what is still wanted of some batches into new ones of this machine's, and only then deletes them.
 // It is the one thing that a machine does to another's files: their writer may never return to do it.
-func (s *space) rewrite(batches []store.Batch) error {
-	// A name opens with its kind.
-	slices.SortFunc(batches, func(a, b store.Batch) int { return cmp.Or(cmp.Compare(a.Space, b.Space), cmp.Compare(a.Name, b.Name)) })
-	d := &draft{}
-	kept := map[store.Copy]bool{}
-	var rewritten, unreadable []store.Batch
-	for i, b := range batches {
+func (e *exchange) rewrite(space string, batches []store.Batch) error {
+	p := e.packer(space)
+	carried := map[string]bool{}
+	for _, b := range batches {
 		name, _ := batch.ParseName(b.Name)
-		if b.Space != d.space || name.Kind != d.kind {
-			if err := s.publish(d); err != nil {
-				return err
-			}
-			d = &draft{space: b.Space, kind: name.Kind}
-			clear(kept)
-		}
-		lines, err := s.read(b.Space, name)
+		wanted, _, err := e.wantedOf(space, name)
 		if err != nil {
 			return err
 		}
-		if lines == nil {
-			unreadable = append(unreadable, b)
-			continue
-		}
-		if err := s.carry(b, lines, d, kept); err != nil {
-			return err
-		}
-		rewritten = append(rewritten, b)
-		s.progress("rewriting "+s.Name, i+1, len(batches))
-	}
-	if err := s.publish(d); err != nil {
-		return err
-	}
-	if err := s.delete(rewritten, (*store.Tx).DropRewrittenBatch); err != nil {
-		return err
-	}
-	return s.delete(unreadable, (*store.Tx).DropBatch)
-}
-
-// carry adds a batch's wanted lines to a draft, byte for byte, so that what only a newer carryover understands survives.
-func (s *space) carry(b store.Batch, lines [][]byte, d *draft, kept map[store.Copy]bool) error {
-	copies, err := s.st.WantedCopies(s.id, b)
-	if err != nil {
-		return err
-	}
-	wanted := map[store.Item]store.Copy{}
-	for _, c := range copies {
-		wanted[c.Item] = c
-	}
-	for _, line := range lines {
-		var r record.Record
-		if json.Unmarshal(line, &r) != nil {
-			continue
-		}
-		c, ok := wanted[itemOf(r)]
-		if !ok || kept[c] {
-			continue
-		}
-		kept[c] = true
-		// A batch holds an item once.
-		if d.full() || slices.ContainsFunc(d.copies, func(other store.Copy) bool { return other.Item == c.Item }) {
-			if err := s.publish(d); err != nil {
+		for i, line := range wanted.lines {
+			if carried[string(line)] {
+				continue
+			}
+			carried[string(line)] = true
+			if err := p.addLine(name.Kind, line, wanted.copies[i]); err != nil {
 				return err
 			}
 		}
-		d.add(line, c)
 	}
-	return nil
+	if err := p.flush(); err != nil {
+		return err
+	}
+	for _, b := range batches {
+		if err := e.remote.Delete(space, b.Name); err != nil {
+			return err
+		}
+	}
+	return e.dropBatches(batches)
 }
 
-func (s *space) delete(batches []store.Batch, drop func(*store.Tx, store.Batch) error) error {
-	for _, b := range batches {
-		if err := s.remote.Delete(b.Space, b.Name); err != nil {
-			return err
+// wantedOf gives the lines of a batch that are not outdated, byte for byte, so that what only a newer carryover understands survives.
+func (e *exchange) wantedOf(space string, name batch.Name) (wanted draft, found bool, err error) {
+	lines, err := e.read(space, name)
+	for _, line := range lines {
+		c := store.Copy{Skipped: true}
+		r, wrong := decode(line)
+		if wrong == nil {
+			fate, err := e.st.FateOf(r)
+			if err != nil {
+				return draft{}, false, err
+			}
+			if fate == store.Outdated {
+				continue
+			}
+			c = store.Copy{Sum: r.Sum(), Skipped: fate != store.Held}
 		}
-		if err := s.st.Write(func(tx *store.Tx) error { return drop(tx, b) }); err != nil {
-			return err
-		}
+		wanted.lines = append(wanted.lines, line)
+		wanted.copies = append(wanted.copies, c)
 	}
-	return nil
+	return wanted, lines != nil, err
 }

@@ -27,12 +27,14 @@ func (r *run) open() (remote.Remote, error) {
 	if !filepath.IsAbs(path) && !strings.HasPrefix(path, "~/") && !strings.HasPrefix(path, `~\`) {
 		return nil, fmt.Errorf("sync.url is %q: set it to a folder's full path, or to a postgres:// URL", r.result.Remote)
 	}
-	path = r.env.Abs(path)
-	_, err := os.Stat(path)
+	folder := remote.Folder(r.env.Abs(path))
+	// A volume that is not mounted leaves an empty folder behind, so it is carryover's own that has to be there.
+	own := folder.Locate("", "")
+	_, err := os.Stat(own)
 	if errors.Is(err, fs.ErrNotExist) && !r.state.LastSync.IsZero() {
-		return nil, fmt.Errorf("%s has gone: mount it, or make the folder anew to have it filled again", path)
+		return nil, fmt.Errorf("%s has gone: mount it, or make the folder anew to have it filled again", own)
 	}
-	return remote.Folder(path), nil
+	return folder, nil
 }
 
 // maxKeyFile is far more than a key and its comments take.

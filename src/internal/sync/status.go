@@ -44,7 +44,7 @@ func ReadStatus(w *workspace.Workspace) *Status {
 	stores, _ := w.Stores()
 	for _, st := range stores {
 		if st.Global || s.StaysHome == "" {
-			count, _ := st.CountChanges()
+			count, _ := st.CountUnsent(spacesOf(w, st.Global)[0])
 			s.Waiting += count
 		}
 	}
@@ -57,8 +57,8 @@ func Begun(w *workspace.Workspace) bool {
 	if st == nil {
 		return false
 	}
-	syncedAs, _ := st.SyncedAs()
-	return syncedAs != ""
+	rules, _ := st.Fact(rulesFact)
+	return rules != ""
 }
 
 // JustFilled says, once, how many memories the first sync of the project and of the personal memories brought.

@@ -1,7 +1,7 @@
 // Package sync exchanges memory with the user's other machines, through a remote that they all reach.
 //
-// A machine reads the batches that it has not read, merges their records into its store, and then sends
-// each record of which the remote has no exact copy. That one rule also repairs a remote that lost a batch.
+// A machine unites the batches that it has not read with its store, sends each record that no batch holds,
+// and rewrites each batch that holds what it has erased. The second rule also repairs a remote that lost a batch.
 package sync
 
 import (
@@ -57,6 +57,8 @@ type ProjectResult struct {
 	Counts
 	// StaysHome says why it was not synced, if it was not.
 	StaysHome string `json:"stays_home,omitempty"`
+	// Unmatched says that it is known by its path alone, under which no other machine has sent anything.
+	Unmatched bool `json:"unmatched,omitempty"`
 }
 
 // run is one sync.
@@ -118,15 +120,26 @@ func (r *run) syncAll(w *workspace.Workspace) (err error) {
 		return err
 	}
 	// The personal memories come first: forgetting one takes its echoes out of the projects.
-	if err := r.syncStore(w, true); err != nil {
-		return fmt.Errorf("sync the personal memories: %w", err)
+	if err := r.syncPersonal(w); err != nil {
+		return err
 	}
 	failures := []error{r.syncProject(w)}
 	for _, p := range r.otherProjects(w) {
 		other := w.Other(p)
 		failures = append(failures, r.syncProject(other), other.Close())
 	}
+	// A project passes on the records of its memories that have become personal.
+	if !r.DryRun {
+		failures = append(failures, r.syncPersonal(w))
+	}
 	return errors.Join(failures...)
+}
+
+func (r *run) syncPersonal(w *workspace.Workspace) error {
+	if err := r.syncStore(w, true); err != nil {
+		return fmt.Errorf("sync the personal memories: %w", err)
+	}
+	return nil
 }
 
 func (r *run) otherProjects(w *workspace.Workspace) []project.Project {
@@ -144,24 +157,34 @@ func (r *run) syncProject(w *workspace.Workspace) error {
 }
 
 func (r *run) syncStore(w *workspace.Workspace, global bool) error {
-	s := &space{run: r, w: w, ProjectResult: ProjectResult{Name: w.Project.Name, Global: global}}
-	if global {
-		s.Name = "personal"
-		s.StaysHome = homeBySettings(r.settings)
-	} else {
-		s.StaysHome = StaysHome(w)
+	e := &exchange{run: r, w: w, received: map[string]bool{}, removed: map[string]bool{}}
+	e.ProjectResult = ProjectResult{Name: "personal", Global: true, StaysHome: homeBySettings(r.settings)}
+	if !global {
+		e.ProjectResult = ProjectResult{Name: w.Project.Name, StaysHome: StaysHome(w)}
 	}
 	var err error
-	if s.StaysHome == "" {
-		err = s.sync()
+	if e.StaysHome == "" {
+		err = e.sync()
 	}
-	if s.st != nil || s.Received > 0 || s.StaysHome != "" {
-		r.result.Projects = append(r.result.Projects, s.ProjectResult)
+	if e.st != nil || e.StaysHome != "" {
+		r.result.add(e.ProjectResult)
 	}
-	r.result.Sent += s.Sent
-	r.result.Received += s.Received
-	r.result.Removed += s.Removed
 	return err
+}
+
+func (r *Result) add(p ProjectResult) {
+	r.Counts.add(p.Counts)
+	if p.Global && len(r.Projects) > 0 && r.Projects[0].Global {
+		r.Projects[0].add(p.Counts)
+		return
+	}
+	r.Projects = append(r.Projects, p)
+}
+
+func (c *Counts) add(more Counts) {
+	c.Sent += more.Sent
+	c.Received += more.Received
+	c.Removed += more.Removed
 }
 
 func (r *run) progress(step string, done, total int) {

@@ -18,7 +18,7 @@ var (
 )
 
 // Pack makes a batch of lines, and gives it a new name.
-func Pack(kind Kind, writer string, key Key, lines [][]byte) (name string, content []byte, err error) {
+func Pack(format int, kind Kind, writer string, key Key, lines [][]byte) (name string, content []byte, err error) {
 	var packed bytes.Buffer
 	zipper, _ := gzip.NewWriterLevel(&packed, gzip.BestSpeed) // it fails only for an unknown level
 	_, err = zipper.Write(append(bytes.Join(lines, []byte("\n")), '\n'))
@@ -29,7 +29,7 @@ func Pack(kind Kind, writer string, key Key, lines [][]byte) (name string, conte
 	if err != nil {
 		return "", nil, fmt.Errorf("encrypt a batch: %w", err)
 	}
-	return newName(kind, writer, key, len(content)), content, nil
+	return newName(format, kind, writer, key, len(content)), content, nil
 }
 
 // Unpack gives all the lines of a batch, or none. Both gzip and age check what they read.

@@ -18,7 +18,7 @@ func TestABatchIsReadWholeOrNotAtAll(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, key := range []batch.Key{{}, key} {
-		full, content, err := batch.Pack(batch.Memories, "laptop", key, [][]byte{[]byte("one"), []byte("two")})
+		full, content, err := batch.Pack(batch.Format, batch.Memories, "laptop", key, [][]byte{[]byte("one"), []byte("two")})
 		name, ok := batch.ParseName(full)
 		if err != nil || !ok || name.Kind != batch.Memories || name.Writer != "laptop" || name.KeyID != key.ID() {
 			t.Fatalf("%s is read as %+v: %v", full, name, err)

@@ -11,17 +11,17 @@ import (
 )
 
 // Format is the version of the format. It opens every name, so a newer one is noticed before anything is read or written.
-const Format = 1
+// Format 1 held whole memories, where format 2 holds records.
+const Format = 2
 
-// Kind says what a batch holds. Batches are read in the order of their kinds.
+// Kind says what a batch holds. Forgets are read first, so that what they name is never stored.
 type Kind string
 
 // The kinds of batch.
 const (
-	Tombstones  Kind = "forgotten"
-	Memories    Kind = "memories"
-	Retractions Kind = "retracted"
-	Machine     Kind = "machine"
+	Forgets Kind = "forgotten"
+	Memories Kind = "memories"
+	Machine Kind = "machine"
 )
 
 // Name is what a batch's name says of it.
@@ -36,12 +36,12 @@ type Name struct {
 	Size int64
 }
 
-func newName(kind Kind, writer string, key Key, size int) string {
+func newName(format int, kind Kind, writer string, key Key, size int) string {
 	ending := ".jsonl.gz"
 	if key.Encrypts() {
 		ending += ".age"
 	}
-	return fmt.Sprintf("v%d-%s-%s-%s-%s-%d%s", Format, kind, writer, memory.NewID(rand.Text()), key.ID(), size, ending)
+	return fmt.Sprintf("v%d-%s-%s-%s-%s-%d%s", format, kind, writer, memory.NewID(rand.Text()), key.ID(), size, ending)
 }
 
 // ParseName reads a batch's name. Whatever a carrier adds after it, such as "conflicted copy", is passed
