@@ -11,33 +11,31 @@ import (
 	"carryover/src/internal/store"
 )
 
-// Export writes the project's memories, or with global the personal ones,
-// oldest first. The record of what was forgotten rides on their lines.
+// Export writes the project's memories, or with global the personal ones, oldest first, and then what was forgotten.
 func Export(w *workspace.Workspace, out io.Writer, global bool) error {
 	st, err := existing(w, global)
 	if st == nil {
 		return err
 	}
+	writer := exchange.NewWriter(out, global)
 	return st.Read(func() error {
-		writer := exchange.NewWriter(out, global, st.Tombstones)
-		err := st.Each(store.Filter{}, func(r store.Row) error {
-			sightings, err := st.Sightings(r)
-			if err != nil {
-				return err
-			}
-			r.Sightings = sightings
-			return writer.Write(r.Memory)
-		})
-		if err != nil {
+		if err := st.Each(store.Filter{}, func(r store.Row) error { return exportRow(st, writer, r) }); err != nil {
 			return fmt.Errorf("export the memories: %w", err)
 		}
-		behind, err := writer.Behind()
-		if behind > 0 {
-			w.Warnf("%s of what was forgotten found no memory to ride on; `carryover export --forgotten` writes them all",
-				words.Count(behind, "record"))
-		}
-		return err
+		return exportForgotten(st, writer)
 	})
+}
+
+func exportRow(st *store.Store, writer *exchange.Writer, r store.Row) (err error) {
+	r.Sightings, err = st.Sightings(r)
+	if err != nil {
+		return err
+	}
+	life, err := st.Life(r.ID)
+	if err != nil {
+		return err
+	}
+	return writer.Write(exchange.Memory{Memory: r.Memory, Life: life})
 }
 
 // ExportForgotten writes only the record of what was forgotten.
@@ -46,7 +44,15 @@ func ExportForgotten(w *workspace.Workspace, out io.Writer, global bool) error {
 	if st == nil {
 		return err
 	}
-	return st.Read(exchange.NewWriter(out, global, st.Tombstones).WriteTombstones)
+	return exportForgotten(st, exchange.NewWriter(out, global))
+}
+
+func exportForgotten(st *store.Store, writer *exchange.Writer) error {
+	tombstones, err := st.Tombstones()
+	if err != nil {
+		return fmt.Errorf("export what was forgotten: %w", err)
+	}
+	return writer.WriteTombstones(tombstones)
 }
 
 // ReadExport reads and checks a whole export before anything is stored.

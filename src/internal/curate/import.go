@@ -40,32 +40,32 @@ type ImportOptions struct {
 type importer struct {
 	w        *workspace.Workspace
 	opts     ImportOptions
+	content  exchange.Content
 	imported *Imported
 	// excluded is nil if the settings exclude no file.
 	excluded func(file string) bool
 }
 
-// Import stores memories as they are, under their ids, all of them or none. Then
-// it forgets what the tombstones say was forgotten.
+// Import unites exports with what is here: first what they say was forgotten, and then all of their memories or none.
 func Import(w *workspace.Workspace, content exchange.Content, opts ImportOptions) (Imported, error) {
 	var imported Imported
 	if err := w.MaySave(); err != nil {
 		return imported, err
 	}
-	im := importer{w: w, opts: opts, imported: &imported, excluded: w.ExcludedFiles(w.Project.Root)}
+	im := importer{w: w, opts: opts, content: content, imported: &imported, excluded: w.ExcludedFiles(w.Project.Root)}
+	for _, global := range []bool{true, false} {
+		if err := im.forget(global); err != nil {
+			return imported, fmt.Errorf("take in what was forgotten: %w", err)
+		}
+	}
 	// The personal store is locked first, as everywhere, and kept only if the project's is.
-	err := im.into(true, content.Memories, func() error {
-		return im.into(false, content.Memories, func() error { return nil })
+	err := im.into(true, func() error {
+		return im.into(false, func() error { return nil })
 	})
 	if err != nil {
 		return Imported{}, err
 	}
-	for _, global := range []bool{true, false} {
-		if err := im.importTombstones(global, content.TombstonesOf(global)); err != nil {
-			return imported, fmt.Errorf("take in what was forgotten: %w", err)
-		}
-	}
-	if opts.DryRun || imported.Added+imported.Replaced == 0 {
+	if opts.DryRun {
 		return imported, nil
 	}
 	w.Changed()
@@ -75,76 +75,81 @@ func Import(w *workspace.Workspace, content exchange.Content, opts ImportOptions
 	return imported, nil
 }
 
-// open returns nil in a dry run against a store that is yet to be made.
-func (im importer) open(global bool) (*store.Store, error) {
-	if im.opts.DryRun {
-		return im.w.Open(im.w.Database(global), false)
+// forget leaves a dry run's forgets to the transaction that is undone.
+func (im importer) forget(global bool) error {
+	forgets, _ := record.OfTombstones(im.content.TombstonesOf(global))
+	if len(forgets) == 0 || im.opts.DryRun {
+		return nil
 	}
-	return im.w.Target(global)
+	united, err := Unite(im.w, global, forgets)
+	im.imported.Removed += len(united.Removed)
+	return err
 }
 
 // into stores those of the memories that belong in one store, and runs next before it commits.
-func (im importer) into(global bool, memories []memory.Memory, next func() error) error {
-	if !slices.ContainsFunc(memories, func(m memory.Memory) bool { return m.Global == global }) {
+func (im importer) into(global bool, next func() error) error {
+	memories := slices.DeleteFunc(slices.Clone(im.content.Memories), func(m exchange.Memory) bool { return m.Global != global })
+	forgets, lives := record.OfTombstones(im.content.TombstonesOf(global))
+	if len(memories)+len(forgets) == 0 {
 		return next()
-	}
-	st, err := im.open(global)
-	if err != nil {
-		return err
 	}
 	all := func(tx *store.Tx) error {
 		for _, m := range memories {
-			if m.Global != global {
-				continue
-			}
-			if err := im.importOne(tx, m); err != nil {
+			if err := im.importOne(tx, m.Memory, max(m.Life, lives.Of(m.Memory))); err != nil {
 				return fmt.Errorf("memory %s: %w", m.ID, err)
 			}
 		}
 		return next()
 	}
-	switch {
-	case st == nil:
-		return all(nil)
-	case im.opts.DryRun:
-		return st.Rehearse(all)
+	if !im.opts.DryRun {
+		st, err := im.w.Target(global)
+		if err != nil {
+			return err
+		}
+		return st.Write(all)
 	}
-	return st.Write(all)
+	return im.w.Rehearse(global, func(tx *store.Tx) error {
+		united, err := tx.Union(forgets)
+		if err != nil {
+			return err
+		}
+		im.imported.Removed += len(united.Removed)
+		return all(tx)
+	})
 }
 
-func (im importer) importOne(tx *store.Tx, m memory.Memory) error {
+func (im importer) importOne(tx *store.Tx, m memory.Memory, life int) error {
 	if im.excluded != nil && slices.ContainsFunc(m.Files, im.excluded) {
 		im.imported.Excluded++
-		return nil
-	}
-	if tx == nil {
-		im.imported.Added++
 		return nil
 	}
 	global := m.Global
 	m.Global = false
 	m.Project = ""
 	m.Guards = nil
-	if m.Kind == memory.Command && m.Verified {
-		m.Verified = shell.IsCheck(m.Text) // no run can have verified anything else
+	m, err := store.Admit(m)
+	if err != nil {
+		return err
 	}
 	old, found, err := tx.Counterpart(m)
 	if err != nil {
 		return err
 	}
 	if found {
-		return im.importAgain(tx, old, m)
+		return im.importAgain(tx, old, m, life)
 	}
+	records := record.OfMemory(m, life)
 	if im.opts.Force {
-		if err := tx.Unforget(m.ID); err != nil {
+		records, err = tx.Revive(records)
+		if err != nil {
 			return err
 		}
 	}
-	outcome, err := tx.Import(m)
+	united, err := tx.Union(records)
 	if err != nil {
 		return err
 	}
-	if outcome == store.Forgotten {
+	if len(united.Added) == 0 {
 		im.imported.Forgotten++
 		return nil
 	}
@@ -155,73 +160,26 @@ func (im importer) importOne(tx *store.Tx, m memory.Memory) error {
 	return stale.Anchor(im.w, tx.Store, m)
 }
 
-// importAgain imports a memory of which the store has a copy.
-func (im importer) importAgain(tx *store.Tx, old store.Row, m memory.Memory) error {
-	m, err := store.Admit(m)
-	if err != nil {
-		return err
-	}
+// importAgain imports a memory of which the store has a copy. That keeps its fields, unless by force, and gains the occasions.
+func (im importer) importAgain(tx *store.Tx, old record.View, m memory.Memory, life int) error {
 	// Under another id, it was found by saying the same.
-	sameWords := old.ID != m.ID || old.Text == m.Text && old.Kind == m.Kind
+	sameWords := old.ID != m.ID && !old.Edited || old.Text == m.Text && old.Kind == m.Kind
 	switch {
-	case sameWords && old.Everywhere().Status == m.Everywhere().Status:
+	case old.Global || sameWords && old.Status == m.Everywhere().Status:
 		im.imported.Present++
-		return tx.ImportSightings(old, m)
 	case !im.opts.Force:
 		im.imported.Differing++
 		return nil
-	}
-	im.imported.Replaced++
-	replaced := m
-	replaced.ID = old.ID
-	replaced.Pinned = m.Pinned || old.Pinned
-	replaced.Sightings = nil
-	old.Memory, err = tx.Update(old.ID, func(stored *memory.Memory) { *stored = replaced })
-	if err != nil {
-		return err
-	}
-	return tx.ImportSightings(old, m)
-}
-
-// ImportTombstones keeps tombstones from another machine, and returns how many memories that made it forget.
-func ImportTombstones(w *workspace.Workspace, global bool, tombstones []memory.Tombstone) (int, error) {
-	im := importer{w: w, imported: new(Imported)}
-	err := im.importTombstones(global, tombstones)
-	return im.imported.Removed, err
-}
-
-// importTombstones keeps tombstones from elsewhere, and forgets what they name.
-func (im importer) importTombstones(global bool, tombstones []memory.Tombstone) error {
-	if len(tombstones) == 0 {
-		return nil
-	}
-	st, err := im.open(global)
-	if st == nil {
-		return err
-	}
-	var named []store.Row
-	add := func(tx *store.Tx) error {
-		named, err = tx.AddTombstones(tombstones)
-		return err
-	}
-	if err := st.Rehearse(add); err != nil {
-		return err
-	}
-	im.imported.Removed += len(named)
-	switch {
-	case im.opts.DryRun:
-		return nil
-	case len(named) == 0:
-		return st.Write(add)
-	}
-	err = erase(im.w, im.w.Database(global), func(tx *store.Tx) error {
-		if err := add(tx); err != nil {
+	default:
+		im.imported.Replaced++
+		replaced := m
+		replaced.ID = old.ID
+		replaced.Pinned = m.Pinned || old.Pinned
+		replaced.Sightings = nil
+		if _, err := tx.Correct(old.ID, func(stored *memory.Memory) { *stored = replaced }); err != nil {
 			return err
 		}
-		return forgetRows(tx, named)
-	})
-	if err != nil || !global {
-		return err
 	}
-	return forgetInProjects(im.w, named)
+	_, err := tx.Union(old.Missing(m, life))
+	return err
 }

@@ -95,7 +95,7 @@ func importUnforgotten(w *workspace.Workspace, memories []memory.Memory, opts Im
 			kept = append(kept, m)
 		}
 	}
-	imported, err := Import(w, exchange.Content{Memories: kept}, opts)
+	imported, err := Import(w, exchange.Of(kept), opts)
 	imported.Forgotten += len(memories) - len(kept)
 	return imported, err
 }

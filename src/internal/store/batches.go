@@ -14,7 +14,7 @@ type Batch struct {
 
 // Copy is a record as one batch holds it.
 type Copy struct {
-	Sum int64
+	ID string
 	// Skipped says that this store is not meant to have it: it is excluded or has expired here, or cannot be read.
 	Skipped bool
 }
@@ -35,7 +35,7 @@ func (s *Store) SkippedBatches() ([]Batch, error) {
 
 // DoubtfulBatches lists those, of any space, that hold a record which this store should have and has not.
 func (s *Store) DoubtfulBatches() ([]Batch, error) {
-	return s.batches("WHERE n IN (SELECT batch FROM sync_copies WHERE NOT skipped AND sum NOT IN (SELECT sum FROM records))")
+	return s.batches("WHERE n IN (SELECT batch FROM sync_copies WHERE NOT skipped AND record NOT IN (SELECT id FROM records))")
 }
 
 // DoubtSkipped makes doubtful the batches from which something was not taken in, since a new forget may name that too.
@@ -51,7 +51,7 @@ func (tx *Tx) SaveBatch(space, name string, copies []Copy) error {
 		return err
 	}
 	for _, c := range copies {
-		if err := tx.db.Run("INSERT OR IGNORE INTO sync_copies VALUES (?, ?, ?)", n, c.Sum, c.Skipped); err != nil {
+		if err := tx.db.Run("INSERT OR IGNORE INTO sync_copies VALUES (?, ?, ?)", n, c.ID, c.Skipped); err != nil {
 			return err
 		}
 	}
@@ -68,17 +68,30 @@ func (tx *Tx) DropBatch(b Batch) error {
 }
 
 // unsent is true of a record that travels, and that no batch of the space ?1 holds.
-const unsent = `NOT local AND sum NOT IN (
-	SELECT c.sum FROM sync_batches b CROSS JOIN sync_copies c ON c.batch = b.n WHERE b.space = ?1)`
+const unsent = `NOT local AND id NOT IN (
+	SELECT c.record FROM sync_batches b CROSS JOIN sync_copies c ON c.batch = b.n WHERE b.space = ?1)`
 
 // Unsent lists the numbers of the records that a space lacks.
 func (s *Store) Unsent(space string) ([]int64, error) {
 	return sqlite.Column[int64](s.db, "SELECT n FROM records WHERE "+unsent+" ORDER BY n", space)
 }
 
+// RecordsAt gives those of the records with the numbers that are still there.
+func (s *Store) RecordsAt(numbers []int64) ([]record.Record, error) {
+	return s.records("WHERE n IN (SELECT value FROM json_each(?)) ORDER BY n", jsonList(numbers))
+}
+
+// Holds reports whether the store has the record with an id.
+func (s *Store) Holds(id string) (bool, error) {
+	return s.db.Get("SELECT 1 FROM records WHERE id = ?", []any{id}, new(int))
+}
+
 // CountUnsent says how many memories have changed or been forgotten in ways that a space lacks.
+// Of a forget's names, keys are not counted.
 func (s *Store) CountUnsent(space string) (count int, err error) {
-	_, err = s.db.Get("SELECT count(DISTINCT memory) FROM records WHERE "+unsent, []any{space}, &count)
+	_, err = s.db.Get(`SELECT count(DISTINCT iif(statement != '', coalesce((SELECT target FROM aliases a WHERE a.id = statement), statement),
+		iif(body ->> '$.tombstone.of' = 'memory' AND body ->> '$.tombstone.id' NOT GLOB '=*', body ->> '$.tombstone.id', NULL)))
+		FROM records WHERE `+unsent, []any{space}, &count)
 	if err != nil {
 		return 0, fmt.Errorf("count the changes: %w", err)
 	}

@@ -64,7 +64,7 @@ func (e *exchange) sync() (err error) {
 	fromElsewhere := slices.ContainsFunc(present, func(name batch.Name) bool { return name.Writer != e.state.Writer })
 	e.Unmatched = !e.Global && !fromElsewhere && len(e.state.Machines) > 1 && e.w.Registry.KnownByPath(e.w.Project)
 	if e.DryRun {
-		return e.preview(spaces)
+		return e.w.Rehearse(e.Global, func(tx *store.Tx) error { return e.preview(tx, spaces) })
 	}
 	e.st, err = e.w.Target(e.Global)
 	if err != nil {

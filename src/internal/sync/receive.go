@@ -85,6 +85,9 @@ func (e *exchange) takeIn(space string, name batch.Name) (found bool, err error)
 	if err != nil {
 		return false, err
 	}
+	if united.Refused != nil {
+		e.problem("%s was not all taken in: %v", e.remote.Locate(space, name.Full), united.Refused)
+	}
 	e.count(united)
 	return true, e.saveBatch(space, name.Full, name.Kind, copies)
 }
@@ -117,7 +120,7 @@ func (e *exchange) fetch(space string, name batch.Name) (records []record.Record
 		if !home {
 			records = append(records, r)
 		}
-		copies = append(copies, store.Copy{Sum: r.Sum(), Skipped: home})
+		copies = append(copies, store.Copy{ID: r.ID, Skipped: home})
 	}
 	return records, copies, err
 }
@@ -127,36 +130,29 @@ func decode(line []byte) (record.Record, error) {
 	if err := json.Unmarshal(line, &r); err != nil {
 		return r, err
 	}
-	if r.Local() {
+	switch {
+	case r.Local():
 		return r, errors.New("it claims to be from a shared file")
+	case r.Sealed().ID != r.ID:
+		return r, errors.New("its id does not fit what can be read of it, so it may need a newer carryover")
 	}
 	return r, r.Check()
 }
 
 func (e *exchange) count(united store.United) {
-	for _, id := range united.Changed {
+	for _, id := range slices.Concat(united.Added, united.Changed) {
 		e.received[id] = true
 	}
 	for _, id := range united.Removed {
-		e.removed[id] = !e.received[id]
+		e.removed[id] = true
+		delete(e.received, id)
 	}
 	e.Received, e.Removed = len(e.received), len(e.removed)
 }
 
-// preview counts what a sync would do. It unites in a transaction that is undone, with an empty store if there is none.
-func (e *exchange) preview(spaces []string) (err error) {
-	if e.st == nil {
-		dir, err := os.MkdirTemp("", "carryover-preview")
-		if err != nil {
-			return err
-		}
-		defer os.RemoveAll(dir)
-		e.st, err = store.Open(filepath.Join(dir, "memory.db"), store.Options{Create: true})
-		if err != nil {
-			return err
-		}
-		defer e.st.Close()
-	}
+// preview counts what a sync would do, in a transaction that is undone.
+func (e *exchange) preview(tx *store.Tx, spaces []string) (err error) {
+	e.st = tx.Store
 	e.Sent, err = e.st.CountUnsent(spaces[0])
 	if err != nil {
 		return err
@@ -169,11 +165,9 @@ func (e *exchange) preview(spaces []string) (err error) {
 		}
 		arriving = append(arriving, records...)
 	}
-	return e.st.Rehearse(func(tx *store.Tx) error {
-		united, err := tx.Union(arriving)
-		e.count(united)
-		return err
-	})
+	united, err := tx.Union(arriving)
+	e.count(united)
+	return err
 }
 
 func (e *exchange) unreadRecords(space string) ([]record.Record, error) {

@@ -108,14 +108,18 @@ func (e *exchange) wantedOf(space string, name batch.Name) (wanted draft, found 
 		c := store.Copy{Skipped: true}
 		r, wrong := decode(line)
 		if wrong == nil {
-			fate, err := e.st.FateOf(r)
+			held, err := e.st.Holds(r.ID)
+			outdated := false
+			if err == nil && !held {
+				outdated, err = e.st.Outdated(r)
+			}
 			if err != nil {
 				return draft{}, false, err
 			}
-			if fate == store.Outdated {
+			if outdated {
 				continue
 			}
-			c = store.Copy{Sum: r.Sum(), Skipped: fate != store.Held}
+			c = store.Copy{ID: r.ID, Skipped: !held}
 		}
 		wanted.lines = append(wanted.lines, line)
 		wanted.copies = append(wanted.copies, c)

@@ -54,7 +54,7 @@ func (p *packer) add(r record.Record) error {
 	if r.Type == record.Forget {
 		kind = batch.Forgets
 	}
-	return p.addLine(kind, line, store.Copy{Sum: r.Sum()})
+	return p.addLine(kind, line, store.Copy{ID: r.ID})
 }
 
 func (p *packer) addLine(kind batch.Kind, line []byte, c store.Copy) error {
@@ -129,7 +129,7 @@ func (e *exchange) sendRecords(p *packer, numbers []int64) (home []store.Copy, e
 				return nil, err
 			}
 			if stays {
-				home = append(home, store.Copy{Sum: r.Sum(), Skipped: true})
+				home = append(home, store.Copy{ID: r.ID, Skipped: true})
 			}
 		}
 		done += len(page)

@@ -134,3 +134,27 @@ func (m *machine) dump(folder string) string {
 	}
 	return text.String()
 }
+
+// review is the questions that the user is asked, as JSON.
+func (m *machine) review(folder string) string {
+	questions, err := curate.Review(m.in(folder))
+	must(m.t, err)
+	text, err := json.Marshal(questions)
+	must(m.t, err)
+	return string(text)
+}
+
+// records is all that a folder's project and the personal store hold, as JSON.
+func (m *machine) records(folder string) string {
+	stores, err := m.in(folder).Stores()
+	must(m.t, err)
+	var text strings.Builder
+	for _, st := range stores {
+		all, err := st.Unsent("no space")
+		must(m.t, err)
+		records, err := st.RecordsAt(all)
+		must(m.t, err)
+		must(m.t, json.NewEncoder(&text).Encode(records))
+	}
+	return text.String()
+}

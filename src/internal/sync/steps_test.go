@@ -304,8 +304,8 @@ func (h *history) importExport(m *machine, _ string) {
 		return
 	}
 	for _, forced := range content.Memories {
-		h.replace(m, e.folder, h.topicOf(forced))
-		h.mayReturn[h.topicOf(forced)] = true
+		h.replace(m, e.folder, h.topicOf(forced.Memory))
+		h.mayReturn[h.topicOf(forced.Memory)] = true
 		for _, s := range append(forced.Sightings, forced.OwnSighting()) {
 			h.mayReturn[s.SessionID] = s.SessionID != ""
 		}

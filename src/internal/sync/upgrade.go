@@ -86,6 +86,7 @@ func (e *exchange) readOldBatches(space string) (records []record.Record, read [
 		return nil, nil, err
 	}
 	versions := map[string][]oldLine{}
+	var tombstones []memory.Tombstone
 	for _, name := range slices.DeleteFunc(names, func(name batch.Name) bool { return name.Format == batch.Format }) {
 		lines, err := e.read(space, name)
 		if err != nil {
@@ -102,14 +103,15 @@ func (e *exchange) readOldBatches(space string) (records []record.Record, read [
 			case wrong != nil:
 				e.problem("line %d of %s was left out: %v", i+1, e.remote.Locate(space, name.Full), wrong)
 			case line.Tombstone != nil:
-				records = append(records, record.OfTombstone(*line.Tombstone))
+				tombstones = append(tombstones, *line.Tombstone)
 			default:
 				versions[line.ID] = append(versions[line.ID], line)
 			}
 		}
 	}
+	records, lives := record.OfTombstones(tombstones)
 	for _, id := range slices.Sorted(maps.Keys(versions)) {
-		converted, err := e.convert(versions[id])
+		converted, err := e.convert(versions[id], lives)
 		if err != nil {
 			return nil, nil, err
 		}
@@ -129,11 +131,14 @@ func decodeOld(text []byte) (line oldLine, err error) {
 		return line, nil
 	}
 	*line.Memory, err = store.Admit(*line.Memory)
-	return line, err
+	if err != nil {
+		return line, err
+	}
+	return line, record.OfMemory(*line.Memory, 0)[0].Check()
 }
 
 // convert gives the records of those versions of a memory that no other replaces.
-func (e *exchange) convert(versions []oldLine) (records []record.Record, err error) {
+func (e *exchange) convert(versions []oldLine, lives record.Lives) (records []record.Record, err error) {
 	_, err = e.st.Get(versions[0].ID)
 	stored := err == nil
 	if !stored && !errors.Is(err, store.ErrNotFound) {
@@ -144,7 +149,7 @@ func (e *exchange) convert(versions []oldLine) (records []record.Record, err err
 		if line.Memory == nil || replaced || line.known && stored {
 			continue
 		}
-		records = append(records, record.OfMemory(*line.Memory, 0)...)
+		records = append(records, record.OfMemory(*line.Memory, lives.Of(*line.Memory))...)
 	}
 	return records, nil
 }

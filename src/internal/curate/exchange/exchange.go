@@ -1,4 +1,4 @@
-// Package exchange reads and writes the export format: one memory a line, as JSON.
+// Package exchange reads and writes the export format: one memory a line, as JSON, and then lines of what was forgotten.
 package exchange
 
 import (

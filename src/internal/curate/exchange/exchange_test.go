@@ -10,12 +10,13 @@ import (
 	"carryover/src/internal/memory"
 )
 
-func TestTombstonesRideOnTheLineOfAMemory(t *testing.T) {
+func TestTombstonesHaveALineOfTheirOwn(t *testing.T) {
 	now := time.Date(2026, 3, 14, 9, 30, 0, 0, time.UTC)
 	gone := memory.Tombstone{Of: memory.OfMemory, ID: "gone", Reason: memory.Forgotten, At: now}
 	var export bytes.Buffer
-	w := NewWriter(&export, false, func(memory.Tombstone, int) ([]memory.Tombstone, error) { return []memory.Tombstone{gone}, nil })
-	if err := w.Write(memory.Memory{ID: "kept", Kind: memory.Fact, Text: "Prices are in cents", CreatedAt: now}); err != nil {
+	w := NewWriter(&export, false)
+	kept := Memory{Memory: memory.Memory{ID: "kept", Kind: memory.Fact, Text: "Prices are in cents", CreatedAt: now}, Life: 1}
+	if err := errors.Join(w.Write(kept), w.WriteTombstones([]memory.Tombstone{gone})); err != nil {
 		t.Fatal(err)
 	}
 	path := filepath.Join(t.TempDir(), "export.jsonl")
@@ -23,10 +24,10 @@ func TestTombstonesRideOnTheLineOfAMemory(t *testing.T) {
 		t.Fatal(err)
 	}
 	content, err := ReadFile(path, now, func(memory.Memory) error { return nil })
-	if err != nil || !Is(path) || bytes.Count(export.Bytes(), []byte("\n")) != 1 {
+	if err != nil || !Is(path) || bytes.Count(export.Bytes(), []byte("\n")) != 2 {
 		t.Fatalf("%s: %v", export.Bytes(), err)
 	}
-	if len(content.Memories) != 1 || len(content.Tombstones) != 1 || content.Tombstones[0] != gone {
+	if len(content.Memories) != 1 || content.Memories[0].Life != 1 || len(content.Tombstones) != 1 || content.Tombstones[0] != gone {
 		t.Errorf("it holds %+v", content)
 	}
 }

@@ -16,11 +16,26 @@ import (
 	"carryover/src/internal/project/textfile"
 )
 
+// Memory is a memory as it is exported.
+type Memory struct {
+	memory.Memory
+	// Life is above 0 if it was written in spite of a forget, which therefore does not erase it.
+	Life int `json:"life,omitempty"`
+}
+
 // Content is what exports hold.
 type Content struct {
-	Memories []memory.Memory
+	Memories []Memory
 	// Tombstones are the project's, and PersonalTombstones the personal store's.
 	Tombstones, PersonalTombstones []memory.Tombstone
+}
+
+// Of is the content of an export of some memories.
+func Of(memories []memory.Memory) (c Content) {
+	for _, m := range memories {
+		c.Memories = append(c.Memories, Memory{Memory: m})
+	}
+	return c
 }
 
 // Add appends another export.
@@ -40,7 +55,7 @@ func (c *Content) TombstonesOf(global bool) []memory.Tombstone {
 
 // record is a line as people and other programs write it.
 type record struct {
-	memory.Memory
+	Memory
 	CreatedAt  string             `json:"created_at"`
 	LastSeen   string             `json:"last_seen"`
 	UpdatedAt  string             `json:"updated_at"`
@@ -110,7 +125,7 @@ func (r *reader) read(line []byte, number int) error {
 	earlier, repeated := r.seen[m.ID]
 	if !repeated {
 		r.seen[m.ID] = place{line: number, index: len(r.Memories)}
-		r.Memories = append(r.Memories, m)
+		r.Memories = append(r.Memories, Memory{Memory: m, Life: rec.Life})
 	} else if r.Memories[earlier.index].Text != m.Text {
 		return fmt.Errorf("its id %q is that of line %d", m.ID, earlier.line)
 	}
@@ -152,7 +167,7 @@ func decode(line []byte) (record, error) {
 }
 
 func (rec record) memory(now time.Time) (memory.Memory, error) {
-	m := rec.Memory
+	m := rec.Memory.Memory
 	if m.Kind == "" || m.Text == "" {
 		return m, errors.New(`"kind" and "text" are required`)
 	}

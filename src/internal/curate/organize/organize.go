@@ -107,22 +107,6 @@ func Rename(w *workspace.Workspace, name string) (Plan, error) {
 	}, nil
 }
 
-// Remove deletes a project with its memory and backup. Its folders are not touched.
-func Remove(w *workspace.Workspace) Plan {
-	return Plan{
-		What: fmt.Sprintf("delete project %s and its backup", describe(w)),
-		Apply: func() error {
-			return withoutWorkers(w, func() error {
-				queue.Cancel(w.Env, func(job queue.Job) bool { return job.Project == w.Project.ID })
-				if err := deleteFiles(w); err != nil {
-					return err
-				}
-				return w.Registry.Remove(w.Project)
-			})
-		},
-	}
-}
-
 // withoutWorkers keeps the jobs that learn and back up from running meanwhile, or one would write a deleted project anew.
 func withoutWorkers(w *workspace.Workspace, change func() error) error {
 	ctx, cancel := context.WithTimeout(context.Background(), time.Minute)

@@ -89,6 +89,10 @@ func dropTaught(tx *store.Tx, theirs *store.Store, session string, theirSessions
 		if missing != nil || seenHere || row.Pinned || row.Edited {
 			continue
 		}
+		// Were the two merged again, or synced as one elsewhere, what the owner says has to prevail.
+		if err := theirs.Write(func(tx *store.Tx) error { return tx.Restate(row.ID) }); err != nil {
+			return err
+		}
 		if err := tx.Delete(row); err != nil {
 			return err
 		}

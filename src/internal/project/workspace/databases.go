@@ -116,6 +116,27 @@ func (w *Workspace) Target(global bool) (*store.Store, error) {
 	return w.Writable()
 }
 
+// Rehearse runs a change to a store and undoes it. For a store that is yet to be made, an empty one stands in.
+func (w *Workspace) Rehearse(global bool, change func(*store.Tx) error) error {
+	st, err := w.Open(w.Database(global), false)
+	if err != nil {
+		return err
+	}
+	if st != nil {
+		return st.Rehearse(change)
+	}
+	dir, err := os.MkdirTemp("", "carryover-dry-run")
+	if err != nil {
+		return fmt.Errorf("make a folder for the dry run: %w", err)
+	}
+	defer os.RemoveAll(dir)
+	empty, err := store.Open(filepath.Join(dir, "memory.db"), store.Options{Create: true, Now: w.Env.Now})
+	if err != nil {
+		return err
+	}
+	return errors.Join(empty.Rehearse(change), empty.Close())
+}
+
 // Store is an open store, with whose memories it holds.
 type Store struct {
 	*store.Store
