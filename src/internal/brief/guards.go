@@ -2,6 +2,7 @@ package brief
 
 import (
 	"errors"
+	"slices"
 	"strconv"
 
 	"carryover/src/internal/curate/guard"
@@ -29,7 +30,7 @@ func Guards(w *workspace.Workspace) ([]Guarded, error) {
 	}
 	var guarded []Guarded
 	for _, g := range all {
-		row, found, err := ruleOf(w, g)
+		row, found, err := RuleOf(w, g)
 		if err != nil {
 			return nil, err
 		}
@@ -41,13 +42,22 @@ func Guards(w *workspace.Workspace) ([]Guarded, error) {
 	return guarded, nil
 }
 
-func ruleOf(w *workspace.Workspace, g guard.Guard) (row store.Row, found bool, err error) {
+// RuleOf finds the memory that a guard stands for, if the guard holds in the project.
+func RuleOf(w *workspace.Workspace, g guard.Guard) (row store.Row, found bool, err error) {
 	if !g.HoldsIn(w.Project.ID) {
 		return row, false, nil
 	}
 	row, _, err = w.Find(g.Memory)
 	if errors.Is(err, store.ErrNotFound) {
 		return row, false, nil
+	}
+	// A guard follows its rule to the one that superseded it, which another machine may have saved.
+	for passed := []string{row.ID}; err == nil && row.SupersededBy != "" && row.Status == memory.Superseded; {
+		next, _, missing := w.Find(row.SupersededBy)
+		if missing != nil || slices.Contains(passed, next.ID) {
+			break
+		}
+		row, passed = next, append(passed, next.ID)
 	}
 	// A project's memory does not come under a personal guard by having the same id.
 	return row, err == nil && (row.Global || g.Project != ""), err
@@ -59,7 +69,7 @@ func ForGuards(w *workspace.Workspace, c Context, guards []guard.Guard, onlyRead
 	return offer(w, c, guardFrame, Unlimited, func(r *request) ([]Section, error) {
 		var lines []Line
 		for _, g := range guards {
-			row, found, err := ruleOf(w, g)
+			row, found, err := RuleOf(w, g)
 			if err != nil {
 				return nil, err
 			}

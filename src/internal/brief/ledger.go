@@ -90,6 +90,9 @@ func entries(w *workspace.Workspace, b Block) []store.Injected {
 			if line.Hit != nil && withReasons {
 				item.Why = line.Hit.Why
 			}
+			if line.Hit != nil {
+				item.Text = store.TextMark(line.Hit.Text)
+			}
 			if line.Hit != nil && line.Hit.Entry() {
 				item.Wording = wordingOf(*line.Hit)
 			}

@@ -78,6 +78,8 @@ func (r reviewer) show(q curate.Question, place string) {
 	paint := r.painter()
 	concern := "Newly learned"
 	switch q.Concern {
+	case curate.EditedTwice:
+		concern = "Edited on two machines"
 	case curate.Conflicting:
 		concern = "In conflict"
 	case curate.GoneStale:
@@ -85,6 +87,10 @@ func (r reviewer) show(q curate.Question, place string) {
 	}
 	fmt.Fprintf(r.stdout, "\n%s  %s\n", paint(faint, place), paint(yellow, concern))
 	r.showMemory(q.Memory)
+	for _, rival := range q.Rivals {
+		fmt.Fprintln(r.stdout, paint(yellow, "Another edit said:"))
+		r.printf("  %s\n", memory.Clip(memory.OneLine(rival), memory.MaxOutcome))
+	}
 	if q.Other != nil {
 		fmt.Fprintln(r.stdout, paint(yellow, "The other, newer one says:"))
 		r.showMemory(*q.Other)

@@ -10,7 +10,6 @@ import (
 	"carryover/src/internal/evidence/stale"
 	"carryover/src/internal/memory"
 	"carryover/src/internal/project/workspace"
-	"carryover/src/internal/search/words"
 	"carryover/src/internal/store"
 )
 
@@ -165,5 +164,3 @@ func warnOfPins(w *workspace.Workspace) {
 		w.Warnf("%s is pinned, but %s", shortfall.ID, shortfall.Why)
 	}
 }
-
-

@@ -7,7 +7,6 @@ import (
 	"carryover/src/internal/curate/exchange"
 	"carryover/src/internal/memory"
 	"carryover/src/internal/project/workspace"
-	"carryover/src/internal/search/words"
 	"carryover/src/internal/store"
 )
 

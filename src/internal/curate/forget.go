@@ -3,6 +3,7 @@ package curate
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"carryover/src/internal/project/workspace"
 	"carryover/src/internal/session"
@@ -37,7 +38,6 @@ func Forget(w *workspace.Workspace, ids []string) (int, error) {
 	nameCopies(w, found)
 	return len(found), forgetInProjects(w, personal)
 }
-
 
 // forgetInProjects removes the echoes of personal memories from every project, with one open at a time.
 func forgetInProjects(w *workspace.Workspace, personal []store.Row) error {
@@ -206,7 +206,6 @@ func erase(w *workspace.Workspace, d *workspace.Files, deletion func(*store.Tx) 
 	}
 	return nil
 }
-
 
 // FinishForgetting scrubs the bytes of what was forgotten out of a store, unless that has been done.
 func FinishForgetting(st *store.Store) error {

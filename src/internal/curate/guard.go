@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"carryover/src/internal/brief"
 	"carryover/src/internal/curate/guard"
 	"carryover/src/internal/memory"
 	"carryover/src/internal/project/workspace"
@@ -43,8 +44,8 @@ func Unguard(w *workspace.Workspace, id string) error {
 		return err
 	}
 	return guard.Remove(w.Env, func(g guard.Guard) bool {
-		rule, _, err := w.Find(g.Memory)
-		return g.HoldsIn(w.Project.ID) && err == nil && rule.ID == row.ID
+		rule, found, _ := brief.RuleOf(w, g) // a guard whose rule cannot be read stays
+		return found && rule.ID == row.ID
 	})
 }
 

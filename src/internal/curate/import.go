@@ -8,7 +8,7 @@ import (
 	"carryover/src/internal/evidence/stale"
 	"carryover/src/internal/memory"
 	"carryover/src/internal/project/workspace"
-	"carryover/src/internal/shell"
+	"carryover/src/internal/record"
 	"carryover/src/internal/store"
 )
 

@@ -1,5 +1,13 @@
 package curate
 
+import (
+	"fmt"
+
+	"carryover/src/internal/memory"
+	"carryover/src/internal/project/workspace"
+	"carryover/src/internal/store"
+)
+
 // MakePersonal moves a memory out of the project, so that every project recalls it.
 func MakePersonal(w *workspace.Workspace, id string) (memory.Memory, error) {
 	if err := w.MaySave(); err != nil {

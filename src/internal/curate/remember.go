@@ -10,6 +10,7 @@ import (
 
 	"github.com/goccy/go-json"
 
+	"carryover/src/internal/curate/guard"
 	"carryover/src/internal/evidence/stale"
 	"carryover/src/internal/memory"
 	"carryover/src/internal/project/workspace"

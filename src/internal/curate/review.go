@@ -28,8 +28,10 @@ const (
 type Question struct {
 	Concern Concern       `json:"concern"`
 	Memory  memory.Memory `json:"memory"`
-	// Other is the newer rule that it goes against, or the memory in the wording of an edit that lost to another.
+	// Other is the newer rule that it goes against.
 	Other *memory.Memory `json:"other,omitempty"`
+	// Rivals are the wordings of the edits that lost to its own.
+	Rivals []string `json:"rivals,omitempty"`
 }
 
 // key is what an answer is filed under.
@@ -109,11 +111,7 @@ func editedTwice(w *workspace.Workspace) (found []Question, err error) {
 				return nil, err
 			}
 			row.Global = st.Global
-			for _, text := range v.Rivals {
-				other := row.Memory
-				other.Text = text
-				found = append(found, Question{Concern: EditedTwice, Memory: row.Memory, Other: &other})
-			}
+			found = append(found, Question{Concern: EditedTwice, Memory: row.Memory, Rivals: v.Rivals})
 		}
 	}
 	return found, nil
@@ -139,7 +137,7 @@ func unanswered(w *workspace.Workspace, all []Question) ([]Question, error) {
 		if err != nil {
 			return nil, fmt.Errorf("look up the review of %s: %w", q.Memory.ID, err)
 		}
-		if q.Concern == EditedTwice || !answered && !asked[q.Memory.ID] {
+		if !answered && !asked[q.Memory.ID] {
 			open = append(open, q)
 			asked[q.Memory.ID] = true
 		}

@@ -1,5 +1,13 @@
 package curate
 
+import (
+	"errors"
+
+	"carryover/src/internal/project/workspace"
+	"carryover/src/internal/record"
+	"carryover/src/internal/store"
+)
+
 // Unite takes records from elsewhere into the project's store, or with global the personal one.
 // A forget among them does here all that it did where it was made.
 func Unite(w *workspace.Workspace, global bool, records []record.Record) (store.United, error) {

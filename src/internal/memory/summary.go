@@ -1,6 +1,10 @@
 package memory
 
-import "strings"
+import (
+	"slices"
+	"strings"
+	"unicode"
+)
 
 // The labels that open the lines of a session's summary.
 const (

@@ -1,11 +1,11 @@
 package project
 
 import (
-"path/filepath"
-"slices"
-"strings"
+	"path/filepath"
+	"slices"
+	"strings"
 
-"carryover/src/internal/memory"
+	"carryover/src/internal/memory"
 )
 
 // Key names the project in the same way on every machine, and gives away neither folder nor remote.
@@ -90,4 +90,3 @@ func nameKey(name string) string { return newKey("name", strings.ToLower(name)) 
 func newKey(kind, value string) string {
 	return memory.NewID("key", kind, value) + memory.NewID(kind, value, "key")
 }
-

@@ -5,7 +5,7 @@ import (
 
 	"carryover/src/internal/memory"
 	"carryover/src/internal/project/workspace"
-	"carryover/src/internal/search/words"
+	"carryover/src/internal/record"
 	"carryover/src/internal/store"
 )
 
@@ -30,13 +30,13 @@ func Recurring(w *workspace.Workspace) ([]Recurrence, error) {
 	count := func(st workspace.Store) error {
 		counted := map[string]bool{}
 		return st.Each(lasting, func(row store.Row) error {
-			gist := words.Gist(row.Text)
+			gist := record.Gist(row.Memory)
 			if byGist[gist] == nil {
 				byGist[gist] = &Recurrence{Kind: row.Kind, Text: row.Text}
 				all = append(all, byGist[gist])
 			}
 			found := byGist[gist]
-			if !counted[gist] && words.SameStatement(found.Text, row.Text) {
+			if !counted[gist] && record.Same(memory.Memory{Kind: found.Kind, Text: found.Text}, row.Memory) {
 				found.Projects = append(found.Projects, st.Project)
 				counted[gist] = true
 			}

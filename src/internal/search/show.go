@@ -153,6 +153,9 @@ func (d Detail) Describe(now time.Time) string {
 	for _, s := range d.Sightings[max(0, len(d.Sightings)-shownInjections):] {
 		field("occasion", strings.TrimSpace(when(s.At)+" "+s.SessionID+" "+s.Quote))
 	}
+	for _, text := range d.EarlierWordings {
+		field("was", memory.Clip(text, 200))
+	}
 	for _, old := range d.Supersedes {
 		field("supersedes", old.ID+": "+memory.Clip(old.Text, 200))
 	}

@@ -2,7 +2,6 @@ package session
 
 import (
 	"slices"
-	"strings"
 
 	"carryover/src/internal/memory"
 	"carryover/src/internal/search/words"
@@ -54,4 +53,3 @@ func (s *Session) Forget(m memory.Memory) {
 	s.Failing = slices.DeleteFunc(s.Failing, func(f Failure) bool { return f.Check.Text == m.Text })
 	s.Tasks = slices.DeleteFunc(s.Tasks, func(t Task) bool { return t.Text == m.Text })
 }
-

@@ -3,6 +3,7 @@ package store
 import (
 	"fmt"
 
+	"carryover/src/internal/record"
 	"carryover/src/internal/store/sqlite"
 )
 
@@ -39,7 +40,9 @@ func (s *Store) DoubtfulBatches() ([]Batch, error) {
 }
 
 // DoubtSkipped makes doubtful the batches from which something was not taken in, since a new forget may name that too.
-func (tx *Tx) DoubtSkipped() error { return tx.db.Run("UPDATE sync_copies SET skipped = 0 WHERE skipped") }
+func (tx *Tx) DoubtSkipped() error {
+	return tx.db.Run("UPDATE sync_copies SET skipped = 0 WHERE skipped")
+}
 
 // SaveBatch notes what a batch holds.
 func (tx *Tx) SaveBatch(space, name string, copies []Copy) error {

@@ -5,6 +5,7 @@ import (
 
 	"carryover/src/internal/memory"
 	"carryover/src/internal/record"
+	"carryover/src/internal/store/sqlite"
 )
 
 // Counterpart finds the memory that m, from an export, is a copy of: the one that its id leads to,

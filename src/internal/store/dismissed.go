@@ -7,6 +7,7 @@ import (
 
 	"carryover/src/internal/memory"
 	"carryover/src/internal/record"
+	"carryover/src/internal/store/sqlite"
 )
 
 // Dismissed lists the entries that the user dismissed last.
@@ -35,4 +36,15 @@ func forgottenName(m memory.Memory) string { return "=" + memory.NewID("forgotte
 func (s *Store) ForgottenAt(m memory.Memory) (time.Time, error) {
 	t, _, err := s.tombstone(memory.OfMemory, forgottenName(m))
 	return t.At, err
+}
+
+// Overruled lists the messages that taught what the user has since dismissed or reworded.
+func (s *Store) Overruled() ([]string, error) {
+	messages, err := sqlite.Column[string](s.db, `SELECT DISTINCT message_id FROM sightings WHERE message_id != '' AND n IN (
+		SELECT n FROM memories INDEXED BY memories_kind WHERE status = 'dismissed' AND kind IN `+entryKinds+`
+		UNION ALL SELECT n FROM wordings CROSS JOIN memories ON id = memory WHERE wordings.gist != 0) LIMIT 1000`)
+	if err != nil {
+		return nil, fmt.Errorf("look up what was dismissed or reworded: %w", err)
+	}
+	return messages, nil
 }

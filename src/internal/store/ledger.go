@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"carryover/src/internal/memory"
 	"carryover/src/internal/secret"
 	"carryover/src/internal/store/sqlite"
 )

@@ -10,6 +10,7 @@ import (
 
 	"github.com/goccy/go-json"
 
+	"carryover/src/internal/curate"
 	"carryover/src/internal/memory"
 	"carryover/src/internal/project/config"
 	"carryover/src/internal/project/workspace"

@@ -2,6 +2,7 @@ package exchange
 
 import (
 	"io"
+	"slices"
 
 	"github.com/goccy/go-json"
 

@@ -1,8 +1,6 @@
 package learn
 
 import (
-	"errors"
-	"fmt"
 	"slices"
 
 	"carryover/src/internal/memory"

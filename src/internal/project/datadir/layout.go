@@ -41,6 +41,7 @@ func layout() []kind {
 		{"projects/*-ID", `memory\.db`, ofDatabase, isMemoryDatabase},
 		{"projects/*-ID", `project\.json`, "", startsWith(`{"id":"`)},
 		{"backup", `projects\.json`, replacing, isOurRegistry},
+		{"backup", `guards\.json`, replacing, startsWith(`{"guards":`)},
 		{"backup", `personal\.db`, ofDatabase, isMemoryDatabase},
 		{"backup", `.+-ID\.db`, ofDatabase, isProjectBackup},
 		{"queue/*", `.+-ID\.(job|running)`, replacing, startsWith(`{"lane":"`)},

@@ -19,9 +19,9 @@ type Kind string
 
 // The kinds of batch.
 const (
-	Forgets Kind = "forgotten"
+	Forgets  Kind = "forgotten"
 	Memories Kind = "memories"
-	Machine Kind = "machine"
+	Machine  Kind = "machine"
 )
 
 // Name is what a batch's name says of it.

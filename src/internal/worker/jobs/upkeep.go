@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"carryover/src/internal/curate"
+	"carryover/src/internal/curate/guard"
 	"carryover/src/internal/evidence/stale"
 	"carryover/src/internal/project/datadir"
 	"carryover/src/internal/project/workspace"

@@ -8,7 +8,7 @@ import { count } from './format.js';
 import { button, empty, heading, kindBadge, marks, memoryText, notice, pager, when } from './parts.js';
 
 const pageSize = 20;
-const concerns = { conflict: 'These go against each other', new: 'Newly learned', stale: 'Gone stale' };
+const concerns = { edit: 'Edited on two machines', conflict: 'These go against each other', new: 'Newly learned', stale: 'Gone stale' };
 
 const keep = (memory, other) => changes.change('review/keep', { id: memory.id, against: other?.id }, {}, 'Kept.');
 
@@ -34,7 +34,7 @@ export function open(root) {
   const act = changes.oneAtATime(body, { done: update });
 
   // Buttons are keyed by their place, so that after an answer the focus is on the next question's.
-  function card({ concern, memory, other }, place) {
+  function card({ concern, memory, other, rivals = [] }, place) {
     const choice = (name, label, symbol, make) => button(label, symbol, () => act(make), { 'data-key': `${name}-${place}` });
     const editButton = (m) => !m.shared_file && button('Edit', 'edit', () => edit(m));
     if (concern === 'conflict') {
@@ -47,7 +47,8 @@ export function open(root) {
       choice('keep', 'Keep', 'check', () => keep(memory)),
       editButton(memory),
       choice('dismiss', 'Dismiss', 'dismiss', () => changes.dismiss([memory])),
-      concern === 'new' && choice('share', 'Share', 'share', () => changes.share(memory))));
+      concern === 'new' && choice('share', 'Share', 'share', () => changes.share(memory))),
+    rivals.map((text) => h('p.aside', null, `Another edit said: ${text}`)));
   }
 
   const load = feed('review', ({ questions, total }) => {
