@@ -4,7 +4,7 @@ BIN := build/carryover
 VERSION := $(shell awk 'NR == 1 { print $$2 }' bin/release.txt)
 DATA := ../shared/data
 
-.PHONY: help build demo test e2e lint bench bench-recall bench-sync bench-value soak fuzz clean
+.PHONY: help build demo test e2e lint bench bench-recall bench-sync bench-value histories soak fuzz clean
 
 help: ## list the targets
 	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / { printf "%-14s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -36,6 +36,10 @@ bench-sync: ## time sync through a folder and PostgreSQL; first: . .ci/tools
 
 bench-value: build ## replay real histories in DATA, and score what Claude is told; ARGS=-help lists the options
 	@go run ./src/bench/value -bin $(BIN) -data $(DATA) $(ARGS)
+
+HISTORIES ?= 10000
+histories: ## try HISTORIES random histories of four machines that sync
+	go test -tags $(TAGS) -count 1 -timeout 0 -run AnyHistory ./src/internal/sync -sync.seeds $(HISTORIES)
 
 KILLS ?= 1000
 SEED ?= 1

@@ -27,13 +27,9 @@ func TestAnExportCarriesWhatWasForgotten(t *testing.T) {
 	laptop.run("forget", laptop.list("--kind", "fact")[0].ID)
 	after := laptop.exportFile("after.jsonl")
 
-	lines := strings.Split(strings.TrimSpace(fileText(t, after)), "\n")
-	for _, line := range lines {
-		var m memory.Memory
-		must(t, json.Unmarshal([]byte(line), &m))
-		if m.ID == "" || m.Kind == "" || m.Text == "" || len(lines) != len(laptop.list()) {
-			t.Errorf("a reader that knows only memories meets %s", line)
-		}
+	lines := slices.Collect(strings.Lines(fileText(t, after)))
+	if len(lines) != len(laptop.list())+1 || lines[len(lines)-1] != laptop.run("export", "--forgotten") {
+		t.Errorf("the memories are not followed by one line of what was forgotten:\n%s", lines)
 	}
 	for _, files := range [][]string{{before, after}, {after, before}, {after, s.path}, {s.path, laptop.exportFile("gone.jsonl", "--forgotten")}} {
 		desktop := newMachine(t)

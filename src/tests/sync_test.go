@@ -47,11 +47,9 @@ func syncAll(machines ...*machine) {
 func (m *machine) everything() string {
 	m.t.Helper()
 	lines := slices.Collect(strings.Lines(m.run("export") + m.run("export", "--global")))
-	for i, line := range lines {
-		lines[i], _, _ = strings.Cut(strings.TrimSuffix(line, "}\n"), `,"tombstones"`)
-	}
+	lines = slices.DeleteFunc(lines, func(line string) bool { return strings.Contains(line, `"tombstones":`) })
 	slices.Sort(lines)
-	return strings.Join(lines, "\n")
+	return strings.Join(lines, "")
 }
 
 func wantSameMemory(t *testing.T, a, b *machine) {

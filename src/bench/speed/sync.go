@@ -111,7 +111,7 @@ func (b *bench) timeSync(remote, url string, size int) error {
 		if err != nil {
 			return err
 		}
-		cells = append(cells, atMost(r.wall.Seconds(), 30), atMost(peak, 200))
+		cells = append(cells, atMost(r.wall.Seconds(), 15), atMost(peak, 200))
 	}
 	var idle, send, receive [syncRuns]time.Duration
 	for i := range syncRuns {

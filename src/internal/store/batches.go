@@ -43,7 +43,7 @@ func (tx *Tx) DoubtSkipped() error { return tx.db.Run("UPDATE sync_copies SET sk
 
 // SaveBatch notes what a batch holds.
 func (tx *Tx) SaveBatch(space, name string, copies []Copy) error {
-	if err := tx.DropBatch(Batch{Space: space, Name: name}); err != nil {
+	if err := tx.DropRewrittenBatch(Batch{Space: space, Name: name}); err != nil {
 		return err
 	}
 	n, err := tx.db.Insert("INSERT INTO sync_batches (space, name, records) VALUES (?, ?, ?)", space, name, len(copies))
@@ -60,6 +60,14 @@ func (tx *Tx) SaveBatch(space, name string, copies []Copy) error {
 
 // DropBatch notes that a batch has gone, or is to be read again. What no other batch holds is then unsent.
 func (tx *Tx) DropBatch(b Batch) error {
+	if err := tx.SetSent(b.Space, 0); err != nil {
+		return err
+	}
+	return tx.DropRewrittenBatch(b)
+}
+
+// DropRewrittenBatch notes that a batch has gone, and that nothing went with it.
+func (tx *Tx) DropRewrittenBatch(b Batch) error {
 	const theBatch = " FROM sync_batches WHERE space = ? AND name = ?"
 	if err := tx.db.Run("DELETE FROM sync_copies WHERE batch IN (SELECT n"+theBatch+")", b.Space, b.Name); err != nil {
 		return err
@@ -67,8 +75,19 @@ func (tx *Tx) DropBatch(b Batch) error {
 	return tx.db.Run("DELETE"+theBatch, b.Space, b.Name)
 }
 
-// unsent is true of a record that travels, and that no batch of the space ?1 holds.
-const unsent = `NOT local AND id NOT IN (
+// Latest is the number of the newest record. No number is used twice.
+func (s *Store) Latest() (n int64, err error) {
+	_, err = s.db.Get("SELECT coalesce(max(n), 0) FROM records", nil, &n)
+	return n, err
+}
+
+// SetSent notes that a space has all that it is to have of the records up to a number, which need no further look.
+func (s *Store) SetSent(space string, n int64) error {
+	return s.SetFact("sync.sent "+space, strconv.FormatInt(n, 10))
+}
+
+// unsent is true of a record that travels, and that the space ?1 lacks.
+const unsent = `n > coalesce((SELECT CAST(value AS INTEGER) FROM facts WHERE name = 'sync.sent ' || ?1), 0) AND NOT local AND id NOT IN (
 	SELECT c.record FROM sync_batches b CROSS JOIN sync_copies c ON c.batch = b.n WHERE b.space = ?1)`
 
 // Unsent lists the numbers of the records that a space lacks.

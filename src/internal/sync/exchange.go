@@ -20,6 +20,8 @@ import (
 const (
 	// rulesFact is a hash of all that decided what was skipped. A store has it from its first sync on.
 	rulesFact = "sync"
+	// purgedFact is the newest record at the last purge, unless a batch has been read or written since.
+	purgedFact = "sync.purged"
 	// filledFact is how many memories the first sync brought, until the user has been told.
 	filledFact = "sync.filled"
 )
@@ -74,15 +76,15 @@ func (e *exchange) sync() (err error) {
 		return fmt.Errorf("enlarge the cache: %w", err)
 	}
 	defer debug.SetGCPercent(debug.SetGCPercent(400)) // the heap is small, and nearly all of it garbage
-	first, err := e.begin()
+	first, err := e.begin(spaces)
 	if err != nil {
 		return fmt.Errorf("look for what was skipped: %w", err)
 	}
 	return errors.Join(e.unite(spaces), e.finish(first))
 }
 
-// begin has what was skipped read again, if what may travel or what can be read has changed.
-func (e *exchange) begin() (first bool, err error) {
+// begin has what was skipped read or sent again, if what may travel or what can be read has changed.
+func (e *exchange) begin(spaces []string) (first bool, err error) {
 	rules := memory.NewID(e.env.Version, strings.Join(e.rules().Exclude, "\n"))
 	before, err := e.st.Fact(rulesFact)
 	if err != nil || before == rules {
@@ -94,6 +96,11 @@ func (e *exchange) begin() (first bool, err error) {
 	}
 	if err := e.dropBatches(skipped); err != nil {
 		return false, err
+	}
+	for _, space := range spaces {
+		if err := e.st.SetSent(space, 0); err != nil {
+			return false, err
+		}
 	}
 	return before == "", e.st.SetFact(rulesFact, rules)
 }

@@ -99,6 +99,9 @@ func (e *exchange) saveBatch(space, name string, kind batch.Kind, copies []store
 				return err
 			}
 		}
+		if err := tx.SetFact(purgedFact, ""); err != nil {
+			return err
+		}
 		return tx.SaveBatch(space, name, copies)
 	})
 }

@@ -15,6 +15,15 @@ const (
 
 // purge takes off the remote what has been erased here for good: forgotten words, secrets, and early revisions of a turn.
 func (e *exchange) purge() error {
+	latest, err := e.st.Latest()
+	if err != nil {
+		return err
+	}
+	mark := strconv.FormatInt(latest, 10)
+	purged, err := e.st.Fact(purgedFact)
+	if err != nil || purged == mark {
+		return err
+	}
 	doubtful, err := e.st.DoubtfulBatches()
 	if err != nil {
 		return err
@@ -25,19 +34,18 @@ func (e *exchange) purge() error {
 		}
 		e.progress("rewriting "+e.Name, i+1, len(doubtful))
 	}
-	return nil
+	return e.st.SetFact(purgedFact, mark)
 }
 
 func (e *exchange) purgeBatch(b store.Batch) error {
-	name, ok := batch.ParseName(b.Name)
-	if !ok {
-		return nil
-	}
+	name, _ := batch.ParseName(b.Name)
 	wanted, found, err := e.wantedOf(b.Space, name)
 	switch {
 	case err != nil:
 		return err
-	case found && len(wanted.lines) == b.Records: // what is missing here has only expired, or is excluded
+	case !found: // the next sync notices if it has gone
+		return nil
+	case len(wanted.lines) == b.Records: // what is missing here has only expired, or is excluded
 		return e.saveBatch(b.Space, b.Name, batch.Memories, wanted.copies)
 	}
 	return e.rewrite(b.Space, []store.Batch{b})
@@ -74,11 +82,15 @@ func (e *exchange) compact(space string) error {
 func (e *exchange) rewrite(space string, batches []store.Batch) error {
 	p := e.packer(space)
 	carried := map[string]bool{}
+	var rewritten []store.Batch
 	for _, b := range batches {
 		name, _ := batch.ParseName(b.Name)
-		wanted, _, err := e.wantedOf(space, name)
+		wanted, found, err := e.wantedOf(space, name)
 		if err != nil {
 			return err
+		}
+		if found {
+			rewritten = append(rewritten, b)
 		}
 		for i, line := range wanted.lines {
 			if carried[string(line)] {
@@ -93,12 +105,15 @@ func (e *exchange) rewrite(space string, batches []store.Batch) error {
 	if err := p.flush(); err != nil {
 		return err
 	}
-	for _, b := range batches {
+	for _, b := range rewritten {
 		if err := e.remote.Delete(space, b.Name); err != nil {
 			return err
 		}
+		if err := e.st.Write(func(tx *store.Tx) error { return tx.DropRewrittenBatch(b) }); err != nil {
+			return err
+		}
 	}
-	return e.dropBatches(batches)
+	return nil
 }
 
 // wantedOf gives the lines of a batch that are not outdated, byte for byte, so that what only a newer carryover understands survives.

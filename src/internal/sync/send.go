@@ -13,10 +13,6 @@ import (
 // A batch ends at so many records or bytes. That bounds a transaction, which a hook may be waiting for, and what a forget rewrites.
 const batchRecords, batchBytes = 500, 4 << 20
 
-// heldBack is noted as a batch of the records that stay home, so that they do not count as waiting.
-// No remote has it, so each sync drops it and judges them anew.
-const heldBack = "held back"
-
 // draft is a batch that is being filled.
 type draft struct {
 	lines  [][]byte
@@ -88,52 +84,50 @@ func (p *packer) flush() error {
 
 // send writes the records that a space lacks.
 func (e *exchange) send(space string) error {
-	unsent, err := e.st.Unsent(space)
-	if err != nil || len(unsent) == 0 {
+	latest, err := e.st.Latest()
+	if err != nil {
 		return err
 	}
 	waiting, err := e.st.CountUnsent(space)
 	if err != nil {
 		return err
 	}
-	home, err := e.sendRecords(e.packer(space), unsent)
+	unsent, err := e.st.Unsent(space)
 	if err != nil {
 		return err
 	}
-	if len(home) == 0 {
-		e.Sent = max(e.Sent, waiting)
-		return nil
-	}
-	left, err := e.st.CountUnsent(space)
-	if err != nil {
-		return err
-	}
-	e.Sent = max(e.Sent, waiting-left)
-	return e.saveBatch(space, heldBack, batch.Memories, home)
-}
-
-// sendRecords returns those that stay home.
-func (e *exchange) sendRecords(p *packer, numbers []int64) (home []store.Copy, err error) {
-	done := 0
-	for page := range slices.Chunk(numbers, batchRecords) {
-		records, err := e.st.RecordsAt(page)
-		if err != nil {
-			return nil, err
-		}
-		for _, r := range records {
-			stays, err := e.staysHome(r)
-			if err == nil && !stays {
-				err = p.add(r)
-			}
-			if err != nil {
-				return nil, err
-			}
-			if stays {
-				home = append(home, store.Copy{ID: r.ID, Skipped: true})
-			}
+	p := e.packer(space)
+	done, home := 0, map[string]bool{}
+	for page := range slices.Chunk(unsent, batchRecords) {
+		if err := e.sendPage(p, page, home); err != nil {
+			return err
 		}
 		done += len(page)
-		e.progress("sending "+e.Name, done, len(numbers))
+		e.progress("sending "+e.Name, done, len(unsent))
 	}
-	return home, p.flush()
+	if err := p.flush(); err != nil {
+		return err
+	}
+	e.Sent = max(e.Sent, waiting-len(home))
+	return e.st.SetSent(space, latest)
+}
+
+// sendPage notes in home the statements that stay there.
+func (e *exchange) sendPage(p *packer, numbers []int64, home map[string]bool) error {
+	records, err := e.st.RecordsAt(numbers)
+	if err != nil {
+		return err
+	}
+	for _, r := range records {
+		stays, err := e.staysHome(r)
+		if err != nil {
+			return err
+		}
+		if stays {
+			home[r.Of] = true
+		} else if err := p.add(r); err != nil {
+			return err
+		}
+	}
+	return nil
 }
