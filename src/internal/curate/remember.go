@@ -13,7 +13,6 @@ import (
 	"carryover/src/internal/evidence/stale"
 	"carryover/src/internal/memory"
 	"carryover/src/internal/project/workspace"
-	"carryover/src/internal/recall"
 	"carryover/src/internal/secret"
 	"carryover/src/internal/session"
 	"carryover/src/internal/store"
@@ -48,7 +47,7 @@ func (s Saved) Receipt() string {
 	if s.Status == memory.Dismissed {
 		verb = "Not saved, since the user dismissed"
 	}
-	marks := append([]string{string(s.Kind)}, recall.Marks(s.Memory)...)
+	marks := append([]string{string(s.Kind)}, s.Marks()...)
 
 	return fmt.Sprintf("%s %s (%s): %s", verb, s.ID, strings.Join(marks, ", "), memory.Clip(memory.OneLine(s.Text), 200))
 }
@@ -106,6 +105,9 @@ func Remember(w *workspace.Workspace, r Request) (Saved, error) {
 	saved.Global = r.Global
 	if oldStore != nil && saved.ID != old.ID {
 		outdatesShared(w, old, memory.Superseded)
+		if err := guard.Follow(w.Env, old.ID, saved.ID); err != nil {
+			w.Warnf("%v", err)
+		}
 	}
 	w.Changed()
 	return saved, nil
@@ -156,7 +158,7 @@ func (r Request) memory(w *workspace.Workspace, old memory.Memory) (memory.Memor
 }
 
 func supersede(tx *store.Tx, id, by string) error {
-	_, err := tx.Update(id, func(m *memory.Memory) {
+	_, err := tx.Correct(id, func(m *memory.Memory) {
 		m.Status = memory.Superseded
 		m.SupersededBy = by
 		m.StaleReason = ""
