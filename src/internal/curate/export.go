@@ -34,7 +34,7 @@ func exportRow(st *store.Store, writer *exchange.Writer, r store.Row) (err error
 	if err != nil {
 		return err
 	}
-	return writer.Write(exchange.Memory{Memory: r.Memory, Life: life})
+	return writer.Write(exchange.Memory{Memory: r.Memory, Key: r.Key, Life: life})
 }
 
 // ExportForgotten writes only the record of what was forgotten.

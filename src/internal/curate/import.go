@@ -68,7 +68,10 @@ func Import(w *workspace.Workspace, content exchange.Content, opts ImportOptions
 	if opts.DryRun {
 		return imported, nil
 	}
-	w.Changed()
+	defer w.Changed()
+	if err := PassOn(w); err != nil {
+		return imported, err
+	}
 	if w.Own.Store != nil && imported.Added > manyAdded {
 		return imported, w.Own.Store.Tidy()
 	}
@@ -95,7 +98,8 @@ func (im importer) into(global bool, next func() error) error {
 	}
 	all := func(tx *store.Tx) error {
 		for _, m := range memories {
-			if err := im.importOne(tx, m.Memory, max(m.Life, lives.Of(m.Memory))); err != nil {
+			m.Life = max(m.Life, lives.Of(m.Memory))
+			if err := im.importOne(tx, m); err != nil {
 				return fmt.Errorf("memory %s: %w", m.ID, err)
 			}
 		}
@@ -118,7 +122,8 @@ func (im importer) into(global bool, next func() error) error {
 	})
 }
 
-func (im importer) importOne(tx *store.Tx, m memory.Memory, life int) error {
+func (im importer) importOne(tx *store.Tx, exported exchange.Memory) error {
+	m := exported.Memory
 	if im.excluded != nil && slices.ContainsFunc(m.Files, im.excluded) {
 		im.imported.Excluded++
 		return nil
@@ -136,9 +141,9 @@ func (im importer) importOne(tx *store.Tx, m memory.Memory, life int) error {
 		return err
 	}
 	if found {
-		return im.importAgain(tx, old, m, life)
+		return im.importAgain(tx, old, m)
 	}
-	records := record.OfMemory(m, life)
+	records := record.OfExport(m, exported.Key, exported.Life)
 	if im.opts.Force {
 		records, err = tx.Revive(records)
 		if err != nil {
@@ -149,7 +154,13 @@ func (im importer) importOne(tx *store.Tx, m memory.Memory, life int) error {
 	if err != nil {
 		return err
 	}
-	if len(united.Added) == 0 {
+	switch {
+	case united.Refused != nil:
+		return united.Refused
+	case len(united.Changed) > 0: // it has joined its twin
+		im.imported.Present++
+		return nil
+	case len(united.Added) == 0:
 		im.imported.Forgotten++
 		return nil
 	}
@@ -161,11 +172,14 @@ func (im importer) importOne(tx *store.Tx, m memory.Memory, life int) error {
 }
 
 // importAgain imports a memory of which the store has a copy. That keeps its fields, unless by force, and gains the occasions.
-func (im importer) importAgain(tx *store.Tx, old record.View, m memory.Memory, life int) error {
+func (im importer) importAgain(tx *store.Tx, old record.View, m memory.Memory) error {
 	// Under another id, it was found by saying the same.
 	sameWords := old.ID != m.ID && !old.Edited || old.Text == m.Text && old.Kind == m.Kind
 	switch {
-	case old.Global || sameWords && old.Status == m.Everywhere().Status:
+	case old.Global:
+		im.imported.Present++
+		return nil
+	case sameWords && old.Status == m.Everywhere().Status:
 		im.imported.Present++
 	case !im.opts.Force:
 		im.imported.Differing++
@@ -180,6 +194,14 @@ func (im importer) importAgain(tx *store.Tx, old record.View, m memory.Memory, l
 			return err
 		}
 	}
-	_, err := tx.Union(old.Missing(m, life))
+	if !slices.Contains(old.Names(), m.ID) {
+		if err := tx.Alias(m.ID, old.ID); err != nil {
+			return err
+		}
+	}
+	if m.Kind.History() && m.Count <= 1 {
+		return nil
+	}
+	_, err := tx.AddOccasions(old.ID, m.Occasions()...)
 	return err
 }

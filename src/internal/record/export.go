@@ -33,18 +33,14 @@ func (l Lives) Of(m memory.Memory) int {
 	return 0
 }
 
-// Missing is the records that give a memory the id and the occasions of a copy of it.
-func (v View) Missing(other memory.Memory, life int) (records []Record) {
-	if !slices.Contains(v.Names(), other.ID) {
-		records = append(records, Alias(other.ID, v.ID))
+// OfExport is OfMemory for a memory that comes with its key, by which its twins and their forgets find it.
+func OfExport(m memory.Memory, key string, life int) []Record {
+	if key == "" {
+		return OfMemory(m, life)
 	}
-	for _, occasion := range other.Occasions() {
-		if indexOf(v.Sightings, occasion.Source) < 0 {
-			records = append(records, Repeat(*v.base.Value, v.Key, occasion))
-		}
-	}
+	records := State(m, key)
 	for i, r := range records {
-		r.Life = life
+		r.Life, r.Rank = life, 0 // the records that it copies prevail, wherever they are
 		records[i] = r.Sealed()
 	}
 	return records

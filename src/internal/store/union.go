@@ -13,8 +13,10 @@ import (
 
 // United says what a union came to.
 type United struct {
-	// Records counts those that were new, and Refused those that were malformed or unfit to store.
-	Records, Refused int
+	// Records counts those that were new.
+	Records int
+	// Refused says why a record was malformed or unfit to store, if any was.
+	Refused error
 	// Added, Changed and Removed are the ids of memories.
 	Added, Changed, Removed []string
 	// Forgotten has the removed memories that a forget erased, once in each wording, so that their echoes can go too.
@@ -36,7 +38,7 @@ func (tx *Tx) Union(records []record.Record) (United, error) {
 			}
 			r, isNew, err := tx.screen(r)
 			if errors.Is(err, ErrRefused) {
-				u.Refused++
+				u.Refused = fmt.Errorf("a record of %s was %w", memory.Clip(redact(r.Of), 40), err)
 				continue
 			}
 			if err == nil && isNew {
@@ -170,6 +172,9 @@ func admitRecord(r record.Record) (record.Record, error) {
 	r.Value = new(*r.Value)
 	r.Value.Files, r.Value.Cues = slices.Clone(m.Files), m.Cues.Clone()
 	EachText(r.Value, redact)
+	if r.Value.Kind == memory.Command && r.Value.Verified {
+		r.Value.Verified = shell.IsCheck(r.Value.Text) // no run can have verified anything else
+	}
 	if m.Text != "-" && r.Value.Text == "" || max(m.LastSeen.Year(), m.UpdatedAt.Year()) > 2200 {
 		return r, refuse("it has no text, or a date after 2200")
 	}

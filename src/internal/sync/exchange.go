@@ -114,6 +114,11 @@ func (e *exchange) unite(spaces []string) error {
 			return fmt.Errorf("receive: %w", err)
 		}
 	}
+	if !e.Global {
+		if err := curate.PassOn(e.w); err != nil {
+			return err
+		}
+	}
 	// Sending comes first, so that the remote has what replaces a record before it loses the record.
 	for _, space := range spaces {
 		if err := e.send(space); err != nil {

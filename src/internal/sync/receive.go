@@ -114,7 +114,7 @@ func (e *exchange) fetch(space string, name batch.Name) (records []record.Record
 			copies = append(copies, store.Copy{Skipped: true})
 			continue
 		}
-		home, err := e.staysHome(r)
+		home, err := e.keepsOut(r)
 		if err != nil {
 			return nil, nil, err
 		}
@@ -124,6 +124,15 @@ func (e *exchange) fetch(space string, name batch.Name) (records []record.Record
 		copies = append(copies, store.Copy{ID: r.ID, Skipped: home})
 	}
 	return records, copies, err
+}
+
+// keepsOut reports whether a record is excluded here, or has expired.
+func (e *exchange) keepsOut(r record.Record) (bool, error) {
+	home, err := e.staysHome(r)
+	if err != nil || home || e.rules().Retention.EpisodeDays == 0 {
+		return home, err
+	}
+	return e.st.Expired(r.Of)
 }
 
 func decode(line []byte) (record.Record, error) {

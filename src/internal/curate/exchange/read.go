@@ -19,6 +19,8 @@ import (
 // Memory is a memory as it is exported.
 type Memory struct {
 	memory.Memory
+	// Key is the name that it shares with the same statement on other machines.
+	Key string `json:"key,omitempty"`
 	// Life is above 0 if it was written in spite of a forget, which therefore does not erase it.
 	Life int `json:"life,omitempty"`
 }
@@ -125,7 +127,7 @@ func (r *reader) read(line []byte, number int) error {
 	earlier, repeated := r.seen[m.ID]
 	if !repeated {
 		r.seen[m.ID] = place{line: number, index: len(r.Memories)}
-		r.Memories = append(r.Memories, Memory{Memory: m, Life: rec.Life})
+		r.Memories = append(r.Memories, Memory{Memory: m, Key: rec.Key, Life: rec.Life})
 	} else if r.Memories[earlier.index].Text != m.Text {
 		return fmt.Errorf("its id %q is that of line %d", m.ID, earlier.line)
 	}

@@ -50,6 +50,9 @@ func mergeStores(from, into *workspace.Workspace) error {
 	if err := target.MergeFrom(source, curate.ForgetEchoes); err != nil {
 		return err
 	}
+	if err := curate.PassOn(into); err != nil {
+		return err
+	}
 	// What one had forgotten and the other still held is now deleted, and must leave no trace.
 	if err := target.Scrub(); err != nil {
 		return fmt.Errorf("compact the merged database: %w", err)

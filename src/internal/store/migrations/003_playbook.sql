@@ -56,4 +56,10 @@ ALTER TABLE receipts ADD COLUMN news TEXT NOT NULL DEFAULT '';
 DELETE FROM cues WHERE n IN (SELECT n FROM memories WHERE kind = 'fact' AND source = 'rule' AND cue_actions = '');
 
 -- These were only kept to be counted.
-DELETE FROM observations WHERE kind NOT IN ('failed', 'worked')
+DELETE FROM observations WHERE kind NOT IN ('failed', 'worked');
+
+-- Which records each batch on the remote holds. The batches of format 2 stay listed, as read.
+DROP TABLE sync_changes;
+DROP TABLE sync_states;
+DROP TABLE sync_copies;
+CREATE TABLE sync_copies (batch INTEGER, record TEXT, skipped INTEGER, PRIMARY KEY (batch, record)) WITHOUT ROWID
