@@ -188,11 +188,7 @@ func erase(w *workspace.Workspace, d *workspace.Files, deletion func(*store.Tx) 
 		return err
 	}
 	dropIdleGuards(w)
-	scrub := FinishForgetting
-	if amended { // upkeep rewrites the file later, for any number of forgets at once
-		scrub = (*store.Store).ScrubInPlace
-	}
-	if err := scrub(d.Store); err != nil {
+	if err := FinishForgetting(d.Store, amended); err != nil {
 		return fmt.Errorf("it is forgotten, but its bytes may still be in %s (%w); `carryover compress` tries again", d.Path, err)
 	}
 	for _, aside := range d.DamagedFiles() {
@@ -208,13 +204,18 @@ func erase(w *workspace.Workspace, d *workspace.Files, deletion func(*store.Tx) 
 }
 
 // FinishForgetting scrubs the bytes of what was forgotten out of a store, unless that has been done.
-func FinishForgetting(st *store.Store) error {
-	pending, err := st.Fact(unscrubbed)
-	if err != nil || pending == "" {
+// With inPlace it leaves writing the file anew to a later call, which does that for any number of forgets at once.
+func FinishForgetting(st *store.Store, inPlace bool) error {
+	scrub, done := st.Scrub, ""
+	if inPlace {
+		scrub, done = st.ScrubInPlace, "scrubbed in place"
+	}
+	state, err := st.Fact(unscrubbed)
+	if err != nil || state == "" || state == done {
 		return err
 	}
-	if err := st.Scrub(); err != nil {
+	if err := scrub(); err != nil {
 		return err
 	}
-	return st.SetFact(unscrubbed, "")
+	return st.SetFact(unscrubbed, done)
 }

@@ -53,11 +53,11 @@ func keepUp(w *workspace.Workspace, d *workspace.Files) error {
 	}
 	last, err := os.Stat(d.Backup)
 	recent := err == nil && last.Size() > smallDatabase && w.Env.Now().Sub(last.ModTime()) < time.Hour
+	if err := curate.FinishForgetting(st, recent); err != nil {
+		return fmt.Errorf("scrub what was forgotten: %w", err)
+	}
 	if recent && st.CatchUp(d.Backup, w.Pace.Wait()) == nil {
 		return nil
-	}
-	if err := curate.FinishForgetting(st); err != nil {
-		return fmt.Errorf("scrub what was forgotten: %w", err)
 	}
 	if err := st.Tidy(); err != nil {
 		return fmt.Errorf("merge the index: %w", err)
