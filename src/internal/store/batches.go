@@ -2,6 +2,7 @@ package store
 
 import (
 	"fmt"
+	"strconv"
 
 	"carryover/src/internal/record"
 	"carryover/src/internal/store/sqlite"
@@ -78,8 +79,8 @@ func (tx *Tx) DropRewrittenBatch(b Batch) error {
 	return tx.db.Run("DELETE"+theBatch, b.Space, b.Name)
 }
 
-// Latest is the number of the newest record. No number is used twice.
-func (s *Store) Latest() (n int64, err error) {
+// LatestRecord is the number of the newest record. No number is used twice.
+func (s *Store) LatestRecord() (n int64, err error) {
 	_, err = s.db.Get("SELECT coalesce(max(n), 0) FROM records", nil, &n)
 	return n, err
 }

@@ -67,7 +67,7 @@ func (tx *Tx) copyTurns(from *Store, where string, args ...any) error {
 
 const inSessions = "session IN (SELECT value FROM json_each(?1))"
 
-func jsonList(items []string) string {
+func jsonList[T string | int64](items []T) string {
 	list, _ := json.Marshal(items) // strings always encode
 	return string(list)
 }
