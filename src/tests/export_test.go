@@ -4,12 +4,9 @@ package tests
 
 import (
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
-
-	"github.com/goccy/go-json"
-
-	"carryover/src/internal/memory"
 )
 
 func (m *machine) exportFile(name string, args ...string) string {

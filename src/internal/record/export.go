@@ -1,8 +1,6 @@
 package record
 
 import (
-	"slices"
-
 	"carryover/src/internal/memory"
 )
 

@@ -2,6 +2,7 @@ package store
 
 import (
 	"fmt"
+	"strconv"
 
 	"carryover/src/internal/record"
 	"carryover/src/internal/store/sqlite"
@@ -78,8 +79,8 @@ func (tx *Tx) DropRewrittenBatch(b Batch) error {
 	return tx.db.Run("DELETE"+theBatch, b.Space, b.Name)
 }
 
-// Latest is the number of the newest record. No number is used twice.
-func (s *Store) Latest() (n int64, err error) {
+// LatestRecord is the number of the newest record. No number is used twice.
+func (s *Store) LatestRecord() (n int64, err error) {
 	_, err = s.db.Get("SELECT coalesce(max(n), 0) FROM records", nil, &n)
 	return n, err
 }
@@ -100,7 +101,7 @@ func (s *Store) Unsent(space string) ([]int64, error) {
 
 // RecordsAt gives those of the records with the numbers that are still there.
 func (s *Store) RecordsAt(numbers []int64) ([]record.Record, error) {
-	return s.records("WHERE n IN (SELECT value FROM json_each(?)) ORDER BY n", jsonList(numbers))
+	return s.records("WHERE n IN (SELECT value FROM json_each(?)) ORDER BY n", sqlite.Array(numbers))
 }
 
 // Holds reports whether the store has the record with an id.

@@ -10,47 +10,20 @@ import (
 	"carryover/src/internal/record"
 )
 
-// Arrived is a record with its place in the order in which this store got them.
-type Arrived struct {
-	record.Record
-	N int64
-}
-
-func (s *Store) arrived(clauses string, args ...any) (all []Arrived, err error) {
-	err = s.db.Each("SELECT n, body FROM records "+clauses, args, func(rows *sql.Rows) error {
-		var a Arrived
+// records lists those that clauses, the SQL after the table's name, select.
+func (s *Store) records(clauses string, args ...any) (all []record.Record, err error) {
+	err = s.db.Each("SELECT body FROM records "+clauses, args, func(rows *sql.Rows) error {
 		var body []byte
-		if err := rows.Scan(&a.N, &body); err != nil {
+		if err := rows.Scan(&body); err != nil {
 			return err
 		}
-		err := json.Unmarshal(body, &a.Record)
-		all = append(all, a)
-		return err
+		all = append(all, record.Record{})
+		return json.Unmarshal(body, &all[len(all)-1])
 	})
 	if err != nil {
 		return nil, fmt.Errorf("read the records: %w", err)
 	}
 	return all, nil
-}
-
-// records lists those that clauses, the SQL after the table's name, select.
-func (s *Store) records(clauses string, args ...any) ([]record.Record, error) {
-	arrived, err := s.arrived(clauses, args...)
-	all := make([]record.Record, len(arrived))
-	for i, a := range arrived {
-		all[i] = a.Record
-	}
-	return all, err
-}
-
-// Records lists a page of the records, in the order in which this store got them.
-func (s *Store) Records(after int64, limit int) ([]Arrived, error) {
-	return s.arrived("WHERE n > ? ORDER BY n LIMIT ?", after, limit)
-}
-
-// Forgets lists a page of the forgets.
-func (s *Store) Forgets(after int64, limit int) ([]Arrived, error) {
-	return s.arrived("WHERE statement = '' AND n > ? ORDER BY n LIMIT ?", after, limit)
 }
 
 // bearing selects the records that have the name ?1.

@@ -9,6 +9,7 @@ import (
 
 	"carryover/src/internal/memory"
 	"carryover/src/internal/record"
+	"carryover/src/internal/shell"
 )
 
 // United says what a union came to.

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"carryover/src/internal/curate"
 	"carryover/src/internal/memory"
 	"carryover/src/internal/project/config"
 	"carryover/src/internal/project/workspace"

@@ -1,6 +1,8 @@
 package sync
 
 import (
+	"strconv"
+
 	"carryover/src/internal/store"
 	"carryover/src/internal/sync/batch"
 )
@@ -15,7 +17,7 @@ const (
 
 // purge takes off the remote what has been erased here for good: forgotten words, secrets, and early revisions of a turn.
 func (e *exchange) purge() error {
-	latest, err := e.st.Latest()
+	latest, err := e.st.LatestRecord()
 	if err != nil {
 		return err
 	}

@@ -84,7 +84,7 @@ func (p *packer) flush() error {
 
 // send writes the records that a space lacks.
 func (e *exchange) send(space string) error {
-	latest, err := e.st.Latest()
+	latest, err := e.st.LatestRecord()
 	if err != nil {
 		return err
 	}
