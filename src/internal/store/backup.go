@@ -16,8 +16,15 @@ func (s *Store) BackUp(path string) error {
 	if err := s.db.Check(); err != nil {
 		return err
 	}
-	return s.db.CopyTo(path)
+	if err := s.db.CopyTo(path); err != nil {
+		return err
+	}
+	s.unsaved = false
+	return nil
 }
+
+// BackedUp reports whether this connection has written no record since it was opened or backed up.
+func (s *Store) BackedUp() bool { return !s.unsaved }
 
 // WithoutBackup runs fn while no process can make or restore the backup at path, which lies at hidden meanwhile.
 // Unless fn says to keep it, it is deleted, as it is after a crash. What fn deletes can then never come back.

@@ -68,6 +68,7 @@ func (s *Store) held(r record.Record) (old record.Record, found bool, err error)
 
 // put stores a sealed record, in place of any other in its slot.
 func (tx *Tx) put(r record.Record) error {
+	tx.unsaved = true
 	body, err := json.Marshal(r)
 	if err != nil {
 		return fmt.Errorf("encode a record: %w", err)

@@ -23,6 +23,8 @@ type Store struct {
 	stems   words.Stems
 	now     func() time.Time
 	machine string
+	// unsaved says that a record has been written since the store was opened or backed up.
+	unsaved bool
 }
 
 // Tx is a store inside Write. The changes that take several statements are its methods.

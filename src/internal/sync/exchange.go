@@ -150,7 +150,7 @@ func (e *exchange) finish(first bool) error {
 			return fmt.Errorf("merge the index: %w", err)
 		}
 	}
-	e.w.Changed()
+	e.w.QueueUpkeep() // the backup can wait, since the remote has all this too
 	return nil
 }
 

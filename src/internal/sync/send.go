@@ -88,11 +88,14 @@ func (e *exchange) send(space string) error {
 	if err != nil {
 		return err
 	}
-	waiting, err := e.st.CountUnsent(space)
+	unsent, err := e.st.Unsent(space)
 	if err != nil {
 		return err
 	}
-	unsent, err := e.st.Unsent(space)
+	if len(unsent) == 0 {
+		return e.st.SetSent(space, latest)
+	}
+	waiting, err := e.st.CountUnsent(space)
 	if err != nil {
 		return err
 	}

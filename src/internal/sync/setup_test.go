@@ -64,6 +64,7 @@ type machine struct {
 func newMachine(t *testing.T, name string, clockError time.Duration, empty []byte) *machine {
 	m := &machine{t: t, name: name, remote: t.TempDir(), open: map[string]*workspace.Workspace{}, oldBackups: map[string][]byte{}}
 	m.env = workspacetest.Env(t, "CARRYOVER_SYNC_URL="+m.remote)
+	m.env.Exe = "true" // no worker runs
 	now := noon.Add(clockError)
 	m.env.Now = func() time.Time {
 		now = now.Add(time.Second)

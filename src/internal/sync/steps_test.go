@@ -49,6 +49,8 @@ const saved, heard, turn = "saved", "heard", "turn"
 
 var ownWord = regexp.MustCompile(`(saved|heard|turn|edited)\d+x`)
 
+func turnWord(session, n int) string { return fmt.Sprint(turn, 10*session+n, "x") }
+
 // newWord makes a word. With no topic it is a topic of its own.
 func (h *history) newWord(opening, topic string) string {
 	word := fmt.Sprint(opening, 100+len(h.story), "x")
@@ -96,7 +98,7 @@ func (h *history) learn(m *machine, folder string) {
 		lines = append(lines, fmt.Sprintf(format, role, session, len(lines), at, content))
 	}
 	for i, request := range []string{"Remember: " + h.statement(n%2), "Thank you."} {
-		word := fmt.Sprint(turn, n, i, "x")
+		word := turnWord(n, i)
 		h.topics[word] = word
 		say("user", "Fix the "+word+" report. "+request)
 		say("assistant", "The "+word+" report is fixed.")
@@ -243,7 +245,7 @@ func (h *history) noteForgotten(folder string, gone memory.Memory) {
 func (h *history) mayLoseSession(session string) {
 	n := int(session[len(session)-1] - '0')
 	for _, topic := range []string{
-		fmt.Sprint(turn, n, 0, "x"), fmt.Sprint(turn, n, 1, "x"), fmt.Sprint(heard, n%2, "x"), fmt.Sprint(heard, 2+n%2, "x"),
+		turnWord(n, 0), turnWord(n, 1), fmt.Sprint(heard, n%2, "x"), fmt.Sprint(heard, 2+n%2, "x"),
 	} {
 		h.mayGo[topic] = true
 	}

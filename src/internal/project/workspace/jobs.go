@@ -122,7 +122,7 @@ func (w *Workspace) Changed() {
 	for _, d := range []*Files{&w.Own, &w.Personal} {
 		var err error
 		switch {
-		case d.Store == nil || w.Pace == InHook:
+		case d.Store == nil || w.Pace == InHook || d.Store.BackedUp():
 		case d.Large() && d.Store.CatchUp(d.Backup, w.Pace.Wait()) == nil:
 		default:
 			err = d.Store.BackUp(d.Backup)
