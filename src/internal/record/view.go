@@ -177,3 +177,22 @@ func (v View) Life() (life int) {
 	}
 	return life
 }
+
+// Tellings adds to the Wordings the memory with each other quote that it has rested on.
+func (v View) Tellings() []memory.Memory {
+	all := v.Wordings()
+	if v.Kind == memory.Command || len(all) == 0 { // its quotes are a program's output
+		return all
+	}
+	for _, r := range v.Records {
+		if r.Value == nil || r.Value.Evidence.Quote == "" {
+			continue
+		}
+		if !slices.ContainsFunc(all, func(m memory.Memory) bool { return m.Evidence == r.Value.Evidence }) {
+			m := v.Memory
+			Origin.copy(&m, *r.Value)
+			all = append(all, m)
+		}
+	}
+	return all
+}

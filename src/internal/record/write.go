@@ -98,8 +98,15 @@ func (v View) Revise(m memory.Memory) []Record {
 	} else {
 		main = occasions[max(0, indexOf(occasions, main.Source))]
 	}
+	if main.Source != v.base.Sighting().Source { // it takes the place of that occasion's own record
+		statement.CreatedAt = v.CreatedAt
+	}
+	stays := map[string]bool{}
+	for _, occasion := range occasions {
+		stays[occasion.Source] = true
+	}
 	for _, said := range v.Saids() {
-		if indexOf(occasions, said.Sighting().Source) < 0 {
+		if !stays[said.Sighting().Source] {
 			records = append(records, said.Withdrawn())
 		}
 	}

@@ -95,7 +95,7 @@ func (tx *Tx) noteForgotten(endangered []record.View, u *United) error {
 			continue
 		}
 		listed[v.ID] = true
-		for _, m := range v.Wordings() {
+		for _, m := range v.Tellings() {
 			u.Forgotten = append(u.Forgotten, Row{Memory: m})
 		}
 	}
