@@ -4,6 +4,7 @@ package tests
 
 import (
 	"encoding/json"
+	"errors"
 	"flag"
 	"fmt"
 	"os"
@@ -84,21 +85,39 @@ func TestWriteFormatFixture(t *testing.T) {
 	must(t, os.Chmod(formatFile(version, "jsonl"), 0o644))
 }
 
-// wantSameFields checks that each line of an export has every field that it had then. It may have gained others.
+// partsOf gives the fields of each memory in an export, and its tombstones, on whichever lines they are.
+func partsOf(t *testing.T, export string) (memories []map[string]json.RawMessage, tombstones []memory.Tombstone) {
+	for line := range strings.Lines(export) {
+		var fields map[string]json.RawMessage
+		var forgotten struct{ Tombstones []memory.Tombstone }
+		must(t, errors.Join(json.Unmarshal([]byte(line), &fields), json.Unmarshal([]byte(line), &forgotten)))
+		tombstones = append(tombstones, forgotten.Tombstones...)
+		delete(fields, "tombstones")
+		if fields["id"] != nil {
+			memories = append(memories, fields)
+		}
+	}
+	return memories, tombstones
+}
+
+// wantSameFields checks that an export has every tombstone, and each memory every field, that it had then. It may have gained others.
 func wantSameFields(t *testing.T, then, now string) {
 	t.Helper()
-	before, after := slices.Collect(strings.Lines(then)), slices.Collect(strings.Lines(now))
+	before, forgottenBefore := partsOf(t, then)
+	after, forgottenAfter := partsOf(t, now)
 	if len(before) != len(after) {
-		t.Fatalf("the export has %d lines, and had %d", len(after), len(before))
+		t.Fatalf("the export has %d memories, and had %d", len(after), len(before))
 	}
-	for i := range before {
-		var had, has map[string]json.RawMessage
-		must(t, json.Unmarshal([]byte(before[i]), &had))
-		must(t, json.Unmarshal([]byte(after[i]), &has))
+	for i, had := range before {
 		for name, value := range had {
-			if string(has[name]) != string(value) {
-				t.Errorf("line %d: %s is %s, and was %s", i+1, name, has[name], value)
+			if string(after[i][name]) != string(value) {
+				t.Errorf("line %d: %s is %s, and was %s", i+1, name, after[i][name], value)
 			}
+		}
+	}
+	for _, tombstone := range forgottenBefore {
+		if !slices.Contains(forgottenAfter, tombstone) {
+			t.Errorf("the export no longer has %+v", tombstone)
 		}
 	}
 }
@@ -124,7 +143,7 @@ func TestEveryReleasedFormatOpens(t *testing.T) {
 		m.run("pin", "decision")
 		wantText(t, "the note on a file", m.hook("pre-tool-use", read).context, "A decision on rounding")
 		m.run("import", "--project", m.project, formatSession(m).save())
-		if n := len(m.list()); n != strings.Count(export, "\n") || len(m.search("quillfeather")) > 0 {
+		if n := len(m.list()); n != strings.Count(export, `"kind":`) || len(m.search("quillfeather")) > 0 {
 			t.Errorf("v%d: learning the same session again leaves %q", i+1, textsOf(m.list()))
 		}
 		m.remember("It can still be written to")

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -23,6 +24,16 @@ func (m *machine) wishIn(sessions ...string) (id string) {
 		id = m.session(session).prompt("Tidy the " + session + " cart. Open a draft PR.").reply("Done.").taught(draftWish())
 	}
 	return id
+}
+
+// statement is the one memory that is neither a turn nor a summary.
+func (m *machine) statement() memory.Memory {
+	m.t.Helper()
+	all := slices.DeleteFunc(m.list(), func(kept memory.Memory) bool { return kept.Kind.History() })
+	if len(all) != 1 {
+		m.t.Fatalf("the statements are %q", textsOf(all))
+	}
+	return all[0]
 }
 
 // wantNowhere looks for words in all of a machine's files.
@@ -81,7 +92,7 @@ func TestAnEditLeavesTheConversationAsItWas(t *testing.T) {
 	reply := "Noted. " + strings.Repeat("The pipeline builds each commit.\n\n", 60) + "The marmalade job comes last."
 	m.session("s1").prompt(prompt).reply(reply).endAndWait()
 	m.settle()
-	m.run("edit", m.list("--kind", "constraint")[0].ID, "Always deploy from the release branch")
+	m.run("edit", m.statement().ID, "Always deploy from the release branch")
 	episode := m.list("--kind", "episode")[0]
 	wantEach(t, "the turn", episode.Text, prompt)
 	wantNone(t, "the export", m.run("export"), "[corrected]")
@@ -116,7 +127,7 @@ func TestRemovingAProjectKeepsWhatItForgot(t *testing.T) {
 	m := parallelMachine(t)
 	s := m.session("s1").prompt("Fix the invoices. remember: the zanzibar contract is worth 40k").reply("They are fixed.")
 	s.endAndWait()
-	m.run("forget", m.list("--kind", "fact")[0].ID)
+	m.run("forget", m.statement().ID)
 	m.run("projects", "remove", m.project, "--yes")
 	m.wantNowhere("invoices")
 
@@ -198,7 +209,7 @@ func TestADismissedRuleIsNotToldAsAnEarlierTurn(t *testing.T) {
 	m.settle()
 	const question = "What did I say earlier about deploying the quillfeather service on Fridays?"
 	wantEach(t, "the answer", m.toldAt("s2", question), "quillfeather")
-	m.run("dismiss", m.list("--kind", "constraint")[0].ID)
+	m.run("dismiss", m.statement().ID)
 	wantNone(t, "the answer after the dismissal", m.toldAt("s3", question), "quillfeather")
 }
 

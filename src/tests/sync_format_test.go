@@ -38,7 +38,7 @@ func TestARemoteOfFormat2IsReadWhole(t *testing.T) {
 			t.Errorf("a dry run would receive %d", planned)
 		}
 		syncAll(m)
-		wantSameFields(t, want, m.everything())
+		wantSameFields(t, want, m.everything()+m.run("export", "--forgotten"))
 		m.importMemories(fields{"id": "55ve1lh3b1", "kind": "fact", "text": "The staging host is zanzibar."})
 		wantNone(t, "the memory", m.everything(), "zanzibar")
 	}
@@ -70,6 +70,7 @@ func TestAnExportOfEachFormatIsReadWhole(t *testing.T) {
 		export, err := filepath.Abs(formatFile(i+1, "jsonl"))
 		must(t, err)
 		m.run("import", export)
-		wantSameFields(t, fileText(t, export), m.run("export"))
+		// No import believes that a command which checks nothing was verified.
+		wantSameFields(t, strings.ReplaceAll(fileText(t, export), `"verified":true,"superseded_by"`, `"superseded_by"`), m.run("export"))
 	}
 }

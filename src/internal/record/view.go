@@ -84,8 +84,18 @@ func (v View) heads(f Field) []Record {
 	if len(replaced) > 0 {
 		sets = slices.DeleteFunc(sets, func(r Record) bool { return slices.Contains(replaced, r.Version()) })
 	}
-	slices.SortFunc(sets, func(a, b Record) int { return cmp.Or(falseFirst(a.ByUser, b.ByUser), Compare(a, b)) })
+	slices.SortFunc(sets, func(a, b Record) int {
+		return cmp.Or(falseFirst(a.ByUser, b.ByUser), compareCopies(a, b), Compare(a, b))
+	})
 	return sets
+}
+
+// compareCopies orders two sets that came without their history, from an export or from format 2. Their dates are all there is to go by.
+func compareCopies(a, b Record) int {
+	if a.Rank > 0 || b.Rank > 0 || a.Life != b.Life {
+		return 0
+	}
+	return a.Value.UpdatedAt.Compare(b.Value.UpdatedAt)
 }
 
 func (v *View) applySets() {

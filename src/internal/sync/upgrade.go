@@ -146,10 +146,34 @@ func (e *exchange) convert(versions []oldLine, lives record.Lives) (records []re
 	}
 	for _, line := range versions {
 		replaced := slices.ContainsFunc(versions, func(other oldLine) bool { return other.Version.replaces(line.Version) })
-		if line.Memory == nil || replaced || line.known && stored {
+		if line.Memory == nil || replaced {
 			continue
 		}
-		records = append(records, record.OfMemory(*line.Memory, lives.Of(*line.Memory))...)
+		converted := record.OfMemory(*line.Memory, lives.Of(*line.Memory))
+		if !line.known || !stored {
+			records = append(records, converted...)
+		}
+		records = append(records, line.undoings(converted)...)
 	}
 	return records, nil
+}
+
+// The places of two parts in a version.
+const statusPart, pinPart = 4, 5
+
+// undoings says that a pin or a status was taken back, which a machine that is behind would otherwise bring again.
+func (line oldLine) undoings(converted []record.Record) (sets []record.Record) {
+	var undone []record.Field
+	if line.Version.Parts[pinPart][0] > 0 && !line.Memory.Pinned {
+		undone = append(undone, record.Pinned)
+	}
+	if line.Version.Parts[statusPart][0] > 0 && line.Memory.Status == memory.Active {
+		undone = append(undone, record.Status, record.Dismissed)
+	}
+	for _, field := range undone {
+		set := record.Fold(converted[:1]).Set(field, *line.Memory, field != record.Status)
+		set.Life, set.Rank = converted[0].Life, 0
+		sets = append(sets, set.Sealed())
+	}
+	return sets
 }
