@@ -153,17 +153,17 @@ func TestForgettingAPersonalMemoryReachesEveryProject(t *testing.T) {
 	}
 }
 
-func TestAnEditReachesTheSessionsGoal(t *testing.T) {
+func TestAnEditHoldsWhileItsTurnGrowsAndLeavesTheSessionsGoal(t *testing.T) {
 	t.Parallel()
-	for kind, goal := range map[string]string{"fact": "Goal: Fix the login. [corrected]", "episode": "Goal: The staging host is called osprey"} {
+	for _, kind := range []string{"fact", "episode"} {
 		m := newMachine(t)
 		s := m.session("s1").prompt("Fix the login. remember: the staging host is called heron").reply("Shall I start with the cookie?")
 		s.stop()
 		m.run("edit", m.list("--kind", kind)[0].ID, "The staging host is called osprey")
 		for range 2 {
+			wantTexts(t, m.list("--kind", kind), "The staging host is called osprey")
 			summary := m.list("--kind", "summary")[0].Text
-			wantText(t, "after editing the "+kind, summary, goal)
-			wantNone(t, "after editing the "+kind, summary, "heron")
+			wantText(t, "after editing the "+kind, summary, "Goal: Fix the login. remember: the staging host is called heron")
 			s.prompt("yes").reply("The cookie was the cause.").stop()
 		}
 	}

@@ -2,6 +2,8 @@ package store
 
 import (
 	"fmt"
+
+	"carryover/src/internal/memory"
 )
 
 // mergedTables merges what needs no judgement, from the database attached as other.
@@ -58,6 +60,21 @@ func (tx *Tx) mergeFrom(other *Store) ([]Row, error) {
 		return nil, err
 	}
 	united, err := tx.Union(theirs)
+	if err != nil {
+		return nil, err
+	}
+	// What this store had forgotten never came in, but its echoes did.
+	err = other.Each(Filter{}, func(r Row) error {
+		reason, err := tx.Removed(r.ID)
+		if err != nil || reason != memory.Forgotten {
+			return err
+		}
+		v, err := other.View(r.ID)
+		for _, m := range v.Tellings() {
+			united.Forgotten = append(united.Forgotten, Row{Memory: m})
+		}
+		return err
+	})
 	if err != nil {
 		return nil, err
 	}

@@ -33,6 +33,9 @@ ALTER TABLE tombstones ADD COLUMN life INTEGER NOT NULL DEFAULT 0;
 CREATE TABLE wordings (memory TEXT NOT NULL, gist INTEGER NOT NULL, personal INTEGER NOT NULL, PRIMARY KEY (memory, gist)) WITHOUT ROWID;
 CREATE INDEX wordings_gist ON wordings (gist);
 
+CREATE INDEX observations_session ON observations (session);
+
+-- Earlier formats left deleted rows in free pages.
 INSERT INTO facts SELECT 'not overwritten', '1' WHERE EXISTS (SELECT 1 FROM memories);
 
 -- When a cue last called an entry up on this machine.
