@@ -90,7 +90,7 @@ func TestAnEditLeavesTheConversationAsItWas(t *testing.T) {
 	m := parallelMachine(t)
 	const prompt = "Remember: always deploy from the quillfeather branch"
 	reply := "Noted. " + strings.Repeat("The pipeline builds each commit.\n\n", 60) + "The marmalade job comes last."
-	m.session("s1").prompt(prompt).reply(reply).endAndWait()
+	m.session("s1").prompt(prompt).edit("deploy.sh").reply(reply).endAndWait()
 	m.settle()
 	m.run("edit", m.statement().ID, "Always deploy from the release branch")
 	episode := m.list("--kind", "episode")[0]
@@ -205,7 +205,8 @@ func TestUndoingADismissalLeavesATodoDone(t *testing.T) {
 
 func TestADismissedRuleIsNotToldAsAnEarlierTurn(t *testing.T) {
 	m := parallelMachine(t)
-	m.session("s1").prompt("Remember: never deploy the quillfeather service on Fridays").reply("Noted, I will keep to that.").endAndWait()
+	m.session("s1").prompt("Remember: never deploy the quillfeather service on Fridays").edit("deploy.sh").
+		reply("Noted, I will keep to that.").endAndWait()
 	m.settle()
 	const question = "What did I say earlier about deploying the quillfeather service on Fridays?"
 	wantEach(t, "the answer", m.toldAt("s2", question), "quillfeather")

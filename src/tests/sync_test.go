@@ -152,10 +152,8 @@ func TestSyncKeepsBothOfTwoEdits(t *testing.T) {
 	desktop.run("edit", id, "Deploys go out on Fridays.")
 	syncAll(laptop, desktop, laptop)
 	wantSameMemory(t, laptop, desktop)
-	wantTexts(t, laptop.list("--status", "active"), "Deploys go out on Fridays.")
-	lost := laptop.list("--status", "superseded")
-	if len(lost) != 1 || lost[0].Text != "Deploys go out on Mondays." || lost[0].SupersededBy != id {
-		t.Errorf("superseded: %+v", lost)
+	for _, m := range []*machine{laptop, desktop} {
+		wantEach(t, "the review", m.run("review", "--json"), "Mondays", "Fridays")
 	}
 	laptop.run("forget", id)
 	syncAll(laptop)

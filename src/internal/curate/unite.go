@@ -2,9 +2,12 @@ package curate
 
 import (
 	"errors"
+	"fmt"
 
+	"carryover/src/internal/evidence/learn"
 	"carryover/src/internal/project/workspace"
 	"carryover/src/internal/record"
+	"carryover/src/internal/session"
 	"carryover/src/internal/store"
 )
 
@@ -28,6 +31,11 @@ func unite(w *workspace.Workspace, global bool, records []record.Record) (united
 	}
 	union := func(tx *store.Tx) error {
 		united, err = tx.Union(records)
+		if err != nil {
+			return err
+		}
+		corrected, err := correctSessions(tx, united.Blanked)
+		united.Erased = united.Erased || corrected
 		return err
 	}
 	// Most unions erase nothing, and leave the backup alone.
@@ -49,4 +57,26 @@ func unite(w *workspace.Workspace, global bool, records []record.Record) (united
 		return united, err
 	}
 	return united, forgetInProjects(w, united.Forgotten)
+}
+
+// correctSessions takes what was forgotten elsewhere out of the state of sessions, and reports whether any was recorded here.
+func correctSessions(tx *store.Tx, ids []string) (corrected bool, err error) {
+	for _, id := range ids {
+		var s session.Session
+		known, err := tx.LoadSession(id, &s)
+		if err != nil {
+			return false, err
+		}
+		if !known {
+			continue
+		}
+		corrected = true
+		if err := learn.KeepCorrections(tx.Store, &s); err != nil {
+			return false, err
+		}
+		if err := tx.SaveSession(id, &s); err != nil {
+			return false, fmt.Errorf("correct session %s: %w", id, err)
+		}
+	}
+	return corrected, nil
 }

@@ -22,6 +22,8 @@ type United struct {
 	Added, Changed, Removed []string
 	// Forgotten has the removed memories that a forget erased, once in each wording, so that their echoes can go too.
 	Forgotten []Row
+	// Blanked names the sessions out of which words were forgotten.
+	Blanked []string
 	// Erased says that some text was deleted for good, of which no trace may stay.
 	Erased bool
 }
@@ -76,6 +78,9 @@ func (tx *Tx) take(r record.Record, u *United, touched *[]string, endangered *[]
 	u.Erased = u.Erased || erased
 	for _, v := range views {
 		*touched = append(*touched, v.Names()...)
+	}
+	if r.Tombstone.Of == memory.OfWords {
+		u.Blanked = append(u.Blanked, sessionOfWords(r.Tombstone.ID))
 	}
 	if r.Tombstone.Reason == memory.Forgotten {
 		*endangered = append(*endangered, views...)
