@@ -207,6 +207,7 @@ func TestADismissedRuleIsNotToldAsAnEarlierTurn(t *testing.T) {
 	m := parallelMachine(t)
 	m.session("s1").prompt("Remember: never deploy the quillfeather service on Fridays").edit("deploy.sh").
 		reply("Noted, I will keep to that.").endAndWait()
+	m.remarkNow("later", "Make the footer green").endAndWait()
 	m.settle()
 	const question = "What did I say earlier about deploying the quillfeather service on Fridays?"
 	wantEach(t, "the answer", m.toldAt("s2", question), "quillfeather")

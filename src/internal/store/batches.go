@@ -30,9 +30,12 @@ func (s *Store) batches(clauses string, args ...any) ([]Batch, error) {
 // Batches lists those of a space.
 func (s *Store) Batches(space string) ([]Batch, error) { return s.batches("WHERE space = ?", space) }
 
-// SkippedBatches lists those from which something was not taken in.
-func (s *Store) SkippedBatches() ([]Batch, error) {
-	return s.batches("WHERE n IN (SELECT batch FROM sync_copies WHERE skipped)")
+// AllBatches lists those of every space.
+func (s *Store) AllBatches() ([]Batch, error) { return s.batches("") }
+
+// SkippedBatches lists those of a space from which something was not taken in.
+func (s *Store) SkippedBatches(space string) ([]Batch, error) {
+	return s.batches("WHERE space = ? AND n IN (SELECT batch FROM sync_copies WHERE skipped)", space)
 }
 
 // DoubtfulBatches lists those, of any space, that hold a record which this store should have and has not.

@@ -86,19 +86,19 @@ func (e *exchange) sync() (err error) {
 
 // begin has what was skipped read or sent again, if what may travel or what can be read has changed.
 func (e *exchange) begin(spaces []string) (first bool, err error) {
-	rules := memory.NewID(e.env.Version, strings.Join(e.rules().Exclude, "\n"))
+	rules := memory.NewID(e.env.Version, strings.Join(spaces, " "), strings.Join(e.rules().Exclude, "\n"))
 	before, err := e.st.Fact(rulesFact)
 	if err != nil || before == rules {
 		return false, err
 	}
-	skipped, err := e.st.SkippedBatches()
-	if err != nil {
-		return false, err
-	}
-	if err := e.dropBatches(skipped); err != nil {
-		return false, err
-	}
 	for _, space := range spaces {
+		skipped, err := e.st.SkippedBatches(space)
+		if err != nil {
+			return false, err
+		}
+		if err := e.dropBatches(skipped); err != nil {
+			return false, err
+		}
 		if err := e.st.SetSent(space, 0); err != nil {
 			return false, err
 		}

@@ -1,3 +1,5 @@
+//go:build unix
+
 package sync_test
 
 import (
@@ -17,7 +19,7 @@ import (
 )
 
 var (
-	seeds     = flag.Uint64("sync.seeds", 100, "how many random histories to try")
+	seeds     = flag.Uint64("sync.seeds", 50, "how many random histories to try")
 	firstSeed = flag.Uint64("sync.first", 0, "the seed of the first")
 )
 

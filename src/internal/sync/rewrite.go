@@ -41,13 +41,13 @@ func (e *exchange) purge() error {
 
 func (e *exchange) purgeBatch(b store.Batch) error {
 	name, _ := batch.ParseName(b.Name)
-	wanted, found, err := e.wantedOf(b.Space, name)
+	wanted, total, err := e.wantedOf(b.Space, name)
 	switch {
 	case err != nil:
 		return err
-	case !found: // the next sync notices if it has gone
+	case total == 0: // the next sync notices if it has gone
 		return nil
-	case len(wanted.lines) == b.Records: // what is missing here has only expired, or is excluded
+	case len(wanted.lines) == total: // what is missing here has only expired, or is excluded
 		return e.saveBatch(b.Space, b.Name, batch.Memories, wanted.copies)
 	}
 	return e.rewrite(b.Space, []store.Batch{b})
@@ -87,11 +87,11 @@ func (e *exchange) rewrite(space string, batches []store.Batch) error {
 	var rewritten []store.Batch
 	for _, b := range batches {
 		name, _ := batch.ParseName(b.Name)
-		wanted, found, err := e.wantedOf(space, name)
+		wanted, total, err := e.wantedOf(space, name)
 		if err != nil {
 			return err
 		}
-		if found {
+		if total > 0 {
 			rewritten = append(rewritten, b)
 		}
 		for i, line := range wanted.lines {
@@ -119,7 +119,8 @@ func (e *exchange) rewrite(space string, batches []store.Batch) error {
 }
 
 // wantedOf gives the lines of a batch that are not outdated, byte for byte, so that what only a newer carryover understands survives.
-func (e *exchange) wantedOf(space string, name batch.Name) (wanted draft, found bool, err error) {
+// total is the number of all its lines, and 0 if it cannot be read.
+func (e *exchange) wantedOf(space string, name batch.Name) (wanted draft, total int, err error) {
 	lines, err := e.read(space, name)
 	for _, line := range lines {
 		c := store.Copy{Skipped: true}
@@ -131,7 +132,7 @@ func (e *exchange) wantedOf(space string, name batch.Name) (wanted draft, found 
 				outdated, err = e.st.Outdated(r)
 			}
 			if err != nil {
-				return draft{}, false, err
+				return draft{}, 0, err
 			}
 			if outdated {
 				continue
@@ -141,5 +142,5 @@ func (e *exchange) wantedOf(space string, name batch.Name) (wanted draft, found 
 		wanted.lines = append(wanted.lines, line)
 		wanted.copies = append(wanted.copies, c)
 	}
-	return wanted, lines != nil, err
+	return wanted, len(lines), err
 }

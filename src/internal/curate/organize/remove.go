@@ -3,6 +3,7 @@ package organize
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"carryover/src/internal/project"
 	"carryover/src/internal/project/workspace"
@@ -15,7 +16,7 @@ import (
 func Remove(w *workspace.Workspace) Plan {
 	remove := func() error {
 		queue.Cancel(w.Env, func(job queue.Job) bool { return job.Project == w.Project.ID })
-		forgets, err := forgetsOf(w)
+		left, err := legacyOf(w)
 		if err != nil {
 			w.Warnf("what project %s had forgotten cannot be read, so its transcripts can teach that again: %v", w.Project.Name, err)
 		}
@@ -25,7 +26,7 @@ func Remove(w *workspace.Workspace) Plan {
 		if err := w.Registry.Remove(w.Project); err != nil {
 			return err
 		}
-		return bequeath(w, forgets)
+		return left.bequeath(w)
 	}
 	return Plan{
 		What:  fmt.Sprintf("delete project %s and its backup", describe(w)),
@@ -33,40 +34,59 @@ func Remove(w *workspace.Workspace) Plan {
 	}
 }
 
-func forgetsOf(w *workspace.Workspace) ([]record.Record, error) {
-	st, err := w.Open(&w.Own, false)
-	if st == nil {
-		return nil, err
-	}
-	tombstones, err := st.Tombstones()
-	forgets, _ := record.OfTombstones(tombstones)
-	return forgets, err
+// legacy is what outlasts a project. It has none of its text.
+type legacy struct {
+	forgets []record.Record
+	// batches are the project's on the remote, off which a later forget still has to be taken.
+	batches []store.Batch
 }
 
-// bequeath leaves the forgets as the backup of each project that may take a removed one's place, which so begins with them.
-func bequeath(removed *workspace.Workspace, forgets []record.Record) error {
-	if len(forgets) == 0 {
-		return nil
+func legacyOf(w *workspace.Workspace) (l legacy, err error) {
+	st, err := w.Open(&w.Own, false)
+	if st == nil {
+		return l, err
 	}
-	left := project.Load(removed.Env)
+	tombstones, err := st.Tombstones()
+	if err != nil {
+		return l, err
+	}
+	l.forgets, _ = record.OfTombstones(tombstones)
+	l.batches, err = st.AllBatches()
+	return l, err
+}
+
+// bequeath leaves the legacy as the backup of each project that may take a removed one's place, which so begins with it.
+func (l legacy) bequeath(removed *workspace.Workspace) error {
+	registry := project.Load(removed.Env)
 	heirs := []project.Project{removed.Project}
 	for _, dir := range removed.Registry.Folders(removed.Project) {
-		heirs = append(heirs, left.At(project.Locate(dir)))
+		heirs = append(heirs, registry.At(project.Locate(dir)))
 	}
 	for _, heir := range heirs {
-		if left.Known(heir) {
+		share := l
+		// An heir reads its own space anew.
+		share.batches = slices.DeleteFunc(slices.Clone(l.batches), func(b store.Batch) bool { return b.Space == registry.Key(heir) })
+		if registry.Known(heir) || len(share.forgets)+len(share.batches) == 0 {
 			continue
 		}
 		st, err := store.Open(heir.Backup(removed.Env), store.Options{Create: true, Wait: removed.Pace.Wait()})
 		if err == nil {
-			err = errors.Join(st.Write(func(tx *store.Tx) error {
-				_, err := tx.Union(forgets)
-				return err
-			}), st.Close())
+			err = errors.Join(st.Write(share.write), st.Close())
 		}
 		if err != nil {
 			return fmt.Errorf("keep what project %s had forgotten: %w", removed.Project.Name, err)
 		}
 	}
 	return nil
+}
+
+func (l legacy) write(tx *store.Tx) error {
+	for _, b := range l.batches {
+		unknown := []store.Copy{{}} // which has the next sync look into the batch
+		if err := tx.SaveBatch(b.Space, b.Name, unknown); err != nil {
+			return err
+		}
+	}
+	_, err := tx.Union(l.forgets)
+	return err
 }
