@@ -24,7 +24,7 @@ import (
 var writeFormat = flag.Bool("format.write", false, "write the fixture of the current schema")
 
 // releasedFormats is raised by the release that first ships a migration, which also writes its fixture.
-const releasedFormats = 2
+const releasedFormats = 3
 
 const migrationsDir = "../internal/store/migrations"
 
