@@ -90,11 +90,20 @@ func ForgetSession(w *workspace.Workspace, sessionID string) (int, error) {
 	if !known && len(rows) == 0 {
 		return 0, unknown
 	}
+<<<<<<< HEAD
 	queue.Cancel(w.Env, func(job queue.Job) bool { return job.Session == sessionID && queue.Kind(job.Kind) == queue.JobStep })
 	var gone []store.Row
 	err = erase(w, &w.Own, func(tx *store.Tx) ([]store.Row, error) {
 		gone, err = tx.ForgetSession(sessionID)
 		return gone, err
+=======
+	queue.Cancel(w.Env, func(job queue.Job) bool { return job.Session == sessionID && job.Kind == queue.JobStep })
+	err = erase(w, &w.Own, func(tx *store.Tx) error {
+		if err := tx.ForgetSession(sessionID); err != nil {
+			return err
+		}
+		return forgetRows(tx, rows)
+>>>>>>> main
 	})
 	if err != nil {
 		return 0, err

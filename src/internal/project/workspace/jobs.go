@@ -9,23 +9,24 @@ import (
 	"carryover/src/internal/worker/queue"
 )
 
-// QueueEmbedding asks for vectors when the worker next runs, and starts none.
-func (w *Workspace) QueueEmbedding() {
-	if !w.Embeds() {
-		return
-	}
-	if err := queue.Enqueue(w.Env, w.Job(queue.JobEmbed)); err != nil {
-		w.Log.Warn("embedding could not be queued", "error", err)
+// enqueue adds a job for when the worker next runs, and starts none. A failure is only logged, since a later session asks again.
+func (w *Workspace) enqueue(kind queue.Kind) {
+	if err := queue.Enqueue(w.Env, w.Job(kind)); err != nil {
+		w.Log.Warn("a job could not be queued", "kind", kind, "error", err)
 	}
 }
 
-// QueueSync asks for a sync when the worker next runs, and starts none.
-func (w *Workspace) QueueSync() {
-	if w.Settings.Sync.URL == "" {
-		return
+// QueueEmbedding asks for vectors when the worker next runs.
+func (w *Workspace) QueueEmbedding() {
+	if w.Embeds() {
+		w.enqueue(queue.JobEmbed)
 	}
-	if err := queue.Enqueue(w.Env, w.Job(queue.JobSync)); err != nil {
-		w.Log.Warn("the sync could not be queued", "error", err)
+}
+
+// QueueSync asks for a sync when the worker next runs.
+func (w *Workspace) QueueSync() {
+	if w.Settings.Sync.URL != "" {
+		w.enqueue(queue.JobSync)
 	}
 }
 
@@ -47,11 +48,11 @@ func (w *Workspace) Job(kind queue.Kind) queue.Job {
 		}
 	}
 	id := w.Project.ID
-	return queue.Job{Lane: kind.Lane(), Kind: string(kind), Key: id, Project: id, Dir: w.Project.Spelled, Variables: variables}
+	return queue.Job{Lane: kind.Lane(), Kind: kind, Key: id, Project: id, Dir: w.Project.Spelled, Variables: variables}
 }
 
-// perSession reports whether a variable is a setting that one session can have
-// and the session that started the worker not.
+// perSession reports whether a variable is a setting that can differ between sessions.
+// A job carries those, since the worker may have been started by another session.
 func perSession(name string) bool {
 	if name == "DISABLE_AUTO_COMPRESSION" || name == "CARRYOVER_PROJECT_NAME" || name == "CLAUDE_MEM_PROJECT_NAME" {
 		return true
@@ -115,8 +116,8 @@ func ForJob(env config.Env, job queue.Job) *Workspace {
 // Large reports whether writing the whole database anew takes too long for a command to wait for it.
 func (d *Files) Large() bool { return d.Bytes() > 4<<20 }
 
-// Changed backs up what somebody has just saved or corrected, which no
-// transcript could bring back. A hook leaves that to the session's end.
+// Changed backs up what somebody has just saved or corrected, since it
+// cannot be learned again from a transcript. A hook leaves that to the session's end.
 func (w *Workspace) Changed() {
 	w.QueueUpkeep()
 	for _, d := range []*Files{&w.Own, &w.Personal} {
@@ -135,8 +136,6 @@ func (w *Workspace) Changed() {
 
 // QueueUpkeep asks for a backup and embeddings, for when the worker next runs.
 func (w *Workspace) QueueUpkeep() {
-	if err := queue.Enqueue(w.Env, w.Job(queue.JobUpkeep)); err != nil {
-		w.Log.Warn("the backup could not be queued", "error", err)
-	}
+	w.enqueue(queue.JobUpkeep)
 	w.QueueEmbedding()
 }
