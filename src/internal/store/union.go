@@ -31,8 +31,7 @@ type United struct {
 // Union takes in records from elsewhere, and brings the memories into line. The order in which they come makes no difference.
 func (tx *Tx) Union(records []record.Record) (United, error) {
 	var u United
-	var touched []string
-	var endangered []record.View
+	var a aftermath
 	// Forgets come first, so that what they erase is never written.
 	for _, forgets := range []bool{true, false} {
 		for _, r := range records {
@@ -46,14 +45,14 @@ func (tx *Tx) Union(records []record.Record) (United, error) {
 			}
 			if err == nil && isNew {
 				u.Records++
-				err = tx.take(r, &u, &touched, &endangered)
+				err = tx.take(r, &u, &a)
 			}
 			if err != nil {
 				return u, fmt.Errorf("take in record %s: %w", r.ID, err)
 			}
 		}
 	}
-	if err := tx.refreshAll(touched, &u); err != nil {
+	if err := tx.refreshAll(a.touched, &u, a.novel...); err != nil {
 		return u, err
 	}
 	if slices.ContainsFunc(records, func(r record.Record) bool { return r.Tombstone != nil && r.Tombstone.Of == memory.OfMessage }) {
@@ -63,27 +62,54 @@ func (tx *Tx) Union(records []record.Record) (United, error) {
 		}
 		u.Erased = u.Erased || dropped
 	}
-	return u, tx.noteForgotten(endangered, &u)
+	return u, tx.noteForgotten(a.endangered, &u)
 }
 
-func (tx *Tx) take(r record.Record, u *United, touched *[]string, endangered *[]record.View) error {
+// aftermath is what a union has to look at once all its records are in.
+type aftermath struct {
+	touched []string
+	// novel are statements of which nothing was known. Most of a first sync is such, and needs no search for other records.
+	novel []record.Record
+	// endangered are the memories that have lost records to a forget, as they were.
+	endangered []record.View
+}
+
+func (tx *Tx) takeStatement(r record.Record, a *aftermath) error {
+	known, err := tx.inUse(r.Of)
+	if err == nil && !known && r.Key != "" {
+		known, err = tx.inUse(r.Key)
+	}
+	if err != nil {
+		return err
+	}
+	if known || r.Type != record.Said || r.Value == nil || r.Value.Global {
+		a.touched = append(a.touched, r.Of)
+	} else {
+		a.novel = append(a.novel, r)
+	}
 	if err := tx.put(r); err != nil {
 		return err
 	}
+	return tx.markSeen(r)
+}
+
+func (tx *Tx) take(r record.Record, u *United, a *aftermath) error {
 	if r.Type != record.Forget {
-		*touched = append(*touched, r.Of)
-		return tx.markSeen(r)
+		return tx.takeStatement(r, a)
+	}
+	if err := tx.put(r); err != nil {
+		return err
 	}
 	views, erased, err := tx.obey(*r.Tombstone)
 	u.Erased = u.Erased || erased
 	for _, v := range views {
-		*touched = append(*touched, v.Names()...)
+		a.touched = append(a.touched, v.Names()...)
 	}
 	if r.Tombstone.Of == memory.OfWords {
 		u.Blanked = append(u.Blanked, sessionOfWords(r.Tombstone.ID))
 	}
 	if r.Tombstone.Reason == memory.Forgotten {
-		*endangered = append(*endangered, views...)
+		a.endangered = append(a.endangered, views...)
 	}
 	return err
 }

@@ -11,7 +11,8 @@ import (
 )
 
 // refreshAll brings the tables into line with the records that have the names.
-func (tx *Tx) refreshAll(names []string, u *United) error {
+// novel are further records, whose names were not in use: unless one of the others leads to it, each is a memory by itself.
+func (tx *Tx) refreshAll(names []string, u *United, novel ...record.Record) error {
 	done := map[string]bool{}
 	for _, name := range names {
 		if done[name] {
@@ -31,6 +32,15 @@ func (tx *Tx) refreshAll(names []string, u *United) error {
 		if _, err := tx.show(v, its, u); err != nil {
 			return fmt.Errorf("derive memory %s: %w", name, err)
 		}
+	}
+	for _, r := range novel {
+		if done[r.Of] {
+			continue
+		}
+		if _, err := tx.showOver(Row{}, record.Fold([]record.Record{r})); err != nil {
+			return fmt.Errorf("derive memory %s: %w", r.Of, err)
+		}
+		u.Added = append(u.Added, r.Of)
 	}
 	return nil
 }

@@ -82,7 +82,7 @@ func (l legacy) bequeath(removed *workspace.Workspace) error {
 
 func (l legacy) write(tx *store.Tx) error {
 	for _, b := range l.batches {
-		unknown := []store.Copy{{}} // which has the next sync look into the batch
+		unknown := []store.Copy{{Skipped: true}} // so it is looked into at the next forget, or read if its space is synced
 		if err := tx.SaveBatch(b.Space, b.Name, unknown); err != nil {
 			return err
 		}

@@ -27,18 +27,18 @@ func FindVault(w *workspace.Workspace) (vault.Vault, error) {
 		err = fmt.Errorf("%w%s; name yours with `carryover config set vault.path DIR`", ErrNoVault, where)
 	}
 	if err == nil {
-		v.Exclude = vaultExclude(w, v)
+		v.Exclude = vaultExclude(w.Env, w.Settings, v)
 	}
 	return v, err
 }
 
 // vaultExclude is the part of the exclude setting that holds in every project,
 // since they all read one graph.
-func vaultExclude(w *workspace.Workspace, v vault.Vault) []string {
-	if len(w.Settings.Exclude) == 0 && w.Settings.Broken == nil {
+func vaultExclude(env config.Env, s config.Settings, v vault.Vault) []string {
+	if len(s.Exclude) == 0 && s.Broken == nil {
 		return nil
 	}
-	general := config.Load(w.Env, config.Place{})
+	general := config.Load(env, config.Place{})
 	if general.Broken != nil { // what could not be read may be the setting itself
 		last := graph.Excluded(v)
 		if len(last) > 0 {
@@ -48,15 +48,29 @@ func vaultExclude(w *workspace.Workspace, v vault.Vault) []string {
 	return strings.FieldsFunc(strings.Join(general.Exclude, "\n"), func(r rune) bool { return r == '\n' })
 }
 
-func buildOptions(w *workspace.Workspace) graph.BuildOptions {
-	return graph.BuildOptions{Now: w.Env.Now(), StaleDays: w.Settings.Vault.StaleDays}
+// BuildOptions are those that the settings give. progress may be nil.
+func BuildOptions(w *workspace.Workspace, progress func(done, total int)) graph.BuildOptions {
+	return graph.BuildOptions{Now: w.Env.Now(), StaleDays: w.Settings.Vault.StaleDays, Progress: progress}
 }
 
-// UseGraph runs fn on the vault's graph, which is built first if need be.
-func UseGraph(ctx context.Context, w *workspace.Workspace, fn func(*graph.Index) error) error {
+// AskGraph asks the Graphify graph in file or, without one, the vault's, which is built first if need be.
+func AskGraph(w *workspace.Workspace, file, action string, q graph.Question, progress func(done, total int)) (any, string, error) {
+	if file != "" {
+		g, err := graph.Load(w.Env.Abs(file))
+		if err != nil {
+			return nil, "", err
+		}
+		return g.Ask(action, q)
+	}
 	v, err := FindVault(w)
 	if err != nil {
-		return err
+		return nil, "", err
 	}
-	return graph.Use(ctx, v, buildOptions(w), fn)
+	var result any
+	var text string
+	err = graph.Use(context.Background(), v, BuildOptions(w, progress), func(x *graph.Index) (err error) {
+		result, text, err = x.Ask(action, q)
+		return err
+	})
+	return result, text, err
 }
