@@ -128,7 +128,8 @@ func (tx *Tx) ForgetAll() (int, error) {
 		return 0, err
 	}
 	const doomed = `records WHERE statement != ''
-		AND coalesce((SELECT target FROM aliases WHERE aliases.id = statement), statement) NOT IN (SELECT memory FROM wordings WHERE personal)`
+		AND coalesce((SELECT target FROM aliases WHERE aliases.id = statement), statement)
+		NOT IN (SELECT memory FROM wordings WHERE personal)`
 	gone, err := sqlite.All(tx.db, `WITH gone (subject, id, life) AS (
 			SELECT 'memory', statement, life FROM `+doomed+` UNION ALL SELECT 'memory', key, life FROM `+doomed+`
 			UNION ALL SELECT 'memory', source, 0 FROM sightings UNION ALL SELECT 'message', message_id, 0 FROM sightings

@@ -54,7 +54,8 @@ func (s *Store) View(name string) (record.View, error) {
 
 // inUse reports whether any record has a name.
 func (s *Store) inUse(name string) (used bool, err error) {
-	const query = "SELECT EXISTS (SELECT 1 FROM records WHERE statement = ?1) OR EXISTS (SELECT 1 FROM records WHERE key != '' AND key = ?1)"
+	const query = `SELECT EXISTS (SELECT 1 FROM records WHERE statement = ?1)
+		OR EXISTS (SELECT 1 FROM records WHERE key != '' AND key = ?1)`
 	_, err = s.db.Get(query, []any{name}, &used)
 	return used, err
 }

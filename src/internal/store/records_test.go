@@ -21,10 +21,10 @@ func send(t *testing.T, from, to *Store) {
 	}))
 }
 
-func reword(t *testing.T, s *Store, id, text string) {
+func rewordRule(t *testing.T, s *Store, text string) {
 	t.Helper()
 	must(t, s.Write(func(tx *Tx) error {
-		_, err := tx.Correct(id, func(m *memory.Memory) { m.Text, m.Source, m.Edited = text, memory.ByUser, true })
+		_, err := tx.Correct("rule", func(m *memory.Memory) { m.Text, m.Source, m.Edited = text, memory.ByUser, true })
 		return err
 	}))
 }
@@ -40,8 +40,8 @@ func TestOfTwoEditsOneHoldsAndTheOtherIsItsRival(t *testing.T) {
 	a, b := empty(t), empty(t)
 	say(t, a, "rule", "Deploy on Mondays", 1)
 	send(t, a, b)
-	reword(t, a, "rule", "Deploy on Tuesdays")
-	reword(t, b, "rule", "Deploy on Fridays")
+	rewordRule(t, a, "Deploy on Tuesdays")
+	rewordRule(t, b, "Deploy on Fridays")
 	send(t, a, b)
 	send(t, b, a)
 	v, err := a.View("rule")
@@ -63,7 +63,7 @@ func TestAnEditOutlivesARetractionThatDidNotKnowOfIt(t *testing.T) {
 	send(t, a, b)
 	row := get(t, a, "rule")
 	must(t, a.Write(func(tx *Tx) error { return tx.Delete(row) }))
-	reword(t, b, "rule", "Deploy on Fridays")
+	rewordRule(t, b, "Deploy on Fridays")
 	send(t, b, a)
 	if text := get(t, a, "rule").Text; text != "Deploy on Fridays" {
 		t.Errorf("it says %q", text)
@@ -110,7 +110,7 @@ func TestABackupCatchesUpWithoutBeingCopied(t *testing.T) {
 	say(t, s, "rule", "Deploy on Mondays", 2)
 	must(t, s.BackUp(path))
 	forget(t, s, "gone")
-	reword(t, s, "rule", "Deploy on Fridays")
+	rewordRule(t, s, "Deploy on Fridays")
 	say(t, s, "new", "Never delete orders", 3)
 	must(t, s.CatchUp(path, time.Second))
 

@@ -141,7 +141,8 @@ func (tx *Tx) fileNames(v record.View) error {
 
 // Rebuild derives the tables from the records alone. What is true of this machine only stays.
 func (tx *Tx) Rebuild() error {
-	err := tx.db.Script("DELETE FROM aliases; DELETE FROM wordings; DELETE FROM sightings; DELETE FROM tombstones WHERE reason != 'expired'")
+	err := tx.db.Script(`DELETE FROM aliases; DELETE FROM wordings; DELETE FROM sightings;
+		DELETE FROM tombstones WHERE reason != 'expired'`)
 	if err != nil {
 		return fmt.Errorf("empty the tables: %w", err)
 	}
