@@ -115,9 +115,10 @@ func (s *Store) Holds(id string) (bool, error) {
 // CountUnsent says how many memories have changed or been forgotten in ways that a space lacks.
 // Of a forget's names, keys are not counted.
 func (s *Store) CountUnsent(space string) (count int, err error) {
-	_, err = s.db.Get(`SELECT count(DISTINCT iif(statement != '', coalesce((SELECT target FROM aliases a WHERE a.id = statement), statement),
-		iif(body ->> '$.tombstone.of' = 'memory' AND body ->> '$.tombstone.id' NOT GLOB '=*', body ->> '$.tombstone.id', NULL)))
-		FROM records WHERE `+unsent, []any{space}, &count)
+	_, err = s.db.Get(`SELECT count(DISTINCT CASE
+			WHEN statement != '' THEN coalesce((SELECT target FROM aliases a WHERE a.id = statement), statement)
+			WHEN body ->> '$.tombstone.of' = 'memory' AND body ->> '$.tombstone.id' NOT GLOB '=*' THEN body ->> '$.tombstone.id'
+		END) FROM records WHERE `+unsent, []any{space}, &count)
 	if err != nil {
 		return 0, fmt.Errorf("count the changes: %w", err)
 	}
