@@ -3,6 +3,7 @@
 package tests
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -153,17 +154,17 @@ func TestForgettingAPersonalMemoryReachesEveryProject(t *testing.T) {
 	}
 }
 
-func TestAnEditReachesTheSessionsGoal(t *testing.T) {
+func TestAnEditHoldsWhileItsTurnGrowsAndLeavesTheSessionsGoal(t *testing.T) {
 	t.Parallel()
-	for kind, goal := range map[string]string{"fact": "Goal: Fix the login. [corrected]", "episode": "Goal: The staging host is called osprey"} {
+	for _, kind := range []string{"fact", "episode"} {
 		m := newMachine(t)
 		s := m.session("s1").prompt("Fix the login. remember: the staging host is called heron").reply("Shall I start with the cookie?")
 		s.stop()
 		m.run("edit", m.list("--kind", kind)[0].ID, "The staging host is called osprey")
 		for range 2 {
+			wantTexts(t, m.list("--kind", kind), "The staging host is called osprey")
 			summary := m.list("--kind", "summary")[0].Text
-			wantText(t, "after editing the "+kind, summary, goal)
-			wantNone(t, "after editing the "+kind, summary, "heron")
+			wantText(t, "after editing the "+kind, summary, "Goal: Fix the login. remember: the staging host is called heron")
 			s.prompt("yes").reply("The cookie was the cause.").stop()
 		}
 	}
@@ -190,4 +191,31 @@ func TestForgettingAShortMemoryLeavesOthersWhole(t *testing.T) {
 	if summary := m.list("--kind", "summary")[0]; !strings.HasSuffix(summary.Text, "deploy/staging.yml\nVerified: mise run test:ci") {
 		t.Errorf("the summary is %q", summary.Text)
 	}
+}
+
+func TestAForgetInALargeDatabaseAmendsItsBackupInPlace(t *testing.T) {
+	m := parallelMachine(t)
+	const fact = "the zanzibar contract is worth 40k"
+	var turns []fields
+	for i := range 400 {
+		turns = append(turns, fields{"kind": "episode", "text": fmt.Sprint("Turn ", i, strings.Repeat(" filler", 2500))})
+	}
+	m.session("s1").prompt("Fix the invoices. remember: " + fact).reply("They are fixed.").endAndWait()
+	m.importMemories(turns...)
+	m.run("compress")
+	lane := m.holdLane("slow")
+	defer lane.Close()
+	backup := m.state().Database.Backup
+	before, err := os.Stat(backup)
+	must(t, err)
+
+	m.run("forget", m.list("--kind", "fact")[0].ID)
+	after, err := os.Stat(backup)
+	must(t, err)
+	if files := m.onDisk("zanzibar"); files != nil || !os.SameFile(before, after) {
+		t.Errorf("it is still in %q, or the backup was written anew", files)
+	}
+	m.awaitWorkers()
+	must(t, os.RemoveAll(m.data()))
+	wantText(t, "the restored memory", m.run("search", "invoices"), "Fix the invoices. [forgotten]")
 }

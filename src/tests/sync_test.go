@@ -47,11 +47,9 @@ func syncAll(machines ...*machine) {
 func (m *machine) everything() string {
 	m.t.Helper()
 	lines := slices.Collect(strings.Lines(m.run("export") + m.run("export", "--global")))
-	for i, line := range lines {
-		lines[i], _, _ = strings.Cut(strings.TrimSuffix(line, "}\n"), `,"tombstones"`)
-	}
+	lines = slices.DeleteFunc(lines, func(line string) bool { return strings.Contains(line, `"tombstones":`) })
 	slices.Sort(lines)
-	return strings.Join(lines, "\n")
+	return strings.Join(lines, "")
 }
 
 func wantSameMemory(t *testing.T, a, b *machine) {
@@ -73,7 +71,7 @@ func (m *machine) wantSyncFails(cause ...string) {
 }
 
 func batchesOf(folder string, kind batch.Kind) []string {
-	return slices.DeleteFunc(synctest.Files(folder), func(path string) bool { return !strings.Contains(path, "v1-"+string(kind)) })
+	return slices.DeleteFunc(synctest.Files(folder), func(path string) bool { return !strings.Contains(path, "v2-"+string(kind)) })
 }
 
 func draftWish() fields { return standingWish("Open pull requests as drafts", "Open a draft PR") }
@@ -154,10 +152,8 @@ func TestSyncKeepsBothOfTwoEdits(t *testing.T) {
 	desktop.run("edit", id, "Deploys go out on Fridays.")
 	syncAll(laptop, desktop, laptop)
 	wantSameMemory(t, laptop, desktop)
-	wantTexts(t, laptop.list("--status", "active"), "Deploys go out on Fridays.")
-	lost := laptop.list("--status", "superseded")
-	if len(lost) != 1 || lost[0].Text != "Deploys go out on Mondays." || lost[0].SupersededBy != id {
-		t.Errorf("superseded: %+v", lost)
+	for _, m := range []*machine{laptop, desktop} {
+		wantEach(t, "the review", m.run("review", "--json"), "Mondays", "Fridays")
 	}
 	laptop.run("forget", id)
 	syncAll(laptop)
@@ -344,9 +340,9 @@ func TestFilesThatCannotBeReadAreNamed(t *testing.T) {
 	syncAll(laptop, desktop)
 	wantSameMemory(t, laptop, desktop)
 
-	newer := filepath.Join(filepath.Dir(path), "v2-something-new")
+	newer := filepath.Join(filepath.Dir(path), "v3-something-new")
 	putFile(t, newer, "")
-	desktop.wantSyncFails("v2-something-new", "update carryover")
+	desktop.wantSyncFails("v3-something-new", "update carryover")
 	must(t, os.RemoveAll(folder))
 	desktop.wantSyncFails("has gone: mount it")
 	wantTexts(t, desktop.list(), "Tax is rounded up.", "Deploys go out on Tuesdays.")
@@ -361,7 +357,7 @@ func TestWhatArrivesIsCheckedLikeAnImport(t *testing.T) {
 		return []byte(`{"id":"` + id + `","version":{"changes":1},"memory":{"id":"` + id + `","kind":"` + string(kind) +
 			`","status":"active","source":"user","verified":true,"created_at":"2026-03-14T12:00:00Z","text":"` + text + `"}}`)
 	}
-	name, content, err := batch.Pack(batch.Memories, "other", batch.Key{}, [][]byte{
+	name, content, err := batch.Pack(1, batch.Memories, "other", batch.Key{}, [][]byte{
 		line("one", memory.Fact, "The bot signs in with "+token),
 		line("two", memory.Command, "make clean"),
 		line("three", memory.Fact, strings.Repeat("long ", memory.MaxText)),

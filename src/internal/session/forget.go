@@ -2,7 +2,6 @@ package session
 
 import (
 	"slices"
-	"strings"
 
 	"carryover/src/internal/memory"
 	"carryover/src/internal/search/words"
@@ -54,19 +53,4 @@ func (s *Session) Forget(m memory.Memory) {
 	s.Verified = slices.DeleteFunc(s.Verified, func(command string) bool { return command == m.Text })
 	s.Failing = slices.DeleteFunc(s.Failing, func(f Failure) bool { return f.Check.Text == m.Text })
 	s.Tasks = slices.DeleteFunc(s.Tasks, func(t Task) bool { return t.Text == m.Text })
-}
-
-// Reword gives a turn the words of its episode, which the user has edited.
-func (s *Session) Reword(episode memory.Memory) {
-	prompt, outcome, _ := strings.Cut(episode.Text, memory.OutcomeMark)
-	for _, exchanges := range [][]Exchange{s.First, s.Latest} {
-		for i, e := range exchanges {
-			if e.Turn != episode.Evidence.MessageID {
-				continue
-			}
-			exchanges[i].PlanTitle = ""
-			exchanges[i].Prompt = memory.Clip(memory.OneLine(prompt), memory.MaxQuote)
-			exchanges[i].Outcome = memory.Clip(memory.OneLine(outcome), memory.MaxPrompt)
-		}
-	}
 }

@@ -3,10 +3,11 @@ package store
 import (
 	"fmt"
 	"slices"
-	"strconv"
 	"time"
 
 	"carryover/src/internal/memory"
+	"carryover/src/internal/record"
+	"carryover/src/internal/store/sqlite"
 )
 
 // Dismissed lists the entries that the user dismissed last.
@@ -28,18 +29,22 @@ func (s *Store) repeatsDismissed(m memory.Memory) (bool, error) {
 	return slices.ContainsFunc(rows, func(r Row) bool { return r.Status == memory.Dismissed }), err
 }
 
-// forgottenFact holds when a statement was forgotten. Its name has only a hash of the statement's gist.
-func forgottenFact(m memory.Memory) string { return "forgotten " + strconv.FormatInt(gist(m), 32) }
-
-func (s *Store) noteForgotten(m memory.Memory) error {
-	return s.SetFact(forgottenFact(m), s.now().UTC().Format(time.RFC3339Nano))
-}
+// forgottenName is forgotten along with an entry, so that its wording is known again under any id.
+func forgottenName(m memory.Memory) string { return "=" + memory.NewID("forgotten", record.Gist(m)) }
 
 // ForgottenAt is when the user forgot a statement in the words of m, or the zero time.
 func (s *Store) ForgottenAt(m memory.Memory) (time.Time, error) {
-	fact, err := s.Fact(forgottenFact(m))
-	if err != nil || fact == "" {
-		return time.Time{}, err
+	t, _, err := s.tombstone(memory.OfMemory, forgottenName(m))
+	return t.At, err
+}
+
+// Overruled lists the messages that taught what the user has since dismissed or reworded.
+func (s *Store) Overruled() ([]string, error) {
+	messages, err := sqlite.Column[string](s.db, `SELECT DISTINCT message_id FROM sightings WHERE message_id != '' AND n IN (
+		SELECT n FROM memories INDEXED BY memories_kind WHERE status = 'dismissed' AND kind IN `+entryKinds+`
+		UNION ALL SELECT n FROM wordings CROSS JOIN memories ON id = memory WHERE wordings.gist != 0) LIMIT 1000`)
+	if err != nil {
+		return nil, fmt.Errorf("look up what was dismissed or reworded: %w", err)
 	}
-	return time.Parse(time.RFC3339Nano, fact)
+	return messages, nil
 }

@@ -64,10 +64,13 @@ func (s *Store) Passages(first, end int64) ([]PassageRow, error) {
 	})
 }
 
-// WasRemoved reports whether a memory with this id was ever removed, for whatever reason.
+// WasRemoved reports whether a memory with this id is gone, for whatever reason.
 func (s *Store) WasRemoved(id string) (bool, error) {
 	reason, err := s.removed(memory.OfMemory, id)
-	return reason != "", err
+	if err != nil || reason != "" {
+		return reason != "", err
+	}
+	return s.inUse(id) // all that was said of it may have been taken back
 }
 
 // PutPassages indexes a turn's passages, which are whole and clean, in place of those that it had.
@@ -200,7 +203,7 @@ func (tx *Tx) ForgetPassages(statement, turnID string) error {
 		if _, err := tx.db.Get("SELECT id FROM passages WHERE n = ?", []any{n}, &id); err != nil {
 			return err
 		}
-		if err := tx.bury(memory.OfMessage, id, memory.Forgotten); err != nil {
+		if err := tx.bury(memory.OfMessage, id); err != nil {
 			return err
 		}
 		if err := tx.deletePassage(n); err != nil {

@@ -23,6 +23,8 @@ type Store struct {
 	stems   words.Stems
 	now     func() time.Time
 	machine string
+	// unsaved says that a record has been written since the store was opened or backed up.
+	unsaved bool
 }
 
 // Tx is a store inside Write. The changes that take several statements are its methods.
@@ -77,19 +79,12 @@ func (s *Store) Rehearse(fn func(tx *Tx) error) error {
 }
 
 // WouldChange reports whether fn writes anything, and undoes what it writes.
-func (s *Store) WouldChange(fn func(tx *Tx) error) (bool, error) {
-	var before, after int64
-	err := s.Rehearse(func(tx *Tx) error {
-		if _, err := s.db.Get("SELECT total_changes()", nil, &before); err != nil {
-			return err
-		}
-		if err := fn(tx); err != nil {
-			return err
-		}
-		_, err := s.db.Get("SELECT total_changes()", nil, &after)
+func (s *Store) WouldChange(fn func(tx *Tx) error) (changes bool, err error) {
+	err = s.Rehearse(func(tx *Tx) error {
+		changes, err = s.db.Changes(func() error { return fn(tx) })
 		return err
 	})
-	return after > before, err
+	return changes, err
 }
 
 // Read runs fn against one snapshot.

@@ -90,7 +90,7 @@ func OpenTemporary(opts Options) (*DB, error) {
 }
 
 func connect(path string, opts Options) (*DB, error) {
-	dsn := fmt.Sprintf("file:%s?mode=rw&_mutex=no&_busy_timeout=%d&_sync=NORMAL",
+	dsn := fmt.Sprintf("file:%s?mode=rw&_mutex=no&_busy_timeout=%d&_sync=NORMAL&_secure_delete=on",
 		(&url.URL{Path: filepath.ToSlash(path)}).EscapedPath(), opts.Wait.Milliseconds())
 	pool, err := sql.Open("sqlite3", dsn)
 	if err != nil {
@@ -153,6 +153,19 @@ func (db *DB) Write(fn func() error) error {
 	}
 	committed = true
 	return nil
+}
+
+// Changes runs fn, and reports whether it wrote any row.
+func (db *DB) Changes(fn func() error) (bool, error) {
+	var before, after int64
+	if _, err := db.Get("SELECT total_changes()", nil, &before); err != nil {
+		return false, err
+	}
+	if err := fn(); err != nil {
+		return false, err
+	}
+	_, err := db.Get("SELECT total_changes()", nil, &after)
+	return after > before, err
 }
 
 // Script runs statements that take no arguments.
