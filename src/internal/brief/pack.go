@@ -147,7 +147,8 @@ func (r *request) lastSessions(opts PackOptions) (sessions []Hit, err error) {
 	if opts.Headless {
 		add(true, "")
 	}
-	return because("in the briefing", sessions), err
+	sessions, failed := r.withoutOverruled(sessions)
+	return because("in the briefing", sessions), errors.Join(err, failed)
 }
 
 // lastRealSession is the first of the sessions that did real work, or else the first, or none.

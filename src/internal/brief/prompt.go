@@ -110,21 +110,6 @@ func (r *request) onSubject(prompt rank.Prompt, far reach) ([]Line, error) {
 	}), nil
 }
 
-// withoutOverruled leaves out the turns that taught a rule which the user has dismissed or reworded: they would tell it again.
-func (r *request) withoutOverruled(turns []Hit) ([]Hit, error) {
-	for _, st := range r.stores {
-		if len(turns) == 0 {
-			break
-		}
-		messages, err := st.Overruled()
-		if err != nil {
-			return nil, err
-		}
-		turns = slices.DeleteFunc(turns, func(h Hit) bool { return slices.Contains(messages, h.Evidence.MessageID) })
-	}
-	return turns, nil
-}
-
 // subjectOf is a prompt without the words that any two prompts may share: the
 // name of a slash command, and all of an address but its end.
 func subjectOf(prompt string) string {

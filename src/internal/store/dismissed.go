@@ -1,13 +1,13 @@
 package store
 
 import (
+	"database/sql"
 	"fmt"
 	"slices"
 	"time"
 
 	"carryover/src/internal/memory"
 	"carryover/src/internal/record"
-	"carryover/src/internal/store/sqlite"
 )
 
 // Dismissed lists the entries that the user dismissed last.
@@ -38,13 +38,19 @@ func (s *Store) ForgottenAt(m memory.Memory) (time.Time, error) {
 	return t.At, err
 }
 
-// Overruled lists the messages that taught what the user has since dismissed or reworded.
-func (s *Store) Overruled() ([]string, error) {
-	messages, err := sqlite.Column[string](s.db, `SELECT DISTINCT message_id FROM sightings WHERE message_id != '' AND n IN (
-		SELECT n FROM memories INDEXED BY memories_kind WHERE status = 'dismissed' AND kind IN `+entryKinds+`
-		UNION ALL SELECT n FROM wordings CROSS JOIN memories ON id = memory WHERE wordings.gist != 0) LIMIT 1000`)
+// Overruled lists the occasions, by session and message alone, that taught what the user has since dismissed or reworded.
+func (s *Store) Overruled() (occasions []memory.Sighting, err error) {
+	const query = `SELECT DISTINCT session, message_id FROM sightings WHERE message_id != '' AND n IN (
+		SELECT n FROM memories INDEXED BY memories_kind WHERE status = 'dismissed' AND kind IN ` + entryKinds + `
+		UNION ALL SELECT n FROM wordings CROSS JOIN memories ON id = memory WHERE wordings.gist != 0) LIMIT 1000`
+	err = s.db.Each(query, nil, func(rows *sql.Rows) error {
+		var v memory.Sighting
+		err := rows.Scan(&v.SessionID, &v.MessageID)
+		occasions = append(occasions, v)
+		return err
+	})
 	if err != nil {
 		return nil, fmt.Errorf("look up what was dismissed or reworded: %w", err)
 	}
-	return messages, nil
+	return occasions, nil
 }

@@ -63,11 +63,15 @@ func (s *Store) sameAs(m memory.Memory, apart []string) (Row, bool, error) {
 
 // Save stores a statement, or adds a sighting to a memory that says the same.
 // Its id names its source, which counts only once, and never again once forgotten.
-// It is never merged into the memories that apart names.
+// Nothing is learned from a forgotten session. A statement is never merged into the memories that apart names.
 func (tx *Tx) Save(m memory.Memory, apart ...string) (memory.Memory, Outcome, error) {
 	m, err := Admit(m)
 	if err != nil {
 		return m, Unchanged, err
+	}
+	sessionForgotten, err := tx.SessionForgotten(m.SessionID)
+	if err != nil || sessionForgotten && !m.Saved() {
+		return m, Forgotten, err
 	}
 	first, err := tx.mark(seenMark, m.ID)
 	if err != nil || !first {

@@ -1,0 +1,41 @@
+package brief
+
+import (
+	"slices"
+	"strings"
+
+	"carryover/src/internal/memory"
+)
+
+// withoutOverruled keeps history from telling again a rule that the user has dismissed or reworded.
+// The turn that taught it is left out, and so are the prompts that its session's summary quotes.
+func (r *request) withoutOverruled(history []Hit) ([]Hit, error) {
+	for _, st := range r.stores {
+		if len(history) == 0 {
+			break
+		}
+		occasions, err := st.Overruled()
+		if err != nil {
+			return nil, err
+		}
+		for i, h := range history {
+			taught := slices.ContainsFunc(occasions, func(v memory.Sighting) bool { return v.SessionID == h.SessionID })
+			if h.Kind == memory.Summary && taught {
+				history[i].Text = withoutPrompts(h.Text)
+			}
+		}
+		history = slices.DeleteFunc(history, func(h Hit) bool {
+			taught := slices.ContainsFunc(occasions, func(v memory.Sighting) bool { return v.MessageID == h.Evidence.MessageID })
+			return h.Text == "" || taught && h.Kind != memory.Summary
+		})
+	}
+	return history, nil
+}
+
+func withoutPrompts(summary string) string {
+	lines := slices.DeleteFunc(strings.Split(summary, "\n"), func(line string) bool {
+		label, _, _ := strings.Cut(line, ":")
+		return label == memory.GoalLabel || label == memory.LastAskedLabel
+	})
+	return strings.Join(lines, "\n")
+}
