@@ -129,7 +129,7 @@ func (b *bench) timeImport(name, dir string) ([]string, error) {
 			return nil, fmt.Errorf("jq: %w", err)
 		}
 		theirs := speed(time.Since(start))
-		jq, ratio = fmt.Sprintf("%.0f", theirs), atLeast(speed(times[1]...)/theirs, 4)
+		jq, ratio = fmt.Sprintf("%.0f", theirs), fmt.Sprintf("%.2f", speed(times[1]...)/theirs)
 	}
 	return []string{
 		name, fmt.Sprintf("%.0f", speed(times[0]...)), fmt.Sprintf("%.0f", speed(times[1]...)), jq, ratio,

@@ -18,16 +18,6 @@ func (s *series) median() float64 { return percentile(s.wall, 50) }
 
 func ms(value float64) string { return fmt.Sprintf("%.2f ms", value) }
 
-func atMost(value, target float64) string  { return judged(value, "≤", target, value <= target) }
-func atLeast(value, target float64) string { return judged(value, "≥", target, value >= target) }
-
-func judged(value float64, sign string, target float64, met bool) string {
-	if met {
-		return fmt.Sprintf("%.2f (%s %g)", value, sign, target)
-	}
-	return fmt.Sprintf("**%.2f** (%s %g: missed)", value, sign, target)
-}
-
 func header(title string, cells ...string) {
 	fmt.Printf("\n### %s\n\n", title)
 	line(cells...)

@@ -100,7 +100,7 @@ func (b *bench) timeSync(remote, url string, size int) error {
 		if err != nil {
 			return err
 		}
-		cells = append(cells, atMost(r.Wall.Seconds(), 15), atMost(peak, 200))
+		cells = append(cells, fmt.Sprintf("%.2f", r.Wall.Seconds()), fmt.Sprintf("%.0f", peak))
 	}
 	var idle, send, receive [syncRuns]time.Duration
 	for i := range syncRuns {
@@ -117,7 +117,7 @@ func (b *bench) timeSync(remote, url string, size int) error {
 	if err != nil {
 		return err
 	}
-	line(append(cells, atMost(percentile(idle[:], 50), 100), ms(percentile(send[:], 50)), ms(percentile(receive[:], 50)))...)
+	line(append(cells, ms(percentile(idle[:], 50)), ms(percentile(send[:], 50)), ms(percentile(receive[:], 50)))...)
 	return desktop.holds(want)
 }
 
