@@ -46,7 +46,9 @@ func (d desk) write(change func(*store.Tx) error) {
 
 func (d desk) add(m memory.Memory) {
 	d.t.Helper()
-	m.CreatedAt = time.Now().Add(-time.Hour)
+	if m.CreatedAt.IsZero() {
+		m.CreatedAt = time.Now().Add(-time.Hour)
+	}
 	if m.Kind == "" {
 		m.Kind = memory.Preference
 	}
@@ -205,4 +207,17 @@ func TestAnEntryLongerThanTheBudgetIsToldWhole(t *testing.T) {
 	if text := d.preview("fix the rounding").Text; !strings.Contains(text, long.Text) {
 		t.Errorf("it is told:\n%s", text)
 	}
+}
+
+func TestATurnGivesWayToWhatItsSessionSettledLater(t *testing.T) {
+	d := withEntries(t, memory.Memory{
+		ID: "turn", Kind: memory.Episode, Source: memory.ByRule, SessionID: "monday", CreatedAt: time.Now().Add(-2 * time.Hour),
+		Text: "Order the rollout waves" + memory.OutcomeMark + "I will order the rollout waves alphabetically.",
+	})
+	const question = "How did we order the rollout waves?"
+	d.want("the question", d.preview(question), "turn")
+	decision := onWords("decision", "rollout waves")
+	decision.SessionID = "monday"
+	d.add(decision)
+	d.want("the question, once it is settled,", d.preview(question), "decision")
 }

@@ -39,3 +39,10 @@ func withoutPrompts(summary string) string {
 	})
 	return strings.Join(lines, "\n")
 }
+
+// settledLater reports whether one of the entries comes from later in a turn's session. The turn may hold what was then rejected.
+func settledLater(turn Hit, entries []Hit) bool {
+	return slices.ContainsFunc(entries, func(entry Hit) bool {
+		return entry.SessionID == turn.SessionID && entry.LastSeen.After(turn.LastSeen)
+	})
+}

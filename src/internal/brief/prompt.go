@@ -65,12 +65,12 @@ func (r *request) promptSections(text string, far reach) ([]Section, error) {
 	if words.Trivial(prompt.Text) {
 		return sections, nil
 	}
-	lines, err := r.onSubject(prompt, far)
+	lines, err := r.onSubject(prompt, far, cued)
 	return append(sections, Section{Lines: lines}), err
 }
 
 // onSubject words what shares a prompt's words and has no cue to be called up by: saved memories, notes and earlier turns.
-func (r *request) onSubject(prompt rank.Prompt, far reach) ([]Line, error) {
+func (r *request) onSubject(prompt rank.Prompt, far reach, cued []Hit) ([]Line, error) {
 	prompt.Text = subjectOf(prompt.Text)
 	matches, err := rank.Matches(r.stores, prompt)
 	if err != nil {
@@ -86,7 +86,7 @@ func (r *request) onSubject(prompt rank.Prompt, far reach) ([]Line, error) {
 		isAccount := m.Kind == memory.Episode || m.Reports()
 		uncued := m.Source != memory.ByRule && !m.Kind.History() && !m.Cues.Written()
 		switch {
-		case isAccount && (far == anything || far == closeTurns && answers(m)):
+		case isAccount && (far == anything || far == closeTurns && answers(m) && !settledLater(m.Hit, cued)):
 			terms[m.ID] = m.Terms()
 			turns = append(turns, m.Hit)
 		case uncued, m.Adopted() && m.Source == memory.ByRule, quotesError(prompt.Text, m.Hit):
