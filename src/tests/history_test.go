@@ -192,6 +192,25 @@ func TestAnEditOfARestoredBackupIsNotLostInSilence(t *testing.T) {
 	}
 }
 
+func TestAForgetSparesWhatIsSavedAnewOnAMachineThatNeverHadIt(t *testing.T) {
+	for _, all := range []bool{false, true} {
+		t.Run(fmt.Sprint("all ", all), func(t *testing.T) {
+			laptop, desktop, _ := twoMachines(t)
+			id := laptop.remember("Deploys go out on Tuesdays.")
+			if all {
+				laptop.run("forget", "--all", "--yes")
+			} else {
+				laptop.run("forget", id)
+			}
+			desktop.remember("Deploys go out on Tuesdays.")
+			syncAll(laptop, desktop, laptop)
+			for _, m := range []*machine{laptop, desktop} {
+				wantTexts(t, m.list(), "Deploys go out on Tuesdays.")
+			}
+		})
+	}
+}
+
 func TestUndoingADismissalLeavesATodoDone(t *testing.T) {
 	m := parallelMachine(t)
 	id := m.remember("--kind", "todo", "Rename the basket.")

@@ -52,7 +52,7 @@ func TestPostgresCarriesEachRolesOwnMemory(t *testing.T) {
 	syncAll(desktop, laptop)
 	wantTexts(t, laptop.list(), "Deploys go out on Tuesdays.")
 	var batches int
-	const count = "SELECT count(*) FROM carryover.batches WHERE owner = 'ann' AND name LIKE 'v1-memories-%'"
+	const count = "SELECT count(*) FROM carryover.batches WHERE owner = 'ann' AND name LIKE 'v%-memories-%'"
 	must(t, server.Admin.QueryRow(count).Scan(&batches))
 	newcomer := syncing(t, server.URL("ann"), "shop", withPassword)
 	wantEach(t, "a first sync", newcomer.run("sync"), "received 1,")

@@ -221,3 +221,13 @@ func TestATurnGivesWayToWhatItsSessionSettledLater(t *testing.T) {
 	d.add(decision)
 	d.want("the question, once it is settled,", d.preview(question), "decision")
 }
+
+func TestWorkThatWasClosedIsNotToldAsLeftOpen(t *testing.T) {
+	d := withEntries(t,
+		memory.Memory{ID: "summary", Kind: memory.Summary, SessionID: "monday", Text: "Title: Refunds\nLeft open: Email the buyer; Add a test"},
+		memory.Memory{ID: "todo", Kind: memory.Todo, SessionID: "monday", Text: "Email the buyer", Status: memory.Done})
+	block, err := brief.Pack(d.w, d.window, brief.PackOptions{})
+	if err != nil || !strings.Contains(block.Text, "Left open: Add a test") || strings.Contains(block.Text, "Email") {
+		t.Errorf("the briefing is %q, with the error %v", block.Text, err)
+	}
+}

@@ -46,3 +46,24 @@ func settledLater(turn Hit, entries []Hit) bool {
 		return entry.SessionID == turn.SessionID && entry.LastSeen.After(turn.LastSeen)
 	})
 }
+
+// withoutClosedWork takes out of summaries the open work whose todo the user has closed or reworded.
+func (r *request) withoutClosedWork(summaries []Hit) ([]Hit, error) {
+	for i, h := range summaries {
+		left := memory.SummaryLine(h.Text, memory.LeftLabel)
+		if left == "" || r.w.Own.Store == nil {
+			continue
+		}
+		open, err := r.w.Own.Store.StillOpen(h.SessionID, strings.Split(left, "; "))
+		if err != nil {
+			return nil, err
+		}
+		const label = "\n" + memory.LeftLabel + ": "
+		line := ""
+		if len(open) > 0 {
+			line = label + strings.Join(open, "; ")
+		}
+		summaries[i].Text = strings.TrimPrefix(strings.Replace("\n"+h.Text, label+left, line, 1), "\n")
+	}
+	return summaries, nil
+}

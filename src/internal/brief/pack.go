@@ -148,6 +148,8 @@ func (r *request) lastSessions(opts PackOptions) (sessions []Hit, err error) {
 		add(true, "")
 	}
 	sessions, failed := r.withoutOverruled(sessions)
+	err = errors.Join(err, failed)
+	sessions, failed = r.withoutClosedWork(sessions)
 	return because("in the briefing", sessions), errors.Join(err, failed)
 }
 

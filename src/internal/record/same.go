@@ -50,3 +50,8 @@ func Key(m memory.Memory, generation int) string {
 
 // PersonalKey takes the place of a memory's keys in the personal store, when it moves there.
 func PersonalKey(id string) string { return "=personal " + id }
+
+// OfWording reports whether a name is a Key.
+func OfWording(name string) bool {
+	return strings.HasPrefix(name, "=") && !strings.HasPrefix(name, PersonalKey(""))
+}

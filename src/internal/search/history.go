@@ -117,14 +117,20 @@ func describeSession(st workspace.Store, summary memory.Memory) (Session, error)
 	s.Commits = append([]string{}, state.Commits...)
 	s.hashes = state.Hashes
 	s.PullRequests = append([]string{}, state.PullRequests...)
-	s.Open = append([]string{}, state.LeftOpen()...)
+	left, err := st.StillOpen(s.ID, state.LeftOpen())
+	if err != nil {
+		return s, err
+	}
+	s.Open = append([]string{}, left...)
 	open := store.Filter{Session: s.ID, Kinds: []memory.Kind{memory.Todo, memory.Question}, Status: memory.Active}
 	todos, err := st.List(open, 0, 0)
 	if err != nil {
 		return s, err
 	}
 	for _, todo := range slices.Backward(todos) {
-		s.Open = append(s.Open, todo.Text)
+		if !slices.Contains(s.Open, todo.Text) {
+			s.Open = append(s.Open, todo.Text)
+		}
 	}
 	s.Resume, err = passages.Resume(st.Store, s.ID)
 	return s, err

@@ -54,3 +54,24 @@ func (s *Store) Overruled() (occasions []memory.Sighting, err error) {
 	}
 	return occasions, nil
 }
+
+// StillOpen leaves out of a session's open work what is also one of its todos, and has since been closed or reworded.
+func (s *Store) StillOpen(session string, work []string) ([]string, error) {
+	var open []string
+	for _, text := range work {
+		todo := memory.Memory{Kind: memory.Todo, Text: text}
+		alike, err := s.Alike(todo)
+		if err != nil {
+			return nil, err
+		}
+		reworded, err := s.FormerlyAlike(todo)
+		if err != nil {
+			return nil, err
+		}
+		closed := slices.ContainsFunc(alike, func(r Row) bool { return r.SessionID == session && r.Status != memory.Active })
+		if !closed && (!reworded.Exists() || reworded.SessionID != session) {
+			open = append(open, text)
+		}
+	}
+	return open, nil
+}
