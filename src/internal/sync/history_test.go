@@ -57,7 +57,12 @@ type forget struct {
 
 func TestAnyHistoryEndsInAgreement(t *testing.T) {
 	empty := emptyDatabase(t)
+	// These learn from a forgotten session, or read a forgotten turn for the first time, which few histories do.
+	tried := []uint64{689, 5153, 5773}
 	for seed := *firstSeed; seed < *firstSeed+*seeds; seed++ {
+		tried = append(tried, seed)
+	}
+	for _, seed := range tried {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			cryptotest.SetGlobalRandom(t, seed) // ids and the names of batches decide ties and the order of reading
 			h := newHistory(t, seed)

@@ -182,11 +182,8 @@ func (l *Learner) lookUpTurn() error {
 	}
 	l.turn.Session = cmp.Or(owner, l.turn.Session)
 	l.stored = stored
-	if stored == 0 {
-		return nil
-	}
-	forgotten, err := l.St.WasForgotten(l.turn.Episode().Memory.ID)
-	if forgotten { // or its words would come back when it grows
+	forgotten, err := l.St.WasForgotten(session.EpisodeID(l.turn.ID))
+	if forgotten { // or its words would come back in its session's summary, or when it grows
 		l.turn.Withhold()
 	}
 	return err
