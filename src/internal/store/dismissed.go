@@ -1,13 +1,13 @@
 package store
 
 import (
-	"database/sql"
 	"fmt"
 	"slices"
 	"time"
 
 	"carryover/src/internal/memory"
 	"carryover/src/internal/record"
+	"carryover/src/internal/store/sqlite"
 )
 
 // Dismissed lists the entries that the user dismissed last.
@@ -39,16 +39,11 @@ func (s *Store) ForgottenAt(m memory.Memory) (time.Time, error) {
 }
 
 // Overruled lists the occasions, by session and message alone, that taught what the user has since dismissed or reworded.
-func (s *Store) Overruled() (occasions []memory.Sighting, err error) {
+func (s *Store) Overruled() ([]memory.Sighting, error) {
 	const query = `SELECT DISTINCT session, message_id FROM sightings WHERE message_id != '' AND n IN (
 		SELECT n FROM memories INDEXED BY memories_kind WHERE status = 'dismissed' AND kind IN ` + entryKinds + `
 		UNION ALL SELECT n FROM wordings CROSS JOIN memories ON id = memory WHERE wordings.gist != 0) LIMIT 1000`
-	err = s.db.Each(query, nil, func(rows *sql.Rows) error {
-		var v memory.Sighting
-		err := rows.Scan(&v.SessionID, &v.MessageID)
-		occasions = append(occasions, v)
-		return err
-	})
+	occasions, err := sqlite.All(s.db, query, nil, func(v *memory.Sighting) []any { return []any{&v.SessionID, &v.MessageID} })
 	if err != nil {
 		return nil, fmt.Errorf("look up what was dismissed or reworded: %w", err)
 	}
