@@ -120,7 +120,7 @@ func (b *tab) counts(selector string, n int) {
 func (b *tab) click(selector string) {
 	b.t.Helper()
 	b.until(`(e => {
-		if (!e || document.getAnimations().length) return false;
+		if (!e || e.closest('[aria-busy]') || document.getAnimations().length) return false;
 		e.scrollIntoView({block: 'nearest'});
 		const box = e.getBoundingClientRect();
 		window.target = [box.x + box.width / 2, box.y + box.height / 2];
