@@ -211,6 +211,37 @@ func TestAForgetSparesWhatIsSavedAnewOnAMachineThatNeverHadIt(t *testing.T) {
 	}
 }
 
+func TestAForgetOfWhatWasLearnedSparesWhatIsSavedElsewhere(t *testing.T) {
+	laptop, desktop, _ := twoMachines(t)
+	laptop.run("forget", laptop.wishIn("s1"))
+	id := desktop.remember("--kind", "preference", "Open pull requests as drafts")
+	desktop.run("pin", id)
+	syncAll(desktop, laptop, desktop)
+	for _, m := range []*machine{laptop, desktop} {
+		if kept := m.statement(); kept.ID != id || !kept.Pinned {
+			t.Errorf("what is left is %+v", kept)
+		}
+	}
+}
+
+func TestForgettingASessionReachesWhatBecamePersonal(t *testing.T) {
+	m := parallelMachine(t)
+	m.run("personal", m.wishIn("s1"))
+	m.remember("--global", "Answer in English.")
+	m.run("forget", "--session", "s1")
+	wantTexts(t, m.list(), "Answer in English.")
+	m.wantNowhere("pull requests as drafts")
+}
+
+func TestRememberingAPersonalRuleAgainMakesNoCopy(t *testing.T) {
+	m := parallelMachine(t)
+	id := m.remember("--global", "Answer in English.")
+	m.remember("Answer in English.")
+	if kept := m.statement(); kept.ID != id || kept.Count != 2 {
+		t.Errorf("it is %+v", kept)
+	}
+}
+
 func TestUndoingADismissalLeavesATodoDone(t *testing.T) {
 	m := parallelMachine(t)
 	id := m.remember("--kind", "todo", "Rename the basket.")

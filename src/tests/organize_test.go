@@ -166,6 +166,7 @@ func TestAMergeForgetsInBothWhatEitherHadForgotten(t *testing.T) {
 		blog.run("import", m.exportFile("export.jsonl"))
 		blog.session("b1").prompt("Write a post, as the zanzibar contract is worth 40k").reply("It is written.").stop()
 		m.run("forget", id)
+		wantText(t, "the preview", m.run("projects", "merge", order[0], order[1], "--dry-run"), `"The zanzibar contract is worth 40k"`)
 		m.run("projects", "merge", order[0], order[1], "--yes")
 		if files := m.onDisk("zanzibar"); files != nil {
 			t.Errorf("after merging %q it is in %q", order, files)

@@ -55,7 +55,7 @@ func (a *app) forgetSession(cmd *cli.Command, w *workspace.Workspace) error {
 	if err != nil {
 		return err
 	}
-	memories, err := search.List(w, workspace.ProjectOnly, store.Filter{Session: session}, 0, 0)
+	memories, err := search.List(w, workspace.Both, store.Filter{Session: session}, 0, 0)
 	if err != nil {
 		return err
 	}

@@ -7,7 +7,6 @@ import (
 
 	"carryover/src/internal/project/workspace"
 	"carryover/src/internal/search/passages"
-	"carryover/src/internal/session"
 	"carryover/src/internal/store"
 	"carryover/src/internal/vault/notes"
 	"carryover/src/internal/worker/queue"
@@ -70,39 +69,45 @@ func eraseEchoes(w *workspace.Workspace, rows []store.Row) error {
 	return erase(w, &w.Own, forget)
 }
 
-// ForgetSession removes all that only one session taught, and learns no more from it.
+// ForgetSession removes all that only one session taught, also where that has become personal, and learns no more from it.
 func ForgetSession(w *workspace.Workspace, sessionID string) (int, error) {
-	unknown := fmt.Errorf("%w: project %s knows no session %q; `carryover list --json` shows session ids",
-		store.ErrNotFound, w.Project.Name, sessionID)
-	st, err := w.Store()
-	if err != nil {
-		return 0, err
-	}
-	if st == nil {
-		return 0, unknown
-	}
-	rows, err := st.List(store.Filter{Session: sessionID}, 0, 0)
-	if err != nil {
-		return 0, fmt.Errorf("list the session's memories: %w", err)
-	}
-	known, err := st.LoadSession(sessionID, new(session.Session))
-	if err != nil {
-		return 0, fmt.Errorf("look up session %s: %w", sessionID, err)
-	}
-	if !known && len(rows) == 0 {
-		return 0, unknown
-	}
-	queue.Cancel(w.Env, func(job queue.Job) bool { return job.Session == sessionID && job.Kind == queue.JobStep })
 	var gone []store.Row
-	err = erase(w, &w.Own, func(tx *store.Tx) ([]store.Row, error) {
-		gone, err = tx.ForgetSession(sessionID)
-		return gone, err
-	})
-	if err != nil {
-		return 0, err
+	known := false
+	for _, global := range []bool{false, true} {
+		rows, found, err := forgetSessionIn(w, global, sessionID)
+		if err != nil {
+			return 0, err
+		}
+		gone = append(gone, rows...)
+		known = known || found
+	}
+	if !known {
+		return 0, fmt.Errorf("%w: project %s knows no session %q; `carryover list --json` shows session ids",
+			store.ErrNotFound, w.Project.Name, sessionID)
 	}
 	nameCopies(w, gone, sessionID)
 	return len(slices.CompactFunc(gone, func(a, b store.Row) bool { return a.ID == b.ID })), nil
+}
+
+// forgetSessionIn forgets a session in the project's store, or with global the personal one, if that knows of it.
+func forgetSessionIn(w *workspace.Workspace, global bool, sessionID string) (gone []store.Row, known bool, err error) {
+	st, err := w.Open(w.Database(global), false)
+	if st == nil {
+		return nil, false, err
+	}
+	known, err = st.KnowsSession(sessionID)
+	if err != nil || !known {
+		return nil, false, err
+	}
+	queue.Cancel(w.Env, func(job queue.Job) bool { return job.Session == sessionID && job.Kind == queue.JobStep })
+	err = erase(w, w.Database(global), func(tx *store.Tx) ([]store.Row, error) {
+		gone, err = tx.ForgetSession(sessionID)
+		return gone, err
+	})
+	if err == nil && global {
+		err = forgetInProjects(w, gone)
+	}
+	return gone, true, err
 }
 
 // ForgetAll empties the project's memory, or with global the personal one.

@@ -72,6 +72,10 @@ func Remember(w *workspace.Workspace, r Request) (Saved, error) {
 	if err != nil {
 		return Saved{}, err
 	}
+	if oldStore == nil && !r.Global && isPersonal(w, m) {
+		r.Global = true
+		return Remember(w, r)
+	}
 	var apart []string // a correction can differ by a single letter
 	if old.Text != m.Text {
 		apart = []string{old.ID}
@@ -112,6 +116,16 @@ func Remember(w *workspace.Workspace, r Request) (Saved, error) {
 	}
 	w.Changed()
 	return saved, nil
+}
+
+// isPersonal reports whether every project recalls a statement already, so that it needs no copy in this one.
+func isPersonal(w *workspace.Workspace, m memory.Memory) bool {
+	personal, _ := w.Open(&w.Personal, false) // if that fails, a copy does no harm
+	if personal == nil {
+		return false
+	}
+	alike, _ := personal.Alike(m)
+	return slices.ContainsFunc(alike, func(r store.Row) bool { return r.Status == memory.Active })
 }
 
 // memory is what the request asks for. It takes what is not given from the memory that it supersedes, which may be zero.

@@ -51,7 +51,13 @@ func Key(m memory.Memory, generation int) string {
 // PersonalKey takes the place of a memory's keys in the personal store, when it moves there.
 func PersonalKey(id string) string { return "=personal " + id }
 
-// OfWording reports whether a name is a Key.
-func OfWording(name string) bool {
-	return strings.HasPrefix(name, "=") && !strings.HasPrefix(name, PersonalKey(""))
+// ForgottenWith lists the names by whose tombstones a record is erased. A forget names all the statements that it knows of,
+// and by their wording it also reaches what was learned elsewhere. What a person saved or set there is not its to take.
+func (r Record) ForgottenWith() (statement, key string) {
+	ofWording := strings.HasPrefix(r.Key, "=") && !strings.HasPrefix(r.Key, PersonalKey(""))
+	byHand := r.ByUser || r.Type == Said && r.Value != nil && r.Value.Saved()
+	if ofWording && byHand {
+		return r.Of, ""
+	}
+	return r.Of, r.Key
 }

@@ -59,9 +59,6 @@ func (tx *Tx) Forget(rows []Row) ([]Row, error) {
 // forgetsOf keep a memory from returning under any of its names or sources, or by way of their messages.
 func (s *Store) forgetsOf(v record.View) (forgets []record.Record) {
 	names := v.Names()
-	if v.Saved() { // what is saved in the same words elsewhere, unknown to this forget, is another statement
-		names = slices.DeleteFunc(names, record.OfWording)
-	}
 	messages := []string{v.Evidence.MessageID}
 	for _, occasion := range v.Sightings {
 		names = append(names, occasion.Source)
@@ -133,10 +130,9 @@ func (tx *Tx) ForgetAll() (int, error) {
 	const doomed = `records WHERE statement != ''
 		AND coalesce((SELECT target FROM aliases WHERE aliases.id = statement), statement)
 		NOT IN (SELECT memory FROM wordings WHERE personal)`
-	const learned = `body ->> 'type' = 'said' AND body ->> '$.value.source' NOT IN ('user', 'agent')`
 	gone, err := sqlite.All(tx.db, `WITH gone (subject, id, life) AS (
 			SELECT 'memory', statement, life FROM `+doomed+`
-			UNION ALL SELECT 'memory', key, life FROM `+doomed+` AND (key GLOB '=personal *' OR `+learned+`)
+			UNION ALL SELECT 'memory', key, life FROM `+doomed+`
 			UNION ALL SELECT 'memory', source, 0 FROM sightings UNION ALL SELECT 'message', message_id, 0 FROM sightings
 			UNION ALL SELECT 'message', message_id, 0 FROM memories UNION ALL SELECT 'message', message_id, 0 FROM observations
 			UNION ALL SELECT 'words', id || ' 0 -', 0 FROM sessions

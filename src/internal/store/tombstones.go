@@ -6,7 +6,6 @@ import (
 	"carryover/src/internal/memory"
 	"carryover/src/internal/record"
 	"carryover/src/internal/secret"
-	"carryover/src/internal/store/sqlite"
 )
 
 // version1Mark is the hash by which version 1 noted that it had forgotten something.
@@ -46,11 +45,12 @@ func (s *Store) erasedLife(r record.Record) (life int, err error) {
 	if r.Type == record.Forget {
 		return -1, nil
 	}
+	statement, key := r.ForgottenWith()
 	_, err = s.db.Get(`SELECT max(
 		coalesce((SELECT life FROM tombstones WHERE subject = 'memory' AND id = ?1 AND reason != 'expired'), -1),
 		coalesce((SELECT life FROM tombstones WHERE subject = 'memory' AND id = ?2 AND reason != 'expired'), -1),
 		coalesce((SELECT life FROM tombstones WHERE subject = 'session' AND id = ?3), -1),
-		EXISTS (SELECT 1 FROM marks WHERE mark = ?4) - 1)`, []any{r.Of, r.Key, r.Session, version1Mark(memory.OfMemory, r.Of)}, &life)
+		EXISTS (SELECT 1 FROM marks WHERE mark = ?4) - 1)`, []any{statement, key, r.Session, version1Mark(memory.OfMemory, r.Of)}, &life)
 	if err != nil {
 		return 0, fmt.Errorf("look for a tombstone: %w", err)
 	}
@@ -133,19 +133,28 @@ func (tx *Tx) obey(t memory.Tombstone) (views []record.View, erased bool, err er
 	return views, erased || len(views) > 0, err
 }
 
-// erase deletes the records that a condition on the tombstone's id selects, up to its life.
+// erase deletes the records that a tombstone reaches, among those that a condition on its id selects.
 func (tx *Tx) erase(condition string, t memory.Tombstone) (views []record.View, err error) {
-	condition = "WHERE " + condition + " AND life <= ?2"
-	names, err := sqlite.Column[string](tx.db, "SELECT DISTINCT statement FROM records "+condition, t.ID, t.Life)
-	if err != nil || len(names) == 0 {
+	records, err := tx.records("WHERE "+condition+" AND life <= ?2", t.ID, t.Life)
+	if err != nil {
 		return nil, err
 	}
-	for _, name := range names {
+	var ids, names []string
+	for _, r := range records {
+		statement, key := r.ForgottenWith()
+		if t.Of == memory.OfSession || t.ID == statement || t.ID == key {
+			ids, names = append(ids, r.ID), append(names, r.Of)
+		}
+	}
+	if len(ids) == 0 {
+		return nil, nil
+	}
+	for _, name := range distinct(names) {
 		v, err := tx.View(name)
 		if err != nil {
 			return nil, err
 		}
 		views = append(views, v)
 	}
-	return views, tx.db.Run("DELETE FROM records "+condition, t.ID, t.Life)
+	return views, tx.db.Run("DELETE FROM records WHERE id IN (SELECT value FROM json_each(?))", jsonList(ids))
 }

@@ -2,10 +2,16 @@ package organize
 
 import (
 	"fmt"
+	"slices"
+	"strconv"
+	"strings"
 
 	"carryover/src/internal/curate"
 	"carryover/src/internal/curate/guard"
+	"carryover/src/internal/memory"
 	"carryover/src/internal/project/workspace"
+	"carryover/src/internal/record"
+	"carryover/src/internal/store"
 )
 
 // Merge moves the memory and the folders of one project into another, which keeps its name.
@@ -18,6 +24,10 @@ func Merge(from, into *workspace.Workspace) (Plan, error) {
 	}
 	if err := keepsItsRules(from, into.Project.Name); err != nil {
 		return Plan{}, err
+	}
+	what := fmt.Sprintf("merge project %s into %s", describe(from), describe(into))
+	if lost := slices.Concat(forgottenBy(from, into), forgottenBy(into, from)); len(lost) > 0 {
+		what += ", and erase what only one of them has forgotten: " + strings.Join(lost, "; ")
 	}
 	merge := func() error {
 		if err := mergeStores(from, into); err != nil {
@@ -32,9 +42,29 @@ func Merge(from, into *workspace.Workspace) (Plan, error) {
 		return deleteFiles(from)
 	}
 	return Plan{
-		What:  fmt.Sprintf("merge project %s into %s", describe(from), describe(into)),
+		What:  what,
 		Apply: func() error { return withoutWorkers(into, merge) },
 	}, nil
+}
+
+// forgottenBy quotes the memories of holder that the forgets of another project would erase.
+// A store that cannot be read gives none, and stops the merge itself.
+func forgottenBy(other, holder *workspace.Workspace) (quoted []string) {
+	theirs, _ := other.Open(&other.Own, false)
+	ours, _ := holder.Open(&holder.Own, false)
+	if theirs == nil || ours == nil {
+		return nil
+	}
+	tombstones, _ := theirs.Tombstones()
+	forgets, _ := record.OfTombstones(tombstones)
+	_ = ours.Rehearse(func(tx *store.Tx) error {
+		united, err := tx.Union(forgets)
+		for _, row := range slices.CompactFunc(united.Forgotten, func(a, b store.Row) bool { return a.ID == b.ID }) {
+			quoted = append(quoted, strconv.Quote(memory.Clip(memory.OneLine(row.Text), 60)))
+		}
+		return err
+	})
+	return quoted
 }
 
 // mergeStores ends with a backup, since the other project's is about to be deleted.
