@@ -3,10 +3,14 @@
 package tests
 
 import (
+	"encoding/json"
+	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
+
+	"carryover/src/internal/memory"
 )
 
 func (m *machine) exportFile(name string, args ...string) string {
@@ -86,5 +90,68 @@ func TestAForcedImportKeepsAPin(t *testing.T) {
 	m.run("import", "--force", before)
 	if got := m.show(id); got.Text != "Prices are in cents" || !got.Pinned {
 		t.Errorf("it is %+v", got)
+	}
+}
+
+func TestAnExportCarriesTheHistory(t *testing.T) {
+	t.Parallel()
+	laptop, desktop := newMachine(t), newMachine(t)
+	id := laptop.remember("--kind", "todo", "Round the totals")
+	laptop.run("edit", id, "Round the totals to cents")
+	laptop.run("done", id)
+	laptop.run("dismiss", id)
+	export := laptop.exportFile("export.jsonl")
+	desktop.run("import", export)
+	wantSameMemory(t, laptop, desktop)
+	wantText(t, "the history", desktop.run("export"), `"Round the totals"`)
+	desktop.run("dismiss", "--undo", id)
+	if got := desktop.show(id); got.Status != memory.Done {
+		t.Errorf("it is %s", got.Status)
+	}
+}
+
+func TestAHistoryTooLongForALineIsCarried(t *testing.T) {
+	t.Parallel()
+	laptop, desktop := newMachine(t), newMachine(t)
+	sightings := make([]fields, 80)
+	for i := range sightings {
+		sightings[i] = fields{"source": fmt.Sprint("occasion", i), "at": "2026-01-02T03:04:05Z"}
+	}
+	laptop.importMemories(fields{"id": "long", "kind": "fact", "text": strings.Repeat("Prices are in cents. ", 900), "sightings": sightings})
+	laptop.run("edit", "long", "Prices are in cents")
+	export := laptop.exportFile("export.jsonl")
+	wantText(t, "the export", fileText(t, export), `{"records_of":"long"`)
+	desktop.run("import", export)
+	wantSameMemory(t, laptop, desktop)
+}
+
+func TestALineThatWasChangedByHandCounts(t *testing.T) {
+	t.Parallel()
+	for name, c := range map[string]struct {
+		from, to string
+		times    int
+	}{
+		"its text":             {"in cents", "in euros", 1},
+		"its text and records": {"in cents", "in euros", -1},
+		"its files":            {`"files":[]`, `"files":["cart.go"]`, 1},
+		"its pin":              {`"pinned":true`, `"pinned":false`, 1},
+	} {
+		laptop, desktop := newMachine(t), newMachine(t)
+		id := laptop.remember("Prices are in cents")
+		laptop.run("pin", id)
+		path := filepath.Join(laptop.root, "changed.jsonl")
+		putFile(t, path, strings.Replace(laptop.run("export"), c.from, c.to, c.times))
+		var want memory.Memory
+		must(t, json.Unmarshal([]byte(fileText(t, path)), &want))
+
+		desktop.run("import", path)
+		wantText(t, name, desktop.run("import", path), "1 already there")
+		wantText(t, name, laptop.run("import", path), "1 kept as they are here")
+		laptop.run("import", "--force", path)
+		for _, got := range []memory.Memory{desktop.show(id), laptop.show(id)} {
+			if got.Text != want.Text || got.Pinned != want.Pinned || !slices.Equal(got.Files, want.Files) {
+				t.Errorf("with a change to %s it is %+v", name, got)
+			}
+		}
 	}
 }

@@ -143,7 +143,7 @@ func TestEveryReleasedFormatOpens(t *testing.T) {
 		m.run("pin", "decision")
 		wantText(t, "the note on a file", m.hook("pre-tool-use", read).context, "A decision on rounding")
 		m.run("import", "--project", m.project, formatSession(m).save())
-		if n := len(m.list()); n != strings.Count(export, `"kind":`) || len(m.search("quillfeather")) > 0 {
+		if n := len(m.list()); n != strings.Count("\n"+export, "\n"+`{"id":`) || len(m.search("quillfeather")) > 0 {
 			t.Errorf("v%d: learning the same session again leaves %q", i+1, textsOf(m.list()))
 		}
 		m.remember("It can still be written to")

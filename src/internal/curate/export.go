@@ -25,16 +25,13 @@ func Export(w *workspace.Workspace, out io.Writer, global bool) error {
 	})
 }
 
-func exportRow(st *store.Store, writer *exchange.Writer, r store.Row) (err error) {
-	r.Sightings, err = st.Sightings(r)
+func exportRow(st *store.Store, writer *exchange.Writer, r store.Row) error {
+	v, err := st.View(r.ID)
 	if err != nil {
 		return err
 	}
-	life, err := st.Life(r.ID)
-	if err != nil {
-		return err
-	}
-	return writer.Write(exchange.Memory{Memory: r.Memory, Key: r.Key, Life: life})
+	r.Sightings = v.Sightings
+	return writer.Write(exchange.Memory{Memory: r.Memory, Records: v.Records})
 }
 
 // ExportForgotten writes only the record of what was forgotten.

@@ -1,6 +1,7 @@
 package curate
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -98,8 +99,7 @@ func (im importer) into(global bool, next func() error) error {
 	}
 	all := func(tx *store.Tx) error {
 		for _, m := range memories {
-			m.Life = max(m.Life, lives.Of(m.Memory))
-			if err := im.importOne(tx, m); err != nil {
+			if err := im.importOne(tx, m, lives); err != nil {
 				return fmt.Errorf("memory %s: %w", m.ID, err)
 			}
 		}
@@ -122,9 +122,9 @@ func (im importer) into(global bool, next func() error) error {
 	})
 }
 
-func (im importer) importOne(tx *store.Tx, exported exchange.Memory) error {
+func (im importer) importOne(tx *store.Tx, exported exchange.Memory, lives record.Lives) error {
 	m := exported.Memory
-	if im.excluded != nil && slices.ContainsFunc(m.Files, im.excluded) {
+	if im.excludes(m) {
 		im.imported.Excluded++
 		return nil
 	}
@@ -141,9 +141,13 @@ func (im importer) importOne(tx *store.Tx, exported exchange.Memory) error {
 		return err
 	}
 	if found {
-		return im.importAgain(tx, old, m)
+		exported.Memory = m
+		return im.importAgain(tx, old, exported)
 	}
-	records := record.OfExport(m, exported.Key, exported.Life)
+	records := im.history(exported)
+	if records == nil {
+		records = record.OfMemory(m, max(record.View{Records: exported.Records}.Life(), lives.Of(m)))
+	}
 	if im.opts.Force {
 		records, err = tx.Revive(records)
 		if err != nil {
@@ -171,37 +175,72 @@ func (im importer) importOne(tx *store.Tx, exported exchange.Memory) error {
 	return stale.Anchor(im.w, tx.Store, m)
 }
 
-// importAgain imports a memory of which the store has a copy. That keeps its fields, unless by force, and gains the occasions.
-func (im importer) importAgain(tx *store.Tx, old record.View, m memory.Memory) error {
-	// Under another id, it was found by saying the same.
-	sameWords := old.ID != m.ID && !old.Edited || old.Text == m.Text && old.Kind == m.Kind
+func (im importer) excludes(m memory.Memory) bool {
+	return im.excluded != nil && slices.ContainsFunc(m.Files, im.excluded)
+}
+
+// history is the records that a memory comes with, or nil if it is to be taken by its fields alone.
+func (im importer) history(m exchange.Memory) []record.Record {
+	excluded := func(r record.Record) bool { return r.Value != nil && im.excludes(*r.Value) }
+	if m.Changed || len(m.Records) == 0 || slices.ContainsFunc(m.Records, excluded) {
+		return nil
+	}
+	return m.Records
+}
+
+// importAgain imports a memory of which the store has a copy. One that differs is left alone, unless by force.
+func (im importer) importAgain(tx *store.Tx, old record.View, m exchange.Memory) error {
 	switch {
 	case old.Global:
 		im.imported.Present++
 		return nil
-	case sameWords && old.Status == m.Everywhere().Status:
+	case !differs(old, m):
 		im.imported.Present++
+		return im.join(tx, old, m)
 	case !im.opts.Force:
 		im.imported.Differing++
 		return nil
-	default:
-		im.imported.Replaced++
-		replaced := m
-		replaced.ID = old.ID
-		replaced.Pinned = m.Pinned || old.Pinned
-		replaced.Sightings = nil
-		if _, err := tx.Correct(old.ID, func(stored *memory.Memory) { *stored = replaced }); err != nil {
-			return err
-		}
+	}
+	im.imported.Replaced++
+	if err := im.join(tx, old, m); err != nil {
+		return err
+	}
+	replaced := m.Memory
+	// A pin stays, unless it was taken off the line.
+	replaced.Pinned = m.Pinned || old.Pinned && !record.Fold(m.Records).Pinned
+	replaced.Sightings = nil
+	_, err := tx.Correct(old.ID, func(stored *memory.Memory) {
+		replaced.ID = stored.ID
+		*stored = replaced
+	})
+	return err
+}
+
+// differs reports whether a line has other words or another status than the store's copy, or was changed by hand in any field.
+func differs(old record.View, m exchange.Memory) bool {
+	if m.Changed {
+		return len(record.Changed(old.Memory, m.Everywhere())) > 0
+	}
+	twin := old.ID != m.ID && !old.Edited && record.Same(old.Memory, m.Memory)
+	sameWords := twin || old.Text == m.Text && old.Kind == m.Kind
+	return !sameWords || old.Status != m.Everywhere().Status
+}
+
+// join gives the store's copy of a memory the history that it comes with, or else its occasions.
+func (im importer) join(tx *store.Tx, old record.View, m exchange.Memory) error {
+	history := im.history(m)
+	united, err := tx.Union(history)
+	if err != nil || united.Refused != nil {
+		return cmp.Or(err, united.Refused)
 	}
 	if !slices.Contains(old.Names(), m.ID) {
 		if err := tx.Alias(m.ID, old.ID); err != nil {
 			return err
 		}
 	}
-	if m.Kind.History() && m.Count <= 1 {
+	if history != nil || m.Kind.History() && m.Count <= 1 {
 		return nil
 	}
-	_, err := tx.AddOccasions(old.ID, m.Occasions()...)
+	_, err = tx.AddOccasions(old.ID, m.Occasions()...)
 	return err
 }

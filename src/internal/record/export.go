@@ -30,16 +30,3 @@ func (l Lives) Of(m memory.Memory) int {
 	}
 	return 0
 }
-
-// OfExport is OfMemory for a memory that comes with its key, by which its twins and their forgets find it.
-func OfExport(m memory.Memory, key string, life int) []Record {
-	if key == "" {
-		return OfMemory(m, life)
-	}
-	records := State(m, key)
-	for i, r := range records {
-		r.Life, r.Rank = life, 0 // the records that it copies prevail, wherever they are
-		records[i] = r.Sealed()
-	}
-	return records
-}

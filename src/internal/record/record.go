@@ -121,6 +121,8 @@ func (r Record) Check() error {
 		return r.Tombstone.Check()
 	case r.Of == "":
 		return errors.New("it names no statement")
+	case r.Type == Said && r.Field != "":
+		return errors.New("it both says a statement and sets a field")
 	case r.Type == Said && r.Value == nil && r.Occasion != nil:
 		return nil
 	case r.Value == nil || r.Type != Said && (r.Type != Set || !slices.Contains(fields, r.Field)):

@@ -90,7 +90,7 @@ func (v View) heads(f Field) []Record {
 	return sets
 }
 
-// compareCopies orders two sets that came without their history, from an export or from format 2. Their dates are all there is to go by.
+// compareCopies orders two sets that came without their history, as in formats 1 and 2. Their dates are all there is to go by.
 func compareCopies(a, b Record) int {
 	if a.Rank > 0 || b.Rank > 0 || a.Life != b.Life {
 		return 0
@@ -109,10 +109,8 @@ func (v *View) applySets() {
 		}
 	}
 	for _, head := range v.heads(Text) {
-		// A copy from an export may repeat a wording that has been replaced since.
-		overtaken := func(r Record) bool { return r.Field == Text && r.Rank > head.Rank && r.Value.Text == head.Value.Text }
 		text := head.Value.Text
-		if head.ByUser && text != v.Text && !slices.Contains(v.Rivals, text) && !slices.ContainsFunc(v.Records, overtaken) {
+		if head.ByUser && text != v.Text && !slices.Contains(v.Rivals, text) {
 			v.Rivals = append(v.Rivals, text)
 		}
 	}

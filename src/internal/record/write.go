@@ -172,7 +172,7 @@ func within(m memory.Memory, r Record) Record {
 	return r
 }
 
-// OfMemory converts an admitted memory that comes without its history: from an export, or from formats 1 and 2.
+// OfMemory converts an admitted memory that comes without its history: from another program, or from formats 1 and 2.
 // Every machine gets the same records. Their life is 0, unless the memory was brought back after it had been forgotten.
 func OfMemory(m memory.Memory, life int) []Record {
 	records := State(m, "")

@@ -39,12 +39,6 @@ func (s *Store) Counterpart(m memory.Memory) (record.View, bool, error) {
 	return v, false, err
 }
 
-// Life is the highest among the records of a statement.
-func (s *Store) Life(id string) (life int, err error) {
-	_, err = s.db.Get("SELECT coalesce(max(life), 0) FROM records WHERE statement = ?", []any{id}, &life)
-	return life, err
-}
-
 // Restate says again all that was said of a memory, above the revision by which a copy of this store takes it back.
 func (tx *Tx) Restate(id string) error {
 	v, err := tx.View(id)

@@ -13,6 +13,7 @@ import (
 	"testing/cryptotest"
 	"time"
 
+	"carryover/src/internal/curate"
 	"carryover/src/internal/memory"
 	"carryover/src/internal/store"
 	"carryover/src/internal/sync/synctest"
@@ -88,6 +89,7 @@ func TestAnyHistoryEndsInAgreement(t *testing.T) {
 			h.checkNothingIsLost()
 			h.checkNothingReturns()
 			h.checkRebuilds()
+			h.checkExports(empty)
 		})
 	}
 }
@@ -232,4 +234,38 @@ func (h *history) checkRebuilds() {
 			}
 		}
 	}
+}
+
+// checkExports wants a new machine to have the same memories, with all their records, once it has imported another's exports.
+func (h *history) checkExports(empty []byte) {
+	from, folder := pick(h, h.machines), pick(h, folders)
+	to := newMachine(h.t, "E", 0, empty)
+	h.export(from, folder)
+	path := h.exports[len(h.exports)-1].path
+	content, err := curate.ReadExport(to.in(folder), path)
+	must(h.t, err)
+	_, err = curate.Import(to.in(folder), content, curate.ImportOptions{})
+	must(h.t, err)
+	want, got := from.histories(folder), to.histories(folder)
+	if got != want {
+		h.t.Errorf("in %s, only %s has\n%s\nand only its import\n%s", folder, from.name, only(want, got), only(got, want))
+	}
+}
+
+// histories lists the records of every memory.
+func (m *machine) histories(folder string) string {
+	stores, err := m.in(folder).Stores()
+	must(m.t, err)
+	var lines []string
+	for _, st := range stores {
+		must(m.t, st.Each(store.Filter{}, func(row store.Row) error {
+			v, err := st.View(row.ID)
+			for _, r := range v.Records {
+				lines = append(lines, fmt.Sprintln(row.ID, row.Text, r.ID, r.Type, r.Field))
+			}
+			return err
+		}))
+	}
+	slices.Sort(lines)
+	return strings.Join(lines, "")
 }

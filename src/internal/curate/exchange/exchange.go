@@ -1,4 +1,4 @@
-// Package exchange reads and writes the export format: one memory a line, as JSON, and then lines of what was forgotten.
+// Package exchange reads and writes the export format: a line of JSON for each memory and its records, and then what was forgotten.
 package exchange
 
 import (

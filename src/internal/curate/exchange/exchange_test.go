@@ -16,7 +16,7 @@ func TestTombstonesHaveALineOfTheirOwn(t *testing.T) {
 	gone := memory.Tombstone{Of: memory.OfMemory, ID: "gone", Reason: memory.Forgotten, At: now}
 	var export bytes.Buffer
 	w := NewWriter(&export, false)
-	kept := Memory{Memory: memory.Memory{ID: "kept", Kind: memory.Fact, Text: "Prices are in cents", CreatedAt: now}, Life: 1}
+	kept := Memory{Memory: memory.Memory{ID: "kept", Kind: memory.Fact, Text: "Prices are in cents", CreatedAt: now}}
 	if err := errors.Join(w.Write(kept), w.WriteTombstones([]memory.Tombstone{gone})); err != nil {
 		t.Fatal(err)
 	}
@@ -28,7 +28,7 @@ func TestTombstonesHaveALineOfTheirOwn(t *testing.T) {
 	if err != nil || !Is(path) || bytes.Count(export.Bytes(), []byte("\n")) != 2 {
 		t.Fatalf("%s: %v", export.Bytes(), err)
 	}
-	if len(content.Memories) != 1 || content.Memories[0].Life != 1 || len(content.Tombstones) != 1 || content.Tombstones[0] != gone {
+	if len(content.Memories) != 1 || len(content.Tombstones) != 1 || content.Tombstones[0] != gone {
 		t.Errorf("it holds %+v", content)
 	}
 }

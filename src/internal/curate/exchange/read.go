@@ -16,15 +16,6 @@ import (
 	"carryover/src/internal/project/textfile"
 )
 
-// Memory is a memory as it is exported.
-type Memory struct {
-	memory.Memory
-	// Key is the name that it shares with the same statement on other machines.
-	Key string `json:"key,omitempty"`
-	// Life is above 0 if it was written in spite of a forget, which therefore does not erase it.
-	Life int `json:"life,omitempty"`
-}
-
 // Content is what exports hold.
 type Content struct {
 	Memories []Memory
@@ -55,14 +46,16 @@ func (c *Content) TombstonesOf(global bool) []memory.Tombstone {
 	return c.Tombstones
 }
 
-// record is a line as people and other programs write it.
-type record struct {
+// entry is a line as people and other programs write it.
+type entry struct {
 	Memory
 	CreatedAt  string             `json:"created_at"`
 	LastSeen   string             `json:"last_seen"`
 	UpdatedAt  string             `json:"updated_at"`
 	Evidence   json.RawMessage    `json:"evidence"`
 	Tombstones []memory.Tombstone `json:"tombstones"`
+	// RecordsOf is the id of the memory whose own line had no room for the Records.
+	RecordsOf string `json:"records_of"`
 }
 
 // reader gathers the lines of one export.
@@ -99,6 +92,9 @@ func ReadFile(path string, now time.Time, check func(memory.Memory) error) (Cont
 	if errors.Is(lines.Err(), bufio.ErrTooLong) {
 		return Content{}, fail(number, fmt.Errorf("it is longer than %d bytes", MaxLine))
 	}
+	for i := range r.Memories {
+		r.Memories[i].Changed = r.Memories[i].departsFromRecords()
+	}
 	return r.Content, lines.Err()
 }
 
@@ -117,6 +113,13 @@ func (r *reader) read(line []byte, number int) error {
 	if len(rec.Tombstones) > 0 && rec.Kind == "" && rec.Text == "" {
 		return nil
 	}
+	if err := checkRecords(rec.Records); err != nil {
+		return err
+	}
+	if rec.RecordsOf != "" {
+		r.addRecords(rec)
+		return nil
+	}
 	m, err := rec.memory(r.now)
 	if err != nil {
 		return err
@@ -127,14 +130,23 @@ func (r *reader) read(line []byte, number int) error {
 	earlier, repeated := r.seen[m.ID]
 	if !repeated {
 		r.seen[m.ID] = place{line: number, index: len(r.Memories)}
-		r.Memories = append(r.Memories, Memory{Memory: m, Key: rec.Key, Life: rec.Life})
+		r.Memories = append(r.Memories, Memory{Memory: m, Records: rec.Records})
 	} else if r.Memories[earlier.index].Text != m.Text {
 		return fmt.Errorf("its id %q is that of line %d", m.ID, earlier.line)
 	}
 	return nil
 }
 
-func (r *reader) addTombstones(rec record) error {
+// addRecords passes over those of a memory whose line was taken out.
+func (r *reader) addRecords(rec entry) {
+	at, found := r.seen[rec.RecordsOf]
+	if found {
+		m := &r.Memories[at.index]
+		m.Records = append(m.Records, rec.Records...)
+	}
+}
+
+func (r *reader) addTombstones(rec entry) error {
 	for _, t := range rec.Tombstones {
 		if err := t.Check(); err != nil {
 			return err
@@ -148,8 +160,8 @@ func (r *reader) addTombstones(rec record) error {
 	return nil
 }
 
-func decode(line []byte) (record, error) {
-	var rec record
+func decode(line []byte) (entry, error) {
+	var rec entry
 	if err := textfile.Check(line); err != nil {
 		return rec, err
 	}
@@ -168,7 +180,7 @@ func decode(line []byte) (record, error) {
 	return rec, nil
 }
 
-func (rec record) memory(now time.Time) (memory.Memory, error) {
+func (rec entry) memory(now time.Time) (memory.Memory, error) {
 	m := rec.Memory.Memory
 	if m.Kind == "" || m.Text == "" {
 		return m, errors.New(`"kind" and "text" are required`)

@@ -1,12 +1,16 @@
 package exchange
 
 import (
+	"bufio"
+	"errors"
 	"io"
+	"math"
 	"slices"
 
 	"github.com/goccy/go-json"
 
 	"carryover/src/internal/memory"
+	"carryover/src/internal/record"
 )
 
 // These keep a line below MaxLine, whatever its ids and texts.
@@ -17,25 +21,49 @@ const (
 
 // Writer writes the export of one store.
 type Writer struct {
-	encoder *json.Encoder
-	global  bool
+	out    io.Writer
+	global bool
 }
 
 // NewWriter starts an export; global says that it is of the personal store.
-func NewWriter(out io.Writer, global bool) *Writer {
-	encoder := json.NewEncoder(out)
-	encoder.SetEscapeHTML(false)
-	return &Writer{encoder: encoder, global: global}
+func NewWriter(out io.Writer, global bool) *Writer { return &Writer{out: out, global: global} }
+
+// Write writes one memory, with its sightings and records. If its line has no room for those, each gets a line after it.
+func (w *Writer) Write(m Memory) error {
+	m.Memory = asExported(m.Memory)
+	m.Global = w.global
+	records := slices.SortedFunc(slices.Values(m.Records), record.Compare)
+	m.Records = records
+	err := w.writeLine(m, MaxLine)
+	if !errors.Is(err, bufio.ErrTooLong) {
+		return err
+	}
+	type line struct {
+		Of      string          `json:"records_of"`
+		Records []record.Record `json:"records"`
+	}
+	if err := w.writeLine(m.Memory, math.MaxInt); err != nil {
+		return err
+	}
+	for one := range slices.Chunk(records, 1) {
+		if err := w.writeLine(line{Of: m.ID, Records: one}, math.MaxInt); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
-// Write writes one memory, with its sightings.
-func (w *Writer) Write(m Memory) error {
-	m.Global = w.global
-	m.Sightings = memory.FoldSightings(m.Sightings, maxSightings)
-	if len(m.Sightings) == 1 && m.Sightings[0] == m.OwnSighting() {
-		m.Sightings = nil
+// writeLine writes nothing if the line would reach the limit.
+func (w *Writer) writeLine(value any, limit int) error {
+	line, err := json.MarshalWithOption(value, json.DisableHTMLEscape())
+	if err != nil {
+		return err
 	}
-	return w.encoder.Encode(m)
+	if len(line)+1 >= limit {
+		return bufio.ErrTooLong
+	}
+	_, err = w.out.Write(append(line, '\n'))
+	return err
 }
 
 // WriteTombstones writes what was forgotten, on lines of its own.
@@ -45,7 +73,7 @@ func (w *Writer) WriteTombstones(all []memory.Tombstone) error {
 		Tombstones []memory.Tombstone `json:"tombstones"`
 	}
 	for page := range slices.Chunk(all, tombstonesPerLine) {
-		if err := w.encoder.Encode(line{Global: w.global, Tombstones: page}); err != nil {
+		if err := w.writeLine(line{Global: w.global, Tombstones: page}, math.MaxInt); err != nil {
 			return err
 		}
 	}
