@@ -216,7 +216,7 @@ func TestLimitsFallBetweenCharacters(t *testing.T) {
 	for i := range 20 {
 		m.remember(fmt.Sprint("規則", i, strings.Repeat("é", 400)), "--kind", "constraint")
 	}
-	prompt, outcome, _ := strings.Cut(m.list("--kind", "episode")[0].Text, memory.OutcomeMark)
+	prompt, outcome, _ := strings.Cut(m.list("--kind", "episode")[0].Text, "\n→ ")
 	if p, o := utf8.RuneCountInString(prompt), utf8.RuneCountInString(outcome); p != 600 || o != 1000 {
 		t.Errorf("prompt and outcome have %d and %d characters", p, o)
 	}

@@ -113,7 +113,7 @@ func TestAQueuedPromptJoinsTheTurn(t *testing.T) {
 			}
 			s.record(fields{"type": "attachment", "attachment": fields{"type": "queued_command", "prompt": "/help"}})
 			s.edit("cart.css").reply("The button is there, in blue.").stop()
-			want := "Add a checkout button / " + queued + memory.OutcomeMark + "The button is there, in blue."
+			want := "Add a checkout button / " + queued + "\n→ " + "The button is there, in blue."
 			if got := m.kept(memory.Episode); got != want {
 				t.Errorf("the episodes are %q", got)
 			}

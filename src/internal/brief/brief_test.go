@@ -212,7 +212,7 @@ func TestAnEntryLongerThanTheBudgetIsToldWhole(t *testing.T) {
 func TestATurnGivesWayToWhatItsSessionSettledLater(t *testing.T) {
 	d := withEntries(t, memory.Memory{
 		ID: "turn", Kind: memory.Episode, Source: memory.ByRule, SessionID: "monday", CreatedAt: time.Now().Add(-2 * time.Hour),
-		Text: "Order the rollout waves" + memory.OutcomeMark + "I will order the rollout waves alphabetically.",
+		Text: "Order the rollout waves" + "\n→ " + "I will order the rollout waves alphabetically.",
 	})
 	const question = "How did we order the rollout waves?"
 	d.want("the question", d.preview(question), "turn")

@@ -55,9 +55,9 @@ func (r *request) replacedByOwnState(line Line) bool {
 
 // stateLines tell a session what it was doing.
 func stateLines(s session.Session) (lines []Line) {
-	add := func(label, text string, limit int) {
+	add := func(label memory.Label, text string, limit int) {
 		if text != "" {
-			lines = append(lines, Line{Text: "- " + label + ": " + Quote(text, limit)})
+			lines = append(lines, Line{Text: "- " + string(label) + ": " + Quote(text, limit)})
 		}
 	}
 	add("The user asked to keep in view", s.Focus, 400)
@@ -83,7 +83,7 @@ func (r *request) addLaterWords(entries []Line, s session.Session) error {
 	}
 	prompts := make([]words.Wording, len(turns))
 	for i := range turns {
-		turns[i].Text, _, _ = strings.Cut(turns[i].Text, memory.OutcomeMark)
+		turns[i].Text = turns[i].Turn().Prompt
 		prompts[i] = words.ReadWording(turns[i].Text)
 	}
 	for i, line := range entries {

@@ -68,10 +68,9 @@ func body(h Hit, limit int) string {
 	case memory.Note:
 		return Quote(h.Text, limit) + " in " + Quote(strings.Join(h.Files, ", "), 300)
 	case memory.Episode:
-		prompt, outcome, ok := strings.Cut(h.Text, memory.OutcomeMark)
-		if ok {
-			prompt = Quote(prompt, limit*2/5)
-			return prompt + " → " + Quote(outcome, limit-chars(prompt))
+		if turn := h.Turn(); turn.Outcome != "" {
+			prompt := Quote(turn.Prompt, limit*2/5)
+			return prompt + " → " + Quote(turn.Outcome, limit-chars(prompt))
 		}
 	}
 	return limitsOf(h) + Quote(h.Text, limit)

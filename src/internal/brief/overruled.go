@@ -21,7 +21,10 @@ func (r *request) withoutOverruled(history []Hit) ([]Hit, error) {
 		for i, h := range history {
 			taught := slices.ContainsFunc(occasions, func(v memory.Sighting) bool { return v.SessionID == h.SessionID })
 			if h.Kind == memory.Summary && taught {
-				history[i].Text = withoutPrompts(h.Text)
+				account := h.Account()
+				account.Set(memory.GoalLabel, "")
+				account.Set(memory.LastAskedLabel, "")
+				history[i].Text = account.String()
 			}
 		}
 		history = slices.DeleteFunc(history, func(h Hit) bool {
@@ -30,14 +33,6 @@ func (r *request) withoutOverruled(history []Hit) ([]Hit, error) {
 		})
 	}
 	return history, nil
-}
-
-func withoutPrompts(summary string) string {
-	lines := slices.DeleteFunc(strings.Split(summary, "\n"), func(line string) bool {
-		label, _, _ := strings.Cut(line, ":")
-		return label == memory.GoalLabel || label == memory.LastAskedLabel
-	})
-	return strings.Join(lines, "\n")
 }
 
 // settledLater reports whether one of the entries comes from later in a turn's session. The turn may hold what was then rejected.
@@ -50,7 +45,8 @@ func settledLater(turn Hit, entries []Hit) bool {
 // withoutClosedWork takes out of summaries the open work whose todo the user has closed or reworded.
 func (r *request) withoutClosedWork(summaries []Hit) ([]Hit, error) {
 	for i, h := range summaries {
-		left := memory.SummaryLine(h.Text, memory.LeftLabel)
+		account := h.Account()
+		left := account.Get(memory.LeftLabel)
 		if left == "" || r.w.Own.Store == nil {
 			continue
 		}
@@ -58,12 +54,8 @@ func (r *request) withoutClosedWork(summaries []Hit) ([]Hit, error) {
 		if err != nil {
 			return nil, err
 		}
-		const label = "\n" + memory.LeftLabel + ": "
-		line := ""
-		if len(open) > 0 {
-			line = label + strings.Join(open, "; ")
-		}
-		summaries[i].Text = strings.TrimPrefix(strings.Replace("\n"+h.Text, label+left, line, 1), "\n")
+		account.Set(memory.LeftLabel, strings.Join(open, "; "))
+		summaries[i].Text = account.String()
 	}
 	return summaries, nil
 }

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"carryover/src/internal/memory"
 	"carryover/src/internal/search/words"
 	"carryover/src/internal/session"
 )
@@ -71,11 +70,11 @@ func termsIn(text string, terms []string) (found []string) {
 
 // turnLine words an earlier turn by what was asked, and the part of its outcome that has the terms.
 func (r *request) turnLine(h Hit, terms []string) string {
-	asked, outcome, answered := strings.Cut(h.Text, memory.OutcomeMark)
-	text := Quote(asked, 200)
-	if answered {
-		answer, _ := passage(outcome, terms)
-		text = Quote(asked, 110) + " → " + Quote(answer, passageChars)
+	turn := h.Turn()
+	text := Quote(turn.Prompt, 200)
+	if turn.Outcome != "" {
+		answer, _ := passage(turn.Outcome, terms)
+		text = Quote(turn.Prompt, 110) + " → " + Quote(answer, passageChars)
 	}
 	about := ""
 	if len(h.Files) > 0 {

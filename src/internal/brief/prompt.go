@@ -1,6 +1,7 @@
 package brief
 
 import (
+	"cmp"
 	"path"
 	"path/filepath"
 	"slices"
@@ -126,11 +127,7 @@ func subjectOf(prompt string) string {
 
 // answers reports whether one passage shows an account of earlier work to be about the prompt.
 func answers(m rank.Match) bool {
-	_, outcome, answered := strings.Cut(m.Text, memory.OutcomeMark)
-	if !answered {
-		outcome = m.Text
-	}
-	_, held := passage(outcome, m.Terms())
+	_, held := passage(cmp.Or(m.Turn().Outcome, m.Text), m.Terms())
 	return m.PassageClears(held)
 }
 

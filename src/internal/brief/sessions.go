@@ -55,12 +55,12 @@ func (r *request) account(room int, full bool) func(Hit) string {
 		var lines []string
 		room := room
 		byKeeper := h.Source == memory.ByModel
-		for line := range strings.Lines(h.Text) {
-			label, _, _ := strings.Cut(line, ":")
-			if byKeeper && !full && retold(label, h) {
+		account := h.Account()
+		for _, part := range account {
+			if byKeeper && !full && retold(part.Label, account) {
 				continue
 			}
-			line = Quote(line, accountLimit(label, room, full))
+			line := Quote(part.String(), accountLimit(part.Label, room, full))
 			if line != "" {
 				lines = append(lines, line)
 				room -= chars(line)
@@ -78,14 +78,14 @@ func (r *request) account(room int, full bool) func(Hit) string {
 }
 
 // retold reports whether a line of a summary only says at length what the keeper's title and outcome do.
-func retold(label string, summary Hit) bool {
-	titled := memory.SummaryLine(summary.Text, memory.TitleLabel) != ""
+func retold(label memory.Label, account memory.Account) bool {
+	titled := account.Get(memory.TitleLabel) != ""
 	return label == memory.GoalLabel && titled ||
-		slices.Contains([]string{memory.LastAskedLabel, memory.OutcomeLabel, memory.FilesLabel, memory.CommitsLabel}, label)
+		slices.Contains([]memory.Label{memory.LastAskedLabel, memory.OutcomeLabel, memory.FilesLabel, memory.CommitsLabel}, label)
 }
 
 // accountLimit is how many characters a line of a summary gets, with so much room left.
-func accountLimit(label string, room int, full bool) int {
+func accountLimit(label memory.Label, room int, full bool) int {
 	switch {
 	case label == memory.VerifiedLabel, label == memory.TodosLabel:
 		return 0
@@ -102,5 +102,5 @@ func accountLimit(label string, room int, full bool) int {
 }
 
 func (r *request) headline(h Hit) string {
-	return "- " + Defuse(memory.Headline(h.Text)) + " " + tag(h, r.Now)
+	return "- " + Defuse(h.Account().Headline()) + " " + tag(h, r.Now)
 }

@@ -23,8 +23,7 @@ type wording struct {
 func wordingOf(m memory.Memory) wording {
 	w := wording{Memory: m}
 	if m.Kind == memory.Episode && m.SupersededBy != "" { // the turn that corrected it repeats its question
-		question, _, _ := strings.Cut(m.Text, memory.OutcomeMark)
-		w.phrases = []string{question}
+		w.phrases = []string{m.Turn().Prompt}
 	}
 	if m.Kind.History() {
 		return w
@@ -198,7 +197,7 @@ func (w wording) removeFromSummary(tx *store.Tx, id string) error {
 	if err != nil {
 		return err
 	}
-	text := memory.WithoutTurn(summary.Text, w.Text)
+	text := summary.Account().WithoutTurn(w.Text).String()
 	if text == "" {
 		return tx.Delete(summary)
 	}

@@ -66,8 +66,7 @@ func findMemories(w *workspace.Workspace, q search.Query) (string, error) {
 	named := map[string]bool{}
 	for _, h := range hits {
 		if h.Passage != "" {
-			question, _, _ := strings.Cut(h.Text, memory.OutcomeMark)
-			h.Text = question + memory.OutcomeMark + search.Snippet(h.Passage, q.Text, 240)
+			h.Text = memory.Turn{Prompt: h.Turn().Prompt, Outcome: search.Snippet(h.Passage, q.Text, 240)}.String()
 			lines = append(lines, brief.Labelled(h, now, 400))
 		} else {
 			lines = append(lines, brief.Labelled(h, now, 200))

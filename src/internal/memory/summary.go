@@ -6,36 +6,96 @@ import (
 	"unicode"
 )
 
+// Label says what a line of a summary tells.
+type Label string
+
 // The labels that open the lines of a session's summary.
 const (
-	TitleLabel       = "Title"
-	PullRequestLabel = "Pull request"
-	LeftLabel        = "Left open"
-	GoalLabel        = "Goal"
-	RecapLabel       = "Recap"
-	MidwayLabel      = "Midway" // a recap that later turns have overtaken
-	LastAskedLabel   = "Last asked"
-	OutcomeLabel     = "Outcome"
-	FilesLabel       = "Files changed"
-	CommitsLabel     = "Commits"
-	VerifiedLabel    = "Verified"
-	TodosLabel       = "Open todos"
+	TitleLabel       Label = "Title"
+	PullRequestLabel Label = "Pull request"
+	LeftLabel        Label = "Left open"
+	GoalLabel        Label = "Goal"
+	RecapLabel       Label = "Recap"
+	MidwayLabel      Label = "Midway" // a recap that later turns have overtaken
+	LastAskedLabel   Label = "Last asked"
+	OutcomeLabel     Label = "Outcome"
+	FilesLabel       Label = "Files changed"
+	CommitsLabel     Label = "Commits"
+	VerifiedLabel    Label = "Verified"
+	TodosLabel       Label = "Open todos"
 )
 
-// OutcomeMark parts an episode's prompt from its outcome.
-const OutcomeMark = "\n→ "
+// Account is what a summary tells of its session.
+type Account []AccountLine
 
-// Headline is a summary in one line: how it opens, and the last thing committed.
-func Headline(summary string) string {
-	opening, _, _ := strings.Cut(summary, "\n")
-	opening = strings.TrimPrefix(strings.TrimPrefix(opening, TitleLabel+": "), GoalLabel+": ")
+// AccountLine is one line of it. One that the user wrote may have no Label.
+type AccountLine struct {
+	Label Label
+	Value string
+}
+
+// Account reads a summary, whose text is a public format: each line is "Label: value".
+func (m Memory) Account() (a Account) {
+	for line := range strings.SplitSeq(m.Text, "\n") {
+		label, value, labelled := strings.Cut(line, ": ")
+		if !labelled || label == "" {
+			label, value = "", line
+		}
+		a = append(a, AccountLine{Label(label), value})
+	}
+	return a
+}
+
+func (l AccountLine) String() string {
+	if l.Label == "" {
+		return l.Value
+	}
+	return string(l.Label) + ": " + l.Value
+}
+
+// String is the text of the account's summary.
+func (a Account) String() string {
+	lines := make([]string, len(a))
+	for i, line := range a {
+		lines[i] = line.String()
+	}
+	return strings.Join(lines, "\n")
+}
+
+// Get is the value of the line with a label, or "".
+func (a Account) Get(label Label) string {
+	for _, line := range a {
+		if line.Label == label {
+			return line.Value
+		}
+	}
+	return ""
+}
+
+// Set gives the line with a label its value, or adds it at the end. An empty value removes the line.
+func (a *Account) Set(label Label, value string) {
+	at := slices.IndexFunc(*a, func(line AccountLine) bool { return line.Label == label })
+	switch {
+	case at >= 0 && value == "":
+		*a = slices.Delete(*a, at, at+1)
+	case at >= 0:
+		(*a)[at].Value = value
+	case value != "":
+		*a = append(*a, AccountLine{label, value})
+	}
+}
+
+// Headline is the account in one line: how it opens, and the last thing committed.
+func (a Account) Headline() string {
+	opening := a[0].String()
+	if a[0].Label == TitleLabel || a[0].Label == GoalLabel {
+		opening = a[0].Value
+	}
 	opening = Clip(OneLine(opening), 130)
-	_, commits, found := strings.Cut(summary, "\n"+CommitsLabel+": ")
-	if !found {
+	latest, _, _ := strings.Cut(a[1:].Get(CommitsLabel), "; ")
+	if latest == "" {
 		return opening
 	}
-	latest, _, _ := strings.Cut(commits, "\n")
-	latest, _, _ = strings.Cut(latest, "; ")
 	return opening + " → " + Clip(OneLine(latest), 90)
 }
 
@@ -44,34 +104,26 @@ func (m Memory) RewriteProse(rewrite func(string) string) string {
 	if m.Kind != Summary {
 		return rewrite(m.Text)
 	}
-	lines := strings.Split(m.Text, "\n")
-	for i, line := range lines {
-		if !strings.HasPrefix(line, FilesLabel+": ") && !strings.HasPrefix(line, VerifiedLabel+": ") {
-			lines[i] = rewrite(line)
+	account := m.Account()
+	for i, line := range account {
+		if line.Label != FilesLabel && line.Label != VerifiedLabel {
+			account[i] = AccountLine{Value: rewrite(line.String())}
 		}
 	}
-	return strings.Join(lines, "\n")
+	return account.String()
 }
 
-// SummaryLine is the value of a summary's line with the given label, or "".
-func SummaryLine(summary, label string) string {
-	_, rest, _ := strings.Cut("\n"+summary, "\n"+label+": ")
-	value, _, _ := strings.Cut(rest, "\n")
-	return value
-}
-
-// WithoutTurn is a summary without the lines that quote an episode, and without those that may tell of it in other words.
-func WithoutTurn(summary, episode string) string {
+// WithoutTurn is the account without the lines that quote an episode, and without those that may tell of it in other words.
+func (a Account) WithoutTurn(episode string) Account {
 	said := strings.Join(strings.FieldsFunc(episode, partsWords), " ")
-	lines := slices.DeleteFunc(strings.Split(summary, "\n"), func(line string) bool {
-		label, value, _ := strings.Cut(line, ": ")
-		switch label {
+	return slices.DeleteFunc(a, func(line AccountLine) bool {
+		switch line.Label {
 		case TitleLabel, RecapLabel, MidwayLabel, LeftLabel:
 			return true
 		case GoalLabel, LastAskedLabel, OutcomeLabel:
 			// Either may have been cut short, or may join several turns, so a few words in a row are enough.
 			const run = 3
-			quoted := strings.FieldsFunc(value, partsWords)
+			quoted := strings.FieldsFunc(line.Value, partsWords)
 			for i := range max(1, len(quoted)-run+1) {
 				if strings.Contains(said, strings.Join(quoted[i:min(i+run, len(quoted))], " ")) {
 					return true
@@ -80,7 +132,6 @@ func WithoutTurn(summary, episode string) string {
 		}
 		return false
 	})
-	return strings.Join(lines, "\n")
 }
 
 func partsWords(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsNumber(r) }

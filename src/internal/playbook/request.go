@@ -110,8 +110,7 @@ func (k *Keeper) wordEarlierPrompts(b *batch) (string, error) {
 	var prompts []string
 	left := k.room.prompts
 	for _, turn := range turns {
-		prompt, _, _ := strings.Cut(turn.Text, memory.OutcomeMark)
-		prompt = memory.OneLine(prompt)
+		prompt := memory.OneLine(turn.Turn().Prompt)
 		fits := utf8.RuneCountInString(prompt) <= shortPrompt && tokens(prompt) <= left
 		if !fits || slices.Contains(prompts, prompt) || k.w.TouchesExcluded(turn.Memory) {
 			continue

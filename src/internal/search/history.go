@@ -98,10 +98,10 @@ func sessionsIn(st workspace.Store, q SessionQuery) (sessions []Session, err err
 
 // describeSession goes by the summary, which an export also brings, and takes whole lists from the session's state if that is here.
 func describeSession(st workspace.Store, summary memory.Memory) (Session, error) {
-	line := func(label string) string { return memory.SummaryLine(summary.Text, label) }
+	line := summary.Account().Get
 	s := Session{
 		ID: summary.SessionID, Project: st.Project, Agent: summary.Agent, Started: summary.CreatedAt, Ended: summary.LastSeen,
-		Title:   TitleOf(summary.Text),
+		Title:   TitleOf(summary),
 		Outcome: cmp.Or(line(memory.RecapLabel), line(memory.OutcomeLabel)),
 		Branch:  summary.Evidence.Branch, Files: summary.Files,
 	}
@@ -137,9 +137,9 @@ func describeSession(st workspace.Store, summary memory.Memory) (Session, error)
 }
 
 // TitleOf names a session by its summary.
-func TitleOf(summary string) string {
-	goal := memory.SummaryLine(summary, memory.GoalLabel)
-	return cmp.Or(memory.SummaryLine(summary, memory.TitleLabel), session.NameFor(goal), memory.Headline(summary))
+func TitleOf(summary memory.Memory) string {
+	account := summary.Account()
+	return cmp.Or(account.Get(memory.TitleLabel), session.NameFor(account.Get(memory.GoalLabel)), account.Headline())
 }
 
 // listIn reads a summary's list, which has the newest first, and returns it with the oldest first.

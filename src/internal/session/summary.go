@@ -14,25 +14,19 @@ const MaxRecap = 450
 // SummaryID names a session's one summary.
 func SummaryID(session string) string { return memory.NewID("summary", session) }
 
-// Summary is the session's summary, or its retraction if there is nothing to
-// say. Each line of its text is "Label: value".
+// Summary is the session's summary, or its retraction if there is nothing to say.
 func (s *Session) Summary() Change {
 	m := memory.Memory{
 		ID: SummaryID(s.ID), Kind: memory.Summary, Source: memory.ByRule, SessionID: s.ID, Agent: s.Agent,
 		CreatedAt: s.Started, LastSeen: s.Last, Files: newestFirst(s.Files), Evidence: memory.Evidence{Branch: s.Branch, Commit: s.Commit},
 	}
-	var lines []string
-	add := func(label, value string) {
-		if value != "" {
-			lines = append(lines, label+": "+value)
-		}
-	}
+	var account memory.Account
 	if s.Goal() != "" || len(s.Files) > 0 {
-		add(memory.TitleLabel, s.title())
+		account.Set(memory.TitleLabel, s.title())
 	}
-	add(memory.GoalLabel, s.Goal())
-	add(memory.PullRequestLabel, strings.Join(newestFirst(s.PullRequests), ", "))
-	add(memory.LeftLabel, strings.Join(s.LeftOpen(), "; "))
+	account.Set(memory.GoalLabel, s.Goal())
+	account.Set(memory.PullRequestLabel, strings.Join(newestFirst(s.PullRequests), ", "))
+	account.Set(memory.LeftLabel, strings.Join(s.LeftOpen(), "; "))
 	var last Exchange
 	if len(s.Latest) > 0 {
 		last = s.Latest[len(s.Latest)-1]
@@ -41,29 +35,29 @@ func (s *Session) Summary() Change {
 	switch {
 	case s.accountIsCurrent() && s.Account.Outcome != "":
 		m.Source = memory.ByModel
-		add(memory.RecapLabel, s.Account.Outcome)
+		account.Set(memory.RecapLabel, s.Account.Outcome)
 	case !s.RecapAt.Before(last.At):
 		if s.RecapQuote != "" {
 			m.Source = memory.ByModel
 			m.Evidence.Quote = s.RecapQuote
 		}
-		add(memory.RecapLabel, memory.Clip(s.Recap, MaxRecap))
+		account.Set(memory.RecapLabel, memory.Clip(s.Recap, MaxRecap))
 	}
 	if !strings.HasSuffix(s.Goal(), last.Prompt) {
-		add(memory.LastAskedLabel, memory.Clip(last.Prompt, MaxLine))
+		account.Set(memory.LastAskedLabel, memory.Clip(last.Prompt, MaxLine))
 	}
-	add(memory.OutcomeLabel, last.Outcome)
-	add(memory.FilesLabel, Listed(m.Files, ", ", 6))
-	add(memory.CommitsLabel, Listed(newestFirst(s.Commits), "; ", 4))
-	if len(lines) == 0 {
+	account.Set(memory.OutcomeLabel, last.Outcome)
+	account.Set(memory.FilesLabel, Listed(m.Files, ", ", 6))
+	account.Set(memory.CommitsLabel, Listed(newestFirst(s.Commits), "; ", 4))
+	if len(account) == 0 {
 		return Change{Retract, m}
 	}
-	add(memory.VerifiedLabel, Listed(newestFirst(s.Verified), "; ", 4))
-	add(memory.TodosLabel, Listed(s.Open(), "; ", 6))
+	account.Set(memory.VerifiedLabel, Listed(newestFirst(s.Verified), "; ", 4))
+	account.Set(memory.TodosLabel, Listed(s.Open(), "; ", 6))
 	if s.RecapAt.Before(last.At) {
-		add(memory.MidwayLabel, memory.Clip(s.Recap, MaxRecap))
+		account.Set(memory.MidwayLabel, memory.Clip(s.Recap, MaxRecap))
 	}
-	m.Text = strings.Join(lines, "\n")
+	m.Text = account.String()
 	return Change{Put, m}
 }
 

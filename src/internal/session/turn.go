@@ -169,9 +169,7 @@ func (t *Turn) Episode() Change {
 	if !t.answered() {
 		return Change{Retract, m}
 	}
-	if t.outcome != "" {
-		m.Text += memory.OutcomeMark + t.outcome
-	}
+	m.Text = memory.Turn{Prompt: m.Text, Outcome: t.outcome}.String()
 	m.SessionID = t.Session
 	m.LastSeen = t.last
 	m.Evidence.Commit = t.commit

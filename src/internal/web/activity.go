@@ -3,6 +3,7 @@ package web
 import (
 	"time"
 
+	"carryover/src/internal/memory"
 	"carryover/src/internal/search"
 	"carryover/src/internal/search/rank"
 	"carryover/src/internal/worker/status"
@@ -23,7 +24,7 @@ func activeSessions(c *call) ([]activeSession, error) {
 	found, err := status.Sessions(c.Workspace, limit)
 	sessions := []activeSession{}
 	for _, s := range found {
-		sessions = append(sessions, activeSession{ID: s.ID, Last: s.Last, Title: search.TitleOf(s.Summary)})
+		sessions = append(sessions, activeSession{ID: s.ID, Last: s.Last, Title: search.TitleOf(memory.Memory{Text: s.Summary})})
 	}
 	return sessions, err
 }

@@ -78,7 +78,7 @@ func AppendJournal(w *workspace.Workspace, job queue.Job) error {
 	summary, found := summaryOf(w, job.Session)
 	if found {
 		entry.Session = job.Session
-		entry.Account = memory.Headline(summary.Text)
+		entry.Account = summary.Account().Headline()
 		entry.Key = fmt.Sprint(job.Session, summary.LastSeen.Unix(), entry.Account)
 	}
 	if len(entry.Notes) == 0 && (entry.Account == "" || v.HasEntry(entry.Key)) {
