@@ -6,11 +6,10 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"encoding/base64"
+	"encoding/json"
 	"errors"
 	"slices"
 	"strings"
-
-	"github.com/goccy/go-json"
 
 	"carryover/src/internal/memory"
 )
@@ -58,11 +57,16 @@ type Record struct {
 	Tombstone *memory.Tombstone `json:"tombstone,omitempty"`
 }
 
+// JSON is from the standard encoder, since goccy's takes a hook a millisecond to compile.
+func (r Record) JSON() []byte {
+	content, _ := json.Marshal(r) // it fails only for a year past 9999, which is never admitted
+	return content
+}
+
 // Sealed is the record with the ID that its content gives.
 func (r Record) Sealed() Record {
 	r.ID = ""
-	content, _ := json.Marshal(r) // it fails only for a year past 9999, which is never admitted
-	sum := sha256.Sum256(content)
+	sum := sha256.Sum256(r.JSON())
 	r.ID = base64.RawURLEncoding.EncodeToString(sum[:12])
 	return r
 }

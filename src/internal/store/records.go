@@ -70,12 +70,8 @@ func (s *Store) held(r record.Record) (old record.Record, found bool, err error)
 // put stores a sealed record, in place of any other in its slot.
 func (tx *Tx) put(r record.Record) error {
 	tx.unsaved = true
-	body, err := json.Marshal(r)
-	if err != nil {
-		return fmt.Errorf("encode a record: %w", err)
-	}
-	err = tx.db.Run("REPLACE INTO records (id, statement, key, slot, session, life, rank, local, body) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
-		r.ID, r.Of, r.Key, r.Slot(), r.Session, r.Life, r.Rank, r.Local(), string(body))
+	err := tx.db.Run("REPLACE INTO records (id, statement, key, slot, session, life, rank, local, body) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+		r.ID, r.Of, r.Key, r.Slot(), r.Session, r.Life, r.Rank, r.Local(), string(r.JSON()))
 	if err != nil {
 		return fmt.Errorf("write a record: %w", err)
 	}

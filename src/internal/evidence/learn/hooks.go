@@ -1,9 +1,8 @@
 package learn
 
 import (
+	"encoding/json"
 	"slices"
-
-	"github.com/goccy/go-json"
 
 	"carryover/src/internal/agent"
 	"carryover/src/internal/agent/known"
