@@ -29,16 +29,16 @@ func (s *InstructionSet) Read(path string) string {
 	if s.Full() {
 		return ""
 	}
+	file, _, err := openRegular(path)
+	if err != nil {
+		return ""
+	}
+	defer file.Close()
 	target, err := filepath.EvalSymlinks(path)
 	if err != nil || slices.Contains(s.read, target) {
 		return ""
 	}
 	s.read = append(s.read, target)
-	file, _, err := openRegular(target)
-	if err != nil {
-		return ""
-	}
-	defer file.Close()
 	raw, err := io.ReadAll(io.LimitReader(textfile.Reader(file), maxInstructionBytes+1))
 	if err != nil {
 		return ""

@@ -108,7 +108,12 @@ func (s *Store) Load(ns []int64) ([]Row, error) {
 	if len(ns) == 0 {
 		return nil, nil
 	}
-	return s.rows("WHERE n IN (SELECT value FROM json_each(?))", sqlite.Array(ns))
+	all := make([]Row, 0, len(ns)) // rows are large, and a hook pays for each page that it touches
+	err := s.each("WHERE n IN (SELECT value FROM json_each(?))", []any{sqlite.Array(ns)}, func(r Row) error {
+		all = append(all, r)
+		return nil
+	})
+	return all, err
 }
 
 // Anchor records that one of a memory's files exists.

@@ -64,7 +64,7 @@ func (l *loader) loadProject(main string) {
 	withAgents := choice == claudeAndAgents || choice == claudeOrAgents && !slices.ContainsFunc(folders, l.hasClaudeFile)
 	for _, folder := range folders {
 		// A worktree inside the first checkout has its own copy of what is checked in there.
-		copied := len(folder) < len(l.checkout) && agent.Holds(main, folder)
+		copied := main != l.checkout && len(folder) < len(l.checkout) && agent.Holds(main, folder)
 		if !copied {
 			l.load(filepath.Join(folder, "CLAUDE.md"), ofProject, 0)
 			l.load(filepath.Join(folder, ".claude", "CLAUDE.md"), ofProject, 0)
