@@ -157,10 +157,12 @@ func (a *app) lintGraph(cmd *cli.Command, w *workspace.Workspace, v chosenVault,
 func (a *app) exportGraph(cmd *cli.Command, w *workspace.Workspace, v chosenVault, report graph.Report) error {
 	a.warnOfNotes(report.Problems)
 	return v.use(func(x *graph.Index) error {
-		files, err := x.Export(w.Settings.Vault.ExportDir(a.env, v.Root), a.env.Now())
-		if err != nil {
-			return err
-		}
-		return a.printEither(cmd, files, strings.Join(files, "\n")+"\n")
+		return x.WithGraph(func(g *graph.Graph) error {
+			files, err := g.Export(w.Settings.Vault.ExportDir(a.env, v.Root), a.env.Now())
+			if err != nil {
+				return err
+			}
+			return a.printEither(cmd, files, strings.Join(files, "\n")+"\n")
+		})
 	})
 }

@@ -84,7 +84,7 @@ func TestAgreesWithObsidian(t *testing.T) {
 
 func resolve(paths []string, from, file string) string {
 	namesakes := slices.DeleteFunc(slices.Clone(paths), func(p string) bool { return vault.Name(p) != vault.Name(file) })
-	path, _ := vault.NewNamesakes(namesakes).Resolve(from, file)
+	path, _ := vault.ByName(namesakes)[vault.Name(file)].Resolve(from, file)
 	return path
 }
 

@@ -26,16 +26,21 @@ type Namesakes struct {
 	paths map[string][]string // by stem; several differ only in letter case
 }
 
-// NewNamesakes prepares the paths of the files that share a name.
-func NewNamesakes(paths []string) Namesakes {
-	n := Namesakes{paths: make(map[string][]string, len(paths))}
+// ByName groups the paths of a vault's files by their Name.
+func ByName(paths []string) map[string]Namesakes {
 	slices.SortFunc(paths, func(a, b string) int { return cmp.Or(len(a)-len(b), strings.Compare(a, b)) })
+	all := make(map[string]Namesakes, len(paths))
 	for _, p := range paths {
 		stem := Stem(p)
+		n := all[path.Base(stem)]
+		if n.paths == nil {
+			n.paths = map[string][]string{}
+		}
 		n.stems = append(n.stems, stem)
 		n.paths[stem] = append(n.paths[stem], p)
+		all[path.Base(stem)] = n
 	}
-	return n
+	return all
 }
 
 // Resolve picks the file that a link in the note at from means, as Obsidian

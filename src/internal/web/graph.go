@@ -31,16 +31,10 @@ func graphOverview(c *call) (o overview, err error) {
 	if err != nil {
 		return o, err
 	}
-	err = notes.ReadGraph(c.Workspace, func(x *graph.Index) (err error) {
-		o.Subgraph, err = x.Overview(limit + 1)
-		return err
+	err = notes.ReadGraph(c.Workspace, func(g *graph.Graph) error {
+		o = overview{g.Overview(limit), len(g.Nodes) > limit}
+		return nil
 	})
-	o.More = len(o.Nodes) > limit
-	if o.More {
-		extra := o.Nodes[limit].ID
-		o.Nodes = o.Nodes[:limit]
-		o.Edges = slices.DeleteFunc(o.Edges, func(e graph.Edge) bool { return e.Source == extra || e.Target == extra })
-	}
 	return o, err
 }
 
@@ -60,8 +54,8 @@ func graphNode(c *call) (n neighbourhood, err error) {
 	if err != nil {
 		return n, err
 	}
-	err = notes.ReadGraph(c.Workspace, func(x *graph.Index) (err error) {
-		n.Subgraph, err = x.Neighbours(c.param("id"), limit)
+	err = notes.ReadGraph(c.Workspace, func(g *graph.Graph) (err error) {
+		n.Subgraph, err = g.Neighbours(c.param("id"), limit)
 		return err
 	})
 	if err != nil || !n.Nodes[0].Kind.IsFile() {
@@ -93,18 +87,15 @@ func graphMatches(c *call) (m matches, err error) {
 	}
 	c.queueNothing()
 	near := search.NotesByMeaning(c.Workspace, text)
-	err = notes.ReadGraph(c.Workspace, func(x *graph.Index) (err error) {
-		m.Matches, err = x.Find(text, limit)
-		if err != nil {
-			return err
-		}
-		var ids []string
+	err = notes.ReadGraph(c.Workspace, func(g *graph.Graph) (err error) {
+		m.Matches, err = g.Find(text, limit)
+		m.Close = []graph.Node{}
 		for _, note := range pageOf(near, closeNotes, 0) {
-			if !slices.ContainsFunc(m.Nodes, func(n graph.Node) bool { return n.ID == note.ID }) {
-				ids = append(ids, note.ID)
+			node, known := g.Node(note.ID)
+			if known && !slices.Contains(m.Nodes, node) {
+				m.Close = append(m.Close, node)
 			}
 		}
-		m.Close, err = x.NodesOf(ids)
 		return err
 	})
 	return m, err

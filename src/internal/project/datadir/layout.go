@@ -51,7 +51,7 @@ func layout() []kind {
 		{"sync", `state\.json`, replacing, startsWith(`{"writer":"`)},
 		{"sync", "lock", "", isEmpty},
 		{"vaults/ID", `graph\.db`, ofDatabase, hasLock},
-		{"vaults/ID", `briefing\.tsv|exclude\.txt`, replacing, isBesideGraph},
+		{"vaults/ID", `briefing\.(?:json|tsv)|exclude\.txt`, replacing, isBesideGraph},
 		{"vaults/ID", `pending|suspect|\w+\.lock`, "", isEmpty},
 		{"sessions", `ID`, "", startsWith("plugin\n", "settings\n", "user\n", "project\n", "local\n")},
 		{"sessions", `ID\.notes`, "", isBesideClaim},

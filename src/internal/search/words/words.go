@@ -29,19 +29,20 @@ func index(text string, stem func(string) string) string {
 type Stems struct{ known map[string]string }
 
 // Index is the package's Index.
-func (s *Stems) Index(text string) string {
-	if s.known == nil || len(s.known) > 50_000 {
-		s.known = map[string]string{}
-	}
-	return index(text, func(word string) string {
-		term, ok := s.known[word]
-		if !ok {
-			word = strings.Clone(word) // or the map would keep the whole text alive
-			term = Stem(word)
-			s.known[word] = term
+func (s *Stems) Index(text string) string { return index(text, s.Of) }
+
+// Of is the package's Stem.
+func (s *Stems) Of(word string) string {
+	term, ok := s.known[word]
+	if !ok {
+		if s.known == nil || len(s.known) > 100_000 {
+			s.known = map[string]string{}
 		}
-		return term
-	})
+		word = strings.Clone(word) // or the map would keep the whole text alive
+		term = Stem(word)
+		s.known[word] = term
+	}
+	return term
 }
 
 // Terms are the distinct terms of text in order, without stop words.

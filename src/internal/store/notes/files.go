@@ -1,9 +1,11 @@
 package notes
 
 import (
-	"database/sql"
+	"errors"
 	"fmt"
 	"strings"
+
+	"github.com/goccy/go-json"
 
 	"carryover/src/internal/store/sqlite"
 )
@@ -16,74 +18,80 @@ type File struct {
 	Modified int64 // Unix nanoseconds
 	Hash     string
 	Problem  string
+	Summary  string
 }
 
-// Shape is what lint needs to know of a note.
-type Shape struct {
-	Lacks string
-	Words int
+const fileColumns = "id, path, size, modified, hash, problem, summary"
+
+func (f *File) fields() []any {
+	return []any{&f.Row, &f.Path, &f.Size, &f.Modified, &f.Hash, &f.Problem, &f.Summary}
 }
 
-// Entry is a parsed note, ready to store.
+// Entry is a parsed note.
 type Entry struct {
 	File
-	Shape
-	Node       Node
-	Name       string
-	Aliases    []string
-	Convention bool
-	Terms      Terms
-	// Refs holds the note's tags and links in the caller's encoding.
-	Refs string
+	ID                  string
+	Words               int
+	Journal, Convention bool
+	Terms               Terms
+	// Outline holds the note's tags and links, and Inferred what a model found in it, both in the caller's encoding.
+	Outline, Inferred string
 }
 
 func (s *Store) files(where string, args ...any) ([]File, error) {
-	return sqlite.All(s.db, "SELECT id, path, size, modified, hash, problem FROM files "+where, args,
-		func(f *File) []any { return []any{&f.Row, &f.Path, &f.Size, &f.Modified, &f.Hash, &f.Problem} })
+	return sqlite.All(s.db, "SELECT "+fileColumns+" FROM files "+where, args, (*File).fields)
 }
 
 // Files lists every note.
 func (s *Store) Files() ([]File, error) { return s.files("") }
 
-// File returns the note whose node has that id, or a zero File.
-func (s *Store) File(id string) (File, error) {
-	found, err := s.files("WHERE id = (SELECT id FROM nodes WHERE key = ?)", id)
-	if len(found) == 0 {
-		return File{}, err
-	}
-	return found[0], err
+// File returns the note with that id, or a zero File.
+func (s *Store) File(id string) (f File, err error) {
+	_, err = s.db.Get("SELECT "+fileColumns+" FROM files WHERE key = ?", []any{id}, f.fields()...)
+	return f, err
 }
 
-// Put stores a note, as a new one if its Row is 0, and returns its row.
-func (s *Store) Put(e Entry) (int64, error) {
-	row, err := s.putNode(e)
-	if err != nil {
-		return 0, fmt.Errorf("store the node of %s: %w", e.Path, err)
+// Conventions returns the first convention notes by path.
+func (s *Store) Conventions(limit int) ([]File, error) {
+	return s.files("WHERE convention ORDER BY path LIMIT ?", limit)
+}
+
+// Count is the number of notes.
+func (s *Store) Count() (notes int, err error) {
+	_, err = s.db.Get("SELECT count(*) FROM files", nil, &notes)
+	return notes, err
+}
+
+func (s *Store) entries(where string, args ...any) ([]Entry, error) {
+	const from = `, key, words, journal, terms, outline, coalesce(found, '')
+		FROM files CROSS JOIN contents USING (id) LEFT JOIN inferences USING (hash) `
+	return sqlite.All(s.db, "SELECT "+fileColumns+from+where, args, func(e *Entry) []any {
+		return append(e.fields(), &e.ID, &e.Words, &e.Journal, &e.Terms, &e.Outline, &e.Inferred)
+	})
+}
+
+// Entries reads every note.
+func (s *Store) Entries() ([]Entry, error) { return s.entries("") }
+
+// EntriesAt reads the notes with these rows, in no order.
+func (s *Store) EntriesAt(rows ...int64) ([]Entry, error) {
+	return s.entries("WHERE id IN (SELECT value FROM json_each(?))", sqlite.Array(rows))
+}
+
+// Put stores a note, in place of the one at its Row unless that is 0.
+func (s *Store) Put(e Entry) error {
+	if err := s.Delete(e.Row); err != nil {
+		return err
 	}
-	err = s.db.Run("REPLACE INTO files VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
-		row, e.Path, e.Size, e.Modified, e.Hash, e.Problem, e.Lacks, e.Words, e.Convention)
+	row, err := s.db.Insert("INSERT INTO files VALUES (nullif(?, 0), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+		e.Row, e.ID, e.Path, e.Size, e.Modified, e.Hash, e.Problem, e.Summary, e.Words, e.Journal, e.Convention)
 	if err == nil {
-		err = s.db.Run("REPLACE INTO contents VALUES (?, ?, ?)", row, strings.Join(e.Terms[:], "\n"), e.Refs)
-	}
-	for _, alias := range e.Aliases {
-		if err == nil {
-			err = s.db.Run("INSERT OR IGNORE INTO aliases VALUES (?, ?)", alias, row)
-		}
+		err = s.db.Run("INSERT INTO contents VALUES (?, ?, ?)", row, strings.Join(e.Terms[:], "\n"), e.Outline)
 	}
 	if err != nil {
-		return 0, fmt.Errorf("store the contents of %s: %w", e.Path, err)
+		return fmt.Errorf("store %s: %w", e.Path, err)
 	}
-	return row, s.stage(staged{row: row, terms: e.Terms})
-}
-
-func (s *Store) putNode(e Entry) (row int64, err error) {
-	if e.Row == 0 {
-		return s.insertNode(e.Node, e.Name)
-	}
-	if err := s.dropContents(e.Row); err != nil {
-		return 0, err
-	}
-	return e.Row, s.db.Run("UPDATE nodes SET summary = ? WHERE id = ?", e.Node.Summary, e.Row)
+	return s.stage(staged{row: row, terms: e.Terms})
 }
 
 // Restamp records a new size and time for a note whose text is the same.
@@ -91,67 +99,14 @@ func (s *Store) Restamp(f File) error {
 	return s.db.Run("UPDATE files SET size = ?, modified = ? WHERE id = ?", f.Size, f.Modified, f.Row)
 }
 
-// Delete removes a note, and returns the nodes whose edges that changed.
-func (s *Store) Delete(row int64) ([]int64, error) {
-	if err := s.dropContents(row); err != nil {
-		return nil, err
-	}
-	for _, table := range []string{"files", "contents"} {
-		if err := s.db.Run("DELETE FROM "+table+" WHERE id = ?", row); err != nil {
-			return nil, err
-		}
-	}
-	return s.deleteNode(row)
-}
-
-func (s *Store) dropContents(row int64) error {
-	var terms string
-	if _, err := s.db.Get("SELECT terms FROM contents WHERE id = ?", []any{row}, &terms); err != nil {
+// Delete removes the note at a row, if there is one.
+func (s *Store) Delete(row int64) error {
+	old := staged{row: row, gone: true}
+	found, err := s.db.Get("DELETE FROM contents WHERE id = ? RETURNING terms", []any{row}, &old.terms)
+	if !found {
 		return err
 	}
-	if err := s.stage(staged{row: row, terms: splitTerms(terms), gone: true}); err != nil {
-		return err
-	}
-	return s.db.Run("DELETE FROM aliases WHERE note = ?", row)
-}
-
-// Origin is all that a note's edges are made from.
-type Origin struct{ Path, Refs, Inferred string }
-
-// Origin reads what was stored with a note. Its Path is empty if it is gone.
-func (s *Store) Origin(row int64) (o Origin, err error) {
-	_, err = s.db.Get(`SELECT path, refs, coalesce(found, '') FROM files JOIN contents USING (id)
-		LEFT JOIN inferences USING (hash) WHERE id = ?`, []any{row}, &o.Path, &o.Refs, &o.Inferred)
-	return o, err
-}
-
-// EachNote calls fn for every note outside the journal, by path.
-func (s *Store) EachNote(fn func(File, Shape, Terms)) error {
-	return s.db.Each(`SELECT id, files.path, hash, problem, lacks, words, terms FROM files JOIN contents USING (id)
-		JOIN nodes USING (id) WHERE kind = 'note' ORDER BY files.path`, nil, func(rows *sql.Rows) error {
-		var f File
-		var shape Shape
-		var terms string
-		err := rows.Scan(&f.Row, &f.Path, &f.Hash, &f.Problem, &shape.Lacks, &shape.Words, &terms)
-		if err == nil {
-			fn(f, shape, splitTerms(terms))
-		}
-		return err
-	})
-}
-
-// Namesakes maps the path of each file of that name to its row, which for an
-// attachment is 0.
-func (s *Store) Namesakes(name string) (map[string]int64, error) {
-	found := map[string]int64{}
-	return found, s.db.Each(`SELECT path, id FROM nodes WHERE name = ?1 AND path != ''
-		UNION ALL SELECT path, 0 FROM attachments WHERE name = ?1`, []any{name}, func(rows *sql.Rows) error {
-		var path string
-		var row int64
-		err := rows.Scan(&path, &row)
-		found[path] = row
-		return err
-	})
+	return errors.Join(s.db.Run("DELETE FROM files WHERE id = ?", row), s.stage(old))
 }
 
 // Attachments lists the paths of the files that are not notes.
@@ -159,12 +114,11 @@ func (s *Store) Attachments() ([]string, error) {
 	return sqlite.Column[string](s.db, "SELECT path FROM attachments")
 }
 
-// AddAttachment records a file that links may point to.
-func (s *Store) AddAttachment(name, path string) error {
-	return s.db.Run("INSERT INTO attachments VALUES (?, ?)", name, path)
-}
-
-// RemoveAttachment forgets such a file.
-func (s *Store) RemoveAttachment(name, path string) error {
-	return s.db.Run("DELETE FROM attachments WHERE name = ? AND path = ?", name, path)
+// SetAttachments records the files that are not notes.
+func (s *Store) SetAttachments(paths []string) error {
+	list, _ := json.Marshal(append([]string{}, paths...)) // strings always encode
+	return errors.Join(
+		s.db.Run("DELETE FROM attachments WHERE path NOT IN (SELECT value FROM json_each(?))", string(list)),
+		s.db.Run("INSERT OR IGNORE INTO attachments SELECT value FROM json_each(?)", string(list)),
+	)
 }

@@ -24,8 +24,8 @@ func write(t *testing.T, s *notes.Store, change func() error) {
 }
 
 func put(s *notes.Store, path string, terms notes.Terms) int64 {
-	node := notes.Node{ID: path, Kind: notes.Note, Path: path}
-	return must(s.Put(notes.Entry{File: notes.File{Path: path}, Node: node, Terms: terms}))
+	must(0, s.Put(notes.Entry{File: notes.File{Path: path}, ID: path, Terms: terms}))
+	return must(s.File(path)).Row
 }
 
 func open(t *testing.T) *notes.Store {
@@ -48,22 +48,28 @@ func TestTheMostProminentUseOfATermComesFirst(t *testing.T) {
 	}
 }
 
-func TestATagGoesWithTheLastNoteThatHasIt(t *testing.T) {
+func TestTheGraphIsKeptUntilWhatItIsMadeFromChanges(t *testing.T) {
 	s := open(t)
-	var note int64
-	write(t, s, func() error {
-		note = put(s, "a.md", notes.Terms{" jitter "})
-		tag, _, err := s.Ensure(notes.Node{ID: "tag:http", Kind: notes.Tag}, "http", "http")
-		if err != nil {
-			return err
+	for _, c := range []struct {
+		what   string
+		change func() error
+		kept   bool
+	}{
+		{"a new note", func() error { return s.Put(notes.Entry{ID: "a", Terms: notes.Terms{" jitter "}}) }, false},
+		{"a new time", func() error { return s.Restamp(notes.File{Row: 1, Modified: 2}) }, true},
+		{"an inference", func() error { return s.Infer("hash", "{}") }, false},
+		{"an attachment", func() error { return s.SetAttachments([]string{"a.png"}) }, false},
+		{"the same attachment", func() error { return s.SetAttachments([]string{"a.png"}) }, true},
+		{"no attachment", func() error { return s.SetAttachments(nil) }, false},
+		{"a deletion", func() error { return s.Delete(1) }, false},
+	} {
+		write(t, s, func() error { return s.SetGraph([]byte("graph")) })
+		write(t, s, c.change)
+		if kept := must(s.Graph()) != nil; kept != c.kept {
+			t.Errorf("after %s the graph is kept: %v", c.what, kept)
 		}
-		return s.AddEdges([]notes.Edge{{Source: note, Target: tag, Relation: "tagged"}})
-	})
-	if got := must(s.Labelled("http", 10)); len(got) != 1 {
-		t.Fatalf("the tag is found as %v", got)
 	}
-	write(t, s, func() error { return s.Tidy(must(s.Delete(note))) })
-	if left := must(s.Hubs(-1)); len(left) > 0 || len(must(s.Postings("jitter", 10))) > 0 {
-		t.Errorf("left: %v, or its terms", left)
+	if left := must(s.Postings("jitter", 10)); len(left) > 0 {
+		t.Errorf("a deleted note's terms are left: %v", left)
 	}
 }

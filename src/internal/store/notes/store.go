@@ -4,6 +4,8 @@ package notes
 
 import (
 	"embed"
+	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"strings"
@@ -54,7 +56,7 @@ func (s *Store) Close() error { return s.db.Close() }
 // Read runs fn against one snapshot.
 func (s *Store) Read(fn func() error) error { return s.db.Read(fn) }
 
-// Write runs fn in one transaction. Every change must be made inside one.
+// Write runs fn in one transaction. Notes must be put and deleted inside one.
 func (s *Store) Write(fn func() error) error {
 	defer func() { s.staged = nil }()
 	return s.db.Write(func() error {
@@ -68,36 +70,33 @@ func (s *Store) Write(fn func() error) error {
 // EnlargeCache gives this connection the page cache that a build needs.
 func (s *Store) EnlargeCache() error { return s.db.Script("PRAGMA cache_size = -32768") }
 
-// Clear deletes everything except what a model inferred, which would cost calls to get again.
+// Clear deletes every note. What models made of them stays, since it would cost calls to get again.
 func (s *Store) Clear() error {
-	return s.db.Script(`
-		DELETE FROM nodes; DELETE FROM edges; DELETE FROM files; DELETE FROM contents;
-		DELETE FROM aliases; DELETE FROM attachments; DELETE FROM common_terms;
-		INSERT INTO note_terms (note_terms) VALUES ('delete-all');
-		INSERT INTO label_terms (label_terms) VALUES ('delete-all');
-		UPDATE state SET notes = 0, verified = 0, settled = 0`)
+	return s.db.Script("DELETE FROM files; DELETE FROM contents; INSERT INTO note_terms (note_terms) VALUES ('delete-all')")
 }
 
-// State is what is known of the graph as a whole.
-type State struct {
-	// Notes is their number at the last build.
-	Notes int
-	// Verified is when every note was last read, in Unix seconds.
-	Verified int64
-	// Complete says that communities and term counts match the notes.
-	Complete bool
+// Graph is what SetGraph was given, or nothing if a note, attachment or inference has changed since.
+func (s *Store) Graph() (encoded []byte, err error) {
+	_, err = s.db.Get("SELECT encoded FROM graph", nil, &encoded)
+	return encoded, err
 }
 
-// State reads the graph's state.
-func (s *Store) State() (st State, err error) {
-	_, err = s.db.Get("SELECT notes, verified, settled FROM state", nil, &st.Notes, &st.Verified, &st.Complete)
-	return st, err
+// SetGraph keeps the graph of the notes as they are. It also merges the search index into one segment,
+// counts its common terms, and drops what models made of texts that no note has now.
+func (s *Store) SetGraph(encoded []byte) error {
+	if err := s.flush(); err != nil {
+		return err
+	}
+	err := s.db.Script(`
+		INSERT INTO note_terms (note_terms) VALUES ('optimize');
+		DELETE FROM common_terms;
+		DELETE FROM inferences WHERE hash NOT IN (SELECT hash FROM files);
+		DELETE FROM vectors WHERE hash NOT IN (SELECT hash FROM files)`)
+	if err != nil {
+		return fmt.Errorf("tidy the index: %w", err)
+	}
+	return errors.Join(
+		s.db.Run("INSERT INTO common_terms SELECT term, doc FROM note_vocabulary WHERE doc >= ?", CommonTerm),
+		s.db.Run("REPLACE INTO graph (rowid, encoded) VALUES (1, ?)", encoded),
+	)
 }
-
-// SetState records the graph's state.
-func (s *Store) SetState(st State) error {
-	return s.db.Run("UPDATE state SET notes = ?, verified = ?, settled = ?", st.Notes, st.Verified, st.Complete)
-}
-
-// MarkChanged records a change that the next build must take into account.
-func (s *Store) MarkChanged() error { return s.db.Run("UPDATE state SET settled = 0 WHERE settled") }

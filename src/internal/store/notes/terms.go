@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"carryover/src/internal/search/words"
-	"carryover/src/internal/store/sqlite"
 )
 
 const (
@@ -24,9 +23,11 @@ const (
 // tier each term has a space on both sides.
 type Terms [Tiers]string
 
-func splitTerms(stored string) (t Terms) {
-	copy(t[:], strings.Split(stored, "\n"))
-	return t
+// Scan reads the terms as they are stored: a line for each tier.
+func (t *Terms) Scan(stored any) error {
+	text, _ := stored.(string)
+	copy(t[:], strings.Split(text, "\n"))
+	return nil
 }
 
 // staged is a change that the index has yet to get. FTS5 writes a segment
@@ -66,18 +67,6 @@ func (s *Store) flush() error {
 	return nil
 }
 
-// Optimize merges the index into one segment and counts its common terms.
-func (s *Store) Optimize() error {
-	if err := s.flush(); err != nil {
-		return err
-	}
-	const merge = "INSERT INTO note_terms (note_terms) VALUES ('optimize'); DELETE FROM common_terms"
-	if err := s.db.Script(merge); err != nil {
-		return fmt.Errorf("merge the search index: %w", err)
-	}
-	return s.db.Run("INSERT INTO common_terms SELECT term, doc FROM note_vocabulary WHERE doc >= ?", CommonTerm)
-}
-
 // Commonness is how many notes held a term at the last build, or 0 if fewer
 // than CommonTerm did.
 func (s *Store) Commonness(term string) (notes int, err error) {
@@ -109,27 +98,4 @@ func (s *Store) postings(match string, limit int) ([]Posting, error) {
 		postings[i] = Posting{id & (1<<tierShift - 1), min(int(id>>tierShift), Tiers-1)}
 	}
 	return postings, err
-}
-
-// Labelled returns up to limit nodes, other than notes, whose name holds a term.
-func (s *Store) Labelled(term string, limit int) ([]Node, error) {
-	return s.nodes("(SELECT rowid AS hit FROM label_terms WHERE label_terms MATCH ? LIMIT ?) CROSS JOIN nodes ON id = hit",
-		words.Phrase(term), limit)
-}
-
-// Candidate is a note with all that ranking needs.
-type Candidate struct {
-	Node
-	Modified int64
-	terms    string
-}
-
-// Terms are the note's terms.
-func (c Candidate) Terms() Terms { return splitTerms(c.terms) }
-
-// Candidates returns the notes with these rows.
-func (s *Store) Candidates(rows []int64) ([]Candidate, error) {
-	return sqlite.All(s.db, "SELECT "+nodeColumns+`, modified, terms FROM json_each(?) AS wanted
-		CROSS JOIN nodes ON nodes.id = wanted.value CROSS JOIN files ON files.id = nodes.id CROSS JOIN contents ON contents.id = nodes.id`,
-		[]any{sqlite.Array(rows)}, func(c *Candidate) []any { return append(nodeFields(&c.Node), &c.Modified, &c.terms) })
 }

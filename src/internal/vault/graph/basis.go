@@ -12,7 +12,7 @@ import (
 
 // rulesLine names the rules by which notes are read. Raise its number whenever packages
 // vault, words or secret make something else of the same note: every graph is then built anew.
-const rulesLine = "# rules 2"
+const rulesLine = "# rules 3"
 
 // A basis is what a graph was built under. Under another, it may hold an
 // excluded note, a secret or terms that no query has, and must not be read.

@@ -64,12 +64,16 @@ func benchmarkVault(b *testing.B, size int) {
 		{"recall mixed", func(x *graph.Index) error { return only(x.Recall(mixed, 3)) }},
 		{"recall common", func(x *graph.Index) error { return only(x.Recall(common, 3)) }},
 		{"search common", func(x *graph.Index) error { return only(x.Search(common, 10)) }},
-		{"query mixed", func(x *graph.Index) error { return only(x.Query(graph.Question{Text: mixed})) }},
-		{"query common", func(x *graph.Index) error { return only(x.Query(graph.Question{Text: common})) }},
-		{"query tags", func(x *graph.Index) error { return only(x.Query(graph.Question{Text: "other clients global scope"})) }},
-		{"query dfs", func(x *graph.Index) error { return only(x.Query(graph.Question{Text: mixed, DFS: true})) }},
-		{"path", func(x *graph.Index) error { return only(x.Path(vaulttest.Title(size/3), vaulttest.Title(size-7))) }},
-		{"explain hub", func(x *graph.Index) error { return only(x.Explain(vaulttest.Title(0), 0)) }},
+		{"query mixed", func(x *graph.Index) error { return only(graphOf(x).Query(graph.Question{Text: mixed})) }},
+		{"query common", func(x *graph.Index) error { return only(graphOf(x).Query(graph.Question{Text: common})) }},
+		{"query tags", func(x *graph.Index) error {
+			return only(graphOf(x).Query(graph.Question{Text: "other clients global scope"}))
+		}},
+		{"query dfs", func(x *graph.Index) error { return only(graphOf(x).Query(graph.Question{Text: mixed, DFS: true})) }},
+		{"path", func(x *graph.Index) error {
+			return only(graphOf(x).Path(vaulttest.Title(size/3), vaulttest.Title(size-7)))
+		}},
+		{"explain hub", func(x *graph.Index) error { return only(graphOf(x).Explain(vaulttest.Title(0), 0)) }},
 		{"lint", func(x *graph.Index) error { return only(x.Lint()) }},
 	} {
 		run(c.name, func(int) error {

@@ -4,13 +4,15 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"runtime"
 	"slices"
 	"strings"
 	"time"
 
-	"golang.org/x/sync/errgroup"
+	"github.com/goccy/go-json"
 
+	"carryover/src/internal/search/words"
 	"carryover/src/internal/store/notes"
 	"carryover/src/internal/store/sqlite"
 	"carryover/src/internal/vault"
@@ -89,6 +91,7 @@ func buildOnBasis(ctx context.Context, v vault.Vault, opts BuildOptions) (Report
 	was := readBasis(v)
 	if !was.currentRules && exists(dataFile(v, databaseFile)) {
 		opts.Force = true
+		_ = discard(v, "briefing.tsv") // as rules 2 called it
 	}
 	// Record patterns that match neither the old nor the new, so that nobody reads the graph until the build has finished.
 	was.exclude = slices.Concat(was.exclude, v.Exclude, []string{"(being built)"})
@@ -129,7 +132,7 @@ func buildOnce(ctx context.Context, v vault.Vault, opts BuildOptions) (Report, e
 	if err != nil {
 		return Report{}, fmt.Errorf("open the index: %w", err)
 	}
-	b := builder{editor: newEditor(store), vault: v, opts: opts}
+	b := builder{Index: &Index{store, v}, opts: opts}
 	err = errors.Join(store.EnlargeCache(), discard(v, pendingFile))
 	if err == nil {
 		// The vault is listed under the write lock, or a note that a hook
@@ -137,203 +140,145 @@ func buildOnce(ctx context.Context, v vault.Vault, opts BuildOptions) (Report, e
 		err = store.Write(func() error { return b.run(ctx) })
 	}
 	if err == nil {
-		err = publish(v, store, func(s *snapshot) { s.watch(b.listing, opts.Now) })
+		err = b.publish(b.snapshot)
 	}
 	return b.report, errors.Join(err, store.Close())
 }
 
 type builder struct {
-	*editor
-	vault   vault.Vault
-	opts    BuildOptions
-	listing vault.Listing
-	report  Report
+	*Index
+	opts     BuildOptions
+	report   Report
+	snapshot snapshot
 }
 
-// job is a note to read, and what is known of it.
-type job struct {
-	file  vault.File
-	known notes.File
-}
-
-func (b *builder) run(ctx context.Context) (err error) {
-	b.listing, err = b.vault.List()
+func (b *builder) run(ctx context.Context) error {
+	listing, err := b.vault.List()
 	if err != nil {
 		return err
 	}
-	b.report.Notes = len(b.listing.Notes)
-	b.report.Problems = append([]vault.Problem{}, b.listing.Problems...)
+	b.report = Report{Notes: len(listing.Notes), Problems: append([]vault.Problem{}, listing.Problems...)}
 	if b.opts.Force {
 		if err := b.store.Clear(); err != nil {
 			return fmt.Errorf("clear the index: %w", err)
 		}
 	}
-	state, err := b.store.State()
-	if err != nil {
-		return fmt.Errorf("read the index's state: %w", err)
-	}
-	age := b.opts.Now.Sub(time.Unix(state.Verified, 0))
-	verify := state.Verified == 0 || b.opts.StaleDays > 0 && age.Hours() > 24*float64(b.opts.StaleDays)
+	last, err := readSnapshot(b.vault)
+	verify := err != nil || b.opts.Force || b.opts.StaleDays > 0 && b.opts.Now.After(last.Verified.AddDate(0, 0, b.opts.StaleDays))
 	if verify {
-		state.Verified = b.opts.Now.Unix()
+		last.Verified = b.opts.Now
 	}
-
-	jobs, err := b.plan(verify)
+	files, known, err := b.plan(listing, verify)
 	if err != nil {
 		return fmt.Errorf("compare the vault with its index: %w", err)
 	}
-	if err := b.readAll(ctx, jobs); err != nil {
+	if err := b.readAll(ctx, files, known); err != nil {
 		return fmt.Errorf("index the notes: %w", err)
 	}
-	if !state.Complete || len(b.stale) > 0 || b.report.Removed > 0 {
-		if err := b.connect(); err != nil {
-			return fmt.Errorf("connect the notes: %w", err)
-		}
+	g, err := b.connect()
+	if err != nil {
+		return fmt.Errorf("connect the notes: %w", err)
 	}
-
 	b.report.Unchanged = b.report.Notes - b.report.Added - b.report.Changed
 	slices.SortFunc(b.report.Problems, func(a, b vault.Problem) int { return strings.Compare(a.Path, b.Path) })
-	b.report.Nodes, b.report.Edges, err = b.store.Size()
-	if err != nil {
-		return fmt.Errorf("count nodes and edges: %w", err)
+	b.report.Nodes = len(g.Nodes)
+	for _, arcs := range g.Arcs {
+		b.report.Edges += len(arcs)
 	}
-	return b.store.SetState(notes.State{Notes: b.report.Notes, Verified: state.Verified, Complete: true})
+	b.snapshot = survey(g, listing)
+	b.snapshot.Checked, b.snapshot.Verified = b.opts.Now, last.Verified
+	return nil
 }
 
-// plan deletes the notes that are gone and lists those to read.
-func (b *builder) plan(verify bool) ([]job, error) {
-	files, err := b.store.Files()
+// connect works the graph out and keeps it, unless nothing has changed.
+func (b *builder) connect() (*Graph, error) {
+	g, kept, err := b.graph()
+	if err != nil || kept {
+		return g, err
+	}
+	encoded, _ := json.Marshal(g) // text and numbers always encode
+	return g, b.store.SetGraph(encoded)
+}
+
+// plan deletes the notes that are gone. It lists those to read, and gives what is known of each by its path.
+func (b *builder) plan(listing vault.Listing, verify bool) (files []vault.File, known map[string]notes.File, err error) {
+	stored, err := b.store.Files()
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	missing := make(map[string]notes.File, len(files))
-	for _, f := range files {
-		missing[f.Path] = f
+	known = make(map[string]notes.File, len(stored))
+	for _, f := range stored {
+		known[f.Path] = f
 	}
-	var jobs []job
-	for _, file := range b.listing.Notes {
-		known := missing[file.Path]
-		delete(missing, file.Path)
-		if known.Row == 0 && len(files) > 0 {
-			if err := b.reconsider(file.Path); err != nil {
-				return nil, err
-			}
-		}
+	gone := maps.Clone(known)
+	for _, file := range listing.Notes {
+		was := known[file.Path]
+		delete(gone, file.Path)
 		// A file that could not be read is tried again: chmod changes neither size nor time.
-		if verify || known.Hash == "" || known.Size != file.Size || known.Modified != file.Modified {
-			jobs = append(jobs, job{file, known})
+		if verify || was.Hash == "" || was.Size != file.Size || was.Modified != file.Modified {
+			files = append(files, file)
 		} else {
-			b.reportProblem(known)
+			b.reportProblem(was)
 		}
 	}
-	for _, gone := range missing {
-		if err := b.delete(gone); err != nil {
-			return nil, err
+	for _, f := range gone {
+		if err := b.store.Delete(f.Row); err != nil {
+			return nil, nil, err
 		}
 	}
-	b.report.Removed = len(missing)
-	return jobs, b.syncAttachments(files)
+	b.report.Removed = len(gone)
+	return files, known, b.store.SetAttachments(listing.Attachments)
 }
 
-func (b *builder) syncAttachments(all []notes.File) error {
-	known, err := b.store.Attachments()
-	if err != nil {
-		return err
+// readAll parses notes on several goroutines and stores them in order, so
+// that a build does not depend on timing.
+func (b *builder) readAll(ctx context.Context, files []vault.File, known map[string]notes.File) error {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	lanes := make([]chan notes.Entry, min(runtime.GOMAXPROCS(0), maxReaders))
+	for lane := range lanes {
+		lanes[lane] = make(chan notes.Entry, readAhead)
+		go func() {
+			defer close(lanes[lane])
+			var stems words.Stems
+			for i := lane; i < len(files) && ctx.Err() == nil; i += len(lanes) {
+				select {
+				case lanes[lane] <- readNote(b.vault, files[i], known[files[i].Path], &stems):
+				case <-ctx.Done():
+				}
+			}
+		}()
 	}
-	missing := set(known)
-	for _, path := range b.listing.Attachments {
-		if missing[path] {
-			delete(missing, path)
-			continue
+	for i := range files {
+		e := <-lanes[i%len(lanes)]
+		if ctx.Err() != nil {
+			return ctx.Err()
 		}
-		if err := errors.Join(b.reconsider(path), b.store.AddAttachment(vault.Name(path), path)); err != nil {
+		if err := b.save(e); err != nil {
 			return err
 		}
-	}
-	for path := range missing {
-		if err := b.store.RemoveAttachment(vault.Name(path), path); err != nil {
-			return err
-		}
-	}
-	if len(missing) > 0 { // no edge records who linked to an attachment
-		for _, note := range all {
-			b.redo(note.Row)
+		if b.opts.Progress != nil {
+			b.opts.Progress(i+1, len(files))
 		}
 	}
 	return nil
 }
 
-// readAll parses notes on several goroutines and stores them in order, so
-// that a build does not depend on timing.
-func (b *builder) readAll(ctx context.Context, jobs []job) error {
-	ctx, cancel := context.WithCancel(ctx)
-	defer cancel()
-	readers, ctx := errgroup.WithContext(ctx)
-	lanes := make([]chan change, min(runtime.GOMAXPROCS(0), maxReaders))
-	for lane := range lanes {
-		lanes[lane] = make(chan change, readAhead)
-		readers.Go(func() error {
-			var g grader
-			for i := lane; i < len(jobs); i += len(lanes) {
-				c, err := g.read(b.vault, jobs[i].file, jobs[i].known)
-				if err != nil {
-					return err
-				}
-				select {
-				case lanes[lane] <- c:
-				case <-ctx.Done():
-					return ctx.Err()
-				}
-			}
-			return nil
-		})
-	}
-	for i, job := range jobs {
-		if ctx.Err() != nil {
-			return context.Cause(ctx)
-		}
-		select {
-		case c := <-lanes[i%len(lanes)]:
-			if err := b.save(c, job.known); err != nil {
-				return err
-			}
-		case <-ctx.Done():
-			return context.Cause(ctx)
-		}
-		if b.opts.Progress != nil {
-			b.opts.Progress(i+1, len(jobs))
-		}
-	}
-	return readers.Wait()
-}
-
-func (b *builder) save(c change, known notes.File) error {
-	b.reportProblem(c.entry.File)
+func (b *builder) save(e notes.Entry) error {
+	b.reportProblem(e.File)
 	switch {
-	case c.same && c.entry.File == known:
-		return nil
-	case c.same:
-		return b.store.Restamp(c.entry.File)
-	case known.Row == 0:
+	case e.ID == "": // its text is as it was
+		return b.store.Restamp(e.File)
+	case e.Row == 0:
 		b.report.Added++
 	default:
 		b.report.Changed++
 	}
-	return b.put(c.entry)
+	return b.store.Put(e)
 }
 
 func (b *builder) reportProblem(f notes.File) {
 	if f.Problem != "" {
 		b.report.Problems = append(b.report.Problems, vault.Problem{Path: f.Path, Cause: f.Problem})
 	}
-}
-
-// connect does what depends on all the notes together.
-func (b *builder) connect() error {
-	for _, step := range []func() error{b.store.Optimize, b.link, b.store.ForgetInferences} {
-		if err := step(); err != nil {
-			return err
-		}
-	}
-	return assignCommunities(b.store)
 }

@@ -31,7 +31,7 @@ func TestBuildMakesNodesAndEdges(t *testing.T) {
 		"pic.png":     "",
 		".trash/C.md": "[[A]]",
 	})
-	same(t, drawn(must(built(t, v).Overview(0))),
+	same(t, drawn(graphOf(built(t, v)).Overview(0)),
 		"#client/acme subtag_of #client", "A author B", "A embeds B", "A embeds lost.png",
 		"A links_to B", "A links_to Missing", "A tagged #client/acme", "B links_to A")
 }
@@ -71,12 +71,12 @@ func TestRenamedAndDeletedNotesLeaveNoGhosts(t *testing.T) {
 	must(0, os.Rename(v.Abs("B.md"), v.Abs("C.md")))
 	build(t, v)
 	same(t, titles(must(x.Search("zebra", 0))), "C")
-	if kind := must(x.Explain("B", 0)).Node.Kind; kind != "unresolved" {
+	if kind := must(graphOf(x).Explain("B", 0)).Node.Kind; kind != "unresolved" {
 		t.Errorf("B is a %s", kind)
 	}
 	must(0, os.Remove(v.Abs("C.md")))
 	build(t, v)
-	same(t, labels(must(x.Overview(0)).Nodes), "A", "B", "C")
+	same(t, labels(graphOf(x).Overview(0).Nodes), "A", "B", "C")
 	same(t, titles(must(x.Search("zebra", 0))))
 }
 
@@ -100,15 +100,15 @@ func TestNoNoteStopsABuild(t *testing.T) {
 func TestReadersSeeTheOldGraphUntilTheNewIsWhole(t *testing.T) {
 	v := agency(t)
 	x := built(t, v)
-	before := drawn(must(x.Overview(0)))
+	before := drawn(graphOf(x).Overview(0))
 	vaulttest.Write(t, v, "Lonely.md", "[[Retries]]")
 	must(graph.Build(t.Context(), v, graph.BuildOptions{Now: now, Force: true, Progress: func(int, int) {
-		same(t, drawn(must(x.Overview(0))), before...)
+		same(t, drawn(graphOf(x).Overview(0)), before...)
 		if _, err := graph.Build(t.Context(), v, graph.BuildOptions{Leave: true}); !errors.Is(err, graph.ErrBuilding) {
 			t.Errorf("a second builder got %v", err)
 		}
 	}}))
-	if after := drawn(must(x.Overview(0))); !slices.Contains(after, "Lonely links_to Retries") {
+	if after := drawn(graphOf(x).Overview(0)); !slices.Contains(after, "Lonely links_to Retries") {
 		t.Errorf("after the build: %q", after)
 	}
 }
@@ -116,12 +116,12 @@ func TestReadersSeeTheOldGraphUntilTheNewIsWhole(t *testing.T) {
 func TestCancelledBuildChangesNothing(t *testing.T) {
 	v := vaulttest.Generate(t, 400)
 	x := built(t, v)
-	before := drawn(must(x.Overview(0)))
+	before := drawn(graphOf(x).Overview(0))
 	ctx, cancel := context.WithCancel(t.Context())
 	if _, err := graph.Build(ctx, v, graph.BuildOptions{Force: true, Progress: func(int, int) { cancel() }}); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
 	}
-	same(t, drawn(must(x.Overview(0))), before...)
+	same(t, drawn(graphOf(x).Overview(0)), before...)
 }
 
 func TestKilledBuildLeavesTheOldGraphAndNoLock(t *testing.T) {
@@ -138,13 +138,13 @@ func TestKilledBuildLeavesTheOldGraphAndNoLock(t *testing.T) {
 	}
 	v := agency(t)
 	x := built(t, v)
-	before := drawn(must(x.Overview(0)))
+	before := drawn(graphOf(x).Overview(0))
 	child := exec.Command(os.Args[0], "-test.run=^"+t.Name()+"$")
 	child.Env = []string{"KILLED_BUILD_VAULT=" + v.Root, "KILLED_BUILD_DATA=" + v.DataDir, "TMPDIR=" + t.TempDir()}
 	if out, err := child.CombinedOutput(); err == nil || len(out) > 0 {
 		t.Fatalf("the builder was not killed: %v\n%s", err, out)
 	}
-	same(t, drawn(must(x.Overview(0))), before...)
+	same(t, drawn(graphOf(x).Overview(0)), before...)
 	same(t, counts(must(graph.Build(t.Context(), v, graph.BuildOptions{Now: now, Leave: true}))), "+0 ~0 -0 =5")
 }
 
@@ -185,7 +185,7 @@ func TestSecretsReachNoFile(t *testing.T) {
 	hit := must(x.Search("deploy daily", 0))[0]
 	holds(t, hit.Memory.Text, "Deploy with", "daily.")
 	written := must(x.Note(hit.Memory.ID)).Text
-	must(x.Export(v.DataDir, now))
+	must(graphOf(x).Export(v.DataDir, now))
 	for _, entry := range must(os.ReadDir(v.DataDir)) {
 		written += string(must(os.ReadFile(filepath.Join(v.DataDir, entry.Name()))))
 	}
@@ -205,7 +205,7 @@ func TestCommunitiesFollowTheLinks(t *testing.T) {
 	}
 	files["a0.md"] += " [[b0]]"
 	members := map[int]string{}
-	for _, n := range must(built(t, vaulttest.New(t, files)).Overview(0)).Nodes {
+	for _, n := range graphOf(built(t, vaulttest.New(t, files))).Overview(0).Nodes {
 		if n.Kind == "note" {
 			members[n.Community] += n.Label[:1]
 		}

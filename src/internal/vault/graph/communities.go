@@ -2,8 +2,6 @@ package graph
 
 import (
 	"slices"
-
-	"carryover/src/internal/store/notes"
 )
 
 const (
@@ -14,72 +12,50 @@ const (
 	maxSweeps = 8
 )
 
-func assignCommunities(store *notes.Store) error {
-	rows, err := store.RowsByID()
-	if err != nil {
-		return err
+func (g *Graph) assignCommunities() {
+	routine := make([]bool, len(g.Nodes))
+	for place, n := range g.Nodes {
+		routine[place] = n.routine()
 	}
-	ends, err := store.Ends()
-	if err != nil {
-		return err
-	}
-	_, routine, err := (&stored{Store: store}).detours()
-	if err != nil {
-		return err
-	}
-	isRoutine := set(routine)
-	index := make(map[int64]int32, len(rows))
-	for i, row := range rows {
-		index[row] = int32(i)
-	}
-	net := make(network, len(rows))
-	for pair := range slices.Chunk(ends, 2) {
-		weight := 1.0
-		if isRoutine[pair[0]] || isRoutine[pair[1]] {
-			weight = routineWeight
+	net := make(network, len(g.Nodes))
+	for place, neighbours := range g.adjacent {
+		for _, other := range neighbours {
+			weight := 1.0
+			if routine[place] || routine[other] {
+				weight = routineWeight
+			}
+			net[place] = append(net[place], tie{other, weight})
 		}
-		net.join(index[pair[0]], index[pair[1]], weight)
 	}
 	for number, members := range net.communities() {
-		group := make([]int64, len(members))
-		for i, member := range members {
-			group[i] = rows[member]
-		}
-		if err := store.SetCommunity(number, group); err != nil {
-			return err
+		for _, place := range members {
+			g.Nodes[place].Community = number
 		}
 	}
-	return nil
 }
 
 // network is an undirected weighted graph, as each node's ties.
 type network [][]tie
 
 type tie struct {
-	to     int32
+	to     int
 	weight float64
-}
-
-func (net network) join(a, b int32, weight float64) {
-	net[a] = append(net[a], tie{b, weight})
-	net[b] = append(net[b], tie{a, weight})
 }
 
 // communities groups the nodes by the Louvain method, largest group first.
 // The result depends on nothing but the network.
-func (net network) communities() [][]int32 {
-	groups := make([][]int32, len(net))
+func (net network) communities() [][]int {
+	groups := make([][]int, len(net))
 	for i := range groups {
-		groups[i] = []int32{int32(i)}
-		slices.SortFunc(net[i], func(a, b tie) int { return int(a.to - b.to) })
+		groups[i] = []int{i}
 	}
 	for {
 		home, count := net.moveNodes()
 		if count == len(net) {
-			slices.SortStableFunc(groups, func(a, b []int32) int { return len(b) - len(a) })
+			slices.SortStableFunc(groups, func(a, b []int) int { return len(b) - len(a) })
 			return groups
 		}
-		merged := make([][]int32, count)
+		merged := make([][]int, count)
 		for node, group := range groups {
 			merged[home[node]] = append(merged[home[node]], group...)
 		}
@@ -91,10 +67,10 @@ func (net network) communities() [][]int32 {
 // tally sums weights by community, and clears in time proportional to its use.
 type tally struct {
 	weight []float64
-	used   []int32
+	used   []int
 }
 
-func (t *tally) add(ties []tie, home []int32) {
+func (t *tally) add(ties []tie, home []int) {
 	for _, tie := range ties {
 		c := home[tie.to]
 		if t.weight[c] == 0 {
@@ -113,16 +89,16 @@ func (t *tally) clear() {
 
 // moveNodes moves each node to the neighbouring community that raises modularity
 // most. It returns each node's community, numbered from 0, and their count.
-func (net network) moveNodes() ([]int32, int) {
-	home := make([]int32, len(net))
+func (net network) moveNodes() ([]int, int) {
+	home := make([]int, len(net))
 	strength := make([]float64, len(net)) // the weight of all of a node's ties
 	loop := make([]float64, len(net))     // and of those to itself
 	var total float64
 	for node, ties := range net {
-		home[node] = int32(node)
+		home[node] = node
 		for _, tie := range ties {
 			strength[node] += tie.weight
-			if int(tie.to) == node {
+			if tie.to == node {
 				loop[node] += tie.weight
 			}
 		}
@@ -154,12 +130,12 @@ func (net network) moveNodes() ([]int32, int) {
 }
 
 // renumber closes the gaps between the numbers of communities, and counts them.
-func renumber(home []int32) (count int) {
-	number := make([]int32, len(home)) // from 1, so that 0 is one not met yet
+func renumber(home []int) (count int) {
+	number := make([]int, len(home)) // from 1, so that 0 is one not met yet
 	for node, c := range home {
 		if number[c] == 0 {
 			count++
-			number[c] = int32(count)
+			number[c] = count
 		}
 		home[node] = number[c] - 1
 	}
@@ -167,7 +143,7 @@ func renumber(home []int32) (count int) {
 }
 
 // contract makes one node of each community.
-func (net network) contract(home []int32, count int) network {
+func (net network) contract(home []int, count int) network {
 	members := make([][]int, count)
 	for node, c := range home {
 		members[c] = append(members[c], node)

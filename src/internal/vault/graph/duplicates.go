@@ -34,18 +34,18 @@ type fingerprint struct {
 	least      [hashes]uint32
 }
 
-func newFingerprint(f notes.File, shape notes.Shape, terms notes.Terms) fingerprint {
+func newFingerprint(f notes.Entry) fingerprint {
 	// The name in any word order, so that "Deploy checklist" meets "checklist-deploys".
 	name := slices.Sorted(strings.FieldsSeq(words.Index(vault.Title(f.Path))))
 	if slices.ContainsFunc(name, func(term string) bool { return term[0] <= '9' }) || len(name) == 0 {
 		name = []string{vault.Name(f.Path)} // but 2025-01-02 is not 2025-02-01
 	}
-	p := fingerprint{path: f.Path, name: strings.Join(name, " "), comparable: shape.Words >= comparableWords}
+	p := fingerprint{path: f.Path, name: strings.Join(name, " "), comparable: f.Words >= comparableWords}
 	for i := range p.least {
 		p.least[i] = math.MaxUint32
 	}
 	h := fnv.New64a()
-	for term := range strings.FieldsSeq(strings.Join(terms[:], "")) {
+	for term := range strings.FieldsSeq(strings.Join(f.Terms[:], "")) {
 		h.Reset()
 		h.Write([]byte(term))
 		x := h.Sum64()

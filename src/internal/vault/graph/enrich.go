@@ -13,7 +13,6 @@ import (
 	"carryover/src/internal/memory"
 	"carryover/src/internal/search/words"
 	"carryover/src/internal/secret"
-	"carryover/src/internal/store/notes"
 	"carryover/src/internal/vault"
 )
 
@@ -61,11 +60,10 @@ type Enriched struct {
 
 // Enrich has read go through the notes that changed since they were last
 // enriched, the latest first and at most limit of them. Each result is saved as
-// it comes, so a run that is stopped loses none. The graph must be up to date,
-// and a Build afterwards brings the new nodes into their communities.
+// it comes, so a run that is stopped loses none. The index must be up to date.
 func (x *Index) Enrich(ctx context.Context, read Reader, limit int, progress func(done, total int)) (Enriched, error) {
 	done := Enriched{Skipped: []vault.Problem{}}
-	files, err := x.db.Unenriched()
+	files, err := x.store.Unenriched()
 	if err != nil {
 		return done, fmt.Errorf("list the notes to enrich: %w", err)
 	}
@@ -74,7 +72,7 @@ func (x *Index) Enrich(ctx context.Context, read Reader, limit int, progress fun
 	asked := map[string]bool{}
 	skippedInARow := 0
 	for i, file := range files {
-		src := x.db.vault.Read(file.Path)
+		src := x.vault.Read(file.Path)
 		if src.Hash == file.Hash && !asked[src.Hash] {
 			asked[src.Hash] = true
 			err := x.enrich(ctx, read, src, &done)
@@ -110,15 +108,7 @@ func (x *Index) enrich(ctx context.Context, read Reader, src vault.Source, done 
 	done.Concepts += len(kept.Concepts)
 	done.Relations += len(kept.Relations)
 	done.Dropped += len(offered.Concepts) + len(offered.Relations) - len(kept.Concepts) - len(kept.Relations)
-	return x.db.Write(func() error {
-		rows, err := x.db.Infer(src.Hash, string(encoded))
-		if err != nil {
-			return err
-		}
-		e := newEditor(x.db.Store)
-		e.redo(rows...)
-		return e.link()
-	})
+	return x.store.Infer(src.Hash, string(encoded))
 }
 
 // borneOutBy keeps the concepts that the text names, word for word apart from
@@ -150,30 +140,4 @@ func (in Inference) borneOutBy(text string) Inference {
 		}
 	}
 	return kept
-}
-
-// inferredEdges turns a stored inference into edges. A concept that has a
-// note of its name is that note.
-func (e *editor) inferredEdges(row int64, origin notes.Origin) ([]notes.Edge, error) {
-	if origin.Inferred == "" {
-		return nil, nil
-	}
-	var in Inference
-	if err := json.Unmarshal([]byte(origin.Inferred), &in); err != nil {
-		return nil, fmt.Errorf("decode what was inferred from %s: %w", origin.Path, err)
-	}
-	var edges []notes.Edge
-	rows := map[string]int64{}
-	for _, name := range in.Concepts {
-		target, err := e.resolve(origin.Path, name, notes.Concept)
-		if err != nil {
-			return nil, err
-		}
-		rows[name] = target
-		edges = append(edges, notes.Edge{Source: row, Target: target, Relation: mentions, InferredBy: row})
-	}
-	for _, r := range in.Relations {
-		edges = append(edges, notes.Edge{Source: rows[r.Source], Target: rows[r.Target], Relation: r.Relation, InferredBy: row})
-	}
-	return edges, nil
 }

@@ -28,7 +28,7 @@ func enrich(t *testing.T, v vault.Vault, server *modeltest.Server) (graph.Enrich
 }
 
 func inferredEdges(x *graph.Index) []string {
-	g := must(x.Overview(0))
+	g := graphOf(x).Overview(0)
 	g.Edges = slices.DeleteFunc(g.Edges, func(e graph.Edge) bool { return !e.Inferred })
 	return drawn(g)
 }
@@ -52,7 +52,7 @@ func TestEnrichKeepsOnlyWhatTheNoteBearsOut(t *testing.T) {
 	}
 	x, want := open(t, v), []string{"Events mentions Kafka", "Events mentions Outbox", "Outbox publishes_to Kafka"}
 	same(t, inferredEdges(x), want...)
-	holds(t, must(x.Explain("outbox", 0)).Text(), "Outbox (concept)", "--publishes_to (inferred)--> Kafka (Kafka.md)")
+	holds(t, must(graphOf(x).Explain("outbox", 0)).Text(), "Outbox (concept)", "--publishes_to (inferred)--> Kafka (Kafka.md)")
 
 	must(graph.Build(t.Context(), v, graph.BuildOptions{Now: now, Force: true}))
 	if must(enrich(t, v, server)); len(server.Calls()) != 1 {
@@ -62,7 +62,7 @@ func TestEnrichKeepsOnlyWhatTheNoteBearsOut(t *testing.T) {
 
 	vaulttest.Write(t, v, "Events.md", "Now only Kafka.")
 	build(t, v)
-	same(t, labels(must(x.Overview(0)).Nodes), "Events", "Kafka", "day")
+	same(t, labels(graphOf(x).Overview(0).Nodes), "Events", "Kafka", "day")
 	must(enrich(t, v, server))
 	same(t, inferredEdges(x), "Events mentions Kafka")
 }

@@ -5,55 +5,47 @@ import (
 
 	"github.com/goccy/go-json"
 
+	"carryover/src/internal/search/words"
 	"carryover/src/internal/store/notes"
 	"carryover/src/internal/vault"
 )
 
-// refs are a note's tags and links as written. They are stored, so that a
-// link can be resolved again without reading the note.
-type refs struct {
-	Tags  []string     `json:"tags,omitempty"`
-	Links []vault.Link `json:"links,omitempty"`
+// outline is what the graph and lint need of a note, as it is written there.
+type outline struct {
+	Tags    []string     `json:"tags,omitempty"`
+	Links   []vault.Link `json:"links,omitempty"`
+	Aliases []string     `json:"aliases,omitempty"`
+	Lacks   []string     `json:"lacks,omitempty"`
 }
 
-// change is a note's file as just read, beside what was known of it.
-type change struct {
-	entry notes.Entry
-	// same says that only its size or time differs; entry.File alone is set.
-	same  bool
-	lacks []string
+func outlineOf(e notes.Entry) (o outline) {
+	_ = json.Unmarshal([]byte(e.Outline), &o) // readNote wrote it
+	return o
 }
 
-// read loads a note and, unless its text is as known, parses it.
-func (g *grader) read(v vault.Vault, file vault.File, known notes.File) (change, error) {
+// readNote loads a note and parses it. If its text is as known, only the entry's File is set.
+func readNote(v vault.Vault, file vault.File, known notes.File, stems *words.Stems) notes.Entry {
 	src := v.Read(file.Path)
-	now := notes.File{Row: known.Row, Path: file.Path, Size: file.Size, Modified: file.Modified, Hash: src.Hash, Problem: known.Problem}
+	e := notes.Entry{File: known}
+	e.Path, e.Size, e.Modified, e.Hash = file.Path, file.Size, file.Modified, src.Hash
 	if known.Row != 0 && src.Hash == known.Hash && (src.Hash != "" || src.Problem == known.Problem) {
-		return change{entry: notes.Entry{File: now}, same: true}, nil
+		return e
 	}
 	note := src.Parse()
-	now.Problem = note.Problem
-	c := change{entry: notes.Entry{
-		File:       now,
-		Node:       Node{ID: NoteID(note.Path), Kind: notes.Note, Label: note.Title, Path: note.Path, Summary: note.Gist()},
-		Name:       vault.Name(note.Path),
-		Convention: note.IsConvention(),
-		Terms:      g.grade(note),
-	}}
-	if vault.IsJournal(note.Path) {
-		c.entry.Node.Kind = notes.Journal
-		c.entry.Node.Routine = true
-	} else if src.Hash != "" {
-		c.lacks = note.Lacks()
-	}
-	c.entry.Lacks = strings.Join(c.lacks, "\n")
+	e.ID = NoteID(note.Path)
+	e.Problem = note.Problem
+	e.Summary = note.Gist()
+	e.Journal = vault.IsJournal(note.Path)
+	e.Convention = note.IsConvention()
+	e.Terms = grade(note, stems)
 	for range strings.FieldsSeq(note.Body) {
-		c.entry.Words++
+		e.Words++
 	}
-	for _, alias := range note.Aliases {
-		c.entry.Aliases = append(c.entry.Aliases, vault.Fold(alias))
+	o := outline{Tags: note.Tags, Links: note.Links, Aliases: note.Aliases}
+	if !e.Journal && src.Hash != "" {
+		o.Lacks = note.Lacks()
 	}
-	encoded, err := json.Marshal(refs{note.Tags, note.Links})
-	c.entry.Refs = string(encoded)
-	return c, err
+	encoded, _ := json.Marshal(o) // strings always encode
+	e.Outline = string(encoded)
+	return e
 }

@@ -7,8 +7,6 @@ import (
 	"carryover/src/internal/search/words"
 )
 
-const shortestLine = len("  --a--> b (c)\n")
-
 // Explanation is a node with as many of its neighbours as fit a budget, hubs
 // first, and the edges that join it to them.
 type Explanation struct {
@@ -27,43 +25,31 @@ func (e Explanation) Text() string { return e.text }
 
 // Explain describes the named node within a budget of tokens.
 func (g *Graph) Explain(name string, budget int) (Explanation, error) {
-	return reading(g.src, func() (Explanation, error) {
-		n, err := g.find(name)
-		if err != nil {
-			return Explanation{}, err
+	n, err := g.find(name)
+	if err != nil {
+		return Explanation{}, err
+	}
+	p := newPage(budget)
+	p.where(g.root())
+	p.add(title(n))
+	if n.Summary != "" {
+		p.add(n.Summary)
+	}
+	p.add(fmt.Sprintf("%s, community %d, %s", n.Kind, n.Community, words.Count(n.Degree, "connection")))
+	e := Explanation{Root: g.root(), Node: n, Neighbours: []Node{}, Edges: []Edge{}}
+	for _, other := range g.around(n) {
+		edges := g.between(n, other)
+		arrows := make([]string, len(edges))
+		for i, edge := range edges {
+			arrows[i] = arrow(edge, n.ID)
 		}
-		p := newPage(budget)
-		// More than can fit, so that the page itself finds that it is cut.
-		around, err := g.src.Around(n.Row, p.room/shortestLine+1)
-		if err != nil {
-			return Explanation{}, err
+		if !p.add("  " + strings.Join(arrows, " ") + " " + describe(other)) {
+			break
 		}
-		sub, err := g.among(append([]Node{n}, around...))
-		if err != nil {
-			return Explanation{}, err
-		}
-		p.where(g.root)
-		p.add(title(n))
-		if n.Summary != "" {
-			p.add(n.Summary)
-		}
-		p.add(fmt.Sprintf("%s, community %d, %s", n.Kind, n.Community, words.Count(n.Degree, "connection")))
-
-		e := Explanation{Root: g.root, Node: n, Neighbours: []Node{}, Edges: []Edge{}}
-		joining := sub.byEnds()
-		for _, other := range around {
-			edges := joining[ends(n.ID, other.ID)]
-			arrows := make([]string, len(edges))
-			for i, edge := range edges {
-				arrows[i] = arrow(edge, n.ID)
-			}
-			if p.add("  " + strings.Join(arrows, " ") + " " + describe(other)) {
-				e.Neighbours = append(e.Neighbours, other)
-				e.Edges = append(e.Edges, edges...)
-			}
-		}
-		e.Truncated = p.cut
-		e.text = p.String()
-		return e, nil
-	})
+		e.Neighbours = append(e.Neighbours, other)
+		e.Edges = append(e.Edges, edges...)
+	}
+	e.Truncated = p.cut
+	e.text = p.String()
+	return e, nil
 }

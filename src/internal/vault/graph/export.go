@@ -15,7 +15,6 @@ import (
 
 	"carryover/src/internal/memory"
 	"carryover/src/internal/project/textfile"
-	"carryover/src/internal/store/notes"
 	"carryover/src/internal/vault"
 )
 
@@ -35,22 +34,12 @@ const (
 // Export writes graph.json and GRAPH_REPORT.md in Graphify's form into dir and
 // returns their paths. If either name is taken by a file that it did not
 // write, it writes nothing.
-func (x *Index) Export(dir string, now time.Time) ([]string, error) {
+func (g *Graph) Export(dir string, now time.Time) ([]string, error) {
 	files := []string{filepath.Join(dir, graphName), filepath.Join(dir, vault.ReportName)}
 	if err := errors.Join(replaceable(files[0], graphMark), replaceable(files[1], reportMark)); err != nil {
 		return nil, err
 	}
-	var gods Gods
-	whole, err := reading(x.src, func() (whole Subgraph, err error) {
-		gods, err = x.Gods()
-		if err != nil {
-			return whole, err
-		}
-		return x.Overview(0)
-	})
-	if err != nil {
-		return nil, fmt.Errorf("read the graph: %w", err)
-	}
+	whole := g.Overview(0)
 	slices.SortFunc(whole.Edges, func(a, b Edge) int {
 		return cmp.Or(strings.Compare(a.Source, b.Source), strings.Compare(a.Target, b.Target), strings.Compare(a.Relation, b.Relation))
 	})
@@ -61,7 +50,7 @@ func (x *Index) Export(dir string, now time.Time) ([]string, error) {
 	if err := textfile.Write(files[0], append(encoded, '\n')); err != nil {
 		return nil, err
 	}
-	return files, textfile.Write(files[1], []byte(report(whole, gods, filepath.Base(x.root), now)))
+	return files, textfile.Write(files[1], []byte(g.report(whole, now)))
 }
 
 func replaceable(file, mark string) error {
@@ -87,13 +76,13 @@ func asNodeLink(g Subgraph) nodeLink {
 	paths := make(map[string]string, len(g.Nodes))
 	for _, n := range g.Nodes {
 		paths[n.ID] = n.Path
-		fileType := scalar(notes.Concept)
+		fileType := scalar(Concept)
 		if n.Kind.IsFile() {
 			fileType = "document"
 		}
 		doc.Nodes = append(doc.Nodes, fileNode{
 			ID: scalar(n.ID), Label: scalar(n.Label), FileType: fileType, SourceFile: scalar(n.Path), Community: number(n.Community),
-			Kind: scalar(n.Kind), Summary: scalar(n.Summary), Routine: n.Routine,
+			Kind: scalar(n.Kind), Summary: scalar(n.Summary), Routine: n.routine(),
 		})
 	}
 	for _, e := range g.Edges {
@@ -115,39 +104,38 @@ type community struct {
 	pairs  int      // of members that are joined
 }
 
-func report(g Subgraph, gods Gods, name string, now time.Time) string {
+func (g *Graph) report(whole Subgraph, now time.Time) string {
 	var communities []community
 	var files, guessed int
-	home := make(map[string]int, len(g.Nodes))
-	for _, n := range g.Nodes {
+	for _, n := range whole.Nodes {
 		for len(communities) <= n.Community {
 			communities = append(communities, community{})
 		}
-		home[n.ID] = n.Community
-		communities[n.Community].labels = append(communities[n.Community].labels, code(n.Label))
+		c := &communities[n.Community]
+		c.labels = append(c.labels, code(n.Label))
+		for _, other := range g.at(g.adjacent[n.place]) {
+			if other.Community == n.Community && other.place < n.place {
+				c.pairs++
+			}
+		}
 		if n.Kind.IsFile() {
 			files++
 		}
 	}
-	for pair := range g.byEnds() {
-		if home[pair[0]] == home[pair[1]] {
-			communities[home[pair[0]]].pairs++
-		}
-	}
-	for _, e := range g.Edges {
+	for _, e := range whole.Edges {
 		if e.Inferred {
 			guessed++
 		}
 	}
-	share := 100 * guessed / max(len(g.Edges), 1)
+	share := 100 * guessed / max(len(whole.Edges), 1)
 
 	var b strings.Builder
-	fmt.Fprintf(&b, "# Graph Report - %s  (%s)\n%s\n\n", memory.OneLine(name), now.Format(time.DateOnly), reportMark)
+	fmt.Fprintf(&b, "# Graph Report - %s  (%s)\n%s\n\n", memory.OneLine(filepath.Base(g.root())), now.Format(time.DateOnly), reportMark)
 	fmt.Fprintf(&b, "## Corpus Check\n- %d files\n\n", files)
-	fmt.Fprintf(&b, "## Summary\n- %d nodes · %d edges · %d communities detected\n", len(g.Nodes), len(g.Edges), len(communities))
+	fmt.Fprintf(&b, "## Summary\n- %d nodes · %d edges · %d communities detected\n", len(g.Nodes), len(whole.Edges), len(communities))
 	fmt.Fprintf(&b, "- Extraction: %d%% %s · %d%% %s · 0%% AMBIGUOUS\n\n", 100-share, extracted, share, inferred)
 	b.WriteString("## God Nodes (most connected - your core abstractions)\n")
-	for i, n := range gods {
+	for i, n := range g.Gods() {
 		fmt.Fprintf(&b, "%d. %s - %d edges\n", i+1, code(n.Label), n.Degree)
 	}
 	b.WriteString("\n## Communities\n")

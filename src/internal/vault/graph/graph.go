@@ -3,37 +3,50 @@
 package graph
 
 import (
-	"context"
-	"errors"
+	"cmp"
 	"fmt"
-	"io/fs"
-	"os"
-	"path/filepath"
 	"slices"
-	"time"
+	"strings"
 
-	"carryover/src/internal/store/notes"
-	"carryover/src/internal/store/sqlite"
 	"carryover/src/internal/vault"
 )
 
-// Files in a vault's data folder.
+// Kind says what a node stands for. In a Graphify file it is the file_type.
+type Kind string
+
+// The kinds of node in a vault's graph.
 const (
-	databaseFile = "graph.db"
-	briefingFile = "briefing.tsv" // written last, so it also says that a build has finished
-	basisFile    = "exclude.txt"  // the rules and exclude patterns that the graph was built under
-	pendingFile  = "pending"      // a hook left a change to the next build
-	suspectFile  = "suspect"      // a reader met damage
+	Note       Kind = "note"
+	Journal    Kind = "journal"
+	Tag        Kind = "tag"
+	Unresolved Kind = "unresolved"
+	Concept    Kind = "concept" // inferred by a model
 )
 
-const (
-	godCount = 10
-	// patience is how long anything but a hook waits for the database.
-	patience = 30 * time.Second
-)
+// IsFile reports whether the node is a Markdown file.
+func (k Kind) IsFile() bool { return k == Note || k == Journal }
 
-// Node is a point of a graph. In a Graphify file its kind is the file_type.
-type Node = notes.Node
+// Node is a point of a graph.
+type Node struct {
+	ID    string `json:"id"`
+	Label string `json:"label"`
+	Kind  Kind   `json:"kind"`
+	Path  string `json:"path,omitempty"`
+	// Location is the place within the file, where a Graphify graph gives one.
+	Location string `json:"location,omitempty"`
+	Summary  string `json:"summary,omitempty"`
+	// Community numbers groups of closely linked nodes, the largest first.
+	Community int `json:"community"`
+	// Degree is the number of its neighbours.
+	Degree int `json:"degree"`
+
+	place int // among the graph's nodes
+}
+
+// routine reports whether a node is linked as a matter of form, so that being next to it says nothing.
+func (n Node) routine() bool {
+	return n.Kind == Journal || n.Kind == Tag && vault.IsRoutine(strings.TrimPrefix(n.Label, "#"))
+}
 
 // Edge is a directed relation between the nodes with these ids.
 type Edge struct {
@@ -44,140 +57,140 @@ type Edge struct {
 	Inferred bool `json:"inferred,omitempty"`
 }
 
-// source is a graph in a vault's database or in a Graphify file. Nodes are
-// addressed by Node.Row.
-type source interface {
-	// Read runs fn against one version of the graph.
-	Read(fn func() error) error
-	Close() error
-	Nodes(rows []int64) ([]Node, error)
-	NodeByID(id string) ([]Node, error)
-	Hubs(limit int) ([]Node, error)
-	Adjacent(row int64) ([]int64, error)
-	// Around returns a node's neighbours, hubs first and routine ones last;
-	// all of them if limit is negative.
-	Around(row int64, limit int) ([]Node, error)
-	EdgesBetween(sources, targets []int64) ([]notes.Edge, error)
-
-	gods() ([]Node, error)
-	// called returns the nodes that a name fits best.
-	called(name string) ([]Node, error)
-	// match returns the nodes that best fit a question, and a score for every
-	// node that fits at all.
-	match(question string, limit int) ([]Node, map[int64]float64, error)
-	// detours lists the nodes that a path should avoid: tags, which say less
-	// than a link, and routine nodes, which join almost anything.
-	detours() (tags, routine []int64, err error)
+// arc is an edge as a graph holds it: among those of its source, with the place of its target.
+type arc struct {
+	To       int    `json:"t"`
+	Relation string `json:"r"`
+	Inferred bool   `json:"i,omitempty"`
 }
 
-// Graph answers questions. It is for one goroutine at a time.
+// Graph is a vault's graph or a Graphify file, in memory. A vault's is kept as JSON between builds.
 type Graph struct {
-	src source
-	// root is the folder that paths are relative to, if it is known.
-	root string
+	Nodes []Node
+	Arcs  [][]arc
+	// Aliases leads from a folded alias, and Rows from a row of the index, to the places of notes.
+	Aliases map[string][]int
+	Rows    map[int64]int
+
+	places map[string]int // by id
+	// adjacent holds the places of each node's neighbours, first those that it points to.
+	adjacent [][]int
+	// index is nil for a Graphify file.
+	index *Index
 }
 
-// Close releases the graph.
-func (g *Graph) Close() error { return g.src.Close() }
-
-// Index is a vault's graph together with the search of its notes.
-type Index struct {
-	Graph
-	db *stored
-}
-
-// Open opens a vault's index as it stands. It fails with fs.ErrNotExist if no
-// note was ever indexed under its exclude patterns. A hook passes a short Wait
-// and ShortLived.
-func Open(v vault.Vault, opts sqlite.Options) (*Index, error) {
-	if !isCurrent(v) {
-		return nil, fmt.Errorf("the graph was built under other rules or exclude patterns: %w", fs.ErrNotExist)
+// add returns the place of the node with n's id, which becomes n if it is new.
+func (g *Graph) add(n Node) int {
+	place, known := g.places[n.ID]
+	if !known {
+		place = len(g.Nodes)
+		g.places[n.ID] = place
+		g.Nodes = append(g.Nodes, n)
+		g.Arcs = append(g.Arcs, nil)
 	}
-	store, err := notes.Open(dataFile(v, databaseFile), opts)
-	if err != nil {
-		return nil, noticed(v, err)
-	}
-	src := &stored{Store: store, vault: v}
-	return &Index{Graph{src, v.Root}, src}, nil
+	return place
 }
 
-// Use runs fn on the vault's whole index, building it first if it is missing.
-// If it proves damaged it is rebuilt and fn runs again.
-func Use(ctx context.Context, v vault.Vault, opts BuildOptions, fn func(*Index) error) error {
-	err := useOnce(ctx, v, opts, fn)
-	if sqlite.Damaged(err) {
-		return useOnce(ctx, v, opts, fn)
+// connect adds an arc, unless the node has it already.
+func (g *Graph) connect(from int, a arc) {
+	if !slices.Contains(g.Arcs[from], a) {
+		g.Arcs[from] = append(g.Arcs[from], a)
 	}
-	return err
 }
 
-func useOnce(ctx context.Context, v vault.Vault, opts BuildOptions, fn func(*Index) error) error {
-	if !Built(v) || exists(dataFile(v, suspectFile)) {
-		if _, err := Build(ctx, v, opts); err != nil {
-			return err
+// finish works out all that follows from the nodes and arcs.
+func (g *Graph) finish() {
+	inward := make([][]int, len(g.Nodes))
+	for from, arcs := range g.Arcs {
+		for _, a := range arcs {
+			inward[a.To] = append(inward[a.To], from)
 		}
 	}
-	x, err := Open(v, sqlite.Options{Wait: patience})
-	if err != nil {
-		return err
+	g.places = make(map[string]int, len(g.Nodes))
+	g.adjacent = make([][]int, len(g.Nodes))
+	metBy := slices.Repeat([]int{-1}, len(g.Nodes))
+	for place := range g.Nodes {
+		ends := make([]int, 0, len(g.Arcs[place])+len(inward[place]))
+		for _, a := range g.Arcs[place] {
+			ends = append(ends, a.To)
+		}
+		g.adjacent[place] = slices.DeleteFunc(append(ends, inward[place]...), func(other int) bool {
+			repeated := metBy[other] == place
+			metBy[other] = place
+			return repeated
+		})
+		n := &g.Nodes[place]
+		n.place = place
+		n.Degree = len(g.adjacent[place])
+		g.places[n.ID] = place
 	}
-	return errors.Join(noticed(v, fn(x)), x.Close())
 }
 
-// Built reports whether a build of the vault has finished.
-func Built(v vault.Vault) bool {
-	return exists(dataFile(v, briefingFile)) && exists(dataFile(v, databaseFile)) && isCurrent(v)
-}
-
-// noticed returns err. If that says the database is damaged, it also flags it for the next build to repair.
-func noticed(v vault.Vault, err error) error {
-	if err != nil && sqlite.Damaged(err) {
-		return errors.Join(err, raise(v, suspectFile))
+// root is the folder that paths are relative to, if it is known.
+func (g *Graph) root() string {
+	if g.index == nil {
+		return ""
 	}
-	return err
+	return g.index.vault.Root
 }
 
-// raise leaves a flag for the next build.
-func raise(v vault.Vault, flag string) error {
-	if err := os.MkdirAll(v.DataDir, 0o700); err != nil {
-		return fmt.Errorf("make the graph's folder: %w", err)
+// Node returns the node with that id, if there is one.
+func (g *Graph) Node(id string) (Node, bool) {
+	place, known := g.places[id]
+	if !known {
+		return Node{}, false
 	}
-	return os.WriteFile(dataFile(v, flag), nil, 0o600)
+	return g.Nodes[place], true
 }
 
-func discard(v vault.Vault, name string) error { return os.RemoveAll(dataFile(v, name)) }
-
-func dataFile(v vault.Vault, name string) string { return filepath.Join(v.DataDir, name) }
-
-func exists(path string) bool {
-	_, err := os.Stat(path)
-	return err == nil
-}
-
-// reading runs fn against one version of the graph and returns its result.
-func reading[T any](src source, fn func() (T, error)) (result T, err error) {
-	err = src.Read(func() error {
-		result, err = fn()
-		return err
-	})
-	return result, err
-}
-
-// first is the start of a list, or all of it if limit is negative.
-func first[T any](all []T, limit int) []T {
-	if limit < 0 {
-		return all
+func (g *Graph) at(places []int) []Node {
+	nodes := make([]Node, len(places))
+	for i, place := range places {
+		nodes[i] = g.Nodes[place]
 	}
-	return all[:min(len(all), limit)]
+	return nodes
 }
 
-func set[T comparable](all []T) map[T]bool {
-	members := make(map[T]bool, len(all))
-	for _, member := range all {
-		members[member] = true
+func (g *Graph) where(keep func(Node) bool) (found []Node) {
+	for _, n := range g.Nodes {
+		if keep(n) {
+			found = append(found, n)
+		}
 	}
-	return members
+	return found
 }
+
+// Question is what someone asks of a graph.
+type Question struct {
+	// Text is the query, or a node's name. To names the node at which a path ends.
+	Text, To string
+	// Budget is in tokens; 0 means DefaultBudget.
+	Budget int
+	// DFS makes a query follow a few chains far, rather than look all around.
+	DFS bool
+}
+
+// Ask does the action query, path, explain or gods, and gives the answer both as data and as text.
+func (g *Graph) Ask(action string, q Question) (result any, text string, err error) {
+	switch action {
+	case "query":
+		answer, err := g.Query(q)
+		return answer, answer.Text(), err
+	case "path":
+		path, err := g.Path(q.Text, q.To)
+		return path, path.Text(q.Budget), err
+	case "explain":
+		explanation, err := g.Explain(q.Text, q.Budget)
+		return explanation, explanation.Text(), err
+	case "gods":
+		gods := g.Gods()
+		return gods, gods.Text(q.Budget), nil
+	}
+	return nil, "", fmt.Errorf("unknown action %q: use query, path, explain or gods", action)
+}
+
+// first is the start of a list, or all of it if limit is 0.
+func first[T any](all []T, limit int) []T { return all[:min(len(all), cmp.Or(limit, len(all)))] }
 
 // includes reports whether all holds each of the wanted terms.
 func includes(all, wanted []string) bool {

@@ -17,14 +17,9 @@ import (
 	"carryover/src/internal/memory"
 	"carryover/src/internal/project/textfile"
 	"carryover/src/internal/secret"
-	"carryover/src/internal/store/notes"
 )
 
-const (
-	maxGraphBytes = 512 << 20
-	// unknownNote marks an edge as inferred where the file does not say from what.
-	unknownNote = -1
-)
+const maxGraphBytes = 512 << 20
 
 // ProjectFile returns the Graphify graph of the project at root, and reports
 // whether it has one.
@@ -110,11 +105,11 @@ func Load(file string) (*Graph, error) {
 	if err := json.Unmarshal([]byte(text), &doc); err != nil {
 		return nil, fmt.Errorf("%s %s", file, whyUnreadable(text, err))
 	}
-	src, err := newLoaded(doc)
+	g, err := doc.graph()
 	if err != nil {
 		return nil, fmt.Errorf("%s is not a Graphify graph: %w; build it again", file, err)
 	}
-	return &Graph{src: src}, nil
+	return g, nil
 }
 
 // whyUnreadable words an error of the JSON decoder, to follow the file's name.
@@ -134,19 +129,19 @@ func whyUnreadable(text string, err error) string {
 	return fmt.Sprintf("is not valid JSON: %v; build it again", err)
 }
 
-func newLoaded(doc nodeLink) (*loaded, error) {
+func (doc nodeLink) graph() (*Graph, error) {
 	if doc.Nodes == nil {
 		return nil, errors.New(`it has no "nodes"`)
 	}
 	if doc.Links == nil && doc.Edges == nil {
 		return nil, errors.New(`it has neither "links" nor "edges"`)
 	}
-	g := &loaded{rows: make(map[string]int64, len(doc.Nodes))}
+	g := &Graph{places: map[string]int{}}
 	for i, n := range doc.Nodes {
 		if n.ID == "" {
 			return nil, fmt.Errorf(`node %d has no "id"`, i+1)
 		}
-		g.add(n)
+		g.add(n.node())
 	}
 	for i, e := range slices.Concat(doc.Links, doc.Edges) {
 		if e.Source == "" || e.Target == "" {
@@ -156,36 +151,19 @@ func newLoaded(doc nodeLink) (*loaded, error) {
 			e.Source, e.Target = e.Target, e.Source
 		}
 		// As in NetworkX, an end that is not listed is a node all the same.
-		edge := notes.Edge{Source: g.add(fileNode{ID: e.Source}), Target: g.add(fileNode{ID: e.Target})}
-		edge.Relation = cmp.Or(e.Relation.shown(), "related")
-		if e.Confidence != "" && !strings.EqualFold(string(e.Confidence), extracted) {
-			edge.InferredBy = unknownNote
-		}
-		g.outward[edge.Source] = append(g.outward[edge.Source], edge)
-		g.adjacent[edge.Source] = append(g.adjacent[edge.Source], edge.Target)
-		g.adjacent[edge.Target] = append(g.adjacent[edge.Target], edge.Source)
+		from, to := g.add(fileNode{ID: e.Source}.node()), g.add(fileNode{ID: e.Target}.node())
+		guessed := e.Confidence != "" && !strings.EqualFold(string(e.Confidence), extracted)
+		g.connect(from, arc{to, cmp.Or(e.Relation.shown(), "related"), guessed})
 	}
-	for row := range g.nodes {
-		g.nodes[row].Degree = len(slices.Compact(slices.Sorted(slices.Values(g.adjacent[row]))))
-	}
+	g.finish()
 	return g, nil
 }
 
-// add returns the row of the node with n's id, which becomes n if it is new.
-func (g *loaded) add(n fileNode) int64 {
-	row, known := g.rows[string(n.ID)]
-	if !known {
-		row = int64(len(g.nodes))
-		g.rows[string(n.ID)] = row
-		g.nodes = append(g.nodes, Node{
-			Row: row, ID: string(n.ID), Label: cmp.Or(n.Label, n.ID).shown(), Kind: notes.Kind(cmp.Or(n.Kind, n.FileType, "node").shown()),
-			Path: n.SourceFile.shown(), Location: n.Location.shown(), Summary: n.Summary.shown(),
-			Community: int(n.Community), Routine: n.Routine,
-		})
-		g.adjacent = append(g.adjacent, nil)
-		g.outward = append(g.outward, nil)
+func (n fileNode) node() Node {
+	return Node{
+		ID: string(n.ID), Label: cmp.Or(n.Label, n.ID).shown(), Kind: Kind(cmp.Or(n.Kind, n.FileType, "node").shown()),
+		Path: n.SourceFile.shown(), Location: n.Location.shown(), Summary: n.Summary.shown(), Community: int(n.Community),
 	}
-	return row
 }
 
 // mechanical reports whether Graphify keeps a node out of its god nodes: one

@@ -19,7 +19,7 @@ func load(t *testing.T, content string) (*graph.Graph, error) {
 // godSection is a graph's god nodes as a Graphify report lists them.
 func godSection(g *graph.Graph) string {
 	text := "## God Nodes (most connected - your core abstractions)\n"
-	for i, n := range must(g.Gods()) {
+	for i, n := range g.Gods() {
 		text += fmt.Sprintf("%d. `%s` - %d edges\n", i+1, n.Label, n.Degree)
 	}
 	return text + "\n"
@@ -38,7 +38,7 @@ func TestGraphifysOwnGraph(t *testing.T) {
 func TestOlderAndLooserFiles(t *testing.T) {
 	g := must(load(t, "\ufeff"+`{"nodes": [{"id": 1, "label": "One", "community": null, "source_file": null}, {"id": "b", "community": "2"}],
 		"edges": [{"source": 1, "target": "b", "_src": "b", "_tgt": 1, "relation": "calls"}, {"source": "b", "target": "os"}, {"source": 1, "target": 1}]}`))
-	same(t, drawn(must(g.Overview(0))), "One related One", "b calls One", "b related os")
+	same(t, drawn(g.Overview(0)), "One related One", "b calls One", "b related os")
 	holds(t, must(g.Explain("b", 0)).Text(), "community 2")
 	holds(t, must(g.Query(graph.Question{Text: "os"})).Text(), "b (node)")
 }
@@ -61,11 +61,11 @@ func TestBadGraphFilesAreNamedWithTheCause(t *testing.T) {
 func TestExportReadsBackAsTheSameGraph(t *testing.T) {
 	v := agency(t)
 	x := built(t, v)
-	must(x.Export(v.Root, now))
-	files := must(x.Export(v.Root, now))
+	must(graphOf(x).Export(v.Root, now))
+	files := must(graphOf(x).Export(v.Root, now))
 	g := must(graph.Load(files[0]))
-	same(t, drawn(must(g.Overview(0))), drawn(must(x.Overview(0)))...)
-	holds(t, string(must(os.ReadFile(files[1]))), "# Graph Report - vault  (2026-03-04)", godSection(g), godSection(&x.Graph), "### Community 0")
+	same(t, drawn(g.Overview(0)), drawn(graphOf(x).Overview(0))...)
+	holds(t, string(must(os.ReadFile(files[1]))), "# Graph Report - vault  (2026-03-04)", godSection(g), godSection(graphOf(x)), "### Community 0")
 	same(t, counts(build(t, v)), "+0 ~0 -0 =5")
 }
 
@@ -73,7 +73,7 @@ func TestExportOverwritesNothingOfTheUsers(t *testing.T) {
 	for _, name := range []string{"GRAPH_REPORT.md", "graph.json"} {
 		v := agency(t)
 		vaulttest.Write(t, v, "tools/"+name, "mine")
-		holds(t, fmt.Sprint(only(built(t, v).Export(v.Abs("tools"), now))), name, "left alone")
+		holds(t, fmt.Sprint(only(graphOf(built(t, v)).Export(v.Abs("tools"), now))), name, "left alone")
 		if entries := must(os.ReadDir(v.Abs("tools"))); len(entries) != 3 || string(must(os.ReadFile(v.Abs("tools/"+name)))) != "mine" {
 			t.Errorf("%s: the folder changed: %v", name, entries)
 		}

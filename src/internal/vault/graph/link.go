@@ -1,8 +1,8 @@
 package graph
 
 import (
-	"fmt"
-	"maps"
+	"cmp"
+	"errors"
 	"path"
 	"slices"
 	"strings"
@@ -10,7 +10,6 @@ import (
 	"github.com/goccy/go-json"
 
 	"carryover/src/internal/memory"
-	"carryover/src/internal/search/words"
 	"carryover/src/internal/store/notes"
 	"carryover/src/internal/vault"
 )
@@ -25,192 +24,124 @@ const (
 // maxTagDepth bounds the parents that one nested tag brings with it.
 const maxTagDepth = 16
 
-// editor changes the graph within one transaction. Notes are put and deleted
-// first; link then gives edges to every note that those changes affect.
-type editor struct {
-	store   *notes.Store
-	stale   map[int64]bool // notes whose edges must be worked out; true if it has some
-	names   map[string]bool
-	touched map[int64]bool // nodes whose edges changed
-	files   map[string]namesakes
-	nodes   map[string]int64 // the rows of nodes that are not notes, by id
-	added   []notes.Edge
-}
-
-type namesakes struct {
-	vault.Namesakes
-	rows map[string]int64
-}
-
-func newEditor(store *notes.Store) *editor {
-	return &editor{
-		store: store, stale: map[int64]bool{}, names: map[string]bool{}, touched: map[int64]bool{},
-		files: map[string]namesakes{}, nodes: map[string]int64{},
-	}
-}
-
-func (e *editor) put(entry notes.Entry) error {
-	row, err := e.store.Put(entry)
-	e.stale[row] = entry.Row != 0
-	return err
-}
-
-func (e *editor) delete(note notes.File) error {
-	if err := e.reconsider(note.Path); err != nil {
-		return err
-	}
-	ends, err := e.store.Delete(note.Row)
-	e.touch(ends...)
-	return err
-}
-
-// reconsider marks the notes whose links may mean something else once the
-// file at path has come or gone. It is called before that change.
-func (e *editor) reconsider(path string) error {
-	name := vault.Name(path)
-	if e.names[name] {
-		return nil
-	}
-	e.names[name] = true
-	rows, err := e.store.Mentioning(name)
-	e.redo(rows...)
-	return err
-}
-
-func (e *editor) redo(notes ...int64) {
-	for _, row := range notes {
-		e.stale[row] = true
-	}
-}
-
-func (e *editor) touch(rows ...int64) {
-	for _, row := range rows {
-		e.touched[row] = true
-	}
-}
-
-func (e *editor) link() error {
-	for _, row := range slices.Sorted(maps.Keys(e.stale)) {
-		if err := e.relink(row); err != nil {
-			return err
-		}
-	}
-	if err := e.store.AddEdges(e.added); err != nil {
-		return fmt.Errorf("add edges: %w", err)
-	}
-	if err := e.store.Tidy(slices.Sorted(maps.Keys(e.touched))); err != nil {
-		return fmt.Errorf("drop the nodes that nothing mentions: %w", err)
-	}
-	return e.store.MarkChanged()
-}
-
-func (e *editor) add(edge notes.Edge) {
-	e.added = append(e.added, edge)
-	e.touch(edge.Source, edge.Target)
-}
-
-func (e *editor) relink(row int64) error {
-	origin, err := e.store.Origin(row)
-	if err != nil || origin.Path == "" {
-		return err
-	}
-	wanted, err := e.edgesOf(row, origin)
-	var had []notes.Edge
-	if err == nil && e.stale[row] {
-		had, err = e.store.EdgesFrom(row)
-	}
+// graph returns the graph that the last build kept, or else works it out from the notes. It reports whether it was kept.
+func (x *Index) graph() (g *Graph, kept bool, err error) {
+	g = &Graph{index: x}
+	encoded, err := x.store.Graph()
 	if err != nil {
-		return fmt.Errorf("work out the edges of %s: %w", origin.Path, err)
+		return nil, false, err
 	}
-	exists := set(had)
-	kept := map[notes.Edge]bool{}
-	for _, edge := range wanted {
-		if exists[edge] {
-			kept[edge] = true
-		} else if edge.Source != 0 && edge.Target != 0 && edge.Source != edge.Target {
-			e.add(edge)
-		}
+	if json.Unmarshal(encoded, g) == nil {
+		g.finish()
+		return g, true, nil
 	}
-	for _, edge := range had {
-		if !kept[edge] {
-			e.touch(edge.Source, edge.Target)
-			if err := e.store.RemoveEdge(edge); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
+	entries, entriesErr := x.store.Entries()
+	attachments, attachmentsErr := x.store.Attachments()
+	g = link(entries, attachments)
+	g.index = x
+	return g, false, errors.Join(entriesErr, attachmentsErr)
 }
 
-// edgesOf works out a note's edges. An end of 0 is an attachment, which has no node.
-func (e *editor) edgesOf(row int64, origin notes.Origin) ([]notes.Edge, error) {
-	var r refs
-	if err := json.Unmarshal([]byte(origin.Refs), &r); err != nil {
-		return nil, err
-	}
-	var edges []notes.Edge
-	for _, tag := range r.Tags {
-		target, err := e.tag(tag)
-		if err != nil {
-			return nil, err
-		}
-		edges = append(edges, notes.Edge{Source: row, Target: target, Relation: tagged})
-	}
-	for _, link := range r.Links {
-		if link.File() == "" {
-			continue
-		}
-		target, err := e.resolve(origin.Path, link.File(), notes.Unresolved)
-		if err != nil {
-			return nil, err
-		}
-		edges = append(edges, notes.Edge{Source: row, Target: target, Relation: link.Relation})
-	}
-	inferred, err := e.inferredEdges(row, origin)
-	return append(edges, inferred...), err
+// linker makes the graph of a vault's notes.
+type linker struct {
+	*Graph
+	// files are the notes and attachments by name, and notes the places of the notes by path.
+	files map[string]vault.Namesakes
+	notes map[string]int
 }
 
-// resolve finds the file that a name means in the note at from. If there is
-// none, the name becomes a node of the given kind.
-func (e *editor) resolve(from, file string, otherwise notes.Kind) (int64, error) {
-	name := vault.Name(file)
-	files, known := e.files[name]
-	if !known {
-		rows, err := e.store.Namesakes(name)
-		if err != nil {
-			return 0, err
+// link depends on nothing but what the notes say, so that any history of edits gives the same graph.
+func link(entries []notes.Entry, paths []string) *Graph {
+	g := &Graph{Aliases: map[string][]int{}, Rows: map[int64]int{}, places: map[string]int{}}
+	l := linker{Graph: g, notes: map[string]int{}}
+	slices.SortFunc(entries, func(a, b notes.Entry) int {
+		return cmp.Or(strings.Compare(path.Base(a.Path), path.Base(b.Path)), strings.Compare(a.Path, b.Path))
+	})
+	for _, e := range entries {
+		l.notes[e.Path] = g.add(noteNode(e.File))
+		g.Rows[e.Row] = l.notes[e.Path]
+		paths = append(paths, e.Path)
+	}
+	l.files = vault.ByName(paths)
+	for place, e := range entries {
+		l.addOutline(place, outlineOf(e))
+	}
+	for place, e := range entries {
+		l.addInferred(place, e)
+	}
+	g.finish()
+	g.assignCommunities()
+	return g
+}
+
+func noteNode(f notes.File) Node {
+	n := Node{ID: NoteID(f.Path), Kind: Note, Label: vault.Title(f.Path), Path: f.Path, Summary: f.Summary}
+	if vault.IsJournal(f.Path) {
+		n.Kind = Journal
+	}
+	return n
+}
+
+func (l linker) addOutline(note int, o outline) {
+	for _, alias := range o.Aliases {
+		folded := vault.Fold(alias)
+		l.Aliases[folded] = slices.Compact(append(l.Aliases[folded], note))
+	}
+	for _, tag := range o.Tags {
+		l.join(note, arc{To: l.tag(tag), Relation: tagged})
+	}
+	for _, link := range o.Links {
+		if link.File() != "" {
+			l.join(note, arc{To: l.resolve(note, link.File(), Unresolved), Relation: link.Relation})
 		}
-		files = namesakes{vault.NewNamesakes(slices.Collect(maps.Keys(rows))), rows}
-		e.files[name] = files
 	}
-	found, ok := files.Resolve(from, file)
-	if ok {
-		return files.rows[found], nil
-	}
-	row, _, err := e.ensure(Node{ID: string(otherwise) + ":" + vault.Stem(file), Kind: otherwise, Label: memory.OneLine(file)}, name)
-	return row, err
 }
 
-func tagNode(tag string) Node {
-	return Node{ID: "tag:" + tag, Kind: notes.Tag, Label: "#" + tag, Routine: vault.IsRoutine(tag)}
+// addInferred adds what a model found in a note. A concept that has a note of its name is that note.
+func (l linker) addInferred(note int, e notes.Entry) {
+	var in Inference
+	_ = json.Unmarshal([]byte(e.Inferred), &in) // most notes have none
+	places := map[string]int{}
+	for _, name := range in.Concepts {
+		places[name] = l.resolve(note, name, Concept)
+		l.join(note, arc{places[name], mentions, true})
+	}
+	for _, r := range in.Relations {
+		l.join(places[r.Source], arc{places[r.Target], r.Relation, true})
+	}
 }
 
-// tag returns a tag's node, which hangs below those of its parents.
-func (e *editor) tag(tag string) (int64, error) {
-	row, added, err := e.ensure(tagNode(tag), path.Base(tag))
+// attachment stands for the place of a file that is no note, and so has no node.
+const attachment = -1
+
+// join adds an arc unless it leads nowhere.
+func (l linker) join(from int, a arc) {
+	if from != attachment && a.To != attachment && from != a.To {
+		l.connect(from, a)
+	}
+}
+
+// resolve finds the file that a name means in a note. If there is none, the name becomes a node of the given kind.
+func (l linker) resolve(note int, name string, otherwise Kind) int {
+	found, ok := l.files[vault.Name(name)].Resolve(l.Nodes[note].Path, name)
+	if !ok {
+		return l.add(Node{ID: string(otherwise) + ":" + vault.Stem(name), Kind: otherwise, Label: memory.OneLine(name)})
+	}
+	place, isNote := l.notes[found]
+	if !isNote {
+		return attachment
+	}
+	return place
+}
+
+func tagID(tag string) string { return "tag:" + tag }
+
+// tag returns the place of a tag's node, which hangs below those of its parents.
+func (l linker) tag(tag string) int {
+	place := l.add(Node{ID: tagID(tag), Kind: Tag, Label: "#" + tag})
 	cut := strings.LastIndexByte(tag, '/')
-	if added && err == nil && cut > 0 && strings.Count(tag, "/") < maxTagDepth {
-		var parent int64
-		parent, err = e.tag(tag[:cut])
-		e.add(notes.Edge{Source: row, Target: parent, Relation: subtagOf})
+	if len(l.Arcs[place]) == 0 && cut > 0 && strings.Count(tag, "/") < maxTagDepth {
+		l.join(place, arc{To: l.tag(tag[:cut]), Relation: subtagOf})
 	}
-	return row, err
-}
-
-// ensure returns the row of a node that is not a note, and adds it if need be.
-func (e *editor) ensure(n Node, name string) (row int64, added bool, err error) {
-	if e.nodes[n.ID] == 0 {
-		e.nodes[n.ID], added, err = e.store.Ensure(n, name, words.Index(n.Label))
-	}
-	return e.nodes[n.ID], added, err
+	return place
 }

@@ -27,8 +27,9 @@ type Lint struct {
 	Oversized []Oversized `json:"oversized"`
 	Broken    []Broken    `json:"broken_links"`
 	// Incomplete are the notes that lack a summary, a scope or a facet.
-	Incomplete []Incomplete    `json:"missing_frontmatter"`
-	Problems   []vault.Problem `json:"problems"`
+	Incomplete []Incomplete `json:"missing_frontmatter"`
+	// Problems are for the caller to take from a build's report.
+	Problems []vault.Problem `json:"problems"`
 }
 
 // Recurring is a missing note that several notes link to, or a memory that
@@ -59,43 +60,38 @@ type Incomplete struct {
 
 // Lint examines the indexed notes. The journal is a record, so it is left out.
 func (x *Index) Lint() (Lint, error) {
-	return reading(x.src, func() (Lint, error) {
-		l := Lint{[]Duplicate{}, []Recurring{}, []Oversized{}, []Broken{}, []Incomplete{}, []vault.Problem{}} // [] in JSON, not null
-		var all []fingerprint
-		err := x.db.EachNote(func(f notes.File, shape notes.Shape, terms notes.Terms) {
-			all = append(all, newFingerprint(f, shape, terms))
-			if shape.Words > oversized {
-				l.Oversized = append(l.Oversized, Oversized{f.Path, shape.Words})
-			}
-			if shape.Lacks != "" {
-				l.Incomplete = append(l.Incomplete, Incomplete{f.Path, strings.Split(shape.Lacks, "\n")})
-			}
-			if f.Problem != "" {
-				l.Problems = append(l.Problems, vault.Problem{Path: f.Path, Cause: f.Problem})
-			}
-		})
-		if err != nil {
-			return l, err
-		}
-		l.Duplicates = duplicates(all)
-		slices.SortStableFunc(l.Oversized, func(a, b Oversized) int { return b.Words - a.Words })
-		return l, x.lintLinks(&l)
+	l := Lint{[]Duplicate{}, []Recurring{}, []Oversized{}, []Broken{}, []Incomplete{}, []vault.Problem{}} // [] in JSON, not null
+	err := x.WithGraph(func(g *Graph) error {
+		entries, err := x.store.Entries()
+		l.addNotes(slices.DeleteFunc(entries, func(e notes.Entry) bool { return e.Journal }))
+		l.addLinks(g)
+		return err
 	})
+	return l, err
 }
 
-func (x *Index) lintLinks(l *Lint) error {
-	missing, err := x.db.HubsOf(notes.Unresolved, -1)
-	if err != nil {
-		return err
-	}
-	for _, target := range missing {
-		sources, err := x.db.Around(target.Row, -1)
-		if err != nil {
-			return err
+func (l *Lint) addNotes(entries []notes.Entry) {
+	slices.SortFunc(entries, func(a, b notes.Entry) int { return strings.Compare(a.Path, b.Path) })
+	var all []fingerprint
+	for _, e := range entries {
+		all = append(all, newFingerprint(e))
+		if e.Words > oversized {
+			l.Oversized = append(l.Oversized, Oversized{e.Path, e.Words})
 		}
+		lacks := outlineOf(e).Lacks
+		if len(lacks) > 0 {
+			l.Incomplete = append(l.Incomplete, Incomplete{e.Path, lacks})
+		}
+	}
+	l.Duplicates = duplicates(all)
+	slices.SortStableFunc(l.Oversized, func(a, b Oversized) int { return b.Words - a.Words })
+}
+
+func (l *Lint) addLinks(g *Graph) {
+	for _, target := range hubsFirst(g.where(func(n Node) bool { return n.Kind == Unresolved })) {
 		broken := Broken{Target: target.Label}
-		for _, n := range sources {
-			if n.Kind == notes.Note {
+		for _, n := range g.around(target) {
+			if n.Kind == Note {
 				broken.Notes = append(broken.Notes, n.Path)
 			}
 		}
@@ -107,7 +103,6 @@ func (x *Index) lintLinks(l *Lint) error {
 			l.Recurring = append(l.Recurring, Recurring{Text: "[[" + broken.Target + "]]", Notes: broken.Notes})
 		}
 	}
-	return nil
 }
 
 // Says reports whether a note's title and summary hold a statement already, so

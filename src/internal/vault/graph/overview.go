@@ -3,6 +3,8 @@ package graph
 import (
 	"cmp"
 	"fmt"
+	"slices"
+	"strings"
 
 	"carryover/src/internal/search/words"
 )
@@ -16,11 +18,14 @@ type Subgraph struct {
 // Gods are the best-connected nodes of a graph, the first most so.
 type Gods []Node
 
+const godCount = 10
+
 // Gods returns the ten best-connected nodes. Those that gather edges
 // mechanically are left out: tags and the journal, or files and methods.
-func (g *Graph) Gods() (Gods, error) {
-	nodes, err := reading(g.src, g.src.gods)
-	return append(Gods{}, nodes...), err
+func (g *Graph) Gods() Gods {
+	gods := g.where(func(n Node) bool { return n.Degree > 0 && !n.routine() && !mechanical(n) })
+	slices.SortStableFunc(gods, func(a, b Node) int { return b.Degree - a.Degree }) // equals keep their order, as in Graphify's report
+	return append(Gods{}, first(gods, godCount)...)
 }
 
 // Text lists the god nodes within a budget of tokens.
@@ -35,70 +40,67 @@ func (gods Gods) Text(budget int) string {
 	return p.String()
 }
 
-// Overview returns up to limit nodes, hubs first, and all edges among them.
-// A limit of 0 gives the whole graph.
-func (g *Graph) Overview(limit int) (Subgraph, error) {
-	return reading(g.src, func() (Subgraph, error) {
-		nodes, err := g.src.Hubs(cmp.Or(limit, -1))
-		if err != nil {
-			return Subgraph{}, err
-		}
-		return g.among(nodes)
-	})
+func hubsFirst(nodes []Node) []Node {
+	slices.SortStableFunc(nodes, func(a, b Node) int { return cmp.Or(b.Degree-a.Degree, strings.Compare(a.Label, b.Label)) })
+	return nodes
+}
+
+// Overview returns up to limit nodes, hubs first, and all edges among them. A limit of 0 gives the whole graph.
+func (g *Graph) Overview(limit int) Subgraph {
+	return g.among(first(hubsFirst(slices.Clone(g.Nodes)), limit))
 }
 
 // Neighbours returns the node with that id, then up to limit of its
 // neighbours, hubs first, and all edges among them. A limit of 0 gives all.
 func (g *Graph) Neighbours(id string, limit int) (Subgraph, error) {
-	return reading(g.src, func() (Subgraph, error) {
-		centre, err := g.src.NodeByID(id)
-		if err != nil {
-			return Subgraph{}, err
+	centre, known := g.Node(id)
+	if !known {
+		return Subgraph{}, &NameError{Name: id}
+	}
+	return g.among(append([]Node{centre}, first(g.around(centre), limit)...)), nil
+}
+
+// around returns a node's neighbours, hubs first and routine ones last.
+func (g *Graph) around(centre Node) (neighbours []Node) {
+	var routine []Node
+	for _, n := range hubsFirst(g.at(g.adjacent[centre.place])) {
+		if n.routine() {
+			routine = append(routine, n)
+		} else if n.place != centre.place {
+			neighbours = append(neighbours, n)
 		}
-		if len(centre) == 0 {
-			return Subgraph{}, &NameError{Name: id}
-		}
-		around, err := g.src.Around(centre[0].Row, cmp.Or(limit, -1))
-		if err != nil {
-			return Subgraph{}, err
-		}
-		return g.among(append(centre, around...))
-	})
+	}
+	return append(neighbours, routine...)
 }
 
 // among completes nodes with the distinct edges that join them.
-func (g *Graph) among(nodes []Node) (Subgraph, error) {
-	rows := make([]int64, len(nodes))
-	ids := make(map[int64]string, len(nodes))
-	for i, n := range nodes {
-		rows[i] = n.Row
-		ids[n.Row] = n.ID
-	}
-	found, err := g.src.EdgesBetween(rows, rows)
+func (g *Graph) among(nodes []Node) Subgraph {
 	sub := Subgraph{append([]Node{}, nodes...), []Edge{}}
-	seen := make(map[Edge]bool, len(found))
-	for _, f := range found {
-		edge := Edge{ids[f.Source], ids[f.Target], f.Relation, f.InferredBy != 0}
-		if !seen[edge] {
-			seen[edge] = true
-			sub.Edges = append(sub.Edges, edge)
-		}
+	included := make(map[int]bool, len(nodes))
+	for _, n := range nodes {
+		included[n.place] = true
 	}
-	return sub, err
-}
-
-// byEnds groups the edges by the two nodes that they join, in either order.
-// An edge that a text spells out comes before an inferred one.
-func (s Subgraph) byEnds() map[[2]string][]Edge {
-	groups := make(map[[2]string][]Edge, len(s.Edges))
-	for _, inferred := range []bool{false, true} {
-		for _, e := range s.Edges {
-			if e.Inferred == inferred {
-				groups[ends(e.Source, e.Target)] = append(groups[ends(e.Source, e.Target)], e)
+	for _, n := range nodes {
+		for _, a := range g.Arcs[n.place] {
+			if included[a.To] {
+				sub.Edges = append(sub.Edges, Edge{n.ID, g.Nodes[a.To].ID, a.Relation, a.Inferred})
 			}
 		}
 	}
-	return groups
+	return sub
 }
 
-func ends(a, b string) [2]string { return [2]string{min(a, b), max(a, b)} }
+// between lists the edges that join two nodes, in either direction. One that a text spells out comes before an inferred one.
+func (g *Graph) between(a, b Node) (edges []Edge) {
+	var inferred []Edge
+	for _, e := range g.among([]Node{a, b}).Edges {
+		switch {
+		case e.Source == e.Target:
+		case e.Inferred:
+			inferred = append(inferred, e)
+		default:
+			edges = append(edges, e)
+		}
+	}
+	return append(edges, inferred...)
+}

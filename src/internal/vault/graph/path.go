@@ -2,8 +2,6 @@ package graph
 
 import (
 	"fmt"
-	"math"
-	"slices"
 
 	"carryover/src/internal/search/words"
 )
@@ -20,106 +18,55 @@ type Path struct {
 // Path finds how two named nodes are connected. Of equally short ways it
 // prefers links to shared tags. The journal and scope tags join almost
 // anything, so they are used only when nothing else does.
-func (g *Graph) Path(from, to string) (Path, error) {
-	return reading(g.src, func() (p Path, err error) {
-		p.From, err = g.find(from)
-		if err != nil {
-			return p, err
-		}
-		p.To, err = g.find(to)
-		if err != nil {
-			return p, err
-		}
-		rows, err := g.route(p.From.Row, p.To.Row)
-		if err != nil {
-			return p, err
-		}
-		nodes, err := g.src.Nodes(rows)
-		if err != nil {
-			return p, err
-		}
-		p.Subgraph, err = g.among(nodes)
-		joining := p.byEnds()
-		p.Found = len(nodes) > 0
-		p.Edges = []Edge{}
-		for i := 1; err == nil && i < len(nodes); i++ {
-			p.Edges = append(p.Edges, joining[ends(nodes[i-1].ID, nodes[i].ID)][0])
-		}
-		return p, err
-	})
-}
-
-func (g *Graph) route(from, to int64) ([]int64, error) {
-	tags, routine, err := g.src.detours()
+func (g *Graph) Path(from, to string) (p Path, err error) {
+	p.From, err = g.find(from)
 	if err != nil {
-		return nil, err
+		return p, err
 	}
-	rows, err := g.shortest(from, to, set(routine), math.MaxInt)
-	switch {
-	case err != nil:
-		return nil, err
-	case rows == nil && len(routine) > 0:
-		return g.shortest(from, to, nil, math.MaxInt)
-	case !slices.ContainsFunc(rows, func(row int64) bool { return slices.Contains(tags, row) }):
-		return rows, nil
+	p.To, err = g.find(to)
+	if err != nil {
+		return p, err
 	}
-	byLinks, err := g.shortest(from, to, set(append(tags, routine...)), len(rows)-1)
-	if byLinks != nil {
-		return byLinks, err
+	p.Subgraph = Subgraph{g.at(g.route(p.From.place, p.To.place)), []Edge{}}
+	p.Found = len(p.Nodes) > 0
+	for i := 1; i < len(p.Nodes); i++ {
+		p.Edges = append(p.Edges, g.between(p.Nodes[i-1], p.Nodes[i])[0])
 	}
-	return rows, err
+	return p, nil
 }
 
-// frontier is one end's half of a breadth-first search.
-type frontier struct {
-	latest []int64         // the nodes reached by the last step
-	back   map[int64]int64 // each node's step towards this end
+func (g *Graph) route(from, to int) []int {
+	way := g.shortest(from, to, Node.routine)
+	if way == nil {
+		return g.shortest(from, to, func(Node) bool { return false })
+	}
+	byLinks := g.shortest(from, to, func(n Node) bool { return n.routine() || n.Kind == Tag })
+	if len(byLinks) == len(way) {
+		return byLinks
+	}
+	return way
 }
 
-func (f frontier) trail(row int64) []int64 {
-	rows := []int64{row}
-	for ; f.back[row] != row; row = f.back[row] {
-		rows = append(rows, f.back[row])
-	}
-	return rows
-}
-
-// shortest searches from both ends, always widening the smaller side.
-func (g *Graph) shortest(from, to int64, avoid map[int64]bool, maxHops int) ([]int64, error) {
-	if from == to {
-		return []int64{from}, nil
-	}
-	start := &frontier{[]int64{from}, map[int64]int64{from: from}}
-	end := &frontier{[]int64{to}, map[int64]int64{to: to}}
-	for hops := 0; hops < maxHops && len(start.latest) > 0 && len(end.latest) > 0; hops++ {
-		near, far := start, end
-		if len(far.latest) < len(near.latest) {
-			near, far = far, near
-		}
-		level := near.latest
-		near.latest = nil
-		for _, row := range level {
-			adjacent, err := g.src.Adjacent(row)
-			if err != nil {
-				return nil, err
+// shortest searches breadth first, back from the end. It gives the places on the way, or nil.
+func (g *Graph) shortest(from, to int, avoid func(Node) bool) []int {
+	onward := map[int]int{to: to}
+	for queue := []int{to}; len(queue) > 0; queue = queue[1:] {
+		if queue[0] == from {
+			way := []int{from}
+			for at := from; at != to; at = onward[at] {
+				way = append(way, onward[at])
 			}
-			for _, next := range adjacent {
-				_, met := far.back[next]
-				_, seen := near.back[next]
-				if seen || avoid[next] && !met {
-					continue
-				}
-				near.back[next] = row
-				near.latest = append(near.latest, next)
-				if met {
-					rows := start.trail(next)
-					slices.Reverse(rows)
-					return append(rows, end.trail(next)[1:]...), nil
-				}
+			return way
+		}
+		for _, next := range g.adjacent[queue[0]] {
+			_, seen := onward[next]
+			if !seen && (next == from || !avoid(g.Nodes[next])) {
+				onward[next] = queue[0]
+				queue = append(queue, next)
 			}
 		}
 	}
-	return nil, nil
+	return nil
 }
 
 // Text draws the path within a budget of tokens.

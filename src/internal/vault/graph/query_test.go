@@ -19,17 +19,17 @@ func TestQuerySearchesEveryPartOfANote(t *testing.T) {
 	for question, want := range map[string]string{
 		"lonely": "Lonely", "pg": "Postgres", "who takes payments?": "Acme billing", "pooling with PgBouncer": "Postgres", "runbook": "Runbook",
 	} {
-		same(t, labels(must(x.Query(graph.Question{Text: question})).Nodes)[:1], want)
+		same(t, labels(must(graphOf(x).Query(graph.Question{Text: question})).Nodes)[:1], want)
 	}
 	for _, question := range []string{"", "xylophone", `"open`, "NOT", "*", "a.b.c", "src/x.go:12"} {
-		if a := must(x.Query(graph.Question{Text: question})); a.Nodes == nil || a.Text() == "" {
+		if a := must(graphOf(x).Query(graph.Question{Text: question})); a.Nodes == nil || a.Text() == "" {
 			t.Errorf("%q: %+v", question, a)
 		}
 	}
 }
 
 func TestQueryWalksTags(t *testing.T) {
-	a := must(built(t, agency(t)).Query(graph.Question{Text: "what did we use for other clients"}))
+	a := must(graphOf(built(t, agency(t))).Query(graph.Question{Text: "what did we use for other clients"}))
 	holds(t, a.Text(), "Acme takes payments through Stripe.", "Globex sells with Adyen.", "Our default database.", "#client/globex")
 	if strings.Contains(a.Text(), "Lonely") {
 		t.Errorf("an unrelated note is in:\n%s", a.Text())
@@ -45,7 +45,7 @@ func TestEverydayWordsDoNotOutweighATag(t *testing.T) {
 	for i := range 50 {
 		files[fmt.Sprint(i, ".md")] = "otter"
 	}
-	a := must(built(t, vaulttest.New(t, files)).Query(graph.Question{Text: "what did we use for other clients", Budget: 300}))
+	a := must(graphOf(built(t, vaulttest.New(t, files))).Query(graph.Question{Text: "what did we use for other clients", Budget: 300}))
 	same(t, slices.Sorted(slices.Values(labels(a.Nodes)[:3])), "#client", "Acme", "Globex")
 	holds(t, a.Text(), "#tool/stripe", "#tool/adyen")
 }
@@ -55,7 +55,7 @@ func TestMatchesFillTheRoomThatAWalkLeaves(t *testing.T) {
 	for i := range 25 {
 		files[fmt.Sprint(i, ".md")] = "otter"
 	}
-	if a := must(built(t, vaulttest.New(t, files)).Query(graph.Question{Text: "otter"})); a.Matches != 25 || a.Truncated {
+	if a := must(graphOf(built(t, vaulttest.New(t, files))).Query(graph.Question{Text: "otter"})); a.Matches != 25 || a.Truncated {
 		t.Errorf("got:\n%s", a.Text())
 	}
 }
@@ -70,7 +70,7 @@ func chain(t *testing.T) *graph.Index {
 func TestDepthFirstGoesFurther(t *testing.T) {
 	x := chain(t)
 	for _, dfs := range []bool{false, true} {
-		if got := labels(must(x.Query(graph.Question{Text: "start", DFS: dfs})).Nodes); slices.Contains(got, "e") != dfs || !slices.Contains(got, "c") {
+		if got := labels(must(graphOf(x).Query(graph.Question{Text: "start", DFS: dfs})).Nodes); slices.Contains(got, "e") != dfs || !slices.Contains(got, "c") {
 			t.Errorf("dfs %v reached %q", dfs, got)
 		}
 	}
@@ -80,21 +80,21 @@ func TestPath(t *testing.T) {
 	x := chain(t)
 	for _, want := range []string{"a b c", "c b a", "b c d e", "c #x/z h", "a #scope/global f", "a"} {
 		stops := strings.Fields(want)
-		same(t, labels(must(x.Path(stops[0], stops[len(stops)-1])).Nodes), stops...)
+		same(t, labels(must(graphOf(x).Path(stops[0], stops[len(stops)-1])).Nodes), stops...)
 	}
-	same(t, []string{must(x.Path("c", "a")).Text(0)}, "2 hops:\nc (c.md)\n  <--links_to-- b (b.md)\n  <--links_to-- a (a.md)\n")
-	if p := must(x.Path("a", "e")); len(p.Edges) != 4 {
+	same(t, []string{must(graphOf(x).Path("c", "a")).Text(0)}, "2 hops:\nc (c.md)\n  <--links_to-- b (b.md)\n  <--links_to-- a (a.md)\n")
+	if p := must(graphOf(x).Path("a", "e")); len(p.Edges) != 4 {
 		t.Errorf("a scope tag is taken for a connection:\n%s", p.Text(0))
 	}
-	holds(t, must(x.Path("a", "g")).Text(0), "No path joins a (a.md) and g (g.md).")
+	holds(t, must(graphOf(x).Path("a", "g")).Text(0), "No path joins a (a.md) and g (g.md).")
 }
 
 func TestAnswersKeepToTheBudget(t *testing.T) {
 	x := built(t, vaulttest.Generate(t, 300))
 	last := 0
 	for _, budget := range []int{1, 10, 50, 200, 2000, 20_000} {
-		a := must(x.Query(graph.Question{Text: vaulttest.Word(3), Budget: budget}))
-		for _, text := range []string{a.Text(), must(x.Explain(vaulttest.Title(0), budget)).Text(), must(x.Gods()).Text(budget)} {
+		a := must(graphOf(x).Query(graph.Question{Text: vaulttest.Word(3), Budget: budget}))
+		for _, text := range []string{a.Text(), must(graphOf(x).Explain(vaulttest.Title(0), budget)).Text(), graphOf(x).Gods().Text(budget)} {
 			if size := utf8.RuneCountInString(text); size > 3*budget || !utf8.ValidString(text) || !strings.HasSuffix(text, "\n") {
 				t.Errorf("%d characters for %d tokens", size, budget)
 			}
@@ -117,21 +117,21 @@ func TestNames(t *testing.T) {
 		"Plan.md": "Plan", "X/Plan": "plan", v.Abs("x/plan.md"): "plan", "café MENU": "Café menu", "[[carte]]": "Café menu",
 		"menu": "Café menu", "#Food/hot": "#food/hot", "food": "#food", "hot": "#food/hot", "wish list": "Wish list",
 	} {
-		same(t, []string{must(x.Explain(name, 0)).Node.Label}, want)
+		same(t, []string{must(graphOf(x).Explain(name, 0)).Node.Label}, want)
 	}
-	_, err := x.Explain("plan", 0)
+	_, err := graphOf(x).Explain("plan", 0)
 	ambiguous, _ := errors.AsType[*graph.NameError](err)
 	holds(t, fmt.Sprint(err), "ambiguous", "(Plan.md)", "(x/plan.md)")
-	same(t, []string{must(x.Explain(ambiguous.Candidates[1].ID, 0)).Node.Path}, "x/plan.md")
-	holds(t, fmt.Sprint(only(x.Path("Plan.md", "soup"))), `nothing in the graph is called "soup"`, "Café menu")
+	same(t, []string{must(graphOf(x).Explain(ambiguous.Candidates[1].ID, 0)).Node.Path}, "x/plan.md")
+	holds(t, fmt.Sprint(only(graphOf(x).Path("Plan.md", "soup"))), `nothing in the graph is called "soup"`, "Café menu")
 }
 
 func TestViewerListings(t *testing.T) {
 	x := built(t, agency(t))
-	top := must(x.Overview(2))
+	top := graphOf(x).Overview(2)
 	same(t, drawn(top), "Acme billing links_to Postgres")
-	same(t, labels(must(x.Neighbours(top.Nodes[0].ID, 2)).Nodes), "Postgres", "Acme billing", "Globex shop")
-	if _, err := x.Neighbours("note-none", 0); err == nil {
+	same(t, labels(must(graphOf(x).Neighbours(top.Nodes[0].ID, 2)).Nodes), "Postgres", "Acme billing", "Globex shop")
+	if _, err := graphOf(x).Neighbours("note-none", 0); err == nil {
 		t.Error("an unknown id has neighbours")
 	}
 }

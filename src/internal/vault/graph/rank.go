@@ -8,6 +8,7 @@ import (
 
 	"carryover/src/internal/search/words"
 	"carryover/src/internal/store/notes"
+	"carryover/src/internal/vault"
 )
 
 // effort bounds a search, whatever the size of the vault.
@@ -49,6 +50,12 @@ func (t *term) weigh(total int) {
 	t.idf = math.Log(1 + (float64(max(total, t.notes)-t.notes)+0.5)/(float64(t.notes)+0.5))
 }
 
+// tierIn is how prominent the term is among those of a node, or -1.
+func (t term) tierIn(held notes.Terms) int {
+	spaced := " " + t.text + " "
+	return slices.IndexFunc(held[:], func(tier string) bool { return strings.Contains(tier, spaced) })
+}
+
 // fit is how well one node matches a query.
 type fit struct {
 	score     float64
@@ -56,29 +63,29 @@ type fit struct {
 	matched   int
 }
 
-// fit scores a node. weight says how prominent a term is in it, and name
-// holds the terms of its name.
-func (ts terms) fit(weight func(term string) float64, name []string) fit {
+// fit scores a node by the terms that it holds, and by its label.
+func (ts terms) fit(held notes.Terms, label string) fit {
 	var f fit
 	var total float64
 	for _, t := range ts {
 		total += t.idf
-		w := weight(t.text)
-		if w > 0 {
-			f.score += t.idf * w
+		tier := t.tierIn(held)
+		if tier >= 0 {
+			f.score += t.idf * tierWeights[tier]
 			f.relevance += t.idf
 			f.matched++
 		}
 	}
 	if f.matched > 0 {
 		f.relevance /= total
-		f.score *= (0.5 + f.relevance) * (1 + ts.covers(name)/2)
+		f.score *= (0.5 + f.relevance) * (1 + ts.covers(label)/2)
 	}
 	return f
 }
 
-// covers is the share of a name's terms that the query holds.
-func (ts terms) covers(name []string) float64 {
+// covers is the share of a label's terms that the query holds.
+func (ts terms) covers(label string) float64 {
+	name := words.Query(label)
 	held := 0
 	for _, t := range ts {
 		if slices.Contains(name, t.text) {
@@ -89,7 +96,7 @@ func (ts terms) covers(name []string) float64 {
 }
 
 type rankedNote struct {
-	notes.Candidate
+	notes.Entry
 	fit
 }
 
@@ -102,48 +109,35 @@ type ranking struct {
 // rank finds the notes that best fit a query. It reads each term's matches,
 // most prominent first, up to the effort; then it scores the leaders exactly
 // from their own terms.
-func (s *stored) rank(query string, limit int, e effort) (ranking, error) {
+func (x *Index) rank(query string, limit int, e effort) (ranking, error) {
 	r := ranking{terms: parseTerms(query, e.terms), scores: map[int64]float64{}}
-	err := s.gather(&r, e)
+	err := x.gather(&r, e)
 	if err != nil || len(r.scores) == 0 {
 		return r, err
 	}
-	candidates, err := s.Candidates(leaders(r.scores, limit+e.spare))
+	candidates, err := x.store.EntriesAt(leaders(r.scores, limit+e.spare)...)
 	for _, c := range candidates {
-		r.notes = append(r.notes, rankedNote{c, r.terms.fit(prominenceIn(c.Terms()), words.Query(c.Label))})
+		r.notes = append(r.notes, rankedNote{c, r.terms.fit(c.Terms, vault.Title(c.Path))})
 	}
 	slices.SortFunc(r.notes, func(a, b rankedNote) int {
-		return cmp.Or(cmp.Compare(b.score, a.score), b.Degree-a.Degree, cmp.Compare(b.Modified, a.Modified), cmp.Compare(a.Path, b.Path))
+		return cmp.Or(cmp.Compare(b.score, a.score), cmp.Compare(b.Modified, a.Modified), cmp.Compare(a.Path, b.Path))
 	})
 	journals := 0
 	r.notes = slices.DeleteFunc(r.notes, func(n rankedNote) bool {
-		if n.Kind == notes.Journal {
+		if n.Journal {
 			journals++
 		}
-		return n.Kind == notes.Journal && journals > e.journals
+		return n.Journal && journals > e.journals
 	})
 	r.notes = first(r.notes, limit)
 	return r, err
 }
 
-// prominenceIn weighs a term by the tier that it has in a note.
-func prominenceIn(tiers notes.Terms) func(term string) float64 {
-	return func(term string) float64 {
-		term = " " + term + " "
-		for tier, held := range tiers {
-			if strings.Contains(held, term) {
-				return tierWeights[tier]
-			}
-		}
-		return 0
-	}
-}
-
 // gather weighs the terms, and gives a rough score to the notes that hold them.
-func (s *stored) gather(r *ranking, e effort) error {
-	state, err := s.State()
+func (x *Index) gather(r *ranking, e effort) error {
+	total, err := x.store.Count()
 	for i := 0; err == nil && i < len(r.terms); i++ {
-		r.terms[i].notes, err = s.Commonness(r.terms[i].text)
+		r.terms[i].notes, err = x.store.Commonness(r.terms[i].text)
 	}
 	if err != nil {
 		return err
@@ -153,13 +147,13 @@ func (s *stored) gather(r *ranking, e effort) error {
 	hasSubject := slices.ContainsFunc(r.terms, func(t term) bool { return !words.Everyday(t.text) })
 	for i := range r.terms {
 		t := &r.terms[i]
-		postings, err := s.Postings(t.text, max(e.postings/(len(r.terms)-i), notes.CommonTerm))
+		postings, err := x.store.Postings(t.text, max(e.postings/(len(r.terms)-i), notes.CommonTerm))
 		if err != nil {
 			return err
 		}
 		e.postings -= len(postings)
 		t.notes = max(t.notes, len(postings))
-		t.weigh(state.Notes)
+		t.weigh(total)
 		if hasSubject && words.Everyday(t.text) {
 			t.idf *= e.everyday
 		}
@@ -192,21 +186,4 @@ func leaders(scores map[int64]float64, limit int) []int64 {
 		rows[i] = e.row
 	}
 	return rows
-}
-
-type scored struct {
-	Node
-	score float64
-}
-
-// best keeps the top nodes, without those that fall far short of the first.
-func best(all []scored, limit int) []Node {
-	slices.SortStableFunc(all, func(a, b scored) int { return cmp.Or(cmp.Compare(b.score, a.score), b.Degree-a.Degree) })
-	var nodes []Node
-	for _, s := range first(all, limit) {
-		if s.score >= all[0].score/8 {
-			nodes = append(nodes, s.Node)
-		}
-	}
-	return nodes
 }

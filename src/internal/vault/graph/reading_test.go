@@ -1,9 +1,11 @@
 package graph_test
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"testing"
+	"testing/fstest"
 
 	"carryover/src/internal/store/notes"
 	"carryover/src/internal/store/sqlite"
@@ -41,11 +43,8 @@ func TestAGraphBuiltUnderOlderRulesIsNotReadButBuiltAnew(t *testing.T) {
 	build(t, v)
 	// The first release kept comments, and recorded no rules.
 	store := must(notes.Open(filepath.Join(v.DataDir, "graph.db"), sqlite.Options{}))
-	old := notes.Entry{File: must(store.File(graph.NoteID("A.md"))), Terms: notes.Terms{" zebra "}, Refs: "{}"}
-	err := store.Write(func() error {
-		_, err := store.Put(old)
-		return err
-	})
+	old := notes.Entry{File: must(store.File(graph.NoteID("A.md"))), ID: graph.NoteID("A.md"), Terms: notes.Terms{" zebra "}}
+	err := store.Write(func() error { return store.Put(old) })
 	if err != nil || store.Close() != nil || os.Remove(filepath.Join(v.DataDir, "exclude.txt")) != nil {
 		t.Fatal("the old graph could not be made", err)
 	}
@@ -56,4 +55,19 @@ func TestAGraphBuiltUnderOlderRulesIsNotReadButBuiltAnew(t *testing.T) {
 	x := built(t, v)
 	same(t, titles(must(x.Search("zebra", 0))))
 	same(t, titles(must(x.Search("giraffe", 0))), "A")
+}
+
+func TestAnIndexOfTheLastReleaseIsBuiltAnewAndKeepsWhatAModelFound(t *testing.T) {
+	v := vaulttest.New(t, map[string]string{"A.md": "We use Redis."})
+	released := fstest.MapFS{}
+	for _, name := range []string{"001_graph.sql", "002_vectors.sql"} {
+		released[name] = &fstest.MapFile{Data: must(os.ReadFile("../../store/notes/migrations/" + name))}
+	}
+	db := must(sqlite.Open(filepath.Join(v.DataDir, "graph.db"), sqlite.Options{Create: true, Migrations: released}))
+	must(0, errors.Join(
+		db.Run("INSERT INTO inferences VALUES (?, ?)", v.Read("A.md").Hash, `{"concepts": ["Redis"]}`),
+		db.Close(),
+		os.WriteFile(filepath.Join(v.DataDir, "exclude.txt"), []byte("# rules 2\n"), 0o600),
+	))
+	same(t, inferredEdges(built(t, v)), "A mentions Redis")
 }

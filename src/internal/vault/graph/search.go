@@ -7,6 +7,8 @@ import (
 	"time"
 
 	"carryover/src/internal/memory"
+	"carryover/src/internal/store/notes"
+	"carryover/src/internal/vault"
 )
 
 // maxHits bounds one search of the notes.
@@ -30,31 +32,33 @@ func (x *Index) Search(query string, limit int) ([]Hit, error) { return x.hits(q
 // does not grow with the vault, and leaves out the journal.
 func (x *Index) Recall(prompt string, limit int) ([]Hit, error) { return x.hits(prompt, limit, quick) }
 
-func (x *Index) hits(query string, limit int, e effort) ([]Hit, error) {
+func (x *Index) hits(query string, limit int, e effort) (hits []Hit, err error) {
 	if limit <= 0 || limit > maxHits {
 		limit = maxHits
 	}
-	r, err := reading(x.src, func() (ranking, error) { return x.db.rank(query, limit, e) })
-	var hits []Hit
-	for _, n := range r.notes {
-		hits = append(hits, Hit{x.asMemory(n.Path, n.Label, n.Summary, n.Modified), n.relevance, n.matched})
-	}
+	err = x.read(func() error {
+		r, err := x.rank(query, limit, e)
+		for _, n := range r.notes {
+			hits = append(hits, Hit{x.asMemory(n.File), n.relevance, n.matched})
+		}
+		return err
+	})
 	return hits, err
 }
 
 // Note returns the note with that id as its file is now, with the body after
 // the summary. It fails with fs.ErrNotExist if there is none.
 func (x *Index) Note(id string) (memory.Memory, error) {
-	known, err := x.db.File(id)
+	known, err := x.store.File(id)
 	if err != nil {
-		return memory.Memory{}, noticed(x.db.vault, err)
+		return memory.Memory{}, noticed(x.vault, err)
 	}
-	file, err := x.db.vault.Stat(known.Path)
+	file, err := x.vault.Stat(known.Path)
 	if known.Row == 0 || err != nil {
 		return memory.Memory{}, fmt.Errorf("note %s: %w", id, fs.ErrNotExist)
 	}
-	note := x.db.vault.Read(file.Path).Parse()
-	m := x.asMemory(note.Path, note.Title, note.Summary, file.Modified)
+	note := x.vault.Read(file.Path).Parse()
+	m := x.asMemory(notes.File{Path: note.Path, Summary: note.Summary, Modified: file.Modified})
 	body := strings.TrimSpace(note.Body)
 	if body != "" {
 		m.Text = memory.Printable(memory.Clip(m.Text+"\n\n"+body, memory.MaxText))
@@ -62,13 +66,14 @@ func (x *Index) Note(id string) (memory.Memory, error) {
 	return m, nil
 }
 
-func (x *Index) asMemory(path, title, summary string, modified int64) memory.Memory {
-	if summary != "" {
-		title += ": " + summary
+func (x *Index) asMemory(f notes.File) memory.Memory {
+	title := vault.Title(f.Path)
+	if f.Summary != "" {
+		title += ": " + f.Summary
 	}
-	at := time.Unix(0, modified).UTC().Truncate(time.Second)
+	at := time.Unix(0, f.Modified).UTC().Truncate(time.Second)
 	return memory.Memory{
-		ID: NoteID(path), Kind: memory.Note, Status: memory.Active, Source: memory.ByUser, Text: title,
-		CreatedAt: at, LastSeen: at, Count: 1, Files: []string{x.db.vault.Abs(path)}, Global: true,
+		ID: NoteID(f.Path), Kind: memory.Note, Status: memory.Active, Source: memory.ByUser, Text: title,
+		CreatedAt: at, LastSeen: at, Count: 1, Files: []string{x.vault.Abs(f.Path)}, Global: true,
 	}
 }

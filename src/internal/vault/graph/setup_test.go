@@ -98,3 +98,12 @@ func holds(t testing.TB, text string, parts ...string) {
 		}
 	}
 }
+
+// graphOf is the graph of an index as it is now.
+func graphOf(x *graph.Index) (g *graph.Graph) {
+	must(0, x.WithGraph(func(current *graph.Graph) error {
+		g = current
+		return nil
+	}))
+	return g
+}

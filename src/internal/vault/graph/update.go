@@ -4,7 +4,9 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"slices"
 
+	"carryover/src/internal/search/words"
 	"carryover/src/internal/store/notes"
 	"carryover/src/internal/store/sqlite"
 	"carryover/src/internal/vault"
@@ -26,7 +28,7 @@ type Updated struct {
 }
 
 // Update indexes the one note at path, inside the vault, or removes it if its
-// file is gone. It works before any build. Communities wait for the next one.
+// file is gone. It works before any build. The briefing's hubs wait for the next one.
 func Update(v vault.Vault, path string, opts sqlite.Options) (Updated, error) {
 	file, err := v.Stat(path)
 	gone := errors.Is(err, fs.ErrNotExist)
@@ -36,14 +38,11 @@ func Update(v vault.Vault, path string, opts sqlite.Options) (Updated, error) {
 	if file.Size > maxUpdateBytes {
 		return Updated{Deferred: true}, raise(v, pendingFile)
 	}
-	var c change
+	var e notes.Entry
 	if !gone {
-		c, err = new(grader).read(v, file, notes.File{})
-		if err != nil {
-			return Updated{}, fmt.Errorf("read %s: %w", path, err)
-		}
+		e = readNote(v, file, notes.File{}, new(words.Stems))
 	}
-	result := Updated{Lacks: c.lacks, Problem: c.entry.Problem, Deferred: true}
+	result := Updated{Lacks: outlineOf(e).Lacks, Problem: e.Problem, Deferred: true}
 	if !exists(dataFile(v, databaseFile)) && !exists(dataFile(v, basisFile)) { // the first note ever
 		if err := (basis{currentRules: true}).write(v); err != nil {
 			return result, err
@@ -52,7 +51,7 @@ func Update(v vault.Vault, path string, opts sqlite.Options) (Updated, error) {
 	if !isCurrent(v) {
 		return result, raise(v, pendingFile)
 	}
-	err = changeIndex(v, opts, func(store *notes.Store) error { return updateNote(store, path, c.entry, gone) })
+	err = replaceNote(v, opts, path, e)
 	switch {
 	case sqlite.Damaged(err):
 		return result, raise(v, suspectFile)
@@ -63,41 +62,28 @@ func Update(v vault.Vault, path string, opts sqlite.Options) (Updated, error) {
 	return result, err
 }
 
-// changeIndex makes one change outside a build, and brings the briefing into line with it.
-func changeIndex(v vault.Vault, opts sqlite.Options, change func(*notes.Store) error) error {
+// replaceNote puts an entry, or nothing if it is zero, in place of the note at path. It keeps the briefing's conventions true.
+func replaceNote(v vault.Vault, opts sqlite.Options, path string, e notes.Entry) error {
 	opts.Create = true
 	store, err := notes.Open(dataFile(v, databaseFile), opts)
 	if err != nil {
 		return fmt.Errorf("open the index: %w", err)
 	}
-	err = store.Write(func() error { return change(store) })
-	if err == nil && Built(v) {
-		err = publish(v, store, nil)
+	err = store.Write(func() error {
+		known, err := store.File(NoteID(path))
+		if err != nil {
+			return err
+		}
+		if e.ID == "" {
+			return store.Delete(known.Row)
+		}
+		e.Row = known.Row
+		return store.Put(e)
+	})
+	s, unbuilt := readSnapshot(v)
+	wasConvention := slices.ContainsFunc(s.Conventions, func(n Node) bool { return n.Path == path })
+	if err == nil && unbuilt == nil && (e.Convention || wasConvention) {
+		err = (&Index{store, v}).publish(s)
 	}
 	return errors.Join(err, store.Close())
-}
-
-func updateNote(store *notes.Store, path string, entry notes.Entry, gone bool) error {
-	known, err := store.File(NoteID(path))
-	if err != nil {
-		return err
-	}
-	e := newEditor(store)
-	entry.Row = known.Row
-	switch {
-	case gone && known.Row == 0:
-		return nil
-	case gone:
-		err = e.delete(known)
-	case known.Row == 0:
-		err = errors.Join(e.reconsider(path), e.put(entry))
-	case known.Hash == entry.Hash && known.Problem == entry.Problem:
-		return store.Restamp(entry.File)
-	default:
-		err = e.put(entry)
-	}
-	if err != nil {
-		return err
-	}
-	return e.link()
 }

@@ -32,7 +32,7 @@ func TestUpdateWorksBeforeAnyBuild(t *testing.T) {
 		t.Error("one note passes for a whole graph")
 	}
 	build(t, v)
-	holds(t, must(x.Explain("Kafka", 0)).Text(), "--links_to--> Postgres (tools/Postgres.md)")
+	holds(t, must(graphOf(x).Explain("Kafka", 0)).Text(), "--links_to--> Postgres (tools/Postgres.md)")
 }
 
 func TestUpdateDuringABuildIsNotLost(t *testing.T) {
@@ -81,15 +81,12 @@ func TestBriefing(t *testing.T) {
 	same(t, conventions(graph.Brief(v, now)), "Retries.md: Retry with jitter.", `Tabs.md: Indent with tabs, "always".`)
 }
 
-// state is all that a graph says, apart from the case of unresolved links.
-func state(x *graph.Index, settled bool) []string {
-	g := must(x.Overview(0))
+// state is all that a graph says.
+func state(x *graph.Index) []string {
+	g := graphOf(x).Overview(0)
 	var all []string
 	for _, n := range g.Nodes {
-		if !settled {
-			n.Community = 0
-		}
-		all = append(all, fmt.Sprintln(n.ID, n.Kind, n.Path, n.Degree, n.Community))
+		all = append(all, fmt.Sprintln(n.ID, n.Label, n.Kind, n.Path, n.Degree, n.Community))
 	}
 	for _, e := range g.Edges {
 		all = append(all, fmt.Sprintln(e))
@@ -125,7 +122,7 @@ func TestAnyHistoryGivesTheGraphOfAFreshBuild(t *testing.T) {
 				build(t, v)
 			}
 			must(graph.Build(t.Context(), fresh, graph.BuildOptions{Now: now, Force: true}))
-			if got, want := state(x, !byHook), state(y, !byHook); !slices.Equal(got, want) {
+			if got, want := state(x), state(y); !slices.Equal(got, want) {
 				r.Fatalf("got\n%s\nwant\n%s", got, want)
 			}
 		}

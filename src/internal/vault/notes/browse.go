@@ -14,7 +14,7 @@ import (
 var ErrNoGraph = errors.New("the vault's graph is not built; `carryover graph build` builds it")
 
 // ReadGraph runs fn on the vault's graph. It builds none, so it suits a caller that must change nothing.
-func ReadGraph(w *workspace.Workspace, fn func(*graph.Index) error) error {
+func ReadGraph(w *workspace.Workspace, fn func(*graph.Graph) error) error {
 	v, err := FindVault(w)
 	if err != nil {
 		return err
@@ -22,7 +22,7 @@ func ReadGraph(w *workspace.Workspace, fn func(*graph.Index) error) error {
 	if !graph.Built(v) {
 		return ErrNoGraph
 	}
-	err = readIndex(w.Pace, v, fn)
+	err = readIndex(w.Pace, v, func(x *graph.Index) error { return x.WithGraph(fn) })
 	if sqlite.Damaged(err) {
 		return fmt.Errorf("%w: %w", ErrNoGraph, err)
 	}

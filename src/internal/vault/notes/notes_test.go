@@ -27,7 +27,7 @@ func TestWithoutAVaultTheErrorSaysHowToNameOne(t *testing.T) {
 func TestANoteIsFoundOnceTheGraphIsBuilt(t *testing.T) {
 	v := vaulttest.New(t, map[string]string{"Retries.md": "Back off with jitter."})
 	w := workspacetest.Open(t, workspacetest.Env(t, "CARRYOVER_VAULT="+v.Root), "shop")
-	if err := notes.ReadGraph(w, func(*graph.Index) error { return nil }); !errors.Is(err, notes.ErrNoGraph) {
+	if err := notes.ReadGraph(w, func(*graph.Graph) error { return nil }); !errors.Is(err, notes.ErrNoGraph) {
 		t.Fatalf("before a build: %v", err)
 	}
 	notes.RefreshNotes(w)

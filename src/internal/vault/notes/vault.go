@@ -68,9 +68,11 @@ func AskGraph(w *workspace.Workspace, file, action string, q graph.Question, pro
 	}
 	var result any
 	var text string
-	err = graph.Use(context.Background(), v, BuildOptions(w, progress), func(x *graph.Index) (err error) {
-		result, text, err = x.Ask(action, q)
-		return err
+	err = graph.Use(context.Background(), v, BuildOptions(w, progress), func(x *graph.Index) error {
+		return x.WithGraph(func(g *graph.Graph) (err error) {
+			result, text, err = g.Ask(action, q)
+			return err
+		})
 	})
 	return result, text, err
 }
