@@ -77,7 +77,7 @@ func (s *Store) Clear() error {
 
 // Graph is what SetGraph was given, or nothing if a note, attachment or inference has changed since.
 func (s *Store) Graph() (encoded []byte, err error) {
-	_, err = s.db.Get("SELECT encoded FROM graph", nil, &encoded)
+	_, err = s.db.Get("SELECT encoded FROM settled CROSS JOIN graph USING (id)", nil, &encoded)
 	return encoded, err
 }
 
@@ -89,6 +89,7 @@ func (s *Store) SetGraph(encoded []byte) error {
 	}
 	err := s.db.Script(`
 		INSERT INTO note_terms (note_terms) VALUES ('optimize');
+		REPLACE INTO settled VALUES (1);
 		DELETE FROM common_terms;
 		DELETE FROM inferences WHERE hash NOT IN (SELECT hash FROM files);
 		DELETE FROM vectors WHERE hash NOT IN (SELECT hash FROM files)`)
@@ -97,6 +98,6 @@ func (s *Store) SetGraph(encoded []byte) error {
 	}
 	return errors.Join(
 		s.db.Run("INSERT INTO common_terms SELECT term, doc FROM note_vocabulary WHERE doc >= ?", CommonTerm),
-		s.db.Run("REPLACE INTO graph (rowid, encoded) VALUES (1, ?)", encoded),
+		s.db.Run("REPLACE INTO graph VALUES (1, ?)", encoded),
 	)
 }

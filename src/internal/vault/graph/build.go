@@ -91,7 +91,6 @@ func buildOnBasis(ctx context.Context, v vault.Vault, opts BuildOptions) (Report
 	was := readBasis(v)
 	if !was.currentRules && exists(dataFile(v, databaseFile)) {
 		opts.Force = true
-		_ = discard(v, "briefing.tsv") // as rules 2 called it
 	}
 	// Record patterns that match neither the old nor the new, so that nobody reads the graph until the build has finished.
 	was.exclude = slices.Concat(was.exclude, v.Exclude, []string{"(being built)"})
@@ -102,7 +101,9 @@ func buildOnBasis(ctx context.Context, v vault.Vault, opts BuildOptions) (Report
 	if err != nil {
 		return report, err
 	}
-	return report, basis{currentRules: true, exclude: v.Exclude}.write(v)
+	// What the last release left may hold a note that is excluded later.
+	err = errors.Join(discard(v, "briefing.tsv"), discard(v, databaseFile+".before-v2"))
+	return report, errors.Join(err, basis{currentRules: true, exclude: v.Exclude}.write(v))
 }
 
 // buildOrRepair builds, replacing the database if it is damaged.

@@ -34,10 +34,11 @@ CREATE TABLE contents (
 
 CREATE TABLE attachments (path TEXT PRIMARY KEY) WITHOUT ROWID;
 
--- At most one row, which goes whenever anything that it was worked out from changes.
-CREATE TABLE graph (encoded BLOB NOT NULL);
-CREATE TRIGGER file_added AFTER INSERT ON files BEGIN DELETE FROM graph; END;
-CREATE TRIGGER file_removed AFTER DELETE ON files BEGIN DELETE FROM graph; END;
-CREATE TRIGGER attachment_added AFTER INSERT ON attachments BEGIN DELETE FROM graph; END;
-CREATE TRIGGER attachment_removed AFTER DELETE ON attachments BEGIN DELETE FROM graph; END;
-CREATE TRIGGER inference_added AFTER INSERT ON inferences BEGIN DELETE FROM graph; END;
+-- The last build's graph. It holds while settled has a row, which a hook can delete far sooner than the graph.
+CREATE TABLE graph (id INTEGER PRIMARY KEY, encoded BLOB NOT NULL);
+CREATE TABLE settled (id INTEGER PRIMARY KEY);
+CREATE TRIGGER file_added AFTER INSERT ON files BEGIN DELETE FROM settled; END;
+CREATE TRIGGER file_removed AFTER DELETE ON files BEGIN DELETE FROM settled; END;
+CREATE TRIGGER attachment_added AFTER INSERT ON attachments BEGIN DELETE FROM settled; END;
+CREATE TRIGGER attachment_removed AFTER DELETE ON attachments BEGIN DELETE FROM settled; END;
+CREATE TRIGGER inference_added AFTER INSERT ON inferences BEGIN DELETE FROM settled; END;
