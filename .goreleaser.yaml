@@ -12,7 +12,8 @@ builds:
     skip: '{{ ne (envOrDefault "ONLY" "linux_amd64") "linux_amd64" }}'
     env: [CGO_ENABLED=1, CC=zig cc -target x86_64-linux-musl]
     main: ./src/cmd/carryover
-    tags: [sqlite_fts5, sqlite_omit_load_extension]
+    # With text/template the linker keeps every exported method, and each hook maps more pages.
+    tags: [sqlite_fts5, sqlite_omit_load_extension, urfave_cli_no_template]
     flags: [-trimpath, -buildvcs=false]
     ldflags: ['-s -w -X main.version={{ .Version }} {{ if eq .Os "linux" }}-linkmode=external "-extldflags=-static -Wl,--strip-all"{{ end }}']
     mod_timestamp: '{{ .CommitTimestamp }}'

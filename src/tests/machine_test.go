@@ -28,7 +28,7 @@ func TestMain(m *testing.M) {
 	dir, err := os.MkdirTemp("", "carryover-bin")
 	if err == nil {
 		binary = filepath.Join(dir, "carryover")
-		build := exec.Command("go", "build", "-tags", "sqlite_fts5", "-o", binary, "../cmd/carryover")
+		build := exec.Command("go", "build", "-tags", "sqlite_fts5,urfave_cli_no_template", "-o", binary, "../cmd/carryover")
 		build.Stderr = os.Stderr
 		err = build.Run()
 	}

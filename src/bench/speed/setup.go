@@ -92,7 +92,7 @@ func (b *bench) build(checkout, program string) error {
 			[]string{"-tags=sqlite_fts5,netgo,osusergo", static}
 	default:
 		b.built, flags = "static and stripped, with musl, as released",
-			[]string{"-tags=sqlite_fts5,sqlite_omit_load_extension", "-trimpath", static}
+			[]string{"-tags=sqlite_fts5,sqlite_omit_load_extension,urfave_cli_no_template", "-trimpath", static}
 		env = []string{"CC=zig cc -target " + strings.NewReplacer("amd64", "x86_64", "arm64", "aarch64").Replace(runtime.GOARCH) +
 			"-linux-musl"}
 	}
