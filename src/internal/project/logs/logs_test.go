@@ -40,3 +40,14 @@ func TestTroubleLastsUntilItIsResolved(t *testing.T) {
 		t.Errorf("left: %+v", open)
 	}
 }
+
+func TestALineHasTheClocksTimeAndItsLevel(t *testing.T) {
+	env := newEnv(t)
+	env.Now = func() time.Time { return time.Date(2026, 3, 4, 5, 6, 7, 8e8, time.UTC) }
+	New(env).Warn("the call failed", "error", os.ErrNotExist, "tries", 2)
+	content, err := os.ReadFile(Current(env))
+	const want = `time=2026-03-04T05:06:07Z level=warn msg="the call failed" error="file does not exist" tries=2` + "\n"
+	if err != nil || string(content) != want {
+		t.Errorf("%s, %v", content, err)
+	}
+}
