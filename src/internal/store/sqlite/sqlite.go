@@ -284,7 +284,7 @@ func hasCode(err error, a, b sqlite3.ErrNo) bool {
 
 func vanished(err error) bool {
 	e, ok := errors.AsType[sqlite3.Error](err)
-	return ok && e.Code == sqlite3.ErrCantOpen && errors.Is(e.SystemErrno, fs.ErrNotExist)
+	return ok && (e.Code == sqlite3.ErrCantOpen || e.Code == sqlite3.ErrIoErr) && errors.Is(e.SystemErrno, fs.ErrNotExist)
 }
 
 // Full reports whether err says that the disk has no room.
