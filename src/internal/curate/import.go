@@ -110,6 +110,11 @@ func (im importer) into(global bool, next func() error) error {
 		if err != nil {
 			return err
 		}
+		if len(memories) > manyAdded {
+			if err := st.ExpectMuch(); err != nil {
+				return fmt.Errorf("enlarge the cache: %w", err)
+			}
+		}
 		return st.Write(all)
 	}
 	return im.w.Rehearse(global, func(tx *store.Tx) error {

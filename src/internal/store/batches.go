@@ -38,14 +38,30 @@ func (s *Store) SkippedBatches(space string) ([]Batch, error) {
 	return s.batches("WHERE space = ? AND n IN (SELECT batch FROM sync_copies WHERE skipped)", space)
 }
 
-// DoubtfulBatches lists those, of any space, that hold a record which this store should have and has not.
+// doubtful is true of a copy whose record this store should have and has not.
+const doubtful = "NOT skipped AND record NOT IN (SELECT id FROM records)"
+
+// DoubtfulBatches lists those, of any space, that hold such a copy. It has to look at every record.
 func (s *Store) DoubtfulBatches() ([]Batch, error) {
-	return s.batches("WHERE n IN (SELECT batch FROM sync_copies WHERE NOT skipped AND record NOT IN (SELECT id FROM records))")
+	return s.batches("WHERE n IN (SELECT batch FROM sync_copies WHERE " + doubtful + ")")
+}
+
+// Doubts reports whether one batch is among the DoubtfulBatches.
+func (s *Store) Doubts(space, name string) (bool, error) {
+	const query = "SELECT 1 FROM sync_copies WHERE batch = (SELECT n FROM sync_batches WHERE space = ? AND name = ?) AND " + doubtful
+	return s.db.Get(query, []any{space, name}, new(int))
 }
 
 // DoubtSkipped makes doubtful the batches from which something was not taken in, since a new forget may name that too.
 func (tx *Tx) DoubtSkipped() error {
 	return tx.db.Run("UPDATE sync_copies SET skipped = 0 WHERE skipped")
+}
+
+// DeletedRecords counts those that have ever been deleted or replaced here.
+func (s *Store) DeletedRecords() (count int64, err error) {
+	const query = "SELECT seq - (SELECT count(*) FROM records) FROM sqlite_sequence WHERE name = 'records'"
+	_, err = s.db.Get(query, nil, &count)
+	return count, err
 }
 
 // SaveBatch notes what a batch holds.
@@ -93,9 +109,15 @@ func (s *Store) SetSent(space string, n int64) error {
 	return s.SetFact("sync.sent "+space, strconv.FormatInt(n, 10))
 }
 
-// unsent is true of a record that travels, and that the space ?1 lacks.
-const unsent = `n > coalesce((SELECT CAST(value AS INTEGER) FROM facts WHERE name = 'sync.sent ' || ?1), 0) AND NOT local AND id NOT IN (
-	SELECT c.record FROM sync_batches b CROSS JOIN sync_copies c ON c.batch = b.n WHERE b.space = ?1)`
+const (
+	lastSent    = "coalesce((SELECT CAST(value AS INTEGER) FROM facts WHERE name = 'sync.sent ' || ?1), 0)"
+	spaceCopies = "SELECT c.record FROM sync_batches b CROSS JOIN sync_copies c ON c.batch = b.n WHERE b.space = ?1"
+	// unsent is true of a record that travels, and that the space ?1 lacks.
+	// For fewer records than a batch holds, looking into each batch is quicker than listing all copies.
+	unsent = "n > " + lastSent + " AND NOT local AND CASE WHEN (SELECT max(n) FROM records) - " + lastSent + ` < 500
+		THEN NOT EXISTS (` + spaceCopies + ` AND c.record = records.id)
+		ELSE id NOT IN (` + spaceCopies + ") END"
+)
 
 // Unsent lists the numbers of the records that a space lacks.
 func (s *Store) Unsent(space string) ([]int64, error) {

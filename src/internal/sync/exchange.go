@@ -21,7 +21,7 @@ import (
 const (
 	// rulesFact is a hash of all that decided what was skipped. A store has it from its first sync on.
 	rulesFact = "sync"
-	// purgedFact is the newest record at the last purge, unless a batch has been read or written since.
+	// purgedFact is how many records had been deleted at the last purge, unless a doubtful batch has turned up since.
 	purgedFact = "sync.purged"
 	// filledFact is how many memories the first sync brought, until the user has been told.
 	filledFact = "sync.filled"

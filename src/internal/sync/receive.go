@@ -97,10 +97,14 @@ func (e *exchange) saveBatch(space, name string, kind batch.Kind, copies []store
 				return err
 			}
 		}
-		if err := tx.SetFact(purgedFact, ""); err != nil {
+		if err := tx.SaveBatch(space, name, copies); err != nil {
 			return err
 		}
-		return tx.SaveBatch(space, name, copies)
+		doubtful, err := tx.Doubts(space, name)
+		if err != nil || !doubtful && kind != batch.Forgets {
+			return err
+		}
+		return tx.SetFact(purgedFact, "")
 	})
 }
 

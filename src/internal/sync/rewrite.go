@@ -17,11 +17,11 @@ const (
 
 // purge takes off the remote what has been erased here for good: forgotten words, secrets, and early revisions of a turn.
 func (e *exchange) purge() error {
-	latest, err := e.st.LatestRecord()
+	deleted, err := e.st.DeletedRecords()
 	if err != nil {
 		return err
 	}
-	mark := strconv.FormatInt(latest, 10)
+	mark := strconv.FormatInt(deleted, 10)
 	purged, err := e.st.Fact(purgedFact)
 	if err != nil || purged == mark {
 		return err
@@ -31,26 +31,28 @@ func (e *exchange) purge() error {
 		return err
 	}
 	for i, b := range doubtful {
-		if err := e.purgeBatch(b); err != nil {
+		read, err := e.purgeBatch(b)
+		if err != nil {
 			return err
+		}
+		if !read { // the next sync tries again, or notices that it has gone
+			mark = ""
 		}
 		e.progress("rewriting "+e.Name, i+1, len(doubtful))
 	}
 	return e.st.SetFact(purgedFact, mark)
 }
 
-func (e *exchange) purgeBatch(b store.Batch) error {
+func (e *exchange) purgeBatch(b store.Batch) (read bool, err error) {
 	name, _ := batch.ParseName(b.Name)
 	wanted, total, err := e.wantedOf(b.Space, name)
 	switch {
-	case err != nil:
-		return err
-	case total == 0: // the next sync notices if it has gone
-		return nil
+	case err != nil || total == 0:
+		return false, err
 	case len(wanted.lines) == total: // what is missing here has only expired, or is excluded
-		return e.saveBatch(b.Space, b.Name, batch.Memories, wanted.copies)
+		return true, e.saveBatch(b.Space, b.Name, batch.Memories, wanted.copies)
 	}
-	return e.rewrite(b.Space, []store.Batch{b})
+	return true, e.rewrite(b.Space, []store.Batch{b})
 }
 
 // compact keeps the number of batches in step with the number of memories, and not with that of syncs.
