@@ -92,13 +92,16 @@ func (im importer) forget(global bool) error {
 
 // into stores those of the memories that belong in one store, and runs next before it commits.
 func (im importer) into(global bool, next func() error) error {
-	memories := slices.DeleteFunc(slices.Clone(im.content.Memories), func(m exchange.Memory) bool { return m.Global != global })
+	belongs := func(m exchange.Memory) bool { return m.Global == global }
 	forgets, lives := record.OfTombstones(im.content.TombstonesOf(global))
-	if len(memories)+len(forgets) == 0 {
+	if len(forgets) == 0 && !slices.ContainsFunc(im.content.Memories, belongs) {
 		return next()
 	}
 	all := func(tx *store.Tx) error {
-		for _, m := range memories {
+		for _, m := range im.content.Memories {
+			if !belongs(m) {
+				continue
+			}
 			if err := im.importOne(tx, m, lives); err != nil {
 				return fmt.Errorf("memory %s: %w", m.ID, err)
 			}
@@ -110,7 +113,7 @@ func (im importer) into(global bool, next func() error) error {
 		if err != nil {
 			return err
 		}
-		if len(memories) > manyAdded {
+		if len(im.content.Memories) > manyAdded {
 			if err := st.ExpectMuch(); err != nil {
 				return fmt.Errorf("enlarge the cache: %w", err)
 			}

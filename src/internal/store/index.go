@@ -46,7 +46,7 @@ func (tx *Tx) moveTerms(n int64, before, after string) error {
 }
 
 func (s *Store) addTerms(n int64, text string) error {
-	return s.db.Run("INSERT INTO terms (rowid, text) VALUES (?, ?)", n, s.stems.Index(text))
+	return s.db.Run("INSERT INTO terms (rowid, text) VALUES (?, ?)", n, s.termsOf(text))
 }
 
 func (tx *Tx) moveCues(n int64, before, after []Cue) error {

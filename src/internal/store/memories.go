@@ -162,7 +162,7 @@ func (tx *Tx) writeRow(m Row, old Row) (int64, error) {
 		string(m.Status), string(everywhere.Status), everywhere.StaleReason, staleHere, m.Anchored,
 		m.Evidence.Branch, m.Evidence.Commit, m.Evidence.MessageID, m.Evidence.Quote, m.SupersededBy, m.SharedFile,
 		m.Cues.Command, m.Cues.Error, strings.Join(m.Cues.Actions, "\n"),
-		strings.Join(m.Files, "\n"), m.Text, len(m.Text), gist(m.Memory), m.Narrow,
+		strings.Join(m.Files, "\n"), m.Text, len(m.Text), tx.gistOf(m.Memory), m.Narrow,
 		m.Always, m.Until, m.Branch, m.Personal, m.Kept, m.Contradicts,
 		strings.Join(m.Cues.Words, "\n"), strings.Join(m.Cues.Commands, "\n"), strings.Join(m.Cues.Errors, "\n"), m.Key, m.Rivals)
 	if err != nil {

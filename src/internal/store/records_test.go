@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"carryover/src/internal/memory"
+	"carryover/src/internal/record"
 )
 
 func send(t *testing.T, from, to *Store) {
@@ -121,5 +122,33 @@ func TestABackupCatchesUpWithoutBeingCopied(t *testing.T) {
 	must(t, err)
 	if len(rows) != 2 || rows[0].Text != "Never delete orders" || rows[1].Text != "Deploy on Fridays" {
 		t.Errorf("the backup has %+v", rows)
+	}
+}
+
+func TestALargeUnionIndexesWhatItStores(t *testing.T) {
+	var records []record.Record
+	for i := range manyRecords {
+		m := memory.Memory{
+			ID: fmt.Sprint("shelf", i), Kind: memory.Fact, Status: memory.Active, Source: memory.ByUser, CreatedAt: time.Unix(int64(i), 0),
+			Text: fmt.Sprintf("Shelf%d is counted", i) + []string{"", " <private>in zanzibar</private>"}[i%2],
+		}
+		records = append(records, record.OfMemory(m, 0)...)
+	}
+	s := empty(t)
+	must(t, s.Write(func(tx *Tx) error {
+		_, err := tx.Union(records)
+		return err
+	}))
+	for term, want := range map[string]int{"count": manyRecords, "zanzibar": 0} {
+		found, err := s.Holding(-1, term)
+		if err != nil || len(found) != want {
+			t.Errorf("%q finds %d: %v", term, len(found), err)
+		}
+	}
+	for _, r := range records {
+		alike, err := s.Alike(get(t, s, r.Of).Memory)
+		if err != nil || len(alike) != 1 {
+			t.Errorf("%d say the same as %s: %v", len(alike), r.Of, err)
+		}
 	}
 }

@@ -21,6 +21,7 @@ import (
 type Store struct {
 	db      *sqlite.DB
 	stems   words.Stems
+	ahead   lookahead
 	now     func() time.Time
 	machine string
 	// unsaved says that a record has been written since the store was opened or backed up.

@@ -9,6 +9,7 @@ import (
 
 	"carryover/src/internal/memory"
 	"carryover/src/internal/record"
+	"carryover/src/internal/search/words"
 	"carryover/src/internal/shell"
 )
 
@@ -33,25 +34,24 @@ func (tx *Tx) Union(records []record.Record) (United, error) {
 	var u United
 	var a aftermath
 	// Forgets come first, so that what they erase is never written.
-	for _, forgets := range []bool{true, false} {
-		for _, r := range records {
-			if (r.Type == record.Forget) != forgets {
-				continue
-			}
-			r, isNew, err := tx.screen(r)
-			if errors.Is(err, ErrRefused) {
-				u.Refused = fmt.Errorf("a record of %s was %w", memory.Clip(redact(r.Of), 40), err)
-				continue
-			}
-			if err == nil && isNew {
-				u.Records++
-				err = tx.take(r, &u, &a)
-			}
-			if err != nil {
-				return u, fmt.Errorf("take in record %s: %w", r.ID, err)
-			}
+	var forgets, statements []record.Record
+	for _, r := range records {
+		if r.Type == record.Forget {
+			forgets = append(forgets, r)
+		} else {
+			statements = append(statements, r)
 		}
 	}
+	var ahead lookahead
+	// Only a forget has words indexed while it is taken, so the stems can be lent for the statements.
+	if err := tx.takeAll(admitAll(forgets, &ahead, new(words.Stems)), &u, &a); err != nil {
+		return u, err
+	}
+	if err := tx.takeAll(admitAll(statements, &ahead, &tx.stems), &u, &a); err != nil {
+		return u, err
+	}
+	tx.ahead = ahead
+	defer func() { tx.ahead = lookahead{} }()
 	if err := tx.refreshAll(a.touched, &u, a.novel...); err != nil {
 		return u, err
 	}
@@ -72,6 +72,30 @@ type aftermath struct {
 	novel []record.Record
 	// endangered are the memories that have lost records to a forget, as they were.
 	endangered []record.View
+}
+
+// takeAll reads the arrivals to their end, even after a failure.
+func (tx *Tx) takeAll(arrivals <-chan arrival, u *United, a *aftermath) (err error) {
+	for r := range arrivals {
+		if r.refused != nil {
+			u.Refused = fmt.Errorf("a record of %s was %w", memory.Clip(redact(r.Of), 40), r.refused)
+		} else if err == nil {
+			err = tx.takeIfNew(r.Record, u, a)
+		}
+	}
+	return err
+}
+
+func (tx *Tx) takeIfNew(r record.Record, u *United, a *aftermath) error {
+	r, isNew, err := tx.screen(r)
+	if err == nil && isNew {
+		u.Records++
+		err = tx.take(r, u, a)
+	}
+	if err != nil {
+		return fmt.Errorf("take in record %s: %w", r.ID, err)
+	}
+	return nil
 }
 
 func (tx *Tx) takeStatement(r record.Record, a *aftermath) error {
@@ -133,12 +157,8 @@ func (tx *Tx) noteForgotten(endangered []record.View, u *United) error {
 	return nil
 }
 
-// screen gives a record from elsewhere as it may be stored, and reports whether the store lacks it.
+// screen gives an admitted record as it may be stored, and reports whether the store lacks it.
 func (s *Store) screen(r record.Record) (clean record.Record, isNew bool, err error) {
-	r, err = admitRecord(r)
-	if err != nil {
-		return r, false, err
-	}
 	erased, err := s.erasedLife(r)
 	if err != nil || r.Life <= erased {
 		return r, false, err
@@ -154,10 +174,11 @@ func (s *Store) screen(r record.Record) (clean record.Record, isNew bool, err er
 
 // Outdated reports whether no machine will keep a record as it is: it was forgotten, words in it were, or there is a fuller revision.
 func (s *Store) Outdated(r record.Record) (bool, error) {
-	clean, isNew, err := s.screen(r)
+	clean, err := admitRecord(r)
 	if errors.Is(err, ErrRefused) {
 		return false, nil // a newer release may know better
 	}
+	clean, isNew, err := s.screen(clean)
 	if err != nil || isNew {
 		return clean.ID != r.ID, err
 	}
