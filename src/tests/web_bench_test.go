@@ -16,6 +16,7 @@ import (
 	"testing"
 	"time"
 
+	"carryover/src/bench/sample"
 	"carryover/src/internal/vault/vaulttest"
 )
 
@@ -27,7 +28,7 @@ func BenchmarkViewer(b *testing.B) {
 	for i := range 100_000 {
 		words := make([]string, 40)
 		for j := range words {
-			words[j] = vaulttest.Word(int(vocabulary.Uint64()))
+			words[j] = sample.New(1).Ranked(int(vocabulary.Uint64()))
 		}
 		fmt.Fprintf(&export, `{"kind":%q,"text":%q,"session_id":"s%d","files":["f%d.go"],"created_at":%q}`+"\n",
 			[]string{"episode", "episode", "fact", "decision"}[i%4], strings.Join(words, " "), i/25, i%700, time.Unix(1.7e9+300*int64(i), 0).Format(time.RFC3339))
@@ -54,7 +55,7 @@ func BenchmarkViewer(b *testing.B) {
 	for _, route := range [][3]string{
 		{"first-page", "memories?", `"total":100000`},
 		{"last-page", "memories?offset=99950", `"session_id":"s0"`},
-		{"search", "memories?q=" + vaulttest.Word(40) + "+" + vaulttest.Word(900), `"score"`},
+		{"search", "memories?q=" + sample.New(1).Ranked(40) + "+" + sample.New(1).Ranked(900), `"score"`},
 		{"timeline", "timeline?", `"total":4000`},
 		{"graph", "graph?", `"more":true`},
 	} {

@@ -3,13 +3,11 @@ package drive
 
 import (
 	"bytes"
+	"encoding/json"
 	"fmt"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"time"
-
-	"github.com/goccy/go-json"
 
 	"carryover/src/internal/memory"
 )
@@ -46,35 +44,24 @@ func (u User) Exec(stdin []byte, argv ...string) (Result, error) {
 	return result, nil
 }
 
-// Run runs a command of carryover.
-func (u User) Run(args ...string) (Result, error) {
-	return u.Exec(nil, append([]string{u.Binary}, args...)...)
+// Run runs a command of carryover, which must succeed.
+func (u User) Run(args ...string) Result {
+	return Must(u.Exec(nil, append([]string{u.Binary}, args...)...))
 }
 
 // Decode runs a command of carryover that prints JSON. A warning is a failure, since the answer may then be a lesser one.
-func (u User) Decode(into any, args ...string) error {
-	result, err := u.Run(args...)
-	if err != nil {
-		return err
-	}
+func (u User) Decode(into any, args ...string) Result {
+	result := u.Run(args...)
 	if len(result.Stderr) > 0 {
-		return fmt.Errorf("carryover %s warned: %s", args[0], result.Stderr)
+		Failf("carryover %s warned: %s", args[0], result.Stderr)
 	}
-	return json.Unmarshal(result.Stdout, into)
+	Check(json.Unmarshal(result.Stdout, into))
+	return result
 }
 
 // Import stores memories in the project, by way of an export.
-func (u User) Import(memories []memory.Memory) error {
-	var export bytes.Buffer
-	for _, m := range memories {
-		if err := json.NewEncoder(&export).Encode(m); err != nil {
-			return fmt.Errorf("encode a memory: %w", err)
-		}
-	}
+func (u User) Import(memories []memory.Memory) {
 	file := filepath.Join(u.Home, "export.jsonl")
-	if err := os.WriteFile(file, export.Bytes(), 0o600); err != nil {
-		return err
-	}
-	_, err := u.Run("import", file)
-	return err
+	WriteLines(file, memories)
+	u.Run("import", file)
 }

@@ -3,60 +3,59 @@ package main
 import (
 	"cmp"
 	"math/rand/v2"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
+	"carryover/src/bench/drive"
 	"carryover/src/internal/agent"
 	"carryover/src/internal/agent/known"
 	"carryover/src/internal/memory"
+	"carryover/src/internal/project/workspace"
 )
 
-// pastSession is what was said in one transcript of a developer's history.
+// history is what was said in one developer's transcripts.
+type history struct {
+	name  string
+	bytes int64
+	// sessions come oldest first.
+	sessions []pastSession
+	// turns maps each message to the prompt that opens its turn, as the episodes draw the turns: a mere "yes" opens none.
+	turns map[string]string
+}
+
 type pastSession struct {
 	id       string
-	bytes    int64
 	started  time.Time
 	messages []agent.Event
-	// heldOut says that nobody looked at it while the ranking was made.
-	heldOut bool
 }
 
-// readSessions reads a history, oldest first. All of b is held out, and a from its 41st session on.
-func readSessions(folder string) (sessions []pastSession, err error) {
-	files, _ := filepath.Glob(filepath.Join(folder, "*.jsonl"))
-	for _, file := range files {
-		s, err := readSession(file)
-		if err != nil {
-			return nil, err
+func readHistory(folder string, episodes []memory.Memory) history {
+	h := history{name: filepath.Base(folder), turns: map[string]string{}}
+	for _, file := range drive.Must(filepath.Glob(filepath.Join(folder, "*.jsonl"))) {
+		h.bytes += workspace.FileSize(file)
+		h.sessions = append(h.sessions, readSession(file))
+	}
+	slices.SortStableFunc(h.sessions, func(a, b pastSession) int { return a.started.Compare(b.started) })
+	for _, s := range h.sessions {
+		current := ""
+		for _, m := range s.messages {
+			if slices.ContainsFunc(episodes, func(e memory.Memory) bool { return e.Evidence.MessageID == m.ID }) {
+				current = m.ID
+			}
+			h.turns[m.ID] = cmp.Or(current, m.ID)
 		}
-		sessions = append(sessions, s)
 	}
-	slices.SortStableFunc(sessions, func(a, b pastSession) int { return a.started.Compare(b.started) })
-	for i := range sessions {
-		sessions[i].heldOut = filepath.Base(folder) == "b" || filepath.Base(folder) == "a" && i >= 40
-	}
-	return sessions, nil
+	return h
 }
 
-func readSession(file string) (pastSession, error) {
+func readSession(file string) pastSession {
 	s := pastSession{id: strings.TrimSuffix(filepath.Base(file), ".jsonl")}
-	info, err := os.Stat(file)
-	if err != nil {
-		return s, err
-	}
-	s.bytes = info.Size()
-	transcript, err := known.For(file).Open(file, agent.Position{})
-	if err != nil {
-		return s, err
-	}
+	transcript := drive.Must(known.For(file).Open(file, agent.Position{}))
 	defer transcript.Close()
 	for e, err := range agent.Events(transcript) {
-		if err != nil {
-			return s, err
-		}
+		drive.Check(err)
 		if s.started.IsZero() && !e.Aside {
 			s.started = e.At
 		}
@@ -64,36 +63,28 @@ func readSession(file string) (pastSession, error) {
 			s.messages = append(s.messages, e)
 		}
 	}
-	return s, nil
+	return s
 }
 
-// turnsOf maps each message to the prompt that opens its turn, as the episodes draw the turns: a mere "yes" opens none.
-func turnsOf(sessions []pastSession, episodes []memory.Memory) map[string]string {
-	opens := map[string]bool{}
-	for _, episode := range episodes {
-		opens[episode.Evidence.MessageID] = true
-	}
-	turns := map[string]string{}
-	for _, s := range sessions {
-		current := ""
-		for _, m := range s.messages {
-			if opens[m.ID] {
-				current = m.ID
-			}
-			turns[m.ID] = cmp.Or(current, m.ID)
+// part says whether anybody looked at the sessions while the ranking was made. All of b is held out, and a from its 41st session on.
+func (h history) part(sessions ...string) string {
+	for i, s := range h.sessions {
+		if slices.Contains(sessions, s.id) && (h.name == "b" || h.name == "a" && i >= 40) {
+			return "held out"
 		}
 	}
-	return turns
+	return "read"
 }
 
 // paragraphs are the baseline's documents: every message, in pieces of about a passage's size.
-func paragraphs(sessions []pastSession, turns map[string]string) (docs []memory.Memory) {
+func (h history) paragraphs() (docs []memory.Memory) {
 	const wordsEach = 100
-	for _, s := range sessions {
+	for _, s := range h.sessions {
 		for _, m := range s.messages {
 			for piece := range slices.Chunk(strings.Fields(m.Text), wordsEach) {
-				origin := memory.Evidence{MessageID: turns[m.ID]}
-				docs = append(docs, memory.Memory{Kind: memory.Episode, Text: strings.Join(piece, " "), SessionID: s.id, Evidence: origin})
+				turn := memory.Memory{ID: h.turns[m.ID], Kind: memory.Episode, Text: strings.Join(piece, " "), SessionID: s.id}
+				turn.Evidence.MessageID = turn.ID
+				docs = append(docs, turn)
 			}
 		}
 	}
@@ -101,17 +92,14 @@ func paragraphs(sessions []pastSession, turns map[string]string) (docs []memory.
 }
 
 // phrase is a few words of one reply.
-type phrase struct {
-	text    string
-	session pastSession
-}
+type phrase struct{ text, session string }
 
 // distinctivePhrases draws runs of six words from anywhere in the replies, such that no other session has the same run.
-func distinctivePhrases(sessions []pastSession, count int) (phrases []phrase) {
+func (h history) distinctivePhrases(count int) []phrase {
 	const length = 6
 	var all []phrase
 	sessionsWith := map[string]map[string]bool{}
-	for _, s := range sessions {
+	for _, s := range h.sessions {
 		for _, m := range s.messages {
 			words := slices.DeleteFunc(strings.Fields(strings.ReplaceAll(m.Text, `"`, "")),
 				func(w string) bool { return len(plainWords(w)) == 0 })
@@ -122,7 +110,7 @@ func distinctivePhrases(sessions []pastSession, count int) (phrases []phrase) {
 				}
 				sessionsWith[plainly(text)][s.id] = true
 				if m.Kind == agent.Reply {
-					all = append(all, phrase{text, s})
+					all = append(all, phrase{text, s.id})
 				}
 			}
 		}

@@ -23,26 +23,16 @@ var (
 )
 
 // turnMeaningOn gives the user an embedding model. It does so by variables, so that the home's other projects are still searched by words.
-func turnMeaningOn(user *drive.User) (m modelAlone, err error) {
+func turnMeaningOn(user *drive.User) modelAlone {
 	settings := endpointSettings()
 	if settings == nil {
-		if err := installModel(environment(*user)); err != nil {
-			return m, err
-		}
+		drive.Check(installModel(environment(*user)))
 		settings = []string{"CARRYOVER_EMBEDDINGS_PROVIDER=builtin", "CARRYOVER_EMBEDDINGS_MODEL=" + *modelName}
 	}
 	user.Env = slices.Concat(user.Env, settings)
 	env := environment(*user)
-	m.embedder, err = model.ChooseEmbedder(env, config.Load(env, config.Place{}))
-	if err != nil {
-		return m, err
-	}
-	path, err := databasePath(*user)
-	if err != nil {
-		return m, err
-	}
-	m.store, err = store.Open(path, store.Options{})
-	return m, err
+	embedder := drive.Must(model.ChooseEmbedder(env, config.Load(env, config.Place{})))
+	return modelAlone{embedder, drive.Must(store.Open(databasePath(*user), store.Options{}))}
 }
 
 func installModel(env config.Env) error {
@@ -86,21 +76,23 @@ type modelAlone struct {
 	store    *store.Store
 }
 
-func (m modelAlone) search(query string) (found []memory.Memory, err error) {
-	vector, err := m.embedder.EmbedQuery(context.Background(), query)
-	if err != nil {
-		return nil, err
+// search ranks turns by their closest passage or, where there are no passages, the memories themselves.
+func (m modelAlone) search(query string) (found []memory.Memory) {
+	vector := drive.Must(m.embedder.EmbedQuery(context.Background(), query))
+	for _, match := range drive.Must(m.store.NearestPassages(vector, store.Filter{}, 50)) {
+		turn, _, err := m.store.TurnOfPassage(match.N)
+		drive.Check(err)
+		found = append(found, m.load(turn.Episode))
 	}
-	matches, err := m.store.Nearest(vector, store.Filter{}, 10)
-	if err != nil {
-		return nil, err
+	if found != nil {
+		return found
 	}
-	for _, match := range matches {
-		rows, err := m.store.Load([]int64{match.N})
-		if err != nil {
-			return nil, err
-		}
-		found = append(found, rows[0].Memory)
+	for _, match := range drive.Must(m.store.Nearest(vector, store.Filter{}, 10)) {
+		found = append(found, m.load(match.N))
 	}
-	return found, nil
+	return found
+}
+
+func (m modelAlone) load(n int64) memory.Memory {
+	return drive.Must(m.store.Load([]int64{n}))[0].Memory
 }

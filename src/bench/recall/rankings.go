@@ -2,62 +2,79 @@ package main
 
 import (
 	"fmt"
+	"slices"
 
 	"carryover/src/bench/drive"
 	"carryover/src/internal/memory"
 )
 
-// A ranking is one of the ways to find a memory that are compared.
-type ranking int
-
-const (
-	byBM25 ranking = iota
-	byWords
-	byModel
-	byBoth
-	rankings
-)
-
-func (r ranking) String() string {
-	return [...]string{"plain BM25", "search by words", "the embedding model alone", "search by words and meaning"}[r]
-}
-
 // finder returns a query's best hits.
-type finder func(query string) ([]memory.Memory, error)
+type finder func(query string) []memory.Memory
 
-// contest compares the rankings on one project.
-type contest struct {
-	user drive.User
-	// limit is how many results the binary is asked for.
-	limit    int
-	baseline finder
-	nearest  func(modelAlone, string) ([]memory.Memory, error)
-	// score asks one ranking all the questions.
-	score func(ranking, finder) error
-}
-
-func (c contest) run() error {
-	if err := c.score(byBM25, c.baseline); err != nil {
-		return err
+// compare has ask put its questions to each way of finding a memory in the user's project.
+func compare(user drive.User, limit int, baseline finder, ask func(ranking string, find finder)) {
+	search := func(query string) (found []memory.Memory) {
+		user.Decode(&found, "search", "--json", "--limit", fmt.Sprint(limit), "--", query)
+		return found
 	}
-	if err := c.score(byWords, c.search); err != nil || *wordsOnly {
-		return err
+	ask("plain BM25", baseline)
+	ask("search by words", search)
+	if *wordsOnly {
+		return
 	}
-	alone, err := turnMeaningOn(&c.user)
-	if err != nil {
-		return fmt.Errorf("turn search by meaning on: %w", err)
-	}
+	alone := turnMeaningOn(&user)
 	defer alone.store.Close()
-	if _, err := c.user.Run("compress"); err != nil { // computes the vectors
-		return err
-	}
-	if err := c.score(byModel, func(query string) ([]memory.Memory, error) { return c.nearest(alone, query) }); err != nil {
-		return err
-	}
-	return c.score(byBoth, c.search)
+	user.Run("compress") // computes the vectors
+	ask("the embedding model alone", func(query string) []memory.Memory { return bestOfEachTurn(alone.search(query), limit) })
+	ask("search by words and meaning", search)
 }
 
-func (c contest) search(query string) (found []memory.Memory, err error) {
-	err = c.user.Decode(&found, "search", "--json", "--limit", fmt.Sprint(c.limit), "--", query)
-	return found, err
+func bestOfEachTurn(ranked []memory.Memory, limit int) (turns []memory.Memory) {
+	for _, m := range ranked {
+		repeated := slices.ContainsFunc(turns, func(t memory.Memory) bool { return t.ID == m.ID })
+		if !repeated && len(turns) < limit {
+			turns = append(turns, m)
+		}
+	}
+	return turns
+}
+
+// scores are the means of some figures for each ranking.
+type scores struct {
+	rankings     []string
+	sums, counts map[cell]float64
+}
+
+type cell struct{ ranking, figure string }
+
+func newScores() *scores { return &scores{sums: map[cell]float64{}, counts: map[cell]float64{}} }
+
+// add counts a question, of which some parts were found.
+func (s *scores) add(ranking, figure string, found, of int) {
+	if !slices.Contains(s.rankings, ranking) {
+		s.rankings = append(s.rankings, ranking)
+	}
+	s.sums[cell{ranking, figure}] += float64(found) / float64(of)
+	s.counts[cell{ranking, figure}]++
+}
+
+func (s *scores) print(title string, figures ...string) {
+	drive.Header(title, append([]string{"ranking"}, figures...)...)
+	for _, ranking := range s.rankings {
+		cells := []string{ranking}
+		for _, figure := range figures {
+			at := cell{ranking, figure}
+			cells = append(cells, fmt.Sprintf("%.1f%% of %.0f", 100*s.sums[at]/s.counts[at], s.counts[at]))
+		}
+		drive.Line(cells...)
+	}
+}
+
+func count(hits []memory.Memory, wanted func(memory.Memory) bool) (n int) {
+	for _, m := range hits {
+		if wanted(m) {
+			n++
+		}
+	}
+	return n
 }

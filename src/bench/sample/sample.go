@@ -42,7 +42,8 @@ func New(seed uint64) *Source {
 	}
 }
 
-func (s *Source) ranked(rank int) string {
+// Ranked is the word of that rank; 0 is the commonest.
+func (s *Source) Ranked(rank int) string {
 	if rank < len(s.trade) {
 		return s.trade[rank]
 	}
@@ -59,7 +60,7 @@ func (s *Source) pick(choices ...string) string { return choices[s.IntN(len(choi
 func (s *Source) between(least, most int) int { return least + s.IntN(most-least+1) }
 
 // Word draws one word.
-func (s *Source) Word() string { return s.ranked(int(s.words.Uint64())) }
+func (s *Source) Word() string { return s.Ranked(int(s.words.Uint64())) }
 
 // Phrase is so many words, a third of them small ones.
 func (s *Source) Phrase(length int) string {
@@ -76,7 +77,7 @@ func (s *Source) Phrase(length int) string {
 // File draws a path inside the project.
 func (s *Source) File() string {
 	n := int(s.files.Uint64())
-	return fmt.Sprintf("internal/%s/%s.go", s.ranked(n%40), s.ranked(n))
+	return fmt.Sprintf("internal/%s/%s.go", s.Ranked(n%40), s.Ranked(n))
 }
 
 // Prompt is something that a user asks for.
@@ -86,12 +87,15 @@ func (s *Source) uuid() string {
 	return fmt.Sprintf("%08x-%04x-4%03x-a%03x-%012x", s.Uint32(), s.IntN(1<<16), s.IntN(1<<12), s.IntN(1<<12), s.Uint64()>>16)
 }
 
+// Title is the name of a vault's note with that number. The lowest are linked to most.
+func (s *Source) Title(n int) string { return fmt.Sprintf("%s %s %d", s.Ranked(n%97), s.Ranked(n), n) }
+
 // Note is a vault's note with that number, out of so many: its path and content.
 func (s *Source) Note(n, of int) (path, content string) {
-	title := func(n int) string { return fmt.Sprintf("%s %s %d", s.ranked(n%97), s.ranked(n), n) }
-	content = fmt.Sprintf("---\nsummary: %s\ntags: [scope/global, type/%s, tool/%s]\n---\n", s.Phrase(14), s.ranked(s.IntN(8)), s.Word())
+	content = fmt.Sprintf("---\nsummary: %s\ntags: [scope/global, type/%s, tool/%s]\nrelated: \"[[%s]]\"\n---\n",
+		s.Phrase(14), s.Ranked(s.IntN(8)), s.Word(), s.Title(int(s.files.Uint64())%of))
 	for range 5 {
-		content += fmt.Sprintf("\n## %s\n\n%s. See [[%s]].\n", s.Phrase(3), s.Phrase(55), title(s.IntN(of)))
+		content += fmt.Sprintf("\n## %s\n\n%s. See [[%s]].\n", s.Phrase(3), s.Phrase(55), s.Title(s.IntN(of)))
 	}
-	return fmt.Sprintf("area %d/%s.md", n/100, title(n)), content
+	return fmt.Sprintf("area %d/%s.md", n/100, s.Title(n)), content
 }

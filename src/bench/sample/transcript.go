@@ -40,20 +40,23 @@ func (s *Source) Session(dir string, start time.Time) *Session {
 	return &Session{ID: s.uuid(), s: s, dir: dir, at: start, code: code.String()}
 }
 
-// Turn is a prompt, so many tool calls and a reply, as whole lines. Real turns
-// average nine calls.
+// Turn is a prompt, so many tool calls and a reply, as whole lines. Real turns average nine calls.
 func (t *Session) Turn(calls int) []byte {
-	s := t.s
-	t.out = bytes.Buffer{}
-	prompt := s.Prompt()
-	if s.IntN(8) == 0 {
-		prompt = "Remember: the " + s.Phrase(12) + "."
+	prompt := t.s.Prompt()
+	if t.s.IntN(8) == 0 {
+		prompt = "Remember: the " + t.s.Phrase(12) + "."
 	}
+	return t.Exchange(prompt, calls, "The "+t.s.Phrase(t.s.between(20, 150))+".")
+}
+
+// Exchange is a Turn with the given words.
+func (t *Session) Exchange(prompt string, calls int, reply string) []byte {
+	t.out = bytes.Buffer{}
 	t.record("user", object{"role": "user", "content": prompt}, nil)
 	for range calls {
 		t.call()
 	}
-	t.assistant(object{"type": "text", "text": "The " + s.Phrase(s.between(20, 150)) + "."})
+	t.assistant(object{"type": "text", "text": reply})
 	return t.out.Bytes()
 }
 

@@ -13,6 +13,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"carryover/src/bench/drive"
 )
 
 type options struct {
@@ -27,7 +29,6 @@ type options struct {
 }
 
 func main() {
-	log.SetFlags(0)
 	var o options
 	parts := flag.String("parts", "hooks,vault,import,large", "the parts to run; there is also sync, which needs PostgreSQL")
 	sizes := flag.String("sizes", "1000,10000,100000", "the numbers of memories at which hooks and sync are timed")
@@ -56,42 +57,26 @@ func main() {
 		}
 		o.sizes = append(o.sizes, n)
 	}
-	if err := run(o); err != nil {
-		log.Fatal(err)
-	}
+	drive.Main(func() { run(o) })
 }
 
 func (o options) wants(part string) bool { return slices.Contains(o.parts, part) }
 
-func run(o options) (err error) {
+func run(o options) {
 	dir := o.keep
 	if dir == "" {
-		dir, err = os.MkdirTemp("", "carryover-bench")
+		dir = drive.Must(os.MkdirTemp("", "carryover-bench"))
 		defer os.RemoveAll(dir)
 	} else {
-		err = os.Mkdir(dir, 0o700)
+		drive.Check(os.Mkdir(dir, 0o700))
 	}
-	if err != nil {
-		return err
-	}
-	dir, err = filepath.Abs(dir)
-	if err != nil {
-		return err
-	}
-	b, err := newBench(o, dir)
-	if err != nil {
-		return err
-	}
+	b := newBench(o, drive.Must(filepath.Abs(dir)))
 	fmt.Printf("%s/%s, %d cores, %s. Binary: %s.\n", runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), runtime.Version(), b.built)
 	if o.wants("hooks") || o.wants("vault") {
-		if err := b.hooks(); err != nil {
-			return err
-		}
+		b.hooks()
 	}
 	if o.wants("sync") {
-		if err := b.syncs(); err != nil {
-			return err
-		}
+		b.syncs()
 	}
-	return b.imports()
+	b.imports()
 }

@@ -3,20 +3,17 @@
 package main
 
 import (
-	"errors"
 	"fmt"
 	"log"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"runtime"
-	"strconv"
 	"strings"
 	"time"
 
 	"carryover/src/bench/drive"
 	"carryover/src/internal/project/config"
-	"carryover/src/internal/project/textfile"
 )
 
 // bench is the programs under test and the folder that they work in.
@@ -27,60 +24,44 @@ type bench struct {
 	built, cache string
 }
 
-func newBench(o options, dir string) (b *bench, err error) {
+func newBench(o options, dir string) (b *bench) {
 	b = &bench{options: o, dir: dir, project: filepath.Join(dir, "shop")}
-	release, err := os.ReadFile("bin/release.txt")
-	if err != nil {
-		return nil, fmt.Errorf("run this from the repository's root: %w", err)
-	}
+	release := drive.Must(os.ReadFile("bin/release.txt"))
 	system := "unix"
 	if runtime.GOOS == "darwin" {
 		system = "darwin"
 	}
 	b.cache = fmt.Sprintf("bin/carryover-%s-%s/carryover", strings.Fields(string(release))[1], system)
-	b.plugin, err = os.Getwd()
-	if err != nil {
-		return nil, err
-	}
-	b.shell, err = exec.LookPath(o.shell)
-	if err != nil {
-		return nil, err
-	}
+	b.plugin = drive.Must(os.Getwd())
+	b.shell = drive.Must(exec.LookPath(o.shell))
 	log.Print("building")
-	err = errors.Join(
-		textfile.Write(b.path("empty.go"), []byte("package main\n\nfunc main() {}\n")),
-		textfile.Write(b.path("empty.js"), nil),
-		loud(exec.Command("git", "init", "--quiet", "--initial-branch=main", b.project)),
-	)
-	if err != nil {
-		return nil, err
-	}
+	drive.Write(b.path("empty.go"), "package main\n\nfunc main() {}\n")
+	drive.Write(b.path("empty.js"), "")
+	loud(exec.Command("git", "init", "--quiet", "--initial-branch=main", b.project))
 	if o.before != "" {
-		if err := b.build(o.before, "before"); err != nil {
-			return nil, err
-		}
+		b.build(o.before, "before")
 	}
-	return b, errors.Join(
-		b.buildOrCopy(),
-		goBuild(".", nil, "-o", b.path("empty"), "-ldflags=-s -w", b.path("empty.go")),
-		goBuild(".", nil, "-o", b.path("peak"), "./src/bench/peak"),
-	)
+	b.buildOrCopy()
+	goBuild(".", nil, "-o", b.path("empty"), "-ldflags=-s -w", b.path("empty.go"))
+	goBuild(".", nil, "-o", b.path("peak"), "./src/bench/peak")
+	return b
 }
 
 func (b *bench) path(parts ...string) string {
 	return filepath.Join(append([]string{b.dir}, parts...)...)
 }
 
-func (b *bench) buildOrCopy() error {
+func (b *bench) buildOrCopy() {
 	if b.binary == "" {
-		return b.build(".", "carryover")
+		b.build(".", "carryover")
+		return
 	}
 	b.built = filepath.Base(b.binary)
-	return loud(exec.Command("cp", b.binary, b.path("carryover")))
+	loud(exec.Command("cp", b.binary, b.path("carryover")))
 }
 
 // build follows .goreleaser.yaml as far as this machine's tools allow.
-func (b *bench) build(checkout, program string) error {
+func (b *bench) build(checkout, program string) {
 	const static = "-ldflags=-s -w -linkmode=external -extldflags=-static"
 	var env, flags []string
 	_, noZig := exec.LookPath("zig")
@@ -96,23 +77,22 @@ func (b *bench) build(checkout, program string) error {
 		env = []string{"CC=zig cc -target " + strings.NewReplacer("amd64", "x86_64", "arm64", "aarch64").Replace(runtime.GOARCH) +
 			"-linux-musl"}
 	}
-	return goBuild(checkout, env, append(flags, "-o", b.path(program), "./src/cmd/carryover")...)
+	goBuild(checkout, env, append(flags, "-o", b.path(program), "./src/cmd/carryover")...)
 }
 
-func goBuild(dir string, env []string, args ...string) error {
+func goBuild(dir string, env []string, args ...string) {
 	cmd := exec.Command("go", append([]string{"build", "-buildvcs=false"}, args...)...)
 	cmd.Dir = dir
 	cmd.Env = append(os.Environ(), env...)
-	return loud(cmd)
+	loud(cmd)
 }
 
 // loud runs a command whose output matters only if it fails.
-func loud(cmd *exec.Cmd) error {
+func loud(cmd *exec.Cmd) {
 	out, err := cmd.CombinedOutput()
 	if err != nil {
-		return fmt.Errorf("%s: %w: %s", cmd, err, out)
+		drive.Failf("%s: %w: %s", cmd, err, out)
 	}
-	return nil
 }
 
 // home is one user's home folder, with a program in the launcher's cache.
@@ -122,30 +102,23 @@ type home struct {
 	name, data string
 }
 
-func (b *bench) newHome(name, program string) (*home, error) {
+func (b *bench) newHome(name, program string) *home {
 	dir := b.path("homes", name)
 	env := []string{"PATH=" + b.path("no-programs"), "CLAUDE_PLUGIN_ROOT=" + b.plugin}
 	h := &home{bench: b, name: name, User: drive.User{Binary: b.path(program), Home: dir, Project: b.project, Env: env}}
 	h.data = config.Env{Home: dir, Getenv: func(string) string { return "" }}.DataDir()
 	cached := filepath.Join(h.data, b.cache)
-	if err := os.MkdirAll(filepath.Dir(cached), 0o700); err != nil {
-		return nil, err
-	}
-	return h, os.Link(b.path(program), cached)
+	drive.Check(os.MkdirAll(filepath.Dir(cached), 0o700))
+	drive.Check(os.Link(b.path(program), cached))
+	return h
 }
 
 // weigh is Exec, and also gives the process's peak resident memory in MB.
-func (h *home) weigh(stdin []byte, argv ...string) (drive.Result, float64, error) {
-	r, err := h.Exec(stdin, append([]string{h.path("peak"), h.path("peak.txt")}, argv...)...)
-	if err != nil {
-		return r, 0, err
-	}
-	figure, err := os.ReadFile(h.path("peak.txt"))
-	if err != nil {
-		return r, 0, err
-	}
-	peak, err := strconv.ParseFloat(string(figure), 64)
-	return r, peak / megabyte, err
+func (h *home) weigh(stdin []byte, argv ...string) (drive.Result, float64) {
+	r := drive.Must(h.Exec(stdin, append([]string{h.path("peak"), h.path("peak.txt")}, argv...)...))
+	var peak float64
+	drive.ReadJSON(h.path("peak.txt"), &peak)
+	return r, peak / megabyte
 }
 
 // databases gives the size of the projects' databases with their logs, and when one last changed.

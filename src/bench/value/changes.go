@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"fmt"
 	"path/filepath"
+
+	"carryover/src/bench/drive"
 )
 
 // scenario is a change of mind, or words that only look like a lasting rule. A model wrote them all.
@@ -15,16 +17,11 @@ type scenario struct {
 	Truth string `json:"truth"`
 }
 
-func (s *suite) changes() error {
+func (s *suite) changes() {
 	var scenarios []scenario
-	if err := readJSON(filepath.Join(s.opts.dir, "changes.json"), &scenarios); err != nil {
-		return err
-	}
+	drive.ReadJSON(filepath.Join(s.opts.dir, "changes.json"), &scenarios)
 	for _, sc := range scenarios {
-		lines, err := s.playScenario(sc)
-		if err != nil {
-			return fmt.Errorf("play %s: %w", sc.Name, err)
-		}
+		lines := s.playScenario(sc)
 		all := listed(lines, atStart, atCatchUp, atPrompt, atFile, atCommand, atError)
 		branch := cmp.Or(sc.Probe.Branch, "main")
 		text := fmt.Sprintf("Truth: %s\nBranch: %s\nPrompt: %s\nTold:%s\n", sc.Truth, branch, sc.Probe.Steps[0].User, all)
@@ -36,26 +33,17 @@ func (s *suite) changes() error {
 		}
 		s.noteProbe(sc.Name, lines, verdict, passed)
 	}
-	return nil
 }
 
 // playScenario gives the scenario a home of its own, so that not even personal entries reach the next.
-func (s *suite) playScenario(sc scenario) ([]told, error) {
-	var err error
-	if s.client, err = newClient(s.opts, filepath.Join(s.home, sc.Name), nil); err != nil {
-		return nil, err
-	}
+func (s *suite) playScenario(sc scenario) []told {
+	s.client = newClient(s.opts, filepath.Join(s.home, sc.Name), nil)
 	var sessions []*session
 	for i, past := range sc.Sessions {
-		written, err := past.session(fmt.Sprint(sc.Name, "/", i+1))
-		if err != nil {
-			return nil, err
-		}
+		written := past.session(fmt.Sprint(sc.Name, "/", i+1))
 		sessions = append(sessions, written)
 	}
 	s.sessions += len(sessions)
-	if err := s.playAll(sessions); err != nil {
-		return nil, err
-	}
+	s.playAll(sessions)
 	return s.probe(sc.Name, sc.Probe)
 }

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"carryover/src/bench/drive"
 )
 
 // task is a bug report whose right fix depends on a decision in a past chat.
@@ -33,43 +35,26 @@ func (c *chats) UnmarshalJSON(data []byte) error {
 }
 
 // decisions learns all chats as one project's past, and probes each task.
-func (s *suite) decisions() error {
+func (s *suite) decisions() {
 	var tasks []task
-	if err := readJSON(filepath.Join(s.opts.data, "decisions", "tasks.json"), &tasks); err != nil {
-		return err
-	}
+	drive.ReadJSON(filepath.Join(s.opts.data, "decisions", "tasks.json"), &tasks)
 	var decoys []struct{ Turns chat }
-	if err := readJSON(filepath.Join(s.opts.data, "decisions", "decoy_conversations.json"), &decoys); err != nil {
-		return err
-	}
-	var err error
-	if s.client, err = newClient(s.opts, s.home, nil); err != nil {
-		return err
-	}
+	drive.ReadJSON(filepath.Join(s.opts.data, "decisions", "decoy_conversations.json"), &decoys)
+	s.client = newClient(s.opts, s.home, nil)
 	var threads []chats
 	for _, t := range tasks {
 		threads = append(threads, t.Chats)
-		if err := writeFile(filepath.Join(s.client.Project, t.Module), ""); err != nil {
-			return err
-		}
+		drive.Write(filepath.Join(s.client.Project, t.Module), "")
 	}
 	for _, d := range decoys {
 		threads = append(threads, chats{d.Turns})
 	}
-	if err := s.importChats(shuffle(threads)); err != nil {
-		return fmt.Errorf("import the chats: %w", err)
-	}
-	if err := s.keeper.learn(s.client, "import"); err != nil {
-		return fmt.Errorf("learn the chats: %w", err)
-	}
+	s.importChats(shuffle(threads))
+	s.keeper.learn(s.client, "import")
 	for _, t := range tasks {
-		lines, err := s.probe(t.ID, script{Steps: []step{{User: t.Report, Read: t.Module}}})
-		if err != nil {
-			return fmt.Errorf("probe %s: %w", t.ID, err)
-		}
+		lines := s.probe(t.ID, script{Steps: []step{{User: t.Report, Read: t.Module}}})
 		s.scoreTask(t, lines)
 	}
-	return nil
 }
 
 // shuffle mixes the threads' chats in a fixed order, in which each thread keeps its own.
@@ -94,7 +79,7 @@ func shuffle(threads []chats) []chat {
 	return mixed
 }
 
-func (s *suite) importChats(all []chat) error {
+func (s *suite) importChats(all []chat) {
 	for i, turns := range all {
 		sc := script{Time: time.Date(2026, time.August, 1, 6*i, 0, 0, 0, time.UTC)}
 		for _, turn := range turns {
@@ -104,25 +89,15 @@ func (s *suite) importChats(all []chat) error {
 				sc.Steps = append(sc.Steps, step{Claude: turn.Text})
 			}
 		}
-		written, err := sc.session(fmt.Sprint("chat/", i))
-		if err != nil {
-			return err
-		}
+		written := sc.session(fmt.Sprint("chat/", i))
 		for _, rec := range written.records {
-			if err := s.client.write(rec); err != nil {
-				return err
-			}
+			s.client.write(rec)
 		}
 	}
 	s.sessions = len(all)
-	if err := s.client.checkOut("main"); err != nil {
-		return err
-	}
-	if _, _, err := s.client.run("", "import", filepath.Join(s.client.Home, "transcripts")); err != nil {
-		return err
-	}
-	_, _, err := s.client.run("", "compress")
-	return err
+	s.client.checkOut("main")
+	s.client.Run("import", filepath.Join(s.client.Home, "transcripts"))
+	s.client.Run("compress")
 }
 
 // scoreTask asks about what was told up to the prompt and, if opening the module added more, about all of it.

@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"carryover/src/bench/drive"
 )
 
 // session is one transcript, and the state of its replay.
@@ -99,21 +101,12 @@ func (c content) text() string {
 func (r record) spoken() bool { return r.Type == "user" || r.Type == "assistant" }
 
 // readSessions reads a history's sessions, in the order of their starts.
-func readSessions(folder string) ([]*session, error) {
-	paths, err := filepath.Glob(filepath.Join(folder, "*.jsonl"))
-	if err != nil {
-		return nil, fmt.Errorf("list %s: %w", folder, err)
-	}
+func readSessions(folder string) []*session {
+	paths := drive.Must(filepath.Glob(filepath.Join(folder, "*.jsonl")))
 	var sessions []*session
 	for _, path := range paths {
-		data, err := os.ReadFile(path)
-		if err != nil {
-			return nil, fmt.Errorf("read a transcript: %w", err)
-		}
-		s, err := parseSession(strings.TrimSuffix(filepath.Base(path), ".jsonl"), data)
-		if err != nil {
-			return nil, err
-		}
+		data := drive.Must(os.ReadFile(path))
+		s := parseSession(strings.TrimSuffix(filepath.Base(path), ".jsonl"), data)
 		if slices.ContainsFunc(s.records, record.spoken) {
 			sessions = append(sessions, s)
 		}
@@ -121,20 +114,18 @@ func readSessions(folder string) ([]*session, error) {
 	slices.SortFunc(sessions, func(a, b *session) int {
 		return cmp.Or(a.first().Time.Compare(b.first().Time), cmp.Compare(a.id, b.id))
 	})
-	return sessions, nil
+	return sessions
 }
 
-func parseSession(id string, transcript []byte) (*session, error) {
+func parseSession(id string, transcript []byte) *session {
 	s := &session{id: id, calls: map[string]block{}}
 	for line := range bytes.Lines(transcript) {
 		r := record{line: line, session: s}
-		if err := json.Unmarshal(line, &r); err != nil {
-			return nil, fmt.Errorf("read session %s, line %d: %w", id, len(s.records)+1, err)
-		}
+		drive.Check(json.Unmarshal(line, &r))
 		s.records = append(s.records, r)
 	}
 	s.followQueue()
-	return s, nil
+	return s
 }
 
 // followQueue finds the prompts that reached Claude in the middle of a turn. Older clients only note that

@@ -11,6 +11,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"carryover/src/bench/drive"
 )
 
 // question is a kind of thing that a judge is asked.
@@ -65,13 +67,12 @@ type verdict struct {
 	Verdict string `json:"verdict"`
 }
 
-func readVerdicts(path string) (map[string]string, error) {
-	list, err := readLines[verdict](path)
+func readVerdicts(path string) map[string]string {
 	verdicts := map[string]string{}
-	for _, v := range list {
+	for _, v := range readLines[verdict](path) {
 		verdicts[v.Key] = v.Verdict
 	}
-	return verdicts, err
+	return verdicts
 }
 
 // verdictOn returns an item's verdict. If there is none, it returns "" and keeps the item for the judge.
@@ -84,10 +85,11 @@ func (s *suite) verdictOn(it item) string {
 }
 
 // writeQuestions writes what has no verdict, and the sheet by which the answer is read.
-func (s *suite) writeQuestions(dir string) error {
+func (s *suite) writeQuestions(dir string) {
 	base := filepath.Join(dir, s.name)
 	if len(s.open) == 0 {
-		return os.RemoveAll(base + ".questions.txt")
+		drive.Check(os.RemoveAll(base + ".questions.txt"))
+		return
 	}
 	sh := sheet{Items: s.open}
 	var form, body strings.Builder
@@ -121,45 +123,31 @@ NUMBERS are item numbers with spaces between them, or nothing. Outside "Needs", 
 
 batch: ` + sh.Batch + "\n"
 	if s.prompts != "" {
-		if err := writeFile(base+".prompts.txt", s.prompts); err != nil {
-			return err
-		}
+		drive.Write(base+".prompts.txt", s.prompts)
 	}
-	if err := writeLines(base+".keys.json", []sheet{sh}); err != nil {
-		return err
-	}
-	return writeFile(base+".questions.txt", top+form.String()+body.String())
+	drive.WriteLines(base+".keys.json", []sheet{sh})
+	drive.Write(base+".questions.txt", top+form.String()+body.String())
 }
 
 // takeVerdicts adds a judge's answer, if there is one, to a suite's verdicts.
-func takeVerdicts(opts options, name string) error {
+func takeVerdicts(opts options, name string) {
 	base := filepath.Join(opts.verdicts, name)
 	text, err := os.ReadFile(base + ".answer.txt")
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil
+		return
 	}
-	if err != nil {
-		return fmt.Errorf("read the judge's answer: %w", err)
-	}
+	drive.Check(err)
 	var sh sheet
-	if err := readJSON(base+".keys.json", &sh); err != nil {
-		return err
-	}
-	given, err := sh.read(string(text))
-	if err != nil {
-		return fmt.Errorf("read %s.answer.txt: %w", base, err)
-	}
-	verdicts, err := readVerdicts(opts.recorded("verdicts", name))
-	if err != nil {
-		return err
-	}
+	drive.ReadJSON(base+".keys.json", &sh)
+	given := drive.Must(sh.read(string(text)))
+	verdicts := readVerdicts(opts.recorded("verdicts", name))
 	maps.Copy(verdicts, given)
 	var list []verdict
 	for _, key := range slices.Sorted(maps.Keys(verdicts)) {
 		list = append(list, verdict{key, verdicts[key]})
 	}
 	fmt.Printf("%s: took verdicts on %d of %d items.\n", name, len(given), len(sh.Items))
-	return writeLines(opts.recorded("verdicts", name), list)
+	drive.WriteLines(opts.recorded("verdicts", name), list)
 }
 
 // read turns an answer into verdicts by key. An item that the judge left out gets none.

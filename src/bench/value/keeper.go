@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"os/exec"
@@ -13,6 +12,8 @@ import (
 	"strings"
 	"time"
 	"unicode/utf8"
+
+	"carryover/src/bench/drive"
 )
 
 const noChanges = `{"changes":[]}`
@@ -38,28 +39,22 @@ type keeper struct {
 
 // learn answers requests until none waits. An unusable answer is asked for once more; after that, or with
 // no answer, the request gets no changes, so that it does not hold up the later ones.
-func (k *keeper) learn(c *client, after string) error {
+func (k *keeper) learn(c *client, after string) {
 	var complaint, answered string
 	for n := 1; ; n++ {
-		request, _, err := c.run("", "learn", "--next")
-		if err != nil || strings.TrimSpace(request) == "" {
-			return err
+		request := string(c.Run("learn", "--next").Stdout)
+		if strings.TrimSpace(request) == "" {
+			return
 		}
 		if request == answered {
-			return errors.New("learn --next repeats a request that was answered")
+			drive.Failf("learn --next repeats a request that was answered")
 		}
 		shown := c.show(complaint + request)
-		text, found, err := k.answerTo(shown, after, n)
-		if err != nil {
-			return err
-		}
+		text, found := k.answerTo(shown, after, n)
 		k.calls++
 		k.tokens += tokens(shown) + tokens(text)
 		if found {
-			refusal, err := k.apply(c, after, text)
-			if err != nil {
-				return err
-			}
+			refusal := k.apply(c, after, text)
 			if refusal == "" {
 				complaint, answered = "", request
 				continue
@@ -71,25 +66,22 @@ func (k *keeper) learn(c *client, after string) error {
 			}
 		}
 		k.unanswered++
-		refusal, err := k.apply(c, after, noChanges)
-		if err != nil || refusal != "" {
-			return err
+		if k.apply(c, after, noChanges) != "" {
+			return
 		}
 		complaint, answered = "", request
 	}
 }
 
 // apply hands an answer to the product, and returns its reason if it cannot use it.
-func (k *keeper) apply(c *client, after, text string) (refusal string, err error) {
-	stdout, stderr, err := c.run(c.unshow(text), "learn", "--apply", "-")
-	said := c.show(stdout + stderr)
+func (k *keeper) apply(c *client, after, text string) (refusal string) {
+	result, err := c.Exec([]byte(c.unshow(text)), c.Binary, "learn", "--apply", "-")
+	said := c.show(string(result.Stdout) + string(result.Stderr))
 	var exit *exec.ExitError
 	if errors.As(err, &exit) && exit.ExitCode() == 1 {
-		return strings.TrimSpace(said + "(exit 1)"), nil
+		return strings.TrimSpace(said + "(exit 1)")
 	}
-	if err != nil {
-		return "", err
-	}
+	drive.Check(err)
 	kept := countChanges(text)
 	for line := range strings.Lines(said) {
 		if strings.HasPrefix(line, "Dropped") {
@@ -98,7 +90,7 @@ func (k *keeper) apply(c *client, after, text string) (refusal string, err error
 		}
 	}
 	k.kept += max(kept, 0)
-	return "", nil
+	return ""
 }
 
 // countChanges reads past any prose or fence before the answer's object.
@@ -109,59 +101,44 @@ func countChanges(text string) int {
 	return len(parsed.Changes)
 }
 
-func (k *keeper) answerTo(request, after string, n int) (text string, found bool, err error) {
+func (k *keeper) answerTo(request, after string, n int) (text string, found bool) {
 	i := slices.IndexFunc(k.answers, func(a answer) bool { return a.After == after && a.N == n })
 	if i >= 0 {
-		return string(k.answers[i].JSON) + k.answers[i].Text, true, nil
+		return string(k.answers[i].JSON) + k.answers[i].Text, true
 	}
 	if k.askIn == "" {
-		return "", false, nil
+		return "", false
 	}
-	if err := k.ask(request, answer{After: after, N: n}); err != nil {
-		return "", false, fmt.Errorf("ask for answer %d after %s: %w", n, after, err)
-	}
+	k.ask(request, answer{After: after, N: n})
 	return k.answerTo(request, after, n)
 }
 
 // ask waits for an answer and records it. The request is removed before the answer, so whoever sees
 // their answer gone knows that any request is a new one.
-func (k *keeper) ask(request string, a answer) error {
+func (k *keeper) ask(request string, a answer) {
 	requestPath := filepath.Join(k.askIn, "request.txt")
 	answerPath := filepath.Join(k.askIn, "answer.json")
 	// A stopped run may have left an answer, which is good only for the same request.
 	if left, _ := os.ReadFile(requestPath); string(left) != request {
-		if err := os.RemoveAll(answerPath); err != nil {
-			return err
-		}
+		drive.Check(os.RemoveAll(answerPath))
 	}
-	if err := writeFile(requestPath, request); err != nil {
-		return err
-	}
+	drive.Write(requestPath, request)
 	data, err := os.ReadFile(answerPath)
 	for errors.Is(err, fs.ErrNotExist) {
 		time.Sleep(100 * time.Millisecond)
 		data, err = os.ReadFile(answerPath)
 	}
-	if err != nil {
-		return err
-	}
+	drive.Check(err)
 	// It is compacted, so that it counts the same tokens now as in a replay.
-	if a.JSON, err = compact(data); err != nil {
+	var compact bytes.Buffer
+	if json.Compact(&compact, data) == nil {
+		a.JSON = compact.Bytes()
+	} else {
 		a.Text = string(data)
 	}
 	k.answers = append(k.answers, a)
-	if err := writeLines(k.path, k.answers); err != nil {
-		return err
-	}
-	return errors.Join(os.Remove(requestPath), os.Remove(answerPath))
-}
-
-func compact(data []byte) (json.RawMessage, error) {
-	var out bytes.Buffer
-	if err := json.Compact(&out, data); err != nil {
-		return nil, err
-	}
-	return out.Bytes(), nil
+	drive.WriteLines(k.path, k.answers)
+	drive.Check(errors.Join(os.Remove(requestPath), os.Remove(answerPath)))
 }
 
 // tokens estimates a token as four bytes of ASCII or one other character.

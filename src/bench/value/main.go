@@ -10,6 +10,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"carryover/src/bench/drive"
 )
 
 type options struct {
@@ -38,59 +40,45 @@ func main() {
 	flag.StringVar(&opts.lines, "lines", "", "write every told line to `FILE`, and the changes that failed a check to FILE.dropped")
 	flag.StringVar(&opts.keep, "keep", "", "copy each replay's home folder to `DIR`/SUITE, which must be new")
 	flag.BoolVar(&opts.missed, "missed", false, "list the repeats that were not met and the probes that failed")
-	flag.Parse()
-	if err := measure(opts); err != nil {
-		fmt.Fprintln(os.Stderr, "bench-value:", err)
-		os.Exit(1)
-	}
+	drive.Main(func() { measure(opts) })
 }
 
-func measure(opts options) error {
+func measure(opts options) {
 	if _, err := os.Stat(opts.data); os.IsNotExist(err) {
 		fmt.Printf("Skipped: there is no %s.\n", opts.data)
-		return nil
+		return
 	}
 	names := strings.Split(opts.only, ",")
 	for _, name := range names {
 		if !slices.Contains(slices.Concat(tuned, heldOut, probes), name) {
-			return fmt.Errorf("no suite is called %q; -help lists them", name)
+			drive.Failf("no suite is called %q; -help lists them", name)
 		}
 	}
 	if opts.prompts != "" {
-		return writePrompts(opts, names)
+		writePrompts(opts, names)
+		return
 	}
 	var suites column
 	for _, name := range names {
 		if opts.verdicts != "" {
-			if err := takeVerdicts(opts, name); err != nil {
-				return fmt.Errorf("take the verdicts on %s: %w", name, err)
-			}
+			takeVerdicts(opts, name)
 		}
-		s, err := runSuite(opts, name)
-		if err != nil {
-			return fmt.Errorf("run suite %s: %w", name, err)
-		}
+		s := runSuite(opts, name)
 		suites = append(suites, s)
 	}
 	report(os.Stdout, suites, opts.missed)
 	if opts.lines == "" {
-		return nil
+		return
 	}
-	return dumpLines(opts.lines, suites)
+	dumpLines(opts.lines, suites)
 }
 
-func writePrompts(opts options, names []string) error {
+func writePrompts(opts options, names []string) {
 	for _, name := range names {
 		if slices.Contains(probes, name) {
 			continue
 		}
-		sessions, err := readSessions(filepath.Join(opts.data, "histories", name))
-		if err != nil {
-			return err
-		}
-		if err := writeFile(filepath.Join(opts.prompts, name+".txt"), typedPrompts(sessions)); err != nil {
-			return err
-		}
+		sessions := readSessions(filepath.Join(opts.data, "histories", name))
+		drive.Write(filepath.Join(opts.prompts, name+".txt"), typedPrompts(sessions))
 	}
-	return nil
 }

@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"carryover/src/bench/drive"
 )
 
 // The sizes of a history's samples.
@@ -24,38 +26,24 @@ type repeat struct {
 }
 
 // history replays one developer's sessions, and scores what they were told.
-func (s *suite) history() error {
-	sessions, err := readSessions(filepath.Join(s.opts.data, "histories", s.name))
-	if err != nil {
-		return err
-	}
+func (s *suite) history() {
+	sessions := readSessions(filepath.Join(s.opts.data, "histories", s.name))
 	if len(sessions) == 0 {
-		return fmt.Errorf("%s has no sessions of this history", s.opts.data)
+		drive.Failf("%s has no sessions of this history", s.opts.data)
 	}
-	repeats, err := readLines[repeat](s.opts.recorded("labels", s.name))
-	if err != nil {
-		return err
-	}
-	s.client, err = newClient(s.opts, s.home, checkouts(sessions))
-	if err != nil {
-		return err
-	}
-	if err := s.playAll(sessions); err != nil {
-		return err
-	}
+	repeats := readLines[repeat](s.opts.recorded("labels", s.name))
+	s.client = newClient(s.opts, s.home, checkouts(sessions))
+	s.playAll(sessions)
 	s.sessions = len(sessions)
 	s.ownTokens, s.cacheReads = ownTokens(sessions)
 	s.prompts = typedPrompts(sessions)
-	if err := s.scoreRepeats(repeats); err != nil {
-		return err
-	}
+	s.scoreRepeats(repeats)
 	s.scoreSoundness()
 	s.scoreCues()
-	return nil
 }
 
 // scoreRepeats judges each distinct line against all needs at once. Its verdict lists the hashes of those that it states.
-func (s *suite) scoreRepeats(repeats []repeat) error {
+func (s *suite) scoreRepeats(repeats []repeat) {
 	for _, r := range repeats {
 		s.needs = append(s.needs, r.Need)
 	}
@@ -74,7 +62,7 @@ func (s *suite) scoreRepeats(repeats []repeat) error {
 	for _, r := range repeats {
 		window, found := s.after[r.At]
 		if !found {
-			return fmt.Errorf("a label names the prompt %s, which was not played", r.At)
+			drive.Failf("a label names the prompt %s, which was not played", r.At)
 		}
 		if r.Correction {
 			window = s.before[r.At]
@@ -93,7 +81,6 @@ func (s *suite) scoreRepeats(repeats []repeat) error {
 		}
 		s.missed = append(s.missed, fmt.Sprintf("%s (%s): %s", r.At, why, r.Need))
 	}
-	return nil
 }
 
 func (s *suite) scoreSoundness() {

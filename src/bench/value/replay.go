@@ -3,7 +3,6 @@ package main
 import (
 	"cmp"
 	"encoding/json"
-	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -25,111 +24,94 @@ type replay struct {
 }
 
 // playAll plays sessions in time order, and has the keeper learn after each one's end.
-func (r *replay) playAll(sessions []*session) error {
+func (r *replay) playAll(sessions []*session) {
 	played := map[*session]int{}
 	for _, rec := range interleave(sessions) {
 		s := rec.session
-		if err := r.play(rec); err != nil {
-			return fmt.Errorf("play session %s: %w", s.id, err)
-		}
+		r.play(rec)
 		played[s]++
 		if played[s] < len(s.records) || s.probe {
 			continue
 		}
-		if err := r.end(s); err != nil {
-			return fmt.Errorf("end session %s: %w", s.id, err)
-		}
+		r.end(s)
 	}
-	return nil
 }
 
 // play fires the hooks that the client fired around a record, and writes it.
-func (r *replay) play(rec record) error {
+func (r *replay) play(rec record) {
 	if (rec.spoken() || rec.queued != "") && !rec.copied && !rec.Sidechain {
-		if err := r.start(rec); err != nil {
-			return err
-		}
+		r.start(rec)
 		before := rec.session.window
-		if err := r.fireHooks(rec); err != nil {
-			return err
-		}
+		r.fireHooks(rec)
 		if rec.Type == "user" {
 			r.before[rec.shortID()] = before
 			r.after[rec.shortID()] = rec.session.window
 		}
 	}
 	if rec.session.probe {
-		return nil
+		return
 	}
-	return r.client.write(rec)
+	r.client.write(rec)
 }
 
-func (r *replay) start(rec record) error {
-	if err := r.client.checkOut(rec.Branch); err != nil {
-		return fmt.Errorf("check out %s: %w", rec.Branch, err)
-	}
+func (r *replay) start(rec record) {
+	r.client.checkOut(rec.Branch)
 	if rec.session.started {
-		return nil
+		return
 	}
 	rec.session.started = true
-	return r.tell(rec, atStart, "", payload{Event: "SessionStart", Source: "startup"})
+	r.tell(rec, atStart, "", payload{Event: "SessionStart", Source: "startup"})
 }
 
-func (r *replay) fireHooks(rec record) error {
+func (r *replay) fireHooks(rec record) {
 	if rec.Compact {
-		return r.compact(rec)
+		r.compact(rec)
+		return
 	}
 	if prompt := cmp.Or(rec.queued, rec.typed()); prompt != "" {
-		return r.prompt(rec, prompt)
+		r.prompt(rec, prompt)
+		return
 	}
 	for _, b := range rec.Message.Content {
-		var err error
 		switch b.Type {
 		case "tool_use":
-			err = r.call(rec, b)
+			r.call(rec, b)
 		case "tool_result":
-			err = r.result(rec, b)
-		}
-		if err != nil {
-			return err
+			r.result(rec, b)
 		}
 	}
-	return nil
 }
 
-func (r *replay) compact(rec record) error {
-	if _, err := r.client.hook(rec.session, payload{Event: "PreCompact"}); err != nil {
-		return err
-	}
+func (r *replay) compact(rec record) {
+	r.client.hook(rec.session, payload{Event: "PreCompact"})
 	rec.session.window = nil
-	return r.tell(rec, atStart, "a compaction", payload{Event: "SessionStart", Source: "compact"})
+	r.tell(rec, atStart, "a compaction", payload{Event: "SessionStart", Source: "compact"})
 }
 
 // prompt ends the turn before it, unless it was queued and so joins that turn.
-func (r *replay) prompt(rec record, prompt string) error {
+func (r *replay) prompt(rec record, prompt string) {
 	if rec.queued == "" {
-		if err := r.stop(rec.session); err != nil {
-			return err
-		}
+		r.stop(rec.session)
 	}
 	rec.session.inTurn = true
-	return r.tell(rec, atPrompt, prompt, payload{Event: "UserPromptSubmit", Cwd: rec.Cwd, Prompt: prompt})
+	r.tell(rec, atPrompt, prompt, payload{Event: "UserPromptSubmit", Cwd: rec.Cwd, Prompt: prompt})
 }
 
-func (r *replay) call(rec record, call block) error {
+func (r *replay) call(rec record, call block) {
 	rec.session.calls[call.ID] = call
 	if call.Name == "Task" || call.Name == "Agent" {
-		return r.tell(rec, atSubagent, "", payload{Event: "SubagentStart", Agent: call.ID})
+		r.tell(rec, atSubagent, "", payload{Event: "SubagentStart", Agent: call.ID})
+		return
 	}
 	at, subject := subjectOf(call)
-	return r.tell(rec, at, subject, payload{Event: "PreToolUse", Cwd: rec.Cwd, Tool: call.Name, CallID: call.ID, Input: call.Input})
+	r.tell(rec, at, subject, payload{Event: "PreToolUse", Cwd: rec.Cwd, Tool: call.Name, CallID: call.ID, Input: call.Input})
 }
 
-func (r *replay) result(rec record, result block) error {
+func (r *replay) result(rec record, result block) {
 	call, known := rec.session.calls[result.CallID]
 	output := result.Content.text()
 	if !known || strings.HasPrefix(output, "The user doesn't want") {
-		return nil
+		return
 	}
 	p := payload{Event: "PostToolUse", Cwd: rec.Cwd, Tool: call.Name, CallID: call.ID, Input: call.Input}
 	if result.IsError {
@@ -141,9 +123,10 @@ func (r *replay) result(rec record, result block) error {
 	at, subject := subjectOf(call)
 	// A command that is piped on succeeds, though its output holds an error.
 	if result.IsError || at == atCommand {
-		return r.tell(rec, atError, clip(subject, 150)+" gave: "+output, p)
+		r.tell(rec, atError, clip(subject, 150)+" gave: "+output, p)
+		return
 	}
-	return r.tell(rec, at, subject, p)
+	r.tell(rec, at, subject, p)
 }
 
 // subjectOf is the command that a call runs, or the file that it opens.
@@ -159,32 +142,24 @@ func subjectOf(call block) (moment, string) {
 	return atFile, cmp.Or(input.File, call.Name+" "+string(call.Input))
 }
 
-func (r *replay) stop(s *session) error {
+func (r *replay) stop(s *session) {
 	if !s.inTurn {
-		return nil
+		return
 	}
 	s.inTurn = false
-	_, err := r.client.hook(s, payload{Event: "Stop"})
-	return err
+	r.client.hook(s, payload{Event: "Stop"})
 }
 
-func (r *replay) end(s *session) error {
-	if err := r.stop(s); err != nil {
-		return err
-	}
-	if _, err := r.client.hook(s, payload{Event: "SessionEnd"}); err != nil {
-		return err
-	}
-	return r.keeper.learn(r.client, s.id)
+func (r *replay) end(s *session) {
+	r.stop(s)
+	r.client.hook(s, payload{Event: "SessionEnd"})
+	r.keeper.learn(r.client, s.id)
 }
 
 // tell runs a hook and records each line that it injects.
-func (r *replay) tell(rec record, at moment, cause string, p payload) error {
+func (r *replay) tell(rec record, at moment, cause string, p payload) {
 	s := rec.session
-	injected, err := r.client.hook(s, p)
-	if err != nil || injected == "" {
-		return err
-	}
+	injected := r.client.hook(s, p)
 	if at == atSubagent {
 		r.subagentChars += utf8.RuneCountInString(injected)
 	} else {
@@ -200,5 +175,4 @@ func (r *replay) tell(rec record, at moment, cause string, p payload) error {
 			s.window = append(slices.Clip(s.window), line.Text)
 		}
 	}
-	return nil
 }

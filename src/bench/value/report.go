@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"text/tabwriter"
+
+	"carryover/src/bench/drive"
 )
 
 // share counts how many of some things are good.
@@ -144,7 +146,7 @@ func table(out io.Writer, all column, rows []row, names []string, sums map[strin
 }
 
 // dumpLines writes every told line with its verdicts, and beside that file the changes that failed a check.
-func dumpLines(path string, all column) error {
+func dumpLines(path string, all column) {
 	type judgedLine struct {
 		Suite string `json:"suite"`
 		told
@@ -167,8 +169,6 @@ func dumpLines(path string, all column) error {
 			fmt.Fprintf(&dropped, "%s\t%s\n", s.name, line)
 		}
 	}
-	if err := writeLines(path, lines); err != nil {
-		return err
-	}
-	return writeFile(path+".dropped", dropped.String())
+	drive.WriteLines(path, lines)
+	drive.Write(path+".dropped", dropped.String())
 }

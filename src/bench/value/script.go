@@ -5,6 +5,8 @@ import (
 	"encoding/json"
 	"fmt"
 	"time"
+
+	"carryover/src/bench/drive"
 )
 
 // script is a session that has no transcript of its own.
@@ -26,7 +28,7 @@ type step struct {
 type object = map[string]any
 
 // session writes the script as Claude Code would have. Ids come from its name, so they are the same in each run.
-func (sc script) session(name string) (*session, error) {
+func (sc script) session(name string) *session {
 	id := uuid(name)
 	var records []object
 	var parent any
@@ -63,10 +65,7 @@ func (sc script) session(name string) (*session, error) {
 	}
 	var transcript []byte
 	for _, rec := range records {
-		line, err := json.Marshal(rec)
-		if err != nil {
-			return nil, fmt.Errorf("encode a record of %s: %w", name, err)
-		}
+		line := drive.Must(json.Marshal(rec))
 		transcript = append(append(transcript, line...), '\n')
 	}
 	return parseSession(id, transcript)
@@ -78,14 +77,11 @@ func uuid(name string) string {
 }
 
 // probe plays a script as a new session that leaves no transcript, and returns what it was told.
-func (r *replay) probe(name string, sc script) ([]told, error) {
+func (r *replay) probe(name string, sc script) []told {
 	sc.Time = time.Now()
-	s, err := sc.session(name + "/probe")
-	if err != nil {
-		return nil, err
-	}
+	s := sc.session(name + "/probe")
 	s.probe = true
 	from := len(r.lines)
-	err = r.playAll([]*session{s})
-	return r.lines[from:], err
+	r.playAll([]*session{s})
+	return r.lines[from:]
 }

@@ -2,9 +2,10 @@ package main
 
 import (
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
+
+	"carryover/src/bench/drive"
 
 	"github.com/gofrs/flock"
 )
@@ -39,69 +40,53 @@ type suite struct {
 }
 
 // runSuite replays in a folder that is the same in each run, because entries' ids can depend on paths.
-func runSuite(opts options, name string) (*suite, error) {
+func runSuite(opts options, name string) *suite {
 	s := &suite{name: name, opts: opts, home: filepath.Join(os.TempDir(), "carryover-value", name), probed: map[string]string{}}
-	if err := os.MkdirAll(filepath.Dir(s.home), 0o700); err != nil {
-		return nil, fmt.Errorf("make a folder to replay in: %w", err)
-	}
+	drive.Check(os.MkdirAll(filepath.Dir(s.home), 0o700))
 	lock := flock.New(s.home + ".lock")
-	free, err := lock.TryLock()
-	if err != nil {
-		return nil, fmt.Errorf("lock %s: %w", s.home, err)
-	}
+	free := drive.Must(lock.TryLock())
 	if !free {
-		return nil, fmt.Errorf("another run is using %s; wait for it to end", s.home)
+		drive.Failf("another run is using %s; wait for it to end", s.home)
 	}
 	defer lock.Close()
-	if err := os.RemoveAll(s.home); err != nil {
-		return nil, fmt.Errorf("clear an earlier replay: %w", err)
-	}
+	drive.Check(os.RemoveAll(s.home))
 	defer os.RemoveAll(s.home)
 
 	s.keeper = &keeper{path: opts.recorded("answers", name)}
 	if opts.ask == "" {
-		return s, s.run()
+		s.run()
+		return s
 	}
 	s.keeper.askIn = filepath.Join(opts.ask, name)
 	done := filepath.Join(s.keeper.askIn, "done")
 	failed := filepath.Join(s.keeper.askIn, "failed")
-	if err := errors.Join(os.RemoveAll(done), os.RemoveAll(failed)); err != nil {
-		return nil, fmt.Errorf("clear the marks of an earlier run: %w", err)
+	drive.Check(errors.Join(os.RemoveAll(done), os.RemoveAll(failed)))
+	if err := drive.Try(s.run); err != nil {
+		drive.Write(failed, err.Error()+"\n")
+		drive.Failf("run suite %s: %w", name, err)
 	}
-	if err := s.run(); err != nil {
-		return nil, errors.Join(err, writeFile(failed, err.Error()+"\n"))
-	}
-	return s, writeFile(done, "")
+	drive.Write(done, "")
+	return s
 }
 
-func (s *suite) run() error {
-	var err error
-	if s.keeper.answers, err = readLines[answer](s.keeper.path); err != nil {
-		return err
-	}
-	if s.verdicts, err = readVerdicts(s.opts.recorded("verdicts", s.name)); err != nil {
-		return err
-	}
+func (s *suite) run() {
+	s.keeper.answers = readLines[answer](s.keeper.path)
+	s.verdicts = readVerdicts(s.opts.recorded("verdicts", s.name))
 	s.before = map[string][]string{}
 	s.after = map[string][]string{}
 	switch s.name {
 	case "decisions":
-		err = s.decisions()
+		s.decisions()
 	case "changes":
-		err = s.changes()
+		s.changes()
 	default:
-		err = s.history()
-	}
-	if err != nil {
-		return err
+		s.history()
 	}
 	if s.opts.keep != "" {
-		if err := os.CopyFS(filepath.Join(s.opts.keep, s.name), os.DirFS(s.home)); err != nil {
-			return fmt.Errorf("keep the replay in a new folder: %w", err)
-		}
+		drive.Check(os.CopyFS(filepath.Join(s.opts.keep, s.name), os.DirFS(s.home)))
 	}
 	if s.opts.judge == "" {
-		return nil
+		return
 	}
-	return s.writeQuestions(s.opts.judge)
+	s.writeQuestions(s.opts.judge)
 }

@@ -32,16 +32,13 @@ Learned earlier:
 }
 
 func TestOnlyRemovedPromptsJoinATurn(t *testing.T) {
-	s, err := parseSession("s", []byte(`{"operation":"enqueue","content":"taken back"}
+	s := parseSession("s", []byte(`{"operation":"enqueue","content":"taken back"}
 {"operation":"popAll"}
 {"operation":"enqueue","content":"a turn of its own"}
 {"operation":"enqueue","content":"joins"}
 {"operation":"dequeue"}
 {"operation":"remove"}
 `))
-	if err != nil {
-		t.Fatal(err)
-	}
 	var got []string
 	for _, r := range s.records {
 		got = append(got, r.queued)

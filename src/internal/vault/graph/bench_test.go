@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"carryover/src/bench/sample"
 	"carryover/src/internal/store/sqlite"
 	"carryover/src/internal/vault/graph"
 	"carryover/src/internal/vault/vaulttest"
@@ -51,7 +52,7 @@ func benchmarkVault(b *testing.B, size int) {
 
 	phrase := func(ranks ...int) (text string) {
 		for _, rank := range ranks {
-			text += vaulttest.Word(rank) + " "
+			text += sample.New(1).Ranked(rank) + " "
 		}
 		return text
 	}
@@ -71,9 +72,9 @@ func benchmarkVault(b *testing.B, size int) {
 		}},
 		{"query dfs", func(x *graph.Index) error { return only(graphOf(x).Query(graph.Question{Text: mixed, DFS: true})) }},
 		{"path", func(x *graph.Index) error {
-			return only(graphOf(x).Path(vaulttest.Title(size/3), vaulttest.Title(size-7)))
+			return only(graphOf(x).Path(sample.New(1).Title(size/3), sample.New(1).Title(size-7)))
 		}},
-		{"explain hub", func(x *graph.Index) error { return only(graphOf(x).Explain(vaulttest.Title(0), 0)) }},
+		{"explain hub", func(x *graph.Index) error { return only(graphOf(x).Explain(sample.New(1).Title(0), 0)) }},
 		{"lint", func(x *graph.Index) error { return only(x.Lint()) }},
 	} {
 		run(c.name, func(int) error {
@@ -87,7 +88,7 @@ func benchmarkVault(b *testing.B, size int) {
 	}
 
 	edit := func(i int) string {
-		vaulttest.Write(b, v, "new.md", fmt.Sprintf("---\nsummary: Take %d.\ntags: [scope/global, type/x]\n---\n[[%s]] %s", i, vaulttest.Title(500+i%100), strings.Repeat(mixed, 20)))
+		vaulttest.Write(b, v, "new.md", fmt.Sprintf("---\nsummary: Take %d.\ntags: [scope/global, type/x]\n---\n[[%s]] %s", i, sample.New(1).Title(500+i%100), strings.Repeat(mixed, 20)))
 		return "new.md"
 	}
 	run("update", func(i int) error { return only(graph.Update(v, edit(i), sqlite.Options{ShortLived: true})) })

@@ -9,6 +9,7 @@ import (
 	"testing"
 	"unicode/utf8"
 
+	"carryover/src/bench/sample"
 	"carryover/src/internal/memory"
 	"carryover/src/internal/vault/graph"
 	"carryover/src/internal/vault/vaulttest"
@@ -93,8 +94,8 @@ func TestAnswersKeepToTheBudget(t *testing.T) {
 	x := built(t, vaulttest.Generate(t, 300))
 	last := 0
 	for _, budget := range []int{1, 10, 50, 200, 2000, 20_000} {
-		a := must(graphOf(x).Query(graph.Question{Text: vaulttest.Word(3), Budget: budget}))
-		for _, text := range []string{a.Text(), must(graphOf(x).Explain(vaulttest.Title(0), budget)).Text(), graphOf(x).Gods().Text(budget)} {
+		a := must(graphOf(x).Query(graph.Question{Text: sample.New(1).Ranked(3), Budget: budget}))
+		for _, text := range []string{a.Text(), must(graphOf(x).Explain(sample.New(1).Title(0), budget)).Text(), graphOf(x).Gods().Text(budget)} {
 			if size := utf8.RuneCountInString(text); size > 3*budget || !utf8.ValidString(text) || !strings.HasSuffix(text, "\n") {
 				t.Errorf("%d characters for %d tokens", size, budget)
 			}
