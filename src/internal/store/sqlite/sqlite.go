@@ -61,14 +61,16 @@ func Open(path string, opts Options) (*DB, error) {
 		}
 	}
 	db, err := connect(path, opts)
+	if err == nil {
+		if err = db.migrate(); err != nil {
+			err = errors.Join(err, db.Close())
+		}
+	}
 	if vanished(err) { // another process has just set it aside
 		err = fs.ErrNotExist
 	}
 	if err != nil {
 		return nil, fmt.Errorf("opening %s: %w", path, err)
-	}
-	if err := db.migrate(); err != nil {
-		return nil, errors.Join(fmt.Errorf("opening %s: %w", path, err), db.Close())
 	}
 	if !opts.ShortLived {
 		// The file may have been moved. This fails while another process has it open, and a later one tries again.
