@@ -13,7 +13,6 @@ import (
 	"carryover/src/internal/agent/claude"
 	"carryover/src/internal/curate/exchange"
 	"carryover/src/internal/curate/peers"
-	"carryover/src/internal/evidence/learn"
 	"carryover/src/internal/memory"
 	"carryover/src/internal/project"
 	"carryover/src/internal/project/config"
@@ -180,13 +179,9 @@ func onlyOne(projects []project.Project) (project.Project, bool) {
 func projectsWithHistory(w *workspace.Workspace) (projects []project.Project) {
 	folders, _ := os.ReadDir(claude.HistoryDir(w.Env)) // there may be no history
 	for _, folder := range folders {
-		paths, _ := learn.FilesIn(filepath.Join(claude.HistoryDir(w.Env), folder.Name()))
-		for _, path := range paths {
-			head, err := (claude.Code{}).Head(path)
-			if err == nil && head.Dir != "" {
-				projects = append(projects, w.Registry.At(project.Locate(head.Dir)))
-				break
-			}
+		dir := peers.SessionFolder(filepath.Join(claude.HistoryDir(w.Env), folder.Name()))
+		if dir != "" {
+			projects = append(projects, w.Registry.At(project.Locate(dir)))
 		}
 	}
 	return projects

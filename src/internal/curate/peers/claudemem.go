@@ -11,45 +11,59 @@ import (
 	"carryover/src/internal/store/foreign"
 )
 
-func fromClaudeMem(all foreign.ClaudeMem) *Source {
+// isClaudeMem reports whether claude-mem, version 3 or later, wrote the tables.
+func isClaudeMem(db tables) bool {
+	return db["observations"].Has("created_at_epoch") || db["memories"].Has("created_at_epoch") && db["overviews"].Has("content")
+}
+
+// fromClaudeMem also reads memories and overviews, which are version 3's. Later versions leave them in place.
+func fromClaudeMem(db tables) *Source {
 	src := newSource("claude-mem")
-	sessions := map[string]foreign.ClaudeMemSession{}
-	for _, s := range all.Sessions {
-		sessions[s.ID], sessions[s.Observer] = s, s
+	usersSession := func(r foreign.Row) string { return r.First("content_session_id", "claude_session_id") }
+	observer := func(r foreign.Row) string { return r.First("memory_session_id", "sdk_session_id") }
+	sessions := map[string]foreign.Row{}
+	for _, s := range db["sdk_sessions"].Rows {
+		sessions[usersSession(s)], sessions[observer(s)] = s, s
 	}
 	delete(sessions, "")
-	record := func(row foreign.ClaudeMemRow, kind memory.Kind, text string, files []string) (Item, []string) {
-		session := sessions[row.Session]
+	record := func(table string, r foreign.Row, kind memory.Kind, text string, files []string) (Item, []string) {
+		id := cmp.Or(observer(r), usersSession(r), r["session_id"])
+		created := r.First("created_at", "created_at_epoch")
 		// A worktree's project is written as repository/worktree.
-		name, _, _ := strings.Cut(cmp.Or(row.Project, session.Project), "/")
-		m := memory.Memory{Kind: kind, Text: text, CreatedAt: parseDate(row.CreatedAt), Files: files}
-		m.SessionID = cmp.Or(session.ID, row.Session)
-		return Item{m, Project{name, folderNamed(name, files)}}, []string{row.Table, row.ID, row.CreatedAt}
+		name, _, _ := strings.Cut(cmp.Or(r.First("merged_into_project", "project"), sessions[id]["project"]), "/")
+		m := memory.Memory{Kind: kind, Text: text, CreatedAt: parseDate(created), Files: files}
+		m.SessionID = cmp.Or(usersSession(sessions[id]), id)
+		return Item{m, Project{name, folderNamed(name, files)}}, []string{table, r["id"], created}
 	}
-	for _, o := range all.Observations {
-		if o.Type == "sensitive" {
-			src.Skipped["marked sensitive"]++
-			continue
+
+	for _, table := range []string{"memories", "observations"} {
+		for _, o := range db[table].Rows {
+			if o["type"] == "sensitive" {
+				src.Skipped["marked sensitive"]++
+				continue
+			}
+			parts := []string{o["title"], o["subtitle"], o.First("narrative", "text")}
+			for _, fact := range list(o["facts"]) {
+				parts = append(parts, labelled("- ", fact))
+			}
+			files := list(o.First("files_modified", "files_touched"))
+			if len(files) == 0 {
+				files = list(o["files_read"])
+			}
+			item, origin := record(table, o, claudeMemKind(o["type"]), lines(parts...), files)
+			src.add(item, memory.MaxText, origin...)
 		}
-		parts := []string{o.Title, o.Subtitle, o.Narrative}
-		for _, fact := range list(o.Facts) {
-			parts = append(parts, labelled("- ", fact))
-		}
-		files := list(o.FilesModified)
-		if len(files) == 0 {
-			files = list(o.FilesRead)
-		}
-		item, origin := record(o.ClaudeMemRow, claudeMemKind(o.Type), lines(parts...), files)
-		src.add(item, memory.MaxText, origin...)
 	}
-	for _, s := range all.Summaries {
-		text := lines(s.Request, labelled("Done: ", s.Completed), labelled("Learned: ", s.Learned),
-			labelled("Next: ", s.NextSteps), labelled("Looked at: ", s.Investigated), labelled("Notes: ", s.Notes))
-		item, origin := record(s.ClaudeMemRow, memory.Summary, text, list(s.FilesEdited))
-		src.add(item, memory.MaxText, origin...)
+	for _, table := range []string{"overviews", "session_summaries"} {
+		for _, s := range db[table].Rows {
+			text := lines(s.First("request", "content"), labelled("Done: ", s["completed"]), labelled("Learned: ", s["learned"]),
+				labelled("Next: ", s["next_steps"]), labelled("Looked at: ", s["investigated"]), labelled("Notes: ", s["notes"]))
+			item, origin := record(table, s, memory.Summary, text, list(s["files_edited"]))
+			src.add(item, memory.MaxText, origin...)
+		}
 	}
-	for _, p := range all.Prompts {
-		item, origin := record(p.ClaudeMemRow, memory.Episode, p.Text, nil)
+	for _, p := range db["user_prompts"].Rows {
+		item, origin := record("user_prompts", p, memory.Episode, p["prompt_text"], nil)
 		src.addPrompt(item, origin...)
 	}
 	return src

@@ -34,45 +34,66 @@ func readEngramExport(path string) (*Source, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%w; import engram.db instead", err)
 	}
-	var all foreign.Engram
+	var all struct{ Sessions, Observations, Prompts []map[string]value }
 	if err := json.Unmarshal([]byte(text), &all); err != nil {
 		return nil, fmt.Errorf("%s is not a sound engram export (%w); write it again with `engram export`", path, err)
 	}
-	return fromEngram(all), nil
+	return fromEngram(rowsOf(all.Sessions), rowsOf(all.Observations), rowsOf(all.Prompts)), nil
 }
 
-func fromEngram(all foreign.Engram) *Source {
-	src := newSource("engram")
-	sessions := map[string]foreign.EngramSession{}
-	for _, s := range all.Sessions {
-		sessions[s.ID] = s
-		if s.Summary != "" {
-			m := memory.Memory{Kind: memory.Summary, Text: s.Summary, CreatedAt: parseDate(s.StartedAt), SessionID: s.ID}
-			src.add(Item{m, Project{s.Project, s.Directory}}, memory.MaxText, "session", s.ID)
+// value is a field of an export, as its database would give it.
+type value string
+
+func (v *value) UnmarshalJSON(raw []byte) error {
+	if json.Unmarshal(raw, (*string)(v)) != nil {
+		*v = value(raw) // a number
+	}
+	return nil
+}
+
+func rowsOf(objects []map[string]value) []foreign.Row {
+	rows := make([]foreign.Row, len(objects))
+	for i, object := range objects {
+		rows[i] = foreign.Row{}
+		for column, v := range object {
+			rows[i][column] = string(v)
 		}
 	}
-	record := func(e foreign.EngramEntry) Item {
-		session := sessions[e.Session]
-		home := Project{Name: cmp.Or(e.Project, session.Project)}
-		if session.Project == "" || strings.EqualFold(home.Name, session.Project) {
-			home.Dir = session.Directory
+	return rows
+}
+
+func fromEngram(sessions, observations, prompts []foreign.Row) *Source {
+	src := newSource("engram")
+	byID := map[string]foreign.Row{}
+	for _, s := range sessions {
+		byID[s["id"]] = s
+		if s["summary"] != "" {
+			m := memory.Memory{Kind: memory.Summary, Text: s["summary"], CreatedAt: parseDate(s["started_at"]), SessionID: s["id"]}
+			src.add(Item{m, Project{s["project"], s["directory"]}}, memory.MaxText, "session", s["id"])
+		}
+	}
+	record := func(r foreign.Row) Item {
+		session := byID[r["session_id"]]
+		home := Project{Name: cmp.Or(r["project"], session["project"])}
+		if session["project"] == "" || strings.EqualFold(home.Name, session["project"]) {
+			home.Dir = session["directory"]
 		}
 		return Item{memory.Memory{
-			Kind: engramKind(e.Type), Text: lines(e.Title, e.Content), SessionID: e.Session,
-			CreatedAt: parseDate(e.CreatedAt), LastSeen: parseDate(e.UpdatedAt), Global: isPersonal(e.Scope),
+			Kind: engramKind(r["type"]), Text: lines(r["title"], r["content"]), SessionID: r["session_id"],
+			CreatedAt: parseDate(r["created_at"]), LastSeen: parseDate(r["updated_at"]), Global: isPersonal(r["scope"]),
 		}, home}
 	}
-	for _, o := range all.Observations {
-		if o.DeletedAt != "" {
+	for _, o := range observations {
+		if o["deleted_at"] != "" {
 			src.Skipped["deleted"]++
 			continue
 		}
 		item := record(o)
-		src.add(item, memory.MaxText, "observation", string(o.ID), item.CreatedAt.String())
+		src.add(item, memory.MaxText, "observation", o["id"], item.CreatedAt.String())
 	}
-	for _, p := range all.Prompts {
+	for _, p := range prompts {
 		item := record(p)
-		src.addPrompt(item, "prompt", string(p.ID), item.CreatedAt.String())
+		src.addPrompt(item, "prompt", p["id"], item.CreatedAt.String())
 	}
 	return src
 }

@@ -75,28 +75,18 @@ func readFolder(path string) (*Source, error) {
 	return nil, ErrUnknown
 }
 
+// tables are those of another tool's database, by name.
+type tables = map[string]foreign.Table
+
 func readDatabase(path string) (*Source, error) {
-	unreadable := func(err error) error {
-		return fmt.Errorf("reading %s: %w; stop the tool that writes it and try again, or import a backup of it", path, err)
-	}
-	db, err := foreign.Open(path)
-	if err != nil {
-		return nil, unreadable(err)
-	}
-	defer db.Close()
+	db, err := foreign.Read(path, "sessions", "sdk_sessions", "observations", "memories", "session_summaries", "overviews", "user_prompts")
 	switch {
-	case db.IsClaudeMem():
-		all, err := db.ClaudeMem()
-		if err != nil {
-			return nil, unreadable(err)
-		}
-		return fromClaudeMem(all), nil
-	case db.IsEngram():
-		all, err := db.Engram()
-		if err != nil {
-			return nil, unreadable(err)
-		}
-		return fromEngram(all), nil
+	case err != nil:
+		return nil, fmt.Errorf("reading %s: %w; stop the tool that writes it and try again, or import a backup of it", path, err)
+	case isClaudeMem(db):
+		return fromClaudeMem(db), nil
+	case db["sessions"].Has("directory") && db["observations"].Has("content"):
+		return fromEngram(db["sessions"].Rows, db["observations"].Rows, db["user_prompts"].Rows), nil
 	}
 	const advice = "to move carryover's own memories, use `carryover export`"
 	return nil, fmt.Errorf("%s is a SQLite database, but neither claude-mem's nor engram's; %s", path, advice)

@@ -1,13 +1,9 @@
 package peers
 
 import (
-	"bufio"
-	"io"
 	"os"
 	"path/filepath"
 	"strings"
-
-	"github.com/goccy/go-json"
 
 	"carryover/src/internal/agent/claude"
 )
@@ -23,7 +19,7 @@ func projectOf(history string) Project {
 	} else if !strings.HasPrefix(name, "-") {
 		return Project{}
 	}
-	dir := sessionFolder(history)
+	dir := SessionFolder(history)
 	if dir == "" {
 		dir = descend(root, name)
 	}
@@ -33,34 +29,15 @@ func projectOf(history string) Project {
 	return Project{Name: dir[strings.LastIndexAny(dir, `/\`)+1:], Dir: dir}
 }
 
-// sessionFolder is where the first of the folder's sessions started.
-func sessionFolder(history string) string {
-	entries, _ := os.ReadDir(history) // the disk is searched next
+// SessionFolder is where the sessions in one of Claude Code's project folders started, or "".
+func SessionFolder(history string) string {
+	entries, _ := os.ReadDir(history) // a folder that cannot be read has none
 	for _, entry := range entries {
 		if filepath.Ext(entry.Name()) == ".jsonl" && entry.Type().IsRegular() {
-			dir := startFolder(filepath.Join(history, entry.Name()))
-			if dir != "" {
-				return dir
+			head, _ := claude.Code{}.Head(filepath.Join(history, entry.Name())) // another may be readable
+			if head.Dir != "" {
+				return head.Dir
 			}
-		}
-	}
-	return ""
-}
-
-func startFolder(transcript string) string {
-	file, err := os.Open(transcript)
-	if err != nil {
-		return ""
-	}
-	defer file.Close()
-	records := bufio.NewScanner(io.LimitReader(file, maxNoteBytes))
-	records.Buffer(nil, maxNoteBytes)
-	for records.Scan() {
-		var record struct {
-			Dir string `json:"cwd"`
-		}
-		if json.Unmarshal(records.Bytes(), &record) == nil && record.Dir != "" {
-			return record.Dir
 		}
 	}
 	return ""

@@ -3,6 +3,7 @@
 package foreign
 
 import (
+	"cmp"
 	"database/sql"
 	"errors"
 	"fmt"
@@ -10,79 +11,64 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/natefinch/atomic"
 
-	_ "carryover/src/internal/store/sqlite" // the driver, with its build checks
+	_ "carryover/src/internal/store/sqlite" // the driver
 )
 
 // Header is how every SQLite file starts.
 const Header = "SQLite format 3\x00"
 
-// DB is one snapshot of another tool's database.
-type DB struct {
-	pool    *sql.DB
-	tx      *sql.Tx
-	columns map[string][]string // by table
-	scratch string
-}
+// Row is a record's values as text, by column. A column that a schema lacks reads as empty, so one reader serves every version.
+type Row map[string]string
 
-// Open reads the database at path together with its write-ahead log.
-func Open(path string) (*DB, error) {
-	db := &DB{columns: map[string][]string{}}
-	if err := db.open(path); err != nil {
-		return nil, errors.Join(err, db.Close())
+// First is the first of the columns that is filled. They are what one column has been called over the versions.
+func (r Row) First(columns ...string) (value string) {
+	for _, column := range columns {
+		value = cmp.Or(value, r[column])
 	}
-	return db, nil
+	return value
 }
 
-func (db *DB) open(path string) error {
+// Table is the content of one table. One that is missing has no columns and no rows.
+type Table struct {
+	Columns []string
+	Rows    []Row
+}
+
+// Has reports whether the table has that column.
+func (t Table) Has(column string) bool { return slices.Contains(t.Columns, column) }
+
+// Read takes the named tables from one snapshot of the database at path, together with its write-ahead log.
+func Read(path string, names ...string) (map[string]Table, error) {
 	path, err := filepath.EvalSymlinks(path) // the log lies beside the real file
 	if err != nil {
-		return err
+		return nil, err
 	}
 	// Even a read-only connection creates and writes the log and its index,
 	// unless it is told not to in the way that fits the files present.
-	options := "mode=ro&readonly_shm=1&_busy_timeout=5000"
 	switch {
 	case !exists(path + "-wal"):
-		options = "mode=ro&immutable=1"
-	case !exists(path + "-shm"):
-		options = "mode=ro"
-		path, err = db.copyAside(path)
-		if err != nil {
-			return fmt.Errorf("copy it with its log: %w", err)
-		}
+		return read(path, "mode=ro&immutable=1", names)
+	case exists(path + "-shm"):
+		return read(path, "mode=ro&readonly_shm=1&_busy_timeout=5000", names)
 	}
-	address := url.URL{Path: filepath.ToSlash(path)}
-	db.pool, err = sql.Open("sqlite3", "file:"+address.EscapedPath()+"?"+options)
+	scratch, err := os.MkdirTemp("", "carryover-import-")
 	if err != nil {
-		return fmt.Errorf("open it: %w", err)
+		return nil, err
 	}
-	db.tx, err = db.pool.Begin()
-	if err != nil {
-		return fmt.Errorf("start reading: %w", err)
+	defer os.RemoveAll(scratch)
+	aside := filepath.Join(scratch, "copy.db")
+	if err := errors.Join(copyFile(path, aside), copyFile(path+"-wal", aside+"-wal")); err != nil {
+		return nil, fmt.Errorf("copy it with its log: %w", err)
 	}
-	var table, column string
-	return db.each(`SELECT t.name, c.name FROM sqlite_master t, pragma_table_info(t.name) c
-		WHERE t.type = 'table' AND t.rootpage > 0`, []any{&table, &column}, func() {
-		db.columns[table] = append(db.columns[table], column)
-	})
+	return read(aside, "mode=ro", names)
 }
 
 func exists(path string) bool {
 	_, err := os.Stat(path)
 	return err == nil
-}
-
-func (db *DB) copyAside(path string) (aside string, err error) {
-	db.scratch, err = os.MkdirTemp("", "carryover-import-")
-	if err != nil {
-		return "", err
-	}
-	aside = filepath.Join(db.scratch, "copy.db")
-	return aside, errors.Join(copyFile(path, aside), copyFile(path+"-wal", aside+"-wal"))
 }
 
 func copyFile(from, to string) error {
@@ -94,60 +80,51 @@ func copyFile(from, to string) error {
 	return atomic.WriteFile(to, source)
 }
 
-// Close ends the snapshot.
-func (db *DB) Close() error {
-	var errs []error
-	if db.tx != nil {
-		errs = append(errs, db.tx.Rollback())
+func read(path, options string, names []string) (map[string]Table, error) {
+	address := url.URL{Path: filepath.ToSlash(path)}
+	pool, err := sql.Open("sqlite3", "file:"+address.EscapedPath()+"?"+options)
+	if err != nil {
+		return nil, fmt.Errorf("open it: %w", err)
 	}
-	if db.pool != nil {
-		errs = append(errs, db.pool.Close())
+	defer pool.Close()
+	tx, err := pool.Begin()
+	if err != nil {
+		return nil, fmt.Errorf("start reading: %w", err)
 	}
-	return errors.Join(append(errs, os.RemoveAll(db.scratch))...)
+	defer tx.Rollback() //nolint:errcheck // nothing was written
+	tables := map[string]Table{}
+	for _, name := range names {
+		tables[name], err = readTable(tx, name)
+		if err != nil {
+			return nil, fmt.Errorf("table %s: %w", name, err)
+		}
+	}
+	return tables, nil
 }
 
-func (db *DB) has(table, column string) bool { return slices.Contains(db.columns[table], column) }
-
-func (db *DB) each(query string, dest []any, fn func()) error {
-	rows, err := db.tx.Query(query)
+func readTable(tx *sql.Tx, name string) (t Table, err error) {
+	var stored bool // a view or a virtual table would run the file's own SQL
+	err = tx.QueryRow("SELECT count(*) > 0 FROM sqlite_master WHERE type = 'table' AND rootpage > 0 AND name = ?", name).Scan(&stored)
+	if !stored {
+		return t, err
+	}
+	rows, err := tx.Query("SELECT * FROM " + name + " ORDER BY rowid")
 	if err != nil {
-		return err
+		return t, err
 	}
 	defer rows.Close()
-	for rows.Next() {
-		if err := rows.Scan(dest...); err != nil {
-			return err
+	t.Columns, err = rows.Columns()
+	values := make([]any, len(t.Columns))
+	for i := range values {
+		values[i] = new(sql.NullString)
+	}
+	for err == nil && rows.Next() {
+		err = rows.Scan(values...)
+		row := Row{}
+		for i, column := range t.Columns {
+			row[column] = values[i].(*sql.NullString).String
 		}
-		fn()
+		t.Rows = append(t.Rows, row)
 	}
-	return rows.Err()
-}
-
-// field binds a column to a Go value. names lists what the column has been
-// called over the versions, newest first; the first that is filled counts.
-type field struct {
-	names string
-	dest  any
-}
-
-// collect appends a table's rows to all, scanning each through row. A missing
-// table has no rows and a missing column is empty, so that one reader serves
-// every version of a schema.
-func collect[T any](db *DB, table string, all *[]T, row *T, fields []field) error {
-	if db.columns[table] == nil {
-		return nil
-	}
-	var selected []string
-	var dest []any
-	for _, f := range fields {
-		expression := "coalesce(NULL"
-		for name := range strings.FieldsSeq(f.names) {
-			if db.has(table, name) {
-				expression += ", nullif(" + name + ", '')"
-			}
-		}
-		selected = append(selected, expression+", '')")
-		dest = append(dest, f.dest)
-	}
-	return db.each("SELECT "+strings.Join(selected, ", ")+" FROM "+table+" ORDER BY rowid", dest, func() { *all = append(*all, *row) })
+	return t, errors.Join(err, rows.Err())
 }

@@ -9,19 +9,12 @@ import (
 
 func TestAColumnThatAnOldSchemaLacksReadsAsEmpty(t *testing.T) {
 	path, _ := foreigntest.Write(t, foreigntest.EngramFirst, "/shop")
-	db, err := foreign.Open(path)
-	if err != nil {
-		t.Fatal(err)
+	tables, err := foreign.Read(path, "observations", "user_prompts")
+	observations := tables["observations"]
+	if err != nil || len(observations.Rows) != 1 || len(tables["user_prompts"].Rows) != 0 {
+		t.Fatalf("got %+v, %v", tables, err)
 	}
-	defer db.Close()
-	if !db.IsEngram() || db.IsClaudeMem() {
-		t.Error("it is taken for the wrong tool's")
-	}
-	all, err := db.Engram()
-	if err != nil || len(all.Observations) != 1 || len(all.Prompts) != 0 {
-		t.Fatalf("got %+v, %v", all, err)
-	}
-	if o := all.Observations[0]; o.Title != "Lost orders" || o.Scope != "" {
+	if o := observations.Rows[0]; o.First("headline", "title", "content") != "Lost orders" || o["scope"] != "" || observations.Has("scope") {
 		t.Errorf("got %+v", o)
 	}
 }

@@ -68,88 +68,47 @@ func (p *fingerprint) resembles(other *fingerprint) bool {
 }
 
 func duplicates(all []fingerprint) []Duplicate {
-	byText := similarTexts(all)
 	found := []Duplicate{}
-	for _, group := range byText.groups() {
-		found = append(found, duplicate("similar text", group, all))
+	byText := similarTexts(all)
+	sameText, sameName := map[int][]string{}, map[string][]string{}
+	for i, p := range all {
+		sameText[byText[i]] = append(sameText[byText[i]], p.path)
+		sameName[p.name] = append(sameName[p.name], p.path)
 	}
-	for _, group := range sameNames(all).groups() {
-		if slices.ContainsFunc(group, func(i int) bool { return byText.leader(i) != byText.leader(group[0]) }) {
-			found = append(found, duplicate("same name", group, all))
+	for i := range all {
+		if len(sameText[i]) > 1 {
+			found = append(found, Duplicate{"similar text", sameText[i]})
+		}
+	}
+	for i, p := range all {
+		group := sameName[p.name]
+		perFolder := vault.Name(p.path) == "index" || vault.Name(p.path) == "readme"
+		if group[0] == p.path && !perFolder && !includes(sameText[byText[i]], group) {
+			found = append(found, Duplicate{"same name", group})
 		}
 	}
 	return found
 }
 
-func similarTexts(all []fingerprint) forest {
-	f := newForest(len(all))
-	for band := 0; band < hashes; band += bandSize {
-		earliest := make(map[[bandSize]uint32]int, len(all))
-		for i := range all {
-			key := [bandSize]uint32(all[i].least[band:])
+// similarTexts gives each note the first of the notes that are like it, which may be itself.
+func similarTexts(all []fingerprint) []int {
+	type band struct {
+		start int
+		least [bandSize]uint32
+	}
+	earliest := map[band]int{}
+	leaders := make([]int, len(all))
+	for i := range all {
+		leaders[i] = i
+		for start := 0; start < hashes && all[i].comparable; start += bandSize {
+			key := band{start, [bandSize]uint32(all[i].least[start:])}
 			j, met := earliest[key]
-			switch {
-			case !all[i].comparable:
-			case !met:
+			if !met {
 				earliest[key] = i
-			case all[i].resembles(&all[j]):
-				f.join(i, j)
+			} else if all[i].resembles(&all[j]) {
+				leaders[i] = min(leaders[i], leaders[j])
 			}
 		}
 	}
-	return f
-}
-
-func sameNames(all []fingerprint) forest {
-	f := newForest(len(all))
-	latest := map[string]int{}
-	for i, p := range all {
-		j, met := latest[p.name]
-		if met && vault.Name(p.path) != "index" && vault.Name(p.path) != "readme" { // every folder may have its own
-			f.join(i, j)
-		}
-		latest[p.name] = i
-	}
-	return f
-}
-
-func duplicate(reason string, group []int, all []fingerprint) Duplicate {
-	d := Duplicate{Reason: reason}
-	for _, i := range group {
-		d.Notes = append(d.Notes, all[i].path)
-	}
-	return d
-}
-
-// A forest puts notes into groups, by union-find. It holds each note's parent.
-type forest []int
-
-func newForest(size int) forest {
-	f := make(forest, size)
-	for i := range f {
-		f[i] = i
-	}
-	return f
-}
-
-// leader is the first member of i's group.
-func (f forest) leader(i int) int {
-	for ; f[i] != i; i = f[i] {
-		f[i] = f[f[i]]
-	}
-	return i
-}
-
-func (f forest) join(i, j int) {
-	a, b := f.leader(i), f.leader(j)
-	f[max(a, b)] = min(a, b)
-}
-
-// groups lists the groups of two or more.
-func (f forest) groups() [][]int {
-	members := make([][]int, len(f))
-	for i := range f {
-		members[f.leader(i)] = append(members[f.leader(i)], i)
-	}
-	return slices.DeleteFunc(members, func(group []int) bool { return len(group) < 2 })
+	return leaders
 }
