@@ -14,11 +14,10 @@ type said struct {
 	firsts []int64
 	// turns gives an episode's place in firsts.
 	turns map[int64]int
-	// scores is each passage's share of the query's weight, with what its phrases add.
+	// scores is each passage's share of the query's weight, with what the whole phrase adds.
 	scores []float32
-	// phrase lists the passages that have the whole query, and pairs those that have a term just after the one before it.
+	// phrase lists the passages that have the whole query.
 	phrase []int64
-	pairs  [][]int64
 }
 
 // readPassages scores every passage of the i'th store.
@@ -35,31 +34,12 @@ func (s *search) readPassages(i int, st workspace.Store) (*said, error) {
 		p.add(t.passages[i].exact, t.weight)
 		p.add(t.passages[i].partial, t.weight*prefixCredit)
 	}
-	return p, s.readPhrases(i, st, p)
-}
-
-func (s *search) readPhrases(i int, st workspace.Store, p *said) (err error) {
-	// commonTerm is the number of passages from which two terms side by side say too little to be worth looking for.
-	const commonTerm = 2000
-	p.pairs = make([][]int64, len(s.terms))
-	for j := 1; j < len(s.terms); j++ {
-		before, t := s.terms[j-1], s.terms[j]
-		rarer := min(len(before.passages[i].exact), len(t.passages[i].exact))
-		if rarer == 0 || rarer > commonTerm {
-			continue
-		}
-		p.pairs[j], err = st.PassageTerms().Holding(-1, before.text, t.text)
-		if err != nil {
-			return err
-		}
-		p.add(p.pairs[j], weights[adjacentWords].effects[forSearch].times*(before.weight+t.weight))
-	}
 	if slices.ContainsFunc(s.terms, func(t term) bool { return len(t.passages[i].exact) == 0 }) {
-		return nil
+		return p, nil
 	}
 	p.phrase, err = st.PassageTerms().Holding(-1, inOrder(s.Text)...)
 	p.add(p.phrase, weights[exactPhrase].effects[forSearch].times)
-	return err
+	return p, err
 }
 
 // inOrder lists all terms of a text as the index has them.
@@ -129,9 +109,6 @@ func (s *search) creditPassages(i int, p *said, c *candidate) {
 			credit = max(credit, prefixCredit)
 		}
 		c.credit[j] = max(credit, c.credit[j])
-		if has(p.pairs[j], c.passage) {
-			c.strength[adjacentWords] += s.terms[j-1].weight + t.weight
-		}
 	}
 	c.strength[exactPhrase] = oneIf(has(p.phrase, c.passage))
 }

@@ -41,7 +41,7 @@ func TestSearchSaysWhyAHitComesFirst(t *testing.T) {
 	if err != nil || len(hits) != 2 || hits[0].ID != "phrase" {
 		t.Fatalf("hits = %+v, %v", hits, err)
 	}
-	const why = "shares words with what was asked; has the very phrase; has the words side by side; same branch; among the latest"
+	const why = "shares words with what was asked; has the very phrase; same branch; among the latest"
 	if hits[0].Why != why {
 		t.Errorf("why = %q", hits[0].Why)
 	}

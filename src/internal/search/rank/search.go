@@ -88,6 +88,7 @@ func (s *search) searchStore(i int, st workspace.Store) ([]Hit, error) {
 	}
 	maps.DeleteFunc(candidates, func(number int64, _ *candidate) bool { return quoted != nil && !quoted[number] })
 
+	phrase := strings.ToLower(strings.Trim(s.Text, `" `))
 	const spare = 30 // so many more are loaded, since their text may yet lift them
 	hits, err := Load(st, best(s.roughScores(candidates, sessions), s.Limit+spare))
 	for j := range hits {
@@ -99,7 +100,9 @@ func (s *search) searchStore(i int, st workspace.Store) ([]Hit, error) {
 			e.strength[touchedFiles] = 0
 			e.strength[retells] = oneIf(hits[j].Kind == memory.Summary || hits[j].Reports())
 		}
-		s.observeWording(e, store.Searchable(hits[j].Memory))
+		if strings.Contains(strings.ToLower(store.Searchable(hits[j].Memory)), phrase) {
+			e.strength[exactPhrase] = 1
+		}
 		hits[j].rate(e, forSearch)
 	}
 	return hits, err
@@ -200,30 +203,4 @@ func (s *search) namesLabel(opening string) bool {
 	}
 	names := words.Terms(label)
 	return slices.ContainsFunc(s.terms, func(t term) bool { return slices.Contains(names, t.text) })
-}
-
-// observeWording notes whether a text has the query letter for letter, or its words side by side.
-func (s *search) observeWording(e *evidence, text string) {
-	phrase := strings.ToLower(strings.Trim(s.Text, `" `))
-	if strings.Contains(strings.ToLower(text), phrase) {
-		e.strength[exactPhrase] = 1
-	}
-	if len(s.terms) < 2 {
-		return
-	}
-	paired := make([]bool, len(s.terms))
-	previous := -1
-	var adjacent float64
-	for word := range words.Split(text) {
-		if words.Stop(word) {
-			continue
-		}
-		at := slices.IndexFunc(s.terms, func(t term) bool { return words.StemsTo(word, t.text) })
-		if previous >= 0 && at == previous+1 && !paired[at] {
-			paired[at] = true
-			adjacent += s.terms[at].weight + s.terms[previous].weight
-		}
-		previous = at
-	}
-	e.strength[adjacentWords] = max(e.strength[adjacentWords], adjacent)
 }

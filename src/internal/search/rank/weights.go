@@ -16,7 +16,6 @@ type signal int
 const (
 	namesDate signal = iota
 	exactPhrase
-	adjacentWords
 	closeInMeaning
 	aloneInMeaning
 	namesFile
@@ -44,7 +43,6 @@ var weights = [signals]struct {
 	effects [purposes]effect
 }{
 	exactPhrase:    {"has the very phrase", [purposes]effect{forSearch: {times: 0.3}}},
-	adjacentWords:  {"has the words side by side", [purposes]effect{forSearch: {times: 0.25}}},
 	closeInMeaning: {"close in meaning", [purposes]effect{forSearch: {plus: 0.35}}},
 	aloneInMeaning: {"", [purposes]effect{forSearch: {plus: 0.6}}},
 	namesFile:      {"the prompt names its file", [purposes]effect{forPrompt: {plus: 0.5}}},
