@@ -93,7 +93,8 @@ const machinesPerRole = 4
 func (b *bench) timeCrowd(server *synctest.Postgres) {
 	log.Printf("setting up %d clients", b.clients)
 	homes, held := b.crowd(server)
-	drive.Header(fmt.Sprintf("%d clients at once on one PostgreSQL with its default settings", len(homes)), "round", "all done, s", "median, s")
+	title := fmt.Sprintf("%d clients at once on one PostgreSQL with its default settings", len(homes))
+	drive.Header(title, "round", "all done, s", "median, s")
 	for _, round := range []string{"send", "receive"} {
 		var clients errgroup.Group
 		times := make([]time.Duration, len(homes))

@@ -8,7 +8,8 @@ import (
 
 // Unenriched lists the notes, journal aside, whose text no model has read.
 func (s *Store) Unenriched() ([]File, error) {
-	return s.files("WHERE hash != '' AND words > 0 AND NOT journal AND hash NOT IN (SELECT hash FROM inferences) ORDER BY modified DESC, path")
+	return s.files(`WHERE hash != '' AND words > 0 AND NOT journal AND hash NOT IN (SELECT hash FROM inferences)
+		ORDER BY modified DESC, path`)
 }
 
 // Infer stores what a model found in the text with that hash.

@@ -1,5 +1,5 @@
-// Package notes is a vault's database: its notes, their graph and their
-// search index. All of it can be derived again from the notes.
+// Package notes is a vault's database: its notes, their search index and
+// the last build's graph. All of it can be derived again from the notes.
 package notes
 
 import (
