@@ -3,14 +3,13 @@ package logs
 
 import (
 	"io"
-	"log/slog"
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"sync"
 	"time"
 
+	"github.com/charmbracelet/log"
 	"gopkg.in/natefinch/lumberjack.v2"
 
 	"carryover/src/internal/memory"
@@ -29,29 +28,19 @@ const (
 // reach it here.
 type Log struct {
 	env    config.Env
-	logger func() *slog.Logger
+	logger func() *log.Logger
 }
 
 // New prepares the log without touching the disk.
 func New(env config.Env) *Log {
-	l := &Log{env: env}
-	l.logger = sync.OnceValue(func() *slog.Logger {
+	return &Log{env: env, logger: sync.OnceValue(func() *log.Logger {
 		_ = os.MkdirAll(filepath.Dir(Current(env)), 0o700) // an unwritable home shows elsewhere
 		file := &lumberjack.Logger{Filename: Current(env), MaxSize: megabytesPerFile}
-		return slog.New(slog.NewTextHandler(&sink{env, file}, &slog.HandlerOptions{Level: slog.LevelDebug, ReplaceAttr: l.spell}))
-	})
-	return l
-}
-
-// spell gives a line the environment's time, and its level in lower case.
-func (l *Log) spell(_ []string, a slog.Attr) slog.Attr {
-	switch a.Key {
-	case slog.TimeKey:
-		a.Value = slog.StringValue(l.env.Now().Format(time.RFC3339))
-	case slog.LevelKey:
-		a.Value = slog.StringValue(strings.ToLower(a.Value.String()))
-	}
-	return a
+		return log.NewWithOptions(&sink{env, file}, log.Options{
+			Level: log.DebugLevel, Formatter: log.LogfmtFormatter, ReportTimestamp: true, TimeFormat: time.RFC3339,
+			TimeFunction: func(time.Time) time.Time { return env.Now() },
+		})
+	})}
 }
 
 // Debug writes a line only under CARRYOVER_DEBUG.
