@@ -36,6 +36,7 @@ func transcriptForms() []transcriptForm {
 		{"gemini", "gemini", "gemini --resume ", (*machine).geminiLines},
 		{"old gemini", "gemini", "gemini --resume ", (*machine).geminiDocument},
 		{"opencode", "opencode", "opencode --session ", (*machine).openCodeExport},
+		{"opencode 2", "opencode", "opencode --session ", (*machine).openCode2Export},
 		{"copilot", "copilot", "copilot --resume=", (*machine).copilotEvents},
 	}
 }
@@ -155,6 +156,25 @@ func (m *machine) openCodeExport(e exchange) string {
 	return m.saveRecords("exports/"+e.id+".json", fields{"info": fields{"id": e.id, "directory": m.project}, "messages": []fields{
 		{"info": fields{"id": "1", "role": "user"}, "parts": asked},
 		{"info": fields{"id": "2", "role": "assistant"}, "parts": append(done, fields{"type": "text", "text": e.reply})},
+	}})
+}
+
+func (m *machine) openCode2Export(e exchange) string {
+	done := []fields{{"type": "reasoning", "text": "remember: the client's own words"}}
+	for _, run := range e.runs {
+		state := fields{
+			"status": "completed", "input": fields{"command": run.line}, "metadata": fields{"exit": run.exit},
+			"content": []fields{{"type": "text", "text": run.output}},
+		}
+		done = append(done, fields{"type": "tool", "name": "shell", "state": state})
+	}
+	missing := fields{"status": "error", "input": fields{"path": "gone.go"}, "error": fields{"type": "tool.execution", "message": "not found"}}
+	done = append(done, fields{"type": "tool", "name": "read", "state": missing})
+	info := fields{"id": e.id, "location": fields{"directory": m.project}}
+	return m.saveRecords("exports/"+e.id+".json", fields{"info": info, "messages": []fields{
+		{"id": "msg_1", "type": "user", "text": e.prompt, "time": fields{"created": time.Now().Add(-time.Hour).UnixMilli()}},
+		{"id": "msg_2", "type": "synthetic", "text": "remember: the client's own words"},
+		{"id": "msg_3", "type": "assistant", "content": append(done, fields{"type": "text", "text": e.reply})},
 	}})
 }
 

@@ -116,6 +116,8 @@ type Tally struct {
 	Overlong int
 	// FirstDamaged is the byte offset of the first line that was skipped.
 	FirstDamaged int64
+	// OddStamp is the first stamp that could not be read as a time.
+	OddStamp Stamp
 }
 
 // Events yields a transcript's events one by one. An error is the last thing yielded.

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/goccy/go-json"
 )
@@ -23,15 +22,6 @@ func Decode(data []byte, v any) bool {
 // HasPrefix reports whether a text opens with any of the prefixes.
 func HasPrefix(text string, prefixes ...string) bool {
 	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(text, prefix) })
-}
-
-// TimeOf reads a time in the form of RFC 3339, and gives fallback for anything else.
-func TimeOf(text string, fallback time.Time) time.Time {
-	at, err := time.Parse(time.RFC3339, text)
-	if err != nil {
-		return fallback
-	}
-	return at.UTC()
 }
 
 // WithSession ends a command with a session's id. An id that a shell could take for more gets no command.

@@ -42,7 +42,9 @@ func (a *app) importCommand() *cli.Command {
 }
 
 func (a *app) importHistory(cmd *cli.Command, w *workspace.Workspace) error {
-	plan, err := learn.Plan(w, learn.WholeHistory(a.env), false)
+	history, silence := a.withoutSilent(learn.WholeHistory(a.env))
+	plan, err := learn.Plan(w, history, false)
+	err = errors.Join(silence, err)
 	plan = slices.DeleteFunc(plan, func(t learn.Transcript) bool {
 		homeless := t.Dir == "" && known.Claimed(t.Path)
 		if homeless {
@@ -65,6 +67,7 @@ func (a *app) importHistory(cmd *cli.Command, w *workspace.Workspace) error {
 func (a *app) importPaths(cmd *cli.Command, w *workspace.Workspace) error {
 	var transcripts, exports []string
 	var content exchange.Content
+	var refused error
 	sources, args, err := a.readPeers(cmd.Args().Slice())
 	if err != nil {
 		return err
@@ -74,9 +77,12 @@ func (a *app) importPaths(cmd *cli.Command, w *workspace.Workspace) error {
 		if err != nil {
 			return err
 		}
+		isExport := func(path string) bool { return !known.Claimed(path) && exchange.Is(path) }
+		spoken, err := a.withoutSilent(slices.DeleteFunc(slices.Clone(paths), isExport))
+		transcripts = append(transcripts, spoken...)
+		refused = errors.Join(refused, err)
 		for _, path := range paths {
-			if known.Claimed(path) || !exchange.Is(path) {
-				transcripts = append(transcripts, path)
+			if !isExport(path) {
 				continue
 			}
 			read, err := curate.ReadExport(w, path)
@@ -97,7 +103,34 @@ func (a *app) importPaths(cmd *cli.Command, w *workspace.Workspace) error {
 	for _, source := range sources {
 		err = errors.Join(err, a.moveIn(cmd, w, source))
 	}
-	return errors.Join(err, a.learnFiles(cmd, w, transcripts))
+	return errors.Join(refused, err, a.learnFiles(cmd, w, transcripts))
+}
+
+// withoutSilent leaves out the transcripts of which nothing is understood, and names them.
+// Among others that is no error, since a client also keeps the sessions in which nothing was said.
+func (a *app) withoutSilent(paths []string) (spoken []string, err error) {
+	var silent []string
+	for _, path := range paths {
+		if known.Silent(path) {
+			silent = append(silent, path)
+		} else {
+			spoken = append(spoken, path)
+		}
+	}
+	if len(silent) == 0 {
+		return spoken, nil
+	}
+	const mostNamed = 5
+	names := strings.Join(silent[:min(len(silent), mostNamed)], ", ")
+	if len(silent) > mostNamed {
+		names += fmt.Sprintf(" and %d more", len(silent)-mostNamed)
+	}
+	refusal := fmt.Errorf("%s: no message was found: either nothing was said in the session, or its format is unknown", names)
+	if len(spoken) == 0 {
+		return nil, refusal
+	}
+	a.warn("skipped " + refusal.Error())
+	return spoken, nil
 }
 
 // filesAt is the file that arg names, or the transcripts and exports in the folder that it names.

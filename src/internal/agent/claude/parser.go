@@ -67,10 +67,7 @@ func (p *parser) parse(rec *record, offset int64) []agent.Event {
 }
 
 func (p *parser) begin(rec *record, offset int64) {
-	at, err := time.Parse(time.RFC3339, rec.Timestamp)
-	if err == nil {
-		p.at = at.UTC()
-	}
+	p.at = agent.TimeOf(rec.Timestamp, p.at)
 	if p.firstDir == "" {
 		p.firstDir = strings.Clone(rec.Cwd)
 	}

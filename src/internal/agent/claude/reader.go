@@ -87,6 +87,7 @@ func (r *reader) Next() ([]agent.Event, error) {
 		if err != nil {
 			return nil, err
 		}
+		r.parser.at = r.TimeOf(r.record.Timestamp, r.parser.at)
 		events := r.parser.parse(&r.record, offset)
 		rewind, err := r.follow(events, offset)
 		if err != nil {

@@ -10,13 +10,13 @@ import (
 
 // record is one line of a transcript. Fields that are not named here are skipped unread.
 type record struct {
-	Type      string `json:"type"`
-	Subtype   string `json:"subtype"`
-	UUID      string `json:"uuid"`
-	Timestamp string `json:"timestamp"`
-	SessionID string `json:"sessionId"`
-	Cwd       string `json:"cwd"`
-	Branch    string `json:"gitBranch"`
+	Type      string      `json:"type"`
+	Subtype   string      `json:"subtype"`
+	UUID      string      `json:"uuid"`
+	Timestamp agent.Stamp `json:"timestamp"`
+	SessionID string      `json:"sessionId"`
+	Cwd       string      `json:"cwd"`
+	Branch    string      `json:"gitBranch"`
 	// Parent is the record before this one in the conversation. A compaction's first record has only a LogicalParent.
 	Parent        string `json:"parentUuid"`
 	LogicalParent string `json:"logicalParentUuid"`

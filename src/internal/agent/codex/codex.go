@@ -43,9 +43,9 @@ func (CLI) Writes(opening agent.Opening) bool {
 
 // header is the payload of a transcript's first record.
 type header struct {
-	ID        string `json:"id"`
-	Timestamp string `json:"timestamp"`
-	Cwd       string `json:"cwd"`
+	ID        string      `json:"id"`
+	Timestamp agent.Stamp `json:"timestamp"`
+	Cwd       string      `json:"cwd"`
 	Git       struct {
 		Branch string `json:"branch"`
 	} `json:"git"`
@@ -61,9 +61,9 @@ type header struct {
 
 func readHeader(path string) (header, error) {
 	var first struct {
-		Type      string `json:"type"`
-		Timestamp string `json:"timestamp"`
-		Payload   header `json:"payload"`
+		Type      string      `json:"type"`
+		Timestamp agent.Stamp `json:"timestamp"`
+		Payload   header      `json:"payload"`
 	}
 	err := agent.First(path, &first)
 	h := first.Payload

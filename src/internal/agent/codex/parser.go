@@ -47,7 +47,7 @@ func (p *parser) parse(line []byte, offset int64) bool {
 	if !agent.Decode(line, &rec) {
 		return false
 	}
-	p.Now.At = agent.TimeOf(rec.Timestamp, p.Now.At)
+	p.Now.At = p.lines.TimeOf(rec.Timestamp, p.Now.At)
 	p.Now.Offset = offset
 	it := &rec.Payload.item
 	if it.Type == "item_completed" {

@@ -10,9 +10,9 @@ import (
 
 // record is one line of a transcript. Fields that are not named here are skipped unread.
 type record struct {
-	Timestamp string `json:"timestamp"`
-	Ordinal   int    `json:"ordinal"`
-	Type      string `json:"type"`
+	Timestamp agent.Stamp `json:"timestamp"`
+	Ordinal   int         `json:"ordinal"`
+	Type      string      `json:"type"`
 	Payload   struct {
 		item
 		// Item is what newer versions wrap in an "item_completed".

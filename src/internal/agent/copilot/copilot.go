@@ -51,7 +51,7 @@ func (CLI) Open(path string, from agent.Position) (agent.Transcript, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &parser{pending: map[string]data{}}
+	p := &parser{lines: lines, pending: map[string]data{}}
 	p.Now = agent.Event{
 		Session: cmp.Or(first.Data.Session, filepath.Base(filepath.Dir(path))), At: lines.Written.UTC().Truncate(time.Second),
 		Dir: first.Data.Context.Cwd, Branch: first.Data.Context.Branch,

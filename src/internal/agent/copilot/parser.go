@@ -14,11 +14,11 @@ const maxPending = 1024
 
 // record is one line of a transcript. Fields that are not named here are skipped unread.
 type record struct {
-	Type      string `json:"type"`
-	ID        string `json:"id"`
-	Timestamp string `json:"timestamp"`
-	Subagent  string `json:"agentId"`
-	Data      data   `json:"data"`
+	Type      string      `json:"type"`
+	ID        string      `json:"id"`
+	Timestamp agent.Stamp `json:"timestamp"`
+	Subagent  string      `json:"agentId"`
+	Data      data        `json:"data"`
 }
 
 type data struct {
@@ -51,6 +51,7 @@ type data struct {
 // parser turns records into events, pairing tool calls with their results.
 type parser struct {
 	agent.Script
+	lines   *agent.Lines
 	pending map[string]data
 }
 
@@ -59,9 +60,9 @@ func (p *parser) parse(line []byte, offset int64) bool {
 	if !agent.Decode(line, &rec) {
 		return false
 	}
-	p.Now.At = agent.TimeOf(rec.Timestamp, p.Now.At)
+	p.Now.At = p.lines.TimeOf(rec.Timestamp, p.Now.At)
 	p.Now.Offset = offset
-	id := p.ID(cmp.Or(rec.ID, rec.Timestamp+rec.Data.Content))
+	id := p.ID(cmp.Or(rec.ID, string(rec.Timestamp)+rec.Data.Content))
 	d := rec.Data
 	switch {
 	case rec.Type == "tool.execution_start" && len(p.pending) < maxPending:

@@ -34,7 +34,7 @@ type header struct {
 
 type message struct {
 	ID        string          `json:"id"`
-	Timestamp string          `json:"timestamp"`
+	Timestamp agent.Stamp     `json:"timestamp"`
 	Type      string          `json:"type"`
 	Content   json.RawMessage `json:"content"`
 	// Display is a prompt before the client put files or a command's text in its place.
@@ -116,16 +116,16 @@ func isSnapshot(text string) bool {
 	return agent.HasPrefix(strings.TrimSpace(text), "<"+snapshotTag+">", "<scratchpad>") && strings.Contains(text, "</"+snapshotTag+">")
 }
 
-func (c *conversation) events(path string, written time.Time) []agent.Event {
+func (c *conversation) events(path string, lines *agent.Lines) []agent.Event {
 	s := &agent.Script{Subagent: c.Kind == "subagent"}
 	session := cmp.Or(c.Session, strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)))
 	if s.Subagent && filepath.Base(filepath.Dir(filepath.Dir(path))) == "chats" {
 		session = filepath.Base(filepath.Dir(path)) // the folder is named after the parent
 	}
-	s.Now = agent.Event{Session: session, Dir: rootOf(path, c.Project), At: written.UTC().Truncate(time.Second)}
+	s.Now = agent.Event{Session: session, Dir: rootOf(path, c.Project), At: lines.Written.UTC().Truncate(time.Second)}
 	firstEvent := map[string]int{}
 	for _, m := range c.Messages {
-		s.Now.At = agent.TimeOf(m.Timestamp, s.Now.At)
+		s.Now.At = lines.TimeOf(m.Timestamp, s.Now.At)
 		s.Now.Offset = m.offset
 		firstEvent[m.ID] = len(s.Events)
 		first, rewinds := firstEvent[m.RewindTo]
@@ -140,7 +140,7 @@ func (c *conversation) events(path string, written time.Time) []agent.Event {
 }
 
 func (m *message) addTo(s *agent.Script) {
-	id := s.ID(cmp.Or(m.ID, m.Timestamp))
+	id := s.ID(cmp.Or(m.ID, string(m.Timestamp)))
 	text := textOf(m.Content)
 	switch {
 	case m.Type == "gemini":

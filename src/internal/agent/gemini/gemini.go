@@ -56,7 +56,7 @@ func (CLI) Writes(opening agent.Opening) bool {
 // Head says where and when a session began. Only a session's paths may tell where, so it can take the whole file.
 func (CLI) Head(path string) (agent.Head, error) {
 	opening := agent.OpeningOf(path)
-	return agent.Head{Dir: rootOf(path, opening["projectHash"]), At: agent.TimeOf(opening["startTime"], time.Time{})}, nil
+	return agent.Head{Dir: rootOf(path, opening["projectHash"]), At: agent.TimeOf(agent.Stamp(opening["startTime"]), time.Time{})}, nil
 }
 
 // Open starts reading at a saved position. Any line may change an earlier message, so all of them are decoded.
@@ -66,7 +66,7 @@ func (CLI) Open(path string, from agent.Position) (agent.Transcript, error) {
 		if err != nil {
 			return nil, err
 		}
-		return c.events(path, lines.Written), nil
+		return c.events(path, lines), nil
 	})
 }
 

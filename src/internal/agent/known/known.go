@@ -90,3 +90,20 @@ func For(path string) agent.Adapter {
 
 // Claimed reports whether a file opens in a way that only one client's transcripts do.
 func Claimed(path string) bool { return For(path) != Default() }
+
+// Silent reports whether a file is read to its end without a message or a call being found.
+// One that fails, or has only damaged lines, is left to learning, which names the cause.
+func Silent(path string) bool {
+	transcript, err := For(path).Open(path, agent.Position{})
+	if err != nil {
+		return false
+	}
+	defer transcript.Close()
+	for event, err := range agent.Events(transcript) {
+		if err != nil || event.Kind != agent.Title {
+			return false
+		}
+	}
+	tally := transcript.Tally()
+	return tally.Records > 0 || tally.Damaged == 0
+}

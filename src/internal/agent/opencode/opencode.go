@@ -28,11 +28,12 @@ func (Export) Writes(opening agent.Opening) bool { return opening.Has("info", "m
 
 type export struct {
 	Info struct {
-		ID        string `json:"id"`
-		Parent    string `json:"parentID"`
-		Directory string `json:"directory"`
-		Title     string `json:"title"`
-		Time      moment `json:"time"`
+		ID        string   `json:"id"`
+		Parent    string   `json:"parentID"`
+		Directory string   `json:"directory"`
+		Location  location `json:"location"`
+		Title     string   `json:"title"`
+		Time      moment   `json:"time"`
 		// Revert names the first of the messages that the user has undone.
 		Revert struct {
 			Message string `json:"messageID"`
@@ -41,18 +42,14 @@ type export struct {
 	Messages []message `json:"messages"`
 }
 
-type moment struct {
-	Created int64 `json:"created"`
-}
+func (e *export) dir() string { return cmp.Or(e.Info.Directory, e.Info.Location.Directory) }
 
-func (m moment) or(fallback time.Time) time.Time {
-	if m.Created <= 0 {
-		return fallback
-	}
-	return time.UnixMilli(m.Created).UTC()
+type moment struct {
+	Created agent.Stamp `json:"created"`
 }
 
 type message struct {
+	flatMessage
 	Info struct {
 		ID    string `json:"id"`
 		Role  string `json:"role"`
@@ -74,7 +71,7 @@ func (Export) Head(path string) (agent.Head, error) {
 	defer lines.Close()
 	var e export
 	err = lines.Document(&e)
-	return agent.Head{Dir: strings.Clone(e.Info.Directory), At: e.Info.Time.or(time.Time{})}, err
+	return agent.Head{Dir: strings.Clone(e.dir()), At: agent.TimeOf(e.Info.Time.Created, time.Time{})}, err
 }
 
 // Open starts reading at a saved position, or from the top if the session was exported anew.
@@ -84,20 +81,22 @@ func (Export) Open(path string, from agent.Position) (agent.Transcript, error) {
 		if err := lines.Document(&e); err != nil {
 			return nil, err
 		}
-		return e.events(lines.Written.UTC().Truncate(time.Second)), nil
+		return e.events(lines), nil
 	})
 }
 
-func (e *export) events(written time.Time) []agent.Event {
+func (e *export) events(lines *agent.Lines) []agent.Event {
+	began := lines.TimeOf(e.Info.Time.Created, lines.Written.UTC().Truncate(time.Second))
 	s := &agent.Script{Subagent: e.Info.Parent != ""}
-	s.Now = agent.Event{Session: cmp.Or(e.Info.Parent, e.Info.ID), Dir: e.Info.Directory, At: e.Info.Time.or(written)}
+	s.Now = agent.Event{Session: cmp.Or(e.Info.Parent, e.Info.ID), Dir: e.dir(), At: began}
 	for i, m := range e.Messages {
-		if m.Info.ID != "" && m.Info.ID == e.Info.Revert.Message {
+		id := cmp.Or(m.Info.ID, m.ID, strconv.Itoa(i))
+		if id == e.Info.Revert.Message {
 			break
 		}
-		s.Now.At = m.Info.Time.or(s.Now.At)
+		s.Now.At = lines.TimeOf(cmp.Or(m.Info.Time, m.Time).Created, s.Now.At)
 		s.Now.Offset = int64(i)
-		m.addTo(s, s.ID(cmp.Or(m.Info.ID, strconv.Itoa(i))))
+		m.addTo(s, s.ID(id))
 	}
 	if !strings.HasPrefix(e.Info.Title, "New session - ") {
 		s.Say(agent.Title, s.ID("title"), e.Info.Title)
@@ -106,6 +105,10 @@ func (e *export) events(written time.Time) []agent.Event {
 }
 
 func (m message) addTo(s *agent.Script, id string) {
+	if m.Type != "" {
+		m.flatMessage.addTo(s, id)
+		return
+	}
 	var typed []string
 	for i, p := range m.Parts {
 		partID := id + "/" + strconv.Itoa(i)

@@ -17,11 +17,16 @@ type part struct {
 	Synthetic bool   `json:"synthetic"`
 	Ignored   bool   `json:"ignored"`
 	Tool      string `json:"tool"`
-	State     struct {
-		Status   string          `json:"status"`
-		Input    json.RawMessage `json:"input"`
-		Output   string          `json:"output"`
-		Error    string          `json:"error"`
+	// Name and Content stand for Tool and Output in OpenCode 2.
+	Name  string `json:"name"`
+	State struct {
+		Status  string          `json:"status"`
+		Input   json.RawMessage `json:"input"`
+		Output  string          `json:"output"`
+		Content []struct {
+			Text string `json:"text"`
+		} `json:"content"`
+		Error    failure `json:"error"`
 		Metadata struct {
 			Exit      *int       `json:"exit"`
 			Truncated bool       `json:"truncated"`
@@ -35,6 +40,7 @@ type input struct {
 	Command   string `json:"command"`
 	Workdir   string `json:"workdir"`
 	FilePath  string `json:"filePath"`
+	Path      string `json:"path"`
 	NewString string `json:"newString"`
 	Patch     string `json:"patchText"`
 	Prompt    string `json:"prompt"`
@@ -51,14 +57,21 @@ func (p part) addCall(s *agent.Script, id string) {
 	if p.State.Status != "completed" && p.State.Status != "error" {
 		return
 	}
+	p.Tool = cmp.Or(p.Tool, p.Name)
+	for _, content := range p.State.Content {
+		p.State.Output += content.Text + "\n"
+	}
 	var in input
 	agent.Decode(p.State.Input, &in)
 	switch {
-	case strings.HasPrefix(p.State.Error, "The user rejected permission"):
-		_, said, _ := strings.Cut(p.State.Error, "with the following feedback:")
+	case p.State.Error.Type == "permission.rejected":
+		// Its message is the user's or a rule's, and nothing says which.
+		s.Rejected(id, p.call(in), "")
+	case strings.HasPrefix(p.State.Error.Message, "The user rejected permission"):
+		_, said, _ := strings.Cut(p.State.Error.Message, "with the following feedback:")
 		s.Rejected(id, p.call(in), said)
 	case in.Patch != "":
-		s.Patched(id, agent.Edits(p.Tool, in.Patch), p.State.Error)
+		s.Patched(id, agent.Edits(p.Tool, in.Patch), p.State.Error.Message)
 	default:
 		s.Called(id, in.Workdir, p.call(in))
 	}
@@ -66,9 +79,9 @@ func (p part) addCall(s *agent.Script, id string) {
 
 func (p part) call(in input) *agent.Call {
 	result := p.State.Metadata
-	call := &agent.Call{Tool: p.Tool, Asked: agent.Tool, Output: cmp.Or(p.State.Output, p.State.Error), Failed: p.State.Status == "error"}
+	call := &agent.Call{Tool: p.Tool, Asked: agent.Tool, Output: cmp.Or(p.State.Output, p.State.Error.Message), Failed: p.State.Status == "error"}
 	switch p.Tool {
-	case "bash":
+	case "bash", "shell":
 		call.Asked = agent.Command
 		call.SetCommand(in.Command)
 		call.Cut = result.Truncated
@@ -76,12 +89,12 @@ func (p part) call(in input) *agent.Call {
 		call.Failed = call.Failed || result.Exit != nil && *result.Exit != 0
 	case "read":
 		call.Asked = agent.FileRead
-		call.SetFile(in.FilePath)
+		call.SetFile(cmp.Or(in.FilePath, in.Path))
 	case "edit", "write", "multiedit":
 		call.Asked = agent.FileEdit
-		call.SetFile(in.FilePath)
+		call.SetFile(cmp.Or(in.FilePath, in.Path))
 		call.Written = in.NewString
-	case "task":
+	case "task", "subagent":
 		call.Asked = agent.Report
 		call.Arguments = []string{in.Prompt}
 	case "todowrite":
