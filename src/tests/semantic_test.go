@@ -3,6 +3,7 @@
 package tests
 
 import (
+	"fmt"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -111,5 +112,30 @@ func TestForgetRemovesTheVector(t *testing.T) {
 	m.remember("tabs over spaces") // takes the forgotten memory's number
 	if m.wantFound("automobile"); left != 0 {
 		t.Errorf("%d vectors are left", left)
+	}
+}
+
+func TestASmallProjectDoesNotWaitBehindALargeOne(t *testing.T) {
+	m, server := withEmbeddings(t)
+	var export strings.Builder
+	for i := range 200 {
+		fmt.Fprintf(&export, `{"kind":"episode","session_id":"s1","text":"Turn %d was about layout"}`+"\n", i)
+	}
+	putFile(t, filepath.Join(m.project, "export.jsonl"), export.String())
+	small := m.in(filepath.Join(m.root, "small"))
+	putFile(t, filepath.Join(m.root, "small", "README"), "")
+
+	smallIsQueued := make(chan struct{})
+	server.Answer(func(modeltest.Call) (reply modeltest.Reply) {
+		<-smallIsQueued
+		return reply
+	})
+	m.run("import", "export.jsonl")
+	small.remember("car insurance")
+	close(smallIsQueued)
+	m.settle()
+	before, after, found := strings.Cut(sentTo(server), "car insurance")
+	if first, rest := strings.Count(before, "layout"), strings.Count(after, "layout"); !found || first > 64 || first+rest != 200 {
+		t.Errorf("the large project had %d texts embedded before the small one's, and %d after", first, rest)
 	}
 }

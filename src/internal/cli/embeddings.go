@@ -4,8 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
-	"os/signal"
 
 	"github.com/urfave/cli/v3"
 
@@ -73,11 +71,9 @@ func (a *app) fetchModel(builtin *model.Builtin, folder string) error {
 		return builtin.CopyFrom(a.env.Abs(folder), bar)
 	}
 	a.printf("Downloading %s from %s\n", byteSize(builtin.Size()), secret.Redact(builtin.Address(a.env)))
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt) // so that the partial file is removed
-	defer stop()
 	bar := a.bar(builtin.Size(), "Downloading")
 	defer bar.finish()
-	return builtin.Download(ctx, a.env, bar)
+	return builtin.Download(context.Background(), a.env, bar)
 }
 
 // embedEveryProject queues each project under its own settings as they now are.

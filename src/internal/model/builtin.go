@@ -109,29 +109,14 @@ func (f modelFile) check(path string) error {
 		return fmt.Errorf("cannot be read: %w", err)
 	}
 	defer file.Close()
-	if err := f.copyVerified(io.Discard, file); err != nil {
-		return err
-	}
-	markVerified(path)
-	return nil
-}
-
-func markVerified(path string) {
-	_ = os.Chtimes(path, time.Time{}, time.Unix(verifiedAt, 0)) // without the mark it is only verified again
-}
-
-// copyVerified fails unless what it copied is this very file. Its error reads on from the file's name.
-func (f modelFile) copyVerified(to io.Writer, from io.Reader) error {
 	hash := sha256.New()
-	size, err := io.Copy(io.MultiWriter(to, hash), io.LimitReader(from, f.size+1))
-	switch {
-	case err != nil:
-		return fmt.Errorf("broke off after %d of %d bytes: %w", size, f.size, err)
-	case size < f.size:
-		return fmt.Errorf("has %d bytes, not %d", size, f.size)
-	case hex.EncodeToString(hash.Sum(nil)) != f.sha256:
+	if _, err := io.Copy(hash, file); err != nil {
+		return fmt.Errorf("cannot be read: %w", err)
+	}
+	if hex.EncodeToString(hash.Sum(nil)) != f.sha256 {
 		return errors.New("does not have the SHA-256 " + f.sha256)
 	}
+	_ = os.Chtimes(path, time.Time{}, time.Unix(verifiedAt, 0)) // without the mark it is only verified again
 	return nil
 }
 

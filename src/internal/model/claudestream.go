@@ -103,6 +103,11 @@ func (r result) answer(now time.Time) ([]byte, error) {
 	return object(r.Text)
 }
 
+// foundNoLogin reports whether the client gave up for want of a login, without a server having refused one.
+func (r result) foundNoLogin() bool {
+	return r.IsError && r.Status == 0 && strings.Contains(r.Text, "Not logged in")
+}
+
 func (r result) failure() *Error {
 	failure := &Error{Cause: "the Claude Code client failed: " + memory.Clip(memory.OneLine(r.Text), 200), status: r.Status}
 	switch {

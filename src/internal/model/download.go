@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"time"
 
 	"github.com/natefinch/atomic"
 
@@ -22,9 +23,14 @@ func (b *Builtin) Address(env config.Env) string {
 	return strings.TrimRight(hub, "/") + "/" + b.Repository + "/resolve/" + b.revision
 }
 
-// Download fetches the model's files. What arrives is also written to progress.
+// downloadPatience is how long a server may send nothing.
+const downloadPatience = 30 * time.Second
+
+// Download fetches the model's files, going on from where an earlier try ended. What arrives is also written to progress.
 func (b *Builtin) Download(ctx context.Context, env config.Env, progress io.Writer) error {
-	err := b.install(progress, func(name string) (io.ReadCloser, error) { return get(ctx, b.Address(env)+"/"+name) })
+	err := b.install(progress, func(to io.Writer, name string, from int64) error {
+		return download(ctx, to, b.Address(env)+"/"+name, from, downloadPatience)
+	})
 	if err != nil {
 		return fmt.Errorf("%w. Try again, or download the files of %s by other means and name their folder", err, b.Repository)
 	}
@@ -33,64 +39,118 @@ func (b *Builtin) Download(ctx context.Context, env config.Env, progress io.Writ
 
 // CopyFrom takes the model's files from a folder.
 func (b *Builtin) CopyFrom(folder string, progress io.Writer) error {
-	err := b.install(progress, func(name string) (io.ReadCloser, error) { return os.Open(filepath.Join(folder, name)) })
+	err := b.install(progress, func(to io.Writer, name string, from int64) error {
+		file, err := os.Open(filepath.Join(folder, name))
+		if err != nil {
+			return err
+		}
+		defer file.Close()
+		_, err = io.Copy(to, io.NewSectionReader(file, from, b.Size()))
+		return err
+	})
 	if err != nil {
 		return fmt.Errorf("%w. The folder must hold %s and %s of %s", err, b.weights.name, vocabulary.name, b.Repository)
 	}
 	return nil
 }
 
-func (b *Builtin) install(progress io.Writer, open func(name string) (io.ReadCloser, error)) error {
+// A source writes the file of that name, from an offset on.
+type source func(to io.Writer, name string, from int64) error
+
+func (b *Builtin) install(progress io.Writer, fetch source) error {
 	if err := os.MkdirAll(b.Dir, 0o700); err != nil {
 		return fmt.Errorf("make the model's folder: %w", err)
 	}
 	for _, f := range b.files() {
-		source, err := open(f.name)
-		if err != nil {
-			return err
-		}
-		err = f.save(b.path(f), io.TeeReader(source, progress))
-		_ = source.Close() // it was only read
-		if err != nil {
-			return err
+		if err := f.save(b.path(f), progress, fetch); err != nil {
+			return fmt.Errorf("%s %w", f.name, err)
 		}
 	}
 	return nil
 }
 
-// save puts the file in place only once all of it has come, with the right checksum.
-func (f modelFile) save(path string, source io.Reader) error {
-	partial, err := os.CreateTemp(filepath.Dir(path), f.name)
+// save puts the file in place only once all of it has come, with the right checksum. A part that broke off is kept for the next try.
+func (f modelFile) save(path string, progress io.Writer, fetch source) error {
+	partial, err := os.OpenFile(path+".part", os.O_RDWR|os.O_CREATE|os.O_APPEND, 0o600)
 	if err != nil {
-		return err
+		return fmt.Errorf("cannot be written: %w", err)
+	}
+	have, err := io.Copy(progress, partial)
+	if err == nil && have < f.size {
+		err = fetch(&bounded{io.MultiWriter(partial, progress), f.size - have}, f.name, have)
+	}
+	have, _ = partial.Seek(0, io.SeekEnd) // without its size it is not kept
+	err = errors.Join(err, partial.Sync(), partial.Close())
+	if err != nil && 0 < have && have < f.size {
+		return fmt.Errorf("broke off after %d of %d bytes, which are kept: %w", have, f.size, err)
 	}
 	defer os.Remove(partial.Name())
-	defer partial.Close()
-	if err := f.copyVerified(partial, source); err != nil {
-		return fmt.Errorf("%s %w", f.name, err)
+	if err != nil && have == 0 {
+		return fmt.Errorf("broke off at its start: %w", err)
 	}
-	if err := errors.Join(partial.Sync(), partial.Close()); err != nil {
-		return fmt.Errorf("write %s: %w", path, err)
-	}
-	if err := atomic.ReplaceFile(partial.Name(), path); err != nil {
+	if err := f.check(partial.Name()); err != nil {
 		return err
 	}
-	markVerified(path)
-	return nil
+	return atomic.ReplaceFile(partial.Name(), path)
 }
 
-func get(ctx context.Context, address string) (io.ReadCloser, error) {
+// bounded keeps an endless answer from filling the disk.
+type bounded struct {
+	to   io.Writer
+	room int64
+}
+
+func (b *bounded) Write(p []byte) (int, error) {
+	n, err := b.to.Write(p[:min(int64(len(p)), b.room)])
+	b.room -= int64(n)
+	return n, err
+}
+
+// download asks again for the rest of a file, for as long as each request brings some of it.
+func download(ctx context.Context, to io.Writer, address string, from int64, patience time.Duration) error {
+	for {
+		n, err := getFrom(ctx, to, address, from, patience)
+		if err == nil || n == 0 {
+			return err
+		}
+		from += n
+	}
+}
+
+func getFrom(ctx context.Context, to io.Writer, address string, from int64, patience time.Duration) (int64, error) {
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	stalled := time.AfterFunc(patience, func() { cancel(fmt.Errorf("the server sent nothing for %s", patience)) })
+	defer stalled.Stop()
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address, nil)
 	if err != nil {
-		return nil, fmt.Errorf("read HF_ENDPOINT: %w", err)
+		return 0, fmt.Errorf("read HF_ENDPOINT: %w", err)
+	}
+	if from > 0 {
+		request.Header.Set("Range", fmt.Sprintf("bytes=%d-", from))
 	}
 	response, err := http.DefaultClient.Do(request)
 	if err != nil {
-		return nil, err
+		return 0, err
 	}
-	if response.StatusCode != http.StatusOK {
-		_ = response.Body.Close() // it was not read
-		return nil, fmt.Errorf("%s answered %s", request.URL.Redacted(), response.Status)
+	defer response.Body.Close()
+	body := io.TeeReader(response.Body, alive(func() { stalled.Reset(patience) }))
+	switch response.StatusCode {
+	case http.StatusPartialContent:
+	case http.StatusOK: // a server that knows no ranges starts at the top
+		if _, err := io.CopyN(io.Discard, body, from); err != nil {
+			return 0, err
+		}
+	default:
+		return 0, fmt.Errorf("%s answered %s", request.URL.Redacted(), response.Status)
 	}
-	return response.Body, nil
+	return io.Copy(to, body)
+}
+
+// alive is called whenever bytes arrive.
+type alive func()
+
+func (a alive) Write(p []byte) (int, error) {
+	a()
+	return len(p), nil
 }

@@ -158,3 +158,20 @@ func TestRealOllamaWithoutTheModel(t *testing.T) {
 		t.Errorf("embed: %v", err)
 	}
 }
+
+func TestARealClientThatDefaultsToBareIsNoticed(t *testing.T) {
+	c, vars := realClient(t)
+	wrapper := filepath.Join(t.TempDir(), "claude")
+	script := "#!/bin/sh\n[ \"$1\" != --print ] || set -- --bare \"$@\"\nexec '" + c.Path + "' \"$@\"\n"
+	if err := os.WriteFile(wrapper, []byte(script), 0o700); err != nil {
+		t.Fatal(err)
+	}
+	_, err := ask(t, vars, allowLogin, variables{"CLAUDE_CODE_OAUTH_TOKEN": "login", "CARRYOVER_SUMMARIZER_CLI_COMMAND": wrapper})
+	if err == nil {
+		t.Fatal("a bare client used the login")
+	}
+	wantAll(t, err.Error(), "--bare", "/carryover:learn", "summarizer.api_key_env")
+	if failure := model.Explain(err); failure.Rejected() || failure.Retry {
+		t.Errorf("the session would be given up, or the user not told: %+v", failure)
+	}
+}

@@ -3,6 +3,7 @@ package embed
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -61,6 +62,15 @@ func Start(w *workspace.Workspace) error {
 		return nil
 	}
 	return w.Later(w.Job(queue.JobEmbed))
+}
+
+// ErrGaveWay says that All stopped after a batch, so that another job need not wait for the rest.
+var ErrGaveWay = errors.New("another job has its turn")
+
+func othersWait(w *workspace.Workspace) bool {
+	return slices.ContainsFunc(queue.Due(w.Env, queue.JobEmbed.Lane()), func(j queue.Job) bool {
+		return j.Kind != queue.JobEmbed || j.Project != w.Project.ID
+	})
 }
 
 // All gives a vector to every memory of the project, every personal one and, with a local model, every note.

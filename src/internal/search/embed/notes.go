@@ -36,6 +36,9 @@ func embedNotes(ctx context.Context, w *workspace.Workspace, embedder *model.Emb
 			more, failure = embedSomeNotes(ctx, embedder, index)
 			return nil
 		})
+		if more && othersWait(w) {
+			return ErrGaveWay
+		}
 	}
 	return failure
 }

@@ -1,6 +1,7 @@
 package embed
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -110,6 +111,9 @@ func fillTables(ctx context.Context, w *workspace.Workspace, embedder *model.Emb
 			for batch := range slices.Chunk(numbers, batchSize) {
 				if err := t.fill(ctx, embedder, st, space, batch); err != nil {
 					return err
+				}
+				if othersWait(w) {
+					return cmp.Or(t.index.Sketch(), ErrGaveWay)
 				}
 			}
 			if err := t.index.Sketch(); err != nil {

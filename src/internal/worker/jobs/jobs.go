@@ -63,7 +63,7 @@ func do(ctx context.Context, w *workspace.Workspace, job queue.Job) error {
 	case queue.JobSummarize:
 		return thenSync(w, keepPlaybook(ctx, w, job))
 	case queue.JobEmbed:
-		return retry(w, job, workspace.AreaEmbeddings, "new memories are found by their words alone", embed.All(ctx, w))
+		return embedSome(ctx, w, job)
 	case queue.JobTyped:
 		return w.Track(workspace.AreaCapture, "remembering failed", curate.RememberQueued(w, job))
 	case queue.JobLearn, queue.JobEnd, queue.JobCatchUp, queue.JobStep, queue.JobHistory, queue.JobRelearn, queue.JobAcross:

@@ -91,6 +91,15 @@ func keepPlaybook(ctx context.Context, w *workspace.Workspace, job queue.Job) er
 	return retry(w, job, workspace.AreaSummarizer, "sessions wait for the playbook", err)
 }
 
+// embedSome computes vectors until none is missing, or until another job waits. It then goes on after that one.
+func embedSome(ctx context.Context, w *workspace.Workspace, job queue.Job) error {
+	err := embed.All(ctx, w)
+	if errors.Is(err, embed.ErrGaveWay) {
+		return &queue.Pause{Until: w.Env.Now()}
+	}
+	return retry(w, job, workspace.AreaEmbeddings, "new memories are found by their words alone", err)
+}
+
 // retry decides whether and when a job that waited for a model runs again, and
 // tells the user of a failure that will not pass by itself.
 func retry(w *workspace.Workspace, job queue.Job, area, effect string, err error) error {
