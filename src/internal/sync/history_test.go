@@ -58,8 +58,9 @@ type forget struct {
 
 func TestAnyHistoryEndsInAgreement(t *testing.T) {
 	empty := emptyDatabase(t)
-	// These learn from a forgotten session, or read a forgotten turn for the first time, which few histories do.
-	tried := []uint64{689, 5153, 5773}
+	// These learn from a forgotten session, or read a forgotten turn for the first time,
+	// or have one id both in a project and among the personal memories, which few histories do.
+	tried := []uint64{689, 5041, 5153, 5773}
 	for seed := *firstSeed; seed < *firstSeed+*seeds; seed++ {
 		tried = append(tried, seed)
 	}

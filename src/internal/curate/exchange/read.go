@@ -63,7 +63,7 @@ type reader struct {
 	Content
 	now   time.Time
 	check func(memory.Memory) error
-	// seen says where each id was first met.
+	// seen says where each id was last met.
 	seen map[string]place
 }
 
@@ -128,7 +128,7 @@ func (r *reader) read(line []byte, number int) error {
 		return err
 	}
 	earlier, repeated := r.seen[m.ID]
-	if !repeated {
+	if !repeated || r.Memories[earlier.index].Global != m.Global { // a project may keep its copy of a personal memory
 		r.seen[m.ID] = place{line: number, index: len(r.Memories)}
 		r.Memories = append(r.Memories, Memory{Memory: m, Records: rec.Records})
 	} else if r.Memories[earlier.index].Text != m.Text {
