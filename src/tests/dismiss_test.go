@@ -184,6 +184,26 @@ func TestPromoteLeavesTheRestOfTheFileAlone(t *testing.T) {
 	}
 }
 
+func TestForgetNamesTheFileThatARuleWasPromotedTo(t *testing.T) {
+	for _, file := range []string{"CLAUDE.md", "docs/style.md"} {
+		for _, how := range []string{"by id", "reworded", "all"} {
+			t.Run(file+" "+how, func(t *testing.T) {
+				m := parallelMachine(t)
+				id := m.remember("Never push to main")
+				m.try("", "promote", "--yes", id, "--to", file)
+				forget := []string{"forget", id}
+				switch how {
+				case "reworded":
+					m.run("edit", id, "Push only to branches")
+				case "all":
+					forget = []string{"forget", "--all", "--yes"}
+				}
+				wantText(t, "the warning", m.try("", forget...).stderr, file+" still says it")
+			})
+		}
+	}
+}
+
 func TestPromoteChoosesItsFile(t *testing.T) {
 	t.Parallel()
 	m := newMachine(t)

@@ -41,6 +41,26 @@ func TestRenameAProject(t *testing.T) {
 	}
 }
 
+func TestAProjectKeepsItsProtectionThroughRenameAndMerge(t *testing.T) {
+	for setting, yaml := range map[string]string{
+		"sync": "sync: false", "summarizer": "summarizer: {provider: none}", "exclude": "exclude: [payroll/]", "mode": "mode: manual",
+	} {
+		t.Run(setting, func(t *testing.T) {
+			m := parallelMachine(t).with("CARRYOVER_SUMMARIZER=")
+			m.remember("The zanzibar contract is worth 40k")
+			m.repository("blog").remember("Posts go out on Fridays")
+			m.settings("projects:\n  shop:\n    " + yaml)
+			for _, change := range [][]string{{"rename", "shop", "store"}, {"merge", "shop", "blog"}} {
+				if o := m.try("", append([]string{"projects"}, append(change, "--yes")...)...); o.code != 1 || !strings.Contains(o.stderr, setting) {
+					t.Errorf("%q: %+v", change, o)
+				}
+			}
+			m.settings("projects:\n  shop:\n    " + yaml + "\n  store:\n    " + yaml)
+			m.run("projects", "rename", "shop", "store", "--yes")
+		})
+	}
+}
+
 func TestRemoveAProject(t *testing.T) {
 	t.Parallel()
 	m := newMachine(t)

@@ -116,9 +116,9 @@ func TestPassagesKeepWhatIsPrivateOut(t *testing.T) {
 	m.settings("keep_replies: false\nexclude: [payroll/]")
 	s := m.session("a").prompt("log in with <private>ocelot-9931</private> please").reply("Logged in.")
 	s.prompt("and again").reply(long("The zebra login used ocelot-9931 and password=Xk29fjq81mzP.")).stop()
-	s.prompt("look at the bonus").edit("payroll/bonus.go").reply(long("The director gets a yacht."))
 	s.prompt("what did we decide?").tool("mcp__plugin_carryover_memory__search", fields{"query": "x"}, "...", false).reply(long("An echo of tapirs."))
-	s.prompt("look at the vault").bash("cat vault/keys.txt", "...").reply(long("The lemur opens it.")).stop()
+	s.prompt("look at the vault").bash("cat vault/keys.txt", "...").reply(long("The lemur opens it."))
+	s.prompt("look at the bonus").edit("payroll/bonus.go").reply(long("The director gets a yacht.")).stop()
 
 	wantNoHit(t, m, "ocelot", "Xk29fjq81mzP", "yacht", "tapirs")
 	id := m.hits("zebra")[0].ID

@@ -62,6 +62,31 @@ func TestWhatTheClientReadsItselfIsNotRepeated(t *testing.T) {
 	briefing := m.pack("next")
 	wantText(t, "the briefing", briefing, "wrap errors", "sign release tags")
 	wantNone(t, "the briefing", briefing, "push to main")
+	wantText(t, "a subagent", m.hook("subagent-start", fields{"agent_id": "a1"}).context, "push to main")
+}
+
+func TestARuleIsToldUnlessItStandsByItselfInWhatTheClientLoads(t *testing.T) {
+	const rule = "Never push to main"
+	for name, files := range map[string]map[string]string{
+		"beside CLAUDE.md": {"CLAUDE.md": "Be brief.", "AGENTS.md": "- " + rule},
+		"for other paths":  {".claude/rules/docs.md": "---\npaths: docs/**\n---\n- " + rule},
+		"a comment":        {"CLAUDE.md": "Be brief. <!--\n" + rule + "\n-->"},
+		"dropped":          {"CLAUDE.md": "We dropped the old rule \"" + rule + "\"."},
+		"a dropped list":   {"CLAUDE.md": "We dropped these rules:\n\n- " + rule},
+		"wrapped":          {"CLAUDE.md": "- " + rule + "\n  unless it is a hotfix"},
+		"nested":           {"CLAUDE.md": "- On Fridays\n  - " + rule},
+		"with exceptions":  {"CLAUDE.md": "- " + rule + "\n  - but for hotfixes"},
+		"an example":       {"CLAUDE.md": "```\n" + rule + "\n```"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			m := parallelMachine(t)
+			m.remember(rule)
+			for file, text := range files {
+				putFile(t, filepath.Join(m.project, file), text)
+			}
+			wantText(t, "the briefing", m.pack("next"), rule)
+		})
+	}
 }
 
 func TestEntryHoldsUntilItsDay(t *testing.T) {

@@ -110,7 +110,7 @@ func TestExcludedPathsAreNeverRecorded(t *testing.T) {
 	s.edit("hr/payroll/filecanary.csv").reply("It is now salarycanary.").
 		prompt("Rotate certs/promptcanary.key").reply("It is rotated.").
 		prompt("Tidy the cart").edit("cart.go").reply("It is tidy.").stop()
-	wantTexts(t, m.list(), "Tidy the cart\n→ It is tidy.", "Goal: Tidy the cart\nOutcome: It is tidy.\nFiles changed: cart.go")
+	wantTexts(t, m.list(), "Tidy the cart", "Goal: Tidy the cart\nFiles changed: cart.go")
 	for _, canary := range []string{"filecanary", "salarycanary", "promptcanary"} {
 		if files := m.onDisk(canary); files != nil {
 			t.Errorf("%s is in %q", canary, files)

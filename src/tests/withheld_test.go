@@ -5,6 +5,7 @@ package tests
 import (
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"carryover/src/internal/memory"
@@ -62,11 +63,86 @@ func TestATurnIsExcludedHoweverItTouchesAPath(t *testing.T) {
 
 			s.prompt("Now fix the total of the cart").todos("Raise Zelda", "Round the tax").bash("go build ./...", "")
 			s.reply("The total is rounded to cents once, at the very end.").endAndWait()
-			wantNowhere(t, m, server, "Zelda", "95000")
-			wantEach(t, "the model's input", sentTo(server), "rounded to cents")
-			wantEach(t, "the pack", m.pack("s2"), "rounded to cents", "Round the tax", "go build ./...")
+			wantNowhere(t, m, server, "Zelda", "95000", "rounded to cents")
+			wantEach(t, "the model's input", sentTo(server), "Now fix the total of the cart")
+			wantEach(t, "the pack", m.pack("s2"), "Now fix the total of the cart", "go build ./...")
 		})
 	}
+}
+
+// exposedNotice is part of what the user is told once a session has seen what must not be kept.
+const exposedNotice = "replies and commit messages are not remembered"
+
+// retell has a session repeat, turn after turn, what it has seen of Zelda. It returns what the user was told meanwhile.
+func (s *session) retell() (messages []string) {
+	s.prompt("Who earns the most?").todos("Congratulate Zelda").reply("Zelda does, by a wide margin, and has for years.")
+	messages = append(messages, s.stop().message)
+	s.prompt("Commit the fix").edit("cart.go").bash("echo Zelda > notes.txt", "")
+	s.bash("go test ./...", "--- FAIL: TestPay\n    pay_test.go:9: Zelda is overpaid\nFAIL")
+	s.bash(`git commit -m "Cap Zelda" -m "Zelda earns the most."`, "[main 1a2b3c4] Cap Zelda")
+	s.reply("Zelda is capped.").record(fields{"type": "ai-title", "aiTitle": "Cap Zelda"})
+	messages = append(messages, s.stop().message)
+	s.endAndWait()
+	return messages
+}
+
+func TestAnExposedSessionKeepsOnlyWhatTheUserSaid(t *testing.T) {
+	for name, expose := range map[string]func(*session){
+		"a file":        func(s *session) { s.prompt("Look at the figures").bash("cat payroll/a.csv", "Zelda,95000") },
+		"an attachment": func(s *session) { s.prompt("Look at @payroll/a.csv") },
+		"private prose": func(s *session) { s.prompt("Mind this: <private>our designer is paid the most</private>") },
+	} {
+		t.Run(name, func(t *testing.T) {
+			m, server := withModel(t)
+			m.settings("exclude: [payroll/]")
+			s := m.session("s1").prompt("Explain the cart").reply("It is a list of lines, each with a price in cents.")
+			s.stop()
+			expose(s)
+			first := s.reply("I have read it.").stop().message
+			wantText(t, "the message", first, exposedNotice)
+			wantNone(t, "the later messages", strings.Join(s.retell(), "\n"), exposedNotice)
+			wantNowhere(t, m, server, "Zelda")
+			wantEach(t, "the model's input", sentTo(server), "price in cents", "Who earns the most?")
+			wantText(t, "the search", m.run("search", "earns"), "Who earns the most?")
+			wantNone(t, "the search", m.run("search", "margin"), "Zelda")
+		})
+	}
+}
+
+func TestAnExposedAgentCannotSave(t *testing.T) {
+	m := parallelMachine(t)
+	m.settings("exclude: [payroll/]")
+	s := m.session("s1").prompt("Explain the cart").reply("It is a list of lines.")
+	s.stop()
+	tools := m.connect()
+	tools.call("save", fields{"text": "The cart is a list of lines."})
+	s.prompt("Look at the figures").bash("cat payroll/a.csv", "Zelda,95000").save()
+	if text, failed := tools.try("save", fields{"text": "Zelda earns the most."}); !failed {
+		t.Errorf("it answered %q", text)
+	}
+	m.wantNowhere("Zelda")
+}
+
+func TestNamingAnExcludedPathExposesNothing(t *testing.T) {
+	m := parallelMachine(t)
+	m.settings("exclude: [payroll/]")
+	s := m.session("s1").prompt("Stay out of payroll/ today").reply("I will.")
+	answer := s.prompt("Explain the cart").reply("It is a list of lines, each with a price in cents.").stop()
+	wantNone(t, "the message", answer.message, exposedNotice)
+	wantEach(t, "the episodes", m.kept(memory.Episode), "price in cents")
+}
+
+func TestANewExcludeReachesWhatIsStored(t *testing.T) {
+	m := parallelMachine(t)
+	s := m.session("s1").prompt("Explain the cart").reply("It is a list of lines, each with a price in cents.")
+	s.prompt("Look at the figures").bash("cat payroll/a.csv", "Zelda,95000").reply("Zelda earns 95000.").retell()
+	m.answerWith(accounted("Cap Zelda", "Zelda is capped."), modelItem("fact", "Zelda earns the most.", "Zelda does, by a wide margin"))
+	m.settings("exclude: [payroll/]")
+	m.hook("session-start", fields{"source": "startup", "session_id": "s2"})
+	m.settle()
+	m.wantNowhere("Zelda")
+	m.wantNowhere("zelda")
+	wantEach(t, "the episodes", m.kept(memory.Episode), "price in cents", "Who earns the most?")
 }
 
 func TestLaterAccountsThatNameAnExcludedPathAreDropped(t *testing.T) {

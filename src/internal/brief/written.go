@@ -4,13 +4,16 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/yuin/goldmark/v2/ast"
+	commonmark "github.com/yuin/goldmark/v2/parser"
+
 	"carryover/src/internal/agent/known"
 	"carryover/src/internal/memory"
 	"carryover/src/internal/project/workspace"
 )
 
-// written is the text, in lower case, of the files that the client gives its model by itself. prose is that without emphasis.
-type written struct{ text, prose string }
+// written is the text, in lower case, of each file that the client gives its model by itself.
+type written []string
 
 var withoutEmphasis = strings.NewReplacer("**", "", "`", "")
 
@@ -19,16 +22,17 @@ func (r *request) readWritten() *written {
 	if client == nil {
 		client = known.Default()
 	}
-	var all strings.Builder
+	var files written
 	for _, file := range client.Instructions(r.w.Env, r.w.Project.Root, r.w.Project.Main) {
-		all.WriteString(strings.ToLower(file.Text) + "\n")
+		files = append(files, strings.ToLower(file.Text)+"\n")
 	}
-	return &written{text: all.String(), prose: withoutEmphasis.Replace(all.String())}
+	return &files
 }
 
-// alreadyWritten reports whether the client's own files have a memory word for word. A pin is told regardless.
+// alreadyWritten reports whether the client's own files have a memory word for word. A pin is told regardless,
+// and so is a subagent, since some kinds of those are not given the files.
 func (r *request) alreadyWritten(h Hit) bool {
-	if h.Pinned || !h.Lasting() && !h.Guess() && h.Kind != memory.Command {
+	if h.Pinned || r.inSubagent || !h.Lasting() && !h.Guess() && h.Kind != memory.Command {
 		return false
 	}
 	if r.written == nil {
@@ -37,7 +41,7 @@ func (r *request) alreadyWritten(h Hit) bool {
 	if h.Kind == memory.Command {
 		return r.written.hasCommand(strings.ToLower(h.Text))
 	}
-	return r.written.hasLine(h.Text)
+	return r.written.hasRule(h.Text)
 }
 
 // Unwritten is the memories without those that the client's own files have already.
@@ -52,24 +56,53 @@ func Unwritten(w *workspace.Workspace, memories []memory.Memory) []memory.Memory
 // ListItem words a memory as a line of a file of instructions.
 func ListItem(m memory.Memory) string { return "- " + memory.OneLine(m.Text) }
 
-// hasLine looks for a line or a list's item that is the text and no more. Words around it could weaken or undo it.
-func (w *written) hasLine(text string) bool {
-	text = strings.TrimRight(withoutEmphasis.Replace(strings.ToLower(memory.OneLine(text))), ".")
-	if !strings.Contains(w.prose, text) {
-		return false
-	}
-	for line := range strings.Lines(w.prose) {
-		if strings.Trim(line, "-*+. \t\r\n") == text {
-			return true
+// hasRule looks for a paragraph or a list's item that is the text and no more. Words around it could weaken or undo it.
+func (w written) hasRule(text string) bool {
+	rule := plainRule(strings.ToLower(text))
+	return slices.ContainsFunc(w, func(file string) bool {
+		return strings.Contains(plainRule(file), rule) && slices.Contains(rulesIn(file), rule)
+	})
+}
+
+func plainRule(text string) string {
+	return strings.TrimRight(withoutEmphasis.Replace(memory.OneLine(text)), ".")
+}
+
+// rulesIn lists what stands by itself in Markdown: not in a quotation, code or a comment, nor above or below another item,
+// nor after a paragraph that leads up to it with a colon.
+func rulesIn(markdown string) (rules []string) {
+	source := []byte(markdown)
+	ledUpTo := false
+	for block := range commonmark.New().Parse(source).Children() {
+		text, isProse := proseOf(block, source)
+		if isProse && !ledUpTo {
+			rules = append(rules, text)
 		}
+		if _, isList := block.(*ast.List); isList && !ledUpTo {
+			for item := range block.Children() {
+				if text, isProse := proseOf(item.FirstChild(), source); isProse && item.ChildCount() == 1 {
+					rules = append(rules, text)
+				}
+			}
+		}
+		ledUpTo = strings.HasSuffix(text, ":") || strings.HasSuffix(text, "：")
 	}
-	return false
+	return rules
+}
+
+func proseOf(block ast.Node, source []byte) (text string, isProse bool) {
+	paragraph, isProse := block.(*ast.Paragraph)
+	if !isProse {
+		return "", false
+	}
+	lines := paragraph.Source()
+	return plainRule(string(source[lines[0].Start:lines[len(lines)-1].Stop])), true
 }
 
 // hasCommand looks for a command line that is not just the start of a longer one.
-func (w *written) hasCommand(command string) bool {
+func (w written) hasCommand(command string) bool {
 	for _, end := range []string{"`", "\n", "\r", " #", "  ", " &&"} {
-		if strings.Contains(w.text, command+end) {
+		if slices.ContainsFunc(w, func(file string) bool { return strings.Contains(file, command+end) }) {
 			return true
 		}
 	}

@@ -5,10 +5,10 @@ import (
 	"fmt"
 	"slices"
 
+	"carryover/src/internal/memory"
 	"carryover/src/internal/project/workspace"
 	"carryover/src/internal/search/passages"
 	"carryover/src/internal/store"
-	"carryover/src/internal/vault/notes"
 	"carryover/src/internal/worker/queue"
 )
 
@@ -22,10 +22,11 @@ func Forget(w *workspace.Workspace, ids []string) (int, error) {
 	if err != nil {
 		return 0, err
 	}
-	var personal []store.Row
+	var forgotten, personal []store.Row // in each of their wordings
 	for global, rows := range rowsByScope(found) {
 		err := erase(w, w.Database(global), func(tx *store.Tx) (gone []store.Row, err error) {
 			gone, err = tx.Forget(rows)
+			forgotten = append(forgotten, gone...)
 			if global {
 				personal = gone
 			}
@@ -35,7 +36,7 @@ func Forget(w *workspace.Workspace, ids []string) (int, error) {
 			return 0, err
 		}
 	}
-	nameCopies(w, found)
+	nameCopies(w, forgotten)
 	return len(found), forgetInProjects(w, personal)
 }
 
@@ -121,6 +122,11 @@ func ForgetAll(w *workspace.Workspace, global bool) (int, error) {
 		_, err := st.Get(id)
 		return err == nil
 	})
+	entries, err := st.List(store.Filter{Kinds: memory.EntryKinds}, 0, 0)
+	if err != nil {
+		return 0, fmt.Errorf("list the entries: %w", err)
+	}
+	instructions := instructionsWith(w, entries)
 	sessions, err := st.SessionIDs()
 	if err != nil {
 		return 0, fmt.Errorf("list the sessions: %w", err)
@@ -140,31 +146,9 @@ func ForgetAll(w *workspace.Workspace, global bool) (int, error) {
 	if err != nil {
 		return 0, err
 	}
+	nameInstructions(w, instructions)
 	nameFiles(w, shared, sessions)
 	return forgotten, nil
-}
-
-// nameCopies names the user's own files that may still hold what was forgotten.
-func nameCopies(w *workspace.Workspace, rows []store.Row, sessions ...string) {
-	ids := map[string]bool{}
-	for _, row := range rows {
-		ids[row.ID] = true
-		sessions = append(sessions, row.SessionID)
-	}
-	nameFiles(w, sharedFiles(w, func(id string) bool { return ids[id] }), sessions)
-}
-
-func nameFiles(w *workspace.Workspace, shared, sessions []string) {
-	for _, file := range shared {
-		w.Warnf("%s is still in the repository, for your teammates; delete it there too if it is wrong", file)
-	}
-	vault, err := notes.FindVault(w)
-	if err != nil {
-		return // without a vault there is no journal
-	}
-	for _, file := range vault.Accounts(sessions) {
-		w.Warnf("%s still tells of a session that this came from; the journal is never rewritten, so edit it yourself", file)
-	}
 }
 
 // erase runs a deletion, which returns the memories that it forgot, and leaves no trace of those or of their echoes.

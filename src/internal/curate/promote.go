@@ -213,6 +213,9 @@ func Promote(w *workspace.Workspace, p Promotion) error {
 	}
 	var pinned []string
 	for _, m := range p.Memories {
+		if err := notePromoted(w.Database(m.Global).Store, p.File); err != nil {
+			return fmt.Errorf("note where it was promoted to: %w", err)
+		}
 		if m.Pinned {
 			pinned = append(pinned, m.ID)
 		}

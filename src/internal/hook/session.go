@@ -136,6 +136,9 @@ func (c *call) stop() error {
 	}
 	job := c.w.LearnJob(queue.JobLearn, c.Transcript, c.dir)
 	c.capture(job, func() error { return learn.FromTurnEnd(c.w, c.Transcript, c.dir, c.LastReply) })
+	if c.name == agent.Stop && !c.Headless && learn.NewlyExposed(c.w, c.Session) {
+		c.tell("This session has seen excluded or private content, so its replies and commit messages are not remembered from there on")
+	}
 	if err := jobs.AfterLearning(c.w, c.Transcript, c.dir, c.name == agent.BeforeCompact); err != nil {
 		c.log.Warn("work for a model could not be queued", "error", err)
 	}

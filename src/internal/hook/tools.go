@@ -101,6 +101,8 @@ func (c *call) ran() error {
 		Kind: agent.Command, ID: cmp.Or(c.CallID, rand.Text()), Session: c.Session, Dir: startDir(c.Call.Command, c.Dir), Call: &c.Call,
 	})
 	learns := c.w.Learns() && c.w.Settings.AutoSaveCommands && !c.Unproven
+	// An error may quote what the session has read of an excluded path, and only the transcript tells whether it has.
+	learns = learns && (len(c.w.Settings.Exclude) == 0 || !step.CheckFailed())
 	if learns && (len(step.Checks) > 0 || step.Prepares && learn.AwaitsFix(c.w, c.Session)) {
 		c.capture(learn.StepJob(c.w, step), func() error { return learn.FromStep(c.w, step) })
 	}

@@ -1,7 +1,9 @@
 package secret
 
 import (
+	"slices"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 )
 
@@ -103,4 +105,13 @@ func privateTag(s string) (size, step int) {
 		return 0, 0
 	}
 	return min(i+len(attributes)+1, len(s)), step
+}
+
+// HasPrivateProse reports whether a <private> passage is more than one value. Hide finds a value again, but prose can be reworded.
+func HasPrivateProse(text string) bool {
+	return slices.ContainsFunc(privatePassages(text), func(p span) bool {
+		return strings.ContainsFunc(strings.TrimSpace(withoutTags(text[p.start:p.end])), func(r rune) bool {
+			return unicode.IsSpace(r) || r >= firstCJK
+		})
+	})
 }

@@ -104,8 +104,10 @@ func (l *valueList) addUncommon(passage string, holdsValue bool) {
 	}
 }
 
+// firstCJK opens the scripts that put no spaces between words.
+const firstCJK = 0x2e80
+
 func endsPrivateWord(r rune) bool {
-	const firstCJK = 0x2e80
 	return unicode.IsSpace(r) || r >= firstCJK || strings.ContainsRune("\"'`“”‘’«»()[]{}<>|;:=€£", r)
 }
 

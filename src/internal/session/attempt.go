@@ -22,7 +22,7 @@ func (r *Reducer) Attempt(e agent.Event, s Step) *mistakes.Attempt {
 }
 
 func (r *Reducer) unvettedAttempt(e agent.Event, s Step) *mistakes.Attempt {
-	if s.Withheld || e.Call == nil || e.Call.Ours || e.Call.Unfinished {
+	if s.Withheld || s.Exposed || e.Call == nil || e.Call.Ours || e.Call.Unfinished {
 		return nil
 	}
 	call := r.Secrets.hideInCall(e.Call)

@@ -59,6 +59,9 @@ func (t *Turn) addMessages(r *Reducer, e agent.Event, step Step) {
 		return
 	}
 	say := func(voice Voice, text string) {
+		if step.Exposed && !voice.keepsWhenExposed() {
+			text = ""
+		}
 		t.Messages = append(t.Messages, Message{
 			Voice: voice, Text: r.cleanWhole(e.Dir, text), Pasted: r.cleanWhole(e.Dir, e.Pasted),
 			ID: step.ID, At: step.At, Branch: step.Branch, Offset: step.Offset, Aside: step.Aside,

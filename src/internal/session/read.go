@@ -40,9 +40,11 @@ func (s Source) Open() (*Reader, error) {
 	start := transcript.Position().Resume
 	for _, place := range s.SecretPlaces {
 		if place.From >= start {
-			break
+			continue
 		}
-		if err := s.collectSecrets(place); err != nil {
+		if place.Exposes {
+			s.Reducer.expose(place)
+		} else if err := s.collectSecrets(place); err != nil {
 			transcript.Close()
 			return nil, fmt.Errorf("read an earlier prompt again: %w", err)
 		}

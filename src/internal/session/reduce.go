@@ -26,6 +26,9 @@ type Reducer struct {
 
 	// unquotable is the latest command line with a message, or another text, that names something excluded.
 	unquotable string
+	exposed    bool
+	// offset is that of the latest event that is no aside.
+	offset int64
 }
 
 // Reduce makes an event's step.
@@ -36,6 +39,7 @@ func (r *Reducer) Reduce(e agent.Event) Step {
 	}
 	r.Secrets.Collect(e)
 	excluded := r.touchesExcluded(e)
+	r.noteExposure(e, excluded)
 	switch {
 	case e.Kind == agent.Prompt, e.Kind == agent.Plan && e.Call == nil:
 		r.prompt(&s, e)
@@ -59,6 +63,11 @@ func (r *Reducer) Reduce(e agent.Event) Step {
 		s.PlanTitle = ""
 	}
 	s.Said = slices.DeleteFunc(s.Said, func(said Statement) bool { return r.namesPath(e.Dir, said.Text) })
+	s.Exposed = r.exposed
+	if s.Exposed && !saidByUser(e.Kind) && !s.Chosen {
+		s.Withheld = s.Withheld || s.Opens // the agent's plan stands in for the prompt
+		s.dropWords()
+	}
 	if excluded || s.Withheld {
 		s.Withheld = true
 		s.File = ""

@@ -20,7 +20,11 @@ type Secrets struct {
 }
 
 // Place is a stretch of a transcript, by the offsets of its first and last events.
-type Place struct{ From, To int64 }
+type Place struct {
+	From, To int64
+	// Exposes marks the event from which on the session is exposed.
+	Exposes bool `json:",omitempty"`
+}
 
 // Collect notes the secrets in what the user says in an event.
 func (s *Secrets) Collect(e agent.Event) {

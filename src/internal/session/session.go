@@ -34,6 +34,9 @@ type Session struct {
 	Attended bool `json:"attended,omitempty"`
 	// HasSecrets says that the user gave a secret away in it. A hook that sees one call could not hide that.
 	HasSecrets bool `json:"has_secrets,omitempty"`
+	// ExposedAt is the time from which the agent's words are not kept, and ExposureTold says that the user has heard so.
+	ExposedAt    time.Time `json:"exposed_at,omitzero"`
+	ExposureTold bool      `json:"exposure_told,omitempty"`
 
 	// Title is the user's if TitleChosen, and else the client's. Untitled says that the client's may not be kept.
 	Title       string `json:"title,omitempty"`
@@ -98,6 +101,9 @@ type Exchange struct {
 
 // Add adds a step that the session has not had before.
 func (s *Session) Add(t *Turn, step Step) []Change {
+	if step.Exposed && !s.Exposed() {
+		s.ExposedAt = step.At
+	}
 	if !step.Aside {
 		s.addMessage(step)
 	}
@@ -205,7 +211,7 @@ func (s *Session) opening() Exchange {
 // commands may be recorded.
 func (s *Session) WithoutWords() {
 	*s = Session{ID: s.ID, Agent: s.Agent, Started: s.Started, Last: s.Last, Verified: s.Verified, Failing: s.Failing,
-		HasSecrets: s.HasSecrets}
+		HasSecrets: s.HasSecrets, ExposedAt: s.ExposedAt, ExposureTold: s.ExposureTold}
 }
 
 // ForgetTurn drops what the state took from a turn with the given episode.

@@ -35,6 +35,8 @@ type Step struct {
 	// Withheld says that the turn's words must not be kept: the step touched
 	// an excluded path, or its prompt was private or a dump of credentials.
 	Withheld bool
+	// Exposed says that what the agent wrote has been dropped, since it may repeat what must not be kept.
+	Exposed bool `json:",omitempty"`
 	// Ours says that the agent asked carryover, so its reply may only repeat memory.
 	Ours bool
 	// Text is a prompt, reply, recap or rejection on one line.

@@ -75,6 +75,8 @@ func (t *Turn) Add(s Step) Step {
 	switch {
 	case s.Kind == agent.Prompt:
 		t.addPrompt(s)
+	case s.Kind == agent.Reply && s.Exposed:
+		t.replied = true
 	case s.Kind == agent.Reply && t.onlyRemark(s.Text):
 		s.Text = ""
 	case s.Kind == agent.Reply:

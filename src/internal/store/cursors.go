@@ -83,9 +83,9 @@ func (s *Store) SaveIndexed(c Cursor) error {
 		c.Indexed.Resume, c.Indexed.Read, c.Whole, c.Path, c.Mark, c.Partial)
 }
 
-// IndexFromTop has every transcript indexed again. The passages stay until that is done.
-func (s *Store) IndexFromTop() error {
-	return s.db.Run("UPDATE cursors SET index_resume = 0, index_read = 0")
+// IndexFromTop has transcripts indexed again. The passages stay until that is done.
+func (s *Store) IndexFromTop(paths []string) error {
+	return s.db.Run("UPDATE cursors SET index_resume = 0, index_read = 0 WHERE path IN (SELECT value FROM json_each(?))", jsonList(paths))
 }
 
 // Watch notes that a transcript's session is running, so that its tail is

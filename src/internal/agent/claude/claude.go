@@ -41,7 +41,7 @@ func Slug(path string) string {
 func (Code) InstructionFiles(env config.Env, checkout, main string) []string {
 	files := []string{
 		filepath.Join(env.ClaudeDir(), "CLAUDE.md"),
-		filepath.Join(HistoryDir(env), Slug(main), "memory", "MEMORY.md"),
+		readSettings(env, checkout).memoryIndex(env, main),
 	}
 	for _, name := range []string{"CLAUDE.md", "CLAUDE.local.md", ".claude/CLAUDE.md", "AGENTS.md"} {
 		files = append(files, filepath.Join(checkout, name))

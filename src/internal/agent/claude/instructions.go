@@ -194,14 +194,18 @@ func (l *loader) loadMemory(main string) {
 	if l.settings.memoryOff {
 		return
 	}
-	folder := filepath.Join(HistoryDir(l.env), Slug(main), "memory")
-	moved := l.settings.memoryDir
-	if filepath.IsAbs(moved) || strings.HasPrefix(moved, "~/") {
-		folder = l.env.Abs(moved)
-	}
-	path := filepath.Join(folder, "MEMORY.md")
+	path := l.settings.memoryIndex(l.env, main)
 	_, body, _ := textfile.Frontmatter(l.Read(path))
 	lines := strings.Split(strings.TrimSpace(withoutComments(body)), "\n")
 	start := strings.Join(lines[:min(len(lines), maxMemoryLines)], "\n")
 	l.Add(path, agent.FirstBytes(start, maxMemoryBytes))
+}
+
+// memoryIndex is the file of the client's own memory that it loads.
+func (s settings) memoryIndex(env config.Env, main string) string {
+	folder := filepath.Join(HistoryDir(env), Slug(main), "memory")
+	if filepath.IsAbs(s.memoryDir) || strings.HasPrefix(s.memoryDir, "~/") {
+		folder = env.Abs(s.memoryDir)
+	}
+	return filepath.Join(folder, "MEMORY.md")
 }

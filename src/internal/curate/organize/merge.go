@@ -1,6 +1,7 @@
 package organize
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -22,7 +23,7 @@ func Merge(from, into *workspace.Workspace) (Plan, error) {
 	if err := into.MaySave(); err != nil {
 		return Plan{}, err
 	}
-	if err := keepsItsRules(from, into.Project.Name); err != nil {
+	if err := cmp.Or(keepsItsRules(from, named(from, into.Project.Name)), staysHome(from, into)); err != nil {
 		return Plan{}, err
 	}
 	what := fmt.Sprintf("merge project %s into %s", describe(from), describe(into))
@@ -45,6 +46,15 @@ func Merge(from, into *workspace.Workspace) (Plan, error) {
 		What:  what,
 		Apply: func() error { return withoutWorkers(into, merge) },
 	}, nil
+}
+
+// staysHome refuses a merge that would send one project's memory where only the other's may go.
+func staysHome(from, into *workspace.Workspace) error {
+	if lost := into.Settings.SendsMoreThan(from.Settings); len(lost) > 0 {
+		return fmt.Errorf("nothing was changed: %q keeps at home what %q does not. Give both the same %s first",
+			from.Project.Name, into.Project.Name, strings.Join(lost, " and "))
+	}
+	return nil
 }
 
 // forgottenBy quotes the memories of holder that the forgets of another project would erase.

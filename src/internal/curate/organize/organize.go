@@ -69,19 +69,27 @@ func countMemories(w *workspace.Workspace) string {
 	return words.Count(count, "memory")
 }
 
-// keepsItsRules refuses a new name under which the settings would no longer protect a project.
-func keepsItsRules(w *workspace.Workspace, name string) error {
+// keepsItsRules refuses a change after which a project's memory would be under settings that protect it less.
+func keepsItsRules(w, after *workspace.Workspace) error {
 	if w.Settings.Broken != nil {
 		return w.MayChange()
 	}
-	renamed := w.Project
-	renamed.Name = name
-	after := w.Other(renamed)
-	if w.Excluded() && !after.Excluded() || !w.Settings.Mode.Learns() && after.Settings.Mode != w.Settings.Mode {
-		return fmt.Errorf("nothing was changed: the mode or exclude that %s has for %q would not apply to %q. Add that name there first",
-			w.Env.SettingsFile(), w.Project.Name, name)
+	lost := after.Settings.LooserThan(w.Settings)
+	if w.Excluded() && !after.Excluded() {
+		lost = append(lost, "exclude")
+	}
+	if len(lost) > 0 {
+		return fmt.Errorf("nothing was changed: what is set for %q would not apply to %q: %s. Set that in %s first",
+			w.Project.Name, after.Project.Name, strings.Join(slices.Compact(lost), ", "), w.Env.SettingsFile())
 	}
 	return nil
+}
+
+// named is the workspace that a project would have under another name.
+func named(w *workspace.Workspace, name string) *workspace.Workspace {
+	renamed := w.Project
+	renamed.Name = name
+	return w.Other(renamed)
 }
 
 // maxNameBytes is what a folder's name can have.
@@ -98,7 +106,7 @@ func Rename(w *workspace.Workspace, name string) (Plan, error) {
 	if !errors.Is(err, project.ErrUnknown) && other.ID != w.Project.ID {
 		return Plan{}, fmt.Errorf("another project is called %q; choose another name, or use `carryover projects merge`", name)
 	}
-	if err := keepsItsRules(w, name); err != nil {
+	if err := keepsItsRules(w, named(w, name)); err != nil {
 		return Plan{}, err
 	}
 	return Plan{

@@ -2,7 +2,9 @@ package learn
 
 import (
 	"encoding/json"
+	"os"
 	"slices"
+	"time"
 
 	"carryover/src/internal/agent"
 	"carryover/src/internal/agent/known"
@@ -41,7 +43,7 @@ func FromStep(w *workspace.Workspace, step session.Step) error {
 	step.Commit.Subject = ""
 	step.PullRequest.Title = ""
 	return changeSession(w, step.Session, func(l *Learner, s *session.Session) error {
-		if s.HasSecrets { // only the transcript tells what to hide
+		if s.HasSecrets || s.Exposed() { // only the transcript tells what to hide
 			return nil
 		}
 		l.commit = w.Project.Commit()
@@ -79,6 +81,45 @@ func NoteSecrets(w *workspace.Workspace, sessionID, prompt string) error {
 		s.HasSecrets = true
 		return nil
 	})
+}
+
+// NewlyExposed reports whether the user has yet to hear that a session is exposed, and notes that they now do.
+func NewlyExposed(w *workspace.Workspace, sessionID string) bool {
+	var s session.Session
+	if w.Own.Store == nil {
+		return false
+	}
+	if _, err := w.Own.Store.LoadSession(sessionID, &s); err != nil || !s.Exposed() || s.ExposureTold {
+		return false
+	}
+	return changeSession(w, sessionID, func(_ *Learner, s *session.Session) error {
+		s.ExposureTold = true
+		return nil
+	}) == nil
+}
+
+// AgentExposed reports whether a session that is at work just now is exposed. The agent's tools are not told which one calls them.
+func AgentExposed(w *workspace.Workspace) (bool, error) {
+	const atWork = 2 * time.Minute
+	st, err := w.Store()
+	if st == nil || !w.Learns() {
+		return false, err
+	}
+	running, err := st.Watched(-1)
+	for _, c := range running {
+		info, missing := os.Stat(c.Path)
+		if missing != nil || w.Env.Now().Sub(info.ModTime()) > atWork {
+			continue
+		}
+		source, err := NewSource(w, st, c.Cursor, c.Resume)
+		if err != nil {
+			return false, err
+		}
+		if exposed, _ := source.FindExposure(); exposed { // a transcript that cannot be read shows nothing
+			return true, nil
+		}
+	}
+	return false, err
 }
 
 // ForkedFrom finds the session that a transcript's first turn was copied from, or returns "".

@@ -2,6 +2,7 @@ package learn
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/goccy/go-json"
 
@@ -32,14 +33,26 @@ func NewSource(w *workspace.Workspace, st *store.Store, c store.Cursor, from int
 	if from == 0 {
 		return s, nil
 	}
-	places, err := st.Fact(secretsFact(c.Path))
-	if err == nil && places != "" {
-		err = json.Unmarshal([]byte(places), &s.SecretPlaces)
+	var err error
+	s.SecretPlaces, err = secretPlaces(st, c.Path)
+	return s, err
+}
+
+func secretPlaces(st *store.Store, path string) (places []session.Place, err error) {
+	content, err := st.Fact(secretsFact(path))
+	if err == nil && content != "" {
+		err = json.Unmarshal([]byte(content), &places)
 	}
 	if err != nil {
-		return s, fmt.Errorf("look up where the secrets of %s are: %w", c.Path, err)
+		return nil, fmt.Errorf("look up where the secrets of %s are: %w", path, err)
 	}
-	return s, nil
+	return places, nil
+}
+
+// Exposed reports whether a transcript was exposed, as far as it has been learned.
+func Exposed(st *store.Store, path string) (bool, error) {
+	places, err := secretPlaces(st, path)
+	return slices.ContainsFunc(places, func(place session.Place) bool { return place.Exposes }), err
 }
 
 func secretsFact(path string) string { return "secrets in " + memory.NewID(path) }
@@ -49,7 +62,16 @@ func SaveSecretPlaces(st *store.Store, path string, places []session.Place) erro
 	if len(places) == 0 {
 		return nil
 	}
-	content, _ := json.Marshal(places) // they are only numbers
+	all, err := secretPlaces(st, path) // another reading may have got further
+	if err != nil {
+		return err
+	}
+	for _, place := range places {
+		if !slices.Contains(all, place) {
+			all = append(all, place)
+		}
+	}
+	content, _ := json.Marshal(all) // they are only numbers
 	if err := st.SetFact(secretsFact(path), string(content)); err != nil {
 		return fmt.Errorf("note where the secrets are: %w", err)
 	}

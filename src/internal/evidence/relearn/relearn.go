@@ -8,6 +8,7 @@ package relearn
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -48,6 +49,11 @@ func AfterUpgrade(w *workspace.Workspace) error {
 
 // Run relearns the project. A dry run changes nothing.
 func Run(w *workspace.Workspace, dryRun bool) (Result, error) {
+	return run(w, dryRun, func(store.Cursor) bool { return true })
+}
+
+// run relearns the transcripts that are chosen.
+func run(w *workspace.Workspace, dryRun bool, chosen func(store.Cursor) bool) (Result, error) {
 	result := Result{Added: []memory.Memory{}, Changed: []memory.Memory{}, Removed: []memory.Memory{}}
 	if err := w.MaySave(); err != nil {
 		return result, err
@@ -56,7 +62,7 @@ func Run(w *workspace.Workspace, dryRun bool) (Result, error) {
 	if st == nil {
 		return result, err
 	}
-	plan, cursors, err := transcriptsLeft(w, st)
+	plan, cursors, err := transcriptsLeft(w, st, chosen)
 	if err != nil {
 		return result, fmt.Errorf("list the transcripts: %w", err)
 	}
@@ -86,18 +92,20 @@ func Run(w *workspace.Workspace, dryRun bool) (Result, error) {
 	// This reads what running sessions have added meanwhile, and ends as every import does.
 	whole := slices.DeleteFunc(plan, func(t learn.Transcript) bool { return cursors[t.Path].Partial })
 	_, err = learn.Import(w, whole, nil)
-	return result, errors.Join(err, passages.Rebuild(w))
+	return result, errors.Join(err, passages.Rebuild(w, slices.Collect(maps.Keys(cursors))))
 }
 
 // transcriptsLeft plans the transcripts that the project has learned from and that still hold all that was read.
-func transcriptsLeft(w *workspace.Workspace, st *store.Store) ([]learn.Transcript, map[string]store.Cursor, error) {
+func transcriptsLeft(
+	w *workspace.Workspace, st *store.Store, chosen func(store.Cursor) bool,
+) ([]learn.Transcript, map[string]store.Cursor, error) {
 	all, err := st.Cursors()
 	if err != nil {
 		return nil, nil, err
 	}
 	var paths []string
 	for _, c := range all {
-		if c.Read > 0 && workspace.FileSize(c.Path) >= c.Read {
+		if c.Read > 0 && workspace.FileSize(c.Path) >= c.Read && chosen(c) {
 			paths = append(paths, c.Path)
 		}
 	}
@@ -202,5 +210,9 @@ func (r *replacer) replaceProgress(cursors map[string]store.Cursor) error {
 
 // keepsSummary reports whether the old state and summary hold something that the rules cannot make again.
 func (s *relearned) keepsSummary() bool {
-	return s.partial || s.corrected || s.old.RecapQuote != "" || !s.old.Account.At.IsZero()
+	byModel := s.old.RecapQuote != "" || !s.old.Account.At.IsZero()
+	return s.partial || s.corrected || byModel && !s.newlyExposed()
 }
+
+// newlyExposed reports whether the session was learned when its replies could still be kept, so that a model's account may retell them.
+func (s *relearned) newlyExposed() bool { return s.fresh.Exposed() && !s.old.Exposed() }

@@ -127,6 +127,11 @@ func (r *replacer) staysAsItIs(old store.Row) (bool, error) {
 	if old.Kind == memory.Summary && s != nil && s.keepsSummary() {
 		return true, nil
 	}
+	// A preference rests on what the user typed, but the keeper's other entries may rest on a reply.
+	mayRetell := old.Source == memory.ByModel && old.Kind != memory.Preference && !old.Adopted()
+	if mayRetell && s != nil && s.newlyExposed() && !old.LastSeen.Before(s.fresh.ExposedAt) {
+		return false, nil
+	}
 	inForce := old.Status == memory.Active || old.Status == memory.Stale || old.Status == memory.Done
 	if old.Source != memory.ByRule || old.Adopted() || old.Guess() || !inForce || blanked(old.Memory) {
 		return true, nil
@@ -172,6 +177,7 @@ func adopt(m *memory.Memory, fresh memory.Memory) {
 	}
 	commit := m.Evidence.Commit // only a hook could see it
 	m.Kind = fresh.Kind
+	m.Source = fresh.Source
 	m.Text = fresh.Text
 	m.Files = fresh.Files
 	m.Cues = fresh.Cues

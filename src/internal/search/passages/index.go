@@ -64,13 +64,13 @@ func AfterImport(w *workspace.Workspace, plan []learn.Transcript) (err error) {
 	return err
 }
 
-// Rebuild indexes every transcript again, by today's rules and settings.
-func Rebuild(w *workspace.Workspace) error {
+// Rebuild indexes transcripts again, by today's rules and settings.
+func Rebuild(w *workspace.Workspace, paths []string) error {
 	st, err := w.Store()
 	if st == nil {
 		return err
 	}
-	if err := st.IndexFromTop(); err != nil {
+	if err := st.IndexFromTop(paths); err != nil {
 		return err
 	}
 	return Update(w)

@@ -1,10 +1,15 @@
 package remote
 
 import (
+	"cmp"
 	"context"
+	"crypto/tls"
 	"errors"
 	"fmt"
 	"math/rand/v2"
+	"net"
+	neturl "net/url"
+	"slices"
 	"strings"
 	"time"
 
@@ -22,30 +27,63 @@ const (
 // PostgreSQL's codes for errors.
 const (
 	tooManyConnections = "53300"
-	unknownRole        = "28000"
-	wrongPassword      = "28P01"
-	unknownDatabase    = "3D000"
-	notAllowed         = "42501"
+	// poolerRefusal is how PgBouncer turns any client away, also when it is full.
+	poolerRefusal   = "08P01"
+	unknownRole     = "28000"
+	wrongPassword   = "28P01"
+	unknownDatabase = "3D000"
+	notAllowed      = "42501"
 )
 
 // connection is pgx's lower layer, which is enough for text and bytes, and adds less to every hook's start-up.
 type connection struct{ conn *pgconn.PgConn }
 
-// connect takes what the URL leaves out from PostgreSQL's variables and files.
-func connect(url string) (connection, error) {
+// configure takes what the URL leaves out from PostgreSQL's variables and files. PostgreSQL's own default is to give the password
+// in clear to any server that declines TLS, so off this machine only the URL can ask for less than a verified connection.
+func configure(url string) (*pgconn.Config, error) {
 	scheme, rest, _ := strings.Cut(url, "://")
-	settings, err := pgconn.ParseConfig(strings.ToLower(scheme) + "://" + rest)
+	url = strings.ToLower(scheme) + "://" + rest
+	settings, err := pgconn.ParseConfig(url)
+	_, query, hasQuery := strings.Cut(url, "?")
+	options, _ := neturl.ParseQuery(query) // ParseConfig reports what is malformed
+	if err == nil && options.Get("sslmode") == "" && !onThisMachine(settings) {
+		if hasQuery {
+			url += "&"
+		} else {
+			url += "?"
+		}
+		settings, err = pgconn.ParseConfig(url + "sslmode=verify-full")
+	}
 	if err != nil { // it may quote the password
-		return connection{}, errors.New("sync.url or a PG variable cannot be read: write postgres://USER@HOST:PORT/DATABASE, " +
+		return nil, errors.New("sync.url or a PG variable cannot be read: write postgres://USER@HOST:PORT/DATABASE, " +
 			"and put the password in ~/.pgpass or PGPASSWORD")
 	}
-	if settings.ConnectTimeout == 0 {
-		settings.ConnectTimeout = connectWait
+	settings.ConnectTimeout = cmp.Or(settings.ConnectTimeout, connectWait)
+	return settings, nil
+}
+
+// onThisMachine reports whether every host that may be tried is a socket or a loopback address.
+func onThisMachine(settings *pgconn.Config) bool {
+	elsewhere := func(server *pgconn.FallbackConfig) bool {
+		network, _ := pgconn.NetworkAddress(server.Host, server.Port)
+		return network != "unix" && !strings.EqualFold(server.Host, "localhost") && !net.ParseIP(server.Host).IsLoopback()
 	}
+	return !elsewhere(&pgconn.FallbackConfig{Host: settings.Host}) && !slices.ContainsFunc(settings.Fallbacks, elsewhere)
+}
+
+func connect(url string) (connection, error) {
+	settings, err := configure(url)
+	if err != nil {
+		return connection{}, err
+	}
+	return connectWith(settings)
+}
+
+func connectWith(settings *pgconn.Config) (connection, error) {
 	deadline := time.Now().Add(crowdedWait)
 	for pause := 100 * time.Millisecond; ; pause = min(2*pause, 4*time.Second) {
 		conn, err := pgconn.ConnectConfig(context.Background(), settings)
-		if code(err) != tooManyConnections || time.Now().After(deadline) {
+		if !crowded(err) || time.Now().After(deadline) {
 			return connection{conn}, withAdvice(err)
 		}
 		time.Sleep(pause + rand.N(pause))
@@ -83,6 +121,15 @@ func (c connection) Close() error {
 	return c.conn.Close(ctx)
 }
 
+// crowded reports whether the server or its pooler has no connection to spare.
+func crowded(err error) bool {
+	if code(err) != poolerRefusal {
+		return code(err) == tooManyConnections
+	}
+	// It has the same code for a wrong password, which no waiting mends.
+	return !strings.Contains(err.Error(), "authentication failed") && !strings.Contains(err.Error(), "no such")
+}
+
 func code(err error) string {
 	failure, ok := errors.AsType[*pgconn.PgError](err)
 	if !ok {
@@ -94,6 +141,11 @@ func code(err error) string {
 func withAdvice(err error) error {
 	if err == nil {
 		return nil
+	}
+	_, unverified := errors.AsType[*tls.CertificateVerificationError](err)
+	if unverified || strings.Contains(err.Error(), "server refused TLS") {
+		return fmt.Errorf("%w. A server on another machine needs verified TLS: give it a certificate, and end sync.url with "+
+			"?sslrootcert=FILE if that is your own. On a network that you trust, ?sslmode=require or ?sslmode=disable asks for less", err)
 	}
 	switch code(err) {
 	case unknownRole, wrongPassword:

@@ -37,7 +37,7 @@ func CatchUp(w *workspace.Workspace) error {
 	if more || slices.ContainsFunc(watched, func(c store.Watched) bool { return hasEnded(c, w.Env.Now()) }) {
 		err = errors.Join(err, w.Later(w.Job(queue.JobCatchUp)))
 	}
-	return errors.Join(err, keepAbandoned(w, watched), relearn.AfterUpgrade(w))
+	return errors.Join(err, keepAbandoned(w, watched), relearn.AfterUpgrade(w), relearn.AfterExclude(w))
 }
 
 // learnShortTails learns as much as a hook has time for, and reports whether there is more.

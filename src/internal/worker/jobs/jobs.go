@@ -66,7 +66,7 @@ func do(ctx context.Context, w *workspace.Workspace, job queue.Job) error {
 		return embedSome(ctx, w, job)
 	case queue.JobTyped:
 		return w.Track(workspace.AreaCapture, "remembering failed", curate.RememberQueued(w, job))
-	case queue.JobLearn, queue.JobEnd, queue.JobCatchUp, queue.JobStep, queue.JobHistory, queue.JobRelearn, queue.JobAcross:
+	case queue.JobLearn, queue.JobEnd, queue.JobCatchUp, queue.JobStep, queue.JobHistory, queue.JobRelearn, queue.JobExclude, queue.JobAcross:
 		if !w.Learns() {
 			return nil
 		}
@@ -83,6 +83,8 @@ func capture(w *workspace.Workspace, job queue.Job) error {
 		result, err := relearn.Run(w, false)
 		w.Log.Info("relearned", "project", w.Project.ID, "added", len(result.Added), "removed", len(result.Removed))
 		return errors.Join(err, embed.Later(w))
+	case queue.JobExclude:
+		return relearn.Exclude(w)
 	case queue.JobCatchUp:
 		return catchUpAll(w)
 	case queue.JobAcross:

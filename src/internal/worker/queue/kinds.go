@@ -18,6 +18,7 @@ const (
 	JobGraph    Kind = "graph"
 	JobJournal  Kind = "journal"
 	JobRelearn  Kind = "relearn"
+	JobExclude  Kind = "exclude"  // the sessions that a new exclude entry covers
 	JobShared   Kind = "shared"   // more shared files than a hook reads
 	JobSeparate Kind = "separate" // the sessions of a project that has split in two
 
@@ -28,7 +29,7 @@ const (
 // Lane is the lane in which jobs of this kind wait.
 func (k Kind) Lane() Lane {
 	switch k {
-	case JobHistory, JobSync, JobUpkeep, JobGraph, JobSeparate, JobRelearn:
+	case JobHistory, JobSync, JobUpkeep, JobGraph, JobSeparate, JobRelearn, JobExclude:
 		return Slow
 	case JobSummarize, JobEmbed:
 		return Model
