@@ -14,7 +14,7 @@ func Example() {
 	state := session.Session{ID: "s1"}
 	var turn *session.Turn
 	for _, e := range []agent.Event{
-		{Kind: agent.Prompt, Text: "Fix the total for <private>card 4471-99</private> orders"},
+		{Kind: agent.Prompt, Text: "Fix the total for <private>4471-99</private> orders"},
 		{Kind: agent.FileEdit, Call: &agent.Call{File: "/shop/cart.go"}},
 		{Kind: agent.Command, Dir: "/shop", Call: &agent.Call{Command: "go test ./... | tail", Output: "ok  \tshop\t0.1s"}},
 		{Kind: agent.Reply, Text: "Orders paid with 4471-99 round to cents."},
