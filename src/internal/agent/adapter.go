@@ -62,6 +62,7 @@ type Setup struct {
 	Home string
 	// HooksFile is a JSON file whose "hooks" lists commands by event.
 	HooksFile string
+	Windows   WindowsHooks
 	// ServerFile names the MCP server. ServerTable is carryover's table in it, if it is
 	// a TOML file of the user's. Without a table the whole file is carryover's.
 	ServerFile  string
@@ -75,6 +76,15 @@ type Setup struct {
 	// itself. Uninstall is the client's command that undoes that.
 	Managed, Uninstall string
 }
+
+// WindowsHooks is how a client that does not use Git Bash runs a hook on Windows.
+type WindowsHooks int
+
+// The ways of running a hook.
+const (
+	InPowerShell WindowsHooks = iota + 1 // the one command goes to PowerShell
+	ByOwnCommand                         // commandWindows goes to the session's shell, or else to cmd
+)
 
 // Head says where and when a transcript's session began.
 type Head struct {

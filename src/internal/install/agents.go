@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 
 	"carryover/src/internal/agent"
@@ -29,9 +30,14 @@ type Agent struct {
 func Agents(env config.Env) (agents []Agent) {
 	for _, client := range known.Hooked() {
 		installable, ok := client.(agent.Installable)
-		if ok {
-			agents = append(agents, Agent{installable.Setup(env), client})
+		if !ok {
+			continue
 		}
+		setup := installable.Setup(env)
+		if runtime.GOOS != "windows" {
+			setup.Windows = 0
+		}
+		agents = append(agents, Agent{setup, client})
 	}
 	return agents
 }
@@ -39,7 +45,7 @@ func Agents(env config.Env) (agents []Agent) {
 func (a Agent) settings() Settings { return a.file(a.HooksFile) }
 
 func (a Agent) file(path string) Settings {
-	s := Settings{Via: User, Path: path, Client: a.Client}
+	s := Settings{Via: User, Path: path, Client: a.Client, Windows: a.Windows}
 	if a.ServerTable != nil { // otherwise the files are carryover's alone
 		s.Home = a.Home
 	}
@@ -54,8 +60,12 @@ func (a Agent) IsManaged() bool {
 
 // Add writes the MCP server, the hooks and the learn command, and returns the files that it changed.
 func (a Agent) Add(env config.Env, force bool) ([]Change, error) {
+	serverProgram := program(env)
+	if a.Windows != 0 {
+		serverProgram = startable(serverProgram)
+	}
 	withServer := func(before []byte) ([]byte, error) {
-		wanted := a.Server(program(env))
+		wanted := a.Server(serverProgram)
 		switch {
 		case a.ServerTable != nil:
 			return withTable(before, a.ServerTable, wanted, force)

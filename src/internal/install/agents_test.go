@@ -8,22 +8,51 @@ import (
 
 	"github.com/goccy/go-json"
 
+	"carryover/src/internal/agent"
 	"carryover/src/internal/project/config"
 )
 
 func TestOtherAgentsHooksMatchTheirManifests(t *testing.T) {
-	manifests := map[string]struct{ path, before, after string }{
-		"codex":  {"hooks/codex.json", `exec "${PLUGIN_ROOT}/bin/carryover"`, ""},
-		"gemini": {"extensions/gemini/hooks/hooks.json", ifInstalled + "exec carryover", orElse},
-	}
+	manifests := map[string]string{"codex": "hooks/codex.json", "gemini": "extensions/gemini/hooks/hooks.json"}
 	for _, other := range Agents(newEnv(t)) {
 		manifest := manifests[other.Client.Name()]
 		want := map[string][]group{}
 		for _, e := range other.Client.HookEvents() {
-			want[e.Name] = []group{hookGroup(other.Client, e, manifest.before+hookArguments(other.Client, e, Plugin)+manifest.after)}
+			arguments := hookArguments(other.Client, e, Plugin)
+			entry := hookGroup(other.Client, e, forBothShells(ifInstalled+"exec carryover"+arguments+orElse, inPowerShell("carryover", arguments)))
+			if other.Client.Name() == "codex" {
+				entry.Hooks[0].Command = `exec "${PLUGIN_ROOT}/bin/carryover"` + arguments
+				entry.Hooks[0].OnWindows = inAnyShell(inPowerShell("((Get-Item Env:PLUGIN_ROOT).Value + '/bin/carryover.cmd')", arguments))
+			}
+			want[e.Name] = []group{entry}
 		}
-		if got := hooksIn(t, "../../../"+manifest.path); !reflect.DeepEqual(got, want) {
-			t.Errorf("%s has\n%v\nand the adapter lists\n%v", manifest.path, got, want)
+		if got := hooksIn(t, "../../../"+manifest); !reflect.DeepEqual(got, want) {
+			t.Errorf("%s has\n%v\nand the adapter lists\n%v", manifest, got, want)
+		}
+	}
+}
+
+func TestHooksForWindowsLeaveNothingOfAPathToTheShell(t *testing.T) {
+	env := newEnv(t)
+	env.Exe = "C:/Jo O'Neil/%TEMP% $HOME/carryover"
+	const script = `try { & ([regex]::Unescape('C:/Jo O\u0027Neil/\u0025TEMP\u0025 \u0024HOME/carryover.cmd'))` +
+		" hook session-start --via user --agent NAME } catch {}; exit 0"
+	for _, other := range Agents(env) {
+		other.Setup = other.Client.(agent.Installable).Setup(env)
+		for range 2 { // the second time finds its own hooks
+			if _, err := other.Add(env, false); err != nil {
+				t.Fatal(err)
+			}
+		}
+		hook := hooksIn(t, other.HooksFile)["SessionStart"][0].Hooks[0]
+		if !strings.Contains(hook.Command+hook.OnWindows, strings.Replace(script, "NAME", other.Client.Name(), 1)) {
+			t.Errorf("%s has %+v", other.HooksFile, hook)
+		}
+		if server := read(t, other.ServerFile); !strings.Contains(server, `carryover.cmd"`) {
+			t.Errorf("Windows cannot start the server in %s", server)
+		}
+		if _, err := other.Remove(env); err != nil || other.mentionsUs() {
+			t.Errorf("%s is not removed: %v", other.Client.Name(), err)
 		}
 	}
 }

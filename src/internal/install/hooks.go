@@ -20,8 +20,10 @@ type group struct {
 type handler struct {
 	Type    string `json:"type"`
 	Command string `json:"command"`
-	Shell   string `json:"shell,omitempty"`
-	Timeout int    `json:"timeout"`
+	// OnWindows is what Codex runs there instead.
+	OnWindows string `json:"commandWindows,omitempty"`
+	Shell     string `json:"shell,omitempty"`
+	Timeout   int    `json:"timeout"`
 }
 
 // inPlace makes the client's shell exec the hook, which saves a fork each time.
@@ -71,10 +73,19 @@ func (s Settings) hookCommand(env config.Env, e agent.HookEvent) string {
 	switch {
 	case s.Via == Project:
 		return ifInstalled + inPlace + "carryover" + arguments + orElse
-	case s.Client != known.Default(): // some clients take a hook that cannot start for a veto
-		return "[ -x " + quote(program(env)) + ifThere + run + orElse
+	case s.Client == known.Default():
+		return run
+	}
+	// Some clients take a hook that cannot start for a veto.
+	run = "[ -x " + quote(program(env)) + ifThere + run + orElse
+	if s.Windows == agent.InPowerShell {
+		return forBothShells(run, s.hookScript(env, e))
 	}
 	return run
+}
+
+func (s Settings) hookScript(env config.Env, e agent.HookEvent) string {
+	return inPowerShell(powerShellText(startable(program(env))), hookArguments(s.Client, e, s.Via))
 }
 
 // quote and unquote are here because mvdan's unquoting package would add its
@@ -104,7 +115,7 @@ func hookGroup(client agent.Hooked, e agent.HookEvent, command string) group {
 // programOf returns the program that a hook of ours runs, or "" for anyone
 // else's hook. A line that calls carryover and does more is the user's own.
 func (s Settings) programOf(env config.Env, command string) string {
-	command = strings.TrimPrefix(withoutComment(command), ifInstalled)
+	command = strings.TrimPrefix(bashPart(withoutComment(command)), ifInstalled)
 	check, run, checked := strings.Cut(command, ifThere)
 	if checked && unquote(strings.TrimPrefix(check, "[ -x ")) != "" {
 		command = run

@@ -32,6 +32,8 @@ type Settings struct {
 	Client agent.Hooked
 	// Home is the client's own folder, which keeps copies of the file. A file that is wholly carryover's has none.
 	Home string
+	// Windows is how the client runs hooks, if this system is Windows.
+	Windows agent.WindowsHooks
 }
 
 // SettingsFor names the default client's file of a kind; root is the project's folder.
@@ -82,7 +84,7 @@ func (s Settings) Add(env config.Env, force bool) (Change, error) {
 		switch {
 		case force || len(present) == 0:
 			s.removeHooks(env, d)
-			return s.addHooks(d, wanted)
+			return s.addHooks(env, d, wanted)
 		case maps.Equal(present, wanted):
 			return nil
 		default:
@@ -117,7 +119,7 @@ func (s Settings) ourCommands(env config.Env, d *document) map[string]string {
 
 func commandOf(handler hujson.ValueTrimmed) string { return text(member(handler, "command")) }
 
-func (s Settings) addHooks(d *document, commands map[string]string) error {
+func (s Settings) addHooks(env config.Env, d *document, commands map[string]string) error {
 	hadHooks := member(d.root, "hooks") != nil
 	hooks, ok := d.ensure(d.root, 0, "hooks", &hujson.Object{}).(*hujson.Object)
 	if !ok {
@@ -136,7 +138,11 @@ func (s Settings) addHooks(d *document, commands map[string]string) error {
 		if hadList && len(list.Elements) == 0 {
 			command += listWasThere
 		}
-		if err := d.push(list, 2, hookGroup(s.Client, e, command)); err != nil {
+		entry := hookGroup(s.Client, e, command)
+		if s.Windows == agent.ByOwnCommand {
+			entry.Hooks[0].OnWindows = inAnyShell(s.hookScript(env, e))
+		}
+		if err := d.push(list, 2, entry); err != nil {
 			return fmt.Errorf("add the %s hook: %w", e.Name, err)
 		}
 	}

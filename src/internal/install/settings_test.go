@@ -159,7 +159,8 @@ func TestInvalidSettingsAreLeftAlone(t *testing.T) {
 
 func TestALinkStaysALink(t *testing.T) {
 	env := newEnv(t)
-	s, target := Settings{User, filepath.Join(env.Home, "settings.json"), known.Default(), env.Home}, filepath.Join(env.Home, "dotfiles", "claude.json")
+	s := Settings{Via: User, Path: filepath.Join(env.Home, "settings.json"), Client: known.Default(), Home: env.Home}
+	target := filepath.Join(env.Home, "dotfiles", "claude.json")
 	if err := os.Symlink(filepath.Join("dotfiles", "claude.json"), s.Path); err != nil {
 		t.Fatal(err)
 	}

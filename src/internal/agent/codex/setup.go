@@ -15,6 +15,7 @@ func (CLI) Setup(env config.Env) agent.Setup {
 	return agent.Setup{
 		Home:        home(env),
 		HooksFile:   filepath.Join(home(env), "hooks.json"),
+		Windows:     agent.ByOwnCommand,
 		ServerFile:  filepath.Join(home(env), "config.toml"),
 		ServerTable: []string{"mcp_servers", "carryover"},
 		Server:      serverTable,

@@ -26,6 +26,7 @@ func (CLI) Setup(env config.Env) agent.Setup {
 	return agent.Setup{
 		Home:       home(env),
 		HooksFile:  filepath.Join(folder, "hooks", "hooks.json"),
+		Windows:    agent.InPowerShell,
 		ServerFile: filepath.Join(folder, "gemini-extension.json"),
 		Server: func(program string) string {
 			version, _ := json.Marshal(env.Version) // a text always encodes
