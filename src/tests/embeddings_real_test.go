@@ -31,7 +31,9 @@ func TestTheBuiltInModel(t *testing.T) {
 	m.awaitWorkers()
 	wantText(t, "status", m.run("status"), "3 of 3 memories have a vector from builtin/e5-small-v2")
 	m.wantFound("automobile coverage -n 1", "Renew the car insurance in March")
-	m.wantFound("xyzzy")
+	for _, nonsense := range []string{"xyzzy", "asdkjh qwpoei", "zxcvbnm", "blarg fnord wug", "tttt"} {
+		m.wantFound(nonsense)
+	}
 	wantText(t, "a note", m.run("search", "-n", "1", "how to make bread"), "Sourdough")
 	wantText(t, "MCP", m.connect().call("search", fields{"query": "browser bug in the sign-in screen", "limit": 1}), "flickers")
 	wantText(t, "the viewer", m.web().want(http.StatusOK, "GET", "/api/memories?q=whitespace+style&limit=1", ""), "Use tabs")

@@ -63,6 +63,24 @@ func TestSearchFusesMeaningWithWords(t *testing.T) {
 	}
 }
 
+func TestNonsenseFindsNothingWhateverTheModelsScale(t *testing.T) {
+	m, server := withEmbeddings(t)
+	// To this model, any two texts have a cosine of 0.8 or more, and all words that it does not know are alike.
+	server.Embed(func(_ modeltest.Call, text string) []float32 {
+		switch text {
+		case "car insurance", "automobile":
+			return []float32{2, 1, 0, 0}
+		case "project notes", "how it works", "settings", "common problems":
+			return []float32{2, 0, 1, 0}
+		}
+		return []float32{2, 0, 0, 1}
+	})
+	m.remember("car insurance")
+	m.settle()
+	m.wantFound("automobile", "car insurance")
+	m.wantFound("xyzzy")
+}
+
 func TestStopHasNewTurnsEmbedded(t *testing.T) {
 	m, _ := withEmbeddings(t)
 	m.session("s1").prompt("Wash the car").reply("Washed.").stop()

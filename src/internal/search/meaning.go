@@ -1,7 +1,9 @@
 package search
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 
 	"carryover/src/internal/project/workspace"
 	"carryover/src/internal/search/embed"
@@ -80,7 +82,7 @@ func (m *meaningSearch) searchNotes() {
 		for _, note := range found {
 			closeness := note.Relevance - float64(m.meaning.Unrelated)
 			if closeness > 0 && notePasses(note.Memory, m.query.Filter) {
-				hits = append(hits, Hit{Memory: note.Memory, Score: closeness})
+				hits = append(hits, Hit{Memory: note.Memory, Score: closeness, Cosine: float32(note.Relevance)})
 			}
 		}
 		if len(found) > 0 {
@@ -92,6 +94,21 @@ func (m *meaningSearch) searchNotes() {
 		}
 		return err
 	})
+}
+
+// dropNonsense forgets the nearest texts if the query means nothing, since some are near to any query.
+func (m *meaningSearch) dropNonsense() {
+	if len(m.nearest) == 0 || !m.ready() {
+		return
+	}
+	closest := slices.MaxFunc(m.nearest, func(a, b Hit) int { return cmp.Compare(a.Cosine, b.Cosine) })
+	nonsense, err := m.meaning.IsNonsense(closest.Cosine)
+	if err != nil {
+		m.w.Log.Debug("the query is taken to make sense", "error", err)
+	}
+	if nonsense {
+		m.nearest = nil
+	}
 }
 
 // results also has the worker compute the vectors that are missing.
@@ -113,5 +130,6 @@ func (m *meaningSearch) results() []Hit {
 func NotesByMeaning(w *workspace.Workspace, text string) []Hit {
 	m := meaningSearch{w: w, query: rank.Query{Text: text}}
 	m.searchNotes()
+	m.dropNonsense()
 	return m.results()
 }

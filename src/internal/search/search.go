@@ -129,5 +129,8 @@ func (f *finder) results() []Hit {
 	if f.meaning == nil {
 		return aheadOf(f.byWords, f.byID)
 	}
+	if len(f.byWords) == 0 { // words that are found mean something
+		f.meaning.dropNonsense()
+	}
 	return aheadOf(rank.Fuse(f.byWords, f.meaning.results()), f.byID)
 }

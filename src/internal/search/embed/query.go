@@ -24,6 +24,8 @@ type Meaning struct {
 	Unrelated float32
 	// Model names the provider and its model.
 	Model string
+
+	embedder *model.Embedder
 }
 
 // Query embeds what a user searches for. Without a model it fails with model.ErrNone. What may not be sent gets no vector.
@@ -43,5 +45,12 @@ func Query(w *workspace.Workspace, text string) (Meaning, error) {
 		return Meaning{}, err
 	}
 	space := store.Space{Model: embedder.Space(), Dimensions: len(vector)}
-	return Meaning{Vector: vector, Space: space, Unrelated: embedder.Unrelated(), Model: embedder.Name()}, nil
+	return Meaning{Vector: vector, Space: space, Unrelated: embedder.Unrelated(), Model: embedder.Name(), embedder: embedder}, nil
+}
+
+// IsNonsense reports whether the model finds no sense in the query, given the cosine of the closest text.
+func (m Meaning) IsNonsense(closest float32) (bool, error) {
+	ctx, cancel := context.WithTimeout(context.Background(), queryPatience)
+	defer cancel()
+	return m.embedder.IsNonsense(ctx, m.Vector, closest)
 }

@@ -2,6 +2,7 @@ package rank
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -34,12 +35,14 @@ func Nearest(st workspace.Store, q Query, to []float32, unrelated float32) ([]Hi
 	if err != nil {
 		return nil, fmt.Errorf("compare the passages' vectors: %w", err)
 	}
+	own := maps.Clone(closeness)
 	if err := shareWithNeighbours(st, q, closeness); err != nil {
 		return nil, fmt.Errorf("look at neighbouring turns: %w", err)
 	}
 	hits, err := Load(st, best(closeness, len(closeness)))
 	for i := range hits {
 		hits[i].Score = closeness[hits[i].number]
+		hits[i].Cosine = float32(own[hits[i].number]) + unrelated
 		hits[i].PassageNumber = passages[hits[i].number]
 	}
 	return hits, err

@@ -28,6 +28,8 @@ type Hit struct {
 	// PassageNumber is that passage's, or 0, in the store whose file is Database.
 	PassageNumber int64  `json:"-"`
 	Database      string `json:"-"`
+	// Cosine is how close a hit by meaning is to the query, without what its neighbours add.
+	Cosine float32 `json:"-"`
 	// Narrow marks a one-off variant of a command.
 	Narrow bool `json:"-"`
 	// Changed says that it took the place of an entry that the window was told.
