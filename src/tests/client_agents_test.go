@@ -22,7 +22,8 @@ func TestAgentsShareOneMemory(t *testing.T) {
 		c.installPlugin()
 		c.installItsWay()
 		wantText(t, "status", c.run("status"), c.name)
-		c.chat("Add coupons to the cart. remember: prices are kept in cents", replies{
+		c.typing().chat("remember: prices are kept in cents", nil)
+		c.chat("Add coupons to the cart", replies{
 			claudetest.Bash("echo 'package cart' > cart/coupon.go"),
 			claudetest.Say("Coupons are drafted. Rounding them is still open."),
 		})
@@ -43,6 +44,9 @@ func TestAgentsShareOneMemory(t *testing.T) {
 
 		briefing := injected(c.chat("Hello", nil)[0], "SessionStart")
 		wantText(t, "Claude's briefing", briefing, "the ledger is append-only", "the tax test has a wrong rate")
+		if byUser := strings.Contains(c.saidByUser(), "ledger"); byUser != (c.name == "gemini") { // which does not say who sent a prompt
+			t.Errorf("a program's request to remember is the user's: %t", byUser)
+		}
 		commands := strings.Join(textsOf(c.list("--kind", "command")), "\n")
 		wantText(t, "the verified commands", commands, "go test ./cart")
 		wantNone(t, "the verified commands", commands, "./tax", "./nowhere")

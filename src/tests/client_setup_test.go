@@ -28,6 +28,8 @@ type user struct {
 	*claudetest.Client
 	*machine
 	plugin string
+	// atKeyboard makes the prompts to Claude a person's. Otherwise they are a program's.
+	atKeyboard bool
 }
 
 // newUser has a copy of the plugin's files outside the checkout, not yet installed.
@@ -78,6 +80,13 @@ func (u *user) installPlugin() *user {
 	return u
 }
 
+// typing is the same user, sending prompts as a person.
+func (u *user) typing() *user {
+	person := *u
+	person.atKeyboard = true
+	return &person
+}
+
 type replies = []claudetest.Reply
 
 // chat runs a session in which every tool is allowed, waits for what it left to
@@ -91,7 +100,11 @@ func (u *user) chat(prompt string, script replies, flags ...string) []string {
 // strictChat allows only the tools that the client or a slash command does.
 func (u *user) strictChat(prompt string, script replies, flags ...string) (texts []string) {
 	u.t.Helper()
-	for _, request := range u.Prompt(prompt, script, flags...) {
+	send := u.Prompt
+	if u.atKeyboard {
+		send = u.Type
+	}
+	for _, request := range send(prompt, script, flags...) {
 		texts = append(texts, request.Text())
 	}
 	if len(texts) < max(1, len(script)) {

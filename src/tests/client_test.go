@@ -26,7 +26,7 @@ func TestClientLearnsInOneSessionAndBriefsTheNext(t *testing.T) {
 		t.Fatalf("%v\n%s", err, out)
 	}
 
-	first := u.chat("Run the tests. remember: prices are kept in cents", replies{
+	first := u.typing().chat("Run the tests. remember: prices are kept in cents", replies{
 		claudetest.Bash("go test ./cart 2>&1 | tail -5"),
 		claudetest.Bash("go test ./tax 2>&1 | tail -5"),
 		claudetest.Say("The cart test passes, and the tax test has a wrong rate."),
@@ -45,7 +45,7 @@ func TestClientLearnsInOneSessionAndBriefsTheNext(t *testing.T) {
 func TestClientCatchesUpOnASessionThatHadNoBinary(t *testing.T) {
 	u := newUser(t).installPlugin()
 	u.set("CARRYOVER_BIN=" + filepath.Join(u.root, "not-yet"))
-	u.chat("remember: prices are kept in cents", nil)
+	u.typing().chat("remember: prices are kept in cents", nil)
 
 	u.set("CARRYOVER_BIN=" + binary)
 	u.chat("Hello", nil)
@@ -187,7 +187,7 @@ func TestClientWithEveryKindOfHookHandlesEachEventOnce(t *testing.T) {
 
 func TestClientRestoresMemoryWhenThePluginIsInstalledAgain(t *testing.T) {
 	u := newUser(t).installPlugin()
-	u.chat("remember: prices are kept in cents", nil)
+	u.typing().chat("remember: prices are kept in cents", nil)
 	u.Run("plugin", "uninstall", "carryover@carryover")
 	if left, _ := filepath.Glob(filepath.Join(u.ConfigDir, "plugins/data/*/projects")); left != nil {
 		t.Fatalf("the client kept %q, so this tests no restore", left)

@@ -4,10 +4,8 @@ import (
 	"bufio"
 	"bytes"
 	"encoding/json"
-	"fmt"
 	"io"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -26,7 +24,7 @@ func (o Opening) Has(keys ...string) bool {
 
 // OpeningOf reads a file's opening. One that cannot be read has none.
 func OpeningOf(path string) Opening {
-	file, _, err := openRegular(path)
+	file, err := openContent(path, true)
 	if err != nil {
 		return nil
 	}
@@ -36,8 +34,7 @@ func OpeningOf(path string) Opening {
 
 // ReadOpening reads keys until it has a record's type, or meets the messages of a whole session.
 func ReadOpening(in io.Reader) Opening {
-	const largest = 1 << 20
-	buffered := bufio.NewReader(io.LimitReader(in, largest))
+	buffered := bufio.NewReader(io.LimitReader(in, openingSize))
 	mark, _ := buffered.Peek(len(ByteOrderMark)) // a shorter file has none
 	if string(mark) == ByteOrderMark {
 		_, _ = buffered.Discard(len(mark))
@@ -70,12 +67,13 @@ func ReadOpening(in io.Reader) Opening {
 func JSONLIn(dir string) (paths []string) {
 	// The slash makes the walk follow dir itself if it is a link.
 	_ = filepath.WalkDir(dir+string(filepath.Separator), func(path string, entry fs.DirEntry, err error) error {
+		path = strings.TrimSuffix(path, Compressed)
 		if err == nil && !entry.IsDir() && strings.EqualFold(filepath.Ext(path), ".jsonl") {
 			paths = append(paths, path)
 		}
 		return nil
 	})
-	return paths
+	return slices.Compact(paths) // one that is being compressed is there twice
 }
 
 // StartedIn keeps the transcripts whose folder, as dirOf tells it, is one of dirs or below one. With nil it keeps all.
@@ -93,17 +91,17 @@ func StartedIn(dirs, paths []string, dirOf func(path string) string) []string {
 // LastLine finds the last line that has all the texts, within the last few megabytes of a file, or returns nil.
 func LastLine(path string, first string, others ...string) []byte {
 	const nearby, furthest = 64 << 10, 4 << 20
-	file, info, err := openRegular(path)
+	file, err := openContent(path, false)
 	if err != nil {
 		return nil
 	}
 	defer file.Close()
 	for _, reach := range []int64{nearby, furthest} {
-		tail := make([]byte, min(reach, info.Size()))
-		if _, err := file.ReadAt(tail, info.Size()-int64(len(tail))); err != nil {
+		tail := make([]byte, min(reach, file.Size()))
+		if _, err := file.ReadAt(tail, file.Size()-int64(len(tail))); err != nil {
 			return nil
 		}
-		whole := reach >= info.Size()
+		whole := reach >= file.Size()
 		if !whole {
 			_, tail, _ = bytes.Cut(tail, []byte("\n"))
 		}
@@ -118,17 +116,4 @@ func LastLine(path string, first string, others ...string) []byte {
 		}
 	}
 	return nil
-}
-
-// openRegular refuses a pipe or a device, which could keep a reader waiting.
-func openRegular(path string) (*os.File, fs.FileInfo, error) {
-	info, err := os.Stat(path)
-	if err != nil {
-		return nil, nil, err
-	}
-	if !info.Mode().IsRegular() {
-		return nil, nil, fmt.Errorf("%s is not a regular file", path)
-	}
-	file, err := os.Open(path)
-	return file, info, err
 }

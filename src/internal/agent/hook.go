@@ -87,6 +87,8 @@ type Request struct {
 	CompactedAt time.Time
 	// Prompt is what the user typed, and Pasted what they pasted.
 	Prompt, Pasted string
+	// Unattributed says that only the transcript will tell whether a person sent the prompt, once the client has written it there.
+	Unattributed bool
 	// Focus is what the user asked a compaction to keep.
 	Focus string
 	// LastReply ends the turn, and may not be in the transcript yet.

@@ -29,7 +29,7 @@ func (s *InstructionSet) Read(path string) string {
 	if s.Full() {
 		return ""
 	}
-	file, _, err := openRegular(path)
+	file, err := openContent(path, true)
 	if err != nil {
 		return ""
 	}

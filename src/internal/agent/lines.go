@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"hash/crc32"
 	"io"
-	"os"
 	"time"
 )
 
@@ -23,7 +22,7 @@ type Lines struct {
 	// Written is when the file last changed.
 	Written time.Time
 
-	file   *os.File
+	file   *content
 	buffer *bufio.Reader
 	size   int64
 	from   Position
@@ -36,21 +35,25 @@ type Lines struct {
 // OpenLines starts reading at a saved position, or from the top if the file no
 // longer holds what was read before. It reads ahead by at most buffer bytes.
 func OpenLines(path string, from Position, buffer int64) (*Lines, error) {
-	file, info, err := openRegular(path)
+	file, err := openContent(path, false)
 	if err != nil {
 		return nil, err
 	}
-	l := &Lines{Written: info.ModTime(), file: file, size: info.Size()}
+	return linesOf(file, from, buffer), nil
+}
+
+func linesOf(file *content, from Position, buffer int64) *Lines {
+	l := &Lines{Written: file.written, file: file, size: file.Size()}
 	l.replaced = from.End > l.size || l.mark(from.End) != from.Mark
 	if !l.replaced {
 		l.from = from
 	}
 	l.offset = l.from.Resume
 	l.buffer = section(file, l.offset, l.size, buffer)
-	return l, nil
+	return l
 }
 
-func section(file *os.File, start, end, buffer int64) *bufio.Reader {
+func section(file *content, start, end, buffer int64) *bufio.Reader {
 	return bufio.NewReaderSize(io.NewSectionReader(file, start, end-start), int(min(end-start+1, buffer)))
 }
 

@@ -106,14 +106,14 @@ func (w *whole) Position() Position {
 // Document decodes the whole file as one JSON value.
 func (l *Lines) Document(v any) error {
 	if l.size > MaxDocument {
-		return &UnreadableError{Path: l.file.Name(), Why: fmt.Sprintf("it is one JSON document of over %d MB", MaxDocument>>20)}
+		return &UnreadableError{Path: l.file.name, Why: fmt.Sprintf("it is one JSON document of over %d MB", MaxDocument>>20)}
 	}
 	content := make([]byte, l.size)
 	if _, err := l.file.ReadAt(content, 0); err != nil {
-		return fmt.Errorf("read %s: %w", l.file.Name(), err)
+		return fmt.Errorf("read %s: %w", l.file.name, err)
 	}
 	if !Decode(bytes.TrimPrefix(content, []byte(ByteOrderMark)), v) {
-		return &UnreadableError{Path: l.file.Name(), Why: "it is cut short or damaged, and is not valid JSON"}
+		return &UnreadableError{Path: l.file.name, Why: "it is cut short or damaged, and is not valid JSON"}
 	}
 	l.offset = l.size
 	l.tally.Records++
@@ -123,10 +123,11 @@ func (l *Lines) Document(v any) error {
 // First decodes the first record of a file that has one on each line. A file without any leaves v as it is.
 func First(path string, v any) error {
 	const buffer = 8 << 10
-	lines, err := OpenLines(path, Position{}, buffer)
+	file, err := openContent(path, true)
 	if err != nil {
 		return err
 	}
+	lines := linesOf(file, Position{}, buffer)
 	defer lines.Close()
 	err = lines.Each(func(line []byte, _ int64) bool { return Decode(line, v) })
 	if errors.Is(err, io.EOF) {

@@ -100,11 +100,15 @@ func (c *call) prompt() error {
 			c.report(workspace.AreaCapture, err)
 		}
 	}
-	if c.w.Settings.Mode != config.Manual || c.w.MaySave() != nil {
+	if c.w.Settings.Mode != config.Manual || c.w.MaySave() != nil || c.Headless || c.Subagent != "" {
 		return err
 	}
 	requests := curate.Typed(c.Prompt, c.Session, c.adapter.Name())
-	if len(requests) > 0 {
+	switch {
+	case len(requests) == 0:
+	case c.Unattributed:
+		return errors.Join(err, c.w.Later(curate.UnattributedJob(c.w, requests, c.Transcript)))
+	default:
 		c.capture(curate.TypedJob(c.w, requests), func() error { return curate.RememberAll(c.w, requests) })
 	}
 	return err

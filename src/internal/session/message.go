@@ -18,7 +18,7 @@ const (
 	Typed       Voice = iota + 1 // the user's own words
 	Remembered                   // the same, if they are nothing but a request to remember
 	Chose                        // one of the agent's questions, with the user's answer
-	Sent                         // a prompt from a program
+	Sent                         // a prompt or an answer from a program
 	Planned                      // a plan that the user approved
 	Replied                      // the agent's words
 	Reported                     // a subagent's report
@@ -62,14 +62,15 @@ func (t *Turn) addMessages(r *Reducer, e agent.Event, step Step) {
 		if step.Exposed && !voice.keepsWhenExposed() {
 			text = ""
 		}
+		if t.headless && voice <= Chose {
+			voice = Sent
+		}
 		t.Messages = append(t.Messages, Message{
 			Voice: voice, Text: r.cleanWhole(e.Dir, text), Pasted: r.cleanWhole(e.Dir, e.Pasted),
 			ID: step.ID, At: step.At, Branch: step.Branch, Offset: step.Offset, Aside: step.Aside,
 		})
 	}
 	switch {
-	case e.Kind == agent.Prompt && e.Headless:
-		say(Sent, e.Text)
 	case e.Kind == agent.Prompt && step.OnlySaid:
 		say(Remembered, e.Text)
 	case e.Kind == agent.Prompt:

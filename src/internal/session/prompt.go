@@ -44,7 +44,7 @@ func (r *Reducer) prompt(s *Step, e agent.Event) {
 	if endsInMark(typed) { // which makes what is pasted after it the user's own
 		typed += "\n" + pasted
 	}
-	if e.Kind == agent.Prompt { // a plan is the agent's own wording
+	if e.Kind == agent.Prompt && !e.Headless { // a plan is the agent's own wording
 		s.Said, s.OnlySaid = Statements(typed)
 	}
 	for _, said := range s.Said {

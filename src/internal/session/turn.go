@@ -37,6 +37,8 @@ type Turn struct {
 	commit  string
 
 	withheld bool
+	// headless says that a program sent the latest prompt, and so it also answers the agent's questions.
+	headless bool
 	// forgotten are statements that the user has since forgotten, which may not be repeated.
 	forgotten []string
 	// opened says that the agent opened a file of the project, and worked that it changed one or ran a check.
@@ -107,6 +109,7 @@ func (t *Turn) dropRemarkBefore(s Step) {
 }
 
 func (t *Turn) addPrompt(s Step) {
+	t.headless = s.Headless
 	if s.Text != "" {
 		t.request = memory.Clip(strings.TrimPrefix(t.request+" / "+s.Text, " / "), memory.MaxPrompt)
 	}

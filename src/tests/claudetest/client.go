@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"testing"
 	"time"
+
+	"github.com/goccy/go-json"
 )
 
 // Client is the pinned Claude Code with a home of its own and a mock model.
@@ -58,11 +60,17 @@ func New(t testing.TB) *Client {
 // Run runs the client and returns its standard output. A failure ends the test.
 func (c *Client) Run(args ...string) string {
 	c.t.Helper()
+	return c.run(nil, args...)
+}
+
+func (c *Client) run(stdin []byte, args ...string) string {
+	c.t.Helper()
 	ctx, cancel := context.WithTimeout(c.t.Context(), 3*time.Minute)
 	defer cancel()
 	var stdout, stderr bytes.Buffer
 	cmd := exec.CommandContext(ctx, c.Path, args...)
 	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = c.Dir, c.Env, &stdout, &stderr
+	cmd.Stdin = bytes.NewReader(stdin)
 	cmd.WaitDelay = 5 * time.Second
 	if err := cmd.Run(); err != nil {
 		c.t.Fatalf("claude %q: %v\n%s%s", args, err, &stdout, &stderr)
@@ -76,5 +84,16 @@ func (c *Client) Prompt(prompt string, replies []Reply, flags ...string) []Reque
 	c.t.Helper()
 	c.API.Script(replies...)
 	c.Run(append([]string{"--print", prompt}, flags...)...)
+	return c.API.Requests()
+}
+
+// Type is Prompt for a person's words, which it passes on as an editor's extension does.
+func (c *Client) Type(prompt string, replies []Reply, flags ...string) []Request {
+	c.t.Helper()
+	c.API.Script(replies...)
+	message := Input{"type": "user", "origin": Input{"kind": "human"}, "message": Input{"role": "user", "content": prompt}}
+	line, _ := json.Marshal(message) // texts always encode
+	streaming := []string{"--print", "--verbose", "--input-format", "stream-json", "--output-format", "stream-json"}
+	c.run(append(line, '\n'), append(streaming, flags...)...)
 	return c.API.Requests()
 }

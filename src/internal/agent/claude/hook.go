@@ -62,11 +62,12 @@ func (Code) Request(env config.Env, hook agent.Hook, data []byte) (agent.Request
 		Session: p.Session, Subagent: p.Subagent, Transcript: p.Transcript, Dir: p.Cwd, Focus: p.Focus, CallID: p.CallID,
 		StartDir:  env.Getenv("CLAUDE_PROJECT_DIR"),
 		Plugin:    env.Getenv("CLAUDE_PLUGIN_ROOT") != "",
-		Headless:  strings.HasPrefix(env.Getenv("CLAUDE_CODE_ENTRYPOINT"), sdkEntrypoint),
+		Headless:  runByProgram(env.Getenv("CLAUDE_CODE_ENTRYPOINT")),
 		Start:     agent.StartOf(p.Source),
 		LastReply: agent.WithoutTags(p.LastReply, agent.InjectedTag),
 	}
 	request.Prompt, request.Pasted = Typed(p.Prompt)
+	request.Unattributed = p.Transcript != "" && p.Source != "user" // a scheduled prompt's payload is like any other
 	if p.Tool != "" || p.Error != "" {
 		request.Call = p.call(hook)
 	}

@@ -12,21 +12,15 @@ import (
 // maxPending bounds the calls that wait for a result which never comes.
 const maxPending = 1024
 
-// The client names what started it. Every program's name for it opens with sdkEntrypoint, and `claude -p` is printEntrypoint.
-const (
-	sdkEntrypoint   = "sdk-"
-	printEntrypoint = "sdk-cli"
-)
-
 // parser turns records into events, pairing tool calls with their results.
 type parser struct {
 	session  string
 	at       time.Time
 	firstDir string
-	// prompted says that the session has had a prompt.
-	prompted bool
-	pending  map[string]*toolUse
-	queue    queue
+	// namesSpeakers says that the client records who sent each prompt, so that one without a name is not the user's.
+	namesSpeakers bool
+	pending       map[string]*toolUse
+	queue         queue
 
 	// base is what all events of the current record share.
 	base   agent.Event
@@ -52,7 +46,7 @@ func (p *parser) parse(rec *record, offset int64) []agent.Event {
 		recap, _, _ := strings.Cut(textOf(rec.Content), "(disable recaps")
 		p.say(agent.Recap, withoutClientTags(recap))
 	case rec.Attachment.Type == "queued_command":
-		p.attached(rec.Attachment)
+		p.attached(rec)
 	case rec.Type == "queue-operation":
 		p.queue.follow(rec, p.base)
 	case rec.Type == "ai-title":
@@ -124,15 +118,19 @@ func (p *parser) user(rec *record) {
 		return
 	}
 	p.notifications(text)
-	if rec.Meta || !rec.Origin.person() {
+	p.namesSpeakers = p.namesSpeakers || rec.TurnOrigin != ""
+	if rec.Meta || rec.Origin.other() {
+		p.queue.recorded(text) // a scheduled prompt goes through the queue too
+		if rec.TurnOrigin != "" {
+			p.aside(agent.Notice, text)
+		}
 		return
 	}
 	if strings.HasPrefix(text, interruptionMark) {
 		p.aside(agent.Interruption, "")
 	}
 	p.queue.sent = nil // this record is what was sent
-	// A program may hold a whole conversation through the SDK, but `claude -p` never does.
-	p.base.Headless = rec.Entrypoint == printEntrypoint || strings.HasPrefix(rec.Entrypoint, sdkEntrypoint) && !p.prompted
+	p.base.Headless = rec.headless()
 	p.prompt(p.base, text)
 }
 
@@ -151,16 +149,17 @@ func (p *parser) prompt(e agent.Event, message string) {
 	if !e.Aside {
 		clear(p.pending) // or reading from here would differ from reading on
 	}
-	p.prompted = true
 	p.add(e)
 }
 
 // attached reads what was put before Claude in the middle of a turn.
-func (p *parser) attached(a attachment) {
+func (p *parser) attached(rec *record) {
+	a := rec.Attachment
 	text := textOf(a.Prompt)
 	p.queue.recorded(text)
 	p.notifications(text)
-	if (a.Mode == "" || a.Mode == "prompt") && !a.Meta && a.Origin.person() {
+	if (a.Mode == "" || a.Mode == "prompt") && !a.Meta && !a.Origin.other() {
+		p.base.Headless = a.Origin.Kind != human && (p.namesSpeakers || rec.headless())
 		p.base.Queued = true
 		p.prompt(p.base, text)
 	}
@@ -180,8 +179,9 @@ func (p *parser) notifications(message string) {
 }
 
 func (p *parser) assistant(rec *record) {
-	if !rec.Sidechain {
+	if !rec.Sidechain && !p.namesSpeakers { // such a client gives each prompt that it sends a record
 		for _, queued := range p.queue.drain() {
+			queued.Headless = rec.headless()
 			p.prompt(queued, queued.Text)
 		}
 	}

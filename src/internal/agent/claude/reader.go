@@ -50,7 +50,6 @@ func open(path string, from agent.Position, buffer int64) (*reader, error) {
 	r.parser = newParser(strings.TrimSuffix(filepath.Base(path), ".jsonl"), lines.Written.UTC().Truncate(time.Second))
 	r.resumed = lines.Position().Resume > 0
 	r.partial = r.resumed
-	r.parser.prompted = r.resumed
 	return r, nil
 }
 

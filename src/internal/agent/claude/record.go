@@ -27,7 +27,9 @@ type record struct {
 	Compact   bool   `json:"isCompactSummary"`
 	APIError  bool   `json:"isApiErrorMessage"`
 	Origin    origin `json:"origin"`
-	Message   struct {
+	// TurnOrigin says who started a turn: "human", "sdk", "scheduled", "peer" and more. Older clients do not say.
+	TurnOrigin string `json:"turnOrigin"`
+	Message    struct {
 		Model   string  `json:"model"`
 		Content []block `json:"content"`
 	} `json:"message"`
@@ -54,7 +56,23 @@ type origin struct {
 	Kind string `json:"kind"`
 }
 
-func (o origin) person() bool { return o.Kind == "" || o.Kind == "human" }
+const human = "human"
+
+// other reports whether a message is known to come from something else than a person.
+func (o origin) other() bool { return o.Kind != "" && o.Kind != human }
+
+// headless reports whether a program sent a prompt, by the most exact field that the record has.
+func (rec *record) headless() bool {
+	if rec.TurnOrigin != "" {
+		return rec.TurnOrigin != human
+	}
+	return rec.Origin.Kind != human && runByProgram(rec.Entrypoint)
+}
+
+// runByProgram reads the client's name for what started it: `claude -p`, an SDK, or its action for CI.
+func runByProgram(entrypoint string) bool {
+	return strings.HasPrefix(entrypoint, "sdk-") || entrypoint == "claude-code-github-action"
+}
 
 // block is a part of a message: text, a tool call or a tool's result.
 type block struct {

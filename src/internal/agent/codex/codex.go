@@ -4,6 +4,7 @@ package codex
 
 import (
 	"cmp"
+	"errors"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -31,7 +32,10 @@ func (c CLI) History(env config.Env, dirs []string) []string {
 	paths := agent.JSONLIn(filepath.Join(home(env), "sessions"))
 	paths = append(paths, agent.JSONLIn(filepath.Join(home(env), "archived_sessions"))...)
 	return agent.StartedIn(dirs, paths, func(path string) string {
-		head, _ := c.Head(path) // what cannot be read started nowhere
+		head, err := c.Head(path)
+		if _, refused := errors.AsType[*agent.UnreadableError](err); refused && len(dirs) > 0 {
+			return dirs[0] // it may be theirs, so the import is to say why it was not read
+		}
 		return head.Dir
 	})
 }
@@ -55,6 +59,12 @@ type header struct {
 	// Root is the session that a subagent works for, and Parent the thread that started it.
 	Root   string `json:"session_id"`
 	Parent string `json:"parent_thread_id"`
+	// Mode is "paginated" if a revert starts a new rollout, and Base is how much of the history before it that one keeps.
+	Mode string `json:"history_mode"`
+	Base struct {
+		Rollout string `json:"thread_id"`
+		End     int64  `json:"end_byte_offset"`
+	} `json:"history_base"`
 	// OwnFrom numbers the first record that is no copy of the parent's.
 	OwnFrom int `json:"subagent_history_start_ordinal"`
 }
@@ -69,12 +79,16 @@ func readHeader(path string) (header, error) {
 	h := first.Payload
 	h.Timestamp = cmp.Or(h.Timestamp, first.Timestamp)
 	if first.Type != "session_meta" || h.ID == "" {
-		h.ID = strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))
+		h.ID = nameOf(path)
 	}
 	return h, err
 }
 
-func (h header) headless() bool { return string(h.Source) == `"exec"` }
+// headless reports whether a program sent a turn's prompt. trigger is what started the turn, if the client says.
+func (h header) headless(trigger string) bool {
+	ofProgram := string(h.Source) == `"exec"` || string(h.Source) == `"mcp"` || h.ThreadSource == "automation"
+	return ofProgram || trigger == "exec" || strings.HasPrefix(trigger, "automation")
+}
 
 func (h header) ofSubagent() bool {
 	return h.Parent != "" || h.ThreadSource == "subagent" || strings.Contains(string(h.Source), `"subagent"`)
@@ -117,5 +131,9 @@ func (CLI) Open(path string, from agent.Position) (agent.Transcript, error) {
 	}
 	p := newParser(h, lines.Written)
 	p.lines = lines
+	if h.Mode == "paginated" {
+		p.end = revertedFrom(path, h)
+		p.takeBack = func() []agent.Event { return revertedBy(path, h) }
+	}
 	return agent.Stream(lines, &p.Script, p.parse), nil
 }

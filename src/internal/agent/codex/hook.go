@@ -33,6 +33,7 @@ type payload struct {
 	Cwd        string `json:"cwd"`
 	Source     string `json:"source"`
 	Prompt     string `json:"prompt"`
+	Turn       string `json:"turn_id"`
 	LastReply  string `json:"last_assistant_message"`
 	Tool       string `json:"tool_name"`
 	CallID     string `json:"tool_use_id"`
@@ -61,7 +62,11 @@ func (CLI) Request(_ config.Env, hook agent.Hook, data []byte) (agent.Request, b
 		return request, true
 	}
 	h, _ := readHeader(p.Transcript) // a session may have no transcript
-	request.Headless = h.headless()
+	var started record
+	if hook == agent.PromptSubmit && p.Turn != "" {
+		agent.Decode(agent.LastLine(p.Transcript, `"type":"task_started"`, p.Turn), &started)
+	}
+	request.Headless = h.headless(started.Payload.Attribution.Trigger) || h.ofSubagent()
 	return request, true
 }
 

@@ -2,6 +2,8 @@ package codex
 
 import (
 	"cmp"
+	"math"
+	"slices"
 	"strings"
 	"time"
 
@@ -20,6 +22,9 @@ type parser struct {
 	lines *agent.Lines
 	// prompts are the offsets of the prompts that have been read and are still in the conversation.
 	prompts []int64
+	// end is the offset from which a later revert took the records back. takeBack, if set, finds what this rollout's own revert took.
+	end      int64
+	takeBack func() []agent.Event
 
 	// turn is the one that is running, if the client said that it began.
 	turn turn
@@ -29,13 +34,20 @@ type parser struct {
 }
 
 type turn struct {
-	id             string
+	id, trigger    string
 	offset         int64
 	open, prompted bool
+	// announced says that its prompt came as an event. Until it has, sent is the last that went to the model, at sentAt.
+	announced bool
+	sent      string
+	sentAt    agent.Event
 }
 
+// imported reports whether the turn is a copy of another agent's, which is learned from that one's own transcript.
+func (t turn) imported() bool { return strings.HasPrefix(t.id, "external-import-turn-") }
+
 func newParser(h header, written time.Time) *parser {
-	p := &parser{header: h, calls: newCalls()}
+	p := &parser{header: h, end: math.MaxInt64, calls: newCalls()}
 	p.Subagent = h.ofSubagent()
 	at := agent.TimeOf(h.Timestamp, written.UTC().Truncate(time.Second))
 	p.Now = agent.Event{Session: h.session(), At: at, Dir: h.Cwd, Branch: h.Git.Branch}
@@ -47,15 +59,31 @@ func (p *parser) parse(line []byte, offset int64) bool {
 	if !agent.Decode(line, &rec) {
 		return false
 	}
+	if offset >= p.end {
+		return true
+	}
 	p.Now.At = p.lines.TimeOf(rec.Timestamp, p.Now.At)
 	p.Now.Offset = offset
 	it := &rec.Payload.item
 	if it.Type == "item_completed" {
 		it = &rec.Payload.Item
 	}
-	switch cmp.Or(it.Type, rec.Type) {
+	kind := cmp.Or(it.Type, rec.Type)
+	if p.turn.imported() && kind != "task_started" {
+		return true
+	}
+	fromModel := rec.Type == "response_item" && (it.Role == "" || it.Role == "assistant")
+	if fromModel || slices.Contains([]string{"agent_message", "AgentMessage", "task_complete", "turn_aborted"}, kind) {
+		p.promptFromSent()
+	}
+	switch kind {
+	case "session_meta":
+		if offset == 0 && p.takeBack != nil {
+			p.Undo(p.takeBack())
+			p.EndRewind("")
+		}
 	case "task_started", "turn_started":
-		p.turn = turn{id: it.Turn, offset: offset, open: true}
+		p.turn = turn{id: it.Turn, trigger: it.Attribution.Trigger, offset: offset, open: true}
 		p.said = ""
 	case "task_complete", "turn_complete":
 		p.turn = turn{}
@@ -65,6 +93,7 @@ func (p *parser) parse(line []byte, offset int64) bool {
 	case "turn_context":
 		p.Now.Dir = cmp.Or(it.Cwd, p.Now.Dir)
 	case "user_message", "UserMessage":
+		p.turn.announced = true
 		p.prompt(it.Message + textOf(it.Content))
 	case "agent_message", "AgentMessage", "Plan":
 		if rec.Type == "event_msg" { // any other is from one agent to another
@@ -73,6 +102,9 @@ func (p *parser) parse(line []byte, offset int64) bool {
 	case "message":
 		if it.Role == "assistant" {
 			p.reply(textOf(it.Content))
+		} else if it.Role == "user" && !p.turn.announced && it.fromUser() {
+			p.turn.sent = textOf(it.Content)
+			p.turn.sentAt = p.Now
 		}
 	case "compacted":
 		_, summary, _ := strings.Cut(it.Message, "\n") // the first line introduces it to the model
@@ -118,8 +150,20 @@ func (p *parser) reply(text string) {
 	}
 }
 
+// promptFromSent takes a prompt from what the model was sent, once the model has answered and no event has told of one.
+func (p *parser) promptFromSent() {
+	if p.turn.sent == "" || p.turn.announced {
+		return
+	}
+	now := p.Now
+	p.Now = p.turn.sentAt
+	p.prompt(p.turn.sent)
+	p.Now = now
+	p.turn.sent = ""
+}
+
 func (p *parser) prompt(message string) {
-	e := agent.Event{Kind: agent.Prompt, ID: p.id(message), Queued: p.turn.prompted, Headless: p.header.headless()}
+	e := agent.Event{Kind: agent.Prompt, ID: p.id(message), Queued: p.turn.prompted, Headless: p.header.headless(p.turn.trigger)}
 	e.Text, e.Pasted = typed(message)
 	if e.Text+e.Pasted == "" || p.turn.prompted && message == p.said {
 		return

@@ -1,6 +1,7 @@
 package codex
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/goccy/go-json"
@@ -22,11 +23,18 @@ type record struct {
 
 // item is anything that happened. Its Type says which of the fields it has.
 type item struct {
-	Type   string `json:"type"`
-	ID     string `json:"id"`
-	CallID string `json:"call_id"`
-	Turn   string `json:"turn_id"`
-	Cwd    string `json:"cwd"`
+	Type        string `json:"type"`
+	ID          string `json:"id"`
+	CallID      string `json:"call_id"`
+	Turn        string `json:"turn_id"`
+	Cwd         string `json:"cwd"`
+	Attribution struct {
+		Trigger string `json:"turn_trigger"`
+	} `json:"turn_attribution"`
+	Metadata struct {
+		// Kinds say what each block of a message is, such as "user.text".
+		Kinds []string `json:"content_item_kinds"`
+	} `json:"internal_chat_message_metadata_passthrough"`
 
 	Role    string          `json:"role"`
 	Message string          `json:"message"`
@@ -69,6 +77,16 @@ func textOf(content json.RawMessage) string {
 	return strings.Join(parts, "\n")
 }
 
+// fromUser reports whether a message to the model is a prompt. The client sends its own in the user's role too,
+// and a version that does not name their kinds wraps each in a tag.
+func (it *item) fromUser() bool {
+	if len(it.Metadata.Kinds) > 0 {
+		return slices.Contains(it.Metadata.Kinds, "user.text")
+	}
+	text, _ := typed(textOf(it.Content))
+	return text != "" && (text[0] != '<' || !strings.HasSuffix(text, ">"))
+}
+
 // wrappers are the tags in which the client puts its own words into a user's message.
 var wrappers = []string{
 	"environment_context", "user_instructions", "INSTRUCTIONS", "turn_aborted", "subagent_notification", "user_shell_command",
@@ -86,6 +104,9 @@ func typed(message string) (request, attached string) {
 		}
 	}
 	attached, request, found := strings.Cut(message, "## My request for Codex:")
+	if !found && strings.HasPrefix(strings.TrimSpace(message), "# ") { // the heading of what is attached
+		attached, request, found = strings.Cut(message, "\n## My request:")
+	}
 	if !found {
 		return strings.TrimSpace(message), ""
 	}

@@ -23,6 +23,8 @@ type conversation struct {
 	byID map[string]*message
 	// compacting says that the lines repeat what a compaction kept.
 	compacting bool
+	// justRewound says that the last line was a mark with RewindTo.
+	justRewound bool
 }
 
 type header struct {
@@ -66,6 +68,7 @@ func (c *conversation) addLine(data []byte, offset int64) bool {
 		message
 		Set *struct {
 			Summary  string    `json:"summary"`
+			Updated  string    `json:"lastUpdated"`
 			Messages []message `json:"messages"`
 		} `json:"$set"`
 		Patch *struct{} `json:"$patch"`
@@ -73,6 +76,12 @@ func (c *conversation) addLine(data []byte, offset int64) bool {
 	if !agent.Decode(data, &line) {
 		return false
 	}
+	// When a request fails or is cancelled, the client rolls it back with the same mark as the user's rewind.
+	// Only then does it note the time on the very next line. The user has taken nothing back.
+	if c.justRewound && line.Set != nil && line.Set.Updated != "" && line.Set.Messages == nil {
+		c.Messages[len(c.Messages)-1].RewindTo = ""
+	}
+	c.justRewound = false
 	switch {
 	case line.Session != "":
 		c.header = line.header
@@ -105,6 +114,7 @@ func (c *conversation) add(m message, offset int64) {
 		return
 	}
 	c.compacting = m.Type == "user" && isSnapshot(textOf(m.Content))
+	c.justRewound = m.RewindTo != ""
 	m.offset = offset
 	c.Messages = append(c.Messages, &m)
 	if m.ID != "" {

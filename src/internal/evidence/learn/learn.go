@@ -99,7 +99,7 @@ func newReading(w *workspace.Workspace, path, dir string, asked bool) (*reading,
 }
 
 func (r *reading) learn(w *workspace.Workspace) error {
-	if w.Pace == workspace.InHook && workspace.FileSize(r.Path)-r.cursor.Resume > MaxInHook {
+	if w.Pace == workspace.InHook && agent.Size(r.Path)-r.cursor.Resume > MaxInHook {
 		return w.Later(w.LearnJob(queue.JobLearn, r.Path, r.cursor.Dir))
 	}
 	_, err := r.store(w, r.batches, new(Learned), func(int64) {})

@@ -26,13 +26,14 @@ type Transcript struct {
 func FilesIn(dir string) (paths []string, err error) {
 	// The slash makes the walk follow dir itself if it is a link.
 	err = filepath.WalkDir(dir+string(filepath.Separator), func(path string, d fs.DirEntry, err error) error {
+		path = strings.TrimSuffix(path, agent.Compressed)
 		extension := strings.ToLower(filepath.Ext(path))
 		if err == nil && !d.IsDir() && (extension == ".jsonl" || extension == ".json" && known.Claimed(path)) {
 			paths = append(paths, path)
 		}
 		return err
 	})
-	return paths, err
+	return slices.Compact(paths), err
 }
 
 // Plan puts transcripts in time order and gives each its project: with here
@@ -59,7 +60,7 @@ func Plan(w *workspace.Workspace, paths []string, here bool) (plan []Transcript,
 			targets[head.Dir] = to
 		}
 		if to.refusal == nil {
-			plan = append(plan, Transcript{Path: path, Size: workspace.FileSize(path), Head: head, Project: to.project})
+			plan = append(plan, Transcript{Path: path, Size: agent.Size(path), Head: head, Project: to.project})
 		} else if !seen {
 			w.Warnf("skipped the sessions in %s: %v", cmp.Or(head.Dir, path), to.refusal)
 		}

@@ -13,6 +13,7 @@ import (
 	"slices"
 	"strings"
 
+	"carryover/src/internal/agent"
 	"carryover/src/internal/evidence/learn"
 	"carryover/src/internal/memory"
 	"carryover/src/internal/project/workspace"
@@ -105,7 +106,7 @@ func transcriptsLeft(
 	}
 	var paths []string
 	for _, c := range all {
-		if c.Read > 0 && workspace.FileSize(c.Path) >= c.Read && chosen(c) {
+		if c.Read > 0 && agent.Size(c.Path) >= c.Read && chosen(c) {
 			paths = append(paths, c.Path)
 		}
 	}

@@ -86,7 +86,7 @@ func CatchUp(w *workspace.Workspace) {
 // index brings one transcript's passages as far as it has been learned, a stretch at a time.
 func index(w *workspace.Workspace, st *store.Store, path string) error {
 	c, err := st.Cursor(path) // another process may have indexed it since it was listed
-	if err != nil || workspace.FileSize(path) < c.Read {
+	if err != nil || agent.Size(path) < c.Read {
 		return err
 	}
 	if w.Settings.KeepReplies && !c.Whole {

@@ -121,7 +121,7 @@ func readAgain(w *workspace.Workspace, st *store.Store, place store.IndexedTurn)
 // Resume is the command that goes on with a session, or "" once its transcript is gone.
 func Resume(st *store.Store, session string) (string, error) {
 	turn, indexed, err := st.LastTurnOf(session)
-	if err != nil || !indexed || workspace.FileSize(turn.Path) < 0 {
+	if err != nil || !indexed || !agent.Exists(turn.Path) {
 		return "", err
 	}
 	return known.For(turn.Path).Resume(session), nil

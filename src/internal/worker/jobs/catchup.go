@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"carryover/src/internal/agent"
 	"carryover/src/internal/evidence/learn"
 	"carryover/src/internal/evidence/relearn"
 	"carryover/src/internal/project/workspace"
@@ -45,7 +46,7 @@ func learnShortTails(w *workspace.Workspace, watched []store.Watched) (more bool
 	tails := 0
 	room := int64(learn.MaxInHook / 4)
 	for _, c := range watched {
-		size := workspace.FileSize(c.Path)
+		size := agent.Size(c.Path)
 		if size <= c.Read {
 			continue
 		}

@@ -66,6 +66,12 @@ func do(ctx context.Context, w *workspace.Workspace, job queue.Job) error {
 		return embedSome(ctx, w, job)
 	case queue.JobTyped:
 		return w.Track(workspace.AreaCapture, "remembering failed", curate.RememberQueued(w, job))
+	case queue.JobUnattributed:
+		err := curate.RememberIfTyped(w, job)
+		if _, waits := errors.AsType[*queue.Pause](err); waits {
+			return err
+		}
+		return w.Track(workspace.AreaCapture, "remembering failed", err)
 	case queue.JobLearn, queue.JobEnd, queue.JobCatchUp, queue.JobStep, queue.JobHistory, queue.JobRelearn, queue.JobExclude, queue.JobAcross:
 		if !w.Learns() {
 			return nil

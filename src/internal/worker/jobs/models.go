@@ -8,6 +8,7 @@ import (
 	"slices"
 	"time"
 
+	"carryover/src/internal/agent"
 	"carryover/src/internal/evidence/learn"
 	"carryover/src/internal/model"
 	"carryover/src/internal/playbook"
@@ -29,7 +30,7 @@ const (
 // its session has ended, or is about to be compacted.
 func AfterLearning(w *workspace.Workspace, path, dir string, final bool) error {
 	err := embed.Later(w)
-	if final && workspace.FileSize(path) > 0 {
+	if final && agent.Size(path) > 0 {
 		err = errors.Join(err, keepLater(w, w.LearnJob(queue.JobSummarize, path, dir)))
 	}
 	return err

@@ -6,6 +6,7 @@ import (
 	"os"
 	"time"
 
+	"carryover/src/internal/agent"
 	"carryover/src/internal/curate"
 	"carryover/src/internal/curate/guard"
 	"carryover/src/internal/evidence/stale"
@@ -74,7 +75,7 @@ func prune(w *workspace.Workspace, st *store.Store) error {
 	}
 	cursors, err := st.Unwatched()
 	for _, c := range cursors {
-		if err == nil && workspace.FileSize(c.Path) < 0 { // the client deletes old transcripts
+		if err == nil && !agent.Exists(c.Path) { // the client deletes old transcripts
 			err = st.DropCursor(c.Path)
 		}
 	}

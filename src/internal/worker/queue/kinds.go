@@ -22,6 +22,8 @@ const (
 	JobShared   Kind = "shared"   // more shared files than a hook reads
 	JobSeparate Kind = "separate" // the sessions of a project that has split in two
 
+	JobUnattributed Kind = "unattributed" // a request to remember that may not be a person's
+
 	JobSummarize Kind = "summarize"
 	JobEmbed     Kind = "embed"
 )
