@@ -156,6 +156,9 @@ func TestGeminiIsBriefedAgainOnceAfterACompaction(t *testing.T) {
 	m.geminiLinesOf("s1", summary)
 	wantEach(t, "the prompt after a compaction", m.hookOf("gemini", "BeforeAgent", payload), "Migrations")
 	wantNone(t, "the next prompt", m.hookOf("gemini", "BeforeAgent", payload), "Migrations")
+
+	payload["source"] = "resume"
+	wantEach(t, "a resumed session", m.hookOf("gemini", "SessionStart", payload), "Migrations")
 }
 
 func TestRealTranscriptsOfOtherAgentsAreRead(t *testing.T) {

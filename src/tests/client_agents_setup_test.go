@@ -24,6 +24,8 @@ type move struct {
 	command, creates, tool string
 	arguments              fields
 	say                    string
+	// tokens is how much of the window the reply reports as used.
+	tokens int
 }
 
 // otherClient is the real Codex or Gemini CLI, on a user's home and project, with a mock model.
@@ -146,6 +148,13 @@ func (c *otherClient) talk(prompt string, script ...move) []string {
 	return c.requests
 }
 
+func (c *otherClient) events(m move) []fields {
+	if c.name == "codex" {
+		return codexEvents(m)
+	}
+	return geminiEvents(m)
+}
+
 func (c *otherClient) answering(events func(move) []fields) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		var request any
@@ -154,12 +163,20 @@ func (c *otherClient) answering(events func(move) []fields) http.HandlerFunc {
 			http.Error(w, "the request is not JSON", http.StatusBadRequest)
 			return
 		}
+		if strings.HasSuffix(r.URL.Path, ":countTokens") {
+			fmt.Fprintf(w, `{"totalTokens":%d}`, len(body)/4)
+			return
+		}
 		c.mu.Lock()
 		defer c.mu.Unlock()
 		c.requests = append(c.requests, textsIn(request))
 		next := move{say: "Done."}
 		if len(c.script) > 0 {
 			next, c.script = c.script[0], c.script[1:]
+		}
+		if strings.HasSuffix(r.URL.Path, ":generateContent") { // a summary is not streamed
+			_ = json.NewEncoder(w).Encode(events(next)[0]) // the client reports what it did not get
+			return
 		}
 		w.Header().Set("Content-Type", "text/event-stream")
 		for _, event := range events(next) {
@@ -202,10 +219,11 @@ func codexEvents(m move) []fields {
 	case m.tool != "":
 		item = fields{"type": "function_call", "call_id": id, "namespace": "mcp__carryover", "name": m.tool, "arguments": encoded(m.arguments)}
 	}
+	usage := fields{"input_tokens": m.tokens, "output_tokens": 0, "total_tokens": m.tokens}
 	return []fields{
 		{"type": "response.created", "response": fields{"id": id}},
 		{"type": "response.output_item.done", "item": item},
-		{"type": "response.completed", "response": fields{"id": id}},
+		{"type": "response.completed", "response": fields{"id": id, "usage": usage}},
 	}
 }
 
@@ -222,5 +240,6 @@ func geminiEvents(m move) []fields {
 	case m.tool != "":
 		part = calling("mcp_carryover_"+m.tool, m.arguments)
 	}
-	return []fields{{"candidates": []fields{{"content": fields{"role": "model", "parts": []fields{part}}, "finishReason": "STOP"}}}}
+	candidate := fields{"content": fields{"role": "model", "parts": []fields{part}}, "finishReason": "STOP"}
+	return []fields{{"candidates": []fields{candidate}, "usageMetadata": fields{"promptTokenCount": m.tokens}}}
 }

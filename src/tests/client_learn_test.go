@@ -164,6 +164,8 @@ func inBothWays(t *testing.T, name string, test func(t *testing.T, c *otherClien
 type twoModels struct {
 	sync.Mutex
 	session, subagent scriptedModel
+	// sessionSays is a text that only the session's requests hold.
+	sessionSays string
 }
 
 type scriptedModel struct {
@@ -177,7 +179,7 @@ func (m *scriptedModel) then(events []fields) {
 	m.script = append(m.script, func(string) []fields { return events })
 }
 
-// serve returns the mock's address. Only the session's requests hold the command's text.
+// serve returns the mock's address.
 func (m *twoModels) serve(t *testing.T, events func(move) []fields) string {
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		var request any
@@ -189,7 +191,7 @@ func (m *twoModels) serve(t *testing.T, events func(move) []fields) string {
 		m.Lock()
 		defer m.Unlock()
 		asked := &m.subagent
-		if strings.Contains(string(body), "Have subagents bring carryover's playbook up to date") {
+		if strings.Contains(string(body), m.sessionSays) {
 			asked = &m.session
 		}
 		asked.last = textsIn(request)
@@ -218,16 +220,23 @@ func codexAgentCall(name string, arguments fields) []fields {
 	return events
 }
 
+// spawnInCodex starts a subagent, and waits for it.
+func (m *scriptedModel) spawnInCodex(task string) {
+	m.then(codexAgentCall("spawn_agent", fields{"message": task}))
+	m.script = append(m.script, func(request string) []fields {
+		_, id, _ := strings.Cut(request, `"agent_id":"`)
+		id, _, _ = strings.Cut(id, `"`)
+		return codexAgentCall("wait_agent", fields{"targets": []string{id}, "timeout_ms": 120_000})
+	})
+}
+
+const learnCommandSays = "Have subagents bring carryover's playbook up to date"
+
 func TestLearnInCodex(t *testing.T) {
 	inBothWays(t, "codex", func(t *testing.T, c *otherClient, program string) {
 		b := c.backlog()
-		var m twoModels
-		m.session.then(codexAgentCall("spawn_agent", fields{"message": "You keep the playbook."}))
-		m.session.script = append(m.session.script, func(request string) []fields {
-			_, id, _ := strings.Cut(request, `"agent_id":"`)
-			id, _, _ = strings.Cut(id, `"`)
-			return codexAgentCall("wait_agent", fields{"targets": []string{id}, "timeout_ms": 120_000})
-		})
+		m := twoModels{sessionSays: learnCommandSays}
+		m.session.spawnInCodex("You keep the playbook.")
 		m.session.then(codexEvents(move{say: finalReport}))
 		for _, input := range b.calls() {
 			m.subagent.then(codexEvents(move{tool: "learn", arguments: input}))
@@ -268,7 +277,7 @@ allowCommandSubstitution = true
 func TestLearnInGeminiCLI(t *testing.T) {
 	inBothWays(t, "gemini", func(t *testing.T, c *otherClient, program string) {
 		b := c.backlog()
-		var m twoModels
+		m := twoModels{sessionSays: learnCommandSays}
 		m.session.then(geminiCall("invoke_agent", fields{"agent_name": "generalist", "prompt": "You keep the playbook."}))
 		m.session.then(geminiEvents(move{say: finalReport}))
 		for _, command := range b.commands(program) {

@@ -50,6 +50,12 @@ type Hooked interface {
 	Instructions(env config.Env, checkout, main string) []InstructionFile
 }
 
+// Delegating is the adapter of a client whose subagents' work is not among their session's events.
+type Delegating interface {
+	// Subagents lists the transcripts of those that worked for a transcript's session.
+	Subagents(path string) []string
+}
+
 // Installable is the adapter of a client that `carryover install --agent` sets up.
 type Installable interface {
 	Hooked

@@ -56,13 +56,13 @@ func layouts(yield func(string) bool) {
 	_ = yield(time.DateOnly) && yield("20060102T150405Z0700")
 }
 
-// TimeOf reads the stamp of one of the file's records, and tallies one that is no time.
+// TimeOf reads the stamp of one of the file's records, and tallies one that is no time. A second reading has no Lines.
 func (l *Lines) TimeOf(stamp Stamp, fallback time.Time) time.Time {
 	at := TimeOf(stamp, time.Time{})
 	if !at.IsZero() {
 		return at
 	}
-	if l.tally.OddStamp == "" && l.offset >= l.from.End {
+	if l != nil && l.tally.OddStamp == "" && l.offset >= l.from.End {
 		l.tally.OddStamp = stamp
 	}
 	return fallback

@@ -113,6 +113,22 @@ func (h header) session() string {
 	return cmp.Or(h.Parent, source.Subagent.Spawn.Parent, h.ID)
 }
 
+// Subagents looks among the later transcripts, since the names of sessions/Y/M/D/rollout-TIME sort by time.
+func (CLI) Subagents(path string) []string {
+	sessions := filepath.Join(path, "..", "..", "..", "..")
+	parent, err := readHeader(path)
+	if err != nil || filepath.Base(sessions) != "sessions" {
+		return nil
+	}
+	return slices.DeleteFunc(agent.JSONLIn(sessions), func(other string) bool {
+		if other <= path {
+			return true
+		}
+		h, _ := readHeader(other) // what cannot be read worked for nobody
+		return !h.ofSubagent() || h.session() != parent.ID
+	})
+}
+
 // Head reads only the first record.
 func (CLI) Head(path string) (agent.Head, error) {
 	h, err := readHeader(path)

@@ -153,6 +153,7 @@ func (m *message) addTo(s *agent.Script) {
 	id := s.ID(cmp.Or(m.ID, string(m.Timestamp)))
 	text := textOf(m.Content)
 	switch {
+	case m.Type == "gemini" && text == "[The previous response was interrupted before it completed.]": // the client's words
 	case m.Type == "gemini":
 		s.Say(agent.Reply, id, text)
 		for _, call := range m.Calls {

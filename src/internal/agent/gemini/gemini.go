@@ -70,6 +70,15 @@ func (CLI) Open(path string, from agent.Position) (agent.Transcript, error) {
 	})
 }
 
+// Subagents lists the folder that is named after the session.
+func (CLI) Subagents(path string) []string {
+	session := agent.OpeningOf(path)["sessionId"]
+	if !filepath.IsLocal(session) {
+		return nil
+	}
+	return agent.JSONLIn(filepath.Join(filepath.Dir(path), session))
+}
+
 // hashOf is how a transcript names its project's folder.
 func hashOf(dir string) string {
 	sum := sha256.Sum256([]byte(dir))

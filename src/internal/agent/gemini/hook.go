@@ -52,6 +52,9 @@ func (CLI) Request(env config.Env, hook agent.Hook, data []byte) (agent.Request,
 		Start:    agent.StartOf(p.Source),
 		Unproven: true, SpeaksLate: true,
 	}
+	if p.Source == "resume" { // the client leaves out of a resumed session what hooks had added
+		request.Start = agent.Fresh
+	}
 	if hook == agent.PromptSubmit {
 		request.CompactedAt = lastCompaction(p.Transcript)
 	}

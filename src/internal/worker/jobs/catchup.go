@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"carryover/src/internal/agent"
+	"carryover/src/internal/agent/known"
 	"carryover/src/internal/evidence/learn"
 	"carryover/src/internal/evidence/relearn"
 	"carryover/src/internal/project/workspace"
@@ -87,5 +88,11 @@ func endSession(w *workspace.Workspace, path, dir string) error {
 	if err != nil {
 		return err
 	}
-	return errors.Join(st.Unwatch(path), w.Later(w.Job(queue.JobUpkeep)), AfterLearning(w, path, dir, true), w.SyncLater())
+	client, delegates := known.For(path).(agent.Delegating)
+	if delegates {
+		for _, subagent := range client.Subagents(path) {
+			err = errors.Join(err, learn.FromTranscriptIfAny(w, subagent, dir, false))
+		}
+	}
+	return errors.Join(err, st.Unwatch(path), w.Later(w.Job(queue.JobUpkeep)), AfterLearning(w, path, dir, true), w.SyncLater())
 }
