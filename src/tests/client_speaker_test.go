@@ -14,11 +14,19 @@ import (
 )
 
 func TestClientTellsAPersonFromAProgram(t *testing.T) {
-	u := newUser(t).installPlugin()
-	u.chat(blueScript, nil)
-	u.typing().chat("remember: prices are kept in cents", nil)
-	if got := u.saidByUser(); got != "prices are kept in cents\n" {
-		t.Errorf("the user is said to have asked for %q", got)
+	t.Parallel()
+	for _, mode := range []string{"auto", "manual"} {
+		t.Run(mode, func(t *testing.T) {
+			u := newUser(t).installPlugin()
+			u.set("CARRYOVER_MODE=" + mode)
+			u.chat(blueScript, nil)
+			u.set("CLAUDE_CODE_ENTRYPOINT=an-editor") // so that only the transcript tells the two apart
+			u.chat(blueScript, nil)
+			u.typing().chat("remember: prices are kept in cents", nil)
+			if got := u.saidByUser(); got != "prices are kept in cents\n" {
+				t.Errorf("the user is said to have asked for %q", got)
+			}
+		})
 	}
 }
 

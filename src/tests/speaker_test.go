@@ -152,6 +152,8 @@ func TestCodexsCopyOfAnotherAgentsSessionIsNotLearned(t *testing.T) {
 	m.codexThread(codexPath("s1"), fields{"id": "s1"},
 		codexTurnOf("external-import-turn-1", "", blueScript, "Blue it is."),
 		codexTurnOf("turn-2", "", "Why is the total wrong?", "It is rounded twice."))
+	onlyACopy := m.codexThread(codexPath("s2"), fields{"id": "s2"}, codexTurnOf("external-import-turn-1", "", blueScript, "Blue it is."))
+	m.run("import", onlyACopy) // which is not refused as an unknown format
 	m.run("import")
 	wantEach(t, "the export", m.run("export"), "rounded twice")
 	wantNone(t, "the export", m.run("export"), "blue script", "Blue it is")

@@ -25,6 +25,8 @@ type parser struct {
 	// end is the offset from which a later revert took the records back. takeBack, if set, finds what this rollout's own revert took.
 	end      int64
 	takeBack func() []agent.Event
+	// leftOut says that a reverted or imported record has been passed over.
+	leftOut bool
 
 	// turn is the one that is running, if the client said that it began.
 	turn turn
@@ -59,9 +61,6 @@ func (p *parser) parse(line []byte, offset int64) bool {
 	if !agent.Decode(line, &rec) {
 		return false
 	}
-	if offset >= p.end {
-		return true
-	}
 	p.Now.At = p.lines.TimeOf(rec.Timestamp, p.Now.At)
 	p.Now.Offset = offset
 	it := &rec.Payload.item
@@ -69,7 +68,8 @@ func (p *parser) parse(line []byte, offset int64) bool {
 		it = &rec.Payload.Item
 	}
 	kind := cmp.Or(it.Type, rec.Type)
-	if p.turn.imported() && kind != "task_started" {
+	if offset >= p.end || p.turn.imported() && kind != "task_started" {
+		p.leaveOut()
 		return true
 	}
 	fromModel := rec.Type == "response_item" && (it.Role == "" || it.Role == "assistant")
@@ -148,6 +148,17 @@ func (p *parser) reply(text string) {
 		p.said = text
 		p.say(agent.Reply, text)
 	}
+}
+
+// leaveOut passes over a record. One event shows that the file was understood, though nothing may be left of it.
+func (p *parser) leaveOut() {
+	if !p.leftOut {
+		e := p.Now
+		e.Kind = agent.Notice
+		e.Aside = true
+		p.Events = append(p.Events, e)
+	}
+	p.leftOut = true
 }
 
 // promptFromSent takes a prompt from what the model was sent, once the model has answered and no event has told of one.
