@@ -50,7 +50,7 @@ func Query(w *workspace.Workspace, text string) (Meaning, error) {
 
 // IsNonsense reports whether the model finds no sense in the query, given the cosine of the closest text.
 func (m Meaning) IsNonsense(closest float32) (bool, error) {
-	ctx, cancel := context.WithTimeout(context.Background(), queryPatience)
+	ctx, cancel := context.WithTimeout(context.Background(), 3*queryPatience) // it asks up to three times
 	defer cancel()
 	return m.embedder.IsNonsense(ctx, m.Vector, closest)
 }
