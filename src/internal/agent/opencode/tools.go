@@ -79,7 +79,8 @@ func (p part) addCall(s *agent.Script, id string) {
 
 func (p part) call(in input) *agent.Call {
 	result := p.State.Metadata
-	call := &agent.Call{Tool: p.Tool, Asked: agent.Tool, Output: cmp.Or(p.State.Output, p.State.Error.Message), Failed: p.State.Status == "error"}
+	output := cmp.Or(p.State.Output, p.State.Error.Message)
+	call := &agent.Call{Tool: p.Tool, Asked: agent.Tool, Output: output, Failed: p.State.Status == "error"}
 	switch p.Tool {
 	case "bash", "shell":
 		call.Asked = agent.Command

@@ -72,7 +72,8 @@ func do(ctx context.Context, w *workspace.Workspace, job queue.Job) error {
 			return err
 		}
 		return w.Track(workspace.AreaCapture, "remembering failed", err)
-	case queue.JobLearn, queue.JobEnd, queue.JobCatchUp, queue.JobStep, queue.JobHistory, queue.JobRelearn, queue.JobExclude, queue.JobAcross:
+	case queue.JobLearn, queue.JobEnd, queue.JobCatchUp, queue.JobStep,
+		queue.JobHistory, queue.JobRelearn, queue.JobExclude, queue.JobAcross:
 		if !w.Learns() {
 			return nil
 		}
