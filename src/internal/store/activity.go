@@ -59,10 +59,9 @@ func (s *Store) ActiveSessions(project string, limit int) ([]ActiveSession, erro
 }
 
 // SessionsBetween counts the sessions with a summary that were under way in a span of time.
-func (s *Store) SessionsBetween(from, to time.Time) (n int, err error) {
+func (s *Store) SessionsBetween(from, to time.Time) (int, error) {
 	const query = "SELECT count(*) FROM memories WHERE kind = 'summary' AND status = 'active' AND seen >= ? AND created < ?"
-	_, err = s.db.Get(query, []any{from.UnixNano(), to.UnixNano()}, &n)
-	return n, err
+	return sqlite.Value[int](s.db, query, from.UnixNano(), to.UnixNano())
 }
 
 // Recurrent lists the rules and pitfalls that came up in several sessions, those of the most sessions first.

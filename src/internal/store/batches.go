@@ -1,7 +1,6 @@
 package store
 
 import (
-	"fmt"
 	"strconv"
 
 	"carryover/src/internal/record"
@@ -49,59 +48,55 @@ func (s *Store) DoubtfulBatches() ([]Batch, error) {
 // Doubts reports whether one batch is among the DoubtfulBatches.
 func (s *Store) Doubts(space, name string) (bool, error) {
 	const query = "SELECT 1 FROM sync_copies WHERE batch = (SELECT n FROM sync_batches WHERE space = ? AND name = ?) AND " + doubtful
-	return s.db.Get(query, []any{space, name}, new(int))
+	return s.db.Has(query, space, name)
 }
 
 // DoubtSkipped makes doubtful the batches from which something was not taken in, since a new forget may name that too.
-func (tx *Tx) DoubtSkipped() error {
-	return tx.db.Run("UPDATE sync_copies SET skipped = 0 WHERE skipped")
-}
+func (tx *Tx) DoubtSkipped() { tx.db.Do("UPDATE sync_copies SET skipped = 0 WHERE skipped") }
 
 // DeletedRecords counts those that have ever been deleted or replaced here.
-func (s *Store) DeletedRecords() (count int64, err error) {
-	const query = "SELECT seq - (SELECT count(*) FROM records) FROM sqlite_sequence WHERE name = 'records'"
-	_, err = s.db.Get(query, nil, &count)
-	return count, err
+func (s *Store) DeletedRecords() (int64, error) {
+	return sqlite.Value[int64](s.db, "SELECT seq - (SELECT count(*) FROM records) FROM sqlite_sequence WHERE name = 'records'")
 }
 
 // SaveBatch notes what a batch holds.
 func (tx *Tx) SaveBatch(space, name string, copies []Copy) error {
-	if err := tx.DropRewrittenBatch(Batch{Space: space, Name: name}); err != nil {
-		return err
-	}
+	tx.dropBatch(space, name)
 	n, err := tx.db.Insert("INSERT INTO sync_batches (space, name, records) VALUES (?, ?, ?)", space, name, len(copies))
 	if err != nil {
 		return err
 	}
 	for _, c := range copies {
-		if err := tx.db.Run("INSERT OR IGNORE INTO sync_copies VALUES (?, ?, ?)", n, c.ID, c.Skipped); err != nil {
-			return err
-		}
+		tx.db.Do("INSERT OR IGNORE INTO sync_copies VALUES (?, ?, ?)", n, c.ID, c.Skipped)
 	}
 	return nil
 }
 
-// DropBatch notes that a batch has gone, or is to be read again. What no other batch holds is then unsent.
-func (tx *Tx) DropBatch(b Batch) error {
-	if err := tx.SetSent(b.Space, 0); err != nil {
-		return err
-	}
-	return tx.DropRewrittenBatch(b)
+func (tx *Tx) dropBatch(space, name string) {
+	const theBatch = " FROM sync_batches WHERE space = ? AND name = ?"
+	tx.db.Do("DELETE FROM sync_copies WHERE batch IN (SELECT n"+theBatch+")", space, name)
+	tx.db.Do("DELETE"+theBatch, space, name)
 }
 
-// DropRewrittenBatch notes that a batch has gone, and that nothing went with it.
-func (tx *Tx) DropRewrittenBatch(b Batch) error {
-	const theBatch = " FROM sync_batches WHERE space = ? AND name = ?"
-	if err := tx.db.Run("DELETE FROM sync_copies WHERE batch IN (SELECT n"+theBatch+")", b.Space, b.Name); err != nil {
-		return err
+// DropBatches notes that batches have gone, or are to be read again. What no other batch holds is then unsent, unless they were rewritten.
+func (s *Store) DropBatches(rewritten bool, batches ...Batch) error {
+	if len(batches) == 0 {
+		return nil
 	}
-	return tx.db.Run("DELETE"+theBatch, b.Space, b.Name)
+	return s.Write(func(tx *Tx) error {
+		for _, b := range batches {
+			tx.dropBatch(b.Space, b.Name)
+			if !rewritten {
+				tx.db.Do("DELETE FROM facts WHERE name = 'sync.sent ' || ?", b.Space)
+			}
+		}
+		return nil
+	})
 }
 
 // LatestRecord is the number of the newest record. No number is used twice.
-func (s *Store) LatestRecord() (n int64, err error) {
-	_, err = s.db.Get("SELECT coalesce(max(n), 0) FROM records", nil, &n)
-	return n, err
+func (s *Store) LatestRecord() (int64, error) {
+	return sqlite.Value[int64](s.db, "SELECT coalesce(max(n), 0) FROM records")
 }
 
 // SetSent notes that a space has all that it is to have of the records up to a number, which need no further look.
@@ -131,18 +126,14 @@ func (s *Store) RecordsAt(numbers []int64) ([]record.Record, error) {
 
 // Holds reports whether the store has the record with an id.
 func (s *Store) Holds(id string) (bool, error) {
-	return s.db.Get("SELECT 1 FROM records WHERE id = ?", []any{id}, new(int))
+	return s.db.Has("SELECT 1 FROM records WHERE id = ?", id)
 }
 
 // CountUnsent says how many memories have changed or been forgotten in ways that a space lacks.
 // Of a forget's names, keys are not counted.
-func (s *Store) CountUnsent(space string) (count int, err error) {
-	_, err = s.db.Get(`SELECT count(DISTINCT CASE
-			WHEN statement != '' THEN coalesce((SELECT target FROM aliases a WHERE a.id = statement), statement)
-			WHEN body ->> '$.tombstone.of' = 'memory' AND body ->> '$.tombstone.id' NOT GLOB '=*' THEN body ->> '$.tombstone.id'
-		END) FROM records WHERE `+unsent, []any{space}, &count)
-	if err != nil {
-		return 0, fmt.Errorf("count the changes: %w", err)
-	}
-	return count, nil
+func (s *Store) CountUnsent(space string) (int, error) {
+	return sqlite.Value[int](s.db, `SELECT count(DISTINCT CASE
+		WHEN statement != '' THEN coalesce((SELECT target FROM aliases a WHERE a.id = statement), statement)
+		WHEN body ->> '$.tombstone.of' = 'memory' AND body ->> '$.tombstone.id' NOT GLOB '=*' THEN body ->> '$.tombstone.id'
+	END) FROM records WHERE `+unsent, space)
 }

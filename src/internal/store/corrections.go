@@ -9,7 +9,6 @@ import (
 	"carryover/src/internal/record"
 	"carryover/src/internal/search/words"
 	"carryover/src/internal/secret"
-	"carryover/src/internal/store/sqlite"
 )
 
 // Corrections are the passages that the user had taken out of one session's
@@ -48,13 +47,10 @@ func sessionOfWords(id string) string {
 
 // Corrections lists those of a session. Nearly every session has none.
 func (s *Store) Corrections(session string) (Corrections, error) {
-	const query = "SELECT id, reason FROM tombstones WHERE subject = 'words' AND id > ? AND id < ?"
 	stored := secret.Redact(session)
-	tombstones, err := sqlite.All(s.db, query, []any{stored + " ", stored + "!"}, func(t *memory.Tombstone) []any {
-		return []any{&t.ID, (*string)(&t.Reason)}
-	})
+	tombstones, err := s.tombstones("subject = 'words' AND id > ? AND id < ?", stored+" ", stored+"!")
 	if err != nil {
-		return nil, fmt.Errorf("read the session's corrections: %w", err)
+		return nil, err
 	}
 	var all Corrections
 	for _, t := range tombstones {
@@ -117,12 +113,8 @@ func (tx *Tx) blankSession(session string) (bool, error) {
 		if r.Value == nil || clean.Value.Text == r.Value.Text {
 			continue
 		}
-		if err := tx.db.Run("DELETE FROM records WHERE id = ?", r.ID); err != nil {
-			return false, err
-		}
-		if err := tx.put(clean.Sealed()); err != nil {
-			return false, err
-		}
+		tx.db.Do("DELETE FROM records WHERE id = ?", r.ID)
+		tx.put(clean.Sealed())
 		changed = append(changed, r.Of)
 	}
 	return len(changed) > 0, tx.refreshAll(changed, new(United))

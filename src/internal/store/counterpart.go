@@ -5,7 +5,6 @@ import (
 
 	"carryover/src/internal/memory"
 	"carryover/src/internal/record"
-	"carryover/src/internal/store/sqlite"
 )
 
 // Counterpart finds the memory that m, from an export, is a copy of: the one that its id leads to,
@@ -51,12 +50,4 @@ func (tx *Tx) Restate(id string) error {
 	}
 	_, err = tx.write(saids...)
 	return err
-}
-
-// Tombstones lists those that hold on every machine.
-func (s *Store) Tombstones() ([]memory.Tombstone, error) {
-	const query = "SELECT subject, id, reason, at, life FROM tombstones WHERE reason != 'expired' ORDER BY subject, id"
-	return sqlite.All(s.db, query, nil, func(t *memory.Tombstone) []any {
-		return []any{(*string)(&t.Of), &t.ID, (*string)(&t.Reason), instant{&t.At}, &t.Life}
-	})
 }

@@ -119,12 +119,8 @@ func (s *Store) Cued(cue Cue, limit int) ([]int64, error) {
 
 // CuedByAny numbers the newest memories that any of many cues calls up.
 func (s *Store) CuedByAny(cues []Cue, limit int) ([]int64, error) {
-	keys := make([]int64, len(cues))
-	for i, cue := range cues {
-		keys[i] = int64(cue)
-	}
 	const query = "SELECT DISTINCT n FROM cues WHERE cue IN (SELECT value FROM json_each(?)) ORDER BY n DESC LIMIT ?"
-	return s.numbers(query, sqlite.Array(keys), limit)
+	return s.numbers(query, sqlite.Array(cues), limit)
 }
 
 // entryKinds is memory.EntryKinds in SQL.

@@ -1,7 +1,6 @@
 package store
 
 import (
-	"fmt"
 	"time"
 
 	"carryover/src/internal/store/sqlite"
@@ -21,13 +20,7 @@ const (
 )
 
 // Undigested lists the transcripts that have been learned further than the keeper has read them.
-func (s *Store) Undigested() ([]Cursor, error) {
-	all, err := s.cursors("digest_read < read")
-	if err != nil {
-		return nil, fmt.Errorf("list the sessions that wait for the keeper: %w", err)
-	}
-	return all, nil
-}
+func (s *Store) Undigested() ([]Cursor, error) { return s.cursors("digest_read < read") }
 
 // SaveDigested notes how far the keeper has got, with an answer that was of use.
 func (s *Store) SaveDigested(c Cursor) error {
@@ -41,10 +34,7 @@ func (s *Store) SetSchedule(path string, schedule Schedule) error {
 }
 
 // MarkDigested records that the keeper has read a turn as far as a key names it.
-func (s *Store) MarkDigested(key string) error {
-	_, err := s.mark(digestedMark, key)
-	return err
-}
+func (s *Store) MarkDigested(key string) error { return s.db.Run(insertMark, hash(digestedMark, key)) }
 
 // WasDigested reports whether it has.
 func (s *Store) WasDigested(key string) (bool, error) { return s.marked(digestedMark, key) }

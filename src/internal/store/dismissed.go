@@ -1,7 +1,6 @@
 package store
 
 import (
-	"fmt"
 	"slices"
 	"time"
 
@@ -12,12 +11,7 @@ import (
 
 // Dismissed lists the entries that the user dismissed last.
 func (s *Store) Dismissed(limit int) ([]Row, error) {
-	const query = "INDEXED BY memories_kind WHERE status = 'dismissed' AND kind IN " + entryKinds + " ORDER BY updated DESC LIMIT ?"
-	rows, err := s.rows(query, limit)
-	if err != nil {
-		return nil, fmt.Errorf("read what was dismissed: %w", err)
-	}
-	return rows, nil
+	return s.rows("INDEXED BY memories_kind WHERE status = 'dismissed' AND kind IN "+entryKinds+" ORDER BY updated DESC LIMIT ?", limit)
 }
 
 // repeatsDismissed reports whether the rules have found another cure for an error whose pitfall the user dismissed.
@@ -43,11 +37,7 @@ func (s *Store) Overruled() ([]memory.Sighting, error) {
 	const query = `SELECT DISTINCT session, message_id FROM sightings WHERE message_id != '' AND n IN (
 		SELECT n FROM memories INDEXED BY memories_kind WHERE status = 'dismissed' AND kind IN ` + entryKinds + `
 		UNION ALL SELECT n FROM wordings CROSS JOIN memories ON id = memory WHERE wordings.gist != 0) LIMIT 1000`
-	occasions, err := sqlite.All(s.db, query, nil, func(v *memory.Sighting) []any { return []any{&v.SessionID, &v.MessageID} })
-	if err != nil {
-		return nil, fmt.Errorf("look up what was dismissed or reworded: %w", err)
-	}
-	return occasions, nil
+	return sqlite.All(s.db, query, nil, func(v *memory.Sighting) []any { return []any{&v.SessionID, &v.MessageID} })
 }
 
 // StillOpen leaves out of a session's open work what is also one of its todos, and has since been closed or reworded.

@@ -35,8 +35,8 @@ func (tx *Tx) Drop(r Row) error {
 	if err != nil {
 		return err
 	}
-	if err := tx.dropRecords(v); err != nil {
-		return err
+	for _, name := range v.Names() {
+		tx.db.Do("DELETE FROM records WHERE statement = ?", name)
 	}
 	return tx.refreshAll(append(v.Names(), r.ID), new(United))
 }
@@ -85,10 +85,13 @@ func distinct(ids []string) []string {
 // dropFromForgottenMessages removes all else that came from the messages which have tombstones, and reports whether there was any.
 func (tx *Tx) dropFromForgottenMessages() (bool, error) {
 	return tx.db.Changes(func() error {
-		if err := tx.dropForgottenObservations(); err != nil {
-			return err
+		const gone = "WITH gone AS (SELECT id FROM tombstones WHERE subject = 'message' AND reason IN ('forgotten', 'moved')) "
+		tx.db.Do(gone + "DELETE FROM observations WHERE message_id IN gone OR turn IN gone")
+		numbers, err := tx.numbers(gone + "SELECT n FROM passages WHERE id IN gone OR message_id IN gone")
+		for _, n := range numbers {
+			tx.deletePassage(n)
 		}
-		return tx.dropForgottenPassages()
+		return err
 	})
 }
 
@@ -175,9 +178,11 @@ func (s *Store) DropEpisodes(before time.Time) (int, error) {
 		}
 		err = s.Write(func(tx *Tx) error {
 			for _, r := range old {
-				if err := tx.expire(r); err != nil {
+				if err := tx.Drop(r); err != nil {
 					return err
 				}
+				// It is not to be fetched or learned again. No record tells other machines of that.
+				tx.db.Do("INSERT OR IGNORE INTO tombstones VALUES ('memory', ?, 'expired', ?, 0)", r.ID, tx.now().UnixNano())
 			}
 			return nil
 		})
@@ -188,23 +193,12 @@ func (s *Store) DropEpisodes(before time.Time) (int, error) {
 	}
 }
 
-// expire drops a memory, and notes that it is not to be fetched or learned again. No record tells other machines of that.
-func (tx *Tx) expire(r Row) error {
-	if err := tx.Drop(r); err != nil {
-		return err
-	}
-	return tx.db.Run("INSERT OR IGNORE INTO tombstones VALUES ('memory', ?, 'expired', ?, 0)", r.ID, tx.now().UnixNano())
-}
-
 // Scrub writes the index and the file anew, so that no trace stays of what was deleted or rewritten.
 func (s *Store) Scrub() error {
 	if err := s.Tidy(); err != nil {
 		return fmt.Errorf("merge the index: %w", err)
 	}
-	if err := s.db.Script("VACUUM"); err != nil {
-		return err
-	}
-	if err := s.db.Run("DELETE FROM facts WHERE name = ?", notOverwritten); err != nil {
+	if err := s.db.Script("VACUUM; DELETE FROM facts WHERE name = '" + notOverwritten + "'"); err != nil {
 		return err
 	}
 	return s.db.Scrub()

@@ -1,7 +1,6 @@
 package store
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -17,60 +16,35 @@ func Searchable(m memory.Memory) string {
 }
 
 // index moves row n's terms and cues from one memory to another; either may be zero.
-func (tx *Tx) index(n int64, from, to memory.Memory) error {
-	if err := tx.moveTerms(n, Searchable(from), Searchable(to)); err != nil {
-		return fmt.Errorf("index the words: %w", err)
+func (tx *Tx) index(n int64, from, to memory.Memory) {
+	before, after := Searchable(from), Searchable(to)
+	if before != after && before != "" {
+		tx.db.Do("DELETE FROM terms WHERE rowid = ?", n)
 	}
-	if err := tx.moveCues(n, cuesOf(from), cuesOf(to)); err != nil {
-		return fmt.Errorf("index the cues: %w", err)
+	if before != after && after != "" {
+		tx.addTerms(n, after)
 	}
+	tx.moveCues(n, cuesOf(from), cuesOf(to))
 	if from.Text != "" && from.Text != to.Text {
-		return tx.MemoryVectors().Drop(n)
+		tx.MemoryVectors().Drop(n)
 	}
-	return nil
 }
 
-func (tx *Tx) moveTerms(n int64, before, after string) error {
-	if before == after {
-		return nil
-	}
-	if before != "" {
-		if err := tx.db.Run("DELETE FROM terms WHERE rowid = ?", n); err != nil {
-			return err
-		}
-	}
-	if after == "" {
-		return nil
-	}
-	return tx.addTerms(n, after)
+func (tx *Tx) addTerms(n int64, text string) {
+	tx.db.Do("INSERT INTO terms (rowid, text) VALUES (?, ?)", n, tx.termsOf(text))
 }
 
-func (s *Store) addTerms(n int64, text string) error {
-	return s.db.Run("INSERT INTO terms (rowid, text) VALUES (?, ?)", n, s.termsOf(text))
-}
-
-func (tx *Tx) moveCues(n int64, before, after []Cue) error {
+func (tx *Tx) moveCues(n int64, before, after []Cue) {
 	for _, cue := range before {
-		if slices.Contains(after, cue) {
-			continue
-		}
-		if err := tx.db.Run("DELETE FROM cues WHERE cue = ? AND n = ?", int64(cue), n); err != nil {
-			return err
+		if !slices.Contains(after, cue) {
+			tx.db.Do("DELETE FROM cues WHERE cue = ? AND n = ?", int64(cue), n)
 		}
 	}
 	for _, cue := range after {
-		if slices.Contains(before, cue) {
-			continue
-		}
-		if err := tx.addCue(n, cue); err != nil {
-			return err
+		if !slices.Contains(before, cue) {
+			tx.db.Do("INSERT OR IGNORE INTO cues VALUES (?, ?)", int64(cue), n)
 		}
 	}
-	return nil
-}
-
-func (s *Store) addCue(n int64, cue Cue) error {
-	return s.db.Run("INSERT OR IGNORE INTO cues VALUES (?, ?)", int64(cue), n)
 }
 
 // numbers runs a query for a column called n.
@@ -98,9 +72,8 @@ func (s *Store) matching(match string, limit int) ([]int64, error) {
 }
 
 // Span is the highest number in use: about the number of memories, without counting.
-func (s *Store) Span() (n int64, err error) {
-	_, err = s.db.Get("SELECT coalesce(max(n), 0) FROM memories", nil, &n)
-	return n, err
+func (s *Store) Span() (int64, error) {
+	return sqlite.Value[int64](s.db, "SELECT coalesce(max(n), 0) FROM memories")
 }
 
 // Outline is as much of a memory as ranking needs before it is loaded.

@@ -2,7 +2,6 @@ package store
 
 import (
 	"database/sql"
-	"fmt"
 	"strings"
 	"time"
 
@@ -89,8 +88,7 @@ func (s *Store) Window(context string) (Window, error) {
 
 // ResetWindow records that a context is empty: its session has just started, or was compacted or cleared.
 func (s *Store) ResetWindow(context string, at time.Time) error {
-	var saidBefore bool
-	_, err := s.db.Get("SELECT EXISTS (SELECT 1 FROM sessions WHERE id = ?)", []any{secret.Redact(context)}, &saidBefore)
+	saidBefore, err := s.db.Has("SELECT 1 FROM sessions WHERE id = ?", secret.Redact(context))
 	if err != nil {
 		return err
 	}
@@ -132,7 +130,7 @@ func (s *Store) Injections(id string, limit int) ([]Injection, error) {
 
 // ForgetInjections takes memories out of the ledger, whose reasons quote their words.
 // The id of an entry stays, so that the windows which hold it can be told that it has gone.
-func (s *Store) ForgetInjections(ids map[string]bool) error {
+func (tx *Tx) ForgetInjections(ids map[string]bool) error {
 	if len(ids) == 0 {
 		return nil
 	}
@@ -141,10 +139,7 @@ func (s *Store) ForgetInjections(ids map[string]bool) error {
 		items string
 	}
 	const query = "SELECT n, items FROM ledger WHERE items != ''"
-	entries, err := sqlite.All(s.db, query, nil, func(e *entry) []any { return []any{&e.n, &e.items} })
-	if err != nil {
-		return fmt.Errorf("read the ledger: %w", err)
-	}
+	entries, err := sqlite.All(tx.db, query, nil, func(e *entry) []any { return []any{&e.n, &e.items} })
 	for _, e := range entries {
 		var kept strings.Builder
 		for line := range strings.Lines(e.items) {
@@ -157,14 +152,11 @@ func (s *Store) ForgetInjections(ids map[string]bool) error {
 				kept.WriteString(Injected{ID: item.ID, Wording: erasedWording}.line())
 			}
 		}
-		if kept.String() == e.items {
-			continue
-		}
-		if err := s.db.Run("UPDATE ledger SET items = ? WHERE n = ?", kept.String(), e.n); err != nil {
-			return fmt.Errorf("rewrite the ledger: %w", err)
+		if kept.String() != e.items {
+			tx.db.Do("UPDATE ledger SET items = ? WHERE n = ?", kept.String(), e.n)
 		}
 	}
-	return nil
+	return err
 }
 
 // Cost is what was injected in a quarter of an hour, a span that falls within
@@ -188,13 +180,10 @@ func (s *Store) Costs(project string) ([]Cost, error) {
 // PruneLedger folds the entries from before a time into one total for each quarter of an hour.
 func (s *Store) PruneLedger(before time.Time) error {
 	return s.db.Write(func() error {
-		_, err := s.db.Exec(`INSERT INTO ledger (project, context, event, at, chars, times, items)
+		s.db.Do(`INSERT INTO ledger (project, context, event, at, chars, times, items)
 			SELECT project, '', 'total', min(at), sum(chars), sum(times), '' FROM ledger
 			WHERE at < ? AND event != 'total' GROUP BY project, at / ?`, before.UnixNano(), quarterHour)
-		if err == nil {
-			_, err = s.db.Exec("DELETE FROM ledger WHERE at < ? AND event != 'total'", before.UnixNano())
-		}
-		return err
+		return s.db.Run("DELETE FROM ledger WHERE at < ? AND event != 'total'", before.UnixNano())
 	})
 }
 

@@ -79,10 +79,9 @@ func (s *Store) List(f Filter, limit, offset int) ([]Row, error) {
 }
 
 // Count counts the memories that pass the filter.
-func (s *Store) Count(f Filter) (n int, err error) {
+func (s *Store) Count(f Filter) (int, error) {
 	where, args := f.where()
-	_, err = s.db.Get("SELECT count(*) FROM memories WHERE "+where, args, &n)
-	return n, err
+	return sqlite.Value[int](s.db, "SELECT count(*) FROM memories WHERE "+where, args...)
 }
 
 // Each visits the memories that pass the filter, oldest first, holding one at a time.

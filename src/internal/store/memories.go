@@ -71,7 +71,10 @@ func (s *Store) each(clauses string, args []any, visit func(Row) error) error {
 }
 
 func (s *Store) rows(clauses string, args ...any) ([]Row, error) {
-	var all []Row
+	return s.appendRows(nil, clauses, args)
+}
+
+func (s *Store) appendRows(all []Row, clauses string, args []any) ([]Row, error) {
 	err := s.each(clauses, args, func(r Row) error {
 		all = append(all, r)
 		return nil
@@ -90,10 +93,8 @@ func (s *Store) Get(id string) (Row, error) {
 
 func (s *Store) find(id string) (r Row, found bool, err error) {
 	// Most ids that learning asks for are new, and a query for one column says so at a fraction of the cost.
-	var n int64
-	const query = "SELECT n FROM memories WHERE id = coalesce((SELECT target FROM aliases WHERE id = ?1), ?1)"
-	found, err = s.db.Get(query, []any{id}, &n)
-	if err != nil || !found {
+	n, err := sqlite.Value[int64](s.db, "SELECT n FROM memories WHERE id = coalesce((SELECT target FROM aliases WHERE id = ?1), ?1)", id)
+	if n == 0 {
 		return Row{}, false, err
 	}
 	rows, err := s.rows("WHERE n = ?", n)
@@ -108,12 +109,8 @@ func (s *Store) Load(ns []int64) ([]Row, error) {
 	if len(ns) == 0 {
 		return nil, nil
 	}
-	all := make([]Row, 0, len(ns)) // rows are large, and a hook pays for each page that it touches
-	err := s.each("WHERE n IN (SELECT value FROM json_each(?))", []any{sqlite.Array(ns)}, func(r Row) error {
-		all = append(all, r)
-		return nil
-	})
-	return all, err
+	room := make([]Row, 0, len(ns)) // rows are large, and a hook pays for each page that it touches
+	return s.appendRows(room, "WHERE n IN (SELECT value FROM json_each(?))", []any{sqlite.Array(ns)})
 }
 
 // Anchor records that one of a memory's files exists.
@@ -136,9 +133,7 @@ func (s *Store) SetStaleHere(id, reason string) error {
 // writeRow stores a row over old, which is zero for a new one, and returns its number.
 func (tx *Tx) writeRow(m Row, old Row) (int64, error) {
 	if old.N != 0 {
-		if err := tx.db.Run("DELETE FROM memories WHERE n = ?", old.N); err != nil {
-			return 0, err
-		}
+		tx.db.Do("DELETE FROM memories WHERE n = ?", old.N)
 	}
 	_, zone := m.CreatedAt.Zone()
 	everywhere := m.Everywhere()
@@ -168,7 +163,8 @@ func (tx *Tx) writeRow(m Row, old Row) (int64, error) {
 	if err != nil {
 		return 0, fmt.Errorf("write memory %s: %w", m.ID, err)
 	}
-	return n, tx.index(n, old.Memory, m.Memory)
+	tx.index(n, old.Memory, m.Memory)
+	return n, nil
 }
 
 // writeCounts stores what another sighting changes, which leaves most indexes alone.
@@ -181,16 +177,10 @@ func (tx *Tx) writeCounts(m memory.Memory, n int64) error {
 
 // deleteRow removes a memory and all that is derived from it.
 func (tx *Tx) deleteRow(r Row) error {
-	if err := tx.db.Run("DELETE FROM memories WHERE n = ?", r.N); err != nil {
-		return fmt.Errorf("delete memory %s: %w", r.ID, err)
-	}
-	if err := tx.db.Run("DELETE FROM sightings WHERE n = ?", r.N); err != nil {
-		return fmt.Errorf("delete the sightings of %s: %w", r.ID, err)
-	}
-	if err := tx.DropPassages(r.N); err != nil {
-		return fmt.Errorf("delete the passages of %s: %w", r.ID, err)
-	}
-	return tx.index(r.N, r.Memory, memory.Memory{})
+	tx.db.Do("DELETE FROM memories WHERE n = ?", r.N)
+	tx.db.Do("DELETE FROM sightings WHERE n = ?", r.N)
+	tx.index(r.N, r.Memory, memory.Memory{})
+	return tx.DropPassages(r.N)
 }
 
 func narrow(m memory.Memory) bool {

@@ -2,7 +2,6 @@ package store
 
 import (
 	"cmp"
-	"fmt"
 
 	"carryover/src/internal/memory"
 	"carryover/src/internal/secret"
@@ -16,7 +15,7 @@ func (s *Store) Observe(o memory.Observation) error {
 		return nil
 	}
 	EachText(&o, redact)
-	forgotten, err := s.originForgotten(o)
+	forgotten, err := s.anyForgotten(o.SessionID, o.MessageID, o.TurnID)
 	if err != nil || forgotten {
 		return err
 	}
@@ -27,25 +26,9 @@ func (s *Store) Observe(o memory.Observation) error {
 	if corrections.Blank(o.Text) != o.Text || corrections.Blank(o.Detail) != o.Detail {
 		return nil
 	}
-	err = s.db.Run("INSERT OR REPLACE INTO observations VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+	return s.db.Run("INSERT OR REPLACE INTO observations VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
 		o.ID, o.Kind, o.Topic, o.SessionID, o.TurnID, o.MessageID, o.At.UnixNano(),
 		memory.Clip(o.Text, memory.MaxText), memory.Clip(o.Detail, memory.MaxText))
-	if err != nil {
-		return fmt.Errorf("keep an observation: %w", err)
-	}
-	return nil
-}
-
-func (s *Store) originForgotten(o memory.Observation) (bool, error) {
-	forgotten, err := s.SessionForgotten(o.SessionID)
-	if err != nil || forgotten {
-		return forgotten, err
-	}
-	forgotten, err = s.SourceForgotten(o.MessageID)
-	if err != nil || forgotten || o.TurnID == o.MessageID {
-		return forgotten, err
-	}
-	return s.SourceForgotten(o.TurnID)
 }
 
 // Observations lists the newest observations of a kind, newest first.
@@ -56,7 +39,7 @@ func (s *Store) Observations(kind string, limit int) ([]memory.Observation, erro
 // HasObserved reports whether there is an observation of a kind on a topic.
 func (s *Store) HasObserved(topic, kind string) (bool, error) {
 	const query = "SELECT 1 FROM observations INDEXED BY observations_topic WHERE topic = ? AND kind = ? LIMIT 1"
-	return s.db.Get(query, []any{topic, kind}, new(int))
+	return s.db.Has(query, topic, kind)
 }
 
 func (s *Store) observations(clauses string, args ...any) ([]memory.Observation, error) {
@@ -83,17 +66,10 @@ func (tx *Tx) ForgetObservations(matches func(memory.Observation) bool) error {
 			if !matches(o) {
 				continue
 			}
-			if err := tx.db.Run("DELETE FROM observations WHERE id = ?", o.ID); err != nil {
-				return err
-			}
+			tx.db.Do("DELETE FROM observations WHERE id = ?", o.ID)
 			if err := tx.bury(memory.OfMessage, cmp.Or(o.MessageID, o.TurnID)); err != nil {
 				return err
 			}
 		}
 	}
-}
-
-func (s *Store) dropForgottenObservations() error {
-	return s.db.Run(`DELETE FROM observations WHERE EXISTS (SELECT 1 FROM tombstones t
-		WHERE t.subject = 'message' AND t.id IN (observations.message_id, observations.turn) AND t.reason IN ('forgotten', 'moved'))`)
 }

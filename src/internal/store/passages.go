@@ -1,7 +1,6 @@
 package store
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -115,17 +114,12 @@ func (tx *Tx) replacePassages(episode int64, passages []memory.Passage, whole bo
 	}
 	for i, p := range passages {
 		n := first + int64(i)
-		if err := tx.db.Run("INSERT INTO passage_terms (rowid, text) VALUES (?, ?)", n, tx.stems.Index(p.Text)); err != nil {
-			return 0, fmt.Errorf("index a passage: %w", err)
-		}
+		tx.db.Do("INSERT INTO passage_terms (rowid, text) VALUES (?, ?)", n, tx.stems.Index(p.Text))
 		stored := p.Text
 		if !whole {
 			stored = memory.Clip(p.Text, excerptChars)
 		}
-		err := tx.db.Run("INSERT INTO passages VALUES (?, ?, ?, ?, ?, ?)", n, p.ID, p.MessageID, string(p.Role), stored != p.Text, stored)
-		if err != nil {
-			return 0, fmt.Errorf("store a passage: %w", err)
-		}
+		tx.db.Do("INSERT INTO passages VALUES (?, ?, ?, ?, ?, ?)", n, p.ID, p.MessageID, string(p.Role), stored != p.Text, stored)
 	}
 	return first, nil
 }
@@ -137,12 +131,11 @@ func (s *Store) unforgottenPassages(session string, passages []memory.Passage) (
 		return nil, err
 	}
 	for _, p := range passages {
-		passageGone, passageErr := s.SourceForgotten(p.ID)
-		messageGone, messageErr := s.SourceForgotten(p.MessageID)
-		if err := cmp.Or(passageErr, messageErr); err != nil {
+		gone, err := s.anyForgotten("", p.ID, p.MessageID)
+		if err != nil {
 			return nil, err
 		}
-		if !passageGone && !messageGone {
+		if !gone {
 			p.Text = corrections.Blank(p.Text)
 			kept = append(kept, p)
 		}
@@ -157,22 +150,15 @@ func (tx *Tx) DropPassages(episode int64) error {
 		return err
 	}
 	for n := turn.First; n < turn.End; n++ {
-		if err := tx.deletePassage(n); err != nil {
-			return err
-		}
+		tx.deletePassage(n)
 	}
 	return tx.db.Run("DELETE FROM passage_turns WHERE episode = ?", episode)
 }
 
-func (tx *Tx) deletePassage(n int64) error {
-	deleted, err := tx.db.Exec("DELETE FROM passages WHERE n = ?", n)
-	if err != nil || deleted == 0 {
-		return err
-	}
-	if err := tx.db.Run("DELETE FROM passage_terms WHERE rowid = ?", n); err != nil {
-		return fmt.Errorf("take a passage out of the index: %w", err)
-	}
-	return tx.PassageVectors().Drop(n)
+func (tx *Tx) deletePassage(n int64) {
+	tx.db.Do("DELETE FROM passages WHERE n = ?", n)
+	tx.db.Do("DELETE FROM passage_terms WHERE rowid = ?", n)
+	tx.PassageVectors().Drop(n)
 }
 
 // ForgetPassages removes for good the passages that have the terms of a statement close together.
@@ -199,31 +185,14 @@ func (tx *Tx) ForgetPassages(statement, turnID string) error {
 		return fmt.Errorf("look for the passages: %w", err)
 	}
 	for _, n := range numbers {
-		var id string
-		if _, err := tx.db.Get("SELECT id FROM passages WHERE n = ?", []any{n}, &id); err != nil {
+		id, err := sqlite.Value[string](tx.db, "SELECT id FROM passages WHERE n = ?", n)
+		if err != nil {
 			return err
 		}
 		if err := tx.bury(memory.OfMessage, id); err != nil {
 			return err
 		}
-		if err := tx.deletePassage(n); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// dropForgottenPassages removes the passages that a tombstone names, by themselves or by their message.
-func (tx *Tx) dropForgottenPassages() error {
-	numbers, err := tx.numbers(`WITH gone AS (SELECT id FROM tombstones WHERE subject = 'message' AND reason IN ('forgotten', 'moved'))
-		SELECT n FROM passages WHERE id IN gone OR message_id IN gone`)
-	if err != nil {
-		return fmt.Errorf("look for forgotten passages: %w", err)
-	}
-	for _, n := range numbers {
-		if err := tx.deletePassage(n); err != nil {
-			return err
-		}
+		tx.deletePassage(n)
 	}
 	return nil
 }

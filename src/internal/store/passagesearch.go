@@ -56,7 +56,7 @@ func (s *Store) PassageVectors() vectors.Index {
 
 // SetPassageVector keeps a passage's vector, unless the passage was replaced or forgotten while the vector was computed.
 func (s *Store) SetPassageVector(p PassageRow, v []float32) error {
-	same, err := s.db.Get("SELECT 1 FROM passages WHERE n = ? AND id = ?", []any{p.N, p.ID}, new(int))
+	same, err := s.db.Has("SELECT 1 FROM passages WHERE n = ? AND id = ?", p.N, p.ID)
 	if err != nil || !same {
 		return err
 	}

@@ -43,7 +43,7 @@ func (tx *Tx) OweNews(id string, news News) error {
 
 // OwesReceipts reports whether anything was learned that the user has not been told of.
 func (s *Store) OwesReceipts() (bool, error) {
-	return s.db.Get("SELECT 1 FROM receipts WHERE session = '' LIMIT 1", nil, new(int))
+	return s.db.Has("SELECT 1 FROM receipts WHERE session = '' LIMIT 1")
 }
 
 // GiveReceipts returns the receipts that are owed, and notes them as told in a session.

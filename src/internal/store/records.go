@@ -2,7 +2,6 @@ package store
 
 import (
 	"database/sql"
-	"fmt"
 	"slices"
 
 	"github.com/goccy/go-json"
@@ -20,10 +19,7 @@ func (s *Store) records(clauses string, args ...any) (all []record.Record, err e
 		all = append(all, record.Record{})
 		return json.Unmarshal(body, &all[len(all)-1])
 	})
-	if err != nil {
-		return nil, fmt.Errorf("read the records: %w", err)
-	}
-	return all, nil
+	return all, err
 }
 
 // bearing selects the records that have the name ?1.
@@ -53,11 +49,8 @@ func (s *Store) View(name string) (record.View, error) {
 }
 
 // inUse reports whether any record has a name.
-func (s *Store) inUse(name string) (used bool, err error) {
-	const query = `SELECT EXISTS (SELECT 1 FROM records WHERE statement = ?1)
-		OR EXISTS (SELECT 1 FROM records WHERE key != '' AND key = ?1)`
-	_, err = s.db.Get(query, []any{name}, &used)
-	return used, err
+func (s *Store) inUse(name string) (bool, error) {
+	return s.db.Has("SELECT 1 FROM records WHERE statement = ?1 UNION ALL SELECT 1 FROM records WHERE key != '' AND key = ?1", name)
 }
 
 // held is the id, life and rank of the record that is in the slot of r, if there is one.
@@ -68,14 +61,10 @@ func (s *Store) held(r record.Record) (old record.Record, found bool, err error)
 }
 
 // put stores a sealed record, in place of any other in its slot.
-func (tx *Tx) put(r record.Record) error {
+func (tx *Tx) put(r record.Record) {
 	tx.unsaved = true
-	err := tx.db.Run("REPLACE INTO records (id, statement, key, slot, session, life, rank, local, body) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+	tx.db.Do("REPLACE INTO records (id, statement, key, slot, session, life, rank, local, body) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
 		r.ID, r.Of, r.Key, r.Slot(), r.Session, r.Life, r.Rank, r.Local(), string(r.JSON()))
-	if err != nil {
-		return fmt.Errorf("write a record: %w", err)
-	}
-	return nil
 }
 
 // write stores records that are made here, each above all that the store knows. It returns them as they are stored.
@@ -100,19 +89,7 @@ func (tx *Tx) write(records ...record.Record) ([]record.Record, error) {
 			return nil, err
 		}
 		records[i] = r.Sealed()
-		if err := tx.put(records[i]); err != nil {
-			return nil, err
-		}
+		tx.put(records[i])
 	}
 	return records, nil
-}
-
-// dropRecords deletes those of a view.
-func (tx *Tx) dropRecords(v record.View) error {
-	for _, name := range v.Names() {
-		if err := tx.db.Run("DELETE FROM records WHERE statement = ?", name); err != nil {
-			return fmt.Errorf("delete the records of %s: %w", name, err)
-		}
-	}
-	return nil
 }

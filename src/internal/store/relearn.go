@@ -1,7 +1,7 @@
 package store
 
 import (
-	"fmt"
+	"errors"
 	"slices"
 	"strconv"
 
@@ -34,50 +34,31 @@ func (s *Store) Scratch() (*Store, error) {
 		return nil, err
 	}
 	scratch := &Store{db: db, now: s.now}
-	err = scratch.Write(func(tx *Tx) error {
-		if err := tx.copyTurns(s, "true"); err != nil {
-			return err
-		}
-		return tx.db.Run("UPDATE turns SET steps = 0")
-	})
-	if err != nil {
-		_ = scratch.Close()
-		return nil, err
+	if err := scratch.Write(func(tx *Tx) error { return tx.copyTurns(s, "SELECT turn, session, 0 FROM turns") }); err != nil {
+		return nil, errors.Join(err, scratch.Close())
 	}
 	return scratch, nil
 }
 
-func (tx *Tx) copyTurns(from *Store, where string, args ...any) error {
-	type turn struct {
-		hash, steps int64
-		session     string
-	}
-	query := "SELECT turn, session, steps FROM turns WHERE " + where
-	turns, err := sqlite.All(from.db, query, args, func(t *turn) []any { return []any{&t.hash, &t.session, &t.steps} })
-	if err != nil {
-		return fmt.Errorf("read the turns: %w", err)
-	}
+func (tx *Tx) copyTurns(from *Store, query string, args ...any) error {
+	turns, err := sqlite.All(from.db, query, args, func(t *[3]any) []any { return []any{&t[0], &t[1], &t[2]} })
 	for _, t := range turns {
-		if err := tx.db.Run("INSERT OR REPLACE INTO turns VALUES (?, ?, ?)", t.hash, t.session, t.steps); err != nil {
-			return fmt.Errorf("copy the turns: %w", err)
-		}
+		tx.db.Do("INSERT OR REPLACE INTO turns VALUES (?, ?, ?)", t[:]...)
 	}
-	return nil
+	return err
 }
 
 const inSessions = "session IN (SELECT value FROM json_each(?1))"
 
-func jsonList[T string | int64](items []T) string {
+func jsonList(items []string) string {
 	list, _ := json.Marshal(items) // strings always encode
 	return string(list)
 }
 
 // AdoptTurns makes the sessions' turns count as learned exactly as far as they are in another store.
 func (tx *Tx) AdoptTurns(from *Store, sessions []string) error {
-	if err := tx.db.Run("DELETE FROM turns WHERE "+inSessions, jsonList(sessions)); err != nil {
-		return fmt.Errorf("clear the turns: %w", err)
-	}
-	return tx.copyTurns(from, inSessions, jsonList(sessions))
+	tx.db.Do("DELETE FROM turns WHERE "+inSessions, jsonList(sessions))
+	return tx.copyTurns(from, "SELECT turn, session, steps FROM turns WHERE "+inSessions, jsonList(sessions))
 }
 
 // SightedIn lists, oldest first and with their sightings, the memories that were made or repeated in the sessions.
@@ -102,9 +83,7 @@ func (tx *Tx) Rederive(old Row, m memory.Memory) error {
 	same := slices.Equal(old.Sightings, m.Sightings)
 	if !same && !old.Kind.History() {
 		for _, v := range old.Sightings {
-			if err := tx.db.Run("DELETE FROM marks WHERE mark = ?", hash(seenMark, v.Source)); err != nil {
-				return err
-			}
+			tx.db.Do("DELETE FROM marks WHERE mark = ?", hash(seenMark, v.Source))
 		}
 	}
 	old.Sightings = nil
@@ -119,16 +98,13 @@ func (tx *Tx) Rederive(old Row, m memory.Memory) error {
 }
 
 // MarkSeen notes that a memory's sightings have been counted.
-func (tx *Tx) MarkSeen(m memory.Memory) error {
+func (tx *Tx) MarkSeen(m memory.Memory) {
 	if m.Kind.History() {
-		return nil
+		return
 	}
 	for _, v := range m.Occasions() {
-		if _, err := tx.mark(seenMark, v.Source); err != nil {
-			return err
-		}
+		tx.db.Do(insertMark, hash(seenMark, v.Source))
 	}
-	return nil
 }
 
 // Expired reports whether the retention setting has removed a memory.
@@ -139,9 +115,7 @@ func (s *Store) Expired(id string) (bool, error) {
 
 // ReplaceObservations gives a session those of its observations in another store that are wanted.
 func (tx *Tx) ReplaceObservations(from *Store, session string, wanted func(memory.Observation) bool) error {
-	if err := tx.db.Run("DELETE FROM observations WHERE session = ?", session); err != nil {
-		return err
-	}
+	tx.db.Do("DELETE FROM observations WHERE session = ?", session)
 	observations, err := from.observations("WHERE session = ?", session)
 	if err != nil {
 		return err

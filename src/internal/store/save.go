@@ -73,8 +73,8 @@ func (tx *Tx) Save(m memory.Memory, apart ...string) (memory.Memory, Outcome, er
 	if err != nil || sessionForgotten && !m.Saved() {
 		return m, Forgotten, err
 	}
-	first, err := tx.mark(seenMark, m.ID)
-	if err != nil || !first {
+	newMarks, err := tx.db.Exec(insertMark, hash(seenMark, m.ID))
+	if newMarks == 0 {
 		return m, Unchanged, err
 	}
 	old, found, err := tx.sameAs(m, apart)
@@ -104,11 +104,8 @@ func (tx *Tx) Save(m memory.Memory, apart ...string) (memory.Memory, Outcome, er
 // addLearned stores a statement that is new on this machine, unless it repeats one that was dismissed.
 func (tx *Tx) addLearned(m memory.Memory) (memory.Memory, Outcome, error) {
 	dismissed, err := tx.repeatsDismissed(m)
-	if err != nil {
-		return m, Unchanged, err
-	}
-	if dismissed {
-		return m, Forgotten, nil
+	if err != nil || dismissed {
+		return m, Forgotten, err
 	}
 	key, err := tx.freeKey(m)
 	if err != nil {

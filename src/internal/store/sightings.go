@@ -1,9 +1,8 @@
 package store
 
 import (
-	"fmt"
+	"cmp"
 	"slices"
-	"time"
 
 	"carryover/src/internal/memory"
 	"carryover/src/internal/record"
@@ -22,24 +21,15 @@ func (s *Store) Sightings(r Row) ([]memory.Sighting, error) {
 }
 
 func (s *Store) storedSightings(n int64) ([]memory.Sighting, error) {
-	const query = "SELECT source, session, message_id, at, quote, more, until FROM sightings WHERE n = ? ORDER BY at, source"
-	all, err := sqlite.All(s.db, query, []any{n}, func(v *memory.Sighting) []any {
+	const query = "SELECT source, session, message_id, at, quote, more, iif(more, until, NULL) FROM sightings WHERE n = ? ORDER BY at, source"
+	return sqlite.All(s.db, query, []any{n}, func(v *memory.Sighting) []any {
 		return []any{&v.Source, &v.SessionID, &v.MessageID, instant{&v.At}, &v.Quote, &v.More, instant{&v.Until}}
 	})
-	if err != nil {
-		return nil, fmt.Errorf("read the sightings: %w", err)
-	}
-	for i := range all {
-		if all[i].More == 0 {
-			all[i].Until = time.Time{}
-		}
-	}
-	return all, nil
 }
 
-func (s *Store) addSighting(n int64, v memory.Sighting) error {
+func (tx *Tx) addSighting(n int64, v memory.Sighting) {
 	until := memory.Later(v.At, v.Until)
-	return s.db.Run("INSERT OR REPLACE INTO sightings VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+	tx.db.Do("INSERT OR REPLACE INTO sightings VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
 		n, v.SessionID, v.Source, v.MessageID, v.At.UnixNano(), v.Quote, v.More, until.UnixNano())
 }
 
@@ -66,14 +56,10 @@ func (tx *Tx) showSightings(old, row Row, sightings []memory.Sighting) error {
 		delete(stored, v)
 	}
 	for v := range stored {
-		if err := tx.db.Run("DELETE FROM sightings WHERE n = ? AND session = ? AND source = ?", row.N, v.SessionID, v.Source); err != nil {
-			return err
-		}
+		tx.db.Do("DELETE FROM sightings WHERE n = ? AND session = ? AND source = ?", row.N, v.SessionID, v.Source)
 	}
 	for _, v := range missing {
-		if err := tx.addSighting(row.N, v); err != nil {
-			return err
-		}
+		tx.addSighting(row.N, v)
 	}
 	return nil
 }
@@ -111,9 +97,7 @@ func (tx *Tx) repeat(old Row, m memory.Memory, occasion memory.Sighting) (Row, e
 	if later {
 		old.LastSeen, old.Evidence = occasion.At, said.Value.Evidence
 	}
-	if err := tx.addSighting(old.N, occasion); err != nil {
-		return old, err
-	}
+	tx.addSighting(old.N, occasion)
 	return old, tx.writeCounts(old.Memory, old.N)
 }
 
@@ -140,21 +124,17 @@ func (tx *Tx) AddOccasions(id string, occasions ...memory.Sighting) (Row, error)
 		EachText(&v, redact)
 		tidySighting(&v)
 		said := record.Repeat(row.Memory, row.Key, v)
-		if err := tx.markSeen(said); err != nil {
-			return row, err
-		}
+		tx.markSeen(said)
 		records = append(records, said)
 	}
 	return tx.commit(row.ID, records...)
 }
 
 // markSeen notes that the source of a said has been counted, so that reading it again adds nothing.
-func (tx *Tx) markSeen(r record.Record) error {
-	if r.Type != record.Said || r.Value == nil || r.Value.Kind.History() {
-		return nil
+func (tx *Tx) markSeen(r record.Record) {
+	if r.Type == record.Said && r.Value != nil && !r.Value.Kind.History() {
+		tx.db.Do(insertMark, hash(seenMark, r.Sighting().Source))
 	}
-	_, err := tx.mark(seenMark, r.Sighting().Source)
-	return err
 }
 
 // Put stores a memory that was derived from m.Sightings, or revises the one with its id.
@@ -212,12 +192,9 @@ func (tx *Tx) putNew(m memory.Memory) (memory.Memory, Outcome, error) {
 func (s *Store) unforgotten(sightings []memory.Sighting) ([]memory.Sighting, error) {
 	var kept []memory.Sighting
 	for _, v := range sightings {
-		source, err := s.WasForgotten(v.Source)
-		if err != nil {
-			return nil, err
-		}
-		session, err := s.SessionForgotten(v.SessionID)
-		if err != nil {
+		source, sourceErr := s.WasForgotten(v.Source)
+		session, sessionErr := s.SessionForgotten(v.SessionID)
+		if err := cmp.Or(sourceErr, sessionErr); err != nil {
 			return nil, err
 		}
 		if !source && !session {

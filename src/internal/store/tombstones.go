@@ -1,11 +1,12 @@
 package store
 
 import (
-	"fmt"
+	"slices"
 
 	"carryover/src/internal/memory"
 	"carryover/src/internal/record"
 	"carryover/src/internal/secret"
+	"carryover/src/internal/store/sqlite"
 )
 
 // version1Mark is the hash by which version 1 noted that it had forgotten something.
@@ -20,10 +21,24 @@ func version1Mark(of memory.Subject, id string) int64 {
 }
 
 func (s *Store) tombstone(of memory.Subject, id string) (memory.Tombstone, bool, error) {
-	t := memory.Tombstone{Of: of, ID: id}
-	found, err := s.db.Get("SELECT reason, at, life FROM tombstones WHERE subject = ? AND id = ?",
-		[]any{string(of), id}, (*string)(&t.Reason), instant{&t.At}, &t.Life)
+	var t memory.Tombstone
+	found, err := s.db.Get(selectTombstones+"subject = ? AND id = ?", []any{string(of), id}, tombstoneFields(&t)...)
 	return t, found, err
+}
+
+const selectTombstones = "SELECT subject, id, reason, at, life FROM tombstones WHERE "
+
+func tombstoneFields(t *memory.Tombstone) []any {
+	return []any{&t.Of, &t.ID, &t.Reason, instant{&t.At}, &t.Life}
+}
+
+func (s *Store) tombstones(where string, args ...any) ([]memory.Tombstone, error) {
+	return sqlite.All(s.db, selectTombstones+where, args, tombstoneFields)
+}
+
+// Tombstones lists those that hold on every machine.
+func (s *Store) Tombstones() ([]memory.Tombstone, error) {
+	return s.tombstones("reason != 'expired' ORDER BY subject, id")
 }
 
 // removed says why something was removed, or "" if it never was.
@@ -31,30 +46,21 @@ func (s *Store) removed(of memory.Subject, id string) (memory.Reason, error) {
 	if id == "" {
 		return "", nil
 	}
-	var reason string
-	_, err := s.db.Get(`SELECT coalesce((SELECT reason FROM tombstones WHERE subject = ? AND id = ?),
-		(SELECT 'forgotten' FROM marks WHERE mark = ?), '')`, []any{string(of), id, version1Mark(of, id)}, &reason)
-	if err != nil {
-		return "", fmt.Errorf("look for a tombstone: %w", err)
-	}
-	return memory.Reason(reason), nil
+	return sqlite.Value[memory.Reason](s.db, `SELECT coalesce((SELECT reason FROM tombstones WHERE subject = ? AND id = ?),
+		(SELECT 'forgotten' FROM marks WHERE mark = ?), '')`, string(of), id, version1Mark(of, id))
 }
 
 // erasedLife is the highest life in which a record is forgotten, by one of its names or by its session, or -1.
-func (s *Store) erasedLife(r record.Record) (life int, err error) {
+func (s *Store) erasedLife(r record.Record) (int, error) {
 	if r.Type == record.Forget {
 		return -1, nil
 	}
 	statement, key := r.ForgottenWith()
-	_, err = s.db.Get(`SELECT max(
+	return sqlite.Value[int](s.db, `SELECT max(
 		coalesce((SELECT life FROM tombstones WHERE subject = 'memory' AND id = ?1 AND reason != 'expired'), -1),
 		coalesce((SELECT life FROM tombstones WHERE subject = 'memory' AND id = ?2 AND reason != 'expired'), -1),
 		coalesce((SELECT life FROM tombstones WHERE subject = 'session' AND id = ?3), -1),
-		EXISTS (SELECT 1 FROM marks WHERE mark = ?4) - 1)`, []any{statement, key, r.Session, version1Mark(memory.OfMemory, r.Of)}, &life)
-	if err != nil {
-		return 0, fmt.Errorf("look for a tombstone: %w", err)
-	}
-	return life, nil
+		EXISTS (SELECT 1 FROM marks WHERE mark = ?4) - 1)`, statement, key, r.Session, version1Mark(memory.OfMemory, r.Of))
 }
 
 // Removed says why the memory with an id was removed, or "" if it never was, or is back.
@@ -77,15 +83,20 @@ func (s *Store) WasForgotten(id string) (bool, error) {
 }
 
 // SessionForgotten reports whether nothing more may be learned from a session.
-func (s *Store) SessionForgotten(id string) (bool, error) {
-	reason, err := s.removed(memory.OfSession, id)
-	return reason.Bars(), err
-}
+func (s *Store) SessionForgotten(id string) (bool, error) { return s.anyForgotten(id) }
 
 // SourceForgotten reports whether a memory that came from this message was
 // forgotten. A model would learn it again, in other words and under another id.
-func (s *Store) SourceForgotten(messageID string) (bool, error) {
-	reason, err := s.removed(memory.OfMessage, messageID)
+func (s *Store) SourceForgotten(messageID string) (bool, error) { return s.anyForgotten("", messageID) }
+
+// anyForgotten reports whether a session, or any of some messages, was forgotten.
+func (s *Store) anyForgotten(session string, messages ...string) (bool, error) {
+	reason, err := s.removed(memory.OfSession, session)
+	for _, id := range slices.Compact(messages) {
+		if err == nil && !reason.Bars() {
+			reason, err = s.removed(memory.OfMessage, id)
+		}
+	}
 	return reason.Bars(), err
 }
 
@@ -101,9 +112,7 @@ func (tx *Tx) bury(of memory.Subject, id string) error {
 		return err
 	}
 	forget := tx.forgetOf(of, id, 0)
-	if err := tx.put(forget); err != nil {
-		return err
-	}
+	tx.put(forget)
 	_, _, err = tx.obey(*forget.Tombstone)
 	return err
 }
@@ -111,20 +120,15 @@ func (tx *Tx) bury(of memory.Subject, id string) error {
 // obey notes a tombstone and erases what it names. It returns the memories that have lost records, as they were,
 // and reports whether any text has gone.
 func (tx *Tx) obey(t memory.Tombstone) (views []record.View, erased bool, err error) {
-	err = tx.db.Run(`INSERT INTO tombstones VALUES (?, ?, ?, ?, ?)
+	tx.db.Do(`INSERT INTO tombstones VALUES (?, ?, ?, ?, ?)
 		ON CONFLICT DO UPDATE SET reason = excluded.reason, at = excluded.at, life = excluded.life
 		WHERE reason = 'expired' OR (excluded.life, excluded.at, excluded.reason) > (life, at, reason)`,
 		string(t.Of), t.ID, string(t.Reason), t.At.UnixNano(), t.Life)
-	if err != nil {
-		return nil, false, fmt.Errorf("keep a tombstone: %w", err)
-	}
 	switch t.Of {
 	case memory.OfMemory:
 		views, err = tx.erase(bearing, t)
 	case memory.OfSession:
-		if err := tx.DropSessionState(t.ID); err != nil {
-			return nil, false, err
-		}
+		tx.DropSessionState(t.ID)
 		views, err = tx.erase("session != '' AND session = ?1", t)
 		erased = true
 	case memory.OfWords:

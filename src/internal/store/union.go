@@ -111,19 +111,16 @@ func (tx *Tx) takeStatement(r record.Record, a *aftermath) error {
 	} else {
 		a.novel = append(a.novel, r)
 	}
-	if err := tx.put(r); err != nil {
-		return err
-	}
-	return tx.markSeen(r)
+	tx.put(r)
+	tx.markSeen(r)
+	return nil
 }
 
 func (tx *Tx) take(r record.Record, u *United, a *aftermath) error {
 	if r.Type != record.Forget {
 		return tx.takeStatement(r, a)
 	}
-	if err := tx.put(r); err != nil {
-		return err
-	}
+	tx.put(r)
 	views, erased, err := tx.obey(*r.Tombstone)
 	u.Erased = u.Erased || erased
 	for _, v := range views {
@@ -182,7 +179,7 @@ func (s *Store) Outdated(r record.Record) (bool, error) {
 	if err != nil || isNew {
 		return clean.ID != r.ID, err
 	}
-	stored, err := s.db.Get("SELECT 1 FROM records WHERE id = ?", []any{r.ID}, new(int))
+	stored, err := s.Holds(r.ID)
 	return !stored, err
 }
 

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"errors"
 	"strconv"
 
 	"carryover/src/internal/search/vector"
@@ -49,14 +50,9 @@ func (tx *Tx) UseSpace(space Space) error {
 		return err
 	}
 	for _, index := range tx.vectorIndexes() {
-		if err := index.Clear(); err != nil {
-			return err
-		}
+		index.Clear()
 	}
-	if err := tx.SetFact(modelFact, space.Model); err != nil {
-		return err
-	}
-	return tx.SetFact(dimensionsFact, strconv.Itoa(space.Dimensions))
+	return errors.Join(tx.SetFact(modelFact, space.Model), tx.SetFact(dimensionsFact, strconv.Itoa(space.Dimensions)))
 }
 
 // Embedded counts the memories that have a vector.
@@ -64,7 +60,7 @@ func (s *Store) Embedded() (int, error) { return s.MemoryVectors().Count() }
 
 // SetVector keeps a memory's vector, unless the memory was changed or forgotten while the vector was computed.
 func (s *Store) SetVector(r Row, v []float32) error {
-	same, err := s.db.Get("SELECT 1 FROM memories WHERE n = ? AND id = ? AND text = ?", []any{r.N, r.ID, r.Text}, new(int))
+	same, err := s.db.Has("SELECT 1 FROM memories WHERE n = ? AND id = ? AND text = ?", r.N, r.ID, r.Text)
 	if err != nil || !same {
 		return err
 	}
@@ -85,7 +81,7 @@ func (s *Store) VectorsBehind(model string) (bool, error) {
 		return false, err
 	}
 	if space.Model != model {
-		return s.db.Get("SELECT 1 FROM memories LIMIT 1", nil, new(int))
+		return s.db.Has("SELECT 1 FROM memories LIMIT 1")
 	}
 	for _, index := range s.vectorIndexes() {
 		behind, err := index.Behind()

@@ -61,12 +61,8 @@ func (tx *Tx) show(v record.View, names []string, u *United) (Row, error) {
 	if err != nil {
 		return Row{}, err
 	}
-	if err := tx.db.Run("DELETE FROM aliases WHERE id IN (SELECT value FROM json_each(?))", list); err != nil {
-		return Row{}, err
-	}
-	if err := tx.db.Run("DELETE FROM wordings WHERE memory IN (SELECT value FROM json_each(?))", list); err != nil {
-		return Row{}, err
-	}
+	tx.db.Do("DELETE FROM aliases WHERE id IN (SELECT value FROM json_each(?))", list)
+	tx.db.Do("DELETE FROM wordings WHERE memory IN (SELECT value FROM json_each(?))", list)
 	var old Row
 	stays := v.Exists() && !v.Global
 	if stays && len(shown) > 0 {
@@ -81,7 +77,8 @@ func (tx *Tx) show(v record.View, names []string, u *United) (Row, error) {
 		}
 	}
 	if !stays {
-		return Row{Memory: v.Memory}, tx.fileNames(v)
+		tx.fileNames(v)
+		return Row{Memory: v.Memory}, nil
 	}
 	row, err := tx.showOver(old, v)
 	if old.N == 0 {
@@ -107,36 +104,27 @@ func (tx *Tx) showOver(old Row, v record.View) (row Row, err error) {
 			return row, err
 		}
 	}
-	if err := tx.showSightings(old, row, v.Sightings); err != nil {
-		return row, fmt.Errorf("write the sightings: %w", err)
-	}
-	return row, tx.fileNames(v)
+	tx.fileNames(v)
+	return row, tx.showSightings(old, row, v.Sightings)
 }
 
 // fileNames leads a memory's other ids to it, and the wordings that it no longer has here.
-func (tx *Tx) fileNames(v record.View) error {
+func (tx *Tx) fileNames(v record.View) {
 	if !v.Exists() || len(v.Records) == 1 {
-		return nil
+		return
 	}
 	filed := []string{v.ID}
 	for _, r := range v.Records {
-		if slices.Contains(filed, r.Of) {
-			continue
-		}
-		filed = append(filed, r.Of)
-		if err := tx.db.Run("REPLACE INTO aliases VALUES (?, ?)", r.Of, v.ID); err != nil {
-			return err
+		if !slices.Contains(filed, r.Of) {
+			filed = append(filed, r.Of)
+			tx.db.Do("REPLACE INTO aliases VALUES (?, ?)", r.Of, v.ID)
 		}
 	}
 	for _, m := range v.Wordings() {
-		if !v.Global && (m.Text == v.Text || !v.Edited) {
-			continue
-		}
-		if err := tx.db.Run("REPLACE INTO wordings VALUES (?, ?, ?)", v.ID, gist(m), v.Global); err != nil {
-			return err
+		if v.Global || m.Text != v.Text && v.Edited {
+			tx.db.Do("REPLACE INTO wordings VALUES (?, ?, ?)", v.ID, gist(m), v.Global)
 		}
 	}
-	return nil
 }
 
 // Rebuild derives the tables from the records alone. What is true of this machine only stays.

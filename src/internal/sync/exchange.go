@@ -96,7 +96,7 @@ func (e *exchange) begin(spaces []string) (first bool, err error) {
 		if err != nil {
 			return false, err
 		}
-		if err := e.dropBatches(skipped); err != nil {
+		if err := e.st.DropBatches(false, skipped...); err != nil {
 			return false, err
 		}
 		if err := e.st.SetSent(space, 0); err != nil {

@@ -21,7 +21,7 @@ func (e *exchange) receive(space string) error {
 		if err != nil {
 			return err
 		}
-		if err := e.dropBatches(vanished); err != nil {
+		if err := e.st.DropBatches(false, vanished...); err != nil {
 			return err
 		}
 		complete := true
@@ -64,15 +64,6 @@ func (e *exchange) compare(space string) (unread []batch.Name, vanished []store.
 	return unread, slices.Collect(maps.Values(known)), nil
 }
 
-func (e *exchange) dropBatches(batches []store.Batch) error {
-	for _, b := range batches {
-		if err := e.st.Write(func(tx *store.Tx) error { return tx.DropBatch(b) }); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
 // takeIn unites a batch with the store. After a kill it is read again, which changes nothing.
 func (e *exchange) takeIn(space string, name batch.Name) (found bool, err error) {
 	records, copies, err := e.fetch(space, name)
@@ -93,9 +84,7 @@ func (e *exchange) takeIn(space string, name batch.Name) (found bool, err error)
 func (e *exchange) saveBatch(space, name string, kind batch.Kind, copies []store.Copy) error {
 	return e.st.Write(func(tx *store.Tx) error {
 		if kind == batch.Forgets {
-			if err := tx.DoubtSkipped(); err != nil {
-				return err
-			}
+			tx.DoubtSkipped()
 		}
 		if err := tx.SaveBatch(space, name, copies); err != nil {
 			return err

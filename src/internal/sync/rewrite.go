@@ -113,7 +113,7 @@ func (e *exchange) rewrite(space string, batches []store.Batch) error {
 		if err := e.remote.Delete(space, b.Name); err != nil {
 			return err
 		}
-		if err := e.st.Write(func(tx *store.Tx) error { return tx.DropRewrittenBatch(b) }); err != nil {
+		if err := e.st.DropBatches(true, b); err != nil {
 			return err
 		}
 	}

@@ -97,5 +97,6 @@ func dropTaught(tx *store.Tx, theirs *store.Store, session string, theirSessions
 			return err
 		}
 	}
-	return tx.DropSessionState(session)
+	tx.DropSessionState(session)
+	return nil
 }

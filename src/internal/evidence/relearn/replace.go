@@ -57,9 +57,7 @@ func (r *replacer) replace(cursors map[string]store.Cursor) error {
 		}
 	}
 	for _, m := range r.counted {
-		if err := r.tx.MarkSeen(m); err != nil {
-			return fmt.Errorf("mark the sightings of %s: %w", m.ID, err)
-		}
+		r.tx.MarkSeen(m)
 	}
 	if err := r.replaceProgress(cursors); err != nil {
 		return err

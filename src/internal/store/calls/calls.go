@@ -62,10 +62,10 @@ func (a *Account) Reserve(now time.Time, project, model string, daily int) (n in
 	day := Midnight(now)
 	provider, _, _ := strings.Cut(secret.Redact(model), "/")
 	err = a.db.Write(func() error {
-		var pause int64
 		// Calls overlap, so the one that met a limit need not be the last.
 		const longestPause = "SELECT coalesce(max(pause), 0) FROM calls WHERE instr(model || '/', ? || '/') = 1"
-		if _, err := a.db.Get(longestPause, []any{provider}, &pause); err != nil {
+		pause, err := sqlite.Value[int64](a.db, longestPause, provider)
+		if err != nil {
 			return fmt.Errorf("look up whether calls to %s are paused: %w", provider, err)
 		}
 		until := time.UnixMilli(pause).In(now.Location())

@@ -57,9 +57,8 @@ func (s *Store) Conventions(limit int) ([]File, error) {
 }
 
 // Count is the number of notes.
-func (s *Store) Count() (notes int, err error) {
-	_, err = s.db.Get("SELECT count(*) FROM files", nil, &notes)
-	return notes, err
+func (s *Store) Count() (int, error) {
+	return sqlite.Value[int](s.db, "SELECT count(*) FROM files")
 }
 
 func (s *Store) entries(where string, args ...any) ([]Entry, error) {

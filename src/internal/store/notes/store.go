@@ -76,9 +76,8 @@ func (s *Store) Clear() error {
 }
 
 // Graph is what SetGraph was given, or nothing if a note, attachment or inference has changed since.
-func (s *Store) Graph() (encoded []byte, err error) {
-	_, err = s.db.Get("SELECT encoded FROM settled CROSS JOIN graph USING (id)", nil, &encoded)
-	return encoded, err
+func (s *Store) Graph() ([]byte, error) {
+	return sqlite.Value[[]byte](s.db, "SELECT encoded FROM settled CROSS JOIN graph USING (id)")
 }
 
 // SetGraph keeps the graph of the notes as they are. It also merges the search index into one segment,

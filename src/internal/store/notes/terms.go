@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"carryover/src/internal/search/words"
+	"carryover/src/internal/store/sqlite"
 )
 
 const (
@@ -69,9 +70,8 @@ func (s *Store) flush() error {
 
 // Commonness is how many notes held a term at the last build, or 0 if fewer
 // than CommonTerm did.
-func (s *Store) Commonness(term string) (notes int, err error) {
-	_, err = s.db.Get("SELECT notes FROM common_terms WHERE term = ?", []any{term}, &notes)
-	return notes, err
+func (s *Store) Commonness(term string) (int, error) {
+	return sqlite.Value[int](s.db, "SELECT notes FROM common_terms WHERE term = ?", term)
 }
 
 // Posting says that a note holds a term in a tier.

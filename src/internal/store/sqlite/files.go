@@ -104,8 +104,7 @@ func (db *DB) VacuumInto(path string) error {
 
 // Check reads the whole database and reports damage.
 func (db *DB) Check() error {
-	var verdict string
-	_, err := db.Get("PRAGMA integrity_check(1)", nil, &verdict)
+	verdict, err := Value[string](db, "PRAGMA integrity_check(1)")
 	if err != nil || verdict == "ok" {
 		return err
 	}
@@ -203,4 +202,22 @@ func ignoreMissing(err error) error {
 		return nil
 	}
 	return err
+}
+
+// suitJournal picks the journal for where the file is. A write-ahead log needs
+// memory that all its users share, which machines on a network do not.
+func (db *DB) suitJournal() error {
+	if OnNetwork(filepath.Dir(db.Path)) {
+		return db.Script("PRAGMA journal_mode = DELETE")
+	}
+	return db.Script("PRAGMA journal_mode = WAL")
+}
+
+// finish readies a new file for use. Setting its journal also syncs it.
+func finish(path string) error {
+	db, err := connect(path, Options{})
+	if err != nil {
+		return err
+	}
+	return errors.Join(db.suitJournal(), db.Close())
 }

@@ -38,10 +38,7 @@ func create(path string, opts Options) error {
 }
 
 // Version is the schema version in the file.
-func (db *DB) Version() (version int, err error) {
-	_, err = db.Get("PRAGMA user_version", nil, &version)
-	return version, err
-}
+func (db *DB) Version() (int, error) { return Value[int](db, "PRAGMA user_version") }
 
 // versions gives the file's schema version and this release's.
 func (db *DB) versions() (has, wants int, err error) {
@@ -86,12 +83,11 @@ func (db *DB) migrate() error {
 
 // dropOldSchemas removes the copies that were made before migrations.
 func (db *DB) dropOldSchemas() error {
+	var err error
 	for _, copy := range beside(db.Path, beforeMigration) {
-		if err := remove(copy, ""); err != nil {
-			return err
-		}
+		err = errors.Join(err, remove(copy, ""))
 	}
-	return nil
+	return err
 }
 
 // applyFrom runs the migrations that come after a version.

@@ -2,6 +2,7 @@
 package sqlite
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"errors"
@@ -10,7 +11,6 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
-	"strings"
 	"syscall"
 	"time"
 
@@ -48,6 +48,8 @@ type DB struct {
 	conn  *sql.Conn
 	stmts map[string]*sql.Stmt
 	opts  Options
+	// failed is the error of a statement given to Do, until its transaction ends.
+	failed error
 }
 
 // Open opens the database at path and brings its schema up to date.
@@ -143,132 +145,38 @@ func (db *DB) Write(fn func() error) error {
 	}
 	committed := false
 	defer func() {
+		db.failed = nil
 		if !committed {
 			_ = db.Script("ROLLBACK") // fails only if SQLite has rolled back already
 		}
 	}()
-	if err := fn(); err != nil {
-		return err
+	err := fn()
+	if db.failed != nil && !errors.Is(err, db.failed) {
+		return db.failed
 	}
-	if err := db.Script("COMMIT"); err != nil {
-		return err
+	if err == nil {
+		err = db.Script("COMMIT")
 	}
-	committed = true
-	return nil
+	committed = err == nil
+	return err
 }
 
 // Changes runs fn, and reports whether it wrote any row.
 func (db *DB) Changes(fn func() error) (bool, error) {
-	var before, after int64
-	if _, err := db.Get("SELECT total_changes()", nil, &before); err != nil {
+	before, err := Value[int64](db, "SELECT total_changes()")
+	if err := cmp.Or(err, fn()); err != nil {
 		return false, err
 	}
-	if err := fn(); err != nil {
-		return false, err
-	}
-	_, err := db.Get("SELECT total_changes()", nil, &after)
-	return after > before, err
+	return db.Has("SELECT 1 WHERE total_changes() > ?", before)
 }
 
 // Script runs statements that take no arguments.
 func (db *DB) Script(statements string) error {
+	if db.failed != nil {
+		return db.failed
+	}
 	_, err := db.conn.ExecContext(context.Background(), statements)
 	return err
-}
-
-// prepare writes each parameter as +?. SQLite plans a statement anew at every
-// run if a bare one is a limit or is compared with an indexed column.
-func (db *DB) prepare(query string) (*sql.Stmt, error) {
-	stmt := db.stmts[query]
-	if stmt != nil {
-		return stmt, nil
-	}
-	stmt, err := db.conn.PrepareContext(context.Background(), strings.ReplaceAll(query, "?", "+?"))
-	if err == nil {
-		db.stmts[query] = stmt
-	}
-	return stmt, err
-}
-
-// Exec runs one statement and returns how many rows it changed.
-func (db *DB) Exec(query string, args ...any) (int64, error) {
-	stmt, err := db.prepare(query)
-	if err != nil {
-		return 0, err
-	}
-	result, err := stmt.Exec(args...)
-	if err != nil {
-		return 0, err
-	}
-	return result.RowsAffected()
-}
-
-// Run is Exec for when the number of rows does not matter.
-func (db *DB) Run(query string, args ...any) error {
-	_, err := db.Exec(query, args...)
-	return err
-}
-
-// Insert runs an INSERT and returns the number of its row.
-func (db *DB) Insert(query string, args ...any) (int64, error) {
-	stmt, err := db.prepare(query)
-	if err != nil {
-		return 0, err
-	}
-	result, err := stmt.Exec(args...)
-	if err != nil {
-		return 0, err
-	}
-	return result.LastInsertId()
-}
-
-// Get scans the first row of a query into dest, and reports whether there was one.
-func (db *DB) Get(query string, args []any, dest ...any) (bool, error) {
-	stmt, err := db.prepare(query)
-	if err != nil {
-		return false, err
-	}
-	err = stmt.QueryRow(args...).Scan(dest...)
-	if errors.Is(err, sql.ErrNoRows) {
-		return false, nil
-	}
-	return err == nil, err
-}
-
-// Each calls fn for every row of a query. fn must not run the same query.
-func (db *DB) Each(query string, args []any, fn func(*sql.Rows) error) error {
-	stmt, err := db.prepare(query)
-	if err != nil {
-		return err
-	}
-	rows, err := stmt.Query(args...)
-	if err != nil {
-		return err
-	}
-	defer rows.Close()
-	for rows.Next() {
-		if err := fn(rows); err != nil {
-			return err
-		}
-	}
-	return rows.Err()
-}
-
-// All collects a query's rows, each scanned into the fields that dest names.
-func All[T any](db *DB, query string, args []any, dest func(*T) []any) ([]T, error) {
-	var all []T
-	err := db.Each(query, args, func(rows *sql.Rows) error {
-		var v T
-		err := rows.Scan(dest(&v)...)
-		all = append(all, v)
-		return err
-	})
-	return all, err
-}
-
-// Column collects a query's single column.
-func Column[T any](db *DB, query string, args ...any) ([]T, error) {
-	return All(db, query, args, func(v *T) []any { return []any{v} })
 }
 
 // Busy reports whether err says that another process holds the lock.

@@ -32,31 +32,24 @@ func (x Index) Set(n int64, v []float32) error {
 	if err := x.DB.Run("REPLACE INTO "+x.Vectors+" VALUES (?, ?)", n, []byte(vector.Pack(v))); err != nil {
 		return err
 	}
-	return x.dropSketches(n)
-}
-
-// Drop removes the vector of a row that is rewritten or deleted.
-func (x Index) Drop(n int64) error {
-	dropped, err := x.DB.Exec("DELETE FROM "+x.Vectors+" WHERE n = ?", n)
-	if err != nil || dropped == 0 {
-		return err
-	}
-	return x.dropSketches(n)
-}
-
-func (x Index) dropSketches(n int64) error {
 	return x.DB.Run("DELETE FROM "+x.Sketches+" WHERE block = ?", n/BlockSize)
 }
 
-// Clear removes every vector.
-func (x Index) Clear() error {
-	return x.DB.Script("DELETE FROM " + x.Vectors + "; DELETE FROM " + x.Sketches)
+// Drop removes the vector of a row that is rewritten or deleted, inside a transaction.
+func (x Index) Drop(n int64) {
+	x.DB.Do("DELETE FROM "+x.Sketches+" WHERE block = ? AND EXISTS (SELECT 1 FROM "+x.Vectors+" WHERE n = ?)", n/BlockSize, n)
+	x.DB.Do("DELETE FROM "+x.Vectors+" WHERE n = ?", n)
+}
+
+// Clear removes every vector, inside a transaction.
+func (x Index) Clear() {
+	x.DB.Do("DELETE FROM " + x.Vectors)
+	x.DB.Do("DELETE FROM " + x.Sketches)
 }
 
 // Count is the number of rows that have a vector.
-func (x Index) Count() (n int, err error) {
-	_, err = x.DB.Get("SELECT count(*) FROM "+x.Vectors, nil, &n)
-	return n, err
+func (x Index) Count() (int, error) {
+	return sqlite.Value[int](x.DB, "SELECT count(*) FROM "+x.Vectors)
 }
 
 // Missing numbers the rows that have no vector, from the number below downwards.
@@ -68,7 +61,7 @@ func (x Index) Missing(below int64, limit int) ([]int64, error) {
 // Behind reports whether one of the newest rows lacks a vector. It is cheap enough for a hook.
 func (x Index) Behind() (bool, error) {
 	query := fmt.Sprintf("SELECT 1 FROM (SELECT n FROM %s ORDER BY n DESC LIMIT 32) WHERE n NOT IN (SELECT n FROM %s)", x.Rows, x.Vectors)
-	return x.DB.Get(query, nil, new(int))
+	return x.DB.Has(query)
 }
 
 // Sketch builds the blocks that are missing. Search is right without them, but slow.
@@ -143,13 +136,13 @@ func (x Index) Nearest(to []float32, limit int, where string, args ...any) ([]ve
 
 // roughScores scores every vector: by its sketch, or in full while it has none.
 func (x Index) roughScores(query vector.Query) ([]vector.Match, error) {
-	var last int
-	if _, err := x.DB.Get("SELECT coalesce(max(n), 0) FROM "+x.Vectors, nil, &last); err != nil {
+	last, err := sqlite.Value[int](x.DB, "SELECT coalesce(max(n), 0) FROM "+x.Vectors)
+	if err != nil {
 		return nil, err
 	}
 	const mostAhead = 1 << 20 // the numbers may have gaps
 	scores := make([]vector.Match, 0, min(last, mostAhead))
-	err := x.eachBlob("SELECT block, sketches FROM "+x.Sketches, nil, func(block int64, blob []byte) {
+	err = x.eachBlob("SELECT block, sketches FROM "+x.Sketches, nil, func(block int64, blob []byte) {
 		for slot, score := range query.Estimates(blob) {
 			scores = append(scores, vector.Match{N: block*BlockSize + int64(slot), Score: score})
 		}
