@@ -41,7 +41,10 @@ func TestAnyTableCanHaveVectors(t *testing.T) {
 	wantNearest(1, "1")
 	wantNearest(5000, "name = ?", "south")
 
-	must(index.Drop(1))
+	must(index.DB.Write(func() error {
+		index.Drop(1)
+		return nil
+	}))
 	wantNearest(2, "1")
 	missing, err := index.Missing(math.MaxInt64, 10)
 	must(err)
