@@ -4,12 +4,12 @@
 package project
 
 import (
-	"errors"
-	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
 	"strings"
+
+	"carryover/src/internal/project/textfile"
 )
 
 // Checkout is a working folder as the file system describes it.
@@ -89,11 +89,6 @@ func holds(dir, path string) bool {
 	return dir != "" && ok && (rest == "" || rest[0] == filepath.Separator)
 }
 
-func exists(path string) bool {
-	_, err := os.Stat(path)
-	return !errors.Is(err, fs.ErrNotExist)
-}
-
 // splitWorktree splits a path at the folders where worktrees usually live, for
 // those that were removed since and can no longer be asked.
 func splitWorktree(p string) (repository, below string) {
@@ -146,5 +141,5 @@ func (c Checkout) Lacks(rel string) bool {
 	if _, err := os.Stat(c.Root); err != nil {
 		return false
 	}
-	return !exists(filepath.Join(c.Root, rel))
+	return !textfile.Exists(filepath.Join(c.Root, rel))
 }

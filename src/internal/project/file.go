@@ -2,15 +2,12 @@ package project
 
 import (
 	"bytes"
+	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
-
-	"github.com/gofrs/flock"
 
 	"carryover/src/internal/project/config"
 	"carryover/src/internal/project/textfile"
@@ -25,20 +22,15 @@ const (
 // Load reads the registry: from its backup if need be, or else from the projects' own folders.
 func Load(env config.Env) Registry {
 	r := Registry{env: env}
-	if readJSON(filepath.Join(env.DataDir(), registryFile), &r.entries) && r.isSound() {
+	if textfile.ReadJSON(filepath.Join(env.DataDir(), registryFile), &r.entries) && r.isSound() {
 		return r
 	}
 	r = Registry{env: env, recovered: true}
-	if !readJSON(filepath.Join(env.BackupDir(), registryFile), &r.entries) || !r.isSound() {
+	if !textfile.ReadJSON(filepath.Join(env.BackupDir(), registryFile), &r.entries) || !r.isSound() {
 		r.entries = nil
 	}
 	r.addUnlisted()
 	return r
-}
-
-func readJSON(path string, into any) bool {
-	content, err := os.ReadFile(path)
-	return err == nil && json.Unmarshal(content, into) == nil
 }
 
 // isSound checks the ids, which become parts of paths.
@@ -57,11 +49,11 @@ func (r *Registry) addUnlisted() {
 	for _, folder := range folders {
 		p := Project{ID: folder.Name()}
 		dash := strings.LastIndexByte(p.ID, '-')
-		if dash < 0 || r.Known(p) || !exists(p.Database(r.env)) {
+		if dash < 0 || r.Known(p) || !textfile.Exists(p.Database(r.env)) {
 			continue
 		}
 		var e entry
-		if !readJSON(r.entryPath(p.ID), &e) || e.ID != p.ID {
+		if !textfile.ReadJSON(r.entryPath(p.ID), &e) || e.ID != p.ID {
 			e = entry{ID: p.ID, Name: p.ID[:dash]}
 		}
 		r.entries = append(r.entries, e)
@@ -74,11 +66,8 @@ func (r Registry) entryPath(id string) string {
 
 // update changes the latest registry while no other process can, and saves it.
 func (r Registry) update(change func(latest *Registry) error) error {
-	if err := os.MkdirAll(r.env.DataDir(), 0o700); err != nil {
-		return fmt.Errorf("make the data folder: %w", err)
-	}
-	lock := flock.New(filepath.Join(r.env.DataDir(), registryFile+".lock"))
-	if err := lock.Lock(); err != nil {
+	lock, err := textfile.Lock(context.Background(), filepath.Join(r.env.DataDir(), registryFile+".lock"))
+	if err != nil {
 		return fmt.Errorf("lock the list of projects: %w", err)
 	}
 	defer lock.Close()
@@ -123,20 +112,7 @@ func (r Registry) saveEntry(id string, content []byte) {
 
 func (r Registry) save(path string) error {
 	if len(r.entries) == 0 {
-		err := os.Remove(path)
-		if !errors.Is(err, fs.ErrNotExist) {
-			return err
-		}
-		return nil
+		return textfile.Remove(path)
 	}
-	content, err := json.Marshal(r.entries)
-	if err != nil {
-		return err
-	}
-	return textfile.Write(path, content)
-}
-
-func isDir(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.IsDir()
+	return textfile.WriteJSON(path, r.entries)
 }

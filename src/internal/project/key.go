@@ -38,15 +38,7 @@ func (r Registry) entryOf(p Project) entry {
 	return e
 }
 
-func (r Registry) keysOf(e entry) []string {
-	keys := []string{r.keyOf(e)}
-	for _, key := range e.OtherKeys {
-		if !slices.Contains(keys, key) {
-			keys = append(keys, key)
-		}
-	}
-	return keys
-}
+func (r Registry) keysOf(e entry) []string { return appendNew([]string{r.keyOf(e)}, e.OtherKeys...) }
 
 func (r Registry) keyOf(e entry) string {
 	if e.Key != "" {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"carryover/src/internal/project/config"
+	"carryover/src/internal/project/textfile"
 )
 
 // At is the project of a checkout, whether or not it has any memory yet.
@@ -35,7 +36,7 @@ func (r Registry) At(c Checkout) Project {
 // hasOwnRules reports whether a folder has settings or shared memories that it would lose as a part of outer.
 func (r Registry) hasOwnRules(alone, outer Project) bool {
 	settings := config.Load(r.env, alone.Place())
-	if settings.Excludes(r.env, alone.Place()) || exists(filepath.Join(alone.Root, filepath.Dir(config.RepositoryFile))) {
+	if settings.Excludes(r.env, alone.Place()) || textfile.Exists(filepath.Join(alone.Root, filepath.Dir(config.RepositoryFile))) {
 		return true
 	}
 	return !settings.Mode.Learns() && settings.Mode != config.Load(r.env, outer.Place()).Mode
@@ -107,13 +108,7 @@ func (r Registry) recognise(c Checkout, here clone) (Project, bool) {
 // relative finds the project of another clone of the same repository. That clone is
 // looked at again, since it may have been given a remote of its own.
 func (r Registry) relative(here clone) (e entry, why string, ok bool) {
-	e, _, ok = r.find(here, func(known, here clone) bool {
-		if !known.sharesName(here) {
-			return false
-		}
-		now, _ := known.present(r.env)
-		return now.sharesRemote(here)
-	})
+	e, _, ok = r.find(here, r.sameRemote)
 	if ok {
 		return e, "it has the same git remote", true
 	}
@@ -125,6 +120,14 @@ func (r Registry) relative(here clone) (e entry, why string, ok bool) {
 		return now.clonedEitherWay(here)
 	})
 	return e, "one repository is a clone of the other", ok
+}
+
+func (r Registry) sameRemote(known, here clone) bool {
+	if !known.sharesName(here) {
+		return false
+	}
+	now, _ := known.present(r.env)
+	return now.sharesRemote(here)
 }
 
 // afterChange is the project of a known clone. It stays where it is, unless it
@@ -176,7 +179,7 @@ func (r Registry) newProject(c Checkout, here clone) Project {
 	for _, origin := range append(origins, c.Main) {
 		p.ID = newID(p.Name, origin)
 		e, _ := r.byID(p.ID)
-		if len(e.Clones) == 0 && !e.Named && (exists(p.Database(r.env)) || exists(p.Backup(r.env))) {
+		if len(e.Clones) == 0 && !e.Named && (textfile.Exists(p.Database(r.env)) || textfile.Exists(p.Backup(r.env))) {
 			return p
 		}
 	}

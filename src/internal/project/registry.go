@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 
@@ -50,7 +51,8 @@ func (r Registry) Find(name string) (Project, error) {
 // Choose finds the project that a user means by a folder, which may be gone, or by a name or id.
 func (r Registry) Choose(choice string) (Project, error) {
 	dir := r.env.Abs(choice)
-	if isDir(dir) {
+	info, err := os.Stat(dir)
+	if err == nil && info.IsDir() {
 		return r.At(Locate(dir)), nil
 	}
 	p, err := r.Find(choice)
@@ -117,22 +119,12 @@ func (r Registry) Folders(p Project) []string {
 // Twin finds another project with the same remote as p, which the user has not asked to keep apart.
 func (r Registry) Twin(p Project) (Project, bool) {
 	own, _ := r.byID(p.ID)
-	here := p.examine(r.env)
-	for _, e := range r.entries {
-		if e.ID == p.ID || e.Named || p.named || e.Key != "" || own.Key != "" {
-			continue
-		}
-		for _, known := range e.Clones {
-			if known.Dir == here.Dir || !known.sharesName(here) {
-				continue
-			}
-			now, _ := known.present(r.env)
-			if now.sharesRemote(here) {
-				return e.fromItsFolder("it has the same git remote"), true
-			}
-		}
+	if p.named || own.Key != "" {
+		return Project{}, false
 	}
-	return Project{}, false
+	r.entries = slices.DeleteFunc(slices.Clone(r.entries), func(e entry) bool { return e.ID == p.ID || e.Named || e.Key != "" })
+	e, _, ok := r.find(p.examine(r.env), func(known, here clone) bool { return known.Dir != here.Dir && r.sameRemote(known, here) })
+	return e.fromItsFolder("it has the same git remote"), ok
 }
 
 // Register records the project and the folder it is seen from. It costs

@@ -37,11 +37,13 @@ func (c Checkout) remotes(env config.Env) []string {
 	return remotes
 }
 
-func appendNew(list []string, item string) []string {
-	if slices.Contains(list, item) {
-		return list
+func appendNew(list []string, items ...string) []string {
+	for _, item := range items {
+		if !slices.Contains(list, item) {
+			list = append(list, item)
+		}
 	}
-	return append(list, item)
+	return list
 }
 
 func originURLs(settings []setting) []string {

@@ -1,6 +1,7 @@
 package project
 
 import (
+	"cmp"
 	"path"
 	"path/filepath"
 	"strings"
@@ -22,7 +23,7 @@ func sshHostName(env config.Env, alias string) string {
 }
 
 // hostNameIn returns the first HostName that applies to alias in a file, or "".
-func hostNameIn(env config.Env, file, alias string, depth int) string {
+func hostNameIn(env config.Env, file, alias string, depth int) (name string) {
 	text, _ := textfile.Read(file, maxConfigBytes)
 	applies := true
 	for line := range strings.Lines(text) {
@@ -37,28 +38,17 @@ func hostNameIn(env config.Env, file, alias string, depth int) string {
 		case keyword == "match":
 			applies = false // its conditions can run commands
 		case keyword == "hostname" && applies:
-			return words[1]
+			name = cmp.Or(name, words[1])
 		case keyword == "include" && applies && depth < maxIncludeDepth:
-			name := hostNameInAny(env, words[1:], alias, depth+1)
-			if name != "" {
-				return name
+			for _, glob := range words[1:] {
+				files, _ := filepath.Glob(env.Abs(glob))
+				for _, included := range files {
+					name = cmp.Or(name, hostNameIn(env, included, alias, depth+1))
+				}
 			}
 		}
 	}
-	return ""
-}
-
-func hostNameInAny(env config.Env, globs []string, alias string, depth int) string {
-	for _, glob := range globs {
-		files, _ := filepath.Glob(env.Abs(glob))
-		for _, file := range files {
-			name := hostNameIn(env, file, alias, depth)
-			if name != "" {
-				return name
-			}
-		}
-	}
-	return ""
+	return name
 }
 
 func matchesHost(patterns []string, alias string) bool {

@@ -101,19 +101,18 @@ func (st *step) elsewhere(start, root string) bool {
 // message joins the values of -m, or is the here-document that -F - reads.
 func (st *step) message() string {
 	var paragraphs []string
-	nodes := st.node.Cmd.(*syntax.CallExpr).Args
 	for i := st.start; i < len(st.words); i++ {
 		v := st.words[i].value
 		switch {
 		case v == "--message" || isFlag(v) && v[1] != '-' && len(v) <= 4 && strings.HasSuffix(v, "m"):
 			i++
 			if i < len(st.words) {
-				paragraphs = append(paragraphs, messageIn(st.words[i], nodes[i]))
+				paragraphs = append(paragraphs, st.textAt(i))
 			}
 		case strings.HasPrefix(v, "--message="):
-			paragraphs = append(paragraphs, strings.TrimPrefix(messageIn(st.words[i], nodes[i]), "--message="))
+			paragraphs = append(paragraphs, strings.TrimPrefix(st.textAt(i), "--message="))
 		case strings.HasPrefix(v, "-m"):
-			paragraphs = append(paragraphs, strings.TrimPrefix(messageIn(st.words[i], nodes[i]), "-m"))
+			paragraphs = append(paragraphs, strings.TrimPrefix(st.textAt(i), "-m"))
 		}
 	}
 	if paragraphs == nil {
@@ -122,8 +121,9 @@ func (st *step) message() string {
 	return strings.Join(paragraphs, "\n\n")
 }
 
-func messageIn(w word, n *syntax.Word) string {
-	return cmp.Or(hereDocument(n), w.value)
+// textAt is a word, or the here-document in it.
+func (st *step) textAt(i int) string {
+	return cmp.Or(hereDocument(st.node.Cmd.(*syntax.CallExpr).Args[i]), st.words[i].value)
 }
 
 // hereDocument is the plain text of the first here-document in a node.
@@ -142,4 +142,59 @@ func hereDocument(n syntax.Node) string {
 		return text.Len() == 0
 	})
 	return strings.TrimSpace(text.String())
+}
+
+// A PullRequest is a pull or merge request that a run opened.
+type PullRequest struct{ URL, Title, Body string }
+
+// Opened returns the request that `gh pr create` or `glab mr create` made. The address in the output is the proof.
+func (l Line) Opened(r Run) (PullRequest, bool) {
+	if l.script == nil || r.Failed {
+		return PullRequest{}, false
+	}
+	at := slices.IndexFunc(l.script.steps, (*step).opensRequest)
+	if at < 0 {
+		return PullRequest{}, false
+	}
+	var request PullRequest
+	for row := range strings.Lines(r.Output[:min(len(r.Output), maxOutput)]) {
+		if isRequestURL(strings.TrimSpace(row)) {
+			request.URL = strings.TrimSpace(row)
+		}
+	}
+	st := l.script.steps[at]
+	request.Title = st.textOption("--title", "-t")
+	request.Body = st.textOption("--body", "-b", "--description")
+	return request, request.URL != ""
+}
+
+func (st *step) opensRequest() bool {
+	if st.program != "gh" && st.program != "glab" {
+		return false
+	}
+	noun := valueAt(st.args(), 0)
+	return (noun == "pr" || noun == "mr") && valueAt(st.args(), 1) == "create"
+}
+
+func isRequestURL(text string) bool {
+	page := strings.TrimRight(text, "0123456789")
+	if page == text || !strings.HasPrefix(text, "http") || strings.Contains(text, " ") {
+		return false
+	}
+	return strings.HasSuffix(page, "/pull/") || strings.HasSuffix(page, "/merge_requests/")
+}
+
+// textOption is the value of an option, which may be given as a here-document.
+func (st *step) textOption(names ...string) string {
+	for i := st.start; i < len(st.words); i++ {
+		name, _, joined := strings.Cut(st.words[i].value, "=")
+		switch {
+		case !slices.Contains(names, name):
+		case joined:
+			return strings.TrimPrefix(st.textAt(i), name+"=")
+		case i+1 < len(st.words):
+			return st.textAt(i + 1)
+		}
+	}
+	return ""
 }

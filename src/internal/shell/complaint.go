@@ -90,13 +90,10 @@ func (l Line) hiddenComplaint(output string) Complaint {
 	if l.script == nil || len(l.script.steps) < 2 {
 		return Complaint{}
 	}
-	if len(output) > 2*edge {
-		start, end := output[:edge], output[len(output)-edge:]
-		output = start[:strings.LastIndexByte(start, '\n')+1] + end[strings.IndexByte(end, '\n')+1:]
-	}
+	ends := endsOf(output, edge)
 	// What cat or grep prints may be anybody's error.
 	acts := slices.ContainsFunc(l.script.steps, func(st *step) bool { return !among(st.program, readers) })
-	for line := range linesOf(output) {
+	for line := range linesOf(ends[0] + ends[1]) {
 		speaker, _, _ := strings.Cut(line, " ")
 		isOwn := func(st *step) bool { return strings.TrimSuffix(speaker, ":") == st.program && speaker != st.program }
 		named := fromShell(line) || slices.ContainsFunc(l.script.steps, isOwn)

@@ -28,12 +28,7 @@ func cutHeader(output string) (status int, rest string) {
 // of task runners. Of a long output it yields the two ends.
 func linesOf(output string) iter.Seq[string] {
 	return func(yield func(string) bool) {
-		parts := [2]string{output}
-		if len(output) > maxOutput {
-			start, end := output[:maxOutput/2], output[len(output)-maxOutput/2:]
-			parts = [2]string{start[:strings.LastIndexByte(start, '\n')+1], end[strings.IndexByte(end, '\n')+1:]}
-		}
-		for _, part := range parts {
+		for _, part := range endsOf(output, maxOutput/2) {
 			for line := range strings.Lines(part) {
 				// A progress display redraws its line after each carriage return.
 				line = strings.TrimRight(line, "\r\n")
@@ -48,6 +43,15 @@ func linesOf(output string) iter.Seq[string] {
 			}
 		}
 	}
+}
+
+// endsOf gives the whole lines within so many bytes of each end of an output, or all of it if that leaves nothing out.
+func endsOf(output string, size int) [2]string {
+	if len(output) <= 2*size {
+		return [2]string{output}
+	}
+	start, end := output[:size], output[len(output)-size:]
+	return [2]string{start[:strings.LastIndexByte(start, '\n')+1], end[strings.IndexByte(end, '\n')+1:]}
 }
 
 // printable drops terminal escapes and control characters other than tabs.

@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"cmp"
 	"path"
 	"strings"
 )
@@ -9,16 +10,7 @@ import (
 
 // places puts a run's folders in one spelling; either stands in for the other when it is missing.
 func places(dir, root string) (cleanDir, cleanRoot string) {
-	if dir == "" && root == "" {
-		return "/checkout", "/checkout"
-	}
-	if dir == "" {
-		dir = root
-	}
-	if root == "" {
-		root = dir
-	}
-	return slashed(dir), slashed(root)
+	return slashed(cmp.Or(dir, root, "/checkout")), slashed(cmp.Or(root, dir, "/checkout"))
 }
 
 // slashed spells a path as Git Bash does: C:\src is /c/src.

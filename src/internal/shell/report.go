@@ -2,6 +2,7 @@ package shell
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 	"sync"
 )
@@ -54,16 +55,12 @@ var routineStarts = []string{
 
 // routine lines are the bulk of a verbose run, and the names in them may look like anything.
 func routine(line string) bool {
-	for _, prefix := range routineStarts {
-		if strings.HasPrefix(line, prefix) {
-			return true
-		}
-	}
-	// pytest pads the level of a line that the code under test logged.
-	if strings.HasPrefix(line, "ERROR    ") && strings.Contains(line, ".py:") {
+	if slices.ContainsFunc(routineStarts, func(start string) bool { return strings.HasPrefix(line, start) }) {
 		return true
 	}
-	return strings.HasSuffix(line, "%]") && strings.Contains(line, " PASSED") || strings.HasSuffix(line, " ... ok")
+	// pytest pads the level of a line that the code under test logged.
+	logged := strings.HasPrefix(line, "ERROR    ") && strings.Contains(line, ".py:")
+	return logged || strings.HasSuffix(line, "%]") && strings.Contains(line, " PASSED") || strings.HasSuffix(line, " ... ok")
 }
 
 // A marker is one pattern of the tables, with what a match means.

@@ -49,11 +49,6 @@ func (s *Store) observations(clauses string, args ...any) ([]memory.Observation,
 	})
 }
 
-// DropObservations removes what was observed in a turn.
-func (s *Store) DropObservations(turnID string) error {
-	return s.db.Run("DELETE FROM observations WHERE turn = ? AND turn != ''", turnID)
-}
-
 // ForgetObservations removes those that match, and bars their messages from being observed again.
 func (tx *Tx) ForgetObservations(matches func(memory.Observation) bool) error {
 	for after := ""; ; {
@@ -72,4 +67,9 @@ func (tx *Tx) ForgetObservations(matches func(memory.Observation) bool) error {
 			}
 		}
 	}
+}
+
+// DropObservations removes what was observed in a turn.
+func (tx *Tx) DropObservations(turnID string) {
+	tx.db.Do("DELETE FROM observations WHERE turn = ? AND turn != ''", turnID)
 }

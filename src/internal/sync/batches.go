@@ -11,7 +11,8 @@ import (
 )
 
 // list names a space's batches in the order in which to read them. It fails if one needs another key or a newer carryover.
-func (r *run) list(space string) ([]batch.Name, error) {
+// With plainToo, those in the clear are no reason to fail.
+func (r *run) list(space string, plainToo bool) ([]batch.Name, error) {
 	all, err := r.remote.List(space)
 	if err != nil {
 		return nil, fmt.Errorf("look into %s: %w", r.result.Remote, err)
@@ -23,7 +24,7 @@ func (r *run) list(space string) ([]batch.Name, error) {
 		if !ok {
 			continue
 		}
-		if err := r.canRead(name); err != nil {
+		if err := r.canRead(name); err != nil && (!plainToo || !name.Plain()) {
 			return nil, fmt.Errorf("%s %w", r.remote.Locate(space, full), err)
 		}
 		names = append(names, name)
@@ -39,7 +40,7 @@ func (r *run) canRead(name batch.Name) error {
 		return nil
 	case !r.key.Encrypts():
 		return errors.New("is encrypted: set sync.key to the key that your other machines have")
-	case name.KeyID == batch.Key{}.ID():
+	case name.Plain():
 		return errors.New("is not encrypted: set the same sync.key on every machine, and run `carryover sync --encrypt` on one")
 	}
 	return errors.New("is encrypted with another key: set sync.key to the key that your other machines have")
@@ -47,10 +48,10 @@ func (r *run) canRead(name batch.Name) error {
 
 // read gives a batch's lines. Of one that has gone, or is incomplete or damaged, it gives none, and notes that in the result.
 func (r *run) read(space string, name batch.Name) ([][]byte, error) {
-	return r.readWith(r.key, space, name)
-}
-
-func (r *run) readWith(key batch.Key, space string, name batch.Name) ([][]byte, error) {
+	key := r.key
+	if name.Plain() && r.Encrypt {
+		key = batch.Key{}
+	}
 	where := r.remote.Locate(space, name.Full)
 	content, err := r.remote.Get(space, name.Full, batch.MaxBytes)
 	if errors.Is(err, fs.ErrNotExist) {
@@ -75,11 +76,7 @@ func (r *run) readWith(key batch.Key, space string, name batch.Name) ([][]byte, 
 }
 
 // write stores a new batch, and returns its name.
-func (r *run) write(space string, kind batch.Kind, lines [][]byte) (string, error) {
-	return r.writeAs(batch.Format, space, kind, lines)
-}
-
-func (r *run) writeAs(format int, space string, kind batch.Kind, lines [][]byte) (string, error) {
+func (r *run) write(format int, space string, kind batch.Kind, lines [][]byte) (string, error) {
 	name, content, err := batch.Pack(format, kind, r.state.Writer, r.key, lines)
 	if err != nil {
 		return "", err
@@ -99,10 +96,11 @@ func (r *run) encryptAll() error {
 	// Nothing is touched until it is known that no other key is in use.
 	plain := map[string][]batch.Name{}
 	for _, space := range spaces {
-		plain[space], err = r.plainBatches(space)
+		names, err := r.list(space, true)
 		if err != nil {
 			return err
 		}
+		plain[space] = slices.DeleteFunc(names, func(name batch.Name) bool { return !name.Plain() })
 	}
 	for i, space := range spaces {
 		for _, name := range plain[space] {
@@ -115,25 +113,8 @@ func (r *run) encryptAll() error {
 	return nil
 }
 
-func (r *run) plainBatches(space string) ([]batch.Name, error) {
-	all, err := r.remote.List(space)
-	var plain []batch.Name
-	for _, full := range all {
-		name, ok := batch.ParseName(full)
-		if !ok {
-			continue
-		}
-		if name.KeyID == (batch.Key{}).ID() {
-			plain = append(plain, name)
-		} else if err := r.canRead(name); err != nil {
-			return nil, fmt.Errorf("%s %w", r.remote.Locate(space, full), err)
-		}
-	}
-	return plain, err
-}
-
 func (r *run) encrypt(space string, name batch.Name) error {
-	lines, err := r.readWith(batch.Key{}, space, name)
+	lines, err := r.read(space, name)
 	if err != nil {
 		return err
 	}
@@ -141,7 +122,7 @@ func (r *run) encrypt(space string, name batch.Name) error {
 		return fmt.Errorf("%s cannot be read: let it arrive in full, or delete it", r.remote.Locate(space, name.Full))
 	}
 	if name.Kind != batch.Machine { // each machine writes its note anew
-		if _, err := r.writeAs(name.Format, space, name.Kind, lines); err != nil {
+		if _, err := r.write(name.Format, space, name.Kind, lines); err != nil {
 			return err
 		}
 	}

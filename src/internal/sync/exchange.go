@@ -54,7 +54,7 @@ func (e *exchange) sync() (err error) {
 	spaces := spacesOf(e.w, e.Global)
 	var present []batch.Name
 	for _, space := range spaces {
-		names, err := e.list(space)
+		names, err := e.list(space, false)
 		if err != nil {
 			return err
 		}

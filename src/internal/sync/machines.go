@@ -33,7 +33,7 @@ const (
 
 // meetMachines reads the other machines' notes and leaves this one's. Their names show a wrong key before anything is sent.
 func (r *run) meetMachines() error {
-	names, err := r.list(machinesSpace)
+	names, err := r.list(machinesSpace, false)
 	if err != nil || r.DryRun {
 		return err
 	}
@@ -88,11 +88,8 @@ func (r *run) leaveNote() error {
 	}
 	host, _ := os.Hostname() // a machine without a name still has its id
 	m := Machine{ID: r.state.Writer, Name: host, LastSync: now.UTC(), Version: r.env.Version}
-	line, err := json.Marshal(m)
-	if err != nil {
-		return err
-	}
-	name, err := r.write(machinesSpace, batch.Machine, [][]byte{line})
+	line, _ := json.Marshal(m) // text and a time always encode
+	name, err := r.write(batch.Format, machinesSpace, batch.Machine, [][]byte{line})
 	if err != nil {
 		return err
 	}

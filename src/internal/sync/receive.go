@@ -1,6 +1,7 @@
 package sync
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -42,7 +43,7 @@ func (e *exchange) receive(space string) error {
 
 // compare finds the batches of records that this store has not read, and those it has read that are no longer there.
 func (e *exchange) compare(space string) (unread []batch.Name, vanished []store.Batch, err error) {
-	names, err := e.list(space)
+	names, err := e.list(space, false)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -162,30 +163,22 @@ func (e *exchange) preview(tx *store.Tx, spaces []string) (err error) {
 	}
 	var arriving []record.Record
 	for _, space := range spaces {
-		records, err := e.unreadRecords(space)
-		if err != nil {
+		old, _, oldErr := e.readOldBatches(space)
+		unread, _, err := e.compare(space)
+		if err := cmp.Or(oldErr, err); err != nil {
 			return err
 		}
-		arriving = append(arriving, records...)
+		arriving = append(arriving, old...)
+		for i, name := range unread {
+			records, _, err := e.fetch(space, name)
+			if err != nil {
+				return err
+			}
+			arriving = append(arriving, records...)
+			e.progress("reading "+e.Name, i+1, len(unread))
+		}
 	}
 	united, err := tx.Union(arriving)
 	e.count(united)
 	return err
-}
-
-func (e *exchange) unreadRecords(space string) ([]record.Record, error) {
-	all, _, err := e.readOldBatches(space)
-	if err != nil {
-		return nil, err
-	}
-	unread, _, err := e.compare(space)
-	for i, name := range unread {
-		records, _, err := e.fetch(space, name)
-		if err != nil {
-			return nil, err
-		}
-		all = append(all, records...)
-		e.progress("reading "+e.Name, i+1, len(unread))
-	}
-	return all, err
 }

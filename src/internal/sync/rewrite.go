@@ -84,7 +84,7 @@ func (e *exchange) compact(space string) error {
 // rewrite writes what is still wanted of some batches into new ones of this machine's, and only then deletes them.
 // It is the one thing that a machine does to another's files: their writer may never return to do it.
 func (e *exchange) rewrite(space string, batches []store.Batch) error {
-	p := e.packer(space)
+	p := packer{exchange: e, space: space}
 	carried := map[string]bool{}
 	var rewritten []store.Batch
 	for _, b := range batches {
@@ -101,7 +101,7 @@ func (e *exchange) rewrite(space string, batches []store.Batch) error {
 				continue
 			}
 			carried[string(line)] = true
-			if err := p.addLine(name.Kind, line, wanted.copies[i]); err != nil {
+			if err := p.addLine(name.Kind == batch.Forgets, line, wanted.copies[i]); err != nil {
 				return err
 			}
 		}

@@ -20,25 +20,13 @@ type draft struct {
 	bytes  int
 }
 
-// packer fills batches for one space, and hands each to publish.
+// packer fills batches, writes them to a space and notes them. After a kill in between, a batch is read like another machine's.
 type packer struct {
-	drafts  map[batch.Kind]*draft
-	publish func(batch.Kind, *draft) error
-}
-
-// packer writes batches to a space and notes them. After a kill in between, a batch is read like another machine's.
-func (e *exchange) packer(space string) *packer {
-	return newPacker(func(kind batch.Kind, d *draft) error {
-		name, err := e.write(space, kind, d.lines)
-		if err != nil {
-			return err
-		}
-		return e.saveBatch(space, name, kind, d.copies)
-	})
-}
-
-func newPacker(publish func(batch.Kind, *draft) error) *packer {
-	return &packer{drafts: map[batch.Kind]*draft{batch.Forgets: {}, batch.Memories: {}}, publish: publish}
+	*exchange
+	space string
+	// unread leaves the batches to be read, since the store lacks their records.
+	unread            bool
+	forgets, memories draft
 }
 
 func (p *packer) add(r record.Record) error {
@@ -46,18 +34,14 @@ func (p *packer) add(r record.Record) error {
 	if err != nil {
 		return err
 	}
-	kind := batch.Memories
-	if r.Type == record.Forget {
-		kind = batch.Forgets
-	}
-	return p.addLine(kind, line, store.Copy{ID: r.ID})
+	return p.addLine(r.Type == record.Forget, line, store.Copy{ID: r.ID})
 }
 
-func (p *packer) addLine(kind batch.Kind, line []byte, c store.Copy) error {
-	if kind != batch.Forgets {
-		kind = batch.Memories
+func (p *packer) addLine(forget bool, line []byte, c store.Copy) error {
+	d := &p.memories
+	if forget {
+		d = &p.forgets
 	}
-	d := p.drafts[kind]
 	d.lines = append(d.lines, line)
 	d.copies = append(d.copies, c)
 	d.bytes += len(line)
@@ -69,15 +53,36 @@ func (p *packer) addLine(kind batch.Kind, line []byte, c store.Copy) error {
 
 // flush publishes what has been added.
 func (p *packer) flush() error {
-	for _, kind := range []batch.Kind{batch.Forgets, batch.Memories} {
-		d := p.drafts[kind]
-		if len(d.lines) == 0 {
-			continue
-		}
-		if err := p.publish(kind, d); err != nil {
+	if err := p.publish(batch.Forgets, &p.forgets); err != nil {
+		return err
+	}
+	return p.publish(batch.Memories, &p.memories)
+}
+
+func (p *packer) publish(kind batch.Kind, d *draft) error {
+	if len(d.lines) == 0 {
+		return nil
+	}
+	name, err := p.write(batch.Format, p.space, kind, d.lines)
+	if err == nil && !p.unread {
+		err = p.saveBatch(p.space, name, kind, d.copies)
+	}
+	*d = draft{}
+	return err
+}
+
+// addAll adds the records that may travel, and notes in home the statements that stay there.
+func (p *packer) addAll(records []record.Record, home map[string]bool) error {
+	for _, r := range records {
+		stays, err := p.staysHome(r)
+		if err != nil {
 			return err
 		}
-		*d = draft{}
+		if stays {
+			home[r.Of] = true
+		} else if err := p.add(r); err != nil {
+			return err
+		}
 	}
 	return nil
 }
@@ -99,10 +104,14 @@ func (e *exchange) send(space string) error {
 	if err != nil {
 		return err
 	}
-	p := e.packer(space)
+	p := packer{exchange: e, space: space}
 	done, home := 0, map[string]bool{}
 	for page := range slices.Chunk(unsent, batchRecords) {
-		if err := e.sendPage(p, page, home); err != nil {
+		records, err := e.st.RecordsAt(page)
+		if err == nil {
+			err = p.addAll(records, home)
+		}
+		if err != nil {
 			return err
 		}
 		done += len(page)
@@ -113,24 +122,4 @@ func (e *exchange) send(space string) error {
 	}
 	e.Sent = max(e.Sent, waiting-len(home))
 	return e.st.SetSent(space, latest)
-}
-
-// sendPage notes in home the statements that stay there.
-func (e *exchange) sendPage(p *packer, numbers []int64, home map[string]bool) error {
-	records, err := e.st.RecordsAt(numbers)
-	if err != nil {
-		return err
-	}
-	for _, r := range records {
-		stays, err := e.staysHome(r)
-		if err != nil {
-			return err
-		}
-		if stays {
-			home[r.Of] = true
-		} else if err := p.add(r); err != nil {
-			return err
-		}
-	}
-	return nil
 }

@@ -2,12 +2,19 @@ package sync
 
 import (
 	"cmp"
+	"crypto/rand"
+	"fmt"
+	"path/filepath"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
+	"carryover/src/internal/memory"
 	"carryover/src/internal/project/config"
+	"carryover/src/internal/project/textfile"
 	"carryover/src/internal/project/workspace"
+	"carryover/src/internal/secret"
 )
 
 // Status is the state of sync as seen from one project. It is known without reaching the remote.
@@ -80,4 +87,52 @@ func JustFilled(w *workspace.Workspace) (int, error) {
 		total += count
 	}
 	return total, err
+}
+
+// state is what a machine remembers of its syncs, outside the stores. Losing it does no harm.
+type state struct {
+	// Writer is in the name of every batch that this machine writes. Host names are not unique enough.
+	Writer   string    `json:"writer"`
+	Remote   string    `json:"remote"`
+	LastSync time.Time `json:"last_sync"`
+	Error    string    `json:"error,omitempty"`
+	// Machines are the notes that machines left on the remote, by the names of their batches.
+	Machines map[string]Machine `json:"machines"`
+}
+
+func stateFile(env config.Env) string { return filepath.Join(env.DataDir(), "sync", "state.json") }
+
+func loadState(env config.Env, remote string) state {
+	var s state
+	if !textfile.ReadJSON(stateFile(env), &s) || s.Writer == "" {
+		s = state{Writer: memory.NewID(rand.Text())}
+	}
+	if s.Remote != remote {
+		s = state{Writer: s.Writer, Remote: remote}
+	}
+	return s
+}
+
+func (s state) save(env config.Env) error {
+	if err := textfile.WriteJSON(stateFile(env), s); err != nil {
+		return fmt.Errorf("keep the state of sync: %w", err)
+	}
+	return nil
+}
+
+// noteOutcome keeps how a sync went for status, and any trouble for the user's next session.
+func (r *run) noteOutcome(w *workspace.Workspace, failure error) error {
+	r.state.Error = strings.Join(r.result.Problems, "; ")
+	if failure == nil {
+		r.state.LastSync = r.env.Now()
+	} else {
+		r.state.Error = memory.OneLine(secret.Redact(workspace.Explain(failure)))
+	}
+	if r.state.Error == "" {
+		w.Log.Resolve(workspace.AreaSync, "")
+	} else {
+		message := "sync failed: " + r.state.Error + ". Nothing here is lost; `carryover sync` tries again."
+		_ = w.Log.Report(workspace.AreaSync, "", message) // if it cannot be kept, neither can the state, and that is reported
+	}
+	return r.state.save(r.env)
 }

@@ -5,12 +5,14 @@
 package sync
 
 import (
+	"context"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
 
-	"carryover/src/internal/project"
 	"carryover/src/internal/project/config"
+	"carryover/src/internal/project/textfile"
 	"carryover/src/internal/project/workspace"
 	"carryover/src/internal/sync/batch"
 	"carryover/src/internal/sync/remote"
@@ -91,7 +93,7 @@ func Run(w *workspace.Workspace, opts Options) (Result, error) {
 		err := r.syncAll(w)
 		return r.result, err
 	}
-	lock, err := takeLock(w.Env)
+	lock, err := textfile.Lock(context.Background(), filepath.Join(filepath.Dir(stateFile(w.Env)), "lock"))
 	if err != nil {
 		return Result{}, fmt.Errorf("wait for another sync: %w", err)
 	}
@@ -124,9 +126,11 @@ func (r *run) syncAll(w *workspace.Workspace) (err error) {
 		return err
 	}
 	failures := []error{r.syncProject(w)}
-	for _, p := range r.otherProjects(w) {
-		other := w.Other(p)
-		failures = append(failures, r.syncProject(other), other.Close())
+	for _, p := range w.Registry.All() {
+		if r.AllProjects && p.ID != w.Project.ID {
+			other := w.Other(p)
+			failures = append(failures, r.syncProject(other), other.Close())
+		}
 	}
 	// A project passes on the records of its memories that have become personal.
 	if !r.DryRun {
@@ -140,13 +144,6 @@ func (r *run) syncPersonal(w *workspace.Workspace) error {
 		return fmt.Errorf("sync the personal memories: %w", err)
 	}
 	return nil
-}
-
-func (r *run) otherProjects(w *workspace.Workspace) []project.Project {
-	if !r.AllProjects {
-		return nil
-	}
-	return slices.DeleteFunc(w.Registry.All(), func(p project.Project) bool { return p.ID == w.Project.ID })
 }
 
 func (r *run) syncProject(w *workspace.Workspace) error {

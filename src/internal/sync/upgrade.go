@@ -52,10 +52,7 @@ func (e *exchange) upgrade(space string) error {
 	if err != nil || len(old) == 0 {
 		return err
 	}
-	p := newPacker(func(kind batch.Kind, d *draft) error {
-		_, err := e.write(space, kind, d.lines)
-		return err
-	})
+	p := packer{exchange: e, space: space, unread: true}
 	for _, r := range records {
 		if err := p.add(r); err != nil {
 			return err
@@ -77,7 +74,7 @@ func (e *exchange) upgrade(space string) error {
 
 // readOldBatches converts the batches of format 1 that can be read, and names them.
 func (e *exchange) readOldBatches(space string) (records []record.Record, read []batch.Name, err error) {
-	names, err := e.list(space)
+	names, err := e.list(space, false)
 	if err != nil {
 		return nil, nil, err
 	}

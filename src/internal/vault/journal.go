@@ -14,7 +14,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/gofrs/flock"
 	"golang.org/x/text/encoding/unicode"
 
 	"carryover/src/internal/memory"
@@ -86,18 +85,9 @@ func (v Vault) Append(e Entry) error {
 	return errors.Join(err, f.Close())
 }
 
-// Lock takes the vault's lock of that name, trying at least once and then
-// until ctx ends. The system releases it if the process is killed.
+// Lock takes the vault's lock of that name, as textfile.Lock does.
 func (v Vault) Lock(ctx context.Context, name string) (io.Closer, error) {
-	if err := os.MkdirAll(v.DataDir, 0o700); err != nil {
-		return nil, err
-	}
-	lock := flock.New(filepath.Join(v.DataDir, name+".lock"))
-	locked, err := lock.TryLock()
-	if !locked && err == nil {
-		_, err = lock.TryLockContext(ctx, 5*time.Millisecond)
-	}
-	return lock, err
+	return textfile.Lock(ctx, filepath.Join(v.DataDir, name+".lock"))
 }
 
 // after is the entry as it must follow the file's content: in its line ends

@@ -6,8 +6,8 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"io"
 	"os"
+	"slices"
 	"strings"
 	"time"
 
@@ -15,6 +15,7 @@ import (
 
 	"carryover/src/internal/memory"
 	"carryover/src/internal/project/textfile"
+	"carryover/src/internal/record"
 )
 
 // MaxLine is the longest line of an export, in bytes.
@@ -35,7 +36,7 @@ func Is(path string) bool {
 		line := bytes.TrimSpace(bytes.ReplaceAll(lines.Bytes(), []byte{0}, nil))
 		if json.Unmarshal(line, &probe) != nil {
 			// A broken export must be reported by line, not passed over as a transcript.
-			if bytes.Contains(line, []byte(`"kind"`)) && !bytes.Contains(line, []byte(`"type"`)) {
+			if hasKindAlone(line) {
 				return true
 			}
 			tries += min(1, len(line))
@@ -43,18 +44,12 @@ func Is(path string) bool {
 			return probe.Type == nil || probe.Kind != nil && probe.Text != nil
 		}
 	}
-	return errors.Is(lines.Err(), bufio.ErrTooLong) && opensWithKind(path)
+	start, _ := textfile.Start(path, 200) // it tells an export whose first line is past the limit
+	return errors.Is(lines.Err(), bufio.ErrTooLong) && hasKindAlone(start)
 }
 
-// opensWithKind tells an export whose first line is past the limit.
-func opensWithKind(path string) bool {
-	file, err := os.Open(path)
-	if err != nil {
-		return false
-	}
-	defer file.Close()
-	start, _ := io.ReadAll(io.LimitReader(file, 200))
-	return bytes.Contains(start, []byte(`"kind"`)) && !bytes.Contains(start, []byte(`"type"`))
+func hasKindAlone(line []byte) bool {
+	return bytes.Contains(line, []byte(`"kind"`)) && !bytes.Contains(line, []byte(`"type"`))
 }
 
 // ParseTime reads the spellings of a time that mean the same everywhere. An
@@ -75,4 +70,54 @@ func ParseTime(text string, otherwise time.Time) (time.Time, error) {
 		}
 	}
 	return time.Time{}, fmt.Errorf("cannot read the time %q: write it as 2026-03-14T09:30:00Z or 2026-03-14", memory.Clip(text, 40))
+}
+
+// Memory is a memory as it is exported.
+type Memory struct {
+	memory.Memory
+	// Records are its history. Formats 1 and 2 have none, and other programs need write none.
+	Records []record.Record `json:"records,omitempty"`
+	// Changed says that the line is not as it was exported, so that its fields count and its Records do not.
+	Changed bool `json:"-"`
+}
+
+// asExported is a memory with the sightings that its line shows.
+func asExported(m memory.Memory) memory.Memory {
+	m.Sightings = memory.FoldSightings(m.Sightings, maxSightings)
+	if len(m.Sightings) == 1 && m.Sightings[0] == m.OwnSighting() {
+		m.Sightings = nil
+	}
+	return m
+}
+
+func checkRecords(records []record.Record) error {
+	for i, r := range records {
+		err := r.Check()
+		if r.Type == record.Forget {
+			err = errors.New(`a forget belongs among the "tombstones"`)
+		}
+		if err != nil {
+			return fmt.Errorf("record %d: %w", i+1, err)
+		}
+	}
+	return nil
+}
+
+// departsFromRecords reports whether one of the records was changed, or they amount to another memory than the fields tell.
+func (m Memory) departsFromRecords() bool {
+	if len(m.Records) == 0 {
+		return false
+	}
+	tampered := slices.ContainsFunc(m.Records, func(r record.Record) bool { return r.Sealed().ID != r.ID })
+	return tampered || !bytes.Equal(storedFields(m.Memory), storedFields(record.Fold(m.Records).Memory))
+}
+
+// storedFields spells out the fields that hold on every machine.
+func storedFields(m memory.Memory) []byte {
+	m = asExported(m.Everywhere())
+	m.Global, m.Project, m.Guards, m.SharedAs = false, "", nil, ""
+	m.Files = append([]string{}, m.Files...)
+	m.LastSeen, m.UpdatedAt = m.LastSeen.UTC(), m.UpdatedAt.UTC()
+	fields, _ := json.Marshal(m) // it fails only for a year past 9999, which cannot be read
+	return fields
 }

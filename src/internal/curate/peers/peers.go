@@ -8,10 +8,10 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"strconv"
 	"strings"
 	"time"
 
+	"carryover/src/internal/agent"
 	"carryover/src/internal/memory"
 	"carryover/src/internal/project/textfile"
 	"carryover/src/internal/secret"
@@ -130,25 +130,9 @@ func (src *Source) addPrompt(item Item, origin ...string) {
 	src.add(item, memory.MaxPrompt, origin...)
 }
 
-// parseDate reads the forms that these tools write, all in UTC unless they say
-// otherwise. Anything else gives the zero time.
+// parseDate gives the zero time for what is no date.
 func parseDate(text string) time.Time {
-	text = strings.TrimSpace(text)
-	n, err := strconv.ParseInt(text, 10, 64)
-	switch {
-	case err == nil && len(text) == 10:
-		return time.Unix(n, 0).UTC()
-	case err == nil && len(text) == 13:
-		return time.UnixMilli(n).UTC()
-	}
-	text = strings.Replace(strings.ToUpper(text), " ", "T", 1)
-	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04:05Z0700", "2006-01-02T15:04:05", "2006-01-02T15:04", time.DateOnly} {
-		at, err := time.Parse(layout, text)
-		if err == nil {
-			return at.UTC()
-		}
-	}
-	return time.Time{}
+	return agent.TimeOf(agent.Stamp(strings.TrimSpace(text)), time.Time{})
 }
 
 // lines joins the parts that say something new.

@@ -46,7 +46,6 @@ func (l *Learner) apply(op session.Op, m memory.Memory) error {
 		return l.put(m)
 	case session.Retract:
 		return l.retract(m.ID)
-
 	case session.Close:
 		return l.retireAlike(m, memory.Done)
 	case session.Expire:

@@ -34,26 +34,29 @@ type Learned struct {
 // FromTranscript learns what is new in the transcript of a session that started in dir.
 // live says that the session is running. A hook hands a long stretch to the worker.
 func FromTranscript(w *workspace.Workspace, path, dir string, live bool) error {
-	r, err := newReading(w, path, dir, false)
-	if err != nil {
-		return err
-	}
-	r.live = live
-	return r.learn(w)
+	return fromTail(w, path, dir, live, "")
 }
 
 // FromTurnEnd is FromTranscript for a turn that has just ended with a reply, which the client may not have written down yet.
 func FromTurnEnd(w *workspace.Workspace, path, dir, lastReply string) error {
+	return fromTail(w, path, dir, true, lastReply)
+}
+
+func fromTail(w *workspace.Workspace, path, dir string, live bool, lastReply string) error {
 	r, err := newReading(w, path, dir, false)
 	if err != nil {
 		return err
 	}
-	r.live = true
+	if w.Pace == workspace.InHook && agent.Size(path)-r.cursor.Resume > MaxInHook {
+		return w.Later(w.LearnJob(queue.JobLearn, path, r.cursor.Dir))
+	}
+	r.live = live
 	// The calls before the reply may be missing too, and one of them may have touched an excluded path.
 	if r.Reducer.Excluded == nil {
 		r.LastReply = lastReply
 	}
-	return r.learn(w)
+	_, err = r.store(w, r.batches, new(Learned), func(int64) {})
+	return err
 }
 
 // FromTranscriptIfAny is FromTranscript, except that a session in which nothing was said has no transcript.
@@ -98,14 +101,6 @@ func newReading(w *workspace.Workspace, path, dir string, asked bool) (*reading,
 	return r, err
 }
 
-func (r *reading) learn(w *workspace.Workspace) error {
-	if w.Pace == workspace.InHook && agent.Size(r.Path)-r.cursor.Resume > MaxInHook {
-		return w.Later(w.LearnJob(queue.JobLearn, r.Path, r.cursor.Dir))
-	}
-	_, err := r.store(w, r.batches, new(Learned), func(int64) {})
-	return err
-}
-
 // store saves the reading's batches, each in one transaction with its cursor.
 func (r *reading) store(w *workspace.Workspace, batches iter.Seq[batch], total *Learned, progress func(bytes int64)) (agent.Tally, error) {
 	var tally agent.Tally
@@ -148,9 +143,7 @@ func (r *reading) storeBatch(l *Learner, b batch, cursor store.Cursor) error {
 		return err
 	}
 	if b.fromTop {
-		if err := l.St.FollowFromTop(r.Path); err != nil {
-			return fmt.Errorf("have the index and the keeper start again: %w", err)
-		}
+		l.Tx.FollowFromTop(r.Path)
 	}
 	if err := SaveSecretPlaces(l.St, r.Path, b.secretPlaces); err != nil {
 		return err

@@ -3,6 +3,7 @@ package learn
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"carryover/src/internal/agent"
 	"carryover/src/internal/evidence/mistakes"
@@ -251,6 +252,72 @@ func (l *Learner) saveSessions() error {
 		}
 		if err := l.Apply(s.Summary()); err != nil {
 			return err
+		}
+	}
+	return nil
+}
+
+// rewind takes back what was learned from the turns that the user abandoned.
+func (l *Learner) rewind(step session.Step) error {
+	if err := l.saveTurn(); err != nil {
+		return err
+	}
+	l.turn = nil
+	s, err := l.session(step.Session)
+	if s == nil || err != nil {
+		return err
+	}
+	_, later, err := l.St.Turn(step.ID)
+	if err != nil {
+		return fmt.Errorf("look up turn %s: %w", step.ID, err)
+	}
+	if later == 0 { // else the state has moved on since
+		s.Undo(step.Undone)
+	}
+	undone := map[string]bool{}
+	for _, gone := range step.Undone {
+		undone[gone.ID] = true
+		if gone.Opens {
+			l.Tx.DropObservations(gone.ID)
+		}
+	}
+	rows, err := l.St.List(store.Filter{Session: s.ID}, 0, 0)
+	if err != nil {
+		return fmt.Errorf("list the memories of session %s: %w", s.ID, err)
+	}
+	for _, row := range rows {
+		if !undone[row.Evidence.MessageID] || outlivesRewind(row.Memory) {
+			continue
+		}
+		if err := l.Tx.Delete(row); err != nil {
+			return fmt.Errorf("remove memory %s: %w", row.ID, err)
+		}
+	}
+	return nil
+}
+
+// outlivesRewind reports whether a memory has more behind it than the abandoned turn: the
+// user's own hand, another occasion, or a command's output, which going back does not change.
+func outlivesRewind(m memory.Memory) bool {
+	return m.Pinned || m.Edited || m.Count > 1 || m.Kind == memory.Command || m.Kind == memory.Fix || m.Kind == memory.Summary
+}
+
+// KeepCorrections makes a session's state agree with what the user has
+// forgotten. A turn that grows is read again from its start, which would undo that.
+func KeepCorrections(st *store.Store, s *session.Session) error {
+	corrections, err := st.Corrections(s.ID)
+	if err != nil || len(corrections) == 0 {
+		return err
+	}
+	s.RewriteProse(func(_, text string) string { return corrections.Blank(text) })
+	for _, exchange := range slices.Concat(s.First, s.Latest) {
+		id := session.EpisodeID(exchange.Turn)
+		forgotten, err := st.WasForgotten(id)
+		if err != nil {
+			return err
+		}
+		if forgotten {
+			s.Forget(memory.Memory{Kind: memory.Episode, Text: exchange.Prompt, Evidence: memory.Evidence{MessageID: exchange.Turn}})
 		}
 	}
 	return nil

@@ -10,9 +10,6 @@ import (
 	"carryover/src/internal/memory"
 )
 
-// recurring is in how many sessions a mistake must be made before a cure that is not certain is believed.
-const recurring = 2
-
 // Pitfall is what the observations of one mistake come to.
 type Pitfall struct {
 	memory.Memory
@@ -67,7 +64,8 @@ func failures(all []occasion, successes []memory.Observation) Pitfall {
 	if best.Certainty == guessed {
 		standing = slices.DeleteFunc(standing, func(o occasion) bool { return o.cure() != best.cure() })
 	}
-	if best.Certainty < certain && countSessions(standing) < recurring {
+	recurs := slices.ContainsFunc(standing, func(o occasion) bool { return o.SessionID != best.SessionID })
+	if best.Certainty < certain && !recurs { // such a cure is believed only once a second session has made the mistake
 		return ended(best)
 	}
 	return pitfall(best, standing)
@@ -109,12 +107,4 @@ func pitfall(best occasion, all []occasion) Pitfall {
 	m.Cues.Actions = without(slices.Compact(m.Cues.Actions), []string{""})
 	m.Cues.Actions = m.Cues.Actions[:min(len(m.Cues.Actions), memory.MaxCues)]
 	return Pitfall{Memory: m}
-}
-
-func countSessions(all []occasion) int {
-	sessions := map[string]bool{}
-	for _, o := range all {
-		sessions[o.SessionID] = true
-	}
-	return len(sessions)
 }

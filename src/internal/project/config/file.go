@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -42,10 +43,7 @@ func readEntries(path string) ([]entry, error) {
 		return nil, checkMisnamed(path)
 	}
 	entries, err := parseEntries(path, text)
-	if readErr != nil {
-		return entries, readErr
-	}
-	return entries, err
+	return entries, cmp.Or(readErr, err)
 }
 
 // readText reads a settings file. Text copied from a web page has no-break spaces, which YAML takes for letters.

@@ -57,12 +57,11 @@ func (s *Settings) loadUser(env Env, p Place) {
 
 func (s *Settings) apply(e entry, path string) error {
 	key, err := s.Key(e.key)
-	if err != nil {
-		return fmt.Errorf("%s, line %d: %w", path, e.line, err)
-	}
-	if e.isOnePattern() {
+	switch {
+	case err != nil:
+	case e.isOnePattern():
 		err = s.addPattern(e.value)
-	} else {
+	default:
 		err = key.set(e.value)
 	}
 	if err != nil {

@@ -3,7 +3,6 @@ package datadir
 import (
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -12,6 +11,7 @@ import (
 	"time"
 
 	"carryover/src/internal/project/config"
+	"carryover/src/internal/project/textfile"
 )
 
 // Purge deletes all memory, backups, logs and cached binaries.
@@ -70,10 +70,7 @@ func remove(env config.Env, files []string) error {
 	inside := env.DataDir() + string(filepath.Separator)
 	var failures []error
 	for _, path := range files {
-		err := os.Remove(path)
-		if err != nil && !errors.Is(err, fs.ErrNotExist) {
-			failures = append(failures, err)
-		}
+		failures = append(failures, textfile.Remove(path))
 		dir := filepath.Dir(path)
 		for strings.HasPrefix(dir+string(filepath.Separator), inside) && RemoveIfEmpty(dir) {
 			dir = filepath.Dir(dir)

@@ -2,11 +2,12 @@ package datadir
 
 import (
 	"bytes"
-	"io"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"carryover/src/internal/project/textfile"
 
 	"github.com/goccy/go-json"
 )
@@ -23,21 +24,10 @@ func isEmpty(path string) bool {
 
 func isNamedForUs(string) bool { return true }
 
-// head is the beginning of a file, or nothing if it cannot be read.
-func head(path string, size int64) []byte {
-	file, err := os.Open(path)
-	if err != nil {
-		return nil
-	}
-	defer file.Close()
-	content, _ := io.ReadAll(io.LimitReader(file, size))
-	return content
-}
-
 func startsWith(beginnings ...string) func(path string) bool {
 	return func(path string) bool {
-		content := string(head(path, 64))
-		return slices.ContainsFunc(beginnings, func(beginning string) bool { return strings.HasPrefix(content, beginning) })
+		content, _ := textfile.Start(path, 64) // what cannot be read proves nothing
+		return slices.ContainsFunc(beginnings, func(beginning string) bool { return bytes.HasPrefix(content, []byte(beginning)) })
 	}
 }
 
@@ -46,7 +36,7 @@ func hasLock(database string) bool { return isEmpty(database + ".lock") }
 
 // hasOurTables recognises a database that was copied here without its lock. The schema is near the file's beginning.
 func hasOurTables(database string) bool {
-	content := head(database, 256<<10)
+	content, _ := textfile.Start(database, 256<<10) // what cannot be read proves nothing
 	return bytes.HasPrefix(content, []byte("SQLite format 3")) && bytes.Contains(content, []byte("CREATE TABLE cues"))
 }
 
@@ -66,7 +56,8 @@ func isBesideClaim(path string) bool { return isEmpty(filepath.Dir(path) + ".loc
 // isOurRegistry also accepts a list that is damaged, if a project's database shows whose it was.
 func isOurRegistry(path string) bool {
 	// Every hook comes here, so a list as carryover writes it is known without parsing it.
-	first, _, _ := strings.Cut(string(head(path, 512)), `","name":"`)
+	start, _ := textfile.Start(path, 512) // a failure shows below
+	first, _, _ := strings.Cut(string(start), `","name":"`)
 	id, ok := strings.CutPrefix(first, `[{"id":"`)
 	if ok && isProjectID(id) && isEmpty(path+".lock") {
 		return true

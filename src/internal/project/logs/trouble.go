@@ -5,8 +5,6 @@ import (
 	"path/filepath"
 	"time"
 
-	"github.com/goccy/go-json"
-
 	"carryover/src/internal/memory"
 	"carryover/src/internal/project/textfile"
 )
@@ -29,27 +27,12 @@ func (l *Log) troubleFile(area, project string) string {
 	return filepath.Join(l.troubleDir(), memory.NewID(area, project)+".json")
 }
 
-func readTrouble(path string) (t Trouble, ok bool) {
-	content, err := os.ReadFile(path)
-	if err != nil || json.Unmarshal(content, &t) != nil {
-		return Trouble{}, false
-	}
-	return t, true
-}
-
-func (l *Log) writeTrouble(t Trouble) error {
-	content, err := json.Marshal(t)
-	if err != nil {
-		return err
-	}
-	return textfile.Write(l.troubleFile(t.Area, t.Project), content)
-}
-
 // Report logs a problem and keeps it for status and for the user's next
 // session. The error says that it could not be kept.
 func (l *Log) Report(area, project, message string) error {
 	now := l.env.Now()
-	t, known := readTrouble(l.troubleFile(area, project))
+	var t Trouble
+	known := textfile.ReadJSON(l.troubleFile(area, project), &t)
 	message = clean(message)
 	if known && t.Message == message && now.Sub(t.Last) < time.Minute {
 		return nil
@@ -60,7 +43,7 @@ func (l *Log) Report(area, project, message string) error {
 	}
 	t.Message = message
 	t.Last = now
-	return l.writeTrouble(t)
+	return textfile.WriteJSON(l.troubleFile(t.Area, t.Project), t)
 }
 
 // Resolve says that an area works again.
@@ -74,7 +57,8 @@ func (l *Log) Troubles(project string) []Trouble {
 	var open []Trouble
 	for _, e := range entries {
 		path := filepath.Join(l.troubleDir(), e.Name())
-		t, ok := readTrouble(path)
+		var t Trouble
+		ok := textfile.ReadJSON(path, &t)
 		// A file under another name, such as one that a kill left half-written, would never be resolved.
 		if ok && path == l.troubleFile(t.Area, t.Project) && (t.Project == "" || t.Project == project) {
 			open = append(open, t)
@@ -86,5 +70,5 @@ func (l *Log) Troubles(project string) []Trouble {
 // MarkTold records that the user has heard of t.
 func (l *Log) MarkTold(t Trouble) error {
 	t.Told = true
-	return l.writeTrouble(t)
+	return textfile.WriteJSON(l.troubleFile(t.Area, t.Project), t)
 }

@@ -4,14 +4,19 @@ package textfile
 import (
 	"bufio"
 	"bytes"
+	"context"
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
+	"time"
 	"unicode/utf8"
 
+	"github.com/goccy/go-json"
+	"github.com/gofrs/flock"
 	"github.com/natefinch/atomic"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -99,13 +104,65 @@ func Read(path string, limit int64) (string, error) {
 }
 
 // Head returns the first bytes of a file's text, from which its format can be told.
-func Head(path string, size int64) ([]byte, error) {
+func Head(path string, size int64) ([]byte, error) { return readStart(path, size, Reader) }
+
+// Start returns the first bytes of a file as they are.
+func Start(path string, size int64) ([]byte, error) {
+	return readStart(path, size, func(raw io.Reader) io.Reader { return raw })
+}
+
+func readStart(path string, size int64, decode func(io.Reader) io.Reader) ([]byte, error) {
 	file, err := os.Open(path)
 	if err != nil {
 		return nil, err
 	}
 	defer file.Close()
-	return io.ReadAll(io.LimitReader(Reader(file), size))
+	return io.ReadAll(io.LimitReader(decode(file), size))
+}
+
+// Exists is false only if a file is known not to be there.
+func Exists(path string) bool {
+	_, err := os.Stat(path)
+	return !errors.Is(err, fs.ErrNotExist)
+}
+
+// ReadJSON decodes a file that a program wrote, and reports whether it could.
+func ReadJSON(path string, into any) bool {
+	content, err := os.ReadFile(path)
+	return err == nil && json.Unmarshal(content, into) == nil
+}
+
+// WriteJSON is Write for a value.
+func WriteJSON(path string, value any) error {
+	content, err := json.Marshal(value)
+	if err != nil {
+		return fmt.Errorf("encode %s: %w", path, err)
+	}
+	return Write(path, content)
+}
+
+// Remove removes a file, if it is there.
+func Remove(path string) error {
+	if err := os.Remove(path); !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	return nil
+}
+
+// Lock takes the lock at path, trying at least once and then until ctx ends. The system releases it if the process is killed.
+func Lock(ctx context.Context, path string) (io.Closer, error) {
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return nil, err
+	}
+	lock := flock.New(path)
+	if ctx.Done() == nil {
+		return lock, lock.Lock()
+	}
+	locked, err := lock.TryLock()
+	if !locked && err == nil {
+		_, err = lock.TryLockContext(ctx, 5*time.Millisecond)
+	}
+	return lock, err
 }
 
 // Write replaces the file at path in one step. A new file, and any new folder

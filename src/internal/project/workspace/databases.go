@@ -169,29 +169,23 @@ func (w *Workspace) StoresToRecall() ([]Store, error) {
 	if err != nil {
 		return nil, err
 	}
-	around, ok := w.surroundingStore()
-	if ok {
-		stores = append(stores, around)
-	}
-	return stores, nil
-}
-
-func (w *Workspace) surroundingStore() (Store, bool) {
 	if w.around == nil {
 		p, ok := w.Registry.Around(w.Project)
 		if !ok {
-			return Store{}, false
+			return stores, nil
 		}
 		w.around = w.Other(p)
 	}
 	if w.around.MayReadFromOutside() != nil || w.around.Excluded() {
-		return Store{}, false
+		return stores, nil
 	}
 	st, err := w.around.Open(&w.around.Own, false)
 	if err != nil {
 		w.Log.Debug("the surrounding project is left out", "project", w.around.Project.ID, "error", err)
+	} else if st != nil {
+		stores = append(stores, Store{Store: st, Project: w.around.Project.Name})
 	}
-	return Store{Store: st, Project: w.around.Project.Name}, st != nil
+	return stores, nil
 }
 
 // Scope says whose memories a listing holds.

@@ -4,6 +4,9 @@ package workspace
 
 import (
 	"errors"
+	"os"
+	"path/filepath"
+	"strings"
 	"time"
 
 	"carryover/src/internal/project"
@@ -80,9 +83,8 @@ func Choose(env config.Env, choice string, create bool) (*Workspace, error) {
 	}
 	p, err := registry.Choose(choice)
 	if create && errors.Is(err, project.ErrUnknown) && !project.IsPath(choice) {
-		return newWorkspace(env, registry, registry.Named(choice, project.Checkout{}), Patient), nil
-	}
-	if err != nil {
+		p = registry.Named(choice, project.Checkout{})
+	} else if err != nil {
 		return nil, err
 	}
 	return newWorkspace(env, registry, p, Patient), nil
@@ -150,4 +152,31 @@ func (w *Workspace) Info() ProjectInfo { return w.InfoOf(w.Project) }
 // InfoOf names any project.
 func (w *Workspace) InfoOf(p project.Project) ProjectInfo {
 	return ProjectInfo{ID: p.ID, Name: p.Name, Dir: p.Root, Key: w.Registry.Key(p), Folders: w.Registry.Folders(p)}
+}
+
+// FilePath gives a path as memories hold it: from the project's root if it is
+// inside. A relative one is taken from the working folder if it exists there.
+func (w *Workspace) FilePath(file string) string {
+	abs := w.Env.Abs(file)
+	relative := !filepath.IsAbs(file) && !strings.HasPrefix(file, "~")
+	rel, inside := w.Project.Rel("", abs)
+	if inside && w.Project.Root != "" && (!relative || FileSize(abs) >= 0) {
+		return rel
+	}
+	if relative {
+		return filepath.ToSlash(filepath.Clean(file))
+	}
+	return abs
+}
+
+// SessionsDir holds a small file or two for each recent session.
+func SessionsDir(dataDir string) string { return filepath.Join(dataDir, "sessions") }
+
+// FileSize is -1 for a file that is not there.
+func FileSize(path string) int64 {
+	info, err := os.Stat(path)
+	if err != nil {
+		return -1
+	}
+	return info.Size()
 }

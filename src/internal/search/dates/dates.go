@@ -87,15 +87,11 @@ func spanOf(phrase string, now time.Time) (Span, bool) {
 	if ok {
 		return span, true
 	}
-	span, ok = calendarSpan(phrase, now)
-	if ok {
-		return span, true
-	}
 	named, err := time.Parse("in January", phrase)
 	if err == nil {
 		return Span{month: named.Month(), zone: now.Location()}, true
 	}
-	return Span{}, false
+	return calendarSpan(phrase, now)
 }
 
 // relativeSpan reads "yesterday", "last week", "on monday" and "3 days ago".

@@ -86,9 +86,7 @@ func Matches(stores []workspace.Store, p Prompt) ([]Match, error) {
 		}
 		for _, h := range hits {
 			matches = append(matches, match(h, i, terms, p.Files))
-			if h.LastSeen.After(newest) {
-				newest = h.LastSeen
-			}
+			newest = memory.Later(newest, h.LastSeen)
 		}
 	}
 	for i := range matches {
@@ -107,15 +105,10 @@ func Matches(stores []workspace.Store, p Prompt) ([]Match, error) {
 
 // weighPrompt picks the prompt's terms, and weighs them so that they add up to 1. It also counts the memories.
 func weighPrompt(stores []workspace.Store, prompt string) (terms []promptTerm, memories int64, err error) {
-	var keywords, everyday []promptTerm
 	for text, typed := range words.Spelled(prompt) {
-		if words.Everyday(text) {
-			everyday = append(everyday, promptTerm{text: text, typed: typed})
-		} else {
-			keywords = append(keywords, promptTerm{text: text, typed: typed, keyword: true})
-		}
+		terms = append(terms, promptTerm{text: text, typed: typed, keyword: !words.Everyday(text)})
 	}
-	terms = slices.Concat(keywords, everyday)
+	slices.SortStableFunc(terms, func(a, b promptTerm) int { return cmp.Compare(oneIf(b.keyword), oneIf(a.keyword)) })
 	terms = terms[:min(len(terms), promptTerms)]
 
 	// A small memory says little about which words are rare, so it is padded.
@@ -199,9 +192,7 @@ type Numbers struct {
 // Add takes the result of one lookup.
 func (n *Numbers) Add(numbers []int64, err error) {
 	n.List = append(n.List, numbers...)
-	if n.Err == nil {
-		n.Err = err
-	}
+	n.Err = cmp.Or(n.Err, err)
 }
 
 func match(h Hit, storeIndex int, terms []promptTerm, files []string) Match {

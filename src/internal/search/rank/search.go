@@ -78,9 +78,7 @@ func (s *search) searchStore(i int, st workspace.Store) ([]Hit, error) {
 	for _, o := range outlines {
 		candidates[o.N] = s.candidate(i, o)
 		s.creditPassages(i, said, candidates[o.N])
-		if o.Created.After(newest) {
-			newest = o.Created
-		}
+		newest = memory.Later(newest, o.Created)
 	}
 	sessions := s.sessionScores(candidates)
 	if err := s.creditNeighbours(i, st, candidates, byOwnWords); err != nil {

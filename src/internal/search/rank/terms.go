@@ -1,6 +1,7 @@
 package rank
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -33,12 +34,9 @@ type index interface {
 func lookUp(stores []workspace.Store, query, withoutDate string) ([]term, error) {
 	var total float64
 	for _, st := range stores {
-		count, err := st.Span()
-		if err != nil {
-			return nil, err
-		}
+		count, countErr := st.Span()
 		passages, err := st.PassageSpan()
-		if err != nil {
+		if err := cmp.Or(countErr, err); err != nil {
 			return nil, err
 		}
 		total += float64(count + passages - 1)

@@ -43,12 +43,7 @@ func Stop(word string) bool {
 }
 
 // irregular maps the forms that no suffix rule reaches, so that "what did we choose" finds "we chose".
-var (
-	irregular     map[string]string
-	fillIrregular sync.Once
-)
-
-func irregularForms() map[string]string {
+var irregular = sync.OnceValue(func() map[string]string {
 	return map[string]string{
 		"began": "begin", "begun": "begin", "broke": "break", "broken": "break", "brought": "bring", "built": "build",
 		"bought": "buy", "caught": "catch", "children": "child", "chose": "choose", "chosen": "choose", "came": "come",
@@ -60,12 +55,9 @@ func irregularForms() map[string]string {
 		"seen": "see", "sent": "send", "shown": "show", "spent": "spend", "took": "take", "taken": "take", "taught": "teach",
 		"thought": "think", "threw": "throw", "thrown": "throw", "told": "tell", "wrote": "write", "written": "write",
 	}
-}
+})
 
-func regular(word string) string {
-	fillIrregular.Do(func() { irregular = irregularForms() })
-	return cmp.Or(irregular[word], word)
-}
+func regular(word string) string { return cmp.Or(irregular()[word], word) }
 
 // StemsTo reports whether a lower-case word has the given term. It is far
 // quicker than Stem when the answer is no.

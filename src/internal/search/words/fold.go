@@ -11,38 +11,29 @@ import (
 // fold drops from text what writers add or leave out at will: accents, Arabic
 // and Hebrew vowel marks, and the choice among forms of one letter.
 func fold(text string) string {
-	if isASCII(text) {
-		return text
-	}
 	var previous rune
-	bare := strings.Map(func(r rune) rune {
+	return mapDecomposed(text, func(r rune) rune {
 		shortI := r == '\u0306' && unicode.ToLower(previous) == 'и' // й is a letter of its own
 		previous = r
 		if shortI {
 			return r
 		}
 		return plainSemitic(plainLatin(r))
-	}, norm.NFKD.String(text))
-	return norm.NFC.String(strings.ReplaceAll(bare, "ß", "ss"))
+	})
 }
 
 // unaccent drops accents and folds compatibility forms. Unlike fold it can
 // never change: hashes of what it yields are stored, and cannot be rebuilt.
-func unaccent(text string) string {
-	if isASCII(text) {
-		return text
-	}
-	bare := strings.Map(plainLatin, norm.NFKD.String(text))
-	return norm.NFC.String(strings.ReplaceAll(bare, "ß", "ss"))
-}
+func unaccent(text string) string { return mapDecomposed(text, plainLatin) }
 
-func isASCII(text string) bool {
+func mapDecomposed(text string, plain func(rune) rune) string {
 	for i := range len(text) {
 		if text[i] >= utf8.RuneSelf {
-			return false
+			bare := strings.Map(plain, norm.NFKD.String(text))
+			return norm.NFC.String(strings.ReplaceAll(bare, "ß", "ss"))
 		}
 	}
-	return true
+	return text
 }
 
 // plainLatin is r without its stroke, or -1 for an accent. Marks that spell,

@@ -28,7 +28,11 @@ func NewKey() (string, error) {
 
 // ParseKey reads a key, or the text of a file from age-keygen. Its error does not quote the text.
 func ParseKey(text string) (Key, error) {
-	identities, err := age.ParseIdentities(strings.NewReader(strings.Join(trimmedLines(text), "\n")))
+	var trimmed strings.Builder
+	for line := range strings.Lines(text) {
+		trimmed.WriteString(strings.TrimSpace(line) + "\n")
+	}
+	identities, err := age.ParseIdentities(strings.NewReader(trimmed.String()))
 	if err == nil && len(identities) == 1 {
 		identity, ok := identities[0].(*age.X25519Identity)
 		if ok {
@@ -36,13 +40,6 @@ func ParseKey(text string) (Key, error) {
 		}
 	}
 	return Key{}, errors.New("it is not one whole age key, which starts with " + KeyPrefix + "1")
-}
-
-func trimmedLines(text string) (lines []string) {
-	for line := range strings.Lines(text) {
-		lines = append(lines, strings.TrimSpace(line))
-	}
-	return lines
 }
 
 // Encrypts reports whether there is a key.

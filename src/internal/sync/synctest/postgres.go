@@ -54,13 +54,12 @@ func StartPostgres(program string, settings ...string) (*Postgres, error) {
 
 func (p *Postgres) start(program string, settings []string) error {
 	passwordFile := filepath.Join(p.dir, "password")
-	if err := os.WriteFile(passwordFile, []byte(Password), 0o600); err != nil {
-		return err
-	}
+	err := os.WriteFile(passwordFile, []byte(Password), 0o600)
 	if os.Getuid() == 0 {
-		if err := errors.Join(os.Chown(p.dir, nobody, nobody), os.Chown(passwordFile, nobody, nobody)); err != nil {
-			return err
-		}
+		err = errors.Join(err, os.Chown(p.dir, nobody, nobody), os.Chown(passwordFile, nobody, nobody))
+	}
+	if err != nil {
+		return err
 	}
 	log, err := os.Create(filepath.Join(p.dir, "log"))
 	if err != nil {
@@ -91,20 +90,6 @@ func (p *Postgres) start(program string, settings []string) error {
 		return err
 	}
 	p.server = server
-	return p.awaitStart()
-}
-
-func (p *Postgres) command(log *os.File, program string, args ...string) *exec.Cmd {
-	cmd := exec.Command(program, args...)
-	cmd.Dir, cmd.Env = p.dir, []string{"PATH=/usr/bin:/bin"}
-	cmd.Stdout, cmd.Stderr = log, log
-	if os.Getuid() == 0 {
-		cmd.SysProcAttr = &syscall.SysProcAttr{Credential: &syscall.Credential{Uid: nobody, Gid: nobody}}
-	}
-	return cmd
-}
-
-func (p *Postgres) awaitStart() (err error) {
 	p.Admin, err = p.Connect("admin")
 	if err != nil {
 		return err
@@ -115,6 +100,16 @@ func (p *Postgres) awaitStart() (err error) {
 			return err
 		}
 	}
+}
+
+func (p *Postgres) command(log *os.File, program string, args ...string) *exec.Cmd {
+	cmd := exec.Command(program, args...)
+	cmd.Dir, cmd.Env = p.dir, []string{"PATH=/usr/bin:/bin"}
+	cmd.Stdout, cmd.Stderr = log, log
+	if os.Getuid() == 0 {
+		cmd.SysProcAttr = &syscall.SysProcAttr{Credential: &syscall.Credential{Uid: nobody, Gid: nobody}}
+	}
+	return cmd
 }
 
 // URL is a role's, without its password.

@@ -4,12 +4,9 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 	"time"
-
-	"github.com/goccy/go-json"
 
 	"carryover/src/internal/project/textfile"
 	"carryover/src/internal/vault"
@@ -49,8 +46,8 @@ type snapshot struct {
 // Brief reads one small file and looks at a few dozen others, whatever the
 // size of the vault. With no graph built it scans briefly for conventions.
 func Brief(v vault.Vault, now time.Time) Briefing {
-	s, err := readSnapshot(v)
-	if err != nil || !exists(dataFile(v, databaseFile)) || !isCurrent(v) {
+	var s snapshot
+	if !s.read(v) || !exists(dataFile(v, databaseFile)) || !isCurrent(v) {
 		return scan(v)
 	}
 	s.RefreshDue = now.Sub(s.Checked).Abs() > recheck ||
@@ -95,14 +92,7 @@ func (x *Index) publish(s snapshot) error {
 			s.Watched = append(s.Watched, vault.File{Path: f.Path, Size: f.Size, Modified: f.Modified})
 		}
 	}
-	encoded, _ := json.Marshal(s) // text, numbers and times always encode
-	return textfile.Write(dataFile(x.vault, briefingFile), encoded)
+	return textfile.WriteJSON(dataFile(x.vault, briefingFile), s)
 }
 
-func readSnapshot(v vault.Vault) (s snapshot, err error) {
-	raw, err := os.ReadFile(dataFile(v, briefingFile))
-	if err == nil {
-		err = json.Unmarshal(raw, &s)
-	}
-	return s, err
-}
+func (s *snapshot) read(v vault.Vault) bool { return textfile.ReadJSON(dataFile(v, briefingFile), s) }

@@ -164,8 +164,8 @@ func (b *builder) run(ctx context.Context) error {
 			return fmt.Errorf("clear the index: %w", err)
 		}
 	}
-	last, err := readSnapshot(b.vault)
-	verify := err != nil || b.opts.Force || b.opts.StaleDays > 0 && b.opts.Now.After(last.Verified.AddDate(0, 0, b.opts.StaleDays))
+	var last snapshot
+	verify := !last.read(b.vault) || b.opts.Force || b.opts.StaleDays > 0 && b.opts.Now.After(last.Verified.AddDate(0, 0, b.opts.StaleDays))
 	if verify {
 		last.Verified = b.opts.Now
 	}
