@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"errors"
 	"io"
 	"io/fs"
@@ -56,16 +57,10 @@ func (s *Store) AmendBackup(path string, erase func(*Tx) error) error {
 }
 
 func (tx *Tx) catchUp(original *Store, erase func(*Tx) error) error {
-	latest, err := sqlite.Column[string](tx.db, "SELECT id FROM records ORDER BY n DESC LIMIT 100")
-	if err != nil {
-		return err
-	}
+	latest := column[string](tx.Store, "SELECT id FROM records ORDER BY n DESC LIMIT 100")
 	const lacking = "WHERE n > (SELECT coalesce(min(n), 0) FROM records WHERE id IN (SELECT value FROM json_each(?))) ORDER BY n"
-	records, err := original.records(lacking, jsonList(latest))
-	if err != nil {
-		return err
-	}
-	if _, err := tx.Union(records); err != nil || erase == nil {
+	_, err := tx.Union(original.records(lacking, jsonList(latest)))
+	if err := cmp.Or(original.db.Err(), err); err != nil || erase == nil {
 		return err
 	}
 	return erase(tx)

@@ -121,7 +121,7 @@ func (s *Store) Unsent(space string) ([]int64, error) {
 
 // RecordsAt gives those of the records with the numbers that are still there.
 func (s *Store) RecordsAt(numbers []int64) ([]record.Record, error) {
-	return s.records("WHERE n IN (SELECT value FROM json_each(?)) ORDER BY n", sqlite.Array(numbers))
+	return s.records("WHERE n IN (SELECT value FROM json_each(?)) ORDER BY n", sqlite.Array(numbers)), s.db.Err()
 }
 
 // Holds reports whether the store has the record with an id.

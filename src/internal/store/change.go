@@ -1,7 +1,6 @@
 package store
 
 import (
-	"fmt"
 	"reflect"
 	"slices"
 
@@ -28,20 +27,17 @@ func (tx *Tx) Insert(m memory.Memory) (Outcome, error) {
 
 // Upsert stores m, made on this machine, under its id. If the id is taken, it revises what is there.
 func (tx *Tx) Upsert(m memory.Memory, change func(stored *memory.Memory)) (Outcome, error) {
-	old, found, err := tx.find(m.ID)
-	if err != nil {
-		return Unchanged, err
-	}
+	old, found := tx.find(m.ID)
 	if found {
 		_, outcome, err := tx.edit(old, change, record.View.Revise)
 		return outcome, err
 	}
-	m, err = Admit(m)
+	m, err := Admit(m)
 	if err != nil {
 		return Unchanged, err
 	}
-	_, outcome, err := tx.add(m, "")
-	return outcome, err
+	_, outcome := tx.add(m, "")
+	return outcome, tx.db.Err()
 }
 
 // Revise puts right what a source was taken to say, and keeps nothing of the earlier reading. Whatever somebody has set stays.
@@ -83,13 +79,9 @@ func (tx *Tx) set(id string, change func(*memory.Memory), byUser bool) (memory.M
 
 // Undismiss gives a memory the status again that it had when it was dismissed.
 func (tx *Tx) Undismiss(id string) (memory.Memory, error) {
-	v, err := tx.View(id)
-	if err != nil {
-		return memory.Memory{}, err
-	}
-	was := v.Undismissed()
 	return tx.Correct(id, func(m *memory.Memory) {
 		if m.Status == memory.Dismissed {
+			was := tx.view(id).Undismissed()
 			m.Status, m.StaleReason = was.Status, was.StaleReason
 		}
 	})
@@ -97,28 +89,28 @@ func (tx *Tx) Undismiss(id string) (memory.Memory, error) {
 
 // Reaffirm makes a memory's wording replace its rivals.
 func (tx *Tx) Reaffirm(id string) error {
-	v, err := tx.View(id)
-	if err != nil || len(v.Rivals) == 0 {
-		return err
+	v := tx.view(id)
+	if len(v.Rivals) > 0 {
+		tx.commit(v.ID, v.Set(record.Text, v.Memory, true))
 	}
-	_, err = tx.commit(v.ID, v.Set(record.Text, v.Memory, true))
-	return err
+	return tx.db.Err()
 }
 
 // Alias makes an id lead to the memory with the id target.
 func (tx *Tx) Alias(id, target string) error {
-	if id == target {
-		return nil
+	tx.alias(id, target)
+	return tx.db.Err()
+}
+
+func (tx *Tx) alias(id, target string) {
+	if id != target {
+		tx.commit(target, record.Alias(id, target))
 	}
-	_, err := tx.commit(target, record.Alias(id, target))
-	return err
 }
 
 // commit writes records, and returns the memory with the id as it then is.
-func (tx *Tx) commit(id string, records ...record.Record) (Row, error) {
-	if _, err := tx.write(records...); err != nil {
-		return Row{}, err
-	}
+func (tx *Tx) commit(id string, records ...record.Record) Row {
+	tx.write(records...)
 	return tx.refresh(id)
 }
 
@@ -138,34 +130,22 @@ func (tx *Tx) madeHere(m memory.Memory) memory.Memory {
 }
 
 // add stores an admitted memory whose id names no other, unless that id or its words were forgotten.
-func (tx *Tx) add(m memory.Memory, key string) (memory.Memory, Outcome, error) {
-	reason, err := tx.Removed(m.ID)
-	if err != nil || reason.Bars() {
-		return m, Forgotten, err
+func (tx *Tx) add(m memory.Memory, key string) (memory.Memory, Outcome) {
+	if tx.whyGone(m.ID).Bars() || tx.echoesForgotten(m) {
+		return m, Forgotten
 	}
-	echoes, err := tx.echoesForgotten(m)
-	if err != nil || echoes {
-		return m, Forgotten, err
-	}
-	hasHistory, err := tx.inUse(m.ID)
-	if err != nil {
-		return m, Unchanged, err
-	}
-	records, err := tx.write(record.State(tx.madeHere(m), key)...)
-	if err != nil {
-		return m, Unchanged, err
-	}
+	hasHistory := tx.inUse(m.ID)
+	records := tx.write(record.State(tx.madeHere(m), key)...)
 	var row Row
 	if hasHistory {
-		row, err = tx.refresh(m.ID)
+		row = tx.refresh(m.ID)
 	} else {
-		row, err = tx.showOver(Row{}, record.Fold(records))
+		row = tx.showOver(Row{}, record.Fold(records))
 	}
-	if err != nil || row.Global {
-		return m, Forgotten, err
+	if row.Global {
+		return m, Forgotten
 	}
-	row, err = tx.withStaleness(row, m)
-	return row.Memory, Added, err
+	return tx.withStaleness(row, m).Memory, Added
 }
 
 // edit applies a change to a stored memory, by the records that describe gives for it.
@@ -177,7 +157,7 @@ func (tx *Tx) edit(
 	m.Cues = m.Cues.Clone()
 	change(&m)
 	if reflect.DeepEqual(m, old.Memory) {
-		return m, Unchanged, nil
+		return m, Unchanged, tx.db.Err()
 	}
 	m, err := Admit(m)
 	if err != nil {
@@ -189,30 +169,24 @@ func (tx *Tx) edit(
 	if m.Source == memory.ByRule && m.Text != old.Text {
 		m.Rules = memory.RulesVersion
 	}
-	v, err := tx.View(old.ID)
-	if err != nil {
-		return m, Unchanged, err
-	}
-	row, err := tx.commit(old.ID, describe(v, m.Everywhere())...)
-	if err != nil {
-		return m, Unchanged, fmt.Errorf("change memory %s: %w", old.ID, err)
-	}
-	row, err = tx.withStaleness(row, m)
+	row := tx.commit(old.ID, describe(tx.view(old.ID), m.Everywhere())...)
+	row = tx.withStaleness(row, m)
 	if reflect.DeepEqual(row, old) {
-		return row.Memory, Unchanged, err
+		return row.Memory, Unchanged, tx.db.Err()
 	}
-	return row.Memory, Updated, err
+	return row.Memory, Updated, tx.db.Err()
 }
 
 // withStaleness makes a row stale on this machine if m is, and no longer so if it is not. No record tells of that.
-func (tx *Tx) withStaleness(row Row, m memory.Memory) (Row, error) {
+func (tx *Tx) withStaleness(row Row, m memory.Memory) Row {
 	switch {
 	case m.StaleHere() && row.Everywhere().Status == memory.Active:
 		row.Status, row.StaleReason = m.Status, m.StaleReason
 	case row.StaleHere():
 		row.Memory = row.Everywhere()
 	default:
-		return row, nil
+		return row
 	}
-	return row, tx.SetStaleHere(row.ID, row.StaleReason)
+	tx.db.Keep(tx.SetStaleHere(row.ID, row.StaleReason))
+	return row
 }

@@ -36,7 +36,8 @@ func (tx *Tx) ForgetWords(session, passage string) error {
 	if passage != "" {
 		id = fmt.Sprintf("%s %d %s", session, len(passage), fingerprint(session, passage))
 	}
-	return tx.bury(memory.OfWords, id)
+	tx.bury(memory.OfWords, id)
+	return tx.db.Err()
 }
 
 // sessionOfWords is the session that a tombstone of words names.
@@ -47,13 +48,12 @@ func sessionOfWords(id string) string {
 
 // Corrections lists those of a session. Nearly every session has none.
 func (s *Store) Corrections(session string) (Corrections, error) {
+	return s.corrections(session), s.db.Err()
+}
+
+func (s *Store) corrections(session string) (all Corrections) {
 	stored := secret.Redact(session)
-	tombstones, err := s.tombstones("subject = 'words' AND id > ? AND id < ?", stored+" ", stored+"!")
-	if err != nil {
-		return nil, err
-	}
-	var all Corrections
-	for _, t := range tombstones {
+	for _, t := range s.tombstones("subject = 'words' AND id > ? AND id < ?", stored+" ", stored+"!") {
 		c := correction{session: session, mark: t.Reason.Mark()}
 		_, err := fmt.Sscan(strings.TrimPrefix(t.ID, stored), &c.size, &c.hash)
 		if err == nil && c.size >= 0 && c.size <= 4*memory.MaxText {
@@ -62,7 +62,7 @@ func (s *Store) Corrections(session string) (Corrections, error) {
 	}
 	// One passage may contain another.
 	slices.SortStableFunc(all, func(a, b correction) int { return b.size - a.size })
-	return all, nil
+	return all
 }
 
 // Blank is text without the passages.
@@ -76,46 +76,38 @@ func (all Corrections) Blank(text string) string {
 }
 
 // echoesForgotten reports whether a learned statement has words that were taken out of its session.
-func (s *Store) echoesForgotten(m memory.Memory) (bool, error) {
+func (s *Store) echoesForgotten(m memory.Memory) bool {
 	learned := m.Source == memory.ByRule || m.Source == memory.ByModel
 	if !learned || m.Kind == memory.Command || m.Kind.History() || m.SessionID == "" {
-		return false, nil
+		return false
 	}
-	corrections, err := s.Corrections(m.SessionID)
-	return corrections.Blank(m.Text) != m.Text, err
+	return s.corrections(m.SessionID).Blank(m.Text) != m.Text
 }
 
 // blanked is a record of an episode or summary without the words that were taken out of its session.
-func (s *Store) blanked(r record.Record) (record.Record, error) {
+func (s *Store) blanked(r record.Record) record.Record {
 	if !r.Whole() || !r.Value.Kind.History() || r.Session == "" {
-		return r, nil
+		return r
 	}
-	corrections, err := s.Corrections(r.Session)
+	corrections := s.corrections(r.Session)
 	if len(corrections) > 0 {
 		r.Value = new(*r.Value)
 		r.Value.Text = r.Value.RewriteProse(corrections.Blank)
 	}
-	return r, err
+	return r
 }
 
 // blankSession erases the forgotten words from the records of a session, and reports whether any had them.
-func (tx *Tx) blankSession(session string) (bool, error) {
-	records, err := tx.records("WHERE session != '' AND session = ?", session)
-	if err != nil {
-		return false, err
-	}
+func (tx *Tx) blankSession(session string) bool {
 	var changed []string
-	for _, r := range records {
-		clean, err := tx.blanked(r)
-		if err != nil {
-			return false, err
+	for _, r := range tx.records("WHERE session != '' AND session = ?", session) {
+		clean := tx.blanked(r)
+		if r.Value != nil && clean.Value.Text != r.Value.Text {
+			tx.db.Do("DELETE FROM records WHERE id = ?", r.ID)
+			tx.put(clean.Sealed())
+			changed = append(changed, r.Of)
 		}
-		if r.Value == nil || clean.Value.Text == r.Value.Text {
-			continue
-		}
-		tx.db.Do("DELETE FROM records WHERE id = ?", r.ID)
-		tx.put(clean.Sealed())
-		changed = append(changed, r.Of)
 	}
-	return len(changed) > 0, tx.refreshAll(changed, new(United))
+	tx.refreshAll(changed, new(United))
+	return len(changed) > 0
 }

@@ -10,44 +10,34 @@ import (
 // Counterpart finds the memory that m, from an export, is a copy of: the one that its id leads to,
 // or one that says the same and shares a sighting.
 func (s *Store) Counterpart(m memory.Memory) (record.View, bool, error) {
-	v, err := s.View(m.ID)
-	if err != nil || v.Exists() || m.Kind.History() {
-		return v, v.Exists(), err
+	own := s.view(m.ID)
+	if own.Exists() || m.Kind.History() {
+		return own, own.Exists(), s.db.Err()
 	}
 	sources := map[string]bool{}
 	heard := false
 	for _, occasion := range m.Occasions() {
 		sources[occasion.Source] = true
-		seen, err := s.marked(seenMark, occasion.Source)
-		if err != nil {
-			return v, false, err
-		}
-		heard = heard || seen
+		heard = heard || s.marked(seenMark, occasion.Source)
 	}
 	if !heard {
-		return v, false, nil
+		return own, false, s.db.Err()
 	}
-	alike, err := s.alike(m)
-	for _, r := range alike {
-		v, err := s.View(r.ID)
+	for _, r := range s.alike(m) {
+		v := s.view(r.ID)
 		// A count without sources may include any of them.
-		if err != nil || slices.ContainsFunc(v.Sightings, func(s memory.Sighting) bool { return sources[s.Source] || s.More > 0 }) {
-			return v, true, err
+		if slices.ContainsFunc(v.Sightings, func(s memory.Sighting) bool { return sources[s.Source] || s.More > 0 }) {
+			return v, true, s.db.Err()
 		}
 	}
-	return v, false, err
+	return own, false, s.db.Err()
 }
 
 // Restate says again all that was said of a memory, above the revision by which a copy of this store takes it back.
 func (tx *Tx) Restate(id string) error {
-	v, err := tx.View(id)
-	if err != nil {
-		return err
+	for _, said := range tx.view(id).Saids() {
+		said.Rank += 2
+		tx.write(said)
 	}
-	saids := v.Saids()
-	for i := range saids {
-		saids[i].Rank += 2
-	}
-	_, err = tx.write(saids...)
-	return err
+	return tx.db.Err()
 }

@@ -154,7 +154,7 @@ func (s *Store) SetSchedule(path string, schedule Schedule) error {
 func (s *Store) MarkDigested(key string) error { return s.db.Run(insertMark, hash(digestedMark, key)) }
 
 // WasDigested reports whether it has.
-func (s *Store) WasDigested(key string) (bool, error) { return s.marked(digestedMark, key) }
+func (s *Store) WasDigested(key string) (bool, error) { return s.marked(digestedMark, key), s.db.Err() }
 
 // NoteCalledUp records that one of an entry's cues has fired.
 func (s *Store) NoteCalledUp(id string, at time.Time) error {

@@ -6,6 +6,7 @@ import (
 
 	"carryover/src/internal/memory"
 	"carryover/src/internal/record"
+	"carryover/src/internal/secret"
 	"carryover/src/internal/store/sqlite"
 )
 
@@ -15,12 +16,9 @@ func (s *Store) Dismissed(limit int) ([]Row, error) {
 }
 
 // repeatsDismissed reports whether the rules have found another cure for an error whose pitfall the user dismissed.
-func (s *Store) repeatsDismissed(m memory.Memory) (bool, error) {
-	if m.Source != memory.ByRule || m.Kind != memory.Pitfall || m.Cues.Error == "" {
-		return false, nil
-	}
-	rows, err := s.rows("WHERE n IN (SELECT n FROM cues WHERE cue = ?)", int64(ErrorCue(m.Cues.Error)))
-	return slices.ContainsFunc(rows, func(r Row) bool { return r.Status == memory.Dismissed }), err
+func (s *Store) repeatsDismissed(m memory.Memory) bool {
+	const query = "SELECT 1 FROM cues CROSS JOIN memories USING (n) WHERE cue = ? AND status = 'dismissed'"
+	return m.Source == memory.ByRule && m.Kind == memory.Pitfall && m.Cues.Error != "" && s.has(query, int64(ErrorCue(m.Cues.Error)))
 }
 
 // forgottenName is forgotten along with an entry, so that its wording is known again under any id.
@@ -28,8 +26,7 @@ func forgottenName(m memory.Memory) string { return "=" + memory.NewID("forgotte
 
 // ForgottenAt is when the user forgot a statement in the words of m, or the zero time.
 func (s *Store) ForgottenAt(m memory.Memory) (time.Time, error) {
-	t, _, err := s.tombstone(memory.OfMemory, forgottenName(m))
-	return t.At, err
+	return s.tombstone(memory.OfMemory, forgottenName(m)).At, s.db.Err()
 }
 
 // Overruled lists the occasions, by session and message alone, that taught what the user has since dismissed or reworded.
@@ -41,22 +38,14 @@ func (s *Store) Overruled() ([]memory.Sighting, error) {
 }
 
 // StillOpen leaves out of a session's open work what is also one of its todos, and has since been closed or reworded.
-func (s *Store) StillOpen(session string, work []string) ([]string, error) {
-	var open []string
+func (s *Store) StillOpen(session string, work []string) (open []string, err error) {
 	for _, text := range work {
-		todo := memory.Memory{Kind: memory.Todo, Text: text}
-		alike, err := s.Alike(todo)
-		if err != nil {
-			return nil, err
-		}
-		reworded, err := s.FormerlyAlike(todo)
-		if err != nil {
-			return nil, err
-		}
-		closed := slices.ContainsFunc(alike, func(r Row) bool { return r.SessionID == session && r.Status != memory.Active })
+		todo := memory.Memory{Kind: memory.Todo, Text: secret.Redact(text)}
+		closed := slices.ContainsFunc(s.alike(todo), func(r Row) bool { return r.SessionID == session && r.Status != memory.Active })
+		reworded := s.formerlyAlike(todo)
 		if !closed && (!reworded.Exists() || reworded.SessionID != session) {
 			open = append(open, text)
 		}
 	}
-	return open, nil
+	return open, s.db.Err()
 }

@@ -22,8 +22,8 @@ const (
 	reviewedMark = "reviewed"
 )
 
-func (s *Store) marked(kind, id string) (bool, error) {
-	return s.db.Has("SELECT 1 FROM marks WHERE mark = ?", hash(kind, id))
+func (s *Store) marked(kind, id string) bool {
+	return s.has("SELECT 1 FROM marks WHERE mark = ?", hash(kind, id))
 }
 
 const insertMark = "INSERT OR IGNORE INTO marks VALUES (?)"
@@ -34,7 +34,9 @@ func (s *Store) MarkReviewed(question string) error {
 }
 
 // Reviewed reports whether they have.
-func (s *Store) Reviewed(question string) (bool, error) { return s.marked(reviewedMark, question) }
+func (s *Store) Reviewed(question string) (bool, error) {
+	return s.marked(reviewedMark, question), s.db.Err()
+}
 
 // NoteSharedFile records that a checkout on this machine has a shared file.
 func (s *Store) NoteSharedFile(file, checkout string) error {

@@ -17,28 +17,22 @@ func (tx *Tx) Delete(r Row) error {
 	if r.SharedFile != "" {
 		return tx.Drop(r)
 	}
-	v, err := tx.View(r.ID)
-	if err != nil {
-		return err
-	}
 	var withdrawn []record.Record
-	for _, said := range v.Saids() {
+	for _, said := range tx.view(r.ID).Saids() {
 		withdrawn = append(withdrawn, said.Withdrawn())
 	}
-	_, err = tx.commit(r.ID, withdrawn...)
-	return err
+	tx.commit(r.ID, withdrawn...)
+	return tx.db.Err()
 }
 
 // Drop removes a memory and its records from this store only. Any other keeps them, and may send them again.
 func (tx *Tx) Drop(r Row) error {
-	v, err := tx.View(r.ID)
-	if err != nil {
-		return err
-	}
-	for _, name := range v.Names() {
+	names := tx.view(r.ID).Names()
+	for _, name := range names {
 		tx.db.Do("DELETE FROM records WHERE statement = ?", name)
 	}
-	return tx.refreshAll(append(v.Names(), r.ID), new(United))
+	tx.refreshAll(append(names, r.ID), new(United))
+	return tx.db.Err()
 }
 
 // Forget removes memories for good, with what was observed in the messages that they came from.
@@ -46,14 +40,9 @@ func (tx *Tx) Drop(r Row) error {
 func (tx *Tx) Forget(rows []Row) ([]Row, error) {
 	var forgets []record.Record
 	for _, r := range rows {
-		v, err := tx.View(r.ID)
-		if err != nil {
-			return nil, err
-		}
-		forgets = append(forgets, tx.forgetsOf(v)...)
+		forgets = append(forgets, tx.forgetsOf(tx.view(r.ID))...)
 	}
-	united, err := tx.Union(forgets)
-	return united.Forgotten, err
+	return tx.union(forgets).Forgotten, tx.db.Err()
 }
 
 // forgetsOf keep a memory from returning under any of its names or sources, or by way of their messages.
@@ -83,53 +72,37 @@ func distinct(ids []string) []string {
 }
 
 // dropFromForgottenMessages removes all else that came from the messages which have tombstones, and reports whether there was any.
-func (tx *Tx) dropFromForgottenMessages() (bool, error) {
-	return tx.db.Changes(func() error {
-		const gone = "WITH gone AS (SELECT id FROM tombstones WHERE subject = 'message' AND reason IN ('forgotten', 'moved')) "
-		tx.db.Do(gone + "DELETE FROM observations WHERE message_id IN gone OR turn IN gone")
-		numbers, err := tx.numbers(gone + "SELECT n FROM passages WHERE id IN gone OR message_id IN gone")
-		for _, n := range numbers {
-			tx.deletePassage(n)
-		}
-		return err
-	})
+func (tx *Tx) dropFromForgottenMessages() bool {
+	const gone = "WITH gone AS (SELECT id FROM tombstones WHERE subject = 'message' AND reason IN ('forgotten', 'moved')) "
+	observations, err := tx.db.Exec(gone + "DELETE FROM observations WHERE message_id IN gone OR turn IN gone")
+	tx.db.Keep(err)
+	passages := column[int64](tx.Store, gone+"SELECT n FROM passages WHERE id IN gone OR message_id IN gone")
+	for _, n := range passages {
+		tx.deletePassage(n)
+	}
+	return observations > 0 || len(passages) > 0
 }
 
 // ForgetSession erases all that a session said, and bars learning from it. A memory that other sessions said too stays.
 // It returns the memories that have gone, as Forget does.
 func (tx *Tx) ForgetSession(id string) ([]Row, error) {
-	records, err := tx.records("WHERE session != '' AND session = ?", secret.Redact(id))
-	if err != nil {
-		return nil, err
-	}
-	life := record.View{Records: records}.Life()
-	forgets := []record.Record{tx.forgetOf(memory.OfSession, id, life)}
-	rows, err := tx.List(Filter{Session: id}, 0, 0)
-	if err != nil {
-		return nil, fmt.Errorf("list the session's memories: %w", err)
-	}
-	for _, r := range rows {
-		v, err := tx.View(r.ID)
-		if err != nil {
-			return nil, err
-		}
+	records := tx.records("WHERE session != '' AND session = ?", secret.Redact(id))
+	forgets := []record.Record{tx.forgetOf(memory.OfSession, id, record.View{Records: records}.Life())}
+	for _, r := range tx.load("WHERE session = ? ORDER BY created DESC, n DESC", id) {
+		v := tx.view(r.ID)
 		saidElsewhere := slices.ContainsFunc(v.Sightings, func(s memory.Sighting) bool { return s.SessionID != r.SessionID })
 		// Another machine may know of further sessions, so only what would outlive this one is forgotten by name.
 		if !saidElsewhere && (v.Edited || v.Kind.History()) {
 			forgets = append(forgets, tx.forgetsOf(v)...)
 		}
 	}
-	united, err := tx.Union(forgets)
-	return united.Forgotten, err
+	return tx.union(forgets).Forgotten, tx.db.Err()
 }
 
 // ForgetAll empties the store of all but forgets, cursors and the size of each injection, and returns how many memories it held.
 // A memory that has become personal stays.
 func (tx *Tx) ForgetAll() (int, error) {
-	count, err := tx.Count(Filter{})
-	if err != nil {
-		return 0, err
-	}
+	count := value[int](tx.Store, "SELECT count(*) FROM memories")
 	const doomed = `records WHERE statement != ''
 		AND coalesce((SELECT target FROM aliases WHERE aliases.id = statement), statement)
 		NOT IN (SELECT memory FROM wordings WHERE personal)`

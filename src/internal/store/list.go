@@ -110,9 +110,7 @@ func (s *Store) HistoryWith(session string, terms []string) ([]Row, error) {
 	if len(terms) > 0 {
 		var err error
 		holding, err = s.Holding(-1, terms...)
-		if err != nil {
-			return nil, err
-		}
+		s.db.Keep(err)
 	}
 	return s.rows(`WHERE gist = 0 AND n IN (SELECT value FROM json_each(?1)
 		UNION SELECT n FROM memories WHERE session = ?2 AND ?2 != '')`, sqlite.Array(holding), session)

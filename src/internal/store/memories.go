@@ -84,24 +84,31 @@ func (s *Store) appendRows(all []Row, clauses string, args []any) ([]Row, error)
 
 // Get finds a memory by its id, or by the id of one that became part of it.
 func (s *Store) Get(id string) (Row, error) {
-	r, found, err := s.find(id)
-	if err == nil && !found {
-		return Row{}, fmt.Errorf("%w: %s", ErrNotFound, memory.Clip(memory.OneLine(id), 80))
+	r, found := s.find(id)
+	if err := s.db.Err(); err != nil || found {
+		return r, err
 	}
-	return r, err
+	return Row{}, fmt.Errorf("%w: %s", ErrNotFound, memory.Clip(memory.OneLine(id), 80))
 }
 
-func (s *Store) find(id string) (r Row, found bool, err error) {
+func (s *Store) find(id string) (r Row, found bool) {
 	// Most ids that learning asks for are new, and a query for one column says so at a fraction of the cost.
-	n, err := sqlite.Value[int64](s.db, "SELECT n FROM memories WHERE id = coalesce((SELECT target FROM aliases WHERE id = ?1), ?1)", id)
+	n := value[int64](s, "SELECT n FROM memories WHERE id = coalesce((SELECT target FROM aliases WHERE id = ?1), ?1)", id)
 	if n == 0 {
-		return Row{}, false, err
+		return Row{}, false
 	}
-	rows, err := s.rows("WHERE n = ?", n)
-	if err != nil || len(rows) == 0 {
-		return Row{}, false, err
+	rows := s.load("WHERE n = ?", n)
+	if len(rows) == 0 {
+		return Row{}, false
 	}
-	return rows[0], true, nil
+	return rows[0], true
+}
+
+// load is rows, and keeps its failure.
+func (s *Store) load(clauses string, args ...any) []Row {
+	rows, err := s.rows(clauses, args...)
+	s.db.Keep(err)
+	return rows
 }
 
 // Load fetches memories by their numbers, in no order.
@@ -131,7 +138,7 @@ func (s *Store) SetStaleHere(id, reason string) error {
 }
 
 // writeRow stores a row over old, which is zero for a new one, and returns its number.
-func (tx *Tx) writeRow(m Row, old Row) (int64, error) {
+func (tx *Tx) writeRow(m Row, old Row) int64 {
 	if old.N != 0 {
 		tx.db.Do("DELETE FROM memories WHERE n = ?", old.N)
 	}
@@ -160,27 +167,25 @@ func (tx *Tx) writeRow(m Row, old Row) (int64, error) {
 		strings.Join(m.Files, "\n"), m.Text, len(m.Text), tx.gistOf(m.Memory), m.Narrow,
 		m.Always, m.Until, m.Branch, m.Personal, m.Kept, m.Contradicts,
 		strings.Join(m.Cues.Words, "\n"), strings.Join(m.Cues.Commands, "\n"), strings.Join(m.Cues.Errors, "\n"), m.Key, m.Rivals)
-	if err != nil {
-		return 0, fmt.Errorf("write memory %s: %w", m.ID, err)
-	}
+	tx.db.Keep(err)
 	tx.index(n, old.Memory, m.Memory)
-	return n, nil
+	return n
 }
 
 // writeCounts stores what another sighting changes, which leaves most indexes alone.
-func (tx *Tx) writeCounts(m memory.Memory, n int64) error {
+func (tx *Tx) writeCounts(m memory.Memory, n int64) {
 	e := m.Evidence
-	return tx.db.Run(`UPDATE memories SET count = ?, sessions = ?, seen = ?, updated = ?,
+	tx.db.Do(`UPDATE memories SET count = ?, sessions = ?, seen = ?, updated = ?,
 		branch = ?, commit_hash = ?, message_id = ?, quote = ? WHERE n = ?`,
 		m.Count, m.Sessions, m.LastSeen.UnixNano(), m.UpdatedAt.UnixNano(), e.Branch, e.Commit, e.MessageID, e.Quote, n)
 }
 
 // deleteRow removes a memory and all that is derived from it.
-func (tx *Tx) deleteRow(r Row) error {
+func (tx *Tx) deleteRow(r Row) {
 	tx.db.Do("DELETE FROM memories WHERE n = ?", r.N)
 	tx.db.Do("DELETE FROM sightings WHERE n = ?", r.N)
 	tx.index(r.N, r.Memory, memory.Memory{})
-	return tx.DropPassages(r.N)
+	tx.dropPassages(r.N)
 }
 
 func narrow(m memory.Memory) bool {

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"errors"
 	"fmt"
 
 	"carryover/src/internal/memory"
@@ -50,35 +51,17 @@ func (s *Store) MergeFrom(other *Store, forgotten func(*Tx, []Row) error) error 
 }
 
 func (tx *Tx) mergeFrom(other *Store) ([]Row, error) {
-	if err := tx.db.Script(mergedTables); err != nil {
-		return nil, err
-	}
-	theirs, err := other.records("ORDER BY n")
-	if err != nil {
-		return nil, err
-	}
-	united, err := tx.Union(theirs)
-	if err != nil {
-		return nil, err
-	}
+	tx.db.Keep(tx.db.Script(mergedTables))
+	forgotten := tx.union(other.records("ORDER BY n")).Forgotten
 	// What this store had forgotten never came in, but its echoes did.
-	err = other.Each(Filter{}, func(r Row) error {
-		reason, err := tx.Removed(r.ID)
-		if err != nil || reason != memory.Forgotten {
-			return err
+	for _, id := range column[string](other, "SELECT id FROM memories ORDER BY created, n") {
+		if tx.whyGone(id) == memory.Forgotten {
+			for _, m := range other.view(id).Tellings() {
+				forgotten = append(forgotten, Row{Memory: m})
+			}
 		}
-		v, err := other.View(r.ID)
-		for _, m := range v.Tellings() {
-			united.Forgotten = append(united.Forgotten, Row{Memory: m})
-		}
-		return err
-	})
-	if err != nil {
-		return nil, err
 	}
-	if err := tx.mergePassages(); err != nil {
-		return nil, fmt.Errorf("merge the passages: %w", err)
-	}
-	_, err = tx.dropFromForgottenMessages()
-	return united.Forgotten, err
+	tx.mergePassages()
+	tx.dropFromForgottenMessages()
+	return forgotten, errors.Join(other.db.Err(), tx.db.Err())
 }

@@ -2,7 +2,6 @@ package store
 
 import (
 	"embed"
-	"fmt"
 	"io/fs"
 	"slices"
 	"strconv"
@@ -43,72 +42,44 @@ func afterMigration(db *sqlite.DB, version int) error {
 
 // afterVersion3 gives every memory, alias and tombstone its records. The rows stay, and are the view of those.
 func (tx *Tx) afterVersion3() error {
-	restored, err := sqlite.Column[string](tx.db, "SELECT id FROM tombstones WHERE reason = 'restored'")
-	if err != nil {
-		return err
-	}
+	restored := column[string](tx.Store, "SELECT id FROM tombstones WHERE reason = 'restored'")
 	tx.db.Do("DELETE FROM tombstones WHERE subject = 'everything' OR reason IN ('restored', 'retracted')")
-	tombstones, err := tx.Tombstones()
-	if err != nil {
-		return err
-	}
-	for _, t := range tombstones {
+	for _, t := range tx.tombstones("reason != 'expired'") {
 		tx.put(record.OfTombstone(t))
 	}
 	aliases, err := sqlite.All(tx.db, "SELECT id, target FROM aliases WHERE target IN (SELECT id FROM memories)", nil,
 		func(r *record.Record) []any { return []any{&r.Of, &r.Key} })
 	if err != nil {
-		return fmt.Errorf("list the aliases: %w", err)
-	}
-	err = tx.EachPage(func(page []Row) error {
-		for _, r := range page {
-			if err := tx.recordRow(r, slices.Contains(restored, r.ID)); err != nil {
-				return fmt.Errorf("memory %s: %w", r.ID, err)
-			}
-		}
-		return nil
-	})
-	if err != nil {
 		return err
 	}
-	for _, a := range aliases {
-		if err := tx.Alias(a.Of, a.Key); err != nil {
-			return fmt.Errorf("alias %s: %w", a.Of, err)
+	for _, n := range column[int64](tx.Store, "SELECT n FROM memories ORDER BY n") {
+		for _, r := range tx.load("WHERE n = ?", n) {
+			tx.recordRow(r, slices.Contains(restored, r.ID))
 		}
 	}
-	return nil
+	for _, a := range aliases {
+		tx.alias(a.Of, a.Key)
+	}
+	return tx.db.Err()
 }
 
 // recordRow also notes what the user kept in a review, and files an entry for the briefing.
-func (tx *Tx) recordRow(old Row, restored bool) (err error) {
+func (tx *Tx) recordRow(old Row, restored bool) {
 	m := old.Memory
-	m.Kept, err = tx.Reviewed("new " + m.ID)
-	if err != nil {
-		return err
-	}
-	m.Sightings, err = tx.Sightings(old)
-	if err != nil {
-		return err
-	}
+	m.Kept = tx.marked(reviewedMark, "new "+m.ID)
+	m.Sightings = tx.sightings(old)
 	life := 0
 	if restored { // another machine may still have the tombstone
 		life = 1
 	}
 	// Whatever the store holds is meant to be there, as is a memory that was saved in a forgotten session.
-	records, err := tx.Revive(record.OfMemory(m, life))
-	if err != nil {
-		return err
-	}
+	records := record.OfMemory(m, life)
 	for i, r := range records {
-		records[i], err = tx.blanked(r)
-		if err != nil {
-			return err
-		}
+		records[i] = tx.blanked(tx.revived(r))
 		tx.put(records[i].Sealed())
 	}
-	row, err := tx.showOver(old, record.Fold(records))
+	row := tx.showOver(old, record.Fold(records))
 	tx.moveCues(row.N, nil, entryCues(row.Memory))
-	return err
 }
 
 // afterVersion2 derives each memory's terms and gist anew, and turns its count into a sighting.

@@ -15,16 +15,10 @@ func (s *Store) Observe(o memory.Observation) error {
 		return nil
 	}
 	EachText(&o, redact)
-	forgotten, err := s.anyForgotten(o.SessionID, o.MessageID, o.TurnID)
-	if err != nil || forgotten {
-		return err
-	}
-	corrections, err := s.Corrections(o.SessionID)
-	if err != nil {
-		return err
-	}
-	if corrections.Blank(o.Text) != o.Text || corrections.Blank(o.Detail) != o.Detail {
-		return nil
+	corrections := s.corrections(o.SessionID)
+	hasForgottenWords := corrections.Blank(o.Text) != o.Text || corrections.Blank(o.Detail) != o.Detail
+	if hasForgottenWords || s.barred(memory.OfSession, o.SessionID) || s.barred(memory.OfMessage, o.MessageID, o.TurnID) {
+		return s.db.Err()
 	}
 	return s.db.Run("INSERT OR REPLACE INTO observations VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
 		o.ID, o.Kind, o.Topic, o.SessionID, o.TurnID, o.MessageID, o.At.UnixNano(),
@@ -58,12 +52,9 @@ func (tx *Tx) ForgetObservations(matches func(memory.Observation) bool) error {
 		}
 		for _, o := range page {
 			after = o.ID
-			if !matches(o) {
-				continue
-			}
-			tx.db.Do("DELETE FROM observations WHERE id = ?", o.ID)
-			if err := tx.bury(memory.OfMessage, cmp.Or(o.MessageID, o.TurnID)); err != nil {
-				return err
+			if matches(o) {
+				tx.db.Do("DELETE FROM observations WHERE id = ?", o.ID)
+				tx.bury(memory.OfMessage, cmp.Or(o.MessageID, o.TurnID))
 			}
 		}
 	}

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -65,20 +66,13 @@ func (s *Store) Passages(first, end int64) ([]PassageRow, error) {
 
 // WasRemoved reports whether a memory with this id is gone, for whatever reason.
 func (s *Store) WasRemoved(id string) (bool, error) {
-	reason, err := s.removed(memory.OfMemory, id)
-	if err != nil || reason != "" {
-		return reason != "", err
-	}
-	return s.inUse(id) // all that was said of it may have been taken back
+	return s.removed(memory.OfMemory, id) != "" || s.inUse(id), s.db.Err() // all that was said of it may have been taken back
 }
 
 // PutPassages indexes a turn's passages, which are whole and clean, in place of those that it had.
 // What the user has forgotten stays out. Of each only the start is stored, unless whole is set.
 func (tx *Tx) PutPassages(episode Row, turn IndexedTurn, passages []memory.Passage, whole bool) error {
-	passages, err := tx.unforgottenPassages(episode.SessionID, passages)
-	if err != nil {
-		return err
-	}
+	passages = tx.unforgottenPassages(episode.SessionID, passages)
 	parts := []string{fmt.Sprint(whole)}
 	for _, p := range passages {
 		parts = append(parts, p.Text)
@@ -94,9 +88,9 @@ func (tx *Tx) PutPassages(episode Row, turn IndexedTurn, passages []memory.Passa
 	case known && old.Sum == turn.Sum:
 		turn.First = old.First
 	default:
-		turn.First, err = tx.replacePassages(episode.N, passages, whole)
-		if err != nil || len(passages) == 0 {
-			return err
+		turn.First = tx.replacePassages(episode.N, passages, whole)
+		if len(passages) == 0 {
+			return tx.db.Err()
 		}
 	}
 	return tx.db.Run("REPLACE INTO passage_turns VALUES (?, ?, ?, ?, ?, ?, ?)",
@@ -104,55 +98,45 @@ func (tx *Tx) PutPassages(episode Row, turn IndexedTurn, passages []memory.Passa
 }
 
 // replacePassages returns the number of the first.
-func (tx *Tx) replacePassages(episode int64, passages []memory.Passage, whole bool) (int64, error) {
-	if err := tx.DropPassages(episode); err != nil {
-		return 0, err
-	}
-	first, err := tx.PassageSpan()
-	if err != nil {
-		return 0, err
-	}
+func (tx *Tx) replacePassages(episode int64, passages []memory.Passage, whole bool) int64 {
+	tx.dropPassages(episode)
+	first := tx.passageSpan()
 	for i, p := range passages {
 		n := first + int64(i)
-		tx.db.Do("INSERT INTO passage_terms (rowid, text) VALUES (?, ?)", n, tx.stems.Index(p.Text))
 		stored := p.Text
 		if !whole {
 			stored = memory.Clip(p.Text, excerptChars)
 		}
+		tx.db.Do("INSERT INTO passage_terms (rowid, text) VALUES (?, ?)", n, tx.stems.Index(p.Text))
 		tx.db.Do("INSERT INTO passages VALUES (?, ?, ?, ?, ?, ?)", n, p.ID, p.MessageID, string(p.Role), stored != p.Text, stored)
 	}
-	return first, nil
+	return first
 }
 
 // unforgottenPassages leaves out the passages and messages that were forgotten, and blanks a session's forgotten words in the rest.
-func (s *Store) unforgottenPassages(session string, passages []memory.Passage) (kept []memory.Passage, err error) {
-	corrections, err := s.Corrections(session)
-	if err != nil {
-		return nil, err
-	}
+func (s *Store) unforgottenPassages(session string, passages []memory.Passage) (kept []memory.Passage) {
+	corrections := s.corrections(session)
 	for _, p := range passages {
-		gone, err := s.anyForgotten("", p.ID, p.MessageID)
-		if err != nil {
-			return nil, err
-		}
-		if !gone {
+		if !s.barred(memory.OfMessage, p.ID, p.MessageID) {
 			p.Text = corrections.Blank(p.Text)
 			kept = append(kept, p)
 		}
 	}
-	return kept, nil
+	return kept
 }
 
 // DropPassages removes the passages of an episode's turn.
 func (tx *Tx) DropPassages(episode int64) error {
-	turn, known, err := tx.IndexedTurn(episode)
-	if err != nil || !known {
-		return err
-	}
-	for n := turn.First; n < turn.End; n++ {
+	tx.dropPassages(episode)
+	return tx.db.Err()
+}
+
+func (tx *Tx) dropPassages(episode int64) {
+	const query = "SELECT n FROM passage_turns CROSS JOIN passages ON n >= first AND n < first + size WHERE episode = ?"
+	for _, n := range column[int64](tx.Store, query, episode) {
 		tx.deletePassage(n)
 	}
-	return tx.db.Run("DELETE FROM passage_turns WHERE episode = ?", episode)
+	tx.db.Do("DELETE FROM passage_turns WHERE episode = ?", episode)
 }
 
 func (tx *Tx) deletePassage(n int64) {
@@ -181,30 +165,17 @@ func (tx *Tx) ForgetPassages(statement, turnID string) error {
 		(SELECT message_id FROM passage_turns JOIN memories ON memories.n = episode
 			WHERE first <= passage_terms.rowid ORDER BY first DESC))`,
 		near, turnID)
-	if err != nil {
-		return fmt.Errorf("look for the passages: %w", err)
-	}
 	for _, n := range numbers {
-		id, err := sqlite.Value[string](tx.db, "SELECT id FROM passages WHERE n = ?", n)
-		if err != nil {
-			return err
-		}
-		if err := tx.bury(memory.OfMessage, id); err != nil {
-			return err
-		}
+		tx.bury(memory.OfMessage, value[string](tx.Store, "SELECT id FROM passages WHERE n = ?", n))
 		tx.deletePassage(n)
 	}
-	return nil
+	return cmp.Or(err, tx.db.Err())
 }
 
 // mergePassages takes the indexed turns of the database attached as other, for the episodes that have none here.
 // The index holds no text, but it does know each term's place, so its rows can be made again from it.
-func (tx *Tx) mergePassages() error {
-	shift, err := tx.PassageSpan()
-	if err != nil {
-		return err
-	}
-	return tx.db.Script(fmt.Sprintf(`
+func (tx *Tx) mergePassages() {
+	tx.db.Keep(tx.db.Script(fmt.Sprintf(`
 		INSERT OR IGNORE INTO main.passage_turns
 			SELECT t.first + %[1]d, t.size, ours.n, t.from_offset, t.to_offset, t.sum, t.path FROM other.passage_turns t
 			JOIN other.memories theirs ON theirs.n = t.episode JOIN main.memories ours ON ours.id = theirs.id AND ours.source != 'user';
@@ -213,5 +184,5 @@ func (tx *Tx) mergePassages() error {
 		CREATE VIRTUAL TABLE temp.their_terms USING fts5vocab (other, passage_terms, instance);
 		INSERT INTO main.passage_terms (rowid, text) SELECT doc + %[1]d, group_concat(term, ' ' ORDER BY offset)
 			FROM their_terms WHERE doc + %[1]d IN (SELECT n FROM main.passages) GROUP BY doc;
-		DROP TABLE their_terms`, shift))
+		DROP TABLE their_terms`, tx.passageSpan())))
 }

@@ -9,10 +9,10 @@ import (
 )
 
 // PassageSpan is the first number that no passage has: about the number of passages, without counting.
-func (s *Store) PassageSpan() (int64, error) {
-	span := int64(1)
-	_, err := s.db.Get("SELECT first + size FROM passage_turns ORDER BY first DESC LIMIT 1", nil, &span)
-	return span, err
+func (s *Store) PassageSpan() (int64, error) { return s.passageSpan(), s.db.Err() }
+
+func (s *Store) passageSpan() int64 {
+	return max(1, value[int64](s, "SELECT first + size FROM passage_turns ORDER BY first DESC LIMIT 1"))
 }
 
 // TurnStarts lists the episodes of the indexed turns in order, and the number of each one's first passage, followed by PassageSpan.

@@ -3,7 +3,6 @@ package store
 import (
 	"carryover/src/internal/memory"
 	"carryover/src/internal/secret"
-	"carryover/src/internal/store/sqlite"
 )
 
 // News says what the user is to hear of a memory.
@@ -28,12 +27,11 @@ type Receipt struct {
 
 // oweReceipt notes that the user is to be told of a memory that has just become a lasting one.
 // What they saved outside a session, they were told of there.
-func (tx *Tx) oweReceipt(before, after memory.Memory) error {
+func (tx *Tx) oweReceipt(before, after memory.Memory) {
 	savedByHand := after.Source == memory.ByUser && after.SessionID == ""
-	if before.Lasting() || !after.Lasting() || savedByHand || after.Source == memory.ByImport {
-		return nil
+	if !before.Lasting() && after.Lasting() && !savedByHand && after.Source != memory.ByImport {
+		tx.db.Do("INSERT OR IGNORE INTO receipts VALUES ('', ?, '')", after.ID)
 	}
-	return tx.db.Run("INSERT OR IGNORE INTO receipts VALUES ('', ?, '')", after.ID)
 }
 
 // OweNews notes that the user is to be told what has become of a memory.
@@ -56,25 +54,15 @@ func (tx *Tx) GiveReceipts(session string) ([]Receipt, error) {
 }
 
 // Receipts lists what the user was told of in a session, the newest first. What was learned and no longer holds is left out.
-func (s *Store) Receipts(session string) ([]Receipt, error) {
-	type owed struct{ id, news string }
-	all, err := sqlite.All(s.db, "SELECT id, news FROM receipts WHERE session = ?", []any{secret.Redact(session)},
-		func(o *owed) []any { return []any{&o.id, &o.news} })
-	if err != nil {
-		return nil, err
-	}
-	news := map[string]News{}
-	for _, o := range all {
-		news[o.id] = News(o.news)
-	}
-	rows, err := s.rows("WHERE id IN (SELECT id FROM receipts WHERE session = ?) ORDER BY seen DESC, n DESC", secret.Redact(session))
-	var receipts []Receipt
-	for _, row := range rows {
-		if row.Status == memory.Active || news[row.ID] == Retired {
-			receipts = append(receipts, Receipt{row, news[row.ID]})
+func (s *Store) Receipts(session string) (receipts []Receipt, err error) {
+	session = secret.Redact(session)
+	for _, row := range s.load("WHERE id IN (SELECT id FROM receipts WHERE session = ?) ORDER BY seen DESC, n DESC", session) {
+		news := value[News](s, "SELECT news FROM receipts WHERE session = ? AND id = ?", session, row.ID)
+		if row.Status == memory.Active || news == Retired {
+			receipts = append(receipts, Receipt{row, news})
 		}
 	}
-	return receipts, err
+	return receipts, s.db.Err()
 }
 
 // DropOwedReceipts lets what has been learned so far go without a receipt. Other news is still owed.

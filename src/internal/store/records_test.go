@@ -14,8 +14,8 @@ import (
 
 func send(t *testing.T, from, to *Store) {
 	t.Helper()
-	records, err := from.records("ORDER BY n DESC") // so that a set comes before its said
-	must(t, err)
+	records := from.records("ORDER BY n DESC") // so that a set comes before its said
+	must(t, from.db.Err())
 	must(t, to.Write(func(tx *Tx) error {
 		_, err := tx.Union(records)
 		return err

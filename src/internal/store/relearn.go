@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 	"strconv"
@@ -64,17 +65,11 @@ func (tx *Tx) AdoptTurns(from *Store, sessions []string) error {
 // SightedIn lists, oldest first and with their sightings, the memories that were made or repeated in the sessions.
 func (s *Store) SightedIn(sessions []string) ([]Row, error) {
 	const clauses = "WHERE " + inSessions + " OR n IN (SELECT n FROM sightings WHERE " + inSessions + ") ORDER BY created, n"
-	rows, err := s.rows(clauses, jsonList(sessions))
-	if err != nil {
-		return nil, err
-	}
+	rows := s.load(clauses, jsonList(sessions))
 	for i := range rows {
-		rows[i].Sightings, err = s.Sightings(rows[i])
-		if err != nil {
-			return nil, err
-		}
+		rows[i].Sightings = s.sightings(rows[i])
 	}
-	return rows, nil
+	return rows, s.db.Err()
 }
 
 // Rederive puts m, with its sightings, in place of old, both as SightedIn gives them.
@@ -108,25 +103,16 @@ func (tx *Tx) MarkSeen(m memory.Memory) {
 }
 
 // Expired reports whether the retention setting has removed a memory.
-func (s *Store) Expired(id string) (bool, error) {
-	reason, err := s.Removed(id)
-	return reason == memory.Expired, err
-}
+func (s *Store) Expired(id string) (bool, error) { return s.whyGone(id) == memory.Expired, s.db.Err() }
 
 // ReplaceObservations gives a session those of its observations in another store that are wanted.
 func (tx *Tx) ReplaceObservations(from *Store, session string, wanted func(memory.Observation) bool) error {
 	tx.db.Do("DELETE FROM observations WHERE session = ?", session)
 	observations, err := from.observations("WHERE session = ?", session)
-	if err != nil {
-		return err
-	}
 	for _, o := range observations {
-		if !wanted(o) {
-			continue
-		}
-		if err := tx.Observe(o); err != nil {
-			return err
+		if wanted(o) {
+			err = cmp.Or(err, tx.Observe(o))
 		}
 	}
-	return nil
+	return err
 }

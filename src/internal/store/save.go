@@ -1,13 +1,12 @@
 package store
 
 import (
-	"fmt"
+	"cmp"
 	"slices"
 
 	"carryover/src/internal/memory"
 	"carryover/src/internal/record"
 	"carryover/src/internal/secret"
-	"carryover/src/internal/store/sqlite"
 )
 
 // gist is equal for statements that may be the same, and 0 for history, which is never merged.
@@ -21,44 +20,40 @@ func gist(m memory.Memory) int64 {
 // Alike lists the memories of m's sort that say the same as m, newest first.
 func (s *Store) Alike(m memory.Memory) ([]Row, error) {
 	m.Text = secret.Redact(m.Text)
-	return s.alike(m)
+	return s.alike(m), s.db.Err()
 }
 
-func (s *Store) alike(m memory.Memory) ([]Row, error) {
-	rows, err := s.rows("INDEXED BY memories_gist WHERE gist != 0 AND gist = ? ORDER BY n DESC", gist(m))
-	return slices.DeleteFunc(rows, func(r Row) bool { return !record.Same(r.Memory, m) || r.SharedFile != "" }), err
+func (s *Store) alike(m memory.Memory) []Row {
+	rows := s.load("INDEXED BY memories_gist WHERE gist != 0 AND gist = ? ORDER BY n DESC", gist(m))
+	return slices.DeleteFunc(rows, func(r Row) bool { return !record.Same(r.Memory, m) || r.SharedFile != "" })
 }
 
 // FormerlyAlike finds a memory that said the same as m until the user reworded it, or made it personal.
 func (s *Store) FormerlyAlike(m memory.Memory) (record.View, error) {
 	m.Text = secret.Redact(m.Text)
-	ids, err := sqlite.Column[string](s.db, "SELECT memory FROM wordings WHERE gist = ? ORDER BY memory", gist(m))
-	if err != nil {
-		return record.View{}, fmt.Errorf("look among the earlier wordings: %w", err)
-	}
-	for _, id := range ids {
-		v, err := s.View(id)
-		if err != nil || slices.ContainsFunc(v.Wordings(), func(earlier memory.Memory) bool { return record.Same(earlier, m) }) {
-			return v, err
+	return s.formerlyAlike(m), s.db.Err()
+}
+
+func (s *Store) formerlyAlike(m memory.Memory) record.View {
+	for _, id := range column[string](s, "SELECT memory FROM wordings WHERE gist = ? ORDER BY memory", gist(m)) {
+		v := s.view(id)
+		if slices.ContainsFunc(v.Wordings(), func(earlier memory.Memory) bool { return record.Same(earlier, m) }) {
+			return v
 		}
 	}
-	return record.View{}, nil
+	return record.View{}
 }
 
 // sameAs finds the memory to which an admitted statement adds its weight. One
 // that has ended takes only what was said before its end; one that was dismissed takes all.
-func (s *Store) sameAs(m memory.Memory, apart []string) (Row, bool, error) {
-	alike, err := s.alike(m)
-	if err != nil {
-		return Row{}, false, err
-	}
-	for _, old := range alike {
+func (s *Store) sameAs(m memory.Memory, apart []string) (Row, bool) {
+	for _, old := range s.alike(m) {
 		ended := old.Status != memory.Active && old.Status != memory.Stale
 		if !slices.Contains(apart, old.ID) && (!ended || old.Status == memory.Dismissed || !m.LastSeen.After(old.LastSeen)) {
-			return old, true, nil
+			return old, true
 		}
 	}
-	return Row{}, false, nil
+	return Row{}, false
 }
 
 // Save stores a statement, or adds a sighting to a memory that says the same.
@@ -69,83 +64,62 @@ func (tx *Tx) Save(m memory.Memory, apart ...string) (memory.Memory, Outcome, er
 	if err != nil {
 		return m, Unchanged, err
 	}
-	sessionForgotten, err := tx.SessionForgotten(m.SessionID)
-	if err != nil || sessionForgotten && !m.Saved() {
-		return m, Forgotten, err
+	if !m.Saved() && tx.barred(memory.OfSession, m.SessionID) {
+		return m, Forgotten, tx.db.Err()
 	}
 	newMarks, err := tx.db.Exec(insertMark, hash(seenMark, m.ID))
 	if newMarks == 0 {
 		return m, Unchanged, err
 	}
-	old, found, err := tx.sameAs(m, apart)
-	if err != nil {
-		return m, Unchanged, err
-	}
+	old, found := tx.sameAs(m, apart)
 	if found {
 		return tx.saveAgain(old, m)
 	}
-	_, taken, err := tx.find(m.ID)
-	if err != nil || taken {
-		return m, Unchanged, err
+	_, taken := tx.find(m.ID)
+	if taken {
+		return m, Unchanged, tx.db.Err()
 	}
-	former, err := tx.FormerlyAlike(m)
-	if err != nil {
-		return m, Unchanged, err
-	}
+	former := tx.formerlyAlike(m)
 	// To ask for the old wording outright is to want it back. To be heard again is only another occasion.
 	heardAgain := !m.Saved() || m.Evidence.MessageID != "" && (former.Global || !m.LastSeen.After(former.UpdatedAt))
 	if !former.Exists() || !heardAgain {
 		return tx.addLearned(m)
 	}
-	row, err := tx.commit(former.ID, record.Repeat(former.Memory, former.Key, m.OwnSighting()))
-	return row.Memory, Merged, err
+	row := tx.commit(former.ID, record.Repeat(former.Memory, former.Key, m.OwnSighting()))
+	return row.Memory, Merged, tx.db.Err()
 }
 
 // addLearned stores a statement that is new on this machine, unless it repeats one that was dismissed.
 func (tx *Tx) addLearned(m memory.Memory) (memory.Memory, Outcome, error) {
-	dismissed, err := tx.repeatsDismissed(m)
-	if err != nil || dismissed {
-		return m, Forgotten, err
+	if tx.repeatsDismissed(m) {
+		return m, Forgotten, tx.db.Err()
 	}
-	key, err := tx.freeKey(m)
-	if err != nil {
-		return m, Unchanged, err
+	m, outcome := tx.add(m, tx.freeKey(m))
+	if outcome == Added {
+		tx.oweReceipt(memory.Memory{}, m)
 	}
-	m, outcome, err := tx.add(m, key)
-	if err != nil || outcome != Added {
-		return m, outcome, err
-	}
-	return m, Added, tx.oweReceipt(memory.Memory{}, m)
+	return m, outcome, tx.db.Err()
 }
 
 // freeKey is the first generation of a statement's key that has been neither used nor forgotten. History has none.
-func (s *Store) freeKey(m memory.Memory) (string, error) {
+func (s *Store) freeKey(m memory.Memory) string {
 	for generation := 0; !m.Kind.History(); generation++ {
 		key := record.Key(m, generation)
-		used, err := s.inUse(key)
-		if err != nil {
-			return "", err
-		}
-		reason, err := s.removed(memory.OfMemory, key)
-		if err != nil || !used && reason == "" {
-			return key, err
+		if !s.inUse(key) && s.removed(memory.OfMemory, key) == "" {
+			return key
 		}
 	}
-	return "", nil
+	return ""
 }
 
 func (tx *Tx) saveAgain(old Row, again memory.Memory) (memory.Memory, Outcome, error) {
-	forgotten, err := tx.WasForgotten(again.ID)
-	if err != nil || forgotten {
-		return again, Forgotten, err
+	if tx.whyGone(again.ID).Bars() {
+		return again, Forgotten, tx.db.Err()
 	}
 	wanted := strengthened(old.Memory, again)
 	said := wanted
 	said.Evidence, said.Verified, said.Agent = again.Evidence, again.Verified, again.Agent
-	row, err := tx.repeat(old, said, again.OwnSighting())
-	if err != nil {
-		return again, Unchanged, err
-	}
+	row := tx.repeat(old, said, again.OwnSighting())
 	m, _, err := tx.edit(row, func(m *memory.Memory) {
 		wanted.CreatedAt, wanted.LastSeen, wanted.UpdatedAt = m.CreatedAt, m.LastSeen, m.UpdatedAt
 		wanted.Count, wanted.Sessions, wanted.Evidence = m.Count, m.Sessions, m.Evidence
@@ -153,10 +127,10 @@ func (tx *Tx) saveAgain(old Row, again memory.Memory) (memory.Memory, Outcome, e
 	}, func(v record.View, m memory.Memory) []record.Record {
 		return v.Change(m, again.Source == memory.ByUser)
 	})
-	if err != nil {
-		return m, Merged, err
+	if err == nil {
+		tx.oweReceipt(old.Memory, m)
 	}
-	return m, Merged, tx.oweReceipt(old.Memory, m)
+	return m, Merged, cmp.Or(tx.db.Err(), err)
 }
 
 // strengthened has the fields that a memory takes from being said again.

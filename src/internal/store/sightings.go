@@ -13,18 +13,22 @@ import (
 func happensOnce(m memory.Memory) bool { return m.Kind.History() && m.Count == 1 }
 
 // Sightings lists the occasions on which a memory was said or proved, oldest first.
-func (s *Store) Sightings(r Row) ([]memory.Sighting, error) {
+func (s *Store) Sightings(r Row) ([]memory.Sighting, error) { return s.sightings(r), s.db.Err() }
+
+func (s *Store) sightings(r Row) []memory.Sighting {
 	if happensOnce(r.Memory) {
-		return []memory.Sighting{r.OwnSighting()}, nil
+		return []memory.Sighting{r.OwnSighting()}
 	}
 	return s.storedSightings(r.N)
 }
 
-func (s *Store) storedSightings(n int64) ([]memory.Sighting, error) {
+func (s *Store) storedSightings(n int64) []memory.Sighting {
 	const query = "SELECT source, session, message_id, at, quote, more, iif(more, until, NULL) FROM sightings WHERE n = ? ORDER BY at, source"
-	return sqlite.All(s.db, query, []any{n}, func(v *memory.Sighting) []any {
+	all, err := sqlite.All(s.db, query, []any{n}, func(v *memory.Sighting) []any {
 		return []any{&v.Source, &v.SessionID, &v.MessageID, instant{&v.At}, &v.Quote, &v.More, instant{&v.Until}}
 	})
+	s.db.Keep(err)
+	return all
 }
 
 func (tx *Tx) addSighting(n int64, v memory.Sighting) {
@@ -34,14 +38,10 @@ func (tx *Tx) addSighting(n int64, v memory.Sighting) {
 }
 
 // showSightings gives a row its sightings, in place of those of old.
-func (tx *Tx) showSightings(old, row Row, sightings []memory.Sighting) error {
+func (tx *Tx) showSightings(old, row Row, sightings []memory.Sighting) {
 	stored := map[memory.Sighting]bool{}
 	if old.N != 0 {
-		all, err := tx.storedSightings(old.N)
-		if err != nil {
-			return err
-		}
-		for _, v := range all {
+		for _, v := range tx.storedSightings(old.N) {
 			stored[v] = true
 		}
 	}
@@ -61,36 +61,24 @@ func (tx *Tx) showSightings(old, row Row, sightings []memory.Sighting) error {
 	for _, v := range missing {
 		tx.addSighting(row.N, v)
 	}
-	return nil
 }
 
 // repeat writes one more occasion of a memory, as m has it, and returns the memory as it then is.
-func (tx *Tx) repeat(old Row, m memory.Memory, occasion memory.Sighting) (Row, error) {
+func (tx *Tx) repeat(old Row, m memory.Memory, occasion memory.Sighting) Row {
 	said := record.Repeat(m, old.Key, occasion)
-	_, revises, err := tx.held(said)
-	if err != nil {
-		return old, err
-	}
-	var sameSession, hasSpans bool
-	_, err = tx.db.Get(`SELECT EXISTS (SELECT 1 FROM sightings WHERE n = ?1 AND session = ?2),
-		EXISTS (SELECT 1 FROM sightings INDEXED BY sightings_spans WHERE n = ?1 AND more > 0 AND until >= ?3)`,
-		[]any{old.N, occasion.SessionID, occasion.At.UnixNano()}, &sameSession, &hasSpans)
-	if err != nil {
-		return old, err
-	}
 	// A command can pass thousands of times, so its records are not folded again for a pass that only adds to its counts.
 	const many = 20
+	const inSpan = "SELECT 1 FROM sightings INDEXED BY sightings_spans WHERE n = ? AND more > 0 AND until >= ?"
+	_, revises := tx.held(said)
 	later := occasion.At.After(old.LastSeen)
-	onlyCounts := m.Verified && old.Verified && !revises && !hasSpans && occasion.More == 0 &&
+	onlyCounts := m.Verified && old.Verified && !revises && occasion.More == 0 &&
 		occasion.At.After(old.CreatedAt) && (later || occasion.At.Before(old.LastSeen))
-	if !onlyCounts || old.Count < many {
+	if !onlyCounts || old.Count < many || tx.has(inSpan, old.N, occasion.At.UnixNano()) {
 		return tx.commit(old.ID, said)
 	}
-	if _, err := tx.write(said); err != nil {
-		return old, err
-	}
+	tx.write(said)
 	old.Count++
-	if !sameSession && occasion.SessionID != "" {
+	if occasion.SessionID != "" && !tx.has("SELECT 1 FROM sightings WHERE n = ? AND session = ?", old.N, occasion.SessionID) {
 		old.Sessions++
 	}
 	old.UpdatedAt = memory.Later(old.UpdatedAt, occasion.At)
@@ -98,7 +86,8 @@ func (tx *Tx) repeat(old Row, m memory.Memory, occasion memory.Sighting) (Row, e
 		old.LastSeen, old.Evidence = occasion.At, said.Value.Evidence
 	}
 	tx.addSighting(old.N, occasion)
-	return old, tx.writeCounts(old.Memory, old.N)
+	tx.writeCounts(old.Memory, old.N)
+	return old
 }
 
 // AddOccasions counts further occasions of a memory, but for those that it has or that were forgotten.
@@ -107,27 +96,25 @@ func (tx *Tx) AddOccasions(id string, occasions ...memory.Sighting) (Row, error)
 	if err != nil {
 		return row, err
 	}
-	known, err := tx.Sightings(row)
-	if err != nil {
-		return row, err
-	}
-	sources := map[string]bool{}
-	for _, v := range known {
-		sources[v.Source] = true
-	}
-	occasions, err = tx.unforgotten(slices.DeleteFunc(slices.Clone(occasions), func(v memory.Sighting) bool { return sources[v.Source] }))
-	if err != nil || len(occasions) == 0 {
-		return row, err
+	known := map[string]bool{}
+	for _, v := range tx.sightings(row) {
+		known[v.Source] = true
 	}
 	var records []record.Record
 	for _, v := range occasions {
+		if known[v.Source] || tx.occasionForgotten(v) {
+			continue
+		}
 		EachText(&v, redact)
 		tidySighting(&v)
 		said := record.Repeat(row.Memory, row.Key, v)
 		tx.markSeen(said)
 		records = append(records, said)
 	}
-	return tx.commit(row.ID, records...)
+	if len(records) > 0 {
+		row = tx.commit(row.ID, records...)
+	}
+	return row, tx.db.Err()
 }
 
 // markSeen notes that the source of a said has been counted, so that reading it again adds nothing.
@@ -144,14 +131,11 @@ func (tx *Tx) Put(m memory.Memory) (memory.Memory, Outcome, error) {
 	if err != nil {
 		return m, Unchanged, err
 	}
-	m.Sightings, err = tx.unforgotten(m.Occasions())
-	if err != nil || len(m.Sightings) == 0 {
-		return m, Forgotten, err
+	m.Sightings = slices.DeleteFunc(m.Occasions(), tx.occasionForgotten)
+	if len(m.Sightings) == 0 {
+		return m, Forgotten, tx.db.Err()
 	}
-	old, found, err := tx.find(m.ID)
-	if err != nil {
-		return m, Unchanged, err
-	}
+	old, found := tx.find(m.ID)
 	if !found {
 		return tx.putNew(m)
 	}
@@ -163,43 +147,26 @@ func (tx *Tx) Put(m memory.Memory) (memory.Memory, Outcome, error) {
 		kept.Kind, kept.Text, kept.Files, kept.Cues = m.Kind, m.Text, m.Files, m.Cues
 		kept.Evidence, kept.LastSeen = m.Evidence, memory.Later(kept.LastSeen, m.LastSeen)
 	}, record.View.Revise)
-	if err != nil {
-		return m, outcome, err
+	if err == nil {
+		tx.oweReceipt(old.Memory, m)
 	}
-	return m, outcome, tx.oweReceipt(old.Memory, m)
+	return m, outcome, cmp.Or(tx.db.Err(), err)
 }
 
 func (tx *Tx) putNew(m memory.Memory) (memory.Memory, Outcome, error) {
-	forgotten, err := tx.WasForgotten(m.ID)
-	if err != nil || forgotten {
-		return m, Forgotten, err
+	if tx.whyGone(m.ID).Bars() {
+		return m, Forgotten, tx.db.Err()
 	}
-	old, found, err := tx.sameAs(m, nil)
-	if err != nil {
-		return m, Unchanged, err
-	}
+	old, found := tx.sameAs(m, nil)
 	if !found {
 		return tx.addLearned(m)
 	}
-	if err := tx.Alias(m.ID, old.ID); err != nil {
-		return m, Unchanged, err
-	}
+	tx.alias(m.ID, old.ID)
 	row, err := tx.AddOccasions(old.ID, m.Sightings...)
 	return row.Memory, Merged, err
 }
 
-// unforgotten leaves out the sightings whose source or session was forgotten.
-func (s *Store) unforgotten(sightings []memory.Sighting) ([]memory.Sighting, error) {
-	var kept []memory.Sighting
-	for _, v := range sightings {
-		source, sourceErr := s.WasForgotten(v.Source)
-		session, sessionErr := s.SessionForgotten(v.SessionID)
-		if err := cmp.Or(sourceErr, sessionErr); err != nil {
-			return nil, err
-		}
-		if !source && !session {
-			kept = append(kept, v)
-		}
-	}
-	return kept, nil
+// occasionForgotten reports whether a sighting's source or session was forgotten.
+func (s *Store) occasionForgotten(v memory.Sighting) bool {
+	return s.whyGone(v.Source).Bars() || s.barred(memory.OfSession, v.SessionID)
 }

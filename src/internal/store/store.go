@@ -1,5 +1,8 @@
 // Package store keeps one project's memories in SQLite. Everything that enters
 // is redacted here, whatever its way in.
+//
+// A helper that returns no error keeps the database's failure, as a bufio.Writer does: it gives a zero value, no later
+// statement runs, and the exported method that called it ends by returning that failure.
 package store
 
 import (
@@ -100,6 +103,21 @@ func (s *Store) Machine() string {
 	}
 	return s.machine
 }
+
+// value, column and has run a query, and keep its failure.
+func value[T any](s *Store, query string, args ...any) T {
+	v, err := sqlite.Value[T](s.db, query, args...)
+	s.db.Keep(err)
+	return v
+}
+
+func column[T any](s *Store, query string, args ...any) []T {
+	all, err := sqlite.Column[T](s.db, query, args...)
+	s.db.Keep(err)
+	return all
+}
+
+func (s *Store) has(query string, args ...any) bool { return value[bool](s, query, args...) }
 
 // hash keys a row by something that must not itself be stored.
 func hash(parts ...string) int64 {

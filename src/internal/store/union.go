@@ -30,8 +30,9 @@ type United struct {
 }
 
 // Union takes in records from elsewhere, and brings the memories into line. The order in which they come makes no difference.
-func (tx *Tx) Union(records []record.Record) (United, error) {
-	var u United
+func (tx *Tx) Union(records []record.Record) (United, error) { return tx.union(records), tx.db.Err() }
+
+func (tx *Tx) union(records []record.Record) (u United) {
 	var a aftermath
 	// Forgets come first, so that what they erase is never written.
 	var forgets, statements []record.Record
@@ -44,25 +45,16 @@ func (tx *Tx) Union(records []record.Record) (United, error) {
 	}
 	var ahead lookahead
 	// Only a forget has words indexed while it is taken, so the stems can be lent for the statements.
-	if err := tx.takeAll(admitAll(forgets, &ahead, new(words.Stems)), &u, &a); err != nil {
-		return u, err
-	}
-	if err := tx.takeAll(admitAll(statements, &ahead, &tx.stems), &u, &a); err != nil {
-		return u, err
-	}
+	tx.takeAll(admitAll(forgets, &ahead, new(words.Stems)), &u, &a)
+	tx.takeAll(admitAll(statements, &ahead, &tx.stems), &u, &a)
 	tx.ahead = ahead
 	defer func() { tx.ahead = lookahead{} }()
-	if err := tx.refreshAll(a.touched, &u, a.novel...); err != nil {
-		return u, err
-	}
+	tx.refreshAll(a.touched, &u, a.novel...)
 	if slices.ContainsFunc(records, func(r record.Record) bool { return r.Tombstone != nil && r.Tombstone.Of == memory.OfMessage }) {
-		dropped, err := tx.dropFromForgottenMessages()
-		if err != nil {
-			return u, err
-		}
-		u.Erased = u.Erased || dropped
+		u.Erased = tx.dropFromForgottenMessages() || u.Erased
 	}
-	return u, tx.noteForgotten(a.endangered, &u)
+	tx.noteForgotten(a.endangered, &u)
+	return u
 }
 
 // aftermath is what a union has to look at once all its records are in.
@@ -74,38 +66,28 @@ type aftermath struct {
 	endangered []record.View
 }
 
-// takeAll reads the arrivals to their end, even after a failure.
-func (tx *Tx) takeAll(arrivals <-chan arrival, u *United, a *aftermath) (err error) {
-	for r := range arrivals {
-		if r.refused != nil {
-			u.Refused = fmt.Errorf("a record of %s was %w", memory.Clip(redact(r.Of), 40), r.refused)
-		} else if err == nil {
-			err = tx.takeIfNew(r.Record, u, a)
+// takeAll stores the arrivals that are new.
+func (tx *Tx) takeAll(arrivals <-chan arrival, u *United, a *aftermath) {
+	for arrived := range arrivals {
+		if arrived.refused != nil {
+			u.Refused = fmt.Errorf("a record of %s was %w", memory.Clip(redact(arrived.Of), 40), arrived.refused)
+			continue
+		}
+		r, isNew := tx.screen(arrived.Record)
+		if !isNew {
+			continue
+		}
+		u.Records++
+		if r.Type == record.Forget {
+			tx.takeForget(r, u, a)
+		} else {
+			tx.takeStatement(r, a)
 		}
 	}
-	return err
 }
 
-func (tx *Tx) takeIfNew(r record.Record, u *United, a *aftermath) error {
-	r, isNew, err := tx.screen(r)
-	if err == nil && isNew {
-		u.Records++
-		err = tx.take(r, u, a)
-	}
-	if err != nil {
-		return fmt.Errorf("take in record %s: %w", r.ID, err)
-	}
-	return nil
-}
-
-func (tx *Tx) takeStatement(r record.Record, a *aftermath) error {
-	known, err := tx.inUse(r.Of)
-	if err == nil && !known && r.Key != "" {
-		known, err = tx.inUse(r.Key)
-	}
-	if err != nil {
-		return err
-	}
+func (tx *Tx) takeStatement(r record.Record, a *aftermath) {
+	known := tx.inUse(r.Of) || r.Key != "" && tx.inUse(r.Key)
 	if known || r.Type != record.Said || r.Value == nil || r.Value.Global {
 		a.touched = append(a.touched, r.Of)
 	} else {
@@ -113,15 +95,11 @@ func (tx *Tx) takeStatement(r record.Record, a *aftermath) error {
 	}
 	tx.put(r)
 	tx.markSeen(r)
-	return nil
 }
 
-func (tx *Tx) take(r record.Record, u *United, a *aftermath) error {
-	if r.Type != record.Forget {
-		return tx.takeStatement(r, a)
-	}
+func (tx *Tx) takeForget(r record.Record, u *United, a *aftermath) {
 	tx.put(r)
-	views, erased, err := tx.obey(*r.Tombstone)
+	views, erased := tx.obey(*r.Tombstone)
 	u.Erased = u.Erased || erased
 	for _, v := range views {
 		a.touched = append(a.touched, v.Names()...)
@@ -132,17 +110,13 @@ func (tx *Tx) take(r record.Record, u *United, a *aftermath) error {
 	if r.Tombstone.Reason == memory.Forgotten {
 		a.endangered = append(a.endangered, views...)
 	}
-	return err
 }
 
 // noteForgotten lists those of the memories that lost records which are gone altogether.
-func (tx *Tx) noteForgotten(endangered []record.View, u *United) error {
+func (tx *Tx) noteForgotten(endangered []record.View, u *United) {
 	listed := map[string]bool{}
 	for _, v := range endangered {
-		_, stands, err := tx.find(v.ID)
-		if err != nil {
-			return err
-		}
+		_, stands := tx.find(v.ID)
 		if stands || listed[v.ID] {
 			continue
 		}
@@ -151,22 +125,16 @@ func (tx *Tx) noteForgotten(endangered []record.View, u *United) error {
 			u.Forgotten = append(u.Forgotten, Row{Memory: m})
 		}
 	}
-	return nil
 }
 
 // screen gives an admitted record as it may be stored, and reports whether the store lacks it.
-func (s *Store) screen(r record.Record) (clean record.Record, isNew bool, err error) {
-	erased, err := s.erasedLife(r)
-	if err != nil || r.Life <= erased {
-		return r, false, err
+func (s *Store) screen(r record.Record) (clean record.Record, isNew bool) {
+	if r.Life <= s.erasedLife(r) {
+		return r, false
 	}
-	r, err = s.blanked(r)
-	if err != nil {
-		return r, false, err
-	}
-	r = r.Sealed()
-	old, found, err := s.held(r)
-	return r, !found || record.Compare(r, old) > 0, err
+	r = s.blanked(r).Sealed()
+	old, found := s.held(r)
+	return r, !found || record.Compare(r, old) > 0
 }
 
 // Outdated reports whether no machine will keep a record as it is: it was forgotten, words in it were, or there is a fuller revision.
@@ -175,9 +143,9 @@ func (s *Store) Outdated(r record.Record) (bool, error) {
 	if errors.Is(err, ErrRefused) {
 		return false, nil // a newer release may know better
 	}
-	clean, isNew, err := s.screen(clean)
-	if err != nil || isNew {
-		return clean.ID != r.ID, err
+	clean, isNew := s.screen(clean)
+	if isNew {
+		return clean.ID != r.ID, s.db.Err()
 	}
 	stored, err := s.Holds(r.ID)
 	return !stored, err
@@ -232,15 +200,14 @@ func admitRecord(r record.Record) (record.Record, error) {
 }
 
 // Revive gives records a life above every forget that the store knows of, so that Union takes them here and everywhere.
-func (s *Store) Revive(records []record.Record) ([]record.Record, error) {
-	revived := slices.Clone(records)
-	for i, r := range revived {
-		erased, err := s.erasedLife(r)
-		if err != nil {
-			return nil, err
-		}
-		r.Life = max(r.Life, erased+1)
-		revived[i] = r.Sealed()
+func (s *Store) Revive(records []record.Record) (revived []record.Record, err error) {
+	for _, r := range records {
+		revived = append(revived, s.revived(r))
 	}
-	return revived, nil
+	return revived, s.db.Err()
+}
+
+func (s *Store) revived(r record.Record) record.Record {
+	r.Life = max(r.Life, s.erasedLife(r)+1)
+	return r.Sealed()
 }

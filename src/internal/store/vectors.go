@@ -31,16 +31,8 @@ type Space struct {
 
 // Space is that of the stored vectors; zero if there are none.
 func (s *Store) Space() (Space, error) {
-	model, err := s.Fact(modelFact)
-	if err != nil || model == "" {
-		return Space{}, err
-	}
-	text, err := s.Fact(dimensionsFact)
-	if err != nil {
-		return Space{}, err
-	}
-	dimensions, err := strconv.Atoi(text)
-	return Space{Model: model, Dimensions: dimensions}, err
+	const query = "SELECT value FROM facts WHERE name = ?"
+	return Space{Model: value[string](s, query, modelFact), Dimensions: value[int](s, query, dimensionsFact)}, s.db.Err()
 }
 
 // UseSpace drops all vectors unless they are in this space.

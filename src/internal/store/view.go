@@ -1,27 +1,22 @@
 package store
 
 import (
-	"fmt"
 	"reflect"
 	"slices"
 
 	"carryover/src/internal/memory"
 	"carryover/src/internal/record"
-	"carryover/src/internal/store/sqlite"
 )
 
 // refreshAll brings the tables into line with the records that have the names.
 // novel are further records, whose names were not in use: unless one of the others leads to it, each is a memory by itself.
-func (tx *Tx) refreshAll(names []string, u *United, novel ...record.Record) error {
+func (tx *Tx) refreshAll(names []string, u *United, novel ...record.Record) {
 	done := map[string]bool{}
 	for _, name := range names {
 		if done[name] {
 			continue
 		}
-		v, err := tx.View(name)
-		if err != nil {
-			return err
-		}
+		v := tx.view(name)
 		its := v.Names()
 		if len(its) == 0 {
 			its = []string{name}
@@ -29,38 +24,26 @@ func (tx *Tx) refreshAll(names []string, u *United, novel ...record.Record) erro
 		for _, name := range its {
 			done[name] = true
 		}
-		if _, err := tx.show(v, its, u); err != nil {
-			return fmt.Errorf("derive memory %s: %w", name, err)
-		}
+		tx.show(v, its, u)
 	}
 	for _, r := range novel {
-		if done[r.Of] {
-			continue
+		if !done[r.Of] {
+			tx.showOver(Row{}, record.Fold([]record.Record{r}))
+			u.Added = append(u.Added, r.Of)
 		}
-		if _, err := tx.showOver(Row{}, record.Fold([]record.Record{r})); err != nil {
-			return fmt.Errorf("derive memory %s: %w", r.Of, err)
-		}
-		u.Added = append(u.Added, r.Of)
 	}
-	return nil
 }
 
 // refresh does so for one memory, and returns it.
-func (tx *Tx) refresh(name string) (Row, error) {
-	v, err := tx.View(name)
-	if err != nil {
-		return Row{}, err
-	}
+func (tx *Tx) refresh(name string) Row {
+	v := tx.view(name)
 	return tx.show(v, append(v.Names(), name), new(United))
 }
 
 // show makes a view the one memory that its names lead to.
-func (tx *Tx) show(v record.View, names []string, u *United) (Row, error) {
+func (tx *Tx) show(v record.View, names []string, u *United) Row {
 	list := jsonList(names)
-	shown, err := tx.rows("WHERE id IN (SELECT value FROM json_each(?)) ORDER BY n", list)
-	if err != nil {
-		return Row{}, err
-	}
+	shown := tx.load("WHERE id IN (SELECT value FROM json_each(?)) ORDER BY n", list)
 	tx.db.Do("DELETE FROM aliases WHERE id IN (SELECT value FROM json_each(?))", list)
 	tx.db.Do("DELETE FROM wordings WHERE memory IN (SELECT value FROM json_each(?))", list)
 	var old Row
@@ -69,29 +52,27 @@ func (tx *Tx) show(v record.View, names []string, u *United) (Row, error) {
 		old, shown = shown[0], shown[1:]
 	}
 	for _, gone := range shown {
-		if err := tx.deleteRow(gone); err != nil {
-			return Row{}, err
-		}
+		tx.deleteRow(gone)
 		if !stays {
 			u.Removed = append(u.Removed, gone.ID)
 		}
 	}
 	if !stays {
 		tx.fileNames(v)
-		return Row{Memory: v.Memory}, nil
+		return Row{Memory: v.Memory}
 	}
-	row, err := tx.showOver(old, v)
+	row := tx.showOver(old, v)
 	if old.N == 0 {
 		u.Added = append(u.Added, row.ID)
 	} else if !reflect.DeepEqual(row, old) {
 		u.Changed = append(u.Changed, row.ID)
 	}
-	return row, err
+	return row
 }
 
 // showOver writes a view's row over old, which is zero for a new one. What is true of this machine only stays.
-func (tx *Tx) showOver(old Row, v record.View) (row Row, err error) {
-	row = Row{Memory: v.Memory, N: old.N, Key: v.Key, Rivals: len(v.Rivals), Narrow: narrow(v.Memory)}
+func (tx *Tx) showOver(old Row, v record.View) Row {
+	row := Row{Memory: v.Memory, N: old.N, Key: v.Key, Rivals: len(v.Rivals), Narrow: narrow(v.Memory)}
 	row.Sightings = nil
 	row.Files = append([]string{}, v.Files...)
 	row.Anchored = old.Anchored && slices.Equal(old.Files, row.Files)
@@ -99,13 +80,11 @@ func (tx *Tx) showOver(old Row, v record.View) (row Row, err error) {
 		row.Status, row.StaleReason = old.Status, old.StaleReason
 	}
 	if !reflect.DeepEqual(row, old) {
-		row.N, err = tx.writeRow(row, old)
-		if err != nil {
-			return row, err
-		}
+		row.N = tx.writeRow(row, old)
 	}
+	tx.showSightings(old, row, v.Sightings)
 	tx.fileNames(v)
-	return row, tx.showSightings(old, row, v.Sightings)
+	return row
 }
 
 // fileNames leads a memory's other ids to it, and the wordings that it no longer has here.
@@ -129,23 +108,14 @@ func (tx *Tx) fileNames(v record.View) {
 
 // Rebuild derives the tables from the records alone. What is true of this machine only stays.
 func (tx *Tx) Rebuild() error {
-	err := tx.db.Script(`DELETE FROM aliases; DELETE FROM wordings; DELETE FROM sightings;
-		DELETE FROM tombstones WHERE reason != 'expired'`)
-	if err != nil {
-		return fmt.Errorf("empty the tables: %w", err)
+	tx.db.Do("DELETE FROM aliases")
+	tx.db.Do("DELETE FROM wordings")
+	tx.db.Do("DELETE FROM sightings")
+	tx.db.Do("DELETE FROM tombstones WHERE reason != 'expired'")
+	for _, r := range tx.records("WHERE statement = ''") {
+		tx.obey(*r.Tombstone)
 	}
-	forgets, err := tx.records("WHERE statement = ''")
-	if err != nil {
-		return err
-	}
-	for _, r := range forgets {
-		if _, _, err := tx.obey(*r.Tombstone); err != nil {
-			return err
-		}
-	}
-	names, err := sqlite.Column[string](tx.db, "SELECT id FROM memories UNION ALL SELECT statement FROM records WHERE statement != ''")
-	if err != nil {
-		return fmt.Errorf("list the statements: %w", err)
-	}
-	return tx.refreshAll(names, new(United))
+	names := column[string](tx.Store, "SELECT id FROM memories UNION ALL SELECT statement FROM records WHERE statement != ''")
+	tx.refreshAll(names, new(United))
+	return tx.db.Err()
 }

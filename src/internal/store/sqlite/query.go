@@ -1,6 +1,7 @@
 package sqlite
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"errors"
@@ -15,7 +16,7 @@ import (
 // use hands fn a query's prepared statement. A failure says which table was being read or changed.
 func (db *DB) use(query string, fn func(*sql.Stmt) error) (err error) {
 	if db.failed != nil {
-		return db.failed
+		return db.Err()
 	}
 	stmt := db.stmts[query]
 	if stmt == nil {
@@ -75,8 +76,21 @@ func (db *DB) Run(query string, args ...any) error {
 	return err
 }
 
-// Do is Run inside Write, and only there. If it fails, so does every later statement, and Write undoes all and returns that error.
-func (db *DB) Do(query string, args ...any) { db.failed = db.Run(query, args...) }
+// Do is Run for a step among several, whose failure is kept.
+func (db *DB) Do(query string, args ...any) { db.Keep(db.Run(query, args...)) }
+
+// Keep notes the failure of one step among several. No statement runs while one is kept, so nothing is written
+// on the strength of a read that failed.
+func (db *DB) Keep(err error) { db.failed = cmp.Or(db.failed, err) }
+
+// Err hands over the failure that is kept, if any. Inside Write it stays, and the whole transaction is undone.
+func (db *DB) Err() error {
+	err := db.failed
+	if !db.writing {
+		db.failed = nil
+	}
+	return err
+}
 
 // Get scans the first row of a query into dest, and reports whether there was one.
 func (db *DB) Get(query string, args []any, dest ...any) (bool, error) {

@@ -48,8 +48,9 @@ type DB struct {
 	conn  *sql.Conn
 	stmts map[string]*sql.Stmt
 	opts  Options
-	// failed is the error of a statement given to Do, until its transaction ends.
-	failed error
+	// failed is the failure that is being kept, and writing says that Write is under way.
+	failed  error
+	writing bool
 }
 
 // Open opens the database at path and brings its schema up to date.
@@ -143,9 +144,10 @@ func (db *DB) Write(fn func() error) error {
 	if err := db.Script("BEGIN IMMEDIATE"); err != nil {
 		return err
 	}
+	db.writing = true
 	committed := false
 	defer func() {
-		db.failed = nil
+		db.failed, db.writing = nil, false
 		if !committed {
 			_ = db.Script("ROLLBACK") // fails only if SQLite has rolled back already
 		}
@@ -173,7 +175,7 @@ func (db *DB) Changes(fn func() error) (bool, error) {
 // Script runs statements that take no arguments.
 func (db *DB) Script(statements string) error {
 	if db.failed != nil {
-		return db.failed
+		return db.Err()
 	}
 	_, err := db.conn.ExecContext(context.Background(), statements)
 	return err
