@@ -1,6 +1,7 @@
 package curate
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -72,43 +73,44 @@ func eraseEchoes(w *workspace.Workspace, rows []store.Row) error {
 
 // ForgetSession removes all that only one session taught, also where that has become personal, and learns no more from it.
 func ForgetSession(w *workspace.Workspace, sessionID string) (int, error) {
-	var gone []store.Row
-	known := false
-	for _, global := range []bool{false, true} {
-		rows, found, err := forgetSessionIn(w, global, sessionID)
-		if err != nil {
-			return 0, err
-		}
-		gone = append(gone, rows...)
-		known = known || found
+	inProject, projectErr := knowsSession(w, &w.Own, sessionID)
+	inPersonal, personalErr := knowsSession(w, &w.Personal, sessionID)
+	if err := cmp.Or(projectErr, personalErr); err != nil {
+		return 0, err
 	}
-	if !known {
+	if !inProject && !inPersonal {
 		return 0, fmt.Errorf("%w: project %s knows no session %q; `carryover list --json` shows session ids",
 			store.ErrNotFound, w.Project.Name, sessionID)
 	}
+	queue.Cancel(w.Env, func(job queue.Job) bool { return job.Session == sessionID && job.Kind == queue.JobStep })
+	gone, err := eraseSession(w, false, sessionID) // even if the project has yet to hear of it from another machine
+	if err == nil && inPersonal {
+		var personal []store.Row
+		personal, err = eraseSession(w, true, sessionID)
+		gone = append(gone, personal...)
+		err = errors.Join(err, forgetInProjects(w, personal))
+	}
 	nameCopies(w, gone, sessionID)
-	return len(slices.CompactFunc(gone, func(a, b store.Row) bool { return a.ID == b.ID })), nil
+	return len(slices.CompactFunc(gone, func(a, b store.Row) bool { return a.ID == b.ID })), err
 }
 
-// forgetSessionIn forgets a session in the project's store, or with global the personal one, if that knows of it.
-func forgetSessionIn(w *workspace.Workspace, global bool, sessionID string) (gone []store.Row, known bool, err error) {
-	st, err := w.Open(w.Database(global), false)
+func knowsSession(w *workspace.Workspace, d *workspace.Files, sessionID string) (bool, error) {
+	st, err := w.Open(d, false)
 	if st == nil {
-		return nil, false, err
+		return false, err
 	}
-	known, err = st.KnowsSession(sessionID)
-	if err != nil || !known {
-		return nil, false, err
+	return st.KnowsSession(sessionID)
+}
+
+func eraseSession(w *workspace.Workspace, global bool, sessionID string) (gone []store.Row, err error) {
+	if _, err := w.Target(global); err != nil {
+		return nil, err
 	}
-	queue.Cancel(w.Env, func(job queue.Job) bool { return job.Session == sessionID && job.Kind == queue.JobStep })
 	err = erase(w, w.Database(global), func(tx *store.Tx) ([]store.Row, error) {
 		gone, err = tx.ForgetSession(sessionID)
 		return gone, err
 	})
-	if err == nil && global {
-		err = forgetInProjects(w, gone)
-	}
-	return gone, true, err
+	return gone, err
 }
 
 // ForgetAll empties the project's memory, or with global the personal one.
