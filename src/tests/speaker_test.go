@@ -2,10 +2,11 @@ package tests
 
 import (
 	"maps"
-	"os/exec"
-	"path/filepath"
+	"os"
 	"strings"
 	"testing"
+
+	"github.com/klauspost/compress/zstd"
 
 	"carryover/src/internal/agent"
 	"carryover/src/internal/memory"
@@ -215,13 +216,10 @@ func TestCodexPromptsAreFoundInEveryForm(t *testing.T) {
 }
 
 func TestACompressedRolloutIsRead(t *testing.T) {
-	zstd, err := exec.LookPath("zstd")
-	if err != nil {
-		t.Skip("the program zstd is not installed")
-	}
-	m := parallelMachine(t).with("PATH=" + filepath.Dir(zstd))
+	m := parallelMachine(t)
 	compress := func(path string) string {
-		must(t, exec.Command(zstd, "--quiet", "--rm", path).Run())
+		putFile(t, path+".zst", string(zstd.EncodeTo(nil, []byte(fileText(t, path)))))
+		must(t, os.Remove(path))
 		return path + ".zst"
 	}
 	filler := strings.Repeat("The totals were checked once more. ", 100)
@@ -237,9 +235,6 @@ func TestACompressedRolloutIsRead(t *testing.T) {
 	wantEach(t, "a search", m.run("search", "quillfeather")+m.run("search", "marrowgate"), "culprit is", "done by")
 	wantEach(t, "a second import", m.run("import"), "0 memories")
 
-	if o := m.with("PATH=").try("", "import"); o.code == 0 || !strings.Contains(o.stderr, "install the program zstd") {
-		t.Errorf("without the program it gave %+v", o)
-	}
 	putFile(t, named, "no frame")
 	if o := m.try("", "import", named); o.code == 0 || !strings.Contains(o.stderr, "cannot be decompressed") {
 		t.Errorf("a damaged one gave %+v", o)

@@ -13,12 +13,12 @@ import (
 func TestStartUpStaysWithinItsBudget(t *testing.T) {
 	t.Parallel()
 	const (
-		allBytes, allAllocations = 345_000, 1850
+		allBytes, allAllocations = 355_000, 1850
 		ourPackage, dependency   = 1 << 10, 8 << 10 // bytes for each
 	)
 	heavy := []string{
 		"unicode", "encoding/gob", "encoding/xml", "github.com/yuin/goldmark/v2/util", "github.com/google/jsonschema-go/jsonschema",
-		"github.com/modelcontextprotocol/go-sdk/mcp", "mvdan.cc/sh/v3/fileutil",
+		"github.com/modelcontextprotocol/go-sdk/mcp", "mvdan.cc/sh/v3/fileutil", "github.com/klauspost/compress/internal/snapref",
 	}
 	m := newMachine(t, "GODEBUG=inittrace=1")
 	trace := m.try(m.payload(nil), "hook", "stop").stderr

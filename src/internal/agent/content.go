@@ -7,9 +7,10 @@ import (
 	"io"
 	"io/fs"
 	"os"
-	"os/exec"
 	"strings"
 	"time"
+
+	"github.com/klauspost/compress/zstd"
 )
 
 // Compressed ends the name of a transcript that its client has packed away. It is still known by its earlier name.
@@ -65,31 +66,20 @@ func openContent(path string, onlyOpening bool) (*content, error) {
 	return c, nil
 }
 
-// unpack runs the zstd program, since Go's libraries for the format work at start-up, for which every hook would pay.
-func unpack(file *os.File, onlyOpening bool) ([]byte, error) {
-	cmd := exec.Command("zstd", "--decompress", "--stdout")
-	cmd.Stdin = file
-	output, err := cmd.StdoutPipe()
-	if err == nil {
-		err = cmd.Start()
-	}
+func unpack(file io.Reader, onlyOpening bool) ([]byte, error) {
+	unpacked, err := zstd.NewReader(file, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxMemory(MaxDocument))
 	if err != nil {
-		return nil, fmt.Errorf("install the program zstd: %w", err)
+		return nil, err
 	}
-	limit := MaxDocument
+	defer unpacked.Close()
 	if onlyOpening {
-		limit = openingSize
+		return io.ReadAll(io.LimitReader(unpacked, openingSize))
 	}
-	text, err := io.ReadAll(io.LimitReader(output, int64(limit)+1))
-	output.Close() // which ends the program if it has more
-	failure := cmd.Wait()
-	switch {
-	case len(text) <= limit:
-		return text, errors.Join(err, failure)
-	case onlyOpening:
-		return text, nil
+	text, err := io.ReadAll(io.LimitReader(unpacked, MaxDocument+1))
+	if len(text) > MaxDocument {
+		return nil, fmt.Errorf("it holds over %d MB; unpack it with `zstd -d`", MaxDocument>>20)
 	}
-	return nil, fmt.Errorf("it holds over %d MB; unpack it with `zstd -d`", MaxDocument>>20)
+	return text, err
 }
 
 // Size is the length of a transcript's text, by which positions in it are counted, or -1 if there is none.
