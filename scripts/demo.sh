@@ -39,6 +39,9 @@ carryover learn --next | grep -E '^(USER|CHOICE):'
 step "No model is called here: its answer was recorded, in sample/answer.json (learn --apply)"
 carryover learn --apply "$sample/answer.json"
 
+step "The playbook"
+carryover playbook
+
 step "What the next session is told when it starts"
 tells "open the pull request as a draft"
 

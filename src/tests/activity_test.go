@@ -45,7 +45,7 @@ func TestWhatTheWorkerLearnsGetsItsReceiptWithTheNextHook(t *testing.T) {
 	for range 2 {
 		said += s.hook("user-prompt-submit", fields{"prompt": "now sort the invoices by date"}).message
 	}
-	if want := "carryover: Remembered: Open a draft PR · " + m.list("--kind", "preference")[0].ID; said != want {
+	if strings.Count(said, "Open a draft PR · "+m.list("--kind", "preference")[0].ID) != 1 {
 		t.Errorf("the user is told %q", said)
 	}
 	if learned := jsonOf[status.Activity](m, "activity", "--session", "s1").Learned; len(learned) != 1 {

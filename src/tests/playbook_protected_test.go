@@ -21,7 +21,7 @@ const (
 func (m *machine) learnedSquash() string {
 	m.t.Helper()
 	id := m.remark("first", time.Hour, "Please "+squashSaid).taught(standingWish(squashWish, squashSaid))
-	wantText(m.t, "the receipt", m.saidToUser("receipt"), "Remembered: "+squashWish, id)
+	wantText(m.t, "the receipt", m.saidToUser("receipt"), squashWish, id)
 	return id
 }
 

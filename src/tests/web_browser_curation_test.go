@@ -99,7 +99,7 @@ func TestBrowserTellsTheTruthOfAPin(t *testing.T) {
 	m.settings("context:\n  session_chars: 300\n")
 	b.click("[data-key=pin]")
 	b.shows("#detail .aside", "no room for it")
-	b.press("3")
+	b.press("4")
 	b.shows(".aside", "no room for it")
 }
 
@@ -160,7 +160,7 @@ func TestBrowserReviewsWhatWasLearned(t *testing.T) {
 	b.click("[data-key=share-0]")
 	b.click("dialog [data-tone]")
 	b.shows("#review", "Nothing to review")
-	b.press("1")
+	b.press("2")
 	b.counts(`.row [data-mark=dismissed]`, 1)
 	b.counts(`.row [data-mark=shared]`, 1)
 }

@@ -73,7 +73,7 @@ func TestBrowserCountsTheReadersOwnDays(t *testing.T) {
 		b.do(chromedp.Navigate(v.origin + "/memories?since=2025-03-01&until=2025-03-01"))
 		b.counts(".row", 2)
 		wantNone(t, "the list", b.eval("results.textContent"), "day after")
-		b.press("4")
+		b.press("5")
 		b.until(`document.querySelector('tbody th')?.textContent === new Date().toLocaleDateString([], {month: 'short', day: 'numeric'})`)
 	}
 }
@@ -184,7 +184,7 @@ func TestBrowserSaysWhatIsWrongAndWhatIsNew(t *testing.T) {
 	v := m.web()
 	b := v.browse(v.address)
 	b.shows("#problems", "No such vault")
-	b.press("5")
+	b.press("6")
 	b.shows(".empty", "No such vault")
 
 	m.settings("")

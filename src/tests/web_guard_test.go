@@ -150,7 +150,7 @@ func TestViewerHandsTheBrowserATicketForOneUse(t *testing.T) {
 	eventually(t, "the browser starts", func() bool { address, _ = os.ReadFile(opened); return len(address) > 0 })
 	wantNone(t, "the browser's command line", string(address), v.token)
 	path := strings.TrimPrefix(string(address), v.origin)
-	if first, again := v.bare("GET", path, ""), v.bare("GET", path, ""); first.header.Get("Location") != v.address || again.status != http.StatusUnauthorized {
+	if first, again := v.bare("GET", path, ""), v.bare("GET", path, ""); first.header.Get("Location") != v.origin+"/?token="+v.token || again.status != http.StatusUnauthorized {
 		t.Errorf("the ticket gets %+v, and then %d", first, again.status)
 	}
 }

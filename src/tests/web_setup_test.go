@@ -44,6 +44,7 @@ func (m *machine) startViewer(args []string) *viewer {
 	if v.origin, v.token, _ = strings.Cut(v.address, "/?token="); v.token == "" {
 		m.t.Fatalf("web printed %q and exited with %d: %s", line, v.interrupt(), &v.stderr)
 	}
+	v.address = v.origin + "/memories?token=" + v.token // where most tests begin
 	return v
 }
 

@@ -27,7 +27,7 @@ type app struct {
 
 func (a *app) commands() []*cli.Command {
 	return []*cli.Command{
-		a.loadContextCommand(), a.searchCommand(), a.listCommand(), a.showCommand(),
+		a.playbookCommand(), a.loadContextCommand(), a.searchCommand(), a.listCommand(), a.showCommand(),
 		a.sessionsCommand(), a.standupCommand(), a.whyCommand(),
 		a.rememberCommand(), a.editCommand(), a.pinCommand(), a.unpinCommand(), a.doneCommand(),
 		a.guardCommand(), a.personalCommand(), a.dismissCommand(), a.forgetCommand(), a.reviewCommand(), a.promoteCommand(),

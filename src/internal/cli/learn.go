@@ -11,6 +11,7 @@ import (
 
 	"github.com/urfave/cli/v3"
 
+	"carryover/src/internal/curate"
 	"carryover/src/internal/evidence/learn"
 	"carryover/src/internal/memory"
 	"carryover/src/internal/model"
@@ -180,6 +181,9 @@ func (a *app) runKeeper(w *workspace.Workspace, keeper *playbook.Keeper, unstore
 	if done.Calls > 0 {
 		a.printf("Made %s: kept %s, dropped %d.\n", words.Count(done.Calls, "call"), words.Count(done.Kept, "change"), done.Dropped)
 		w.Changed()
+		if welcome := curate.Welcome(w); welcome != "" {
+			a.printf("\n%s\n", welcome)
+		}
 	}
 	if errors.Is(err, model.ErrNone) {
 		return fmt.Errorf("there is no background model: %w. Or type /carryover:learn in a session, which uses that session's model", err)

@@ -2,6 +2,7 @@ package curate
 
 import (
 	"fmt"
+	"slices"
 
 	"carryover/src/internal/memory"
 	"carryover/src/internal/project/workspace"
@@ -20,15 +21,26 @@ type Receipt struct {
 // Receipts words what has been learned since the user was last told, and notes that they are told in a session.
 // It opens no store, so a hook pays one look-up for each that it has used.
 func Receipts(w *workspace.Workspace, session string) ([]Receipt, error) {
-	var learned []store.Receipt
+	var news []store.Receipt
 	for _, st := range []*store.Store{w.Own.Store, w.Personal.Store} {
 		rows, err := giveReceipts(st, session)
 		if err != nil {
-			return wordReceipts(learned), err
+			return wordReceipts(news), err
 		}
-		learned = append(learned, rows...)
+		news = append(news, rows...)
 	}
-	return wordReceipts(learned), nil
+	byKeeper := func(r store.Receipt) bool { return r.News == store.Learned && r.Source == memory.ByModel }
+	if !slices.ContainsFunc(news, byKeeper) || w.Own.Store == nil || welcomed(w.Own.Store) {
+		return wordReceipts(news), nil
+	}
+	// The first learning is told of as a whole, once it is over.
+	receipts := wordReceipts(slices.DeleteFunc(slices.Clone(news), byKeeper))
+	welcome := Welcome(w)
+	if welcome == "" {
+		stillOwed := news[slices.IndexFunc(news, byKeeper)] // so that the next hook looks again
+		return receipts, w.Own.Store.Write(func(tx *store.Tx) error { return tx.OweNews(stillOwed.ID, store.Learned) })
+	}
+	return append(receipts, Receipt{Text: welcome, Routine: true}), nil
 }
 
 func giveReceipts(st *store.Store, session string) (rows []store.Receipt, err error) {
@@ -55,6 +67,9 @@ func wordReceipts(all []store.Receipt) (lines []Receipt) {
 			lines = append(lines, Receipt{Text: newsLead(r.News) + ": " + entry})
 			continue
 		}
+		if !worthAReceipt(r.Memory) {
+			continue
+		}
 		learned++
 		if r.Personal && !r.Global {
 			entry += " (for all your projects? `carryover personal " + memory.OneLine(r.ID) + "`)"
@@ -64,10 +79,15 @@ func wordReceipts(all []store.Receipt) (lines []Receipt) {
 		}
 	}
 	if learned > mostReceipts {
-		more := fmt.Sprintf("Remembered %d more; `carryover review` goes through them", learned-mostReceipts)
+		more := fmt.Sprintf("Remembered %d more; `carryover playbook` has them all", learned-mostReceipts)
 		lines = append(lines, Receipt{Text: more, Routine: true})
 	}
 	return lines
+}
+
+// worthAReceipt leaves out the slips and dead ends of the agent's own, unless somebody asked to have them kept.
+func worthAReceipt(m memory.Memory) bool {
+	return m.Saved() || !slices.Contains([]memory.Kind{memory.Pitfall, memory.Failure, memory.Fix}, m.Kind)
 }
 
 func newsLead(news store.News) string {

@@ -113,7 +113,8 @@ func (c *claude) print(ctx context.Context, q Request, environ ...string) (Reply
 	if events.result.foundNoLogin() && c.keyVariable == "" && c.checkLogin(ctx) == nil {
 		err = &Error{
 			Cause: "the Claude Code client is signed in, but `claude -p` does not read the login, as when it runs with --bare",
-			Next:  "run /carryover:learn in a session, or allow an API key with summarizer.api_key_env",
+			Next: "if the login has expired, run `claude auth login`; else run /carryover:learn in a session, " +
+				"or allow an API key with summarizer.api_key_env",
 		}
 	}
 	return Reply{JSON: answer, Usage: events.result.usage(), Rest: events.rest}, err

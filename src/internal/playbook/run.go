@@ -11,6 +11,7 @@ import (
 
 	"carryover/src/internal/model"
 	"carryover/src/internal/model/spend"
+	"carryover/src/internal/project/config"
 	"carryover/src/internal/project/workspace"
 	"carryover/src/internal/store"
 	"carryover/src/internal/store/calls"
@@ -30,6 +31,18 @@ type Progress struct {
 func InBackground(w *workspace.Workspace) bool {
 	s := w.Settings
 	return w.Learns() && s.AutoCompress && s.Summarizer.DailyCalls > 0 && model.Possible(w.Env, s)
+}
+
+func keeperLock(env config.Env) *flock.Flock {
+	return flock.New(filepath.Join(env.DataDir(), "summarizer.lock"))
+}
+
+// AtWork reports whether a model is reading sessions just now.
+func AtWork(env config.Env) bool {
+	lock := keeperLock(env)
+	defer lock.Close()
+	free, err := lock.TryRLock()
+	return err == nil && !free
 }
 
 // RunDue has the configured model read the sessions that are due.
@@ -53,7 +66,7 @@ func (k *Keeper) fitModel() {
 // unanswered goes on waiting. called is told of each call.
 func (k *Keeper) Run(ctx context.Context, called func()) (done Progress, err error) {
 	// One at a time, or a command and the worker could both pay for one request.
-	lock := flock.New(filepath.Join(k.w.Env.DataDir(), "summarizer.lock"))
+	lock := keeperLock(k.w.Env)
 	if _, err := lock.TryLockContext(ctx, 100*time.Millisecond); err != nil {
 		return done, fmt.Errorf("wait for the keeper's lock: %w", err)
 	}

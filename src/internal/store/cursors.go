@@ -170,3 +170,9 @@ func (s *Store) CalledUpSince(since time.Time) ([]string, error) {
 func (s *Store) CountDigestFailure(path string) error {
 	return s.db.Run("UPDATE cursors SET failures = failures + 1 WHERE path = ?", path)
 }
+
+// CountDigested counts the transcripts of which the keeper has read anything.
+func (s *Store) CountDigested() (n int, err error) {
+	_, err = s.db.Get("SELECT count(*) FROM cursors WHERE digest_read > 0", nil, &n)
+	return n, err
+}

@@ -27,6 +27,7 @@ const maxBody = 1 << 20
 
 func (v *Viewer) routeAPI(mux *http.ServeMux) {
 	mux.Handle("GET /api/projects", answer(v, v.projects))
+	mux.Handle("GET /api/playbook", answer(v, func(c *call) (search.Playbook, error) { return search.ReadPlaybook(c.Workspace) }))
 	mux.Handle("GET /api/memories", answer(v, listMemories))
 	mux.Handle("GET /api/memory", answer(v, showMemory))
 	mux.Handle("POST /api/memory/edit", answer(v, editMemory))

@@ -10,7 +10,7 @@ import (
 var assets embed.FS
 
 func routePages(mux *http.ServeMux) {
-	for _, view := range []string{"{$}", "memories", "timeline", "next", "cost", "graph", "activity", "review"} {
+	for _, view := range []string{"{$}", "playbook", "memories", "timeline", "next", "cost", "graph", "activity", "review"} {
 		mux.HandleFunc("GET /"+view, func(w http.ResponseWriter, _ *http.Request) { serveAsset(w, http.StatusOK, "index.html") })
 	}
 	mux.HandleFunc("GET /assets/{file...}", func(w http.ResponseWriter, r *http.Request) {

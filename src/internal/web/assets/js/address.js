@@ -1,6 +1,6 @@
 // The address is the viewer's state: its path is the view, and its query all the rest.
 
-export const view = () => location.pathname.slice(1) || 'memories';
+export const view = () => location.pathname.slice(1) || 'playbook';
 export const param = (name) => new URLSearchParams(location.search).get(name) ?? '';
 export const params = (...names) => Object.fromEntries(names.map((name) => [name, param(name)]));
 export const page = () => Math.max(1, Number.parseInt(param('page'), 10) || 1);

@@ -7,10 +7,11 @@ import { ask, iconButton, notice, toast } from './parts.js';
 
 // Each view is the module of its name, loaded when it is first shown. Its open()
 // fills a root and returns {update, key, leave}; only update is required.
-const views = { memories: 'Memories', timeline: 'Timeline', next: 'Next session', cost: 'Cost', graph: 'Graph', activity: 'Activity', review: 'Review' };
+const views = { playbook: 'Playbook',
+  memories: 'Memories', timeline: 'Timeline', next: 'Next session', cost: 'Cost', graph: 'Graph', activity: 'Activity', review: 'Review' };
 
 const shortcuts = [
-  [['1', '…', '7'], 'Go to a view'], [['/'], 'Search, or try a prompt'], [['↓', '↑', 'j', 'k'], 'Move through a list'],
+  [['1', '…', '8'], 'Go to a view'], [['/'], 'Search, or try a prompt'], [['↓', '↑', 'j', 'k'], 'Move through a list'],
   [['Enter'], 'Open'], [['x'], 'Select a memory'], [['e'], 'Edit the open memory'], [['Ctrl', 'Enter'], 'Save an edit'], [['Esc'], 'Close'],
   [['+', '−', '0'], 'Zoom the graph, or fit it'],
 ];

@@ -64,6 +64,7 @@ export function evidence(m) {
     entries('Told', m.moments.map((words) => h('p', null, prose(words)))),
     origin(m),
     entries('Occasions', m.sightings?.filter((sighting) => sighting.session_id).slice(-20).map(occasion)),
+    entries('Earlier wordings', m.earlier_wordings?.map((text) => h('p.retired', null, prose(text)))),
     m.files.length > 0 && section('Files', h('ul.chips', null, m.files.map(file))),
     entries('Supersedes', m.supersedes.map((old) => [h('a.retired', { href: here({ id: old.id }) }, memoryText(old)), when(old.created_at)])),
     entries('Injected', m.injections.map(injection)) || section('Injected', h('p.quiet', null, 'Not handed to Claude in the last 30 days.')),

@@ -4,6 +4,7 @@ import { svg } from './dom.js';
 const circle = (x, y, r) => `M${x - r} ${y}a${r} ${r} 0 1 0 ${2 * r} 0a${r} ${r} 0 1 0 ${-2 * r} 0`;
 
 const paths = {
+  playbook: 'M8 4C6.5 2.8 4.2 2.6 2 3v9.5c2.2-.4 4.5-.2 6 1 1.5-1.2 3.8-1.4 6-1V3c-2.2-.4-4.5-.2-6 1v9.5',
   memories: 'M8 2 2 5l6 3 6-3zM2 8l6 3 6-3M2 11l6 3 6-3',
   timeline: `${circle(8, 8, 6)}M8 4.8V8l2.2 1.4`,
   next: 'M2 8h8M7 4.5 10.5 8 7 11.5M13.5 3v10',
