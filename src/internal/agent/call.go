@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -8,10 +9,25 @@ import (
 	"github.com/goccy/go-json"
 )
 
-// SetFile names the one file that a call reads or changes.
-func (c *Call) SetFile(file string) {
+// SetFile makes the call one that reads a file, or that changes it by writing a text in place of another.
+func (c *Call) SetFile(asked Kind, file, written string) {
+	c.Asked = asked
 	c.File = file
 	c.Paths = []string{file}
+	c.Written = written
+}
+
+// ListedTodo is a line of a todo list, whose text each client has under one of three names.
+type ListedTodo struct{ Content, Description, Step, Status string }
+
+// SetTodos makes the call one that writes the whole todo list.
+func (c *Call) SetTodos(list []ListedTodo) {
+	c.Asked = Todos
+	c.AllTodos = true
+	for _, todo := range list {
+		done := todo.Status == "completed" || todo.Status == "cancelled"
+		c.Todos = append(c.Todos, Todo{Text: cmp.Or(todo.Content, todo.Description, todo.Step), Done: done})
+	}
 }
 
 // Files lists what a call reads or changes: one file, or all those of a patch.
@@ -25,8 +41,9 @@ func (c *Call) Files() []string {
 	return c.Paths
 }
 
-// SetCommand names the line that a call runs.
+// SetCommand makes the call one that runs a line.
 func (c *Call) SetCommand(line string) {
+	c.Asked = Command
 	c.Command = line
 	line = strings.TrimSpace(line)
 	program, _, _ := strings.Cut(line, " ")
@@ -38,6 +55,7 @@ func (c *Call) SetCommand(line string) {
 
 // SetArguments reads the arguments of a tool that has no kind of its own. allPaths says that it takes nothing but paths.
 func (c *Call) SetArguments(arguments []byte, allPaths bool) {
+	c.Asked = Tool
 	var all any
 	Decode(arguments, &all)
 	c.addArgument("", all, allPaths)
@@ -92,8 +110,8 @@ func Edits(tool, patch string) (edits []*Call) {
 		heading, file, _ := strings.Cut(strings.TrimSpace(line), ": ")
 		switch {
 		case line[0] == '*' && HasPrefix(heading, "*** Add File", "*** Update File", "*** Delete File", "*** Move to"):
-			edit := &Call{Tool: tool, Asked: FileEdit}
-			edit.SetFile(file)
+			edit := &Call{Tool: tool}
+			edit.SetFile(FileEdit, file, "")
 			edits = append(edits, edit)
 			written.Reset()
 		case line[0] == '+' && len(edits) > 0:

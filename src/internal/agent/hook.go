@@ -56,17 +56,32 @@ const (
 	Compacted              // a summary of what it held
 )
 
-// StartOf reads the "source" of a session's start, which the clients spell alike.
-func StartOf(source string) Start {
-	switch source {
-	case "resume":
-		return Resumed
-	case "fork":
-		return Forked
-	case "compact":
-		return Compacted
+// Payload is a hook's input, which the clients spell alike as far as they have its fields.
+type Payload struct {
+	Session    string          `json:"session_id"`
+	Subagent   string          `json:"agent_id"`
+	Turn       string          `json:"turn_id"`
+	Transcript string          `json:"transcript_path"`
+	Cwd        string          `json:"cwd"`
+	Source     string          `json:"source"`
+	Prompt     string          `json:"prompt"`
+	Focus      string          `json:"custom_instructions"`
+	LastReply  string          `json:"last_assistant_message"`
+	Tool       string          `json:"tool_name"`
+	CallID     string          `json:"tool_use_id"`
+	Input      json.RawMessage `json:"tool_input"`
+	Response   json.RawMessage `json:"tool_response"`
+	Error      string          `json:"error"`
+	Interrupt  bool            `json:"is_interrupt"`
+}
+
+// Request has what needs no knowledge of the client.
+func (p Payload) Request() Request {
+	return Request{
+		Session: p.Session, Subagent: p.Subagent, Transcript: p.Transcript, Dir: p.Cwd, Focus: p.Focus, CallID: p.CallID,
+		Start:     map[string]Start{"resume": Resumed, "fork": Forked, "compact": Compacted}[p.Source],
+		LastReply: WithoutTags(p.LastReply, InjectedTag),
 	}
-	return Fresh
 }
 
 // Request is what a client tells a hook. Each hook fills the fields that it has.

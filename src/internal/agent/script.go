@@ -8,6 +8,9 @@ import (
 	"carryover/src/internal/memory"
 )
 
+// MaxPending bounds the calls that wait for a result which never comes.
+const MaxPending = 1024
+
 // Script gathers the events of a session as an adapter finds them.
 type Script struct {
 	// Now has the session, time, folder and offset of the events to come.

@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"bytes"
 	"errors"
 	"slices"
 	"strings"
@@ -17,6 +18,29 @@ func Decode(data []byte, v any) bool {
 	err := json.Unmarshal(data, v)
 	_, mismatch := errors.AsType[*json.UnmarshalTypeError](err)
 	return err == nil || mismatch
+}
+
+// TextOf reads a message's content, which is a string, a block or a list of blocks, without the model's thoughts.
+func TextOf(content json.RawMessage) (text string) {
+	if bytes.HasPrefix(content, []byte("{")) {
+		content = slices.Concat([]byte("["), content, []byte("]"))
+	}
+	if !bytes.HasPrefix(content, []byte("[")) {
+		Decode(content, &text)
+		return text
+	}
+	var blocks []struct {
+		Text    string
+		Thought bool
+	}
+	Decode(content, &blocks)
+	var texts []string
+	for _, block := range blocks {
+		if !block.Thought && block.Text != "" {
+			texts = append(texts, block.Text)
+		}
+	}
+	return strings.Join(texts, "\n")
 }
 
 // HasPrefix reports whether a text opens with any of the prefixes.
@@ -40,12 +64,18 @@ func Inside(text, tag string) string {
 	return strings.TrimSpace(body)
 }
 
-// WithoutTags removes every element of the given name. One that is not closed
+// WithoutTags removes every element of the given names. One that is not closed
 // is a person writing about the tag, unless it opens the text.
-func WithoutTags(text, tag string) string {
-	if !strings.Contains(text, "<"+tag) {
-		return text
+func WithoutTags(text string, tags ...string) string {
+	for _, tag := range tags {
+		if strings.Contains(text, "<"+tag) {
+			text = withoutTag(text, tag)
+		}
 	}
+	return text
+}
+
+func withoutTag(text, tag string) string {
 	var kept strings.Builder
 	for first := true; ; first = false {
 		before, element, found := strings.Cut(text, "<"+tag)

@@ -104,13 +104,13 @@ func (f modelFile) check(path string) error {
 	case info.ModTime().Equal(time.Unix(verifiedAt, 0)):
 		return nil
 	}
-	file, err := os.Open(path)
-	if err != nil {
-		return fmt.Errorf("cannot be read: %w", err)
-	}
-	defer file.Close()
 	hash := sha256.New()
-	if _, err := io.Copy(hash, file); err != nil {
+	file, err := os.Open(path)
+	if err == nil {
+		defer file.Close()
+		_, err = io.Copy(hash, file)
+	}
+	if err != nil {
 		return fmt.Errorf("cannot be read: %w", err)
 	}
 	if hex.EncodeToString(hash.Sum(nil)) != f.sha256 {

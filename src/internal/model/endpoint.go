@@ -219,6 +219,13 @@ func (e endpoint) checked(vectors [][]float32, texts int) ([][]float32, error) {
 	return vectors, nil
 }
 
+// embedding asks for vectors, which both APIs spell alike.
+type embedding struct {
+	Model     string          `json:"model"`
+	Input     []string        `json:"input"`
+	KeepAlive json.RawMessage `json:"keep_alive,omitempty"` // only Ollama's
+}
+
 // message is a chat message, which both APIs spell alike.
 type message struct {
 	Role    string `json:"role"`

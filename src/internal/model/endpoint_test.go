@@ -207,7 +207,7 @@ func TestModelThatCannotStopThinking(t *testing.T) {
 func TestEmptyAnswerIsWorthAskingForAgain(t *testing.T) {
 	server, vars := serve(t, "ollama")
 	server.Script(modeltest.Reply{Empty: true}, modeltest.Reply{Status: 400, Text: `"small" does not support thinking`})
-	if _, err := ask(t, vars); err == nil || !model.Explain(err).Curable || !strings.Contains(err.Error(), "empty") {
+	if _, err := ask(t, vars); err == nil || !model.Explain(err).BadAnswer || !strings.Contains(err.Error(), "empty") {
 		t.Errorf("got %v", err)
 	}
 }

@@ -22,9 +22,7 @@ type Error struct {
 	// BadAnswer says that the provider works but this input got no usable
 	// answer, so other inputs are still worth sending.
 	BadAnswer bool
-	// Curable marks a bad answer that other settings would cure, so the input is worth sending again then.
-	Curable bool
-	// TooLong marks a curable answer whose input did not fit. Context is how many tokens do, if the server said.
+	// TooLong marks a bad answer whose input did not fit. Context is how many tokens do, if the server said.
 	TooLong bool
 	Context int
 
@@ -65,7 +63,7 @@ func BadAnswer(cause string) *Error {
 const largerContext = "give the server a larger context, or choose a model that has one"
 
 func tooLong(cause, next string) *Error {
-	return &Error{Cause: cause, Next: next, BadAnswer: true, Curable: true, TooLong: true}
+	return &Error{Cause: cause, Next: next, BadAnswer: true, TooLong: true}
 }
 
 // formRefused reports whether a server may have turned a request down, at no

@@ -96,8 +96,7 @@ func timeout(s config.Summarizer) time.Duration {
 	return time.Duration(min(max(s.TimeoutSec, 1), 24*60*60)) * time.Second
 }
 
-// errEmpty is curable: an empty answer is the model's fault, so the same input is worth sending to another.
-var errEmpty = &Error{Cause: "the model's answer was empty", Next: "choose another summarizer.model", BadAnswer: true, Curable: true}
+var errEmpty = &Error{Cause: "the model's answer was empty", Next: "choose another summarizer.model", BadAnswer: true}
 
 // object finds the JSON object in a model's text. Models wrap it in a code
 // fence, or think aloud first, whatever they are told.

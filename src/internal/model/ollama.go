@@ -105,15 +105,8 @@ func (o *ollama) chat(ctx context.Context, q Request, think string) (Reply, erro
 }
 
 func (o *ollama) vectors(ctx context.Context, texts []string) ([][]float32, error) {
-	question := struct {
-		Model     string          `json:"model"`
-		Input     []string        `json:"input"`
-		KeepAlive json.RawMessage `json:"keep_alive,omitempty"`
-	}{o.model, texts, o.keepAlive}
-	var answer struct {
-		Embeddings [][]float32 `json:"embeddings"`
-	}
-	if err := o.post(ctx, "api/embed", question, &answer); err != nil {
+	var answer struct{ Embeddings [][]float32 }
+	if err := o.post(ctx, "api/embed", embedding{o.model, texts, o.keepAlive}, &answer); err != nil {
 		return nil, o.advise(err)
 	}
 	return o.checked(answer.Embeddings, len(texts))

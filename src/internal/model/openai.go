@@ -94,17 +94,13 @@ func (o *openAI) Ask(ctx context.Context, q Request) (Reply, error) {
 }
 
 func (o *openAI) vectors(ctx context.Context, texts []string) ([][]float32, error) {
-	question := struct {
-		Model string   `json:"model"`
-		Input []string `json:"input"`
-	}{o.model, texts}
 	var answer struct {
 		Data []struct {
 			Index     *int      `json:"index"`
 			Embedding []float32 `json:"embedding"`
 		} `json:"data"`
 	}
-	if err := o.post(ctx, "embeddings", question, &answer); err != nil {
+	if err := o.post(ctx, "embeddings", embedding{Model: o.model, Input: texts}, &answer); err != nil {
 		return nil, err
 	}
 	vectors := make([][]float32, len(answer.Data))

@@ -3,10 +3,13 @@
 package claude
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/goccy/go-json"
 
 	"carryover/src/internal/agent"
 	"carryover/src/internal/project/config"
@@ -75,3 +78,24 @@ func (Code) History(env config.Env, dirs []string) (paths []string) {
 
 // LearnCommand is what the user types to have their own session keep the playbook.
 func (Code) LearnCommand() string { return "/carryover:learn" }
+
+const learnFile = `---
+%sdescription: %s
+argument-hint: "[--all]"
+allowed-tools: [%s]
+disable-model-invocation: true
+---
+%s
+The brief ends here. The user gave: $ARGUMENTS
+`
+
+const spawn = "Use the Agent tool, with subagent_type general-purpose and not in the background."
+
+// LearnFiles go through the shell, since `carryover install` gives this client no MCP server.
+func (c Code) LearnFiles(program string) map[string]string {
+	allowed, _ := json.Marshal("Bash(" + program + " learn *)") // a text always encodes
+	steps := agent.LearnSteps(c.LearnCommand(), spawn, agent.LearnByShell(program))
+	return map[string]string{
+		"commands/carryover/learn.md": fmt.Sprintf(learnFile, agent.InstalledMark, agent.LearnDescription, allowed, steps),
+	}
+}

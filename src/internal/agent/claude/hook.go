@@ -1,6 +1,7 @@
 package claude
 
 import (
+	"cmp"
 	"io"
 	"strings"
 
@@ -26,24 +27,6 @@ func (Code) HookEvents() agent.HookEvents {
 	}
 }
 
-// payload holds the fields that are used of every hook's input.
-type payload struct {
-	Session    string          `json:"session_id"`
-	Subagent   string          `json:"agent_id"`
-	Transcript string          `json:"transcript_path"`
-	Cwd        string          `json:"cwd"`
-	Source     string          `json:"source"`
-	Prompt     string          `json:"prompt"`
-	Focus      string          `json:"custom_instructions"`
-	LastReply  string          `json:"last_assistant_message"`
-	Tool       string          `json:"tool_name"`
-	CallID     string          `json:"tool_use_id"`
-	Input      json.RawMessage `json:"tool_input"`
-	Response   json.RawMessage `json:"tool_response"`
-	Error      string          `json:"error"`
-	Interrupt  bool            `json:"is_interrupt"`
-}
-
 // commandResponse is the tool_response of a command.
 type commandResponse struct {
 	result
@@ -54,27 +37,19 @@ type commandResponse struct {
 
 // Request reads a hook's payload, and reports whether it is whole.
 func (Code) Request(env config.Env, hook agent.Hook, data []byte) (agent.Request, bool) {
-	var p payload
+	var p agent.Payload
 	if !agent.Decode(data, &p) {
 		return agent.Request{}, false
 	}
-	request := agent.Request{
-		Session: p.Session, Subagent: p.Subagent, Transcript: p.Transcript, Dir: p.Cwd, Focus: p.Focus, CallID: p.CallID,
-		StartDir:  env.Getenv("CLAUDE_PROJECT_DIR"),
-		Plugin:    env.Getenv("CLAUDE_PLUGIN_ROOT") != "",
-		Headless:  runByProgram(env.Getenv("CLAUDE_CODE_ENTRYPOINT")),
-		Start:     agent.StartOf(p.Source),
-		LastReply: agent.WithoutTags(p.LastReply, agent.InjectedTag),
-	}
+	request := p.Request()
+	request.StartDir = env.Getenv("CLAUDE_PROJECT_DIR")
+	request.Plugin = env.Getenv("CLAUDE_PLUGIN_ROOT") != ""
+	request.Headless = runByProgram(env.Getenv("CLAUDE_CODE_ENTRYPOINT"))
 	request.Prompt, request.Pasted = Typed(p.Prompt)
 	request.Unattributed = p.Transcript != "" && p.Source != "user" // a scheduled prompt's payload is like any other
-	if p.Tool != "" || p.Error != "" {
-		request.Call = p.call(hook)
+	if p.Tool == "" && p.Error == "" {
+		return request, true
 	}
-	return request, true
-}
-
-func (p *payload) call(hook agent.Hook) agent.Call {
 	use := readToolUse(p.Tool, p.Input)
 	switch {
 	case hook == agent.AfterFailure:
@@ -86,10 +61,30 @@ func (p *payload) call(hook agent.Hook) agent.Call {
 		use.Failed = r.ExitCode != 0
 		use.ran(strings.TrimSpace(r.Stdout+"\n"+r.Stderr), r.result)
 	}
-	return use.Call
+	request.Call = use.Call
+	return request, true
 }
 
 // Respond writes what a hook has to say, if anything.
 func (c Code) Respond(out io.Writer, hook agent.Hook, response agent.Response) error {
 	return response.Output(c.HookEvents(), hook).Write(out)
+}
+
+// SessionVariable names the session in the shell of the client's Bash tool.
+const SessionVariable = "CLAUDE_CODE_SESSION_ID"
+
+// ReadStatusLine reads what the client hands to a status line's command: the session, and the
+// folder in which it started. Both are empty if the input is anything else.
+func ReadStatusLine(in io.Reader) (session, dir string) {
+	const largest = 1 << 20
+	var input struct {
+		Session   string `json:"session_id"`
+		Cwd       string `json:"cwd"`
+		Workspace struct {
+			ProjectDir string `json:"project_dir"`
+			CurrentDir string `json:"current_dir"`
+		} `json:"workspace"`
+	}
+	_ = json.NewDecoder(io.LimitReader(in, largest)).Decode(&input) // a status line has nowhere to show an error
+	return input.Session, cmp.Or(input.Workspace.ProjectDir, input.Workspace.CurrentDir, input.Cwd)
 }

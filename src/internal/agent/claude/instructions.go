@@ -45,7 +45,8 @@ type loader struct {
 
 // Instructions reads the user's and the project's instructions, and the index of the client's own memory.
 func (Code) Instructions(env config.Env, checkout, main string) []agent.InstructionFile {
-	if isOn(env.Getenv("CLAUDE_CODE_DISABLE_CLAUDE_MDS")) {
+	disabled, _ := config.ParseSwitch(env.Getenv("CLAUDE_CODE_DISABLE_CLAUDE_MDS"))
+	if disabled {
 		return nil
 	}
 	l := &loader{env: env, checkout: checkout, settings: readSettings(env, checkout)}

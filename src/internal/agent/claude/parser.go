@@ -9,9 +9,6 @@ import (
 	"carryover/src/internal/memory"
 )
 
-// maxPending bounds the calls that wait for a result which never comes.
-const maxPending = 1024
-
 // parser turns records into events, pairing tool calls with their results.
 type parser struct {
 	session  string
@@ -43,7 +40,7 @@ func (p *parser) parse(rec *record, offset int64) []agent.Event {
 		p.assistant(rec)
 	case rec.Sidechain:
 	case rec.Type == "system" && rec.Subtype == "away_summary":
-		recap, _, _ := strings.Cut(textOf(rec.Content), "(disable recaps")
+		recap, _, _ := strings.Cut(agent.TextOf(rec.Content), "(disable recaps")
 		p.say(agent.Recap, withoutClientTags(recap))
 	case rec.Attachment.Type == "queued_command":
 		p.attached(rec)
@@ -155,7 +152,7 @@ func (p *parser) prompt(e agent.Event, message string) {
 // attached reads what was put before Claude in the middle of a turn.
 func (p *parser) attached(rec *record) {
 	a := rec.Attachment
-	text := textOf(a.Prompt)
+	text := agent.TextOf(a.Prompt)
 	p.queue.recorded(text)
 	p.notifications(text)
 	if (a.Mode == "" || a.Mode == "prompt") && !a.Meta && !a.Origin.other() {
@@ -190,7 +187,7 @@ func (p *parser) assistant(rec *record) {
 		p.say(agent.Reply, withoutClientTags(text))
 	}
 	for _, b := range rec.Message.Content {
-		if b.Type == "tool_use" && len(p.pending) < maxPending {
+		if b.Type == "tool_use" && len(p.pending) < agent.MaxPending {
 			use := readToolUse(b.Name, b.Input)
 			use.dir = rec.Cwd
 			p.pending[b.ID] = use

@@ -16,7 +16,7 @@ type queue struct {
 }
 
 func (q *queue) follow(rec *record, base agent.Event) {
-	text := textOf(rec.Content)
+	text := agent.TextOf(rec.Content)
 	switch rec.Operation {
 	case "enqueue":
 		base.Text = text

@@ -11,11 +11,8 @@ import (
 	"carryover/src/internal/agent"
 )
 
-// readAhead is the size of a reader's buffer, and headAhead its size when only the start is wanted.
-const (
-	readAhead = 256 << 10
-	headAhead = 8 << 10
-)
+// headAhead is the size of a reader's buffer when only the start is wanted.
+const headAhead = 8 << 10
 
 // reader is the agent.Transcript of one session.
 type reader struct {
@@ -34,7 +31,7 @@ type reader struct {
 
 // Open starts reading at a saved position, or from the top if the file no longer holds what was read before.
 func (Code) Open(path string, from agent.Position) (agent.Transcript, error) {
-	r, err := open(path, from, readAhead)
+	r, err := open(path, from, agent.ReadAhead)
 	if err != nil {
 		return nil, err
 	}
@@ -173,18 +170,14 @@ func (r *reader) completeChain(end int64) error {
 
 // reread parses the records between two offsets once more, and visits each.
 func (r *reader) reread(start, end int64, visit func(p *parser, rec *record, offset int64)) error {
-	lines := r.Between(start, end)
 	p := newParser(r.parser.session, r.parser.at)
 	var rec record
-	for {
-		offset, err := lines.Read(rec.read)
-		if errors.Is(err, io.EOF) {
-			return nil
+	return r.Between(start, end).All(func(line []byte, offset int64) bool {
+		sound := rec.read(line)
+		if sound {
+			p.parse(&rec, offset)
+			visit(p, &rec, offset)
 		}
-		if err != nil {
-			return err
-		}
-		p.parse(&rec, offset)
-		visit(p, &rec, offset)
-	}
+		return sound
+	})
 }

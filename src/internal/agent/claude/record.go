@@ -104,18 +104,6 @@ func (rec *record) read(line []byte) bool {
 	return true
 }
 
-// textOf reads content that is either a string or a list of blocks.
-func textOf(content json.RawMessage) string {
-	if len(content) > 0 && content[0] == '[' {
-		var blocks []block
-		agent.Decode(content, &blocks)
-		return joinText(blocks)
-	}
-	var text string
-	agent.Decode(content, &text)
-	return text
-}
-
 func joinText(blocks []block) string {
 	var parts []string
 	for _, b := range blocks {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
 	"github.com/goccy/go-json"
@@ -16,11 +15,10 @@ import (
 // agentsPlugin is the part of the client that loads AGENTS.md.
 const agentsPlugin = "cc-plugin-agents-md@builtin"
 
-// fileChoice is that plugin's option instructionFiles.
+// fileChoice is that plugin's option instructionFiles. Any other value loads CLAUDE.md alone.
 type fileChoice string
 
 const (
-	claudeOnly      fileChoice = "claude-md"
 	claudeOrAgents  fileChoice = "claude-md-or-agents-md"
 	claudeAndAgents fileChoice = "claude-md-and-agents-md"
 	managedOnly     fileChoice = "managed-only"
@@ -58,11 +56,9 @@ func readSettings(env config.Env, checkout string) settings {
 		s.memoryDir = cmp.Or(file.MemoryDir, s.memoryDir)
 		s.excludes = append(s.excludes, file.Excludes...)
 	}
-	switch variable := env.Getenv("CLAUDE_CODE_DISABLE_AUTO_MEMORY"); {
-	case isOn(variable):
-		s.memoryOff = true
-	case isOff(variable):
-		s.memoryOff = false
+	off, said := config.ParseSwitch(env.Getenv("CLAUDE_CODE_DISABLE_AUTO_MEMORY"))
+	if said {
+		s.memoryOff = off
 	}
 	return s
 }
@@ -79,12 +75,4 @@ func (s settings) excluded(path string) bool {
 	return slices.ContainsFunc(s.excludes, func(pattern string) bool {
 		return doublestar.MatchUnvalidated(filepath.ToSlash(pattern), filepath.ToSlash(path))
 	})
-}
-
-func isOn(value string) bool {
-	return slices.Contains([]string{"1", "true", "yes", "on"}, strings.ToLower(strings.TrimSpace(value)))
-}
-
-func isOff(value string) bool {
-	return slices.Contains([]string{"0", "false", "no", "off"}, strings.ToLower(strings.TrimSpace(value)))
 }

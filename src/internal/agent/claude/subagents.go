@@ -76,7 +76,7 @@ func parentOf(path string) string {
 // session's transcript. What cannot be read of them is left out.
 func subagentCalls(paths []string, offset int64) (calls []agent.Event) {
 	for _, path := range paths {
-		r, err := open(path, agent.Position{}, readAhead)
+		r, err := open(path, agent.Position{}, agent.ReadAhead)
 		if err != nil {
 			continue
 		}

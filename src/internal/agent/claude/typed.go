@@ -60,10 +60,7 @@ func cutPasted(message string) (rest, pasted string) {
 }
 
 func withoutWrappers(text string) string {
-	text = withoutTrailers(text)
-	for _, tag := range wrappers {
-		text = agent.WithoutTags(text, tag)
-	}
+	text = agent.WithoutTags(withoutTrailers(text), wrappers...)
 	name := agent.Inside(text, "command-name")
 	if name != "" {
 		text = "/" + strings.TrimPrefix(name, "/") + " " + agent.Inside(text, "command-args")
@@ -77,7 +74,7 @@ func withoutWrappers(text string) string {
 
 // withoutClientTags drops what the client, or carryover through it, may add to any text.
 func withoutClientTags(text string) string {
-	return agent.WithoutTags(agent.WithoutTags(text, "system-reminder"), agent.InjectedTag)
+	return agent.WithoutTags(text, "system-reminder", agent.InjectedTag)
 }
 
 // withoutTrailers drops the lines after a notification that say where its output is.

@@ -1,12 +1,11 @@
 package claude
 
 import (
-	"io"
-	"os"
 	"slices"
 	"strings"
 
 	"carryover/src/internal/agent"
+	"carryover/src/internal/project/textfile"
 )
 
 // sniffed is how much of a file is looked at to say what it is.
@@ -15,12 +14,7 @@ const sniffed = 256 << 10
 // whyUnreadable explains a file that yielded nothing. It returns nil if there
 // is no cause to name: a session in which nothing was said yields nothing too.
 func whyUnreadable(path string) error {
-	file, err := os.Open(path)
-	if err != nil {
-		return err
-	}
-	defer file.Close()
-	content, err := io.ReadAll(io.LimitReader(file, sniffed))
+	content, err := textfile.Start(path, sniffed)
 	if err != nil {
 		return err
 	}

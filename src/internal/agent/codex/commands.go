@@ -28,7 +28,7 @@ func (in commandInput) process() string { return strings.Trim(string(in.Process)
 func (in commandInput) describe(call *agent.Call) {
 	var words []string
 	if len(in.Command) == 0 || in.Command[0] != '[' || !agent.Decode(in.Command, &words) {
-		call.SetCommand(cmp.Or(in.Cmd, textOf(in.Command)))
+		call.SetCommand(cmp.Or(in.Cmd, agent.TextOf(in.Command)))
 		return
 	}
 	last := len(words) - 1
@@ -120,7 +120,7 @@ func (p *parser) polled(process string, o outcome) {
 
 func (p *parser) commandEnded(it *item) {
 	id := cmp.Or(it.CallID, it.ID)
-	source := textOf(it.Source)
+	source := agent.TextOf(it.Source)
 	use := p.pending[id]
 	if source == "user_shell" || source == "unified_exec_interaction" || use != nil && use.ended {
 		return
@@ -150,4 +150,47 @@ func (it *item) folder() string {
 		return address.Path[1:]
 	}
 	return address.Path
+}
+
+// script reads a call of the tool that runs the model's JavaScript, which calls the other tools. Only a
+// script that makes one call and prints its whole result shows how a command went.
+func (p *parser) script(use *toolUse, output string) {
+	if p.commandEvents {
+		return
+	}
+	_, printed, _ := strings.Cut(output, "\nOutput:\n")
+	o := outcome{Output: strings.TrimSpace(printed)}
+	calls := strings.Split(use.source, "tools.")[1:]
+	if len(calls) == 1 && strings.Contains(use.source, "JSON.stringify(") && strings.HasPrefix(o.Output, `{"chunk_id"`) {
+		o = readOutcome(o.Output)
+	}
+	for i, call := range calls {
+		inner := &toolUse{id: use.id + "/" + strconv.Itoa(i), Call: agent.Call{Tool: use.Tool, Asked: agent.Command}}
+		inner.SetCommand(agent.TextOf(property(call, "cmd")))
+		inner.input.Workdir = agent.TextOf(property(call, "workdir"))
+		switch {
+		case strings.HasPrefix(call, "write_stdin("):
+			p.polled(string(property(call, "session_id")), o)
+		case strings.HasPrefix(call, "exec_command(") && inner.Command != "":
+			p.progress(inner, o)
+		case !strings.HasPrefix(call, patchTool):
+			p.Called(inner.id, "", &agent.Call{Tool: use.Tool, Asked: agent.Tool, Arguments: []string{call}, Output: o.Output})
+		}
+	}
+}
+
+// property finds a value in the text of an object, if it is written as JSON and is no part of an expression.
+func property(object, name string) json.RawMessage {
+	for _, key := range []string{name + ":", `"` + name + `":`} {
+		_, rest, found := strings.Cut(object, key)
+		rest = strings.TrimSpace(rest)
+		value, err := strconv.QuotedPrefix(rest)
+		if err != nil {
+			value = rest[:len(rest)-len(strings.TrimLeft(rest, "0123456789"))]
+		}
+		if found && agent.HasPrefix(strings.TrimSpace(rest[len(value):]), ",", "}") {
+			return json.RawMessage(value)
+		}
+	}
+	return nil
 }

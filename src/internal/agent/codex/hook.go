@@ -4,8 +4,6 @@ import (
 	"io"
 	"path/filepath"
 
-	"github.com/goccy/go-json"
-
 	"carryover/src/internal/agent"
 	"carryover/src/internal/project/config"
 )
@@ -25,40 +23,17 @@ func (CLI) HookEvents() agent.HookEvents {
 	}
 }
 
-// payload holds the fields that are used of every hook's input.
-type payload struct {
-	Session    string `json:"session_id"`
-	Subagent   string `json:"agent_id"`
-	Transcript string `json:"transcript_path"`
-	Cwd        string `json:"cwd"`
-	Source     string `json:"source"`
-	Prompt     string `json:"prompt"`
-	Turn       string `json:"turn_id"`
-	LastReply  string `json:"last_assistant_message"`
-	Tool       string `json:"tool_name"`
-	CallID     string `json:"tool_use_id"`
-	// Input has a command's line, or the text of a patch.
-	Input struct {
-		Command string `json:"command"`
-	} `json:"tool_input"`
-	Response json.RawMessage `json:"tool_response"`
-}
-
 // Request reads a hook's payload, and reports whether it is whole.
 func (CLI) Request(_ config.Env, hook agent.Hook, data []byte) (agent.Request, bool) {
-	var p payload
+	var p agent.Payload
 	if !agent.Decode(data, &p) {
 		return agent.Request{}, false
 	}
-	request := agent.Request{
-		Session: p.Session, Subagent: p.Subagent, Transcript: p.Transcript, Dir: p.Cwd, CallID: p.CallID,
-		Start:     agent.StartOf(p.Source),
-		LastReply: agent.WithoutTags(p.LastReply, agent.InjectedTag),
-		Unproven:  true,
-	}
+	request := p.Request()
+	request.Unproven = true
 	request.Prompt, request.Pasted = typed(p.Prompt)
 	if p.Tool != "" {
-		request.Call = p.call(hook)
+		request.Call = callOf(p, hook)
 		return request, true
 	}
 	h, _ := readHeader(p.Transcript) // a session may have no transcript
@@ -70,18 +45,19 @@ func (CLI) Request(_ config.Env, hook agent.Hook, data []byte) (agent.Request, b
 	return request, true
 }
 
-func (p *payload) call(hook agent.Hook) agent.Call {
+func callOf(p agent.Payload, hook agent.Hook) agent.Call {
+	var in struct{ Command string } // a command's line, or the text of a patch
+	agent.Decode(p.Input, &in)
 	call := agent.Call{Tool: p.Tool, Asked: agent.Tool}
 	switch p.Tool {
 	case "Bash":
-		call.Asked = agent.Command
-		call.SetCommand(p.Input.Command)
+		call.SetCommand(in.Command)
 		if hook == agent.AfterTool {
-			finish(&call, textOf(p.Response), p.exitCode())
+			finish(&call, agent.TextOf(p.Response), exitCodeOf(p))
 		}
 	case patchTool:
 		call.Asked = agent.FileEdit
-		for _, edit := range agent.Edits(patchTool, p.Input.Command) {
+		for _, edit := range agent.Edits(patchTool, in.Command) {
 			call.Paths = append(call.Paths, edit.File)
 			call.File = call.Paths[0]
 		}
@@ -89,8 +65,8 @@ func (p *payload) call(hook agent.Hook) agent.Call {
 	return call
 }
 
-// exitCode asks the transcript, since the payload has only what the command printed.
-func (p *payload) exitCode() *int {
+// exitCodeOf asks the transcript, since the payload has only what the command printed.
+func exitCodeOf(p agent.Payload) *int {
 	var r record
 	line := agent.LastLine(p.Transcript, `"`+p.CallID+`"`, `"CommandExecution"`)
 	if p.CallID == "" || !agent.Decode(line, &r) || r.Payload.Item.ID != p.CallID {

@@ -94,16 +94,16 @@ func (p *parser) parse(line []byte, offset int64) bool {
 		p.Now.Dir = cmp.Or(it.Cwd, p.Now.Dir)
 	case "user_message", "UserMessage":
 		p.turn.announced = true
-		p.prompt(it.Message + textOf(it.Content))
+		p.prompt(it.Message + agent.TextOf(it.Content))
 	case "agent_message", "AgentMessage", "Plan":
 		if rec.Type == "event_msg" { // any other is from one agent to another
-			p.reply(it.Message + it.Text + textOf(it.Content))
+			p.reply(it.Message + it.Text + agent.TextOf(it.Content))
 		}
 	case "message":
 		if it.Role == "assistant" {
-			p.reply(textOf(it.Content))
+			p.reply(agent.TextOf(it.Content))
 		} else if it.Role == "user" && !p.turn.announced && it.fromUser() {
-			p.turn.sent = textOf(it.Content)
+			p.turn.sent = agent.TextOf(it.Content)
 			p.turn.sentAt = p.Now
 		}
 	case "compacted":
@@ -143,7 +143,7 @@ func (p *parser) id(text string) string {
 func (p *parser) say(kind agent.Kind, text string) { p.Say(kind, p.id(text), text) }
 
 func (p *parser) reply(text string) {
-	text = strings.TrimSpace(agent.WithoutTags(agent.WithoutTags(text, "oai-mem-citation"), "proposed_plan"))
+	text = strings.TrimSpace(agent.WithoutTags(text, "oai-mem-citation", "proposed_plan"))
 	if text != p.said {
 		p.said = text
 		p.say(agent.Reply, text)

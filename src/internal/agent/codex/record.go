@@ -59,31 +59,13 @@ type item struct {
 	Changes  map[string]struct{} `json:"changes"`
 }
 
-// textOf reads content that is either a string or a list of blocks.
-func textOf(content json.RawMessage) string {
-	var text string
-	if len(content) == 0 || content[0] != '[' {
-		agent.Decode(content, &text)
-		return text
-	}
-	var blocks []struct {
-		Text string `json:"text"`
-	}
-	agent.Decode(content, &blocks)
-	var parts []string
-	for _, block := range blocks {
-		parts = append(parts, block.Text)
-	}
-	return strings.Join(parts, "\n")
-}
-
 // fromUser reports whether a message to the model is a prompt. The client sends its own in the user's role too,
 // and a version that does not name their kinds wraps each in a tag.
 func (it *item) fromUser() bool {
 	if len(it.Metadata.Kinds) > 0 {
 		return slices.Contains(it.Metadata.Kinds, "user.text")
 	}
-	text, _ := typed(textOf(it.Content))
+	text, _ := typed(agent.TextOf(it.Content))
 	return text != "" && (text[0] != '<' || !strings.HasSuffix(text, ">"))
 }
 

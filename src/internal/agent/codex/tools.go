@@ -9,11 +9,7 @@ import (
 	"carryover/src/internal/agent"
 )
 
-const (
-	patchTool = "apply_patch"
-	// maxPending bounds the calls that wait for a result which never comes.
-	maxPending = 1024
-)
+const patchTool = "apply_patch"
 
 // calls are the current turn's. The client may tell of a call's end twice: as an event, and as the output that the model reads.
 type calls struct {
@@ -39,13 +35,13 @@ type toolUse struct {
 func (p *parser) tool(it *item) {
 	switch it.Type {
 	case "function_call", "custom_tool_call", "local_shell_call":
-		if len(p.pending) < maxPending {
+		if len(p.pending) < agent.MaxPending {
 			p.pending[it.CallID] = readToolUse(it)
 		}
 	case "function_call_output", "custom_tool_call_output":
 		use := p.pending[it.CallID]
 		if use != nil && !use.ended {
-			p.result(use, textOf(it.Output))
+			p.result(use, agent.TextOf(it.Output))
 		}
 		if use != nil && !use.Unfinished {
 			delete(p.pending, it.CallID)
@@ -60,32 +56,21 @@ func (p *parser) tool(it *item) {
 // input holds the arguments that matter, of whichever tool has them.
 type input struct {
 	commandInput
-	Patch string `json:"input"`
-	Plan  []struct {
-		Step   string `json:"step"`
-		Status string `json:"status"`
-	} `json:"plan"`
-	Questions []struct {
-		ID       string `json:"id"`
-		Question string `json:"question"`
-	} `json:"questions"`
+	Patch     string                          `json:"input"`
+	Plan      []agent.ListedTodo              `json:"plan"`
+	Questions []struct{ ID, Question string } `json:"questions"`
 }
 
 func readToolUse(it *item) *toolUse {
 	use := &toolUse{id: it.CallID, Call: agent.Call{Tool: it.Namespace + cmp.Or(it.Name, "shell"), Asked: agent.Tool}}
-	arguments := []byte(cmp.Or(textOf(it.Arguments), string(it.Action)))
+	arguments := []byte(cmp.Or(agent.TextOf(it.Arguments), string(it.Action)))
 	agent.Decode(arguments, &use.input)
 	use.source = cmp.Or(it.Input, use.input.Patch)
 	switch cmp.Or(it.Name, "shell") {
 	case "exec_command", "shell_command", "shell":
-		use.Asked = agent.Command
 		use.input.describe(&use.Call)
 	case "update_plan":
-		use.Asked = agent.Todos
-		use.AllTodos = true
-		for _, step := range use.input.Plan {
-			use.Todos = append(use.Todos, agent.Todo{Text: step.Step, Done: step.Status == "completed"})
-		}
+		use.SetTodos(use.input.Plan)
 	case "request_user_input":
 		use.Asked = agent.Question
 	default:
@@ -123,11 +108,8 @@ func (use *toolUse) readAnswers() {
 	if use.Asked != agent.Question {
 		return
 	}
-	var given struct {
-		Answers map[string]struct {
-			Answers []string `json:"answers"`
-		} `json:"answers"`
-	}
+	type choices struct{ Answers []string }
+	var given struct{ Answers map[string]choices }
 	agent.Decode([]byte(use.Output), &given)
 	for _, q := range use.input.Questions {
 		choice := strings.Join(given.Answers[q.ID].Answers, ", ")
@@ -146,9 +128,7 @@ func (p *parser) patchEnded(it *item) {
 	}
 	var edits []*agent.Call
 	for _, file := range slices.Sorted(maps.Keys(it.Changes)) {
-		edit := &agent.Call{Tool: patchTool, Asked: agent.FileEdit}
-		edit.SetFile(file)
-		edits = append(edits, edit)
+		edits = append(edits, &agent.Call{Tool: patchTool, Asked: agent.FileEdit, File: file, Paths: []string{file}})
 	}
 	p.Patched(id, edits, "")
 }

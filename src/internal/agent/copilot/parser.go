@@ -9,9 +9,6 @@ import (
 	"carryover/src/internal/agent"
 )
 
-// maxPending bounds the calls that wait for a result which never comes.
-const maxPending = 1024
-
 // record is one line of a transcript. Fields that are not named here are skipped unread.
 type record struct {
 	Type      string      `json:"type"`
@@ -65,7 +62,7 @@ func (p *parser) parse(line []byte, offset int64) bool {
 	id := p.ID(cmp.Or(rec.ID, string(rec.Timestamp)+rec.Data.Content))
 	d := rec.Data
 	switch {
-	case rec.Type == "tool.execution_start" && len(p.pending) < maxPending:
+	case rec.Type == "tool.execution_start" && len(p.pending) < agent.MaxPending:
 		p.pending[d.CallID] = d
 	case rec.Type == "tool.execution_complete":
 		p.result(d)
@@ -83,9 +80,7 @@ func (p *parser) parse(line []byte, offset int64) bool {
 }
 
 func (p *parser) prompt(id, message string) {
-	for _, tag := range []string{"current_datetime", "system_reminder", "system_notification", "reminder", "skill-context"} {
-		message = agent.WithoutTags(message, tag)
-	}
+	message = agent.WithoutTags(message, "current_datetime", "system_reminder", "system_notification", "reminder", "skill-context")
 	if strings.TrimSpace(message) != "" {
 		clear(p.pending) // or reading from here would differ from reading on
 		p.Prompt(agent.Event{Kind: agent.Prompt, ID: id, Text: message})
@@ -108,5 +103,56 @@ func (p *parser) result(end data) {
 		p.Patched(id, agent.Edits(start.Tool, strings.Join(call.Arguments, "\n")), end.Error.Message)
 	default:
 		p.Called(id, "", call)
+	}
+}
+
+// input holds the arguments that matter, of whichever tool has them.
+type input struct {
+	Command  string `json:"command"`
+	Path     string `json:"path"`
+	NewText  string `json:"new_str"`
+	Prompt   string `json:"prompt"`
+	Question string `json:"question"`
+}
+
+func readCall(start, end data) *agent.Call {
+	var in input
+	agent.Decode(start.Arguments, &in)
+	call := &agent.Call{Tool: start.Tool, Asked: agent.Tool, Output: cmp.Or(end.Result.Content, end.Error.Message), Failed: !end.Success}
+	switch start.Tool {
+	case "bash", "powershell":
+		call.SetCommand(in.Command)
+		call.PowerShell = start.Tool == "powershell"
+		readExit(call)
+	case "view":
+		call.SetFile(agent.FileRead, in.Path, "")
+	case "edit", "create":
+		call.SetFile(agent.FileEdit, in.Path, in.NewText)
+	case "task":
+		call.Asked = agent.Report
+		call.Arguments = []string{in.Prompt}
+	case "ask_user":
+		call.Asked = agent.Question
+		_, choice, answered := strings.Cut(call.Output, ": ")
+		if answered {
+			call.Answers = []agent.Answer{{Question: in.Question, Choice: choice}}
+		}
+	default:
+		call.SetArguments(start.Arguments, start.Tool == "glob")
+	}
+	return call
+}
+
+// readExit reads the note that ends a command's output, such as "<exited with exit code 1>".
+// The client calls every command that it could start a success.
+func readExit(call *agent.Call) {
+	text := strings.TrimSpace(call.Output)
+	start := max(0, strings.LastIndexByte(text, '<'))
+	_, code, exited := strings.Cut(text[start:], " with exit code ")
+	call.Cut = strings.HasPrefix(text, "Output too large")
+	call.Unfinished = !exited || !strings.HasSuffix(code, ">")
+	if !call.Unfinished {
+		call.Output = text[:start]
+		call.Failed = call.Failed || code != "0>"
 	}
 }

@@ -113,7 +113,7 @@ func (c *conversation) add(m message, offset int64) {
 	if c.compacting && m.Model == "" {
 		return
 	}
-	c.compacting = m.Type == "user" && isSnapshot(textOf(m.Content))
+	c.compacting = m.Type == "user" && isSnapshot(agent.TextOf(m.Content))
 	c.justRewound = m.RewindTo != ""
 	m.offset = offset
 	c.Messages = append(c.Messages, &m)
@@ -151,7 +151,7 @@ func (c *conversation) events(path string, lines *agent.Lines) []agent.Event {
 
 func (m *message) addTo(s *agent.Script) {
 	id := s.ID(cmp.Or(m.ID, string(m.Timestamp)))
-	text := textOf(m.Content)
+	text := agent.TextOf(m.Content)
 	switch {
 	case m.Type == "gemini" && text == "[The previous response was interrupted before it completed.]": // the client's words
 	case m.Type == "gemini":
@@ -162,7 +162,7 @@ func (m *message) addTo(s *agent.Script) {
 	case m.Type == "user" && isSnapshot(text):
 		s.Say(agent.Compaction, id, agent.Inside(text, "overall_goal")+"\n"+agent.Inside(text, "task_state"))
 	case m.Type == "user":
-		s.Prompt(agent.Event{Kind: agent.Prompt, ID: id, Text: typed(cmp.Or(textOf(m.Display), text))})
+		s.Prompt(agent.Event{Kind: agent.Prompt, ID: id, Text: typed(cmp.Or(agent.TextOf(m.Display), text))})
 	case m.Type == "info" && text == "Request cancelled.":
 		s.Say(agent.Interruption, id, "")
 	}
@@ -171,37 +171,10 @@ func (m *message) addTo(s *agent.Script) {
 // typed drops what the client added to a user's message.
 func typed(message string) string {
 	message, _, _ = strings.Cut(message, "--- Content from referenced files ---")
-	for _, tag := range []string{"hook_context", "session_context", "loaded_context"} {
-		message = agent.WithoutTags(message, tag)
-	}
-	message = strings.TrimSpace(message)
+	message = strings.TrimSpace(agent.WithoutTags(message, "hook_context", "session_context", "loaded_context"))
 	if agent.HasPrefix(message, "System: ", "This is the Gemini CLI. We are setting up", "I ran the following shell command:",
 		"Here is the user's editor context", "Here is a summary of changes in the user's editor context") {
 		return ""
 	}
 	return message
-}
-
-// textOf reads content that is a string, a part or a list of parts, without the model's thoughts.
-func textOf(content json.RawMessage) string {
-	var text string
-	if len(content) == 0 || content[0] == '"' {
-		agent.Decode(content, &text)
-		return text
-	}
-	if content[0] == '{' {
-		content = slices.Concat([]byte("["), content, []byte("]"))
-	}
-	var parts []struct {
-		Text    string `json:"text"`
-		Thought bool   `json:"thought"`
-	}
-	agent.Decode(content, &parts)
-	var texts []string
-	for _, part := range parts {
-		if !part.Thought && part.Text != "" {
-			texts = append(texts, part.Text)
-		}
-	}
-	return strings.Join(texts, "\n")
 }

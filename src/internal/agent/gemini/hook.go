@@ -25,33 +25,16 @@ func (CLI) HookEvents() agent.HookEvents {
 	}
 }
 
-// payload holds the fields that are used of every hook's input.
-type payload struct {
-	Session    string          `json:"session_id"`
-	Transcript string          `json:"transcript_path"`
-	Cwd        string          `json:"cwd"`
-	Source     string          `json:"source"`
-	Prompt     string          `json:"prompt"`
-	Tool       string          `json:"tool_name"`
-	Input      json.RawMessage `json:"tool_input"`
-	Response   struct {
-		Content json.RawMessage `json:"llmContent"`
-		Error   *struct{}       `json:"error"`
-	} `json:"tool_response"`
-}
-
 // Request reads a hook's payload, and reports whether it is whole.
 func (CLI) Request(env config.Env, hook agent.Hook, data []byte) (agent.Request, bool) {
-	var p payload
+	var p agent.Payload
 	if !agent.Decode(data, &p) {
 		return agent.Request{}, false
 	}
-	request := agent.Request{
-		Session: p.Session, Transcript: p.Transcript, Dir: p.Cwd, Prompt: typed(p.Prompt),
-		StartDir: env.Getenv("GEMINI_PROJECT_DIR"),
-		Start:    agent.StartOf(p.Source),
-		Unproven: true, SpeaksLate: true,
-	}
+	request := p.Request()
+	request.Prompt = typed(p.Prompt)
+	request.StartDir = env.Getenv("GEMINI_PROJECT_DIR")
+	request.Unproven, request.SpeaksLate = true, true
 	if p.Source == "resume" { // the client leaves out of a resumed session what hooks had added
 		request.Start = agent.Fresh
 	}
@@ -63,7 +46,12 @@ func (CLI) Request(env config.Env, hook agent.Hook, data []byte) (agent.Request,
 	}
 	use := readToolUse(p.Tool, p.Input)
 	if hook == agent.AfterTool {
-		use.finish(textOf(p.Response.Content), p.Response.Error != nil)
+		var response struct {
+			Content json.RawMessage `json:"llmContent"`
+			Error   *struct{}       `json:"error"`
+		}
+		agent.Decode(p.Response, &response)
+		use.finish(agent.TextOf(response.Content), response.Error != nil)
 	}
 	request.Call = use.Call
 	if filepath.IsAbs(use.dir) {
@@ -79,7 +67,7 @@ func lastCompaction(transcript string) (at time.Time) {
 	c := &conversation{byID: map[string]*message{}}
 	c.addLine(agent.LastLine(transcript, "</"+snapshotTag+">", `"type":"user"`), 0)
 	for _, m := range c.Messages {
-		if m.Type == "user" && isSnapshot(textOf(m.Content)) {
+		if m.Type == "user" && isSnapshot(agent.TextOf(m.Content)) {
 			at = agent.TimeOf(m.Timestamp, at)
 		}
 	}

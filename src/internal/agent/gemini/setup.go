@@ -3,6 +3,7 @@ package gemini
 import (
 	"fmt"
 	"path/filepath"
+	"strings"
 
 	"github.com/goccy/go-json"
 
@@ -37,4 +38,22 @@ func (CLI) Setup(env config.Env) agent.Setup {
 		Managed:   "extensions/carryover/.gemini-extension-install.json",
 		Uninstall: "gemini extensions uninstall carryover",
 	}
+}
+
+// The prompt opens with the command as it was typed, since hooks and some transcripts get the prompt in its place.
+const learnFile = `%sdescription = "%s"
+prompt = """
+%s {{args}}
+
+%s"""
+`
+
+const spawn = "Use invoke_agent, with the agent generalist."
+
+// LearnFiles go through the shell, since this client gives its model every MCP tool in every session.
+func (c CLI) LearnFiles(program string) map[string]string {
+	inTOML := strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(program)
+	steps := agent.LearnSteps(c.LearnCommand(), spawn, agent.LearnByShell(inTOML))
+	text := fmt.Sprintf(learnFile, agent.InstalledMark, agent.LearnDescription, c.LearnCommand(), steps)
+	return map[string]string{"extensions/carryover/commands/carryover/learn.toml": text}
 }

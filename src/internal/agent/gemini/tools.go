@@ -18,27 +18,21 @@ type toolCall struct {
 	Status string          `json:"status"`
 	Result []struct {
 		Function struct {
-			Response struct {
-				Output string `json:"output"`
-				Error  string `json:"error"`
-			} `json:"response"`
+			Response struct{ Output, Error string }
 		} `json:"functionResponse"`
 	} `json:"result"`
 }
 
 // input holds the arguments that matter, of whichever tool has them.
 type input struct {
-	Command      string `json:"command"`
-	Background   bool   `json:"is_background"`
-	Dir          string `json:"dir_path"`
-	Directory    string `json:"directory"`
-	FilePath     string `json:"file_path"`
-	AbsolutePath string `json:"absolute_path"`
-	NewString    string `json:"new_string"`
-	Todos        []struct {
-		Description string `json:"description"`
-		Status      string `json:"status"`
-	} `json:"todos"`
+	Command      string             `json:"command"`
+	Background   bool               `json:"is_background"`
+	Dir          string             `json:"dir_path"`
+	Directory    string             `json:"directory"`
+	FilePath     string             `json:"file_path"`
+	AbsolutePath string             `json:"absolute_path"`
+	NewString    string             `json:"new_string"`
+	Todos        []agent.ListedTodo `json:"todos"`
 }
 
 // toolUse is a call, with the folder in which it is to run if that is not the session's.
@@ -49,29 +43,20 @@ type toolUse struct {
 }
 
 func readToolUse(tool string, arguments json.RawMessage) *toolUse {
-	use := &toolUse{Call: agent.Call{Tool: tool, Asked: agent.Tool}}
+	use := &toolUse{Call: agent.Call{Tool: tool}}
 	var in input
 	agent.Decode(arguments, &in)
 	switch tool {
 	case "run_shell_command":
-		use.Asked = agent.Command
 		use.SetCommand(in.Command)
 		use.dir = cmp.Or(in.Dir, in.Directory)
 		use.background = in.Background
 	case "read_file":
-		use.Asked = agent.FileRead
-		use.SetFile(cmp.Or(in.FilePath, in.AbsolutePath))
+		use.SetFile(agent.FileRead, cmp.Or(in.FilePath, in.AbsolutePath), "")
 	case "write_file", "replace":
-		use.Asked = agent.FileEdit
-		use.SetFile(in.FilePath)
-		use.Written = in.NewString
+		use.SetFile(agent.FileEdit, in.FilePath, in.NewString)
 	case "write_todos":
-		use.Asked = agent.Todos
-		use.AllTodos = true
-		for _, todo := range in.Todos {
-			use.Todos = append(use.Todos,
-				agent.Todo{Text: todo.Description, Done: todo.Status == "completed" || todo.Status == "cancelled"})
-		}
+		use.SetTodos(in.Todos)
 	default:
 		use.SetArguments(arguments, tool == "glob" || tool == "read_many_files")
 	}

@@ -20,13 +20,11 @@ type part struct {
 	// Name and Content stand for Tool and Output in OpenCode 2.
 	Name  string `json:"name"`
 	State struct {
-		Status  string          `json:"status"`
-		Input   json.RawMessage `json:"input"`
-		Output  string          `json:"output"`
-		Content []struct {
-			Text string `json:"text"`
-		} `json:"content"`
-		Error    failure `json:"error"`
+		Status   string          `json:"status"`
+		Input    json.RawMessage `json:"input"`
+		Output   string          `json:"output"`
+		Content  json.RawMessage `json:"content"`
+		Error    failure         `json:"error"`
 		Metadata struct {
 			Exit      *int       `json:"exit"`
 			Truncated bool       `json:"truncated"`
@@ -37,20 +35,15 @@ type part struct {
 
 // input holds the arguments that matter, of whichever tool has them.
 type input struct {
-	Command   string `json:"command"`
-	Workdir   string `json:"workdir"`
-	FilePath  string `json:"filePath"`
-	Path      string `json:"path"`
-	NewString string `json:"newString"`
-	Patch     string `json:"patchText"`
-	Prompt    string `json:"prompt"`
-	Todos     []struct {
-		Content string `json:"content"`
-		Status  string `json:"status"`
-	} `json:"todos"`
-	Questions []struct {
-		Question string `json:"question"`
-	} `json:"questions"`
+	Command   string                      `json:"command"`
+	Workdir   string                      `json:"workdir"`
+	FilePath  string                      `json:"filePath"`
+	Path      string                      `json:"path"`
+	NewString string                      `json:"newString"`
+	Patch     string                      `json:"patchText"`
+	Prompt    string                      `json:"prompt"`
+	Todos     []agent.ListedTodo          `json:"todos"`
+	Questions []struct{ Question string } `json:"questions"`
 }
 
 func (p part) addCall(s *agent.Script, id string) {
@@ -58,9 +51,7 @@ func (p part) addCall(s *agent.Script, id string) {
 		return
 	}
 	p.Tool = cmp.Or(p.Tool, p.Name)
-	for _, content := range p.State.Content {
-		p.State.Output += content.Text + "\n"
-	}
+	p.State.Output += agent.TextOf(p.State.Content)
 	var in input
 	agent.Decode(p.State.Input, &in)
 	switch {
@@ -83,27 +74,19 @@ func (p part) call(in input) *agent.Call {
 	call := &agent.Call{Tool: p.Tool, Asked: agent.Tool, Output: output, Failed: p.State.Status == "error"}
 	switch p.Tool {
 	case "bash", "shell":
-		call.Asked = agent.Command
 		call.SetCommand(in.Command)
 		call.Cut = result.Truncated
 		call.Unfinished = result.Exit == nil
 		call.Failed = call.Failed || result.Exit != nil && *result.Exit != 0
 	case "read":
-		call.Asked = agent.FileRead
-		call.SetFile(cmp.Or(in.FilePath, in.Path))
+		call.SetFile(agent.FileRead, cmp.Or(in.FilePath, in.Path), "")
 	case "edit", "write", "multiedit":
-		call.Asked = agent.FileEdit
-		call.SetFile(cmp.Or(in.FilePath, in.Path))
-		call.Written = in.NewString
+		call.SetFile(agent.FileEdit, cmp.Or(in.FilePath, in.Path), in.NewString)
 	case "task", "subagent":
 		call.Asked = agent.Report
 		call.Arguments = []string{in.Prompt}
 	case "todowrite":
-		call.Asked = agent.Todos
-		call.AllTodos = true
-		for _, todo := range in.Todos {
-			call.Todos = append(call.Todos, agent.Todo{Text: todo.Content, Done: todo.Status == "completed" || todo.Status == "cancelled"})
-		}
+		call.SetTodos(in.Todos)
 	case "question":
 		call.Asked = agent.Question
 		for i, choices := range result.Answers[:min(len(result.Answers), len(in.Questions))] {

@@ -93,6 +93,6 @@ func (e Env) first(names ...string) string {
 }
 
 func (e Env) on(names ...string) bool {
-	v, _ := parseSwitch(unquote(e.first(names...)))
+	v, _ := ParseSwitch(unquote(e.first(names...)))
 	return v
 }

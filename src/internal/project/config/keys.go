@@ -111,7 +111,7 @@ func (k Key) set(text string) error {
 	}
 	switch v := k.value.(type) {
 	case *bool:
-		on, ok := parseSwitch(text)
+		on, ok := ParseSwitch(text)
 		if !ok {
 			return fmt.Errorf("%s must be true or false, not %q", k.Name, text)
 		}
@@ -125,7 +125,7 @@ func (k Key) set(text string) error {
 	case *string:
 		if k.choices != nil {
 			text = strings.NewReplacer("_", "-", " ", "-", "readonly", "read-only").Replace(strings.ToLower(text))
-			on, isSwitch := parseSwitch(text)
+			on, isSwitch := ParseSwitch(text)
 			if isSwitch && !on && slices.Contains(k.choices, "none") {
 				text = "none"
 			}
@@ -138,8 +138,9 @@ func (k Key) set(text string) error {
 	return nil
 }
 
-func parseSwitch(s string) (on, ok bool) {
-	switch strings.ToLower(s) {
+// ParseSwitch reads the usual words for true and false, and reports whether s is one.
+func ParseSwitch(s string) (on, ok bool) {
+	switch strings.ToLower(strings.TrimSpace(s)) {
 	case "1", "true", "yes", "on":
 		return true, true
 	case "0", "false", "no", "off":

@@ -5,7 +5,6 @@ package queue
 
 import (
 	"cmp"
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -70,13 +69,7 @@ func (j Job) file(env config.Env, state string) string {
 	return filepath.Join(laneDir(env, j.Lane), string(j.Kind)+"-"+memory.NewID(j.Key)+state)
 }
 
-func (j Job) write(path string) error {
-	content, err := json.Marshal(j)
-	if err != nil {
-		return fmt.Errorf("encode a %s job: %w", j.Kind, err)
-	}
-	return textfile.Write(path, content)
-}
+func (j Job) write(path string) error { return textfile.WriteJSON(path, j) }
 
 // Enqueue adds a job. Start or Drain runs it.
 func Enqueue(env config.Env, job Job) error {
@@ -94,9 +87,8 @@ func Pending(env config.Env, lane Lane) []Job {
 			continue
 		}
 		job := Job{path: filepath.Join(dir, e.Name())}
-		content, err := os.ReadFile(job.path)
 		// A file that names another lane, or none, is not a job of ours.
-		if err == nil && json.Unmarshal(content, &job) == nil && job.Lane == lane {
+		if textfile.ReadJSON(job.path, &job) && job.Lane == lane {
 			jobs = append(jobs, job)
 		}
 	}
@@ -119,4 +111,43 @@ func Cancel(env config.Env, match func(Job) bool) {
 			}
 		}
 	}
+}
+
+// Kind names a kind of work for the worker.
+type Kind string
+
+// The kinds of job.
+const (
+	JobLearn    Kind = "learn"
+	JobEnd      Kind = "end"      // a session's last lines, and what follows its end
+	JobStep     Kind = "step"     // a command that a hook could not store in time
+	JobCatchUp  Kind = "catch-up" // the tails of sessions that were not seen to end
+	JobTyped    Kind = "typed"    // a request to remember that a hook could not store in time
+	JobAcross   Kind = "across"   // what only several sessions together show
+	JobMend     Kind = "mend"
+	JobHistory  Kind = "history"
+	JobUpkeep   Kind = "upkeep"
+	JobSync     Kind = "sync"
+	JobGraph    Kind = "graph"
+	JobJournal  Kind = "journal"
+	JobRelearn  Kind = "relearn"
+	JobExclude  Kind = "exclude"  // the sessions that a new exclude entry covers
+	JobShared   Kind = "shared"   // more shared files than a hook reads
+	JobSeparate Kind = "separate" // the sessions of a project that has split in two
+
+	JobUnattributed Kind = "unattributed" // a request to remember that may not be a person's
+
+	JobSummarize Kind = "summarize"
+	JobEmbed     Kind = "embed"
+)
+
+// Lane is the lane in which jobs of this kind wait.
+func (k Kind) Lane() Lane {
+	switch k {
+	case JobHistory, JobSync, JobUpkeep, JobGraph, JobSeparate, JobRelearn, JobExclude:
+		return Slow
+	case JobSummarize, JobEmbed:
+		return Model
+	}
+	return Quick
 }

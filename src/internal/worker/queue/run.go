@@ -13,6 +13,7 @@ import (
 
 	"carryover/src/internal/project/config"
 	"carryover/src/internal/project/logs"
+	"carryover/src/internal/project/textfile"
 	"carryover/src/internal/secret"
 )
 
@@ -137,7 +138,7 @@ func (r Runner) run(job Job) error {
 	}
 	failure := r.runWhileQueued(job, claimed)
 	switch {
-	case gone(claimed):
+	case !textfile.Exists(claimed):
 		return nil // it was cancelled, and writing it back would undo that
 	case failure == nil:
 		return queueError(os.RemoveAll(claimed))
@@ -162,11 +163,6 @@ func (r Runner) postpone(job Job, file string, failure error) error {
 	return errors.Join(failure, queueError(job.write(file)))
 }
 
-func gone(path string) bool {
-	_, err := os.Stat(path)
-	return errors.Is(err, fs.ErrNotExist)
-}
-
 // runWhileQueued runs a job for as long as its file is there, and turns a panic into an error.
 func (r Runner) runWhileQueued(job Job, file string) (err error) {
 	ctx, cancel := context.WithCancel(context.Background())
@@ -174,7 +170,7 @@ func (r Runner) runWhileQueued(job Job, file string) (err error) {
 	go func() {
 		for ctx.Err() == nil {
 			time.Sleep(cancelPoll)
-			if gone(file) {
+			if !textfile.Exists(file) {
 				cancel()
 			}
 		}

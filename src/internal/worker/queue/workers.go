@@ -4,7 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
+	"io"
 	"os/exec"
 	"path/filepath"
 	"slices"
@@ -13,10 +13,8 @@ import (
 	"github.com/gofrs/flock"
 
 	"carryover/src/internal/project/config"
+	"carryover/src/internal/project/textfile"
 )
-
-// lockPoll is how often a worker is looked at while waiting for it to end.
-const lockPoll = 25 * time.Millisecond
 
 // The operating system drops the lock with its process, so none is ever stuck.
 func laneLock(env config.Env, lane Lane) *flock.Flock {
@@ -64,18 +62,14 @@ func Wake(env config.Env) error {
 
 // Hold waits for the workers of some lanes to end, and lets no other start until release is called.
 func Hold(ctx context.Context, env config.Env, lanes ...Lane) (release func(), err error) {
-	var held []*flock.Flock
+	var held []io.Closer
 	release = func() {
 		for _, lock := range held {
 			_ = lock.Close() // the end of the process releases it too
 		}
 	}
 	for _, lane := range lanes {
-		lock := laneLock(env, lane)
-		err := os.MkdirAll(laneDir(env, lane), 0o700)
-		if err == nil {
-			_, err = lock.TryLockContext(ctx, lockPoll)
-		}
+		lock, err := textfile.Lock(ctx, laneLock(env, lane).Path())
 		if err != nil {
 			release()
 			return nil, fmt.Errorf("wait for the %s worker: %w", lane, err)
@@ -99,7 +93,7 @@ func Stop(ctx context.Context, env config.Env) error {
 			return nil
 		}
 		select {
-		case <-time.After(lockPoll):
+		case <-time.After(25 * time.Millisecond):
 		case <-ctx.Done():
 			return ctx.Err()
 		}
