@@ -84,10 +84,11 @@ func TestAutoDoesWithoutAModel(t *testing.T) {
 
 func TestClientFailures(t *testing.T) {
 	for script, says := range map[string]string{
-		modeltest.Result("Not logged in · Please run /login", true): "claude auth login",
-		modeltest.Result("I can't help with that.", false):          "prose",
-		"echo 'unknown option' >&2; exit 2":                         "unknown option",
-		"echo hello":                                                "printed no JSON",
+		modeltest.Result("Not logged in · Please run /login", true):   "--bare",
+		modeltest.Result("Invalid API key · Please run /login", true): "claude auth login",
+		modeltest.Result("I can't help with that.", false):            "prose",
+		"echo 'unknown option' >&2; exit 2":                           "unknown option",
+		"echo hello":                                                  "printed no JSON",
 	} {
 		client := modeltest.NewClient(t, modeltest.Subscription, script)
 		_, err := ask(t, onPath(client), variables{"CARRYOVER_SUMMARIZER": "claude"})
