@@ -179,36 +179,32 @@ func shellWord(path string) string {
 }
 
 // writeLearnFiles leaves alone a file that the user wrote, or has made their own.
+// One without a text is removed, with the folders below the client's own that held nothing else.
 func writeLearnFiles(env config.Env, folder string, files map[string]string) (changes []Change, err error) {
 	for _, name := range slices.Sorted(maps.Keys(files)) {
-		change, failure := rewriteOurs(env, filepath.Join(folder, name), []byte(files[name]))
-		changes = append(changes, change)
-		err = errors.Join(err, failure)
-	}
-	return made(changes...), err
-}
-
-// removeLearnFiles also removes the folders below the client's own that held nothing else.
-func removeLearnFiles(env config.Env, folder string, client agent.Hooked) (changes []Change, err error) {
-	for name := range client.LearnFiles("") {
-		change, failure := rewriteOurs(env, filepath.Join(folder, name), nil)
-		for dir := path.Dir(name); change.Changed && dir != "."; dir = path.Dir(dir) {
+		change, failure := Settings{Path: filepath.Join(folder, name)}.rewrite(env, func(before []byte) ([]byte, error) {
+			switch {
+			case before != nil && !bytes.Contains(before, []byte(strings.TrimSpace(agent.InstalledMark))):
+				return before, nil
+			case files[name] == "":
+				return nil, nil
+			}
+			return []byte(files[name]), nil
+		})
+		for dir := path.Dir(name); change.Changed && files[name] == "" && dir != "."; dir = path.Dir(dir) {
 			datadir.RemoveIfEmpty(filepath.Join(folder, dir))
 		}
+		change.OfCommand = true
 		changes = append(changes, change)
 		err = errors.Join(err, failure)
 	}
-	slices.SortFunc(changes, func(a, b Change) int { return strings.Compare(a.Path, b.Path) })
 	return made(changes...), err
 }
 
-func rewriteOurs(env config.Env, file string, content []byte) (Change, error) {
-	change, err := Settings{Path: file}.rewrite(env, func(before []byte) ([]byte, error) {
-		if before != nil && !bytes.Contains(before, []byte(strings.TrimSpace(agent.InstalledMark))) {
-			return before, nil
-		}
-		return content, nil
-	})
-	change.OfCommand = true
-	return change, err
+func removeLearnFiles(env config.Env, folder string, client agent.Hooked) ([]Change, error) {
+	files := client.LearnFiles("")
+	for name := range files {
+		files[name] = ""
+	}
+	return writeLearnFiles(env, folder, files)
 }

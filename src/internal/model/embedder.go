@@ -2,6 +2,7 @@ package model
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	"carryover/src/internal/project/config"
@@ -114,36 +115,27 @@ func (e *Embedder) EmbedQuery(ctx context.Context, query string) ([]float32, err
 	return vector, nil
 }
 
+// embed halves each text for as long as the server finds it too long.
 func (e *Embedder) embed(ctx context.Context, prefix string, texts []string) ([][]float32, error) {
 	prefixed := make([]string, len(texts))
 	for i, text := range texts {
 		prefixed[i] = prefix + text
 	}
 	vectors, err := e.server.vectors(ctx, prefixed)
-	if err == nil || !Explain(err).TooLong {
+	const shortest = 64 // bytes; every model takes that many
+	switch {
+	case err == nil || !Explain(err).TooLong || len(texts) == 1 && len(texts[0]) <= shortest:
 		return vectors, err
+	case len(texts) == 1:
+		return e.embed(ctx, prefix, []string{strings.ToValidUTF8(texts[0][:len(texts[0])/2], "")})
 	}
-	vectors = make([][]float32, len(texts))
-	for i, text := range texts {
-		vectors[i], err = e.fitted(ctx, prefix, text)
+	vectors = nil
+	for one := range slices.Chunk(texts, 1) {
+		fitted, err := e.embed(ctx, prefix, one)
 		if err != nil {
 			return nil, err
 		}
+		vectors = append(vectors, fitted...)
 	}
 	return vectors, nil
-}
-
-// fitted embeds one text, halving it for as long as the server finds it too long.
-func (e *Embedder) fitted(ctx context.Context, prefix, text string) ([]float32, error) {
-	const shortest = 64 // bytes; every model takes that many
-	for {
-		vectors, err := e.server.vectors(ctx, []string{prefix + text})
-		if err == nil {
-			return vectors[0], nil
-		}
-		if !Explain(err).TooLong || len(text) <= shortest {
-			return nil, err
-		}
-		text = strings.ToValidUTF8(text[:len(text)/2], "")
-	}
 }

@@ -77,14 +77,9 @@ func (s *Store) ClaimsOf(session string) ([]Row, error) {
 }
 
 // LatestStatements lists, for each kind that can be a lasting one, the memories with a status that were seen last.
-func (s *Store) LatestStatements(status memory.Status, perKind int) ([]Row, error) {
-	var all []Row
+func (s *Store) LatestStatements(status memory.Status, perKind int) (all []Row, err error) {
 	for _, kind := range memory.EntryKinds {
-		rows, err := s.rows("WHERE kind = ? AND status = ? ORDER BY seen DESC LIMIT ?", string(kind), string(status), perKind)
-		if err != nil {
-			return nil, err
-		}
-		all = append(all, rows...)
+		all = append(all, s.load("WHERE kind = ? AND status = ? ORDER BY seen DESC LIMIT ?", string(kind), string(status), perKind)...)
 	}
-	return all, nil
+	return all, s.db.Err()
 }

@@ -1,7 +1,6 @@
 package store
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"time"
@@ -114,9 +113,7 @@ func (tx *Tx) ForgetAll() (int, error) {
 			UNION ALL SELECT 'words', id || ' 0 -', 0 FROM sessions
 		) SELECT subject, id, max(life) FROM gone WHERE id != '' GROUP BY subject, id`, nil,
 		func(t *memory.Tombstone) []any { return []any{(*string)(&t.Of), &t.ID, &t.Life} })
-	if err != nil {
-		return 0, fmt.Errorf("list what there is: %w", err)
-	}
+	tx.db.Keep(err)
 	// With the tables empty, the forgets have nothing to look for.
 	err = tx.db.Script("DELETE FROM " + doomed + `;
 		DELETE FROM memories; DELETE FROM sightings; DELETE FROM cues; DELETE FROM wordings WHERE NOT personal;
@@ -125,9 +122,7 @@ func (tx *Tx) ForgetAll() (int, error) {
 		DELETE FROM passages; DELETE FROM passage_turns; INSERT INTO passage_terms (passage_terms) VALUES ('delete-all');
 		DELETE FROM passage_vectors; DELETE FROM passage_sketches;
 		DELETE FROM called_up; DELETE FROM receipts; DELETE FROM observations; DELETE FROM sessions; UPDATE ledger SET items = ''`)
-	if err != nil {
-		return 0, fmt.Errorf("delete the memories: %w", err)
-	}
+	tx.db.Keep(err)
 	forgets := make([]record.Record, len(gone))
 	for i, t := range gone {
 		forgets[i] = tx.forgetOf(t.Of, t.ID, t.Life)
@@ -139,9 +134,7 @@ func (tx *Tx) ForgetAll() (int, error) {
 // DropEpisodes lets the episodes and observations from before a time expire,
 // pinned episodes apart. It returns the number of episodes.
 func (s *Store) DropEpisodes(before time.Time) (int, error) {
-	if err := s.db.Run("DELETE FROM observations WHERE at < ?", before.UnixNano()); err != nil {
-		return 0, fmt.Errorf("delete old observations: %w", err)
-	}
+	s.db.Do("DELETE FROM observations WHERE at < ?", before.UnixNano())
 	dropped := 0
 	for {
 		// In small transactions, so that no hook waits long.
@@ -151,9 +144,7 @@ func (s *Store) DropEpisodes(before time.Time) (int, error) {
 		}
 		err = s.Write(func(tx *Tx) error {
 			for _, r := range old {
-				if err := tx.Drop(r); err != nil {
-					return err
-				}
+				tx.db.Keep(tx.Drop(r))
 				// It is not to be fetched or learned again. No record tells other machines of that.
 				tx.db.Do("INSERT OR IGNORE INTO tombstones VALUES ('memory', ?, 'expired', ?, 0)", r.ID, tx.now().UnixNano())
 			}
@@ -182,9 +173,8 @@ const notOverwritten = "not overwritten"
 
 // ScrubInPlace is Scrub without writing the file anew, for a database in which that takes long.
 func (s *Store) ScrubInPlace() error {
-	inherited, err := s.Fact(notOverwritten)
-	if err != nil || inherited != "" {
-		return cmp.Or(err, s.Scrub())
+	if s.has("SELECT 1 FROM facts WHERE name = ? AND value != ''", notOverwritten) {
+		return s.Scrub()
 	}
 	if err := s.Tidy(); err != nil {
 		return fmt.Errorf("merge the index: %w", err)

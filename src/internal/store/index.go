@@ -109,9 +109,7 @@ func (s *Store) Around(o Outline, reach int) (before, after []int64, err error) 
 	const episodes = "SELECT n FROM memories INDEXED BY memories_session WHERE session = ? AND kind = 'episode' AND "
 	args := []any{o.Session, o.Created.UnixNano(), o.N, reach}
 	before, err = s.numbers(episodes+"(created, n) < (?, ?) ORDER BY created DESC, n DESC LIMIT ?", args...)
-	if err != nil {
-		return nil, nil, err
-	}
+	s.db.Keep(err)
 	after, err = s.numbers(episodes+"(created, n) > (?, ?) ORDER BY created, n LIMIT ?", args...)
 	return before, after, err
 }

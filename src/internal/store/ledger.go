@@ -88,14 +88,11 @@ func (s *Store) Window(context string) (Window, error) {
 
 // ResetWindow records that a context is empty: its session has just started, or was compacted or cleared.
 func (s *Store) ResetWindow(context string, at time.Time) error {
-	saidBefore, err := s.db.Has("SELECT 1 FROM sessions WHERE id = ?", secret.Redact(context))
-	if err != nil {
-		return err
+	event := startEvent
+	if s.has("SELECT 1 FROM sessions WHERE id = ?", secret.Redact(context)) {
+		event = resetEvent
 	}
-	if !saidBefore {
-		return s.Record("", context, startEvent, at, 0, nil)
-	}
-	return s.Record("", context, resetEvent, at, 0, nil)
+	return s.Record("", context, event, at, 0, nil)
 }
 
 // Record adds an injection to the ledger. project is empty in a project's own store.
@@ -144,11 +141,12 @@ func (tx *Tx) ForgetInjections(ids map[string]bool) error {
 		var kept strings.Builder
 		for line := range strings.Lines(e.items) {
 			item := readInjected(line)
-			if !ids[item.ID] {
+			switch {
+			case !ids[item.ID]:
 				kept.WriteString(line)
-			} else if item.Wording == Withdrawn {
+			case item.Wording == Withdrawn:
 				kept.WriteString(Injected{ID: item.ID, Wording: Withdrawn}.line())
-			} else if item.Wording != "" {
+			case item.Wording != "":
 				kept.WriteString(Injected{ID: item.ID, Wording: erasedWording}.line())
 			}
 		}

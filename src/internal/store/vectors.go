@@ -18,12 +18,7 @@ func (s *Store) MemoryVectors() vectors.Index {
 	return vectors.Index{DB: s.db, Rows: "memories", Vectors: "vectors", Sketches: "sketches"}
 }
 
-// vectorIndexes lists all that the store keeps vectors in. They share one Space.
-func (s *Store) vectorIndexes() []vectors.Index {
-	return []vectors.Index{s.MemoryVectors(), s.PassageVectors()}
-}
-
-// Space says which vectors compare with each other.
+// Space says which vectors compare with each other. Those of memories and of passages share one.
 type Space struct {
 	Model      string
 	Dimensions int
@@ -41,9 +36,8 @@ func (tx *Tx) UseSpace(space Space) error {
 	if err != nil || old == space {
 		return err
 	}
-	for _, index := range tx.vectorIndexes() {
-		index.Clear()
-	}
+	tx.MemoryVectors().Clear()
+	tx.PassageVectors().Clear()
 	return errors.Join(tx.SetFact(modelFact, space.Model), tx.SetFact(dimensionsFact, strconv.Itoa(space.Dimensions)))
 }
 
@@ -68,18 +62,12 @@ func (s *Store) Nearest(to []float32, f Filter, limit int) ([]vector.Match, erro
 
 // VectorsBehind reports cheaply whether something new lacks a vector of the given model.
 func (s *Store) VectorsBehind(model string) (bool, error) {
-	space, err := s.Space()
-	if err != nil {
-		return false, err
-	}
-	if space.Model != model {
+	if value[string](s, "SELECT value FROM facts WHERE name = ?", modelFact) != model {
 		return s.db.Has("SELECT 1 FROM memories LIMIT 1")
 	}
-	for _, index := range s.vectorIndexes() {
-		behind, err := index.Behind()
-		if behind || err != nil {
-			return behind, err
-		}
+	memories, err := s.MemoryVectors().Behind()
+	if memories || err != nil {
+		return memories, err
 	}
-	return false, nil
+	return s.PassageVectors().Behind()
 }

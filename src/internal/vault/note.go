@@ -1,6 +1,7 @@
 package vault
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"errors"
 	"fmt"
@@ -142,12 +143,7 @@ func Title(file string) string {
 }
 
 // Gist is the note in a line: its summary, or else its opening.
-func (n Note) Gist() string {
-	if n.Summary != "" {
-		return n.Summary
-	}
-	return n.Opening
-}
+func (n Note) Gist() string { return cmp.Or(n.Summary, n.Opening) }
 
 // IsConvention reports whether the note is shown at the start of every session.
 func (n Note) IsConvention() bool {

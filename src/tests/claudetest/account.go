@@ -58,17 +58,19 @@ func (c *Client) SignOut() { c.write(".credentials.json", "{}") }
 
 func (c *Client) write(name, text string) (path string) {
 	path = filepath.Join(c.ConfigDir, name)
-	if err := textfile.Write(path, []byte(text)); err != nil {
+	c.must(textfile.Write(path, []byte(text)))
+	return path
+}
+
+func (c *Client) must(err error) {
+	if err != nil {
 		c.t.Fatal(err)
 	}
-	return path
 }
 
 func (c *Client) certificate() tls.Certificate {
 	key, err := ecdsa.GenerateKey(elliptic.P256(), rand.Reader)
-	if err != nil {
-		c.t.Fatal(err)
-	}
+	c.must(err)
 	template := &x509.Certificate{
 		DNSNames:  []string{"api.anthropic.com"},
 		NotBefore: time.Now().Add(-time.Hour), NotAfter: time.Now().Add(time.Hour),
@@ -76,9 +78,7 @@ func (c *Client) certificate() tls.Certificate {
 	}
 	template.Subject.CommonName = "mock"
 	signed, err := x509.CreateCertificate(rand.Reader, template, template, key.Public(), key)
-	if err != nil {
-		c.t.Fatal(err)
-	}
+	c.must(err)
 	return tls.Certificate{Certificate: [][]byte{signed}, PrivateKey: key}
 }
 

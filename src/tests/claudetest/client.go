@@ -40,9 +40,7 @@ func New(t testing.TB) *Client {
 	c.ConfigDir = filepath.Join(c.Home, "claude config")
 	temp := filepath.Join(root, "tmp")
 	for _, dir := range []string{c.ConfigDir, c.Dir, temp} {
-		if err := os.MkdirAll(dir, 0o700); err != nil {
-			t.Fatal(err)
-		}
+		c.must(os.MkdirAll(dir, 0o700))
 	}
 	c.Env = []string{
 		"PATH=/usr/bin:/bin",

@@ -1,7 +1,6 @@
 package notes
 
 import (
-	"errors"
 	"fmt"
 	"strings"
 
@@ -79,18 +78,14 @@ func (s *Store) EntriesAt(rows ...int64) ([]Entry, error) {
 
 // Put stores a note, in place of the one at its Row unless that is 0.
 func (s *Store) Put(e Entry) error {
-	if err := s.Delete(e.Row); err != nil {
-		return err
-	}
+	s.db.Keep(s.Delete(e.Row))
 	row, err := s.db.Insert("INSERT INTO files VALUES (nullif(?, 0), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
 		e.Row, e.ID, e.Path, e.Size, e.Modified, e.Hash, e.Problem, e.Summary, e.Words, e.Journal, e.Convention)
-	if err == nil {
-		err = s.db.Run("INSERT INTO contents VALUES (?, ?, ?)", row, strings.Join(e.Terms[:], "\n"), e.Outline)
-	}
 	if err != nil {
 		return fmt.Errorf("store %s: %w", e.Path, err)
 	}
-	return s.stage(staged{row: row, terms: e.Terms})
+	s.stage(staged{row: row, terms: e.Terms})
+	return s.db.Run("INSERT INTO contents VALUES (?, ?, ?)", row, strings.Join(e.Terms[:], "\n"), e.Outline)
 }
 
 // Restamp records a new size and time for a note whose text is the same.
@@ -105,7 +100,8 @@ func (s *Store) Delete(row int64) error {
 	if !found {
 		return err
 	}
-	return errors.Join(s.db.Run("DELETE FROM files WHERE id = ?", row), s.stage(old))
+	s.stage(old)
+	return s.db.Run("DELETE FROM files WHERE id = ?", row)
 }
 
 // Attachments lists the paths of the files that are not notes.
@@ -116,8 +112,6 @@ func (s *Store) Attachments() ([]string, error) {
 // SetAttachments records the files that are not notes.
 func (s *Store) SetAttachments(paths []string) error {
 	list, _ := json.Marshal(append([]string{}, paths...)) // strings always encode
-	return errors.Join(
-		s.db.Run("DELETE FROM attachments WHERE path NOT IN (SELECT value FROM json_each(?))", string(list)),
-		s.db.Run("INSERT OR IGNORE INTO attachments SELECT value FROM json_each(?)", string(list)),
-	)
+	s.db.Do("DELETE FROM attachments WHERE path NOT IN (SELECT value FROM json_each(?))", string(list))
+	return s.db.Run("INSERT OR IGNORE INTO attachments SELECT value FROM json_each(?)", string(list))
 }

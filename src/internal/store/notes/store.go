@@ -3,14 +3,14 @@
 package notes
 
 import (
+	"database/sql"
 	"embed"
-	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"strings"
 	"time"
 
+	"carryover/src/internal/search/vector"
 	"carryover/src/internal/store/sqlite"
 )
 
@@ -60,10 +60,11 @@ func (s *Store) Read(fn func() error) error { return s.db.Read(fn) }
 func (s *Store) Write(fn func() error) error {
 	defer func() { s.staged = nil }()
 	return s.db.Write(func() error {
-		if err := fn(); err != nil {
-			return err
+		err := fn()
+		if err == nil {
+			s.flush()
 		}
-		return s.flush()
+		return err
 	})
 }
 
@@ -83,20 +84,49 @@ func (s *Store) Graph() ([]byte, error) {
 // SetGraph keeps the graph of the notes as they are. It also merges the search index into one segment,
 // counts its common terms, and drops what models made of texts that no note has now.
 func (s *Store) SetGraph(encoded []byte) error {
-	if err := s.flush(); err != nil {
+	s.flush()
+	s.db.Do("INSERT INTO note_terms (note_terms) VALUES ('optimize')")
+	s.db.Do("REPLACE INTO settled VALUES (1)")
+	s.db.Do("DELETE FROM common_terms")
+	s.db.Do("DELETE FROM inferences WHERE hash NOT IN (SELECT hash FROM files)")
+	s.db.Do("DELETE FROM vectors WHERE hash NOT IN (SELECT hash FROM files)")
+	s.db.Do("INSERT INTO common_terms SELECT term, doc FROM note_vocabulary WHERE doc >= ?", CommonTerm)
+	return s.db.Run("REPLACE INTO graph VALUES (1, ?)", encoded)
+}
+
+// Unenriched lists the notes, journal aside, whose text no model has read.
+func (s *Store) Unenriched() ([]File, error) {
+	return s.files(`WHERE hash != '' AND words > 0 AND NOT journal AND hash NOT IN (SELECT hash FROM inferences)
+		ORDER BY modified DESC, path`)
+}
+
+// Infer stores what a model found in the text with that hash.
+func (s *Store) Infer(hash, found string) error {
+	return s.db.Run("REPLACE INTO inferences VALUES (?, ?)", hash, found)
+}
+
+// Unembedded lists the notes, journal aside, that have no vector in this space, the newest first.
+func (s *Store) Unembedded(space string, limit int) ([]File, error) {
+	return s.files(`WHERE hash != '' AND NOT journal AND hash NOT IN (SELECT hash FROM vectors WHERE space = ?)
+		ORDER BY modified DESC, path LIMIT ?`, space, limit)
+}
+
+// SetVector keeps the vector of the text with that hash.
+func (s *Store) SetVector(hash, space string, v []float32) error {
+	return s.db.Run("REPLACE INTO vectors VALUES (?, ?, ?)", hash, space, []byte(vector.Pack(v)))
+}
+
+// Nearest returns the rows of the notes that lie closest to a vector, closest first.
+func (s *Store) Nearest(space string, to []float32, limit int) ([]vector.Match, error) {
+	query := vector.NewQuery(to)
+	best := vector.NewBest(limit)
+	const all = "SELECT id, vector FROM files CROSS JOIN vectors USING (hash) WHERE space = ?"
+	err := s.db.Each(all, []any{space}, func(rows *sql.Rows) error {
+		var row int64
+		var packed sql.RawBytes
+		err := rows.Scan(&row, &packed)
+		best.Offer(row, query.Cosine(vector.Packed(packed)))
 		return err
-	}
-	err := s.db.Script(`
-		INSERT INTO note_terms (note_terms) VALUES ('optimize');
-		REPLACE INTO settled VALUES (1);
-		DELETE FROM common_terms;
-		DELETE FROM inferences WHERE hash NOT IN (SELECT hash FROM files);
-		DELETE FROM vectors WHERE hash NOT IN (SELECT hash FROM files)`)
-	if err != nil {
-		return fmt.Errorf("tidy the index: %w", err)
-	}
-	return errors.Join(
-		s.db.Run("INSERT INTO common_terms SELECT term, doc FROM note_vocabulary WHERE doc >= ?", CommonTerm),
-		s.db.Run("REPLACE INTO graph VALUES (1, ?)", encoded),
-	)
+	})
+	return best.Matches(), err
 }

@@ -2,7 +2,6 @@ package notes
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -39,33 +38,27 @@ type staged struct {
 	gone  bool
 }
 
-func (s *Store) stage(change staged) error {
+func (s *Store) stage(change staged) {
 	s.staged = append(s.staged, change)
-	if len(s.staged) < stageLimit {
-		return nil
+	if len(s.staged) >= stageLimit {
+		s.flush()
 	}
-	return s.flush()
 }
 
-func (s *Store) flush() error {
-	changes := s.staged
-	s.staged = nil
-	slices.SortStableFunc(changes, func(a, b staged) int { return cmp.Compare(a.row, b.row) })
+func (s *Store) flush() {
+	slices.SortStableFunc(s.staged, func(a, b staged) int { return cmp.Compare(a.row, b.row) })
 	for tier := range int64(Tiers) {
-		for _, change := range changes {
+		for _, change := range s.staged {
 			query := "INSERT INTO note_terms (rowid, terms) VALUES (?, ?)"
 			if change.gone {
 				query = "INSERT INTO note_terms (note_terms, rowid, terms) VALUES ('delete', ?, ?)"
 			}
-			if change.terms[tier] == "" {
-				continue
-			}
-			if err := s.db.Run(query, tier<<tierShift|change.row, change.terms[tier]); err != nil {
-				return fmt.Errorf("update the search index: %w", err)
+			if change.terms[tier] != "" {
+				s.db.Do(query, tier<<tierShift|change.row, change.terms[tier])
 			}
 		}
 	}
-	return nil
+	s.staged = nil
 }
 
 // Commonness is how many notes held a term at the last build, or 0 if fewer

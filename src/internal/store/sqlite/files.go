@@ -90,16 +90,12 @@ func Hidden(path string, wait time.Duration, fn func(hidden string) (keep bool, 
 
 // CopyTo replaces the file at path with a compact copy of the database.
 func (db *DB) CopyTo(path string) error {
-	return Replace(path, db.opts.Wait, db.VacuumInto)
-}
-
-// VacuumInto writes a compact copy of the database to a new private file.
-func (db *DB) VacuumInto(path string) error {
-	if err := os.WriteFile(path, nil, 0o600); err != nil {
-		return err
-	}
-	_, err := db.Exec("VACUUM INTO ?", path)
-	return err
+	return Replace(path, db.opts.Wait, func(fresh string) error {
+		if err := os.WriteFile(fresh, nil, 0o600); err != nil { // so that the copy is private
+			return err
+		}
+		return db.Run("VACUUM INTO ?", fresh)
+	})
 }
 
 // Check reads the whole database and reports damage.

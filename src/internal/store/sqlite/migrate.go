@@ -96,24 +96,18 @@ func (db *DB) applyFrom(version int) error {
 	if err != nil {
 		return fmt.Errorf("list the migrations: %w", err)
 	}
-	for i, file := range files[version:] {
-		if err := db.apply(file.Name(), version+i+1); err != nil {
+	for _, file := range files[version:] {
+		version++
+		script, err := fs.ReadFile(db.opts.Migrations, file.Name())
+		if err == nil {
+			err = db.Script(fmt.Sprintf("%s;\nPRAGMA user_version = %d", script, version))
+		}
+		if err == nil && db.opts.AfterMigration != nil {
+			err = db.opts.AfterMigration(db, version)
+		}
+		if err != nil {
 			return fmt.Errorf("migration %s: %w", file.Name(), err)
 		}
 	}
 	return nil
-}
-
-func (db *DB) apply(name string, version int) error {
-	script, err := fs.ReadFile(db.opts.Migrations, name)
-	if err != nil {
-		return err
-	}
-	if err := db.Script(fmt.Sprintf("%s;\nPRAGMA user_version = %d", script, version)); err != nil {
-		return err
-	}
-	if db.opts.AfterMigration == nil {
-		return nil
-	}
-	return db.opts.AfterMigration(db, version)
 }

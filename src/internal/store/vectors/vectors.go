@@ -29,9 +29,7 @@ type Index struct {
 
 // Set keeps the vector of row n. An empty one marks a row that is to have none.
 func (x Index) Set(n int64, v []float32) error {
-	if err := x.DB.Run("REPLACE INTO "+x.Vectors+" VALUES (?, ?)", n, []byte(vector.Pack(v))); err != nil {
-		return err
-	}
+	x.DB.Do("REPLACE INTO "+x.Vectors+" VALUES (?, ?)", n, []byte(vector.Pack(v)))
 	return x.DB.Run("DELETE FROM "+x.Sketches+" WHERE block = ?", n/BlockSize)
 }
 
@@ -80,10 +78,7 @@ func (x Index) Sketch() error {
 
 func (x Index) sketchBlock(block int64) error {
 	members := make([]vector.Packed, BlockSize)
-	err := x.eachInBlock(block, func(n int64, blob []byte) { members[n%BlockSize] = slices.Clone(blob) })
-	if err != nil {
-		return err
-	}
+	x.eachInBlock(block, func(n int64, blob []byte) { members[n%BlockSize] = slices.Clone(blob) })
 	return x.DB.Run("REPLACE INTO "+x.Sketches+" VALUES (?, ?)", block, []byte(vector.NewSketches(members)))
 }
 
@@ -96,9 +91,9 @@ func (x Index) unsketched() ([]int64, error) {
 	return sqlite.Column[int64](x.DB, query, BlockSize)
 }
 
-// eachBlob visits the rows of a number and a blob. The blob is valid only during the visit.
-func (x Index) eachBlob(query string, args []any, visit func(n int64, blob []byte)) error {
-	return x.DB.Each(query, args, func(rows *sql.Rows) error {
+// eachBlob visits the rows of a number and a blob, and keeps its failure. The blob is valid only during the visit.
+func (x Index) eachBlob(query string, args []any, visit func(n int64, blob []byte)) {
+	x.DB.Keep(x.DB.Each(query, args, func(rows *sql.Rows) error {
 		var n int64
 		var blob sql.RawBytes
 		if err := rows.Scan(&n, &blob); err != nil {
@@ -106,12 +101,11 @@ func (x Index) eachBlob(query string, args []any, visit func(n int64, blob []byt
 		}
 		visit(n, blob)
 		return nil
-	})
+	}))
 }
 
-func (x Index) eachInBlock(block int64, visit func(n int64, blob []byte)) error {
-	query := "SELECT n, vector FROM " + x.Vectors + " WHERE n >= ? AND n < ?"
-	return x.eachBlob(query, []any{block * BlockSize, (block + 1) * BlockSize}, visit)
+func (x Index) eachInBlock(block int64, visit func(n int64, blob []byte)) {
+	x.eachBlob("SELECT n, vector FROM "+x.Vectors+" WHERE n >= ? AND n < ?", []any{block * BlockSize, (block + 1) * BlockSize}, visit)
 }
 
 // Nearest numbers the rows that lie closest to a vector, closest first, with their cosines.
@@ -120,47 +114,32 @@ func (x Index) Nearest(to []float32, limit int, where string, args ...any) ([]ve
 	query := vector.NewQuery(to)
 	best := vector.NewBest(limit)
 	err := x.DB.Read(func() error {
-		scores, err := x.roughScores(query)
-		if err != nil {
-			return err
-		}
-		numbers, err := x.shortlisted(scores, max(shortlist, limit), where, args)
-		if err != nil {
-			return err
-		}
+		numbers, err := x.shortlisted(x.roughScores(query), max(shortlist, limit), where, args)
+		x.DB.Keep(err)
 		listed := "SELECT n, vector FROM " + x.Vectors + " WHERE n IN (SELECT value FROM json_each(?))"
-		return x.eachBlob(listed, []any{sqlite.Array(numbers)}, func(n int64, blob []byte) { best.Offer(n, query.Cosine(blob)) })
+		x.eachBlob(listed, []any{sqlite.Array(numbers)}, func(n int64, blob []byte) { best.Offer(n, query.Cosine(blob)) })
+		return x.DB.Err()
 	})
 	return best.Matches(), err
 }
 
 // roughScores scores every vector: by its sketch, or in full while it has none.
-func (x Index) roughScores(query vector.Query) ([]vector.Match, error) {
+func (x Index) roughScores(query vector.Query) []vector.Match {
 	last, err := sqlite.Value[int](x.DB, "SELECT coalesce(max(n), 0) FROM "+x.Vectors)
-	if err != nil {
-		return nil, err
-	}
+	x.DB.Keep(err)
 	const mostAhead = 1 << 20 // the numbers may have gaps
 	scores := make([]vector.Match, 0, min(last, mostAhead))
-	err = x.eachBlob("SELECT block, sketches FROM "+x.Sketches, nil, func(block int64, blob []byte) {
+	x.eachBlob("SELECT block, sketches FROM "+x.Sketches, nil, func(block int64, blob []byte) {
 		for slot, score := range query.Estimates(blob) {
 			scores = append(scores, vector.Match{N: block*BlockSize + int64(slot), Score: score})
 		}
 	})
-	if err != nil {
-		return nil, err
-	}
 	blocks, err := x.unsketched()
-	if err != nil {
-		return nil, err
-	}
+	x.DB.Keep(err)
 	for _, block := range blocks {
-		err := x.eachInBlock(block, func(n int64, blob []byte) { scores = append(scores, vector.Match{N: n, Score: query.Cosine(blob)}) })
-		if err != nil {
-			return nil, err
-		}
+		x.eachInBlock(block, func(n int64, blob []byte) { scores = append(scores, vector.Match{N: n, Score: query.Cosine(blob)}) })
 	}
-	return scores, nil
+	return scores
 }
 
 // shortlisted numbers the best-scored rows that meet the condition. Most conditions let much

@@ -16,9 +16,7 @@ import (
 func New(t testing.TB, files map[string]string) vault.Vault {
 	t.Helper()
 	root := filepath.Join(t.TempDir(), "vault")
-	if err := os.Mkdir(root, 0o755); err != nil {
-		t.Fatal(err)
-	}
+	must(t, os.Mkdir(root, 0o755))
 	v := At(t, root)
 	for path, content := range files {
 		Write(t, v, path, content)
@@ -30,23 +28,22 @@ func New(t testing.TB, files map[string]string) vault.Vault {
 func At(t testing.TB, root string) vault.Vault {
 	t.Helper()
 	dir, err := os.Getwd()
-	if err != nil {
-		t.Fatal(err)
-	}
+	must(t, err)
 	v, err := vault.Find(config.Env{Getenv: func(string) string { return "" }, Home: t.TempDir(), Dir: dir}, root)
-	if err != nil {
-		t.Fatal(err)
-	}
+	must(t, err)
 	return v
 }
 
 // Write saves one file in the vault.
 func Write(t testing.TB, v vault.Vault, path, content string) {
 	t.Helper()
-	if err := os.MkdirAll(filepath.Dir(v.Abs(path)), 0o755); err != nil {
-		t.Fatal(err)
-	}
-	if err := os.WriteFile(v.Abs(path), []byte(content), 0o644); err != nil {
+	must(t, os.MkdirAll(filepath.Dir(v.Abs(path)), 0o755))
+	must(t, os.WriteFile(v.Abs(path), []byte(content), 0o644))
+}
+
+func must(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
 		t.Fatal(err)
 	}
 }
