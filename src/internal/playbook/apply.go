@@ -181,5 +181,6 @@ func (p part) keepAccount(l *learn.Learner, given *account) error {
 	if err := l.St.SaveSession(s.ID, &s); err != nil {
 		return err
 	}
-	return l.Apply(s.Summary())
+	l.Apply(s.Summary())
+	return nil
 }

@@ -11,24 +11,19 @@ import (
 )
 
 // saveObservations keeps what the turn shows for AcrossSessions, unless a later step has withheld it.
-func (l *Learner) saveObservations() error {
+func (l *Learner) saveObservations() {
 	observations := l.observations
 	l.observations = nil
 	if l.turn.Withheld() {
 		l.Tx.DropObservations(l.turn.ID)
-		return nil
+		return
 	}
 	for _, o := range observations {
-		wanted, err := l.wants(o)
-		if err == nil && wanted {
+		if l.wants(o) {
 			l.observed = true
-			err = l.St.Observe(o)
-		}
-		if err != nil {
-			return fmt.Errorf("keep what was observed of %s: %w", o.Topic, err)
+			l.check("keep what was observed of", o.Topic, l.St.Observe(o))
 		}
 	}
-	return nil
 }
 
 // AcrossSessions learns what only several sessions together show, and says how many
@@ -70,19 +65,20 @@ const newestOfAKind = 5000
 
 // wants reports whether an observation is to be kept. That a command worked is
 // kept only if it may end or cure a mistake, so ordinary work leaves no record.
-func (l *Learner) wants(o memory.Observation) (bool, error) {
+func (l *Learner) wants(o memory.Observation) bool {
 	switch {
 	case !l.Gates.commands:
-		return false, nil
+		return false
 	case mistakes.Needed(o):
 		delete(l.neverFailed, o.Topic)
-		return true, nil
+		return true
 	case l.neverFailed[o.Topic]:
-		return false, nil
+		return false
 	}
 	failed, err := l.St.HasObserved(o.Topic, mistakes.Failed)
+	l.check("look up what was observed of", o.Topic, err)
 	l.neverFailed[o.Topic] = !failed
-	return failed, err
+	return failed
 }
 
 // keepPitfall stores a pitfall, or removes one that has ended unless the user has made it their own.

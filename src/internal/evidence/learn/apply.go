@@ -21,8 +21,8 @@ const (
 	maxFixes = 10
 )
 
-// Apply makes the changes that the gates admit, inside Write.
-func (l *Learner) Apply(changes ...session.Change) error {
+// Apply makes the changes that the gates admit, inside Write, which returns any failure.
+func (l *Learner) Apply(changes ...session.Change) {
 	for _, c := range changes {
 		if !l.Gates.Admit(c.Memory.Kind) {
 			continue
@@ -31,11 +31,10 @@ func (l *Learner) Apply(changes ...session.Change) error {
 		err := l.apply(c.Op, c.Memory)
 		if errors.Is(err, store.ErrRefused) {
 			l.W.Log.Debug("a memory was refused", "kind", c.Memory.Kind, "why", err)
-		} else if err != nil {
-			return fmt.Errorf("store the %s %s: %w", c.Memory.Kind, c.Memory.ID, err)
+		} else {
+			l.check("store memory", c.Memory.ID, err)
 		}
 	}
-	return nil
 }
 
 func (l *Learner) apply(op session.Op, m memory.Memory) error {
@@ -110,32 +109,20 @@ func (l *Learner) retract(id string) error {
 
 func (l *Learner) retireAlike(m memory.Memory, status memory.Status) error {
 	rows, err := l.St.Alike(m)
-	if err != nil {
-		return err
-	}
-	return l.retire(rows, m, status)
+	return cmp.Or(err, l.retire(rows, m, status))
 }
 
 func (l *Learner) expireVariants(command memory.Memory) error {
 	rows, err := l.load(l.St.Latest(memory.Command, recentCommands))
-	if err != nil {
-		return err
-	}
 	isVariant := shell.VariantOf(command.Text)
 	rows = slices.DeleteFunc(rows, func(r store.Row) bool { return !isVariant(r.Text) })
-	if err := l.retire(rows, command, memory.Stale); err != nil {
-		return err
-	}
-	return l.retireAlike(command, memory.Stale)
+	return cmp.Or(err, l.retire(rows, command, memory.Stale), l.retireAlike(command, memory.Stale))
 }
 
 func (l *Learner) expireFixes(command memory.Memory) error {
 	rows, err := l.load(l.St.Cued(store.CommandCue(command.Text), maxFixes))
-	if err != nil {
-		return err
-	}
 	command.StaleReason = "the command has since passed as it is"
-	return l.retire(rows, command, memory.Stale)
+	return cmp.Or(err, l.retire(rows, command, memory.Stale))
 }
 
 // load takes the result of a query for memories' numbers.

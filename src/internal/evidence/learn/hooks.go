@@ -42,12 +42,12 @@ func FromStep(w *workspace.Workspace, step session.Step) error {
 	step.Alters = true
 	step.Commit.Subject = ""
 	step.PullRequest.Title = ""
-	return changeSession(w, step.Session, func(l *Learner, s *session.Session) error {
+	return changeSession(w, step.Session, func(l *Learner, s *session.Session) {
 		if s.HasSecrets || s.Exposed() { // only the transcript tells what to hide
-			return nil
+			return
 		}
 		l.commit = w.Project.Commit()
-		return l.Apply(append(step.Findings(), s.Ran(step)...)...)
+		l.Apply(append(step.Findings(), s.Ran(step)...)...)
 	})
 }
 
@@ -66,9 +66,8 @@ func AwaitsFix(w *workspace.Workspace, sessionID string) bool {
 // empty text clears the last one.
 func Focus(w *workspace.Workspace, sessionID, text string) error {
 	text = Reducer(w, "").Account("", text, memory.MaxPrompt)
-	return changeSession(w, sessionID, func(_ *Learner, s *session.Session) error {
+	return changeSession(w, sessionID, func(_ *Learner, s *session.Session) {
 		s.Focus = text
-		return nil
 	})
 }
 
@@ -77,9 +76,8 @@ func NoteSecrets(w *workspace.Workspace, sessionID, prompt string) error {
 	if len(secret.Values(prompt)) == 0 {
 		return nil
 	}
-	return changeSession(w, sessionID, func(_ *Learner, s *session.Session) error {
+	return changeSession(w, sessionID, func(_ *Learner, s *session.Session) {
 		s.HasSecrets = true
-		return nil
 	})
 }
 
@@ -92,9 +90,8 @@ func NewlyExposed(w *workspace.Workspace, sessionID string) bool {
 	if _, err := w.Own.Store.LoadSession(sessionID, &s); err != nil || !s.Exposed() || s.ExposureTold {
 		return false
 	}
-	return changeSession(w, sessionID, func(_ *Learner, s *session.Session) error {
+	return changeSession(w, sessionID, func(_ *Learner, s *session.Session) {
 		s.ExposureTold = true
-		return nil
 	}) == nil
 }
 
@@ -143,19 +140,17 @@ func ForkedFrom(w *workspace.Workspace, path string) string {
 }
 
 // changeSession changes a session's state in a transaction, unless the session was forgotten.
-func changeSession(w *workspace.Workspace, id string, change func(*Learner, *session.Session) error) error {
+func changeSession(w *workspace.Workspace, id string, change func(*Learner, *session.Session)) error {
 	l, err := NewLearner(w, false)
 	if err != nil {
 		return err
 	}
 	return l.Write(func() error {
-		s, err := l.session(id)
-		if s == nil || err != nil {
-			return err
+		s := l.session(id)
+		if s == nil {
+			return nil
 		}
-		if err := change(l, s); err != nil {
-			return err
-		}
+		change(l, s)
 		return l.St.SaveSession(id, s)
 	})
 }

@@ -139,18 +139,12 @@ func (r *reading) store(w *workspace.Workspace, batches iter.Seq[batch], total *
 }
 
 func (r *reading) storeBatch(l *Learner, b batch, cursor store.Cursor) error {
-	if err := l.addSteps(b.steps); err != nil {
-		return err
-	}
+	l.addSteps(b.steps)
 	if b.fromTop {
 		l.Tx.FollowFromTop(r.Path)
 	}
-	if err := SaveSecretPlaces(l.St, r.Path, b.secretPlaces); err != nil {
-		return err
-	}
-	if err := l.St.SaveCursor(cursor); err != nil {
-		return fmt.Errorf("note how far it was read: %w", err)
-	}
+	l.check("note the secrets of", r.Path, SaveSecretPlaces(l.St, r.Path, b.secretPlaces))
+	l.check("note the cursor of", r.Path, l.St.SaveCursor(cursor))
 	if !r.live {
 		return nil
 	}

@@ -55,6 +55,9 @@ type Learner struct {
 	// sessions are those touched in this transaction; nil for a forgotten one.
 	sessions map[string]*session.Session
 
+	// failure is the first inside Write, which then undoes all.
+	failure error
+
 	added, updated int
 	// observed says that something was seen which other sessions may have repeated.
 	observed bool
@@ -74,85 +77,80 @@ func NewLearner(w *workspace.Workspace, asked bool) (*Learner, error) {
 func (l *Learner) Write(fn func() error) error {
 	return l.St.Write(func(tx *store.Tx) error {
 		l.Tx = tx
+		l.failure = nil
 		l.neverFailed = map[string]bool{}
 		l.sessions = map[string]*session.Session{}
-		return fn()
+		err := fn()
+		return cmp.Or(l.failure, err)
 	})
 }
 
+// check keeps the failure of a step, such as "look up turn", on the thing with an id.
+func (l *Learner) check(step, id string, err error) {
+	if err != nil && l.failure == nil {
+		l.failure = fmt.Errorf("%s %s: %w", step, id, err)
+	}
+}
+
 // session is a session's state, or nil if the user forgot the session.
-func (l *Learner) session(id string) (*session.Session, error) {
+func (l *Learner) session(id string) *session.Session {
 	s, loaded := l.sessions[id]
 	if loaded {
-		return s, nil
+		return s
 	}
 	s = &session.Session{ID: id}
 	known, err := l.St.LoadSession(id, s)
-	if err != nil {
-		return nil, fmt.Errorf("load session %s: %w", id, err)
-	}
+	l.check("load session", id, err)
 	if !known {
 		forgotten, err := l.St.SessionForgotten(id)
-		if err != nil {
-			return nil, fmt.Errorf("look up session %s: %w", id, err)
-		}
+		l.check("look up session", id, err)
 		if forgotten {
 			s = nil
 		}
 	}
 	l.sessions[id] = s
-	return s, nil
+	return s
 }
 
 // addSteps stores one batch, inside a transaction.
-func (l *Learner) addSteps(steps []session.Step) error {
+func (l *Learner) addSteps(steps []session.Step) {
 	if l.turn != nil { // another process may have read on since the last batch
-		if err := l.lookUpTurn(); err != nil {
-			return err
-		}
+		l.lookUpTurn()
 	}
 	for _, step := range steps {
-		if err := l.addStep(step); err != nil {
-			return err
-		}
+		l.addStep(step)
 	}
-	if err := l.saveTurn(); err != nil {
-		return err
-	}
-	return l.saveSessions()
+	l.saveTurn()
+	l.saveSessions()
 }
 
-func (l *Learner) addStep(step session.Step) error {
+func (l *Learner) addStep(step session.Step) {
 	switch {
 	case step.Kind == agent.Rewind:
-		return l.rewind(step)
+		l.rewind(step)
+		return
 	case step.OfSession():
-		return l.addToSession(step)
+		l.addToSession(step)
+		return
 	case step.StartsAfter(l.turn):
-		if err := l.saveTurn(); err != nil {
-			return err
-		}
+		l.saveTurn()
 		l.turn = session.NewTurn(step)
 		l.attempts = mistakes.Tracker{}
-		if err := l.lookUpTurn(); err != nil {
-			return err
-		}
+		l.lookUpTurn()
 	case l.turn == nil:
-		return nil
+		return
 	}
-	if err := l.blankForgotten(step); err != nil {
-		return err
-	}
+	l.blankForgotten(step)
 	step = l.turn.Add(step)
 	shown := l.attempts.Add(step.Attempt, memory.Observation{SessionID: step.Session, TurnID: l.turn.ID, MessageID: step.ID, At: step.At})
 	// An aside is not counted, so it is new unless a step after it is stored.
 	isNew := l.turn.Steps > l.stored || step.Aside && l.turn.Steps == l.stored
 	if !isNew && !l.revisiting {
-		return nil
+		return
 	}
-	s, err := l.session(l.turn.Session)
-	if s == nil || err != nil {
-		return err
+	s := l.session(l.turn.Session)
+	if s == nil {
+		return
 	}
 	l.observations = append(l.observations, shown...)
 	changes := step.Findings()
@@ -160,79 +158,69 @@ func (l *Learner) addStep(step session.Step) error {
 		l.grown = true
 		changes = append(changes, s.Add(l.turn, step)...)
 	}
-	return l.Apply(changes...)
+	l.Apply(changes...)
 }
 
 // addToSession adds a step that belongs to no turn.
-func (l *Learner) addToSession(step session.Step) error {
-	if err := l.saveTurn(); err != nil { // whether the first turn is withheld decides about the title
-		return err
+func (l *Learner) addToSession(step session.Step) {
+	l.saveTurn() // whether the first turn is withheld decides about the title
+	s := l.session(step.Session)
+	if s != nil {
+		l.Apply(s.AddWritten(step)...)
 	}
-	s, err := l.session(step.Session)
-	if s == nil || err != nil {
-		return err
-	}
-	return l.Apply(s.AddWritten(step)...)
 }
 
 // lookUpTurn finds what the store has of the current turn, perhaps from another session's copy of it.
-func (l *Learner) lookUpTurn() error {
+func (l *Learner) lookUpTurn() {
 	owner, stored, err := l.St.Turn(l.turn.ID)
-	if err != nil {
-		return fmt.Errorf("look up turn %s: %w", l.turn.ID, err)
-	}
+	l.check("look up turn", l.turn.ID, err)
 	l.turn.Session = cmp.Or(owner, l.turn.Session)
 	l.stored = stored
-	forgotten, err := l.St.WasForgotten(session.EpisodeID(l.turn.ID))
-	if forgotten { // or its words would come back in its session's summary, or when it grows
+	if l.wasForgotten(session.EpisodeID(l.turn.ID)) { // or its words would come back in its session's summary, or when it grows
 		l.turn.Withhold()
 	}
-	return err
+}
+
+func (l *Learner) wasForgotten(id string) bool {
+	forgotten, err := l.St.WasForgotten(id)
+	l.check("look up memory", id, err)
+	return forgotten
 }
 
 // blankForgotten keeps the turn's episode from bringing a forgotten statement back.
-func (l *Learner) blankForgotten(step session.Step) error {
+func (l *Learner) blankForgotten(step session.Step) {
 	for i, said := range step.Stated() {
-		forgotten, err := l.St.WasForgotten(said.ID)
-		if err != nil {
-			return fmt.Errorf("look up memory %s: %w", said.ID, err)
-		}
-		if forgotten {
+		if l.wasForgotten(said.ID) {
 			l.turn.Forget(step.Said[i])
 		}
 	}
-	return nil
 }
 
 // saveTurn stores the current turn as far as it has been read.
-func (l *Learner) saveTurn() error {
+func (l *Learner) saveTurn() {
 	if l.turn == nil || !l.grown && !l.revisiting {
-		return nil
+		return
 	}
-	s, err := l.session(l.turn.Session)
-	if s == nil || err != nil {
-		return err
+	s := l.session(l.turn.Session)
+	if s == nil {
+		return
 	}
-	if err := l.saveObservations(); err != nil {
-		return fmt.Errorf("keep what turn %s showed: %w", l.turn.ID, err)
-	}
+	l.saveObservations()
 	if !l.grown {
 		episode := l.turn.Episode()
-		if episode.Op != session.Put || l.turn.Steps != l.stored {
-			return nil
+		if episode.Op == session.Put && l.turn.Steps == l.stored {
+			l.check("store the episode of turn", l.turn.ID, l.count(l.Tx.Insert(episode.Memory)))
 		}
-		return l.count(l.Tx.Insert(episode.Memory))
+		return
 	}
 	l.grown = false
 	l.stored = l.turn.Steps
 	changes := s.AddTurn(l.turn)
-	if err := l.Apply(append(changes, l.turn.Episode())...); err != nil {
-		return err
-	}
-	return l.St.SaveTurn(l.turn.ID, l.turn.Session, l.turn.Steps)
+	l.Apply(append(changes, l.turn.Episode())...)
+	l.check("save turn", l.turn.ID, l.St.SaveTurn(l.turn.ID, l.turn.Session, l.turn.Steps))
 }
 
-func (l *Learner) saveSessions() error {
+func (l *Learner) saveSessions() {
 	now := l.W.Env.Now().UTC()
 	for _, s := range l.sessions {
 		if s == nil || s.Started.IsZero() && s.Title == "" {
@@ -244,33 +232,22 @@ func (l *Learner) saveSessions() error {
 		if !l.Gates.Summaries && !l.Gates.turns {
 			s.WithoutWords()
 		}
-		if err := KeepCorrections(l.St, s); err != nil {
-			return err
-		}
-		if err := l.St.SaveSession(s.ID, s); err != nil {
-			return fmt.Errorf("save session %s: %w", s.ID, err)
-		}
-		if err := l.Apply(s.Summary()); err != nil {
-			return err
-		}
+		l.check("correct session", s.ID, KeepCorrections(l.St, s))
+		l.check("save session", s.ID, l.St.SaveSession(s.ID, s))
+		l.Apply(s.Summary())
 	}
-	return nil
 }
 
 // rewind takes back what was learned from the turns that the user abandoned.
-func (l *Learner) rewind(step session.Step) error {
-	if err := l.saveTurn(); err != nil {
-		return err
-	}
+func (l *Learner) rewind(step session.Step) {
+	l.saveTurn()
 	l.turn = nil
-	s, err := l.session(step.Session)
-	if s == nil || err != nil {
-		return err
+	s := l.session(step.Session)
+	if s == nil {
+		return
 	}
 	_, later, err := l.St.Turn(step.ID)
-	if err != nil {
-		return fmt.Errorf("look up turn %s: %w", step.ID, err)
-	}
+	l.check("look up turn", step.ID, err)
 	if later == 0 { // else the state has moved on since
 		s.Undo(step.Undone)
 	}
@@ -282,18 +259,12 @@ func (l *Learner) rewind(step session.Step) error {
 		}
 	}
 	rows, err := l.St.List(store.Filter{Session: s.ID}, 0, 0)
-	if err != nil {
-		return fmt.Errorf("list the memories of session %s: %w", s.ID, err)
-	}
+	l.check("list the memories of session", s.ID, err)
 	for _, row := range rows {
-		if !undone[row.Evidence.MessageID] || outlivesRewind(row.Memory) {
-			continue
-		}
-		if err := l.Tx.Delete(row); err != nil {
-			return fmt.Errorf("remove memory %s: %w", row.ID, err)
+		if undone[row.Evidence.MessageID] && !outlivesRewind(row.Memory) {
+			l.check("remove memory", row.ID, l.Tx.Delete(row))
 		}
 	}
-	return nil
 }
 
 // outlivesRewind reports whether a memory has more behind it than the abandoned turn: the

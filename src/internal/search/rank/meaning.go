@@ -1,7 +1,7 @@
 package rank
 
 import (
-	"fmt"
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -21,74 +21,58 @@ const (
 
 // Nearest ranks a store's memories by how far their cosine with a query's vector exceeds that of unrelated texts.
 func Nearest(st workspace.Store, q Query, to []float32, unrelated float32) ([]Hit, error) {
+	s := search{Query: q}
 	matches, err := st.Nearest(to, q.Filter, MeaningDepth)
-	if err != nil {
-		return nil, fmt.Errorf("compare vectors: %w", err)
-	}
+	s.keep(err)
 	closeness := map[int64]float64{}
 	for _, m := range matches {
 		if m.Score > unrelated {
 			closeness[m.N] = float64(m.Score - unrelated)
 		}
 	}
-	passages, err := nearestPassages(st, q, to, unrelated, closeness)
-	if err != nil {
-		return nil, fmt.Errorf("compare the passages' vectors: %w", err)
-	}
+	passages := s.nearestPassages(st, to, unrelated, closeness)
 	own := maps.Clone(closeness)
-	if err := shareWithNeighbours(st, q, closeness); err != nil {
-		return nil, fmt.Errorf("look at neighbouring turns: %w", err)
-	}
+	s.shareWithNeighbours(st, closeness)
 	hits, err := Load(st, best(closeness, len(closeness)))
 	for i := range hits {
 		hits[i].Score = closeness[hits[i].number]
 		hits[i].Cosine = float32(own[hits[i].number]) + unrelated
 		hits[i].PassageNumber = passages[hits[i].number]
 	}
-	return hits, err
+	return hits, cmp.Or(s.err, err)
 }
 
 // nearestPassages makes each turn as close as its closest passage, and returns those passages by episode.
-func nearestPassages(st workspace.Store, q Query, to []float32, unrelated float32, closeness map[int64]float64) (map[int64]int64, error) {
-	matches, err := st.NearestPassages(to, q.Filter, max(q.Limit, MeaningDepth))
-	if err != nil {
-		return nil, err
-	}
+func (s *search) nearestPassages(st workspace.Store, to []float32, unrelated float32, closeness map[int64]float64) map[int64]int64 {
+	matches, err := st.NearestPassages(to, s.Filter, max(s.Limit, MeaningDepth))
+	s.keep(err)
 	passages := map[int64]int64{}
 	for _, m := range matches {
 		turn, indexed, err := st.TurnOfPassage(m.N)
-		if err != nil {
-			return nil, err
-		}
+		s.keep(err)
 		if indexed && m.Score > unrelated && passages[turn.Episode] == 0 {
 			passages[turn.Episode] = m.N
 			closeness[turn.Episode] = max(closeness[turn.Episode], float64(m.Score-unrelated))
 		}
 	}
-	return passages, nil
+	return passages
 }
 
 // shareWithNeighbours credits the turns beside a close one, which often hold its question or its answer.
-func shareWithNeighbours(st workspace.Store, q Query, closeness map[int64]float64) error {
+func (s *search) shareWithNeighbours(st workspace.Store, closeness map[int64]float64) {
 	const sharers = 40
 	ranked := best(closeness, len(closeness))
 	if len(ranked) < crowd {
-		return nil
+		return
 	}
 	byChance := closeness[ranked[len(ranked)-1]]
-	turns, err := st.Outlines(ranked[:min(sharers, len(ranked))], q.Filter)
-	if err != nil {
-		return err
-	}
 	credits := map[int64]float64{}
-	for _, turn := range turns {
+	for _, turn := range s.outlines(st, ranked[:min(sharers, len(ranked))], s.Filter) {
 		if turn.Kind != memory.Episode || turn.Session == "" {
 			continue
 		}
 		before, after, err := st.Around(turn, 1)
-		if err != nil {
-			return err
-		}
+		s.keep(err)
 		for _, number := range before {
 			credits[number] += meaningBefore * (closeness[turn.N] - byChance)
 		}
@@ -96,11 +80,9 @@ func shareWithNeighbours(st workspace.Store, q Query, closeness map[int64]float6
 			credits[number] += meaningAfter * (closeness[turn.N] - byChance)
 		}
 	}
-	passing, err := st.Outlines(best(credits, len(credits)), q.Filter)
-	for _, turn := range passing {
+	for _, turn := range s.outlines(st, best(credits, len(credits)), s.Filter) {
 		closeness[turn.N] = max(closeness[turn.N], byChance) + credits[turn.N]
 	}
-	return err
 }
 
 // Fuse adds credit for closeness in meaning to the scores by words. So meaning decides where words find

@@ -37,9 +37,9 @@ func (s *search) sessionScores(candidates map[int64]*candidate) map[string]float
 
 // creditNeighbours lends the terms of the best turns to the turns around them.
 // A turn with no word of the query joins only beside a match of several.
-func (s *search) creditNeighbours(i int, st workspace.Store, candidates map[int64]*candidate, byOwnWords map[int64]float64) error {
+func (s *search) creditNeighbours(i int, st workspace.Store, candidates map[int64]*candidate, byOwnWords map[int64]float64) {
 	if len(s.terms) < 2 {
-		return nil
+		return
 	}
 	turns := map[int64]float64{}
 	for number, c := range candidates {
@@ -52,9 +52,7 @@ func (s *search) creditNeighbours(i int, st workspace.Store, candidates map[int6
 	for _, number := range best(turns, lenders) {
 		lender := candidates[number]
 		before, after, err := st.Around(lender.Outline, len(creditAfter))
-		if err != nil {
-			return err
-		}
+		s.keep(err)
 		lent.add(lender, before, creditBefore[:])
 		lent.add(lender, after, creditAfter[:])
 		for _, side := range [][]int64{before, after} {
@@ -63,11 +61,7 @@ func (s *search) creditNeighbours(i int, st workspace.Store, candidates map[int6
 			}
 		}
 	}
-	joined, err := st.Outlines(outsiders, s.Filter)
-	if err != nil {
-		return err
-	}
-	for _, o := range joined {
+	for _, o := range s.outlines(st, outsiders, s.Filter) {
 		candidates[o.N] = s.candidate(i, o)
 	}
 	for number, credits := range lent {
@@ -76,7 +70,6 @@ func (s *search) creditNeighbours(i int, st workspace.Store, candidates map[int6
 			c.borrow(credits)
 		}
 	}
-	return nil
 }
 
 // loans holds, for each turn, the most that a neighbour lends it of each term.

@@ -21,10 +21,11 @@ type said struct {
 }
 
 // readPassages scores every passage of the i'th store.
-func (s *search) readPassages(i int, st workspace.Store) (*said, error) {
+func (s *search) readPassages(i int, st workspace.Store) *said {
 	firsts, episodes, err := st.TurnStarts()
-	if err != nil || len(episodes) == 0 {
-		return &said{}, err
+	s.keep(err)
+	if len(episodes) == 0 {
+		return &said{}
 	}
 	p := &said{firsts: firsts, turns: make(map[int64]int, len(episodes)), scores: make([]float32, firsts[len(episodes)])}
 	for place, episode := range episodes {
@@ -35,11 +36,11 @@ func (s *search) readPassages(i int, st workspace.Store) (*said, error) {
 		p.add(t.passages[i].partial, t.weight*prefixCredit)
 	}
 	if slices.ContainsFunc(s.terms, func(t term) bool { return len(t.passages[i].exact) == 0 }) {
-		return p, nil
+		return p
 	}
-	p.phrase, err = st.PassageTerms().Holding(-1, inOrder(s.Text)...)
+	p.phrase = s.numbers(st.PassageTerms().Holding(-1, inOrder(s.Text)...))
 	p.add(p.phrase, weights[exactPhrase].effects[forSearch].times)
-	return p, err
+	return p
 }
 
 // inOrder lists all terms of a text as the index has them.

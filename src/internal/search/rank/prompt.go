@@ -69,20 +69,14 @@ type promptTerm struct {
 // Matches weighs a bounded set of active memories against a prompt: those that
 // hold its words, those tied to its files, and the latest turns.
 func Matches(stores []workspace.Store, p Prompt) ([]Match, error) {
-	terms, memories, err := weighPrompt(stores, memory.Clip(p.Text, promptChars))
-	if err != nil {
-		return nil, fmt.Errorf("look the prompt's words up: %w", err)
-	}
+	var l lookups
+	terms, memories := l.weighPrompt(stores, memory.Clip(p.Text, promptChars))
 	var matches []Match
 	var newest time.Time
 	for i, st := range stores {
-		numbers, err := promptCandidates(st, i, terms, p.Files)
-		if err != nil {
+		hits, err := LoadActive(st, l.promptCandidates(st, i, terms, p.Files))
+		if err := cmp.Or(l.err, err); err != nil {
 			return nil, fmt.Errorf("find candidates for the prompt: %w", err)
-		}
-		hits, err := LoadActive(st, numbers)
-		if err != nil {
-			return nil, err
 		}
 		for _, h := range hits {
 			matches = append(matches, match(h, i, terms, p.Files))
@@ -104,7 +98,7 @@ func Matches(stores []workspace.Store, p Prompt) ([]Match, error) {
 }
 
 // weighPrompt picks the prompt's terms, and weighs them so that they add up to 1. It also counts the memories.
-func weighPrompt(stores []workspace.Store, prompt string) (terms []promptTerm, memories int64, err error) {
+func (l *lookups) weighPrompt(stores []workspace.Store, prompt string) (terms []promptTerm, memories int64) {
 	for text, typed := range words.Spelled(prompt) {
 		terms = append(terms, promptTerm{text: text, typed: typed, keyword: !words.Everyday(text)})
 	}
@@ -115,15 +109,11 @@ func weighPrompt(stores []workspace.Store, prompt string) (terms []promptTerm, m
 	total := 50.0
 	for _, st := range stores {
 		count, err := st.Span()
-		if err != nil {
-			return nil, 0, err
-		}
+		l.keep(err)
 		total += float64(count)
 		memories += count
 		for i := range terms {
-			if err := terms[i].findHolders(st, count); err != nil {
-				return nil, 0, err
-			}
+			terms[i].addHolders(l.numbers(st.Holding(perTerm, terms[i].text)), count)
 		}
 	}
 	var sum float64
@@ -140,24 +130,19 @@ func weighPrompt(stores []workspace.Store, prompt string) (terms []promptTerm, m
 	for i := range terms {
 		terms[i].weight /= sum
 	}
-	return terms, memories, nil
+	return terms, memories
 }
 
-func (t *promptTerm) findHolders(st workspace.Store, memories int64) error {
-	numbers, err := st.Holding(perTerm, t.text)
-	if err != nil {
-		return err
-	}
+func (t *promptTerm) addHolders(numbers []int64, memories int64) {
 	holding := float64(len(numbers))
 	if len(numbers) == perTerm { // the rest is taken to be as dense as the newest
 		holding *= float64(memories) / float64(memories-numbers[perTerm-1]+1)
 	}
 	t.holders = append(t.holders, numbers)
 	t.holding += holding
-	return nil
 }
 
-func promptCandidates(st workspace.Store, i int, terms []promptTerm, files []string) ([]int64, error) {
+func (l *lookups) promptCandidates(st workspace.Store, i int, terms []promptTerm, files []string) []int64 {
 	scores := map[int64]float64{}
 	var common []promptTerm
 	for _, t := range terms {
@@ -180,7 +165,7 @@ func promptCandidates(st workspace.Store, i int, terms []promptTerm, files []str
 		found.Add(st.Cued(store.FileCue(file), 4))
 		found.Add(st.Cued(store.HistoryCue(file), 3))
 	}
-	return found.List, found.Err
+	return l.numbers(found.List, found.Err)
 }
 
 // Numbers gathers the results of several lookups, and keeps the first failure.

@@ -29,40 +29,29 @@ func HasPhrase(text, phrase string) bool {
 
 // holdingQuoted finds the memories that have each quoted phrase, in their own text or in a passage of their turn.
 // It returns nil for a query without quotes.
-func (s *search) holdingQuoted(st workspace.Store, p *said) (map[int64]bool, error) {
-	var holding map[int64]bool
+func (s *search) holdingQuoted(st workspace.Store, p *said) (holding map[int64]bool) {
 	for _, phrase := range Quoted(s.Text) {
-		numbers, err := holdingPhrase(st, p, phrase)
-		if err != nil {
-			return nil, err
-		}
 		still := map[int64]bool{}
-		for _, n := range numbers {
+		for _, n := range s.holdingPhrase(st, p, phrase) {
 			still[n] = holding == nil || holding[n]
 		}
 		holding = still
 	}
-	return holding, nil
+	return holding
 }
 
-func holdingPhrase(st workspace.Store, p *said, phrase string) ([]int64, error) {
+func (s *search) holdingPhrase(st workspace.Store, p *said, phrase string) []int64 {
 	// maxCompared bounds the memories, the newest first, whose text is compared with a phrase.
 	const maxCompared = 5000
-	passages, err := st.PassageTerms().Holding(-1, inOrder(phrase)...)
-	if err != nil {
-		return nil, err
-	}
+	passages := s.numbers(st.PassageTerms().Holding(-1, inOrder(phrase)...))
 	p.add(passages, 1) // so that the passage which is shown has the phrase
-	withAllTerms, err := st.Holding(maxCompared, inOrder(phrase)...)
-	if err != nil {
-		return nil, err
-	}
-	rows, err := st.Load(withAllTerms)
+	rows, err := st.Load(s.numbers(st.Holding(maxCompared, inOrder(phrase)...)))
+	s.keep(err)
 	numbers := p.episodesOf(passages)
 	for _, row := range rows {
 		if HasPhrase(store.Searchable(row.Memory), phrase) {
 			numbers = append(numbers, row.N)
 		}
 	}
-	return numbers, err
+	return numbers
 }

@@ -73,6 +73,22 @@ func HitOf(st workspace.Store, row store.Row) Hit {
 	return Hit{Memory: row.Memory, Database: st.Path(), Narrow: row.Narrow, Anchored: row.Anchored, number: row.N}
 }
 
+// lookups keeps the first failure among a ranking's many reads of a store. One that failed has found nothing.
+type lookups struct{ err error }
+
+func (l *lookups) keep(err error) { l.err = cmp.Or(l.err, err) }
+
+func (l *lookups) numbers(found []int64, err error) []int64 {
+	l.keep(err)
+	return found
+}
+
+func (l *lookups) outlines(st workspace.Store, numbers []int64, f store.Filter) []store.Outline {
+	found, err := st.Outlines(numbers, f)
+	l.keep(err)
+	return found
+}
+
 // Sort puts the best hit first, and among equals the newest.
 func Sort(hits []Hit) {
 	slices.SortStableFunc(hits, func(a, b Hit) int {

@@ -1,7 +1,6 @@
 package rank
 
 import (
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -27,6 +26,7 @@ type search struct {
 	Query
 	terms []term
 	span  dates.Span
+	lookups
 }
 
 // candidate is a memory in the running, before it is loaded.
@@ -42,53 +42,36 @@ type candidate struct {
 // Search ranks the memories of all the stores on one scale.
 func Search(stores []workspace.Store, q Query) ([]Hit, error) {
 	span, withoutDate := dates.SpanIn(q.Text, q.Now)
-	terms, err := lookUp(stores, q.Text, withoutDate)
-	if err != nil {
-		return nil, fmt.Errorf("look the query's words up: %w", err)
-	}
-	s := search{Query: q, terms: terms, span: span}
+	s := search{Query: q, span: span}
+	s.lookUp(stores, withoutDate)
 	var hits []Hit
 	for i, st := range stores {
-		found, err := s.searchStore(i, st)
-		if err != nil {
-			return nil, err
-		}
-		hits = append(hits, found...)
+		hits = append(hits, s.searchStore(i, st)...)
 	}
-	return Top(hits, q.Limit), nil
+	return Top(hits, q.Limit), s.err
 }
 
 // searchStore scores outlines first, and loads only the best few to look at their text.
-func (s *search) searchStore(i int, st workspace.Store) ([]Hit, error) {
-	said, err := s.readPassages(i, st)
-	if err != nil {
-		return nil, fmt.Errorf("search the passages: %w", err)
-	}
-	quoted, err := s.holdingQuoted(st, said)
-	if err != nil {
-		return nil, fmt.Errorf("look for the quoted phrases: %w", err)
-	}
+func (s *search) searchStore(i int, st workspace.Store) []Hit {
+	said := s.readPassages(i, st)
+	quoted := s.holdingQuoted(st, said)
 	byOwnWords := s.byOwnWords(i, said, quoted)
-	outlines, err := s.shortlist(st, byOwnWords)
-	if err != nil {
-		return nil, fmt.Errorf("apply the filters: %w", err)
-	}
+
 	var newest time.Time
 	candidates := map[int64]*candidate{}
-	for _, o := range outlines {
+	for _, o := range s.shortlist(st, byOwnWords) {
 		candidates[o.N] = s.candidate(i, o)
 		s.creditPassages(i, said, candidates[o.N])
 		newest = memory.Later(newest, o.Created)
 	}
 	sessions := s.sessionScores(candidates)
-	if err := s.creditNeighbours(i, st, candidates, byOwnWords); err != nil {
-		return nil, fmt.Errorf("look at neighbouring turns: %w", err)
-	}
+	s.creditNeighbours(i, st, candidates, byOwnWords)
 	maps.DeleteFunc(candidates, func(number int64, _ *candidate) bool { return quoted != nil && !quoted[number] })
 
 	phrase := strings.ToLower(strings.Trim(s.Text, `" `))
 	const spare = 30 // so many more are loaded, since their text may yet lift them
 	hits, err := Load(st, best(s.roughScores(candidates, sessions), s.Limit+spare))
+	s.keep(err)
 	for j := range hits {
 		hits[j].PassageNumber = candidates[hits[j].number].passage
 		e := &candidates[hits[j].number].evidence
@@ -103,7 +86,7 @@ func (s *search) searchStore(i int, st workspace.Store) ([]Hit, error) {
 		}
 		hits[j].rate(e, forSearch)
 	}
-	return hits, err
+	return hits
 }
 
 // byOwnWords scores each memory by the query's words in it, or in its turn's best passage.
@@ -130,28 +113,19 @@ func (s *search) byOwnWords(i int, said *said, quoted map[int64]bool) map[int64]
 
 // shortlist outlines the best matches that pass the filter, and what was made
 // on the dates that the query names.
-func (s *search) shortlist(st workspace.Store, scores map[int64]float64) ([]store.Outline, error) {
+func (s *search) shortlist(st workspace.Store, scores map[int64]float64) (outlines []store.Outline) {
 	const page = 1000
 	ranked := best(scores, len(scores))
 	if !s.span.From.IsZero() {
-		dated, err := st.Between(s.span.From, s.span.To, page/2)
-		if err != nil {
-			return nil, err
-		}
-		ranked = append(dated, ranked...)
+		ranked = append(s.numbers(st.Between(s.span.From, s.span.To, page/2)), ranked...)
 	}
-	var outlines []store.Outline
 	for chunk := range slices.Chunk(ranked, page) {
-		passing, err := st.Outlines(chunk, s.Filter)
-		if err != nil {
-			return nil, err
-		}
-		outlines = append(outlines, passing...)
+		outlines = append(outlines, s.outlines(st, chunk, s.Filter)...)
 		if len(outlines) >= max(page/2, s.Limit) {
 			break
 		}
 	}
-	return outlines, nil
+	return outlines
 }
 
 func (s *search) candidate(i int, o store.Outline) *candidate {

@@ -31,35 +31,25 @@ type index interface {
 }
 
 // lookUp finds the query's terms, and weighs them so that they add up to 1.
-func lookUp(stores []workspace.Store, query, withoutDate string) ([]term, error) {
-	var total float64
+func (s *search) lookUp(stores []workspace.Store, withoutDate string) {
+	var total, sum float64
 	for _, st := range stores {
 		count, countErr := st.Span()
 		passages, err := st.PassageSpan()
-		if err := cmp.Or(countErr, err); err != nil {
-			return nil, err
-		}
+		s.keep(cmp.Or(countErr, err))
 		total += float64(count + passages - 1)
 	}
-	texts := words.Query(query)
+	texts := words.Query(s.Text)
 	undated := words.Query(withoutDate)
-	var terms []term
-	var sum float64
 	for _, text := range texts[:min(len(texts), maxTerms)] {
 		t := term{text: text}
 		var holding float64
 		for _, st := range stores {
-			holders, err := holdersOf(st, text)
-			if err != nil {
-				return nil, err
-			}
+			holders := s.holdersOf(st, text)
 			for _, credit := range holders {
 				holding += credit
 			}
-			passages, err := passagesWith(st.PassageTerms(), text)
-			if err != nil {
-				return nil, err
-			}
+			passages := s.passagesWith(st.PassageTerms(), text)
 			holding += float64(len(passages.exact)) + prefixCredit*float64(len(passages.partial))
 			t.holders = append(t.holders, holders)
 			t.passages = append(t.passages, passages)
@@ -70,25 +60,18 @@ func lookUp(stores []workspace.Store, query, withoutDate string) ([]term, error)
 		} else if words.Everyday(text) {
 			t.weight *= everydayInSearch
 		}
-		terms = append(terms, t)
+		s.terms = append(s.terms, t)
 		sum += t.weight
 	}
-	for i := range terms {
-		terms[i].weight /= sum
+	for i := range s.terms {
+		s.terms[i].weight /= sum
 	}
-	return terms, nil
 }
 
 // holdersOf gives each memory that holds a term its credit for it.
-func holdersOf(st workspace.Store, text string) (map[int64]float64, error) {
-	exact, err := st.Holding(-1, text)
-	if err != nil {
-		return nil, err
-	}
-	partial, err := partialHolders(st, text, len(exact) > 0)
-	if err != nil {
-		return nil, err
-	}
+func (s *search) holdersOf(st workspace.Store, text string) map[int64]float64 {
+	exact := s.numbers(st.Holding(-1, text))
+	partial := s.partialHolders(st, text, len(exact) > 0)
 	holders := make(map[int64]float64, max(len(exact), len(partial)))
 	for _, number := range partial {
 		holders[number] = prefixCredit
@@ -96,36 +79,31 @@ func holdersOf(st workspace.Store, text string) (map[int64]float64, error) {
 	for _, number := range exact {
 		holders[number] = 1
 	}
-	return holders, nil
+	return holders
 }
 
-func passagesWith(passages index, text string) (passageHolders, error) {
+func (s *search) passagesWith(passages index, text string) passageHolders {
 	// A term that is in plenty of passages as it stands needs no longer words, which are slow to find.
 	const plenty = 200
-	exact, err := passages.Holding(-1, text)
-	if err != nil || len(exact) >= plenty {
-		return passageHolders{exact: exact}, err
+	exact := s.numbers(passages.Holding(-1, text))
+	if len(exact) >= plenty {
+		return passageHolders{exact: exact}
 	}
-	partial, err := partialHolders(passages, text, len(exact) > 0)
-	partial = slices.DeleteFunc(partial, func(n int64) bool { return has(exact, n) })
-	return passageHolders{exact, partial}, err
+	partial := s.partialHolders(passages, text, len(exact) > 0)
+	return passageHolders{exact, slices.DeleteFunc(partial, func(n int64) bool { return has(exact, n) })}
 }
 
 // partialHolders finds what holds a longer word, or failing that another spelling.
-func partialHolders(st index, text string, known bool) ([]int64, error) {
+func (s *search) partialHolders(st index, text string, known bool) (holders []int64) {
 	if len(text) >= 4 || len(text) == 3 && !known {
-		holders, err := st.HoldingPrefix(text)
-		if err != nil || len(holders) > 0 {
-			return holders, err
-		}
+		holders = s.numbers(st.HoldingPrefix(text))
 	}
 	for _, terms := range otherSpellings(text) {
-		holders, err := st.Holding(-1, terms...)
-		if err != nil || len(holders) > 0 {
-			return holders, err
+		if len(holders) == 0 {
+			holders = s.numbers(st.Holding(-1, terms...))
 		}
 	}
-	return nil, nil
+	return holders
 }
 
 // otherSpellings lists the terms under which a word may be indexed, the likeliest first.
