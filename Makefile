@@ -21,9 +21,10 @@ test: ## run the tests
 e2e: ## run the tests that drive other programs; first: . .ci/tools
 	go test -tags $(TAGS),e2e -count 1 -timeout 30m ./...
 
-lint: ## run go vet and golangci-lint
+lint: ## run go vet, golangci-lint and, on the viewer's JavaScript, Biome
 	go vet -tags $(TAGS),e2e ./...
 	golangci-lint run ./...
+	biome ci --error-on-warnings
 
 bench: ## time hooks and import; ARGS=-help lists the options
 	@go run -tags $(TAGS) ./src/bench/speed $(ARGS)

@@ -18,14 +18,17 @@ export const to = (name, values) => withQuery(`/${name}`, { project: param('proj
 
 // The field that the latest step of the history was typed into, while that goes on.
 let typedIn = '';
-addEventListener('focusout', () => (typedIn = ''));
-addEventListener('popstate', (event) => event.isTrusted && (typedIn = ''));
+function endTyping() {
+  typedIn = '';
+}
+addEventListener('focusout', endTyping);
+addEventListener('popstate', (event) => event.isTrusted && endTyping());
 
 // go moves to an address. With replace, Back skips the step.
 export function go(address, { replace = false } = {}) {
   const same = address === location.pathname + location.search;
   history[replace || same ? 'replaceState' : 'pushState'](null, '', address);
-  typedIn = '';
+  endTyping();
   dispatchEvent(new Event('popstate'));
 }
 

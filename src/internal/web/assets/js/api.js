@@ -26,7 +26,8 @@ async function request(route, values, options) {
 }
 
 export const get = async (route, values) => JSON.parse(await request(route, values));
-export const post = async (route, values, body = {}) => JSON.parse(await request(route, values, { method: 'POST', body: JSON.stringify(body) }));
+export const post = async (route, values, body = {}) =>
+  JSON.parse(await request(route, values, { method: 'POST', body: JSON.stringify(body) }));
 
 // feed returns a function that loads a route and shows the answer; given a body,
 // it posts. Only the latest call is shown, and an answer that is on show already
@@ -35,7 +36,8 @@ export function feed(route, show, fail) {
   let latest, shown;
   const load = async (values, body) => {
     load.cancel();
-    const { signal } = (latest = new AbortController());
+    latest = new AbortController();
+    const { signal } = latest;
     let text;
     try {
       text = await request(route, values, body ? { signal, method: 'POST', body: JSON.stringify(body) } : { signal });

@@ -7,12 +7,26 @@ import { ask, iconButton, notice, toast } from './parts.js';
 
 // Each view is the module of its name, loaded when it is first shown. Its open()
 // fills a root and returns {update, key, leave}; only update is required.
-const views = { playbook: 'Playbook',
-  memories: 'Memories', timeline: 'Timeline', next: 'Next session', cost: 'Cost', graph: 'Graph', activity: 'Activity', review: 'Review' };
+const views = {
+  playbook: 'Playbook',
+  memories: 'Memories',
+  timeline: 'Timeline',
+  next: 'Next session',
+  cost: 'Cost',
+  graph: 'Graph',
+  activity: 'Activity',
+  review: 'Review',
+};
 
 const shortcuts = [
-  [['1', '…', '8'], 'Go to a view'], [['/'], 'Search, or try a prompt'], [['↓', '↑', 'j', 'k'], 'Move through a list'],
-  [['Enter'], 'Open'], [['x'], 'Select a memory'], [['e'], 'Edit the open memory'], [['Ctrl', 'Enter'], 'Save an edit'], [['Esc'], 'Close'],
+  [['1', '…', '8'], 'Go to a view'],
+  [['/'], 'Search, or try a prompt'],
+  [['↓', '↑', 'j', 'k'], 'Move through a list'],
+  [['Enter'], 'Open'],
+  [['x'], 'Select a memory'],
+  [['e'], 'Edit the open memory'],
+  [['Ctrl', 'Enter'], 'Save an edit'],
+  [['Esc'], 'Close'],
   [['+', '−', '0'], 'Zoom the graph, or fit it'],
 ];
 
@@ -27,7 +41,8 @@ async function route() {
   if (name !== current.name || project !== current.project) {
     current.leave?.();
     if (project !== current.project) fill(problems);
-    const opening = (current = { name, project });
+    const opening = { name, project };
+    current = opening;
     showPlace(name, project);
     const module = await import(`./${name}.js`).catch(() => null);
     if (current !== opening) return;
@@ -43,19 +58,33 @@ async function route() {
 function showPlace(name, project) {
   picker.value = project;
   document.title = [views[name], picker.selectedOptions[0]?.text, 'carryover'].filter(Boolean).join(' · ');
-  refill(document.getElementById('views'), Object.entries(views).map(([id, title], i) =>
-    h('a', { href: to(id), 'aria-current': id === name && 'page', 'data-key': id }, icon(id), h('span', null, title), h('kbd', { 'aria-hidden': 'true' }, `${i + 1}`))));
+  refill(
+    document.getElementById('views'),
+    Object.entries(views).map(([id, title], i) =>
+      h(
+        'a',
+        { href: to(id), 'aria-current': id === name && 'page', 'data-key': id },
+        icon(id),
+        h('span', null, title),
+        h('kbd', { 'aria-hidden': 'true' }, `${i + 1}`),
+      ),
+    ),
+  );
 }
 
 // refresh takes in shared memories, deleted files and new notes, as a session's start would, and new projects.
 async function refresh() {
-  const project = (refreshed = param('project'));
+  const project = param('project');
+  refreshed = project;
   // Whatever stops these stops the view's own request too, which says so.
-  get('projects', { project: '' }).then(({ projects }) => listProjects(projects), () => {});
+  get('projects', { project: '' }).then(
+    ({ projects }) => listProjects(projects),
+    () => {},
+  );
   const found = await post('refresh').catch(() => ({ warnings: [], problems: [] }));
   if (project !== param('project')) return;
   const standing = (message) => found.problems.some((problem) => problem.includes(message));
-  found.warnings.filter((message) => !standing(message)).forEach((message) => toast(message, { warning: true }));
+  for (const message of found.warnings) if (!standing(message)) toast(message, { warning: true });
   fill(problems, found.problems.map(notice));
   current.update?.();
 }
@@ -66,10 +95,13 @@ function listProjects(projects) {
   if (picker.dataset.listed === listed) return;
   picker.dataset.listed = listed;
   const namesakes = Map.groupBy(projects, (p) => p.name);
-  fill(picker, projects.map((p) => {
-    const place = p.dir.split(/[/\\]/).slice(-3, -1).join('/') || p.id;
-    return h('option', { value: p.id, title: p.dir }, namesakes.get(p.name).length > 1 ? `${p.name} (${place})` : p.name);
-  }));
+  fill(
+    picker,
+    projects.map((p) => {
+      const place = p.dir.split(/[/\\]/).slice(-3, -1).join('/') || p.id;
+      return h('option', { value: p.id, title: p.dir }, namesakes.get(p.name).length > 1 ? `${p.name} (${place})` : p.name);
+    }),
+  );
   picker.value = param('project');
 }
 
@@ -86,8 +118,22 @@ function applyTheme() {
   dispatchEvent(new Event('themechange'));
 }
 
-const showShortcuts = () => ask('Keyboard', h('dl.shortcuts', null, shortcuts.map(([keys, effect]) =>
-  [h('dt', null, keys.map((key) => (key === '…' ? key : h('kbd', null, key)))), h('dd', null, effect)])));
+const showShortcuts = () =>
+  ask(
+    'Keyboard',
+    h(
+      'dl.shortcuts',
+      null,
+      shortcuts.map(([keys, effect]) => [
+        h(
+          'dt',
+          null,
+          keys.map((key) => (key === '…' ? key : h('kbd', null, key))),
+        ),
+        h('dd', null, effect),
+      ]),
+    ),
+  );
 
 function onKey(event) {
   if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing || document.querySelector('dialog')) return;
@@ -123,5 +169,9 @@ function start({ projects, default: first }) {
 applyTheme();
 matchMedia('(prefers-color-scheme: dark)').addEventListener('change', applyTheme);
 document.getElementById('skip').addEventListener('click', () => main.focus());
-fill(document.getElementById('tools'), iconButton('Switch between light and dark', 'theme', switchTheme), iconButton('Keyboard shortcuts', 'keys', showShortcuts));
+fill(
+  document.getElementById('tools'),
+  iconButton('Switch between light and dark', 'theme', switchTheme),
+  iconButton('Keyboard shortcuts', 'keys', showShortcuts),
+);
 get('projects', { project: '' }).then(start, (error) => fill(main, notice(error.message)));

@@ -8,7 +8,8 @@ const pair = (a, b) => [a, b].sort().join('\n');
 const motion = () => (matchMedia('(prefers-reduced-motion: reduce)').matches ? 0 : 400);
 
 // Communities are numbered from the largest, so those get the colours.
-export const colourName = (node) => (node.community >= 0 && node.community < colours && node.degree > 0 ? `--series-${node.community}` : '--series-rest');
+export const colourName = (node) =>
+  node.community >= 0 && node.community < colours && node.degree > 0 ? `--series-${node.community}` : '--series-rest';
 
 let library;
 
@@ -24,11 +25,21 @@ export function loadLibrary() {
 // A canvas cannot read CSS variables, so an element resolves them.
 function readPalette(container) {
   const probe = container.appendChild(h('span'));
-  const names = ['--text', '--canvas', '--edge', '--edge-faint', '--edge-lit', '--series-rest', ...Array.from({ length: colours }, (_, i) => `--series-${i}`)];
-  const palette = Object.fromEntries(names.map((name) => {
-    probe.style.color = `var(${name})`;
-    return [name, getComputedStyle(probe).color];
-  }));
+  const names = [
+    '--text',
+    '--canvas',
+    '--edge',
+    '--edge-faint',
+    '--edge-lit',
+    '--series-rest',
+    ...Array.from({ length: colours }, (_, i) => `--series-${i}`),
+  ];
+  const palette = Object.fromEntries(
+    names.map((name) => {
+      probe.style.color = `var(${name})`;
+      return [name, getComputedStyle(probe).color];
+    }),
+  );
   probe.remove();
   return palette;
 }
@@ -45,7 +56,11 @@ function gravity() {
       }
     }
   }
-  return Object.assign(pull, { initialize: (nodes) => { communities = Map.groupBy(nodes, (node) => node.community); } });
+  return Object.assign(pull, {
+    initialize: (nodes) => {
+      communities = Map.groupBy(nodes, (node) => node.community);
+    },
+  });
 }
 
 // backbone keeps a few links of each node: those within its community, and
@@ -53,7 +68,12 @@ function gravity() {
 function backbone({ nodes, edges }) {
   if (edges.length <= linksPerNode * nodes.length) return edges;
   const byId = new Map(nodes.map((node) => [node.id, node]));
-  const ends = edges.flatMap((edge) => [[edge.source, edge.target], [edge.target, edge.source]].map(([a, b]) => ({ edge, from: byId.get(a), to: byId.get(b) })));
+  const ends = edges.flatMap((edge) =>
+    [
+      [edge.source, edge.target],
+      [edge.target, edge.source],
+    ].map(([a, b]) => ({ edge, from: byId.get(a), to: byId.get(b) })),
+  );
   const foreign = ({ from, to }) => from.community !== to.community;
   ends.sort((a, b) => foreign(a) - foreign(b) || (a.to.kind === 'tag') - (b.to.kind === 'tag') || b.to.degree - a.to.degree);
   return [...Map.groupBy(ends, (end) => end.from).values()].flatMap((own) => own.slice(0, linksPerNode).map((end) => end.edge));
@@ -102,12 +122,18 @@ export function drawGraph(container, onChoose) {
     const taken = [];
     const room = lit ? mostLabels : Math.min(mostLabels, 6 + (Math.max(1, scale) * graph.width() * graph.height()) / 32000);
     Object.assign(context, {
-      font: `500 ${11.5 / scale}px ${font}`, textAlign: 'center', textBaseline: 'top', lineJoin: 'round',
-      lineWidth: 3.5 / scale, strokeStyle: palette['--canvas'], fillStyle: palette['--text'],
+      font: `500 ${11.5 / scale}px ${font}`,
+      textAlign: 'center',
+      textBaseline: 'top',
+      lineJoin: 'round',
+      lineWidth: 3.5 / scale,
+      strokeStyle: palette['--canvas'],
+      fillStyle: palette['--text'],
     });
     for (const node of new Set([hovered, placed.get(centre()), ...placed.values()])) {
       if (taken.length >= room) break;
-      if (!node || (lit && !lit.has(node.id) && node !== hovered) || node.x < from.x || node.x > to.x || node.y < from.y || node.y > to.y) continue;
+      if (!node || (lit && !lit.has(node.id) && node !== hovered) || node.x < from.x || node.x > to.x || node.y < from.y || node.y > to.y)
+        continue;
       const label = node.label.length > 28 && node !== hovered ? `${node.label.slice(0, 27)}…` : node.label;
       const half = context.measureText(label).width / 2 + 5 / scale;
       const box = { x: Math.min(Math.max(node.x, from.x + half), to.x - half), y: node.y + radius(node, scale) + 4 / scale, half };
@@ -149,15 +175,25 @@ export function drawGraph(container, onChoose) {
     repaint();
   }
 
-  graph.nodeLabel(() => '').linkLabel(() => '').minZoom(0.05).maxZoom(16).cooldownTicks(120).d3AlphaDecay(0.04)
-    .nodeCanvasObject(paintNode).onRenderFramePost(paintLabels)
+  graph
+    .nodeLabel(() => '')
+    .linkLabel(() => '')
+    .minZoom(0.05)
+    .maxZoom(16)
+    .cooldownTicks(120)
+    .d3AlphaDecay(0.04)
+    .nodeCanvasObject(paintNode)
+    .onRenderFramePost(paintLabels)
     .nodePointerAreaPaint((node, colour, context, scale) => {
       context.fillStyle = colour;
       disc(node, context, radius(node, scale) + 3 / scale);
       context.fill();
     })
     .linkPointerAreaPaint(() => {})
-    .linkColor((link) => palette[(!matches && touches(link, centre())) || touches(link, hovered?.id) ? '--edge-lit' : lit ? '--edge-faint' : '--edge'])
+    .linkColor(
+      (link) =>
+        palette[(!matches && touches(link, centre())) || touches(link, hovered?.id) ? '--edge-lit' : lit ? '--edge-faint' : '--edge'],
+    )
     .onNodeHover((node) => {
       hovered = node;
       repaint();
@@ -172,13 +208,17 @@ export function drawGraph(container, onChoose) {
   // Links within a community are shorter, so that it gathers.
   graph.d3Force('link').distance((link) => (link.source.community === link.target.community ? 30 : 110));
 
-  const steer = () => { steered = true; };
+  const steer = () => {
+    steered = true;
+  };
   const recolour = () => {
     palette = readPalette(container);
     repaint();
   };
   const listening = new AbortController();
-  ['pointerdown', 'wheel'].forEach((type) => container.addEventListener(type, steer, { capture: true, passive: true, signal: listening.signal }));
+  for (const type of ['pointerdown', 'wheel']) {
+    container.addEventListener(type, steer, { capture: true, passive: true, signal: listening.signal });
+  }
   addEventListener('themechange', recolour, { signal: listening.signal });
   const resizing = new ResizeObserver(() => {
     graph.width(container.clientWidth).height(container.clientHeight);

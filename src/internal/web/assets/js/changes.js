@@ -9,7 +9,7 @@ import { ask, memoryText, toast } from './parts.js';
 export async function change(route, values, body, done) {
   const { warnings, ...result } = await post(route, values, body);
   toast(typeof done === 'string' ? done : done(result));
-  warnings.forEach((message) => toast(message, { warning: true }));
+  for (const message of warnings) toast(message, { warning: true });
   return true;
 }
 
@@ -24,22 +24,36 @@ export const restore = many('restore', (n) => `Restored${n}.`);
 
 export async function forget(memories) {
   const why = [
-    h('ul', null, memories.map((m) => h('li', null, h('blockquote', null, memoryText({ ...m, text: m.text.slice(0, memories.length > 1 ? 120 : 400) }))))),
+    h(
+      'ul',
+      null,
+      memories.map((m) =>
+        h('li', null, h('blockquote', null, memoryText({ ...m, text: m.text.slice(0, memories.length > 1 ? 120 : 400) }))),
+      ),
+    ),
     h('p', null, 'What is forgotten is erased from the database and its backup, and is not learned again. This cannot be undone.'),
   ];
-  return await ask(`Forget ${them(memories)}?`, why, 'Forget', { danger: true }) && many('forget', (n) => `Forgot${n || ' it'}.`)(memories);
+  return (
+    (await ask(`Forget ${them(memories)}?`, why, 'Forget', { danger: true })) && many('forget', (n) => `Forgot${n || ' it'}.`)(memories)
+  );
 }
 
 export const setStatus = ({ id }, status, done) => change('memory/edit', { id }, { status }, done);
 
 export async function makePersonal({ id }) {
   const why = h('p', null, 'It leaves this project’s memory, and every project on this machine recalls it.');
-  return await ask('Make this memory personal?', why, 'Make personal') && change('memory/personal', { id }, {}, 'Every project now recalls it.');
+  return (
+    (await ask('Make this memory personal?', why, 'Make personal')) &&
+    change('memory/personal', { id }, {}, 'Every project now recalls it.')
+  );
 }
 
 export async function share({ id }) {
   const why = h('p', null, 'Its text is written to a file in the repository, for your teammates. Its evidence stays on this machine.');
-  return await ask('Share this memory?', why, 'Share') && change('memory/share', { id }, {}, ({ file }) => `Wrote \`${file}\`. Review and commit it.`);
+  return (
+    (await ask('Share this memory?', why, 'Share')) &&
+    change('memory/share', { id }, {}, ({ file }) => `Wrote \`${file}\`. Review and commit it.`)
+  );
 }
 
 // oneAtATime returns a function that makes a change, unless one is under way in the element:

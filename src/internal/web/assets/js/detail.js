@@ -3,7 +3,7 @@ import { go, here, param, to } from './address.js';
 import { feed, get } from './api.js';
 import * as changes from './changes.js';
 import { fill, h, refill } from './dom.js';
-import { editor, drafts } from './editor.js';
+import { drafts, editor } from './editor.js';
 import { evidence } from './evidence.js';
 import { isHistory } from './format.js';
 import { icon } from './icons.js';
@@ -16,15 +16,25 @@ export function detailPane({ changed, close }) {
   let memory;
 
   const head = (...labels) => h('header.detail-head', null, h('div.labels', null, labels), iconButton('Close', 'close', close));
-  const load = feed('memory', (loaded) => {
-    const editing = memory?.id === loaded.id && drafts.get(loaded.id);
-    memory = loaded;
-    if (!editing) draw();
-  }, (error) => {
-    if (memory?.id === opened && drafts.get(opened)) return; // the typed text stays in sight
-    memory = null;
-    fill(element, head(), error.code === 'not_found' ? empty('memories', 'This memory is gone', 'It was forgotten, or it belongs to another project.') : notice(error.message));
-  });
+  const load = feed(
+    'memory',
+    (loaded) => {
+      const editing = memory?.id === loaded.id && drafts.get(loaded.id);
+      memory = loaded;
+      if (!editing) draw();
+    },
+    (error) => {
+      if (memory?.id === opened && drafts.get(opened)) return; // the typed text stays in sight
+      memory = null;
+      fill(
+        element,
+        head(),
+        error.code === 'not_found'
+          ? empty('memories', 'This memory is gone', 'It was forgotten, or it belongs to another project.')
+          : notice(error.message),
+      );
+    },
+  );
 
   const act = changes.oneAtATime(element, {
     done() {
@@ -38,14 +48,25 @@ export function detailPane({ changed, close }) {
     const newer = await get('memory', { id: opened });
     if (newer.id !== opened) return;
     drafts.saw(newer);
-    fill(trouble,
-      notice('It was changed elsewhere while you were editing it, and now reads as below. Save again to replace that, or cancel to keep it.'),
-      h('blockquote', null, kindBadge(newer.kind), '\n', newer.text, newer.files.map((file) => `\n${file}`)));
+    fill(
+      trouble,
+      notice(
+        'It was changed elsewhere while you were editing it, and now reads as below. Save again to replace that, or cancel to keep it.',
+      ),
+      h(
+        'blockquote',
+        null,
+        kindBadge(newer.kind),
+        '\n',
+        newer.text,
+        newer.files.map((file) => `\n${file}`),
+      ),
+    );
     load({ id: opened });
   }
 
   async function forget(m) {
-    if (!await changes.forget([m])) return false;
+    if (!(await changes.forget([m]))) return false;
     if (param('id') === m.id) go(here({ id: '' }), { replace: true });
     document.getElementById('view').focus();
     return true;
@@ -56,16 +77,23 @@ export function detailPane({ changed, close }) {
     const movable = !isHistory(m) && !m.shared_file;
     const active = m.status === 'active';
     const dismissed = m.status === 'dismissed';
-    return h('div.actions', null,
+    return h(
+      'div.actions',
+      null,
       !m.shared_file && button('Edit', 'edit', edit, { 'data-key': 'edit' }),
       m.pinned && action('pin', 'Unpin', 'pin', () => changes.unpin([m])),
       !m.pinned && active && action('pin', 'Pin', 'pin', () => changes.pin([m])),
-      active && !isHistory(m) && action('status', 'Mark done', 'check', () => changes.setStatus(m, 'done', 'Marked done: it is no longer injected.')),
+      active &&
+        !isHistory(m) &&
+        action('status', 'Mark done', 'check', () => changes.setStatus(m, 'done', 'Marked done: it is no longer injected.')),
       !active && !dismissed && action('status', 'Make active', 'refresh', () => changes.setStatus(m, 'active', 'Active again.')),
-      dismissed ? action('dismiss', 'Restore', 'refresh', () => changes.restore([m])) : action('dismiss', 'Dismiss', 'dismiss', () => changes.dismiss([m])),
+      dismissed
+        ? action('dismiss', 'Restore', 'refresh', () => changes.restore([m]))
+        : action('dismiss', 'Dismiss', 'dismiss', () => changes.dismiss([m])),
       movable && !m.global && action('personal', 'Make personal', 'person', () => changes.makePersonal(m)),
       movable && active && !m.shared_as && action('share', 'Share', 'share', () => changes.share(m)),
-      action('forget', 'Forget', 'trash', () => forget(m), { 'data-tone': 'caution' }));
+      action('forget', 'Forget', 'trash', () => forget(m), { 'data-tone': 'caution' }),
+    );
   }
 
   function endEdit() {
@@ -77,32 +105,44 @@ export function detailPane({ changed, close }) {
 
   function save(edited) {
     const { id } = memory;
-    act(() => changes.change('memory/edit', { id }, edited, (result) => {
-      drafts.drop(id);
-      if (memory?.id === id) {
-        memory = { ...memory, ...result.memory };
-        endEdit();
-      }
-      return 'Saved.';
-    }));
+    act(() =>
+      changes.change('memory/edit', { id }, edited, (result) => {
+        drafts.drop(id);
+        if (memory?.id === id) {
+          memory = { ...memory, ...result.memory };
+          endEdit();
+        }
+        return 'Saved.';
+      }),
+    );
   }
 
   function draw() {
     const m = memory;
     const text = h('div.detail-text', null, memoryText(m));
     if (m.kind === 'note') {
-      return refill(element, head(kindBadge(m.kind)),
-        h('div.actions', null, h('a.button', { href: to('graph', { node: m.id }) }, icon('graph'), 'Show in the graph')), text);
-    }
-    refill(element, head(kindBadge(m.kind), marks(m)),
-      drafts.get(m.id) ? editor(m, { trouble, save, cancel: endEdit }) : [
+      return refill(
+        element,
+        head(kindBadge(m.kind)),
+        h('div.actions', null, h('a.button', { href: to('graph', { node: m.id }) }, icon('graph'), 'Show in the graph')),
         text,
-        m.stale_reason && h('p.aside', null, `Stale: ${m.stale_reason}.`),
-        m.shortfall && h('p.aside', null, `Pinned, but ${m.shortfall}.`),
-        m.superseded_by && h('p.aside', null, 'Replaced by ', h('a', { href: here({ id: m.superseded_by }) }, 'a newer memory'), '.'),
-        actions(m), trouble,
-      ],
-      evidence(m));
+      );
+    }
+    refill(
+      element,
+      head(kindBadge(m.kind), marks(m)),
+      drafts.get(m.id)
+        ? editor(m, { trouble, save, cancel: endEdit })
+        : [
+            text,
+            m.stale_reason && h('p.aside', null, `Stale: ${m.stale_reason}.`),
+            m.shortfall && h('p.aside', null, `Pinned, but ${m.shortfall}.`),
+            m.superseded_by && h('p.aside', null, 'Replaced by ', h('a', { href: here({ id: m.superseded_by }) }, 'a newer memory'), '.'),
+            actions(m),
+            trouble,
+          ],
+      evidence(m),
+    );
   }
 
   function edit() {

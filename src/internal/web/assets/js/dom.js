@@ -3,7 +3,7 @@
 function build(element, props, children) {
   for (const [name, value] of Object.entries(props ?? {})) {
     if (name.startsWith('on')) element.addEventListener(name.slice(2), value);
-    else if (name === 'vars') Object.entries(value).forEach(([key, v]) => element.style.setProperty(`--${key}`, v));
+    else if (name === 'vars') for (const [key, v] of Object.entries(value)) element.style.setProperty(`--${key}`, v);
     else if (value !== false && value != null) element.setAttribute(name, value === true ? '' : value);
   }
   return fill(element, children);
@@ -69,12 +69,16 @@ const scrolled = new Map();
 // keepScroll remembers how far elements were scrolled in each place. Call what it returns once a place is drawn.
 export function keepScroll(...scrollers) {
   let shown;
-  const save = () => scrolled.set(shown, scrollers.map((scroller) => scroller.scrollTop));
-  scrollers.forEach((scroller) => scroller.addEventListener('scroll', () => scroller.isConnected && save()));
+  const save = () =>
+    scrolled.set(
+      shown,
+      scrollers.map((scroller) => scroller.scrollTop),
+    );
+  for (const scroller of scrollers) scroller.addEventListener('scroll', () => scroller.isConnected && save());
   return (place) => {
     if (place === shown) return;
     shown = place;
     const tops = scrolled.get(place) ?? [];
-    scrollers.forEach((scroller, i) => scroller.scrollTo(0, tops[i] ?? 0));
+    for (const [i, scroller] of scrollers.entries()) scroller.scrollTo(0, tops[i] ?? 0);
   };
 }

@@ -14,7 +14,8 @@ export const drafts = {
   get: (id) => JSON.parse(sessionStorage.getItem(slot(id))),
   put: (id, parts) => sessionStorage.setItem(slot(id), JSON.stringify({ ...drafts.get(id), ...parts })),
   drop: (id) => sessionStorage.removeItem(slot(id)),
-  begin: (memory) => drafts.get(memory.id) ?? drafts.put(memory.id, { typed: fieldsOf(memory), began: fieldsOf(memory), seen: contentOf(memory) }),
+  begin: (memory) =>
+    drafts.get(memory.id) ?? drafts.put(memory.id, { typed: fieldsOf(memory), began: fieldsOf(memory), seen: contentOf(memory) }),
   saw: (memory) => drafts.put(memory.id, { seen: contentOf(memory) }),
 };
 
@@ -25,7 +26,11 @@ export function editor(memory, { trouble, save, cancel }) {
   // Only what differs is sent. A field has plain line ends, whatever the memory has.
   function changes() {
     const edit = Object.fromEntries(Object.entries(typed()).filter(([name, value]) => value !== began[name].replace(/\r\n?/g, '\n')));
-    if ('files' in edit) edit.files = edit.files.split('\n').map((file) => file.trim()).filter(Boolean);
+    if ('files' in edit)
+      edit.files = edit.files
+        .split('\n')
+        .map((file) => file.trim())
+        .filter(Boolean);
     return Object.keys(edit).length ? edit : null;
   }
 
@@ -42,11 +47,23 @@ export function editor(memory, { trouble, save, cancel }) {
     if (!changes()) cancel(); // one stray key must not cost what was typed
   }
 
-  const form = h('form.editor', { onsubmit, onkeydown, oninput: () => drafts.put(memory.id, { typed: typed() }) },
+  const form = h(
+    'form.editor',
+    { onsubmit, onkeydown, oninput: () => drafts.put(memory.id, { typed: typed() }) },
     h('label', null, 'Text', h('textarea', { name: 'text', rows: 6 }, draft.text)),
-    h('label', null, 'Kind', h('select', { name: 'kind' }, kinds.map((kind) => h('option', { value: kind, selected: kind === draft.kind }, capital(kind))))),
+    h(
+      'label',
+      null,
+      'Kind',
+      h(
+        'select',
+        { name: 'kind' },
+        kinds.map((kind) => h('option', { value: kind, selected: kind === draft.kind }, capital(kind))),
+      ),
+    ),
     h('label', null, 'Files, one to a line', h('textarea', { name: 'files', rows: 2, spellcheck: 'false' }, draft.files)),
     trouble,
-    h('div.buttons', null, button('Cancel', null, cancel), h('button.button', { type: 'submit', 'data-tone': 'primary' }, 'Save')));
+    h('div.buttons', null, button('Cancel', null, cancel), h('button.button', { type: 'submit', 'data-tone': 'primary' }, 'Save')),
+  );
   return form;
 }

@@ -4,19 +4,42 @@ import { h } from './dom.js';
 import { capital, count, moment } from './format.js';
 import { copyable, memoryText, prose, when } from './parts.js';
 
-const sources = { rule: 'Read from a session', model: 'Distilled by a model', user: 'You', agent: 'Saved by the agent', import: 'Imported' };
+const sources = {
+  rule: 'Read from a session',
+  model: 'Distilled by a model',
+  user: 'You',
+  agent: 'Saved by the agent',
+  import: 'Imported',
+};
 const events = {
-  'session-start': 'At the start of a session', 'user-prompt-submit': 'For a prompt', 'pre-tool-use': 'Before a tool ran',
-  'post-tool-use': 'After a tool ran', 'post-tool-use-failure': 'After a tool failed', 'subagent-start': 'For a subagent',
+  'session-start': 'At the start of a session',
+  'user-prompt-submit': 'For a prompt',
+  'pre-tool-use': 'Before a tool ran',
+  'post-tool-use': 'After a tool ran',
+  'post-tool-use-failure': 'After a tool failed',
+  'subagent-start': 'For a subagent',
 };
 const speakers = { user: 'You', agent: 'The agent', subagent: 'A subagent' };
 
 const section = (title, ...body) => h('section', null, h('h3', null, title), body);
-const entries = (title, items) => items?.length > 0 && section(title, h('ul.entries', null, items.map((item) => h('li', null, item))));
+const entries = (title, items) =>
+  items?.length > 0 &&
+  section(
+    title,
+    h(
+      'ul.entries',
+      null,
+      items.map((item) => h('li', null, item)),
+    ),
+  );
 
 function origin(m) {
   const code = (text) => text && h('code', { title: text }, text);
-  const session = h('a', { href: to('memories', { session: m.session_id, id: m.id }), title: 'All that this session left' }, m.session_title || code(m.session_id));
+  const session = h(
+    'a',
+    { href: to('memories', { session: m.session_id, id: m.id }), title: 'All that this session left' },
+    m.session_title || code(m.session_id),
+  );
   const facts = [
     ['Source', sources[m.source]],
     ['Agent', m.agent && capital(m.agent)],
@@ -31,22 +54,36 @@ function origin(m) {
     ['Guard', m.guards?.join('; ')],
     ['Id', code(m.id)],
   ];
-  return section('Evidence',
+  return section(
+    'Evidence',
     m.evidence.quote && h('blockquote', null, m.evidence.quote),
-    h('dl.facts', null, facts.map(([name, value]) => value && [h('dt', null, name), h('dd', null, value)])));
+    h(
+      'dl.facts',
+      null,
+      facts.map(([name, value]) => value && [h('dt', null, name), h('dd', null, value)]),
+    ),
+  );
 }
 
 // turns shows an episode's own turn whole, and leads to those beside it.
 function turns(m) {
   const own = m.turns?.findIndex((turn) => turn.id === m.id) ?? -1;
   if (own < 0) return null;
-  const beside = (label, turn) => turn && h('a.more', { href: here({ id: turn.id }) }, `${label}: ${turn.messages[0]?.text.slice(0, 80) ?? ''}`);
+  const beside = (label, turn) =>
+    turn && h('a.more', { href: here({ id: turn.id }) }, `${label}: ${turn.messages[0]?.text.slice(0, 80) ?? ''}`);
   const { messages } = m.turns[own];
-  return section('The whole turn',
+  return section(
+    'The whole turn',
     beside('Before', m.turns[own - 1]),
-    h('div.turn', null, messages.map(({ role, text }) => h('p', null, h('b', null, speakers[role] ?? capital(role)), prose(text)))),
-    messages.some((message) => message.excerpts) && h('p.quiet', null, 'The transcript is gone, so only the start of each passage is left.'),
-    beside('After', m.turns[own + 1]));
+    h(
+      'div.turn',
+      null,
+      messages.map(({ role, text }) => h('p', null, h('b', null, speakers[role] ?? capital(role)), prose(text))),
+    ),
+    messages.some((message) => message.excerpts) &&
+      h('p.quiet', null, 'The transcript is gone, so only the start of each passage is left.'),
+    beside('After', m.turns[own + 1]),
+  );
 }
 
 function occasion({ at, session_id: session, quote }) {
@@ -58,15 +95,32 @@ function injection({ event, why, at }) {
 }
 
 export function evidence(m) {
-  const file = (path) => h('li', null, h('a.chip', { href: to('memories', { file: path, id: m.id }), title: `All that is tied to ${path}` }, path));
+  const file = (path) =>
+    h('li', null, h('a.chip', { href: to('memories', { file: path, id: m.id }), title: `All that is tied to ${path}` }, path));
   return [
     turns(m),
-    entries('Told', m.moments.map((words) => h('p', null, prose(words)))),
+    entries(
+      'Told',
+      m.moments.map((words) => h('p', null, prose(words))),
+    ),
     origin(m),
-    entries('Occasions', m.sightings?.filter((sighting) => sighting.session_id).slice(-20).map(occasion)),
-    entries('Earlier wordings', m.earlier_wordings?.map((text) => h('p.retired', null, prose(text)))),
+    entries(
+      'Occasions',
+      m.sightings
+        ?.filter((sighting) => sighting.session_id)
+        .slice(-20)
+        .map(occasion),
+    ),
+    entries(
+      'Earlier wordings',
+      m.earlier_wordings?.map((text) => h('p.retired', null, prose(text))),
+    ),
     m.files.length > 0 && section('Files', h('ul.chips', null, m.files.map(file))),
-    entries('Supersedes', m.supersedes.map((old) => [h('a.retired', { href: here({ id: old.id }) }, memoryText(old)), when(old.created_at)])),
-    entries('Injected', m.injections.map(injection)) || section('Injected', h('p.quiet', null, 'Not handed to Claude in the last 30 days.')),
+    entries(
+      'Supersedes',
+      m.supersedes.map((old) => [h('a.retired', { href: here({ id: old.id }) }, memoryText(old)), when(old.created_at)]),
+    ),
+    entries('Injected', m.injections.map(injection)) ||
+      section('Injected', h('p.quiet', null, 'Not handed to Claude in the last 30 days.')),
   ];
 }

@@ -7,7 +7,11 @@ export const capital = (word) => word[0].toUpperCase() + word.slice(1);
 
 // Making a formatter costs far more than using one, and a list has a hundred dates.
 const formatters = {};
-const format = (at, options) => (formatters[JSON.stringify(options)] ??= new Intl.DateTimeFormat([], options)).format(new Date(at));
+function format(at, options) {
+  const key = JSON.stringify(options);
+  formatters[key] ??= new Intl.DateTimeFormat([], options);
+  return formatters[key].format(new Date(at));
+}
 
 export const clock = (at) => format(at, { hour: 'numeric', minute: '2-digit' });
 export const moment = (at) => format(at, { dateStyle: 'medium', timeStyle: 'short' });
@@ -25,7 +29,21 @@ export function age(at) {
   return minutes < 24 * 60 ? `${Math.floor(minutes / 60)}h ago` : `${Math.floor(minutes / (24 * 60))}d ago`;
 }
 
-export const kinds = ['preference', 'constraint', 'decision', 'pitfall', 'procedure', 'command', 'fix', 'failure', 'question', 'todo', 'fact', 'summary', 'episode'];
+export const kinds = [
+  'preference',
+  'constraint',
+  'decision',
+  'pitfall',
+  'procedure',
+  'command',
+  'fix',
+  'failure',
+  'question',
+  'todo',
+  'fact',
+  'summary',
+  'episode',
+];
 export const statuses = ['active', 'stale', 'superseded', 'done', 'dismissed'];
 
 // History records what happened; every other kind is a claim about the project.
@@ -33,8 +51,11 @@ export const isHistory = (memory) => memory.kind === 'summary' || memory.kind ==
 
 // summaryParts splits a session's summary into [label, text]; a label may be empty.
 export function summaryParts(text) {
-  return text.split('\n').filter(Boolean).map((line) => {
-    const labelled = /^([A-Z][a-z]+(?: [a-z]+){0,2}): (.*)/s.exec(line);
-    return labelled ? [labelled[1], labelled[2]] : ['', line];
-  });
+  return text
+    .split('\n')
+    .filter(Boolean)
+    .map((line) => {
+      const labelled = /^([A-Z][a-z]+(?: [a-z]+){0,2}): (.*)/s.exec(line);
+      return labelled ? [labelled[1], labelled[2]] : ['', line];
+    });
 }

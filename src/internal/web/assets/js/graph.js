@@ -14,8 +14,26 @@ const kinds = { note: 'Note', journal: 'Journal', tag: 'Tag', unresolved: 'Linke
 const dot = (node) => h('span.dot', { 'data-node': node.kind, vars: { colour: `var(${colourName(node)})` } });
 
 function nodeList(title, nodes) {
-  return [h('h3', null, title), h('ul.nodes', null, nodes.map((node) => h('li', null,
-    h('a', { href: here({ node: node.id, q: '' }), 'data-key': node.id, title: node.path }, dot(node), h('span', null, node.label), h('small', { title: 'Connections' }, number(node.degree))))))];
+  return [
+    h('h3', null, title),
+    h(
+      'ul.nodes',
+      null,
+      nodes.map((node) =>
+        h(
+          'li',
+          null,
+          h(
+            'a',
+            { href: here({ node: node.id, q: '' }), 'data-key': node.id, title: node.path },
+            dot(node),
+            h('span', null, node.label),
+            h('small', { title: 'Connections' }, number(node.degree)),
+          ),
+        ),
+      ),
+    ),
+  ];
 }
 
 function matchList({ nodes, total, close }) {
@@ -29,12 +47,20 @@ function matchList({ nodes, total, close }) {
 
 function describe({ nodes: [node, ...around], link }) {
   return [
-    h('div.note', { id: 'note' },
-      h('header', null, h('h2', null, node.label), iconButton('Close', 'close', () => go(here({ node: '' })))),
+    h(
+      'div.note',
+      { id: 'note' },
+      h(
+        'header',
+        null,
+        h('h2', null, node.label),
+        iconButton('Close', 'close', () => go(here({ node: '' }))),
+      ),
       h('p.quiet', null, dot(node), `${kinds[node.kind]} · ${count(node.degree, 'connection')}`),
       node.summary && h('p', null, node.summary),
       node.path && h('code', null, node.path),
-      link && h('a.button', { href: link }, icon('open'), 'Open in Obsidian')),
+      link && h('a.button', { href: link }, icon('open'), 'Open in Obsidian'),
+    ),
     around.length > 0 && nodeList(around.length < node.degree ? `Its ${around.length} best-connected neighbours` : 'Neighbours', around),
   ];
 }
@@ -42,27 +68,67 @@ function describe({ nodes: [node, ...around], link }) {
 // legend names each of the largest communities on show after its hub.
 function legend(nodes) {
   const groups = [...Map.groupBy(nodes, (node) => node.community).values()].filter(([hub]) => colourName(hub) !== '--series-rest');
-  return groups.sort((a, b) => a[0].community - b[0].community).map(([hub]) =>
-    h('li', null, h('a', { href: to('graph', { nodes: param('nodes'), node: hub.id }), title: hub.label }, dot({ ...hub, kind: 'note' }), h('span', null, hub.label))));
+  return groups
+    .sort((a, b) => a[0].community - b[0].community)
+    .map(([hub]) =>
+      h(
+        'li',
+        null,
+        h(
+          'a',
+          { href: to('graph', { nodes: param('nodes'), node: hub.id }), title: hub.label },
+          dot({ ...hub, kind: 'note' }),
+          h('span', null, hub.label),
+        ),
+      ),
+    );
 }
 
 export function open(root) {
-  const [search, searchBox] = searchField('Search the vault', debounce((q) => goTyping('q', q)));
+  const [search, searchBox] = searchField(
+    'Search the vault',
+    debounce((q) => goTyping('q', q)),
+  );
   const tally = h('span', { id: 'tally' });
   const side = h('div.side-body', { id: 'side' });
-  const surface = h('div.surface', { id: 'surface', role: 'img', 'aria-label': 'The graph of the vault. The list beside it leads to the same notes.' });
+  const surface = h('div.surface', {
+    id: 'surface',
+    role: 'img',
+    'aria-label': 'The graph of the vault. The list beside it leads to the same notes.',
+  });
   const key = h('ul.legend', { 'aria-label': 'Communities, by their hubs' });
-  const amount = h('select', { 'aria-label': 'Nodes on show', onchange: () => go(here({ nodes: amount.value })) },
-    sizes.map((nodes) => h('option', { value: nodes }, `${number(nodes)} hubs`)));
+  const amount = h(
+    'select',
+    { 'aria-label': 'Nodes on show', onchange: () => go(here({ nodes: amount.value })) },
+    sizes.map((nodes) => h('option', { value: nodes }, `${number(nodes)} hubs`)),
+  );
   const layout = [
-    h('aside.side', null, h('div.side-head', null, heading('Graph', tally, iconButton('Read the vault again', 'refresh', rebuild)), searchBox), side),
-    h('div.stage', null, surface, key, h('div.zoom', null, amount,
-      iconButton('Zoom in', 'plus', () => drawing.zoom(1.6)), iconButton('Zoom out', 'minus', () => drawing.zoom(1 / 1.6)), iconButton('Fit', 'fit', () => drawing.fit()))),
+    h(
+      'aside.side',
+      null,
+      h('div.side-head', null, heading('Graph', tally, iconButton('Read the vault again', 'refresh', rebuild)), searchBox),
+      side,
+    ),
+    h(
+      'div.stage',
+      null,
+      surface,
+      key,
+      h(
+        'div.zoom',
+        null,
+        amount,
+        iconButton('Zoom in', 'plus', () => drawing.zoom(1.6)),
+        iconButton('Zoom out', 'minus', () => drawing.zoom(1 / 1.6)),
+        iconButton('Fit', 'fit', () => drawing.fit()),
+      ),
+    ),
   ];
   let drawing, chosen, found, trouble, hubs, building, last;
 
   function showSide() {
-    if (trouble) return fill(side, notice(trouble.message), trouble.code === 'deleted' && button('Read the vault again', 'refresh', rebuild));
+    if (trouble)
+      return fill(side, notice(trouble.message), trouble.code === 'deleted' && button('Read the vault again', 'refresh', rebuild));
     if (param('q').trim() && found) {
       drawing.highlight([...found.nodes, ...found.close]);
       return refill(side, matchList(found));
@@ -74,47 +140,81 @@ export function open(root) {
   function instead(content) {
     drawing?.end();
     drawing = null;
-    [loadNode, loadMatches].forEach((load) => load.clear());
+    loadNode.clear();
+    loadMatches.clear();
     fill(root, content);
+  }
+
+  function choose(neighbourhood) {
+    chosen = neighbourhood;
+    drawing.choose(chosen);
   }
 
   function sideTrouble(error) {
     trouble = error;
-    drawing.choose((chosen = null));
+    choose(null);
     showSide();
   }
 
-  const loadNode = feed('graph/node', (neighbourhood) => {
-    const hadFocus = side.contains(document.activeElement);
-    drawing.choose((chosen = neighbourhood));
-    showSide();
-    side.scrollTo(0, 0);
-    if (hadFocus) side.querySelector('a, button')?.focus();
-  }, sideTrouble);
-  const loadMatches = feed('graph/matches', (matches) => {
-    found = matches;
-    showSide();
-  }, sideTrouble);
+  const loadNode = feed(
+    'graph/node',
+    (neighbourhood) => {
+      const hadFocus = side.contains(document.activeElement);
+      choose(neighbourhood);
+      showSide();
+      side.scrollTo(0, 0);
+      if (hadFocus) side.querySelector('a, button')?.focus();
+    },
+    sideTrouble,
+  );
+  const loadMatches = feed(
+    'graph/matches',
+    (matches) => {
+      found = matches;
+      showSide();
+    },
+    sideTrouble,
+  );
 
-  const loadOverview = feed('graph', (overview) => {
-    if (!overview.nodes.length) return instead(empty('graph', 'The vault has no notes', 'Write a few in Obsidian, and link them with `[[…]]`.', button('Read the vault again', 'refresh', rebuild)));
-    if (!drawing) {
-      fill(root, layout);
-      drawing = drawGraph(surface, (id) => go(here({ node: id, q: '' })));
-    }
-    hubs = overview.nodes;
-    fill(tally, overview.more ? `The ${number(hubs.length)} best-connected nodes` : `${count(hubs.length, 'node')}, ${count(overview.edges.length, 'link')}`);
-    amount.hidden = !overview.more && hubs.length <= sizes[0];
-    fill(key, legend(hubs));
-    drawing.show(overview);
-    loadNode.clear();
-    followAddress();
-  }, (error) => {
-    if (error.code === 'no_vault') return instead(empty('graph', 'No vault', `${capital(error.message)}. Its notes and links appear here, and Claude can search them.`));
-    if (error.code !== 'no_graph' || building) return instead(notice(error.message));
-    instead(empty('graph', 'Reading the vault…', 'This happens once, and takes some seconds for a large vault.'));
-    rebuild();
-  });
+  const loadOverview = feed(
+    'graph',
+    (overview) => {
+      if (!overview.nodes.length)
+        return instead(
+          empty(
+            'graph',
+            'The vault has no notes',
+            'Write a few in Obsidian, and link them with `[[…]]`.',
+            button('Read the vault again', 'refresh', rebuild),
+          ),
+        );
+      if (!drawing) {
+        fill(root, layout);
+        drawing = drawGraph(surface, (id) => go(here({ node: id, q: '' })));
+      }
+      hubs = overview.nodes;
+      fill(
+        tally,
+        overview.more
+          ? `The ${number(hubs.length)} best-connected nodes`
+          : `${count(hubs.length, 'node')}, ${count(overview.edges.length, 'link')}`,
+      );
+      amount.hidden = !overview.more && hubs.length <= sizes[0];
+      fill(key, legend(hubs));
+      drawing.show(overview);
+      loadNode.clear();
+      followAddress();
+    },
+    (error) => {
+      if (error.code === 'no_vault')
+        return instead(
+          empty('graph', 'No vault', `${capital(error.message)}. Its notes and links appear here, and Claude can search them.`),
+        );
+      if (error.code !== 'no_graph' || building) return instead(notice(error.message));
+      instead(empty('graph', 'Reading the vault…', 'This happens once, and takes some seconds for a large vault.'));
+      rebuild();
+    },
+  );
 
   async function rebuild() {
     if (building) return;
@@ -139,7 +239,7 @@ export function open(root) {
     if (param('node')) loadNode({ id: param('node') });
     else {
       loadNode.clear();
-      drawing.choose((chosen = null));
+      choose(null);
     }
     if (param('q').trim()) loadMatches({ q: param('q') });
     else {

@@ -14,50 +14,110 @@ const filtered = () => filters.some(param);
 const typedInto = (name) => (value) => goTyping(name, value, { page: '', meaning: '' });
 
 function choice(name, label, all, options) {
-  return h('select', { name, 'aria-label': label, onchange: (event) => go(here({ [name]: event.target.value, page: '' })) },
-    h('option', { value: '' }, all), options.map(([value, text]) => h('option', { value }, text)));
+  return h(
+    'select',
+    { name, 'aria-label': label, onchange: (event) => go(here({ [name]: event.target.value, page: '' })) },
+    h('option', { value: '' }, all),
+    options.map(([value, text]) => h('option', { value }, text)),
+  );
 }
 
 function row(memory, tickBox) {
   const [file] = memory.files;
   // The list shows two lines, so the rest is not worth laying out.
   const text = memory.text.slice(0, 500);
-  return h('li', null, tickBox, h('a.row', { 'data-key': memory.id, 'data-status': memory.status },
-    kindBadge(memory.kind),
-    h('div.row-body', null,
-      h('p.row-text', null, memoryText({ ...memory, text })),
-      memory.snippet && h('blockquote.snippet', null, h('p', null, prose(memory.snippet))),
-      h('p.row-meta', null, marks(memory),
-        memory.snippet && memory.session_title && h('span.row-session', null, memory.session_title),
-        file && h('span.row-file', { title: file }, icon('file'), h('span', null, file.split(/[/\\]/).pop() || file), memory.files.length > 1 && `+${memory.files.length - 1}`))),
-    when(memory.created_at)));
+  return h(
+    'li',
+    null,
+    tickBox,
+    h(
+      'a.row',
+      { 'data-key': memory.id, 'data-status': memory.status },
+      kindBadge(memory.kind),
+      h(
+        'div.row-body',
+        null,
+        h('p.row-text', null, memoryText({ ...memory, text })),
+        memory.snippet && h('blockquote.snippet', null, h('p', null, prose(memory.snippet))),
+        h(
+          'p.row-meta',
+          null,
+          marks(memory),
+          memory.snippet && memory.session_title && h('span.row-session', null, memory.session_title),
+          file &&
+            h(
+              'span.row-file',
+              { title: file },
+              icon('file'),
+              h('span', null, file.split(/[/\\]/).pop() || file),
+              memory.files.length > 1 && `+${memory.files.length - 1}`,
+            ),
+        ),
+      ),
+      when(memory.created_at),
+    ),
+  );
 }
 
 function nothing() {
   if (filtered()) {
-    return empty('search', 'Nothing matches', 'Try other words, or fewer filters.', h('a.button', { href: to('memories') }, 'Clear the search and filters'));
+    return empty(
+      'search',
+      'Nothing matches',
+      'Try other words, or fewer filters.',
+      h('a.button', { href: to('memories') }, 'Clear the search and filters'),
+    );
   }
-  return empty('memories', 'No memories yet',
-    'They appear as you work with Claude Code in this project. `carryover import` learns from your earlier sessions, and `carryover remember "…"` adds one by hand.');
+  return empty(
+    'memories',
+    'No memories yet',
+    'They appear as you work with Claude Code in this project. `carryover import` learns from your earlier sessions, and `carryover remember "…"` adds one by hand.',
+  );
 }
 
 export function open(root) {
   const [search, searchBox] = searchField('Search memories and all that was said', debounce(typedInto('q')));
   const named = (words) => words.map((word) => [word, capital(word)]);
-  const day = (name) => h('input', { type: 'date', name, min: '1970-01-01', max: '2199-12-31', onchange: (event) => event.target.validity.valid && typedInto(name)(event.target.value) });
-  const controls = h('div.filters', null,
+  const day = (name) =>
+    h('input', {
+      type: 'date',
+      name,
+      min: '1970-01-01',
+      max: '2199-12-31',
+      onchange: (event) => event.target.validity.valid && typedInto(name)(event.target.value),
+    });
+  const controls = h(
+    'div.filters',
+    null,
     choice('kind', 'Kind', 'Any kind', named(kinds)),
     choice('status', 'Status', 'Any status', named(statuses)),
-    choice('scope', 'Scope', 'Any scope', [['project', 'This project'], ['personal', 'Personal']]),
-    h('input', { type: 'text', name: 'file', placeholder: 'File or folder', 'aria-label': 'File or folder', spellcheck: 'false', oninput: debounce(typedInto('file'), 250) }),
-    h('div.dates', null, h('label', null, 'From', day('since')), h('label', null, 'to', day('until'))));
+    choice('scope', 'Scope', 'Any scope', [
+      ['project', 'This project'],
+      ['personal', 'Personal'],
+    ]),
+    h('input', {
+      type: 'text',
+      name: 'file',
+      placeholder: 'File or folder',
+      'aria-label': 'File or folder',
+      spellcheck: 'false',
+      oninput: debounce(typedInto('file'), 250),
+    }),
+    h('div.dates', null, h('label', null, 'From', day('since')), h('label', null, 'to', day('until'))),
+  );
   const tally = h('span', { id: 'tally', role: 'status' });
   const applied = h('span.applied');
   const results = h('div.results', { id: 'results' });
   const footer = h('div');
   const selected = selection({ changed: update });
-  const list = h('section.listing', { 'aria-label': 'Memories' },
-    h('div.listing-head', null, heading('Memories', [tally, applied]), searchBox, controls), selected.element, results, footer);
+  const list = h(
+    'section.listing',
+    { 'aria-label': 'Memories' },
+    h('div.listing-head', null, heading('Memories', [tally, applied]), searchBox, controls),
+    selected.element,
+    results,
+    footer,
+  );
   const pane = detailPane({ changed: update, close });
   fill(root, list, pane.element);
 
@@ -71,11 +131,26 @@ export function open(root) {
 
   function show({ memories, total, meaning }) {
     if (total && !memories.length) return go(here({ page: Math.ceil(total / pageSize) }), { replace: true });
-    fill(tally, param('q').trim() ? `${count(total, 'match', 'matches')}, the best first` : count(total, 'memory', 'memories'),
+    fill(
+      tally,
+      param('q').trim() ? `${count(total, 'match', 'matches')}, the best first` : count(total, 'memory', 'memories'),
       meaning === 'used' && ', by words and meaning',
-      meaning === 'offered' && [' · ', h('a', { href: here({ meaning: 1 }), title: 'Sends the search to your embedding endpoint' }, 'Search by meaning too')]);
+      meaning === 'offered' && [
+        ' · ',
+        h('a', { href: here({ meaning: 1 }), title: 'Sends the search to your embedding endpoint' }, 'Search by meaning too'),
+      ],
+    );
     selected.offer(memories);
-    refill(results, total ? h('ul', null, memories.map((memory) => row(memory, selected.tickBox(memory)))) : nothing());
+    refill(
+      results,
+      total
+        ? h(
+            'ul',
+            null,
+            memories.map((memory) => row(memory, selected.tickBox(memory))),
+          )
+        : nothing(),
+    );
     refill(footer, pager(total, pageSize));
     restoreScroll(here({ id: '' }));
     markOpen();
@@ -94,7 +169,10 @@ export function open(root) {
   }
 
   // Opening a memory hands the focus to it, so that its buttons are the next stops.
-  results.addEventListener('click', (event) => event.target.closest('.row') && setTimeout(() => pane.element.focus({ preventScroll: true })));
+  results.addEventListener(
+    'click',
+    (event) => event.target.closest('.row') && setTimeout(() => pane.element.focus({ preventScroll: true })),
+  );
 
   function close() {
     const opened = results.querySelector('[aria-current]');
@@ -108,8 +186,11 @@ export function open(root) {
       follow(field, param(field.name));
       field.classList.toggle('set', param(field.name) !== '');
     }
-    refill(applied, param('session') && ` from session ${param('session').slice(0, 8)}`,
-      filtered() && [' · ', h('a', { href: to('memories', params('id')), 'data-key': 'clear' }, 'Clear')]);
+    refill(
+      applied,
+      param('session') && ` from session ${param('session').slice(0, 8)}`,
+      filtered() && [' · ', h('a', { href: to('memories', params('id')), 'data-key': 'clear' }, 'Clear')],
+    );
     root.classList.toggle('open', param('id') !== '');
     selected.within(JSON.stringify(params(...filters)));
     markOpen();
@@ -130,5 +211,10 @@ export function open(root) {
     }
   }
 
-  return { update, key, leave: () => [load, pane].forEach((part) => part.cancel()) };
+  function leave() {
+    load.cancel();
+    pane.cancel();
+  }
+
+  return { update, key, leave };
 }

@@ -10,7 +10,9 @@ export const prose = (text) => text.split(/`([^`\n]+)`/).map((part, i) => (i % 2
 export function memoryText({ kind, text }) {
   if (kind === 'command') return h('code.command', null, text);
   const answered = kind === 'episode' ? text.indexOf('\n→ ') : -1;
-  return answered < 0 ? prose(text) : [h('span.asked', null, prose(text.slice(0, answered))), h('span.outcome', null, prose(text.slice(answered + 1)))];
+  return answered < 0
+    ? prose(text)
+    : [h('span.asked', null, prose(text.slice(0, answered))), h('span.outcome', null, prose(text.slice(answered + 1)))];
 }
 
 export const kindBadge = (kind) => h('span.kind', { 'data-kind': kind }, capital(kind));
@@ -28,17 +30,29 @@ export function marks(memory) {
   ];
 }
 
-export const button = (label, symbol, onclick, props) => h('button.button', { type: 'button', onclick, ...props }, symbol && icon(symbol), label);
-export const iconButton = (label, symbol, onclick) => h('button.button.square', { type: 'button', onclick, title: label, 'aria-label': label }, icon(symbol));
+export const button = (label, symbol, onclick, props) =>
+  h('button.button', { type: 'button', onclick, ...props }, symbol && icon(symbol), label);
+export const iconButton = (label, symbol, onclick) =>
+  h('button.button.square', { type: 'button', onclick, title: label, 'aria-label': label }, icon(symbol));
 
 // copyable is a command that a click copies.
-export const copyable = (command) => h('button.chip.copyable', { type: 'button', title: 'Copy', onclick: () => copy(command) }, command, icon('copy'));
+export const copyable = (command) =>
+  h('button.chip.copyable', { type: 'button', title: 'Copy', onclick: () => copy(command) }, command, icon('copy'));
 
-export const copy = (text) => navigator.clipboard.writeText(text).then(() => toast('Copied.'), (error) => toast(error.message, { warning: true }));
+export const copy = (text) =>
+  navigator.clipboard.writeText(text).then(
+    () => toast('Copied.'),
+    (error) => toast(error.message, { warning: true }),
+  );
 
 // memoryLink is a memory on one line, which leads to it.
 export const memoryLink = (memory, values) =>
-  h('a', { href: to('memories', { ...values, id: memory.id }), 'data-status': memory.status }, kindBadge(memory.kind), h('span', null, memoryText(memory)));
+  h(
+    'a',
+    { href: to('memories', { ...values, id: memory.id }), 'data-status': memory.status },
+    kindBadge(memory.kind),
+    h('span', null, memoryText(memory)),
+  );
 
 export const figure = (name, value, note) =>
   h('div.card', null, h('dt', null, name), h('dd', null, h('strong', null, number(value)), h('span.quiet', null, note)));
@@ -51,7 +65,15 @@ export const empty = (symbol, title, advice, ...more) =>
 export const notice = (message) => h('p.notice', { role: 'alert' }, icon('alert'), h('span', null, prose(capital(message))));
 
 export function searchField(label, oninput) {
-  const input = h('input', { type: 'search', id: 'search', placeholder: label, 'aria-label': label, autocomplete: 'off', spellcheck: 'false', oninput });
+  const input = h('input', {
+    type: 'search',
+    id: 'search',
+    placeholder: label,
+    'aria-label': label,
+    autocomplete: 'off',
+    spellcheck: 'false',
+    oninput,
+  });
   return [input, h('label.search', null, icon('search'), input, h('kbd', { 'aria-hidden': 'true' }, '/'))];
 }
 
@@ -60,17 +82,39 @@ export function pager(total, size) {
   const last = Math.ceil(total / size);
   const turn = (label, symbol, to) => {
     const open = to >= 1 && to <= last;
-    return h('a.button.square', { href: open && here({ page: to > 1 && to }), role: 'link', 'aria-disabled': !open && 'true', 'aria-label': label, 'data-key': label }, icon(symbol));
+    return h(
+      'a.button.square',
+      {
+        href: open && here({ page: to > 1 && to }),
+        role: 'link',
+        'aria-disabled': !open && 'true',
+        'aria-label': label,
+        'data-key': label,
+      },
+      icon(symbol),
+    );
   };
-  return last > 1 && h('nav.pager', { 'aria-label': 'Pages' },
-    h('span', null, `${number((at - 1) * size + 1)}–${number(Math.min(total, at * size))} of ${number(total)}`),
-    turn('Previous page', 'left', at - 1), turn('Next page', 'right', at + 1));
+  return (
+    last > 1 &&
+    h(
+      'nav.pager',
+      { 'aria-label': 'Pages' },
+      h('span', null, `${number((at - 1) * size + 1)}–${number(Math.min(total, at * size))} of ${number(total)}`),
+      turn('Previous page', 'left', at - 1),
+      turn('Next page', 'right', at + 1),
+    )
+  );
 }
 
 // toast says what was done. A warning stays until it is dismissed.
 export function toast(message, { warning = false } = {}) {
-  const note = h('div.toast', null, icon(warning ? 'alert' : 'check'), h('span', null, prose(capital(message))),
-    warning && iconButton('Dismiss', 'close', () => note.remove()));
+  const note = h(
+    'div.toast',
+    null,
+    icon(warning ? 'alert' : 'check'),
+    h('span', null, prose(capital(message))),
+    warning && iconButton('Dismiss', 'close', () => note.remove()),
+  );
   document.getElementById('toasts').append(note);
   if (!warning) setTimeout(() => note.remove(), 4000);
 }
@@ -85,10 +129,18 @@ export function ask(title, body, action, { danger = false } = {}) {
       resolve(dialog.returnValue === 'yes');
     };
     const cancel = () => dialog.close();
-    const dialog = h('dialog', { 'aria-label': title, onclose }, h('h2', null, title), body,
-      h('div.buttons', null,
+    const dialog = h(
+      'dialog',
+      { 'aria-label': title, onclose },
+      h('h2', null, title),
+      body,
+      h(
+        'div.buttons',
+        null,
         button(action ? 'Cancel' : 'Close', null, cancel),
-        action && button(action, null, () => dialog.close('yes'), { 'data-tone': danger ? 'danger' : 'primary' })));
+        action && button(action, null, () => dialog.close('yes'), { 'data-tone': danger ? 'danger' : 'primary' }),
+      ),
+    );
     document.body.append(dialog);
     dialog.showModal();
     addEventListener('popstate', cancel);

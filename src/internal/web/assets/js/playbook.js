@@ -9,7 +9,13 @@ import { empty, heading, marks, memoryText, notice, prose, when } from './parts.
 function entry(memory) {
   const sessions = memory.sessions > 1 && h('span.sessions', null, count(memory.sessions, 'session'));
   const told = h('span.told', null, prose(memory.moments.join(' · ')));
-  const link = h('a.entry', { 'data-key': memory.id, 'data-status': memory.status }, h('p', null, memoryText(memory)), sessions, h('p.row-meta', null, marks(memory), told));
+  const link = h(
+    'a.entry',
+    { 'data-key': memory.id, 'data-status': memory.status },
+    h('p', null, memoryText(memory)),
+    sessions,
+    h('p.row-meta', null, marks(memory), told),
+  );
   return h('li', null, link);
 }
 
@@ -31,7 +37,11 @@ function summary({ entries, sessions, repeats, partial }) {
 }
 
 const nothing = () =>
-  empty('playbook', 'The playbook is empty', 'A model writes it from your sessions: type `/carryover:learn` in one, or run `carryover learn`. `remember: …` in a prompt adds a rule at once.');
+  empty(
+    'playbook',
+    'The playbook is empty',
+    'A model writes it from your sessions: type `/carryover:learn` in one, or run `carryover learn`. `remember: …` in a prompt adds a rule at once.',
+  );
 
 export function open(root) {
   const tally = h('span', { id: 'tally', role: 'status' });

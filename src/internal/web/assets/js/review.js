@@ -19,12 +19,15 @@ function edit(memory) {
 
 function statement(memory, ...buttons) {
   const { quote } = memory.evidence;
-  return h('div.statement', null,
+  return h(
+    'div.statement',
+    null,
     h('p.labels', null, kindBadge(memory.kind), marks(memory), when(memory.last_seen)),
     h('p', null, h('a', { href: to('memories', { id: memory.id }) }, memoryText(memory))),
     memory.stale_reason && h('p.aside', null, `Stale: ${memory.stale_reason}.`),
     quote && !memory.text.includes(quote) && h('blockquote', null, quote.slice(0, 400)),
-    h('div.choices', null, buttons));
+    h('div.choices', null, buttons),
+  );
 }
 
 export function open(root) {
@@ -38,28 +41,58 @@ export function open(root) {
     const choice = (name, label, symbol, make) => button(label, symbol, () => act(make), { 'data-key': `${name}-${place}` });
     const editButton = (m) => !m.shared_file && button('Edit', 'edit', () => edit(m));
     if (concern === 'conflict') {
-      return h('li.card', null,
-        statement(memory, choice('dismiss', 'Dismiss the older', 'dismiss', () => changes.dismiss([memory])), editButton(memory)),
-        statement(other, choice('newer', 'Dismiss the newer', 'dismiss', () => changes.dismiss([other])), editButton(other),
-          choice('keep', 'Keep both', 'check', () => keep(memory, other))));
+      return h(
+        'li.card',
+        null,
+        statement(
+          memory,
+          choice('dismiss', 'Dismiss the older', 'dismiss', () => changes.dismiss([memory])),
+          editButton(memory),
+        ),
+        statement(
+          other,
+          choice('newer', 'Dismiss the newer', 'dismiss', () => changes.dismiss([other])),
+          editButton(other),
+          choice('keep', 'Keep both', 'check', () => keep(memory, other)),
+        ),
+      );
     }
-    return h('li.card', null, statement(memory,
-      choice('keep', 'Keep', 'check', () => keep(memory)),
-      editButton(memory),
-      choice('dismiss', 'Dismiss', 'dismiss', () => changes.dismiss([memory])),
-      concern === 'new' && choice('share', 'Share', 'share', () => changes.share(memory))),
-    rivals.map((text) => h('p.aside', null, `Another edit said: ${text}`)));
+    return h(
+      'li.card',
+      null,
+      statement(
+        memory,
+        choice('keep', 'Keep', 'check', () => keep(memory)),
+        editButton(memory),
+        choice('dismiss', 'Dismiss', 'dismiss', () => changes.dismiss([memory])),
+        concern === 'new' && choice('share', 'Share', 'share', () => changes.share(memory)),
+      ),
+      rivals.map((text) => h('p.aside', null, `Another edit said: ${text}`)),
+    );
   }
 
-  const load = feed('review', ({ questions, total }) => {
-    if (total && !questions.length) return go(here({ page: Math.ceil(total / pageSize) }), { replace: true });
-    fill(tally, total ? `${count(total, 'question')}: what you keep is not asked about again` : '');
-    const groups = Map.groupBy(questions, (question) => question.concern);
-    refill(body,
-      !total && empty('review', 'Nothing to review', 'What is newly learned, what conflicts and what goes stale will wait for you here.'),
-      [...groups].map(([concern, list]) => [h('h2', null, concerns[concern]), h('ul.stack', null, list.map((q) => card(q, questions.indexOf(q))))]),
-      pager(total, pageSize));
-  }, (error) => fill(body, notice(error.message)));
+  const load = feed(
+    'review',
+    ({ questions, total }) => {
+      if (total && !questions.length) return go(here({ page: Math.ceil(total / pageSize) }), { replace: true });
+      fill(tally, total ? `${count(total, 'question')}: what you keep is not asked about again` : '');
+      const groups = Map.groupBy(questions, (question) => question.concern);
+      refill(
+        body,
+        !total && empty('review', 'Nothing to review', 'What is newly learned, what conflicts and what goes stale will wait for you here.'),
+        [...groups].map(([concern, list]) => [
+          h('h2', null, concerns[concern]),
+          h(
+            'ul.stack',
+            null,
+            list.map((q) => card(q, questions.indexOf(q))),
+          ),
+        ]),
+        pager(total, pageSize),
+      );
+    },
+    (error) => fill(body, notice(error.message)),
+  );
 
   function update() {
     return load({ limit: pageSize, offset: (page() - 1) * pageSize });

@@ -19,8 +19,11 @@ export function selection({ changed }) {
   });
 
   function tick(memories, on) {
-    memories.forEach((memory) => (on ? ticked.set(memory.id, memory) : ticked.delete(memory.id)));
-    boxes.forEach((box, id) => (box.checked = ticked.has(id)));
+    for (const memory of memories) {
+      if (on) ticked.set(memory.id, memory);
+      else ticked.delete(memory.id);
+    }
+    for (const [id, box] of boxes) box.checked = ticked.has(id);
     draw();
   }
 
@@ -31,32 +34,51 @@ export function selection({ changed }) {
   }
 
   function draw() {
-    const all = h('input', { type: 'checkbox', 'data-key': 'all', checked: ticked.size > 0, onchange: () => tick(all.checked ? offered : [...ticked.values()], all.checked) });
+    const all = h('input', {
+      type: 'checkbox',
+      'data-key': 'all',
+      checked: ticked.size > 0,
+      onchange: () => tick(all.checked ? offered : [...ticked.values()], all.checked),
+    });
     all.indeterminate = ticked.size > 0 && !offered.every((memory) => ticked.has(memory.id));
-    refill(element, offered.length > 0 && [
-      h('label', null, all, ticked.size ? `${count(ticked.size, 'memory', 'memories')} selected` : 'Select all on this page'),
-      action('Pin', 'pin', changes.pin, (m) => !m.pinned && m.status === 'active'),
-      action('Unpin', 'pin', changes.unpin, (m) => m.pinned),
-      action('Dismiss', 'dismiss', changes.dismiss, (m) => m.status !== 'dismissed'),
-      action('Restore', 'refresh', changes.restore, (m) => m.status === 'dismissed'),
-      action('Forget', 'trash', changes.forget, () => true, { 'data-tone': 'caution' }),
-    ]);
+    refill(
+      element,
+      offered.length > 0 && [
+        h('label', null, all, ticked.size ? `${count(ticked.size, 'memory', 'memories')} selected` : 'Select all on this page'),
+        action('Pin', 'pin', changes.pin, (m) => !m.pinned && m.status === 'active'),
+        action('Unpin', 'pin', changes.unpin, (m) => m.pinned),
+        action('Dismiss', 'dismiss', changes.dismiss, (m) => m.status !== 'dismissed'),
+        action('Restore', 'refresh', changes.restore, (m) => m.status === 'dismissed'),
+        action('Forget', 'trash', changes.forget, () => true, { 'data-tone': 'caution' }),
+      ],
+    );
   }
 
   // offer names the memories on show. A vault's notes are not carryover's to change.
   function offer(memories) {
     offered = memories.filter((memory) => memory.kind !== 'note');
     boxes.clear();
-    tick(offered.filter((memory) => ticked.has(memory.id)), true);
+    tick(
+      offered.filter((memory) => ticked.has(memory.id)),
+      true,
+    );
   }
 
   function toggle(id) {
-    tick(offered.filter((memory) => memory.id === id), !ticked.has(id));
+    tick(
+      offered.filter((memory) => memory.id === id),
+      !ticked.has(id),
+    );
   }
 
   function tickBox(memory) {
     const box = h('input', {
-      type: 'checkbox', tabindex: '-1', 'aria-label': 'Select', checked: ticked.has(memory.id), disabled: memory.kind === 'note', onchange: () => toggle(memory.id),
+      type: 'checkbox',
+      tabindex: '-1',
+      'aria-label': 'Select',
+      checked: ticked.has(memory.id),
+      disabled: memory.kind === 'note',
+      onchange: () => toggle(memory.id),
     });
     boxes.set(memory.id, box);
     return h('label.tick-box', null, box);
