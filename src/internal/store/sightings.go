@@ -23,7 +23,8 @@ func (s *Store) sightings(r Row) []memory.Sighting {
 }
 
 func (s *Store) storedSightings(n int64) []memory.Sighting {
-	const query = "SELECT source, session, message_id, at, quote, more, iif(more, until, NULL) FROM sightings WHERE n = ? ORDER BY at, source"
+	const query = `SELECT source, session, message_id, at, quote, more, iif(more, until, NULL)
+		FROM sightings WHERE n = ? ORDER BY at, source`
 	all, err := sqlite.All(s.db, query, []any{n}, func(v *memory.Sighting) []any {
 		return []any{&v.Source, &v.SessionID, &v.MessageID, instant{&v.At}, &v.Quote, &v.More, instant{&v.Until}}
 	})

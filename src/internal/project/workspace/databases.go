@@ -176,7 +176,8 @@ func (w *Workspace) StoresToRecall() ([]Store, error) {
 		}
 		w.around = w.Other(p)
 	}
-	if w.around.MayReadFromOutside() != nil || w.around.Excluded() {
+	readable := w.around.MayReadFromOutside() == nil
+	if !readable || w.around.Excluded() {
 		return stores, nil
 	}
 	st, err := w.around.Open(&w.around.Own, false)
