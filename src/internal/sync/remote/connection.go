@@ -143,7 +143,8 @@ func withAdvice(err error) error {
 		return nil
 	}
 	_, unverified := errors.AsType[*tls.CertificateVerificationError](err)
-	if unverified || strings.Contains(err.Error(), "server refused TLS") {
+	// With a code, the server was reached without TLS after all, and its own refusal is the cause.
+	if unverified || code(err) == "" && strings.Contains(err.Error(), "server refused TLS") {
 		return fmt.Errorf("%w. A server on another machine needs verified TLS: give it a certificate, and end sync.url with "+
 			"?sslrootcert=FILE if that is your own. On a network that you trust, ?sslmode=require or ?sslmode=disable asks for less", err)
 	}
