@@ -32,6 +32,8 @@ type Question struct {
 	Other *memory.Memory `json:"other,omitempty"`
 	// Rivals are the wordings of the edits that lost to its own.
 	Rivals []string `json:"rivals,omitempty"`
+	// CannotKeep says that the repository has withdrawn the memory, so that Keep would be refused.
+	CannotKeep bool `json:"cannot_keep,omitempty"`
 }
 
 // key is what an answer is filed under.
@@ -65,7 +67,8 @@ func Review(w *workspace.Workspace) ([]Question, error) {
 		}
 	}
 	for _, m := range stale {
-		all = append(all, Question{Concern: GoneStale, Memory: m})
+		refusal := Edit{Status: new(memory.Active)}.checkAgainst(m)
+		all = append(all, Question{Concern: GoneStale, Memory: m, CannotKeep: refusal != nil})
 	}
 	return unanswered(w, all)
 }

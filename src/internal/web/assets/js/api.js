@@ -1,5 +1,6 @@
 // Speaks to the viewer's API.
 import { here, param, withQuery } from './address.js';
+import { released } from './clicks.js';
 
 // The token leaves the address at once. Storage, unlike a cookie, is this port's alone.
 if (param('token')) {
@@ -46,6 +47,7 @@ export function feed(route, show, fail) {
       shown = null;
       return fail(error);
     }
+    await released();
     const answer = JSON.stringify([values, text]);
     if (signal.aborted || answer === shown) return;
     shown = answer;

@@ -159,6 +159,7 @@ function start({ projects, default: first }) {
   picker.addEventListener('change', () => go(withQuery(`/${view()}`, { project: picker.value })));
   picker.addEventListener('focus', refresh);
   addEventListener('popstate', route);
+  addEventListener('undone', () => current.update?.());
   addEventListener('keydown', onKey);
   addEventListener('click', onClick);
   // Sessions go on while the viewer is open.

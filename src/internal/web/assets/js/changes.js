@@ -1,26 +1,36 @@
 // The changes that can be made to memories, from any view. Each is given the memories
 // that the user saw when they chose it, and resolves to whether it was made.
+import { param } from './address.js';
 import { post } from './api.js';
 import { h } from './dom.js';
 import { count } from './format.js';
 import { ask, memoryText, toast } from './parts.js';
 
 // change posts to a route, and says what was done. It throws the server's refusal.
-export async function change(route, values, body, done) {
+// opposite, if there is one, is the route and body that undo it.
+export async function change(route, values, body, done, opposite) {
+  const project = param('project'); // another may be on show by the time of the undoing
+  const undo = opposite && (() => change(opposite.route, { project, ...values }, opposite.body, 'Undone.'));
   const { warnings, ...result } = await post(route, values, body);
-  toast(typeof done === 'string' ? done : done(result));
+  toast(typeof done === 'string' ? done : done(result), { undo });
   for (const message of warnings) toast(message, { warning: true });
   return true;
 }
 
 const them = (memories) => (memories.length === 1 ? 'this memory' : count(memories.length, 'memory', 'memories'));
 const tally = (memories) => (memories.length === 1 ? '' : ` ${count(memories.length, 'memory', 'memories')}`);
-const many = (route, done) => (memories) => change(`memories/${route}`, {}, { ids: memories.map((m) => m.id) }, done(tally(memories)));
 
-export const pin = many('pin', (n) => `Pinned${n}.`);
-export const unpin = many('unpin', (n) => `Unpinned${n}.`);
-export const dismiss = many('dismiss', (n) => `Dismissed${n}: no longer recalled, and not learned again. Restore undoes it.`);
-export const restore = many('restore', (n) => `Restored${n}.`);
+function many(route, done, opposite) {
+  return (memories) => {
+    const body = { ids: memories.map((m) => m.id) };
+    return change(`memories/${route}`, {}, body, done(tally(memories)), opposite && { route: `memories/${opposite}`, body });
+  };
+}
+
+export const pin = many('pin', (n) => `Pinned${n}.`, 'unpin');
+export const unpin = many('unpin', (n) => `Unpinned${n}.`, 'pin');
+export const dismiss = many('dismiss', (n) => `Dismissed${n}: no longer recalled, and not learned again.`, 'restore');
+export const restore = many('restore', (n) => `Restored${n}.`, 'dismiss');
 
 export async function forget(memories) {
   const why = [
@@ -38,7 +48,11 @@ export async function forget(memories) {
   );
 }
 
-export const setStatus = ({ id }, status, done) => change('memory/edit', { id }, { status }, done);
+export function setStatus({ id, status: was }, status, done) {
+  // Why a memory was stale or superseded is not the user's to set again.
+  const opposite = (was === 'active' || was === 'done') && { route: 'memory/edit', body: { status: was } };
+  return change('memory/edit', { id }, { status }, done, opposite);
+}
 
 export async function makePersonal({ id }) {
   const why = h('p', null, 'It leaves this project’s memory, and every project on this machine recalls it.');
@@ -56,14 +70,14 @@ export async function share({ id }) {
   );
 }
 
-// oneAtATime returns a function that makes a change, unless one is under way in the element:
-// forgetting rewrites the database, which takes a while in a large project.
+// oneAtATime returns a function that makes a change, unless one is under way in the element.
+// The element is shown as busy until done has drawn it anew, since until then its buttons are about what was.
 export function oneAtATime(element, { done, refused = (error) => toast(error.message, { warning: true }) }) {
   return async (make) => {
     if (element.ariaBusy) return;
     element.ariaBusy = 'true';
     try {
-      if (await make()) done();
+      if (await make()) await done();
     } catch (error) {
       await refused(error);
     } finally {

@@ -1,9 +1,9 @@
 // One memory, and all that can be done to it.
 import { go, here, param, to } from './address.js';
-import { feed, get } from './api.js';
+import { feed } from './api.js';
 import * as changes from './changes.js';
 import { fill, h, refill } from './dom.js';
-import { drafts, editor } from './editor.js';
+import { drafts, editor, showRefusal } from './editor.js';
 import { evidence } from './evidence.js';
 import { isHistory } from './format.js';
 import { icon } from './icons.js';
@@ -39,31 +39,15 @@ export function detailPane({ changed, close }) {
   const act = changes.oneAtATime(element, {
     done() {
       fill(trouble);
-      changed();
+      return changed();
     },
-    refused: (error) => (error.code === 'conflict' ? showConflict() : fill(trouble, notice(error.message))),
+    async refused(error) {
+      const id = opened;
+      await showRefusal(error, id, trouble);
+      if (id === opened) load({ id });
+      else fill(trouble);
+    },
   });
-
-  async function showConflict() {
-    const newer = await get('memory', { id: opened });
-    if (newer.id !== opened) return;
-    drafts.saw(newer);
-    fill(
-      trouble,
-      notice(
-        'It was changed elsewhere while you were editing it, and now reads as below. Save again to replace that, or cancel to keep it.',
-      ),
-      h(
-        'blockquote',
-        null,
-        kindBadge(newer.kind),
-        '\n',
-        newer.text,
-        newer.files.map((file) => `\n${file}`),
-      ),
-    );
-    load({ id: opened });
-  }
 
   async function forget(m) {
     if (!(await changes.forget([m]))) return false;
@@ -163,7 +147,7 @@ export function detailPane({ changed, close }) {
       // In a narrow window the pane has taken the place of the list, and of its focus.
       if (id && !document.activeElement.checkVisibility()) element.focus();
     }
-    if (id) load({ id });
+    if (id) return load({ id });
   }
 
   return { element, show, edit, cancel: load.cancel };

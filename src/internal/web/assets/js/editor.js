@@ -1,8 +1,9 @@
 // The form that corrects a memory.
 import { param } from './address.js';
-import { h } from './dom.js';
+import { get } from './api.js';
+import { fill, h } from './dom.js';
 import { capital, kinds } from './format.js';
-import { button } from './parts.js';
+import { button, kindBadge, notice } from './parts.js';
 
 const slot = (id) => `draft ${param('project')} ${id}`;
 const fieldsOf = (memory) => ({ text: memory.text, kind: memory.kind, files: memory.files.join('\n') });
@@ -18,6 +19,19 @@ export const drafts = {
     drafts.get(memory.id) ?? drafts.put(memory.id, { typed: fieldsOf(memory), began: fieldsOf(memory), seen: contentOf(memory) }),
   saw: (memory) => drafts.put(memory.id, { seen: contentOf(memory) }),
 };
+
+// showRefusal says why a change was not made. After a conflict it shows the newer content, which another save then replaces.
+export async function showRefusal(error, id, trouble) {
+  if (error.code !== 'conflict') return fill(trouble, notice(error.message));
+  const newer = await get('memory', { id });
+  drafts.saw(newer);
+  const files = newer.files.map((file) => `\n${file}`);
+  fill(
+    trouble,
+    notice('It was changed elsewhere while you were editing it, and now reads as below. Save again to replace that, or cancel to keep it.'),
+    h('blockquote', null, kindBadge(newer.kind), '\n', newer.text, files),
+  );
+}
 
 export function editor(memory, { trouble, save, cancel }) {
   const { typed: draft, began } = drafts.get(memory.id);
@@ -50,7 +64,7 @@ export function editor(memory, { trouble, save, cancel }) {
   const form = h(
     'form.editor',
     { onsubmit, onkeydown, oninput: () => drafts.put(memory.id, { typed: typed() }) },
-    h('label', null, 'Text', h('textarea', { name: 'text', rows: 6 }, draft.text)),
+    h('label', null, 'Text', h('textarea', { name: 'text', rows: 6, 'data-key': `text-${memory.id}` }, draft.text)),
     h(
       'label',
       null,

@@ -194,8 +194,8 @@ export function open(root) {
     root.classList.toggle('open', param('id') !== '');
     selected.within(JSON.stringify(params(...filters)));
     markOpen();
-    pane.show(param('id'));
-    return load({ ...params(...filters, 'meaning'), limit: pageSize, offset: (page() - 1) * pageSize });
+    const wanted = { ...params(...filters, 'meaning'), limit: pageSize, offset: (page() - 1) * pageSize };
+    return Promise.all([pane.show(param('id')), load(wanted)]);
   }
 
   function key(event) {

@@ -106,17 +106,27 @@ export function pager(total, size) {
   );
 }
 
-// toast says what was done. A warning stays until it is dismissed.
-export function toast(message, { warning = false } = {}) {
+// toast says what was done, and offers to undo it if that can be. A warning stays until it is dismissed.
+export function toast(message, { warning = false, undo } = {}) {
+  function takeBack() {
+    note.remove();
+    undo().then(
+      () => dispatchEvent(new Event('undone')),
+      (error) => toast(error.message, { warning: true }),
+    );
+  }
   const note = h(
     'div.toast',
-    null,
+    { 'data-warning': warning },
     icon(warning ? 'alert' : 'check'),
     h('span', null, prose(capital(message))),
+    undo && button('Undo', null, takeBack, { 'data-key': 'undo' }),
     warning && iconButton('Dismiss', 'close', () => note.remove()),
   );
+  // Only the latest news is shown, so that it covers little and Undo can mean only one thing.
+  if (!warning) document.querySelector('.toast:not([data-warning])')?.remove();
   document.getElementById('toasts').append(note);
-  if (!warning) setTimeout(() => note.remove(), 4000);
+  if (!warning) setTimeout(() => note.remove(), undo ? 10000 : 4000);
 }
 
 // ask shows a dialog, and resolves to whether its action, if it has one, was chosen.

@@ -81,9 +81,9 @@ export function open(root) {
   }
 
   function update() {
-    pane.show(param('id'));
+    const shown = pane.show(param('id'));
     placePane();
-    return load({});
+    return Promise.all([shown, load({})]);
   }
 
   function key(event) {

@@ -3,7 +3,7 @@ import { go, here, page, to } from './address.js';
 import { feed } from './api.js';
 import * as changes from './changes.js';
 import { fill, h, refill } from './dom.js';
-import { drafts } from './editor.js';
+import { drafts, editor, showRefusal } from './editor.js';
 import { count } from './format.js';
 import { button, empty, heading, kindBadge, marks, memoryText, notice, pager, when } from './parts.js';
 
@@ -12,12 +12,7 @@ const concerns = { edit: 'Edited on two machines', conflict: 'These go against e
 
 const keep = (memory, other) => changes.change('review/keep', { id: memory.id, against: other?.id }, {}, 'Kept.');
 
-function edit(memory) {
-  drafts.begin(memory);
-  go(to('memories', { id: memory.id }));
-}
-
-function statement(memory, ...buttons) {
+function claim(memory, buttons) {
   const { quote } = memory.evidence;
   return h(
     'div.statement',
@@ -35,11 +30,35 @@ export function open(root) {
   const body = h('div.stack', { id: 'review', tabindex: '-1' });
   fill(root, h('div.page', null, heading('Review', tally), body));
   const act = changes.oneAtATime(body, { done: update });
+  let shown;
+
+  function edit(memory) {
+    drafts.begin(memory);
+    draw();
+    body.querySelector(`[data-key="text-${CSS.escape(memory.id)}"]`).focus();
+  }
+
+  // statement is a memory with its buttons, or the form in which it is being edited.
+  function statement(memory, ...buttons) {
+    const { id } = memory;
+    if (!drafts.get(id)) return claim(memory, buttons);
+    const trouble = h('div');
+    function endEdit() {
+      drafts.drop(id);
+      draw();
+    }
+    const saving = changes.oneAtATime(body, {
+      done: () => update().then(endEdit),
+      refused: (error) => showRefusal(error, id, trouble),
+    });
+    const save = (edited) => saving(() => changes.change('memory/edit', { id }, edited, 'Saved.'));
+    return h('div.statement', null, editor(memory, { trouble, save, cancel: endEdit }));
+  }
 
   // Buttons are keyed by their place, so that after an answer the focus is on the next question's.
-  function card({ concern, memory, other, rivals = [] }, place) {
+  function card({ concern, memory, other, rivals = [], cannot_keep: cannotKeep }, place) {
     const choice = (name, label, symbol, make) => button(label, symbol, () => act(make), { 'data-key': `${name}-${place}` });
-    const editButton = (m) => !m.shared_file && button('Edit', 'edit', () => edit(m));
+    const editButton = (m) => !m.shared_file && button('Edit', 'edit', () => edit(m), { 'data-key': `edit-${m.id}` });
     if (concern === 'conflict') {
       return h(
         'li.card',
@@ -62,7 +81,7 @@ export function open(root) {
       null,
       statement(
         memory,
-        choice('keep', 'Keep', 'check', () => keep(memory)),
+        !cannotKeep && choice('keep', 'Keep', 'check', () => keep(memory)),
         editButton(memory),
         choice('dismiss', 'Dismiss', 'dismiss', () => changes.dismiss([memory])),
         concern === 'new' && choice('share', 'Share', 'share', () => changes.share(memory)),
@@ -71,25 +90,31 @@ export function open(root) {
     );
   }
 
+  function draw() {
+    const { questions, total } = shown;
+    if (total && !questions.length) return go(here({ page: Math.ceil(total / pageSize) }), { replace: true });
+    fill(tally, total ? `${count(total, 'question')}: what you keep is not asked about again` : '');
+    const groups = Map.groupBy(questions, (question) => question.concern);
+    refill(
+      body,
+      !total && empty('review', 'Nothing to review', 'What is newly learned, what conflicts and what goes stale will wait for you here.'),
+      [...groups].map(([concern, list]) => [
+        h('h2', null, concerns[concern]),
+        h(
+          'ul.stack',
+          null,
+          list.map((q) => card(q, questions.indexOf(q))),
+        ),
+      ]),
+      pager(total, pageSize),
+    );
+  }
+
   const load = feed(
     'review',
-    ({ questions, total }) => {
-      if (total && !questions.length) return go(here({ page: Math.ceil(total / pageSize) }), { replace: true });
-      fill(tally, total ? `${count(total, 'question')}: what you keep is not asked about again` : '');
-      const groups = Map.groupBy(questions, (question) => question.concern);
-      refill(
-        body,
-        !total && empty('review', 'Nothing to review', 'What is newly learned, what conflicts and what goes stale will wait for you here.'),
-        [...groups].map(([concern, list]) => [
-          h('h2', null, concerns[concern]),
-          h(
-            'ul.stack',
-            null,
-            list.map((q) => card(q, questions.indexOf(q))),
-          ),
-        ]),
-        pager(total, pageSize),
-      );
+    (loaded) => {
+      shown = loaded;
+      draw();
     },
     (error) => fill(body, notice(error.message)),
   );

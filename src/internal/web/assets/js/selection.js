@@ -1,20 +1,34 @@
 // The memories that are ticked in a list, and what can be done to them all.
+import { page } from './address.js';
+import { get } from './api.js';
 import * as changes from './changes.js';
 import { h, refill } from './dom.js';
 import { count } from './format.js';
 import { button } from './parts.js';
+
+// forThoseLeft makes a change, without the memories that have been forgotten elsewhere since they were ticked.
+async function forThoseLeft(make, memories) {
+  try {
+    return await make(memories);
+  } catch (error) {
+    if (error.code !== 'not_found') throw error;
+    const found = await Promise.allSettled(memories.map(({ id }) => get('memory', { id })));
+    const left = memories.filter((_, i) => found[i].reason?.code !== 'not_found');
+    return left.length === 0 || make(left);
+  }
+}
 
 export function selection({ changed }) {
   const element = h('div.selection', { id: 'selection', tabindex: '-1' });
   const ticked = new Map();
   const boxes = new Map();
   let offered = [];
-  let list;
+  let list, offeredPage;
 
   const act = changes.oneAtATime(element, {
     done() {
       tick([...ticked.values()], false);
-      changed();
+      return changed();
     },
   });
 
@@ -30,7 +44,10 @@ export function selection({ changed }) {
   // An action is offered for the ticked memories that it applies to.
   function action(label, symbol, make, applies, props) {
     const memories = [...ticked.values()].filter(applies);
-    return memories.length > 0 && button(label, symbol, () => act(() => make(memories)), { 'data-key': label.toLowerCase(), ...props });
+    return (
+      memories.length > 0 &&
+      button(label, symbol, () => act(() => forThoseLeft(make, memories)), { 'data-key': label.toLowerCase(), ...props })
+    );
   }
 
   function draw() {
@@ -56,6 +73,9 @@ export function selection({ changed }) {
 
   // offer names the memories on show. A vault's notes are not carryover's to change.
   function offer(memories) {
+    const gone = page() === offeredPage ? offered.filter(({ id }) => !memories.some((memory) => memory.id === id)) : [];
+    for (const { id } of gone) ticked.delete(id);
+    offeredPage = page();
     offered = memories.filter((memory) => memory.kind !== 'note');
     boxes.clear();
     tick(
