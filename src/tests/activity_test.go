@@ -112,26 +112,104 @@ func TestCostIsCountedWhereNothingIsRecorded(t *testing.T) {
 }
 
 // sessionsAt imports sessions that each have one prompt, a minute apart.
-func (m *machine) sessionsAt(at time.Time, prompts ...string) {
+func (m *machine) sessionsAt(at time.Time, prompts ...string) (ids []string) {
 	m.t.Helper()
 	args := []string{"import"}
 	for i, prompt := range prompts {
 		s := m.session(fmt.Sprint(at.Unix(), "-", i))
+		ids = append(ids, s.id)
 		s.at = at.Add(time.Duration(i) * time.Minute)
 		args = append(args, s.prompt(prompt).reply("That is done, and it works.").prompt(prompt).reply("That too.").save())
 	}
 	m.run(args...)
+	return ids
+}
+
+// mondayNoon is that of this week.
+func mondayNoon() time.Time {
+	now := time.Now().UTC()
+	return time.Date(now.Year(), now.Month(), now.Day()-(int(now.Weekday())+6)%7, 12, 0, 0, 0, time.UTC)
+}
+
+// wantScore compares the sessions, repetitions and mistakes of the last four weeks.
+func (m *machine) wantScore(want string) {
+	m.t.Helper()
+	weeks := jsonOf[status.Status](m, "status").Score
+	var got []string
+	for _, week := range weeks[len(weeks)-4:] {
+		got = append(got, fmt.Sprint(week.Sessions, week.Repeated, week.Returned))
+	}
+	if strings.Join(got, ", ") != want {
+		m.t.Errorf("sessions, repetitions and mistakes by week are %q, not %s", got, want)
+	}
+}
+
+// startedAt is a session whose start the hooks have seen.
+func (m *machine) startedAt(id string, at time.Time) *session {
+	s := m.session(id)
+	s.at = at
+	s.hook("session-start", nil)
+	return s
+}
+
+func TestTheScoreCountsAnErrorFromItsSecondSession(t *testing.T) {
+	t.Parallel()
+	const passed = "3 passed in 0.1s"
+	for name, goOn := range map[string]func(*session){
+		"never cured":      func(*session) {},
+		"run in other way": func(s *session) { s.bash("python -m pytest", passed) },
+		"installed anew":   func(s *session) { s.bash("pip install pytest", "Successfully installed pytest").bash("pytest", passed) },
+	} {
+		t.Run(name, func(t *testing.T) {
+			m := newMachine(t)
+			m.remember("Prices are kept in cents")
+			for i := range 4 {
+				s := m.startedAt(fmt.Sprint("s", i), mondayNoon().AddDate(0, 0, i-7))
+				goOn(s.prompt("run the tests").bash("pytest", "Exit code 127\n/bin/bash: line 1: pytest: command not found"))
+				s.reply("That is how the tests stand.").endAndWait()
+			}
+			m.wantScore("0 0 0, 0 0 0, 4 0 3, 0 0 0")
+		})
+	}
+}
+
+func TestTheScoreCountsARememberedRuleThatIsSaidAgain(t *testing.T) {
+	t.Parallel()
+	for _, how := range [][]string{{"--kind", "fact"}, {"--global", "--kind", "preference"}} {
+		m := newMachine(t)
+		m.remember("Prices are kept in cents")
+		id := m.remember(append(how, "Open pull requests as drafts")...)
+		s := m.startedAt("s1", time.Now())
+		s.prompt("Tidy the cart. Open a draft PR.").reply("Done.").taught(confirming(id, "Open a draft PR"))
+		repeated := 0
+		for _, week := range jsonOf[status.Status](m, "status").Score {
+			repeated += week.Repeated
+		}
+		if repeated != 1 {
+			t.Errorf("%s: %d were repeated", how, repeated)
+		}
+	}
+}
+
+func TestTheScoreLeavesOutTheWeeksInWhichASessionLayIdle(t *testing.T) {
+	t.Parallel()
+	m := newMachine(t)
+	m.remember("Prices are kept in cents")
+	s := m.startedAt("old", mondayNoon().AddDate(0, 0, -21))
+	s.prompt("Split the billing module").edit("bill.go").reply("Half is moved.").stop()
+	s.at = mondayNoon().AddDate(0, 0, -7)
+	s.prompt("Move the rest of billing").edit("bill.go").reply("All is moved.").stop()
+	m.wantScore("1 0 0, 0 0 0, 1 0 0, 0 0 0")
 }
 
 func TestTheScoreCountsOnlyWhatWasKnown(t *testing.T) {
 	t.Parallel()
 	m := newMachine(t)
-	now := time.Now().UTC()
-	monday := time.Date(now.Year(), now.Month(), now.Day()-(int(now.Weekday())+6)%7, 12, 0, 0, 0, time.UTC)
+	monday := mondayNoon()
 	const draft, rule = "open a draft PR", "Fix the cart. remember: never push to main"
-	m.sessionsAt(monday.AddDate(0, 0, -21), draft+" for it", rule)
-	m.sessionsAt(monday.AddDate(0, 0, -14), draft+" again", draft+" once more", rule)
-	m.sessionsAt(monday.AddDate(0, 0, -7), "update the copyright year")
+	sessions := m.sessionsAt(monday.AddDate(0, 0, -21), draft+" for it", rule)
+	sessions = append(sessions, m.sessionsAt(monday.AddDate(0, 0, -14), draft+" again", draft+" once more", rule)...)
+	sessions = append(sessions, m.sessionsAt(monday.AddDate(0, 0, -7), "update the copyright year")...)
 	var wishes []fields
 	for _, quote := range []string{draft + " for it", draft + " again", draft + " once more"} {
 		wishes = append(wishes, modelItem("preference", "Open a draft PR", quote).and("commands", []string{"gh pr create"}))
@@ -143,14 +221,13 @@ func TestTheScoreCountsOnlyWhatWasKnown(t *testing.T) {
 	}
 	m.importMemories(fields{"kind": "pitfall", "source": "rule", "text": "The linter rejects unchecked errors", "sightings": occasions})
 
-	report := jsonOf[status.Status](m, "status")
-	var got []string
-	for _, week := range report.Score[len(report.Score)-4:] {
-		got = append(got, fmt.Sprint(week.Sessions, week.Repeated, week.Returned))
+	m.wantScore("0 0 0, 0 0 0, 0 0 0, 0 0 0")
+	wantNone(t, "the status of a fresh install", m.run("status"), "came back")
+
+	for _, session := range append(sessions, "p0", "p1", "p2") {
+		m.pack(session)
 	}
-	if strings.Join(got, ", ") != "2 0 0, 3 3 0, 1 0 1, 0 0 0" {
-		t.Errorf("sessions, repetitions and mistakes by week: %q", got)
-	}
+	m.wantScore("2 0 1, 3 3 0, 1 0 1, 0 0 0")
 	id := m.list("--kind", "preference")[0].ID
 	wantText(t, "status", m.run("status"), "3 known preferences repeated", "not in use",
 		"carryover promote "+id, "carryover guard "+id+" --command 'gh pr create'", "carryover review")

@@ -116,8 +116,8 @@ func (b *tab) counts(selector string, n int) {
 	b.until("document.querySelectorAll(%q).length === %d", selector, n)
 }
 
-// click presses the mouse on an element, once it is in sight and nothing covers it.
-func (b *tab) click(selector string) {
+// aim finds the middle of an element, once it is in sight and nothing covers it.
+func (b *tab) aim(selector string) (x, y float64) {
 	b.t.Helper()
 	b.until(`(e => {
 		if (!e || e.closest('[aria-busy]') || document.getAnimations().length) return false;
@@ -128,7 +128,39 @@ func (b *tab) click(selector string) {
 	})(document.querySelector(%q))`, selector)
 	at, err := chromedp.Run(b.ctx, chromedp.Evaluate[[2]float64]("target"))
 	must(b.t, err)
-	b.do(chromedp.MouseClickXY(at[0], at[1]))
+	return at[0], at[1]
+}
+
+// mouse presses or releases the button. count is 2 for the second click of a double click.
+func (b *tab) mouse(event input.DispatchMouseEventType, x, y float64, count int64) {
+	b.t.Helper()
+	given := input.DispatchMouseEventParams{Type: event, X: x, Y: y, Button: input.MouseButtonLeft, ClickCount: count}
+	_, err := chromedp.Call(b.ctx, input.DispatchMouseEvent, given)
+	must(b.t, err)
+}
+
+// click presses the mouse on an element. If the page has shifted since it took aim, it lets go outside and aims again, as a hand would.
+func (b *tab) click(selector string) (x, y float64) {
+	b.t.Helper()
+	for range 10 {
+		x, y = b.aim(selector)
+		b.eval(`addEventListener('mousedown', (event) => { window.pressed = event.target }, {once: true, capture: true})`)
+		b.mouse(input.DispatchMouseEventTypeMousePressed, x, y, 1)
+		if b.eval(fmt.Sprintf("document.querySelector(%q)?.contains(pressed)", selector)) == "true" {
+			b.mouse(input.DispatchMouseEventTypeMouseReleased, x, y, 1)
+			return x, y
+		}
+		b.mouse(input.DispatchMouseEventTypeMouseReleased, 0, 0, 1)
+	}
+	b.t.Fatalf("%s does not keep still", selector)
+	return x, y
+}
+
+// clickAgain makes the click before it a double click.
+func (b *tab) clickAgain(x, y float64) {
+	b.t.Helper()
+	b.mouse(input.DispatchMouseEventTypeMousePressed, x, y, 2)
+	b.mouse(input.DispatchMouseEventTypeMouseReleased, x, y, 2)
 }
 
 // press types into whatever has the focus.

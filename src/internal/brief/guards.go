@@ -73,7 +73,7 @@ func ForGuards(w *workspace.Workspace, c Context, guards []guard.Guard, onlyRead
 			if err != nil {
 				return nil, err
 			}
-			key := "guard " + memory.NewID(row.ID, g.String(), strconv.FormatBool(onlyReads))
+			key := "guard " + memory.NewID(row.ID, g.String(), strconv.FormatBool(onlyReads)) + " " + row.ID
 			if found && row.Status == memory.Active && !r.window.Held[key] {
 				tag := " (guard on " + Quote(g.String(), 200) + ", id " + Quote(row.ID, memory.MaxIDLength) + ")"
 				text := "- " + Quote(row.Text, 1000) + tag

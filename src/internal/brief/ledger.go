@@ -3,6 +3,7 @@ package brief
 import (
 	"cmp"
 	"fmt"
+	"strings"
 
 	"carryover/src/internal/agent"
 	"carryover/src/internal/memory"
@@ -128,6 +129,12 @@ func Fork(w *workspace.Workspace, from, to string) error {
 
 // OnlyAMark reports whether an item of the ledger stands for no line.
 func OnlyAMark(item store.Injected) bool { return item.ID == lastSessionKey }
+
+// GuardedRule is the id of the rule for which a guard stopped a call, if that is what an item of the ledger tells.
+func GuardedRule(item store.Injected) (id string, found bool) {
+	key := strings.SplitN(item.ID, " ", 3)
+	return key[len(key)-1], len(key) == 3 && key[0] == "guard"
+}
 
 // Recalled reports whether an item of the ledger told of something from memory.
 func Recalled(item store.Injected) bool { return !OnlyAMark(item) && item.ID != askToSaveKey }

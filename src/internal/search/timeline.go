@@ -38,6 +38,9 @@ type PastSession struct {
 	// MemoryCount counts its memories that are not mere history, and Memories are the first few.
 	Memories    []memory.Memory `json:"lessons"`
 	MemoryCount int             `json:"taught"`
+	// Work is set if the session went on beyond the days that were asked for. It has the latest turns
+	// of those days, and stands in for the summary and the commits, which are of the whole session.
+	Work []memory.Memory `json:"work,omitempty"`
 }
 
 // CommitPart is a commit that a session made. A quiet one has no hash.
@@ -47,49 +50,77 @@ type CommitPart struct {
 }
 
 // Timeline returns a page of the project's sessions, the one that was last worked in first, and how many there are.
-func Timeline(w *workspace.Workspace, limit, offset int) (page []PastSession, total int, err error) {
+// It tells only of what was done from since up to until; either may be zero.
+func Timeline(w *workspace.Workspace, since, until time.Time, limit, offset int) (page []PastSession, total int, err error) {
 	page = []PastSession{}
 	st, err := w.Store()
 	if st == nil {
 		return page, 0, err
 	}
+	span := store.Filter{Since: since, Until: until}
 	err = st.Read(func() error {
-		outlines, err := st.SessionOutlines(limit, offset)
+		outlines, err := st.SessionOutlines(span, limit, offset)
 		if err != nil {
 			return fmt.Errorf("list the sessions: %w", err)
 		}
 		for _, outline := range outlines {
-			past, err := pastSession(st, outline)
+			past, err := pastSession(st, outline, span)
 			if err != nil {
 				return fmt.Errorf("read session %s: %w", outline.Session, err)
 			}
 			page = append(page, past)
 		}
-		total, err = st.CountSessions()
+		total, err = st.CountSessions(span)
 		return err
 	})
 	return page, total, err
 }
 
-func pastSession(st *store.Store, outline store.SessionOutline) (PastSession, error) {
+func pastSession(st *store.Store, outline store.SessionOutline, span store.Filter) (PastSession, error) {
 	past := PastSession{
 		ID: outline.Session, Agent: outline.Agent, Started: outline.Started, Last: outline.Last, Turns: outline.Turns,
 		MemoryCount: outline.Others,
 		Files:       []string{}, Commits: []string{}, Memories: []memory.Memory{},
 		CommitParts: []CommitPart{}, PullRequests: []string{}, Open: []string{},
 	}
-	if err := past.addMemories(st); err != nil {
+	span.Session = past.ID
+	if err := past.addMemories(st, span); err != nil {
 		return past, err
 	}
-	err := past.addSummary(st)
+	if err := past.addSummary(st); err != nil {
+		return past, err
+	}
+	err := past.narrowTo(st, span)
 	return past, err
 }
 
+// narrowTo leaves of a session that has turns outside a span what was done within it.
+func (p *PastSession) narrowTo(st *store.Store, span store.Filter) error {
+	span.Kinds = []memory.Kind{memory.Episode}
+	turns, err := st.Count(store.Filter{Session: p.ID, Kinds: span.Kinds})
+	if err != nil || turns == p.Turns {
+		return err
+	}
+	within, err := st.List(span, 0, 0)
+	p.Summary, p.Ended = "", p.Last
+	p.Files, p.Commits, p.CommitParts, p.PullRequests = []string{}, []string{}, []CommitPart{}, []string{}
+	for _, turn := range within {
+		p.Files = append(p.Files, turn.Files...)
+		if len(p.Work) < shownPerSession {
+			p.Work = append(p.Work, turn.Memory)
+		}
+	}
+	slices.Sort(p.Files)
+	p.Files = slices.Compact(p.Files)
+	return err
+}
+
 // addMemories puts commands last, or their number would crowd out the rest.
-func (p *PastSession) addMemories(st *store.Store) error {
+func (p *PastSession) addMemories(st *store.Store, span store.Filter) error {
 	statements := slices.DeleteFunc(slices.Clone(memory.Kinds), func(k memory.Kind) bool { return k.History() || k == memory.Command })
 	for _, kinds := range [][]memory.Kind{statements, {memory.Command}} {
-		rows, err := st.List(store.Filter{Session: p.ID, Kinds: kinds}, shownPerSession, 0)
+		span.Kinds = kinds
+		rows, err := st.List(span, shownPerSession, 0)
 		if err != nil {
 			return err
 		}

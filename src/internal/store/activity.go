@@ -58,16 +58,37 @@ func (s *Store) ActiveSessions(project string, limit int) ([]ActiveSession, erro
 	})
 }
 
-// SessionsBetween counts the sessions with a summary that were under way in a span of time.
-func (s *Store) SessionsBetween(from, to time.Time) (int, error) {
-	const query = "SELECT count(*) FROM memories WHERE kind = 'summary' AND status = 'active' AND seen >= ? AND created < ?"
-	return sqlite.Value[int](s.db, query, from.UnixNano(), to.UnixNano())
+// TurnsSince lists the session and the time of each turn from a time on, the oldest first.
+func (s *Store) TurnsSince(from time.Time) ([]memory.Sighting, error) {
+	const query = "SELECT session, created FROM memories WHERE kind IN ('episode', 'summary') AND created >= ? ORDER BY created"
+	return sqlite.All(s.db, query, []any{from.UnixNano()}, func(v *memory.Sighting) []any { return []any{&v.SessionID, instant{&v.At}} })
 }
 
-// Recurrent lists the rules and pitfalls that came up in several sessions, those of the most sessions first.
+// Use says when hooks have run in a project: since a time, and in the sessions that the ledger still names.
+type Use struct {
+	since    time.Time
+	sessions map[string]bool
+}
+
+// Covers reports whether memory was in use on an occasion.
+func (u Use) Covers(v memory.Sighting) bool {
+	return u.sessions[v.SessionID] || !u.since.IsZero() && !v.At.Before(u.since)
+}
+
+// Use reads from the ledger when memory has been in use.
+func (s *Store) Use() (Use, error) {
+	u := Use{sessions: map[string]bool{}}
+	for _, context := range column[string](s, "SELECT DISTINCT context FROM ledger WHERE context != ''") {
+		u.sessions[context] = true
+	}
+	_, err := s.db.Get("SELECT at FROM ledger ORDER BY at LIMIT 1", nil, instant{&u.since})
+	return u, err
+}
+
+// Recurrent lists the rules, the pitfalls and what the user had remembered, if they came up again, those of the most sessions first.
 func (s *Store) Recurrent(limit int) ([]Row, error) {
-	return s.rows(`WHERE kind IN ('preference', 'constraint', 'pitfall') AND sessions > 1 AND status != 'dismissed'
-		ORDER BY sessions DESC, seen DESC LIMIT ?`, limit)
+	return s.rows(`WHERE (kind IN ('preference', 'constraint', 'pitfall') OR kind IN `+entryKinds+` AND source = 'user')
+		AND count > 1 AND sessions > 0 AND status != 'dismissed' ORDER BY sessions DESC, seen DESC LIMIT ?`, limit)
 }
 
 // ClaimsOf lists what a session said or proved, apart from its history, the oldest first.

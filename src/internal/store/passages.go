@@ -44,6 +44,14 @@ func (s *Store) TurnOfPassage(n int64) (IndexedTurn, bool, error) {
 	return s.indexedTurn("WHERE first <= ? ORDER BY first DESC LIMIT 1", n)
 }
 
+// TurnOfMessage is the id of the episode in whose turn a message was said. It is empty if there is none.
+func (s *Store) TurnOfMessage(id string) (episode string, err error) {
+	const query = `SELECT id FROM memories WHERE kind = 'episode' AND ?1 != '' AND (message_id = ?1 OR n = (
+		SELECT episode FROM passage_turns WHERE first <= (SELECT n FROM passages WHERE message_id = ?1) ORDER BY first DESC LIMIT 1))`
+	_, err = s.db.Get(query, []any{id}, &episode)
+	return episode, err
+}
+
 // LastTurnOf finds the last indexed turn of a session.
 func (s *Store) LastTurnOf(session string) (IndexedTurn, bool, error) {
 	const episodes = "SELECT n FROM memories WHERE session = ? AND kind = 'episode'"

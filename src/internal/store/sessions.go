@@ -98,18 +98,21 @@ type SessionOutline struct {
 }
 
 // SessionOutlines returns a page of the sessions that left memories, the one that was last worked in first.
-func (s *Store) SessionOutlines(limit, offset int) ([]SessionOutline, error) {
+// Only the memories that pass the filter count.
+func (s *Store) SessionOutlines(f Filter, limit, offset int) ([]SessionOutline, error) {
+	where, args := f.where()
 	// History dates a session best: a repeated statement keeps the date on which it was first made.
 	return sqlite.All(s.db, `SELECT session, coalesce(min(created) FILTER (WHERE kind IN ('summary', 'episode')), min(created)),
 		coalesce(max(created) FILTER (WHERE kind IN ('summary', 'episode')), max(created)),
 		sum(kind = 'episode'), sum(kind NOT IN ('summary', 'episode')), max(agent)
-		FROM memories WHERE session > '' GROUP BY session ORDER BY 3 DESC, session LIMIT ? OFFSET ?`, []any{limit, offset},
+		FROM memories WHERE session > '' AND `+where+` GROUP BY session ORDER BY 3 DESC, session LIMIT ? OFFSET ?`, append(args, limit, offset),
 		func(v *SessionOutline) []any {
 			return []any{&v.Session, instant{&v.Started}, instant{&v.Last}, &v.Turns, &v.Others, &v.Agent}
 		})
 }
 
-// CountSessions counts the sessions that left memories.
-func (s *Store) CountSessions() (int, error) {
-	return sqlite.Value[int](s.db, "SELECT count(DISTINCT session) FROM memories WHERE session > ''")
+// CountSessions counts the sessions that left memories which pass the filter.
+func (s *Store) CountSessions(f Filter) (int, error) {
+	where, args := f.where()
+	return sqlite.Value[int](s.db, "SELECT count(DISTINCT session) FROM memories WHERE session > '' AND "+where, args...)
 }

@@ -18,7 +18,6 @@ import (
 	"carryover/src/internal/secret"
 	"carryover/src/internal/store"
 	"carryover/src/internal/store/sqlite"
-	"carryover/src/internal/vault/graph"
 	"carryover/src/internal/vault/notes"
 )
 
@@ -159,12 +158,11 @@ func problemOf(err error) problem {
 	if ok {
 		return p
 	}
-	_, noNode := errors.AsType[*graph.NameError](err)
 	message := workspace.Explain(err)
 	switch {
 	case errors.Is(err, search.ErrBadQuery):
 		return problem{http.StatusBadRequest, "bad_request", message}
-	case errors.Is(err, store.ErrNotFound), noNode:
+	case errors.Is(err, store.ErrNotFound):
 		return problem{http.StatusNotFound, "not_found", message}
 	case errors.Is(err, notes.ErrNoVault):
 		return problem{http.StatusNotFound, "no_vault", message}

@@ -1,6 +1,7 @@
 package web
 
 import (
+	"errors"
 	"net/http"
 	"net/url"
 	"slices"
@@ -58,6 +59,10 @@ func graphNode(c *call) (n neighbourhood, err error) {
 		n.Subgraph, err = g.Neighbours(c.param("id"), limit)
 		return err
 	})
+	_, unknown := errors.AsType[*graph.NameError](err)
+	if unknown {
+		return n, problem{http.StatusNotFound, "not_found", "the note that was open is no longer in the vault: it was renamed or deleted"}
+	}
 	if err != nil || !n.Nodes[0].Kind.IsFile() {
 		return n, err
 	}

@@ -1,6 +1,7 @@
 package web
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -11,6 +12,7 @@ import (
 	"carryover/src/internal/search"
 	"carryover/src/internal/search/embed"
 	"carryover/src/internal/search/rank"
+	"carryover/src/internal/search/words"
 	"carryover/src/internal/store"
 )
 
@@ -20,6 +22,8 @@ const snippetChars = 260
 type memoryPage struct {
 	Memories []result `json:"memories"`
 	Total    int      `json:"total"`
+	// Dismissed counts the matches that a search left out, since it asked for no status.
+	Dismissed int `json:"dismissed,omitempty"`
 	// Meaning is "used" if a search went by meaning too, and "offered" if it would with the parameter meaning.
 	Meaning  string   `json:"meaning,omitempty"`
 	Warnings []string `json:"warnings"`
@@ -65,6 +69,11 @@ func (c *call) search(filter store.Filter, scope workspace.Scope, limit, offset 
 		outOfScope := scope != workspace.Both && (h.Kind == memory.Note || h.Global != (scope == workspace.PersonalOnly))
 		return surrounding || outOfScope
 	})
+	if c.param("status") == "" {
+		found := len(hits)
+		hits = slices.DeleteFunc(hits, func(h search.Hit) bool { return h.Status == memory.Dismissed })
+		page.Dismissed = found - len(hits)
+	}
 	for _, h := range pageOf(hits, limit, offset) {
 		page.Memories = append(page.Memories, result{Hit: h, Snippet: search.Snippet(h.Passage, text, snippetChars)})
 	}
@@ -115,11 +124,46 @@ type memoryDetail struct {
 	Moments []string `json:"moments"`
 	// Shortfall says why the next session will not get it whole, though it is pinned.
 	Shortfall string `json:"shortfall,omitempty"`
+	// Turn is the id of the episode whose turn has its evidence.
+	Turn string `json:"turn,omitempty"`
+	// Rendered has the Markdown of each message of an episode's own turn.
+	Rendered [][]element `json:"rendered,omitempty"`
+}
+
+// addTurn renders an episode's turn, or finds the turn that another memory came from.
+func (c *call) addTurn(d *memoryDetail) error {
+	st, err := c.Store()
+	if st == nil {
+		return err
+	}
+	own := slices.IndexFunc(d.Turns, func(turn search.Turn) bool { return turn.ID == d.ID })
+	if own >= 0 {
+		terms := words.Query(c.sought())
+		for _, message := range d.Turns[own].Messages {
+			d.Rendered = append(d.Rendered, renderMarkdown(message.Text, terms))
+		}
+	}
+	if !d.Kind.History() {
+		d.Turn, err = st.TurnOfMessage(d.Evidence.MessageID)
+	}
+	return err
+}
+
+// sought is what to mark in a turn: the evidence of the memory that led to it, or else the search.
+func (c *call) sought() string {
+	row, _, err := c.Find(c.param("from"))
+	if err != nil { // none led to it, or it has been forgotten since
+		return c.param("q")
+	}
+	return cmp.Or(row.Evidence.Quote, row.Text)
 }
 
 func showMemory(c *call) (memoryDetail, error) {
 	shown, err := search.Show(c.Workspace, c.param("id"))
 	d := memoryDetail{Detail: shown, Moments: shown.Moments()}
+	if err == nil {
+		err = c.addTurn(&d)
+	}
 	if err != nil || !d.Pinned {
 		return d, err
 	}

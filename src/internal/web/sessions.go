@@ -15,9 +15,14 @@ type sessionPage struct {
 
 func timeline(c *call) (page sessionPage, err error) {
 	limit, offset, err := c.page(20)
-	if err == nil {
-		page.Sessions, page.Total, err = search.Timeline(c.Workspace, limit, offset)
+	if err != nil {
+		return page, err
 	}
+	days, _, err := c.filter()
+	if err != nil {
+		return page, err
+	}
+	page.Sessions, page.Total, err = search.Timeline(c.Workspace, days.Since, days.Until, limit, offset)
 	return page, err
 }
 

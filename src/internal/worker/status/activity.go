@@ -170,6 +170,10 @@ func occasion(e store.Entry) string {
 }
 
 func itemOf(w *workspace.Workspace, injected store.Injected) (Item, error) {
+	rule, stopped := brief.GuardedRule(injected)
+	if stopped {
+		injected = store.Injected{ID: rule, Why: "its guard stopped the call"}
+	}
 	row, st, err := w.Find(injected.ID)
 	if errors.Is(err, store.ErrNotFound) {
 		note, isNote := notes.NoteByID(w, injected.ID)

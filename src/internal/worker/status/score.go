@@ -1,30 +1,32 @@
 package status
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"time"
 
+	"carryover/src/internal/evidence/mistakes"
 	"carryover/src/internal/memory"
 	"carryover/src/internal/project/workspace"
+	"carryover/src/internal/store"
 )
 
 const (
-	// pitfallSessions is in how many sessions a mistake has come up once the rules know it.
-	pitfallSessions = 2
-	scoredWeeks     = 8
-	// scoredMemories bounds the work to those that came up in the most sessions.
+	scoredWeeks = 8
+	// scoredMemories and scoredFailures bound the work to those that came up in the most sessions, and to the newest.
 	scoredMemories = 500
+	scoredFailures = 5000
 )
 
 // Week says how often memory failed the user in one of their weeks.
 type Week struct {
 	Monday   string `json:"monday"`
 	Sessions int    `json:"sessions"`
-	// Injections is 0 in a week in which memory was not in use, such as one that was imported.
+	// Injections is 0 in a week in which memory was not in use.
 	Injections int `json:"injections"`
-	// Repeated counts the known preferences and constraints that the user said again, and
-	// Returned the known mistakes that came back. Each counts once in a session.
+	// Repeated counts the known rules that the user said again, and Returned the mistakes of
+	// an earlier session that were made again. Each counts once in a session.
 	Repeated int `json:"repeated"`
 	Returned int `json:"returned"`
 }
@@ -61,6 +63,10 @@ func knownMemories(w *workspace.Workspace) ([]knownMemory, error) {
 	if st == nil {
 		return nil, err
 	}
+	return knownIn(st)
+}
+
+func knownIn(st *store.Store) ([]knownMemory, error) {
 	rows, err := st.Recurrent(scoredMemories)
 	if err != nil {
 		return nil, fmt.Errorf("list the rules and pitfalls: %w", err)
@@ -71,30 +77,86 @@ func knownMemories(w *workspace.Workspace) ([]knownMemory, error) {
 		if err != nil {
 			return nil, err
 		}
-		known = append(known, knownMemory{Memory: row.Memory, cameBack: afterItWasKnown(row.Memory, sightings)})
+		known = append(known, knownMemory{Memory: row.Memory, cameBack: afterTheFirst(sightings)})
 	}
 	return known, nil
 }
 
-// afterItWasKnown goes through a memory's occasions in order. An entry was known from its first.
-func afterItWasKnown(m memory.Memory, sightings []memory.Sighting) []memory.Sighting {
-	needed := 1
-	if m.Source == memory.ByRule {
-		needed = pitfallSessions
-	}
-	var sessions []string
-	var after []memory.Sighting
-	known := false
-	for _, s := range sightings {
-		if s.SessionID != "" && !slices.Contains(sessions, s.SessionID) {
-			sessions = append(sessions, s.SessionID)
-			if known {
-				after = append(after, s)
-			}
+// afterTheFirst keeps, of ordered occasions, the first of each later session. The very first may belong to no session.
+func afterTheFirst(sightings []memory.Sighting) (after []memory.Sighting) {
+	seen := map[string]bool{"": true}
+	for i, s := range sightings {
+		if i > 0 && !seen[s.SessionID] {
+			after = append(after, s)
 		}
-		known = known || s.Source == m.ID || len(sessions) >= needed
+		seen[s.SessionID] = true
 	}
 	return after
+}
+
+// lapses are the occasions that memory should have spared the user.
+type lapses struct{ repeated, returned []memory.Sighting }
+
+func (l *lapses) add(k knownMemory) {
+	if k.Kind == memory.Pitfall {
+		l.returned = append(l.returned, k.cameBack...)
+	} else {
+		l.repeated = append(l.repeated, k.cameBack...)
+	}
+}
+
+// addPersonal adds what was said again in the project's sessions of the rules that hold everywhere.
+func (l *lapses) addPersonal(own, personal *store.Store) error {
+	known, err := knownIn(personal)
+	if err != nil || len(known) == 0 {
+		return err
+	}
+	sessions, err := own.SessionIDs()
+	if err != nil {
+		return fmt.Errorf("list the sessions: %w", err)
+	}
+	for _, k := range known {
+		k.cameBack = slices.DeleteFunc(k.cameBack, func(s memory.Sighting) bool { return !slices.Contains(sessions, s.SessionID) })
+		l.add(k)
+	}
+	return nil
+}
+
+// addFailures adds the errors that came back, whether or not a pitfall stands for them. A call that fails counts once.
+func (l *lapses) addFailures(st *store.Store) error {
+	failed, err := st.Observations(mistakes.Failed, scoredFailures)
+	if err != nil {
+		return fmt.Errorf("list the failures: %w", err)
+	}
+	dismissed, err := st.List(store.Filter{Kinds: []memory.Kind{memory.Pitfall}, Status: memory.Dismissed}, scoredMemories, 0)
+	if err != nil {
+		return fmt.Errorf("list the dismissed pitfalls: %w", err)
+	}
+	made := mistakes.Occasions(failed)
+	for _, row := range dismissed {
+		delete(made, row.ID)
+	}
+	for _, occasions := range made {
+		l.returned = append(l.returned, afterTheFirst(memory.UniteSightings(occasions))...)
+	}
+	for i, s := range l.returned {
+		l.returned[i].Source = cmp.Or(s.MessageID, s.Source)
+	}
+	l.returned = memory.UniteSightings(l.returned)
+	return nil
+}
+
+func lapsesOf(w *workspace.Workspace, known []knownMemory) (l lapses, err error) {
+	for _, k := range known {
+		l.add(k)
+	}
+	if w.Personal.Store != nil {
+		err = l.addPersonal(w.Own.Store, w.Personal.Store)
+	}
+	if err == nil {
+		err = l.addFailures(w.Own.Store)
+	}
+	return l, err
 }
 
 func scoreOf(w *workspace.Workspace, known []knownMemory) ([]Week, error) {
@@ -102,41 +164,64 @@ func scoreOf(w *workspace.Workspace, known []knownMemory) ([]Week, error) {
 	if err != nil {
 		return nil, err
 	}
-	now := w.Env.Now()
-	monday := time.Date(now.Year(), now.Month(), now.Day()-(int(now.Weekday())+6)%7, 0, 0, 0, 0, now.Location())
-	weeks := make([]Week, scoredWeeks)
-	for i := range weeks {
-		from := monday.AddDate(0, 0, 7*(i+1-scoredWeeks))
-		to := from.AddDate(0, 0, 7)
-		weeks[i] = weekOf(from, to, known, days)
-		if w.Own.Store == nil {
-			continue
+	weeks := lastWeeks(w.Env.Now())
+	for _, day := range days {
+		weekOf(weeks, day.Day).Injections += day.Injections
+	}
+	if w.Own.Store == nil {
+		return weeks, nil
+	}
+	l, err := lapsesOf(w, known)
+	if err != nil {
+		return nil, err
+	}
+	use, err := w.Own.Store.Use()
+	if err != nil {
+		return nil, fmt.Errorf("look up since when memory is in use: %w", err)
+	}
+	turns, err := w.Own.Store.TurnsSince(w.Env.Now().AddDate(0, 0, -7*scoredWeeks-1))
+	if err != nil {
+		return nil, fmt.Errorf("list the turns: %w", err)
+	}
+	// What happened before memory was in use says nothing of whether it helps.
+	scored := func(s memory.Sighting) *Week {
+		if !use.Covers(s) {
+			return &Week{}
 		}
-		weeks[i].Sessions, err = w.Own.Store.SessionsBetween(from, to)
-		if err != nil {
-			return nil, fmt.Errorf("count the sessions: %w", err)
+		return weekOf(weeks, s.At.In(w.Env.Now().Location()).Format(time.DateOnly))
+	}
+	for _, s := range l.repeated {
+		scored(s).Repeated++
+	}
+	for _, s := range l.returned {
+		scored(s).Returned++
+	}
+	latest := map[string]*Week{}
+	for _, turn := range turns {
+		week := scored(turn)
+		if latest[turn.SessionID] != week {
+			week.Sessions++
 		}
+		latest[turn.SessionID] = week
 	}
 	return weeks, nil
 }
 
-func weekOf(from, to time.Time, known []knownMemory, days []Cost) Week {
-	week := Week{Monday: from.Format(time.DateOnly)}
-	for _, day := range days {
-		if day.Day >= week.Monday && day.Day < to.Format(time.DateOnly) {
-			week.Injections += day.Injections
+func lastWeeks(now time.Time) []Week {
+	monday := now.AddDate(0, 0, -(int(now.Weekday())+6)%7)
+	weeks := make([]Week, scoredWeeks)
+	for i := range weeks {
+		weeks[i].Monday = monday.AddDate(0, 0, 7*(i+1-scoredWeeks)).Format(time.DateOnly)
+	}
+	return weeks
+}
+
+// weekOf is the week of a day. For a day before them all it is one that is not shown.
+func weekOf(weeks []Week, day string) *Week {
+	for i, week := range slices.Backward(weeks) {
+		if day >= week.Monday {
+			return &weeks[i]
 		}
 	}
-	for _, k := range known {
-		for _, s := range k.cameBack {
-			switch {
-			case s.At.Before(from) || !s.At.Before(to):
-			case k.Kind == memory.Pitfall:
-				week.Returned++
-			default:
-				week.Repeated++
-			}
-		}
-	}
-	return week
+	return &Week{}
 }

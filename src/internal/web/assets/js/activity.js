@@ -40,17 +40,13 @@ function score(weeks) {
     h(
       'tr',
       null,
-      h(
-        'th',
-        { scope: 'row' },
-        date(`${week.monday}T12:00`),
-        !week.injections && h('span.quiet', { title: 'Memory was not in use' }, ' *'),
-      ),
+      h('th', { scope: 'row' }, date(`${week.monday}T12:00`), !week.injections && h('span.quiet', { title: 'Nothing was told' }, ' *')),
       [week.sessions, week.repeated, week.returned].map((n) => h('td', null, number(n))),
     );
   return card(
     'Does it help?',
-    h('p.quiet', null, 'How often you had to repeat a known preference, and how often a known mistake came back. Fewer is better.'),
+    h('p.quiet', null, 'How often you had to repeat a known rule, and how often a known mistake came back. Fewer is better.'),
+    !used.length && h('p.quiet', null, 'The score begins with your next session.'),
     used.length > 0 &&
       h(
         'table',
@@ -66,7 +62,7 @@ function score(weeks) {
         ),
         h('tbody', null, used.map(row)),
       ),
-    used.some((week) => !week.injections) && h('p.quiet', null, '* Memory was not in use in that week.'),
+    used.some((week) => !week.injections) && h('p.quiet', null, '* Claude was told nothing in that week.'),
   );
 }
 

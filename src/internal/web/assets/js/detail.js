@@ -1,5 +1,5 @@
 // One memory, and all that can be done to it.
-import { go, here, param, to } from './address.js';
+import { go, here, param, params, to } from './address.js';
 import { feed } from './api.js';
 import * as changes from './changes.js';
 import { fill, h, refill } from './dom.js';
@@ -7,6 +7,7 @@ import { drafts, editor, showRefusal } from './editor.js';
 import { evidence } from './evidence.js';
 import { isHistory } from './format.js';
 import { icon } from './icons.js';
+import { showMatch } from './markdown.js';
 import { button, empty, iconButton, kindBadge, marks, memoryText, notice } from './parts.js';
 
 export function detailPane({ changed, close }) {
@@ -15,13 +16,16 @@ export function detailPane({ changed, close }) {
   let opened = '';
   let memory;
 
+  const wanted = () => ({ id: opened, ...params('q', 'from') });
   const head = (...labels) => h('header.detail-head', null, h('div.labels', null, labels), iconButton('Close', 'close', close));
   const load = feed(
     'memory',
     (loaded) => {
       const editing = memory?.id === loaded.id && drafts.get(loaded.id);
+      const opening = !memory;
       memory = loaded;
       if (!editing) draw();
+      showMatch(element, { scroll: opening });
     },
     (error) => {
       if (memory?.id === opened && drafts.get(opened)) return; // the typed text stays in sight
@@ -44,7 +48,7 @@ export function detailPane({ changed, close }) {
     async refused(error) {
       const id = opened;
       await showRefusal(error, id, trouble);
-      if (id === opened) load({ id });
+      if (id === opened) load(wanted());
       else fill(trouble);
     },
   });
@@ -147,7 +151,7 @@ export function detailPane({ changed, close }) {
       // In a narrow window the pane has taken the place of the list, and of its focus.
       if (id && !document.activeElement.checkVisibility()) element.focus();
     }
-    if (id) return load({ id });
+    if (id) return load(wanted());
   }
 
   return { element, show, edit, cancel: load.cancel };

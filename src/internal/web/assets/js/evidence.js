@@ -2,6 +2,7 @@
 import { here, to } from './address.js';
 import { h } from './dom.js';
 import { capital, count, moment } from './format.js';
+import { markdown } from './markdown.js';
 import { copyable, memoryText, prose, when } from './parts.js';
 
 const sources = {
@@ -57,6 +58,7 @@ function origin(m) {
   return section(
     'Evidence',
     m.evidence.quote && h('blockquote', null, m.evidence.quote),
+    m.turn && h('a.more', { href: to('memories', { id: m.turn, from: m.id }), 'data-key': 'turn' }, 'Read it in its turn'),
     h(
       'dl.facts',
       null,
@@ -70,7 +72,7 @@ function turns(m) {
   const own = m.turns?.findIndex((turn) => turn.id === m.id) ?? -1;
   if (own < 0) return null;
   const beside = (label, turn) =>
-    turn && h('a.more', { href: here({ id: turn.id }) }, `${label}: ${turn.messages[0]?.text.slice(0, 80) ?? ''}`);
+    turn && h('a.more', { href: here({ id: turn.id, from: '' }) }, `${label}: ${turn.messages[0]?.text.slice(0, 80) ?? ''}`);
   const { messages } = m.turns[own];
   return section(
     'The whole turn',
@@ -78,7 +80,10 @@ function turns(m) {
     h(
       'div.turn',
       null,
-      messages.map(({ role, text }) => h('p', null, h('b', null, speakers[role] ?? capital(role)), prose(text))),
+      messages.map(({ role }, i) => [
+        h('b', null, speakers[role] ?? capital(role)),
+        h('div.markdown', null, markdown(m.rendered[i] ?? [])),
+      ]),
     ),
     messages.some((message) => message.excerpts) &&
       h('p.quiet', null, 'The transcript is gone, so only the start of each passage is left.'),

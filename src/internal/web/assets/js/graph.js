@@ -126,15 +126,22 @@ export function open(root) {
   ];
   let drawing, chosen, found, trouble, hubs, building, last;
 
+  // What is wrong with the open note is said above the list, which goes on working.
   function showSide() {
-    if (trouble)
-      return fill(side, notice(trouble.message), trouble.code === 'deleted' && button('Read the vault again', 'refresh', rebuild));
-    if (param('q').trim() && found) {
-      drawing.highlight([...found.nodes, ...found.close]);
-      return refill(side, matchList(found));
-    }
-    drawing.highlight(null);
-    refill(side, chosen ? describe(chosen) : nodeList('Best connected', hubs.slice(0, 40)));
+    const searching = param('q').trim() && found;
+    const matches = searching && !(found instanceof Error);
+    drawing.highlight(matches ? [...found.nodes, ...found.close] : null);
+    refill(
+      side,
+      trouble && [notice(trouble.message), trouble.code === 'deleted' && button('Read the vault again', 'refresh', rebuild)],
+      searching && (matches ? matchList(found) : notice(found.message)),
+      !searching && (chosen ? describe(chosen) : nodeList('Best connected', hubs.slice(0, 40))),
+    );
+  }
+
+  function showMatches(matchesOrError) {
+    found = matchesOrError;
+    showSide();
   }
 
   function instead(content) {
@@ -160,6 +167,7 @@ export function open(root) {
     'graph/node',
     (neighbourhood) => {
       const hadFocus = side.contains(document.activeElement);
+      trouble = null;
       choose(neighbourhood);
       showSide();
       side.scrollTo(0, 0);
@@ -167,14 +175,7 @@ export function open(root) {
     },
     sideTrouble,
   );
-  const loadMatches = feed(
-    'graph/matches',
-    (matches) => {
-      found = matches;
-      showSide();
-    },
-    sideTrouble,
-  );
+  const loadMatches = feed('graph/matches', showMatches, showMatches);
 
   const loadOverview = feed(
     'graph',
@@ -233,12 +234,12 @@ export function open(root) {
   }
 
   function followAddress() {
-    trouble = null;
     follow(search, param('q'));
     amount.value = size();
     if (param('node')) loadNode({ id: param('node') });
     else {
       loadNode.clear();
+      trouble = null;
       choose(null);
     }
     if (param('q').trim()) loadMatches({ q: param('q') });

@@ -3,9 +3,9 @@ import { go, goTyping, here, page, param, params, to } from './address.js';
 import { feed } from './api.js';
 import { detailPane } from './detail.js';
 import { debounce, fill, follow, h, keepScroll, refill, step, typing } from './dom.js';
-import { capital, count, kinds, statuses } from './format.js';
+import { capital, count, kinds, number, statuses } from './format.js';
 import { icon } from './icons.js';
-import { empty, heading, kindBadge, marks, memoryText, notice, pager, prose, searchField, when } from './parts.js';
+import { dateRange, empty, followFields, heading, kindBadge, marks, memoryText, notice, pager, prose, searchField, when } from './parts.js';
 import { selection } from './selection.js';
 
 const pageSize = 50;
@@ -78,14 +78,6 @@ function nothing() {
 export function open(root) {
   const [search, searchBox] = searchField('Search memories and all that was said', debounce(typedInto('q')));
   const named = (words) => words.map((word) => [word, capital(word)]);
-  const day = (name) =>
-    h('input', {
-      type: 'date',
-      name,
-      min: '1970-01-01',
-      max: '2199-12-31',
-      onchange: (event) => event.target.validity.valid && typedInto(name)(event.target.value),
-    });
   const controls = h(
     'div.filters',
     null,
@@ -103,7 +95,7 @@ export function open(root) {
       spellcheck: 'false',
       oninput: debounce(typedInto('file'), 250),
     }),
-    h('div.dates', null, h('label', null, 'From', day('since')), h('label', null, 'to', day('until'))),
+    dateRange(typedInto),
   );
   const tally = h('span', { id: 'tally', role: 'status' });
   const applied = h('span.applied');
@@ -129,12 +121,13 @@ export function open(root) {
     fill(results, notice(error.message));
   });
 
-  function show({ memories, total, meaning }) {
+  function show({ memories, total, meaning, dismissed }) {
     if (total && !memories.length) return go(here({ page: Math.ceil(total / pageSize) }), { replace: true });
     fill(
       tally,
       param('q').trim() ? `${count(total, 'match', 'matches')}, the best first` : count(total, 'memory', 'memories'),
       meaning === 'used' && ', by words and meaning',
+      dismissed && [' · ', h('a', { href: here({ status: 'dismissed', page: '' }) }, `${number(dismissed)} dismissed`)],
       meaning === 'offered' && [
         ' · ',
         h('a', { href: here({ meaning: 1 }), title: 'Sends the search to your embedding endpoint' }, 'Search by meaning too'),
@@ -160,7 +153,7 @@ export function open(root) {
 
   function markOpen() {
     for (const link of rows()) {
-      link.setAttribute('href', here({ id: link.dataset.key }));
+      link.setAttribute('href', here({ id: link.dataset.key, from: '' }));
       link.ariaCurrent = link.dataset.key === param('id') ? 'true' : null;
     }
     // The list is one stop for Tab; the arrow keys move within it.
@@ -182,10 +175,7 @@ export function open(root) {
 
   function update() {
     follow(search, param('q'));
-    for (const field of controls.querySelectorAll('[name]')) {
-      follow(field, param(field.name));
-      field.classList.toggle('set', param(field.name) !== '');
-    }
+    followFields(controls);
     refill(
       applied,
       param('session') && ` from session ${param('session').slice(0, 8)}`,

@@ -1,6 +1,6 @@
 // Small pieces that several views share.
-import { here, page, to } from './address.js';
-import { h } from './dom.js';
+import { here, page, param, to } from './address.js';
+import { follow, h } from './dom.js';
 import { age, capital, moment, number } from './format.js';
 import { icon } from './icons.js';
 
@@ -75,6 +75,23 @@ export function searchField(label, oninput) {
     oninput,
   });
   return [input, h('label.search', null, icon('search'), input, h('kbd', { 'aria-hidden': 'true' }, '/'))];
+}
+
+// dateRange is the fields since and until. typedInto(name) is given each valid day.
+export function dateRange(typedInto) {
+  const day = (name) => {
+    const onchange = (event) => event.target.validity.valid && typedInto(name)(event.target.value);
+    return h('input', { type: 'date', name, min: '1970-01-01', max: '2199-12-31', onchange });
+  };
+  return h('div.dates', null, h('label', null, 'From', day('since')), h('label', null, 'to', day('until')));
+}
+
+// followFields shows in each field of an element the address's value of that name.
+export function followFields(element) {
+  for (const field of element.querySelectorAll('[name]')) {
+    follow(field, param(field.name));
+    field.classList.toggle('set', param(field.name) !== '');
+  }
 }
 
 export function pager(total, size) {

@@ -1,10 +1,10 @@
 // The Timeline view: sessions by day.
-import { go, here, page, to } from './address.js';
+import { go, goTyping, here, page, param, params, to } from './address.js';
 import { feed } from './api.js';
 import { fill, h, keepScroll, refill } from './dom.js';
 import { capital, clock, count, date, number, summaryParts } from './format.js';
 import { icon } from './icons.js';
-import { copyable, empty, heading, memoryLink, notice, pager, prose } from './parts.js';
+import { copyable, dateRange, empty, followFields, heading, memoryLink, notice, pager, prose } from './parts.js';
 
 const pageSize = 20;
 
@@ -32,6 +32,8 @@ function pullRequest(address) {
   return h('li', null, address.startsWith('https://') ? h('a', { href: address, target: '_blank', rel: 'noreferrer' }, address) : address);
 }
 
+const turn = (episode) => h('li', null, memoryLink(episode, params('since', 'until')));
+
 function facts(session) {
   const line = (label, body) => [h('dt', null, label), h('dd', null, body)];
   const listed = (label, list, items, few) => items.length > 0 && line(label, folded(h(list), items, few));
@@ -41,6 +43,7 @@ function facts(session) {
   return h(
     'dl.session-facts',
     null,
+    session.work && line('In these days', h('ul.lessons', null, session.work.map(turn))),
     summaryParts(session.summary).map((part) => !repeats(part) && line(part[0], h('p.prose', null, prose(part[1])))),
     listed(
       'Still open',
@@ -105,26 +108,41 @@ function card(session) {
   );
 }
 
+const narrowed = () => param('since') || param('until');
+
+function nothing() {
+  if (narrowed()) return empty('timeline', 'No work in these days', 'Try other dates.');
+  return empty(
+    'timeline',
+    'No sessions yet',
+    'A session appears here once Claude has finished a turn in this project. `carryover import` brings in your earlier ones.',
+  );
+}
+
 export function open(root) {
   const tally = h('span');
   const body = h('div', { id: 'sessions' });
-  fill(root, h('div.page', null, heading('Timeline', tally), body));
+  const dates = h(
+    'div.filters',
+    null,
+    dateRange((name) => (day) => goTyping(name, day, { page: '' })),
+  );
+  fill(root, h('div.page', null, heading('Timeline', tally, dates), body));
   const restoreScroll = keepScroll(root);
 
   const load = feed(
     'timeline',
     ({ sessions, total }) => {
       if (total && !sessions.length) return go(here({ page: Math.ceil(total / pageSize) }), { replace: true });
-      fill(tally, `${count(total, 'session')}${total > 1 ? ', the latest first' : ''}`);
+      fill(
+        tally,
+        `${count(total, 'session')}${total > 1 ? ', the latest first' : ''}`,
+        narrowed() && [' · ', h('a', { href: to('timeline') }, 'All dates')],
+      );
       const days = Map.groupBy(sessions, (s) => date(s.last, { weekday: 'long', month: 'long' }));
       refill(
         body,
-        !total &&
-          empty(
-            'timeline',
-            'No sessions yet',
-            'A session appears here once Claude has finished a turn in this project. `carryover import` brings in your earlier ones.',
-          ),
+        !total && nothing(),
         [...days].map(([day, list]) => h('section.day', null, h('h2', null, day), h('ol', null, list.map(card)))),
         pager(total, pageSize),
       );
@@ -133,5 +151,10 @@ export function open(root) {
     (error) => fill(body, notice(error.message)),
   );
 
-  return { update: () => load({ limit: pageSize, offset: (page() - 1) * pageSize }), leave: load.cancel };
+  function update() {
+    followFields(dates);
+    return load({ ...params('since', 'until'), limit: pageSize, offset: (page() - 1) * pageSize });
+  }
+
+  return { update, leave: load.cancel };
 }
