@@ -106,6 +106,7 @@ func TestBrowserReviewOffersOnlyWhatWorksAndEditsInPlace(t *testing.T) {
 	shared := filepath.Join(m.project, ".carryover/memory/round.md")
 	putFile(t, shared, "---\nkind: constraint\n---\nNever round prices.\n")
 	m.pack("s0")
+	m.run("pin", m.list()[0].ID)
 	must(t, os.Remove(shared))
 	m.importLearnedRules("Never log card numbers")
 	b := m.view("review")

@@ -58,7 +58,7 @@ func TestBrowserNamesTheRuleOfADenial(t *testing.T) {
 	m := newMachine(t)
 	id := m.remember("--kind", "constraint", "Never force a push.")
 	m.run("guard", id, "--command", "git push --force")
-	m.aboutToRun("s1", "git push --force")
+	m.denial(running("s1", "git push --force"))
 	b := m.view("activity")
 	b.shows(".told", "its guard stopped the call")
 	b.click(".told a")
