@@ -7,7 +7,6 @@ import (
 
 	"carryover/src/internal/agent"
 	"carryover/src/internal/evidence/stale"
-	"carryover/src/internal/memory"
 	"carryover/src/internal/project/workspace"
 	"carryover/src/internal/search/rank"
 	"carryover/src/internal/store"
@@ -144,19 +143,12 @@ func (r *request) lines(hits []Hit, most int, word func(Hit) string) []Line {
 	return lines
 }
 
-// stillTrue checks a memory's files just before it is offered.
+// stillTrue checks, just before a memory is offered, that it has its files and has not lost to another.
 func (r *request) stillTrue(h Hit) bool {
-	w := r.w
-	elsewhere := h.Global || h.Project != ""
-	if elsewhere || !h.Anchored || h.Kind.History() || len(h.Files) == 0 || stale.HasFiles(w, h.Memory) || !stale.JudgesFiles(w) {
-		return true
+	if h.Global || h.Project != "" {
+		return !r.w.SetAside(h.Memory)
 	}
-	if w.Pace == workspace.InHook && w.MayChange() == nil {
-		if err := w.Own.Store.SetStaleHere(h.ID, memory.FilesGone); err != nil {
-			w.Log.Debug("a stale memory could not be marked", "id", h.ID, "error", err)
-		}
-	}
-	return false
+	return !h.Anchored || h.Kind.History() || len(h.Files) == 0 || stale.HasFiles(r.w, h.Memory) || !stale.JudgesFiles(r.w)
 }
 
 func because(why string, hits []Hit) []Hit {

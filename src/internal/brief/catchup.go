@@ -54,7 +54,7 @@ func (r *request) overtaken() (withdrawn []Line, replacements []Hit, err error) 
 		switch {
 		case !found:
 			withdrawn = append(withdrawn, Line{Key: id, Withdraws: true, Text: "- The entry with the " + idTag(id)})
-		case !h.Holds(r.Now, r.Branch):
+		case !h.Holds(r.Now, r.Branch) || r.w.SetAside(h.Memory):
 			text := "- No longer: " + Quote(h.Text, memory.MaxQuote) + " (" + idTag(id) + ")"
 			withdrawn = append(withdrawn, Line{Key: id, Withdraws: true, Text: text})
 			successors = append(successors, h.SupersededBy)

@@ -74,7 +74,7 @@ func ForGuards(w *workspace.Workspace, c Context, guards []guard.Guard, onlyRead
 				return nil, err
 			}
 			key := "guard " + memory.NewID(row.ID, g.String(), strconv.FormatBool(onlyReads)) + " " + row.ID
-			if found && row.Status == memory.Active && !r.window.Held[key] {
+			if found && inForce(w, row) && !r.window.Held[key] {
 				tag := " (guard on " + Quote(g.String(), 200) + ", id " + Quote(row.ID, memory.MaxIDLength) + ")"
 				text := "- " + Quote(row.Text, 1000) + tag
 				lines = append(lines, Line{Text: text, Key: key})
@@ -82,4 +82,9 @@ func ForGuards(w *workspace.Workspace, c Context, guards []guard.Guard, onlyRead
 		}
 		return []Section{{Lines: lines}}, nil
 	})
+}
+
+// inForce reports whether a rule's guard stops anything. A name that the code has lost does not lift what the user set.
+func inForce(w *workspace.Workspace, rule store.Row) bool {
+	return (rule.Status == memory.Active || len(rule.Gone) > 0) && !w.SetAside(rule.Memory)
 }

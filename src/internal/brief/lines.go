@@ -102,6 +102,7 @@ func marksOf(h Hit) (marks string) {
 		}
 	}
 	add(h.Changed, "changed")
+	add(len(h.Gone) > 0, Quote(h.GoneMark(), memory.MaxQuote))
 	add(h.Global && h.Kind != memory.Note, "personal")
 	add(h.Project != "" && !h.Global && h.Kind != memory.Note, "project "+Quote(h.Project, 80))
 	add(h.SharedFile != "", "from the repository")

@@ -19,8 +19,13 @@ func (a *app) reviewCommand() *cli.Command {
 	return &cli.Command{
 		Name: "review", Usage: "go through what conflicts, what was newly learned and what has gone stale",
 		Description: "Each memory takes one key. Without a terminal, answers are read one to a line. --json only lists them.",
-		Flags:       []cli.Flag{jsonFlag()},
-		Action:      a.reading(0, 0, a.review),
+		Flags: []cli.Flag{
+			&cli.StringFlag{Name: "keep", Usage: "ask nothing, and keep the memory with this `ID`"},
+			&cli.StringFlag{Name: "beside", Usage: "with --keep, the `ID` of a conflicting entry or line that stays too"},
+			&cli.StringFlag{Name: "over", Usage: "with --keep, the `ID` of a conflicting entry or line that loses"},
+			jsonFlag(),
+		},
+		Action: a.reading(0, 0, a.review),
 	}
 }
 
@@ -33,6 +38,10 @@ type reviewer struct {
 
 func (a *app) review(cmd *cli.Command, w *workspace.Workspace) error {
 	curate.Refresh(w)
+	if cmd.IsSet("keep") || cmd.IsSet("over") || cmd.IsSet("beside") {
+		return a.answerByFlags(cmd, w)
+	}
+	curate.CheckCode(w)
 	questions, err := curate.Review(w)
 	switch {
 	case err != nil:
@@ -65,11 +74,27 @@ func (a *app) review(cmd *cli.Command, w *workspace.Workspace) error {
 	return err
 }
 
+func (a *app) answerByFlags(cmd *cli.Command, w *workspace.Workspace) (err error) {
+	done := "Kept."
+	switch {
+	case !cmd.IsSet("keep") || cmd.IsSet("over") && cmd.IsSet("beside"):
+		return usagef(cmd, "give --keep, and at most one of --over and --beside")
+	case cmd.IsSet("over"):
+		done, err = curate.Settle(w, cmd.String("keep"), cmd.String("over"))
+	default:
+		_, err = curate.Keep(w, cmd.String("keep"), cmd.String("beside"))
+	}
+	if err == nil {
+		a.printf("%s\n", done)
+	}
+	return err
+}
+
 // overtaken reports whether an earlier answer, or another program, has dismissed or removed a memory of the question.
 func (r reviewer) overtaken(q curate.Question) bool {
 	gone := func(m memory.Memory) bool {
 		now, _, err := r.w.Find(m.ID)
-		return err != nil || now.Status != m.Status
+		return err != nil || now.Status != m.Status || r.w.SetAside(m)
 	}
 	return gone(q.Memory) || q.Other != nil && gone(*q.Other)
 }
@@ -95,6 +120,10 @@ func (r reviewer) show(q curate.Question, place string) {
 		fmt.Fprintln(r.stdout, paint(yellow, "The other, newer one says:"))
 		r.showMemory(*q.Other)
 	}
+	if q.Line != nil {
+		fmt.Fprintln(r.stdout, paint(yellow, "The other is a line of "+memory.Printable(memory.OneLine(q.Line.File))+":"))
+		r.printf("  %s\n", memory.Clip(q.Line.Text, memory.MaxOutcome))
+	}
 }
 
 func (r reviewer) showMemory(m memory.Memory) {
@@ -112,8 +141,8 @@ func (r reviewer) showMemory(m memory.Memory) {
 // ask goes on until it has an answer that works. A refusal is said, and the question stays.
 func (r reviewer) ask(q curate.Question) error {
 	prompt := "[k]eep  [e]dit  [d]ismiss  [s]hare  [n]ext  [q]uit "
-	if q.Other != nil {
-		prompt = "[k]eep both  [e]dit  [d]ismiss  dismiss the [o]ther  [s]hare  [n]ext  [q]uit " //nolint:misspell // the o is a key
+	if q.Concern == curate.Conflicting {
+		prompt = "Which wins?  [1] the first  [2] the other  [k]eep both  [e]dit  [n]ext  [q]uit "
 	}
 	for {
 		key, err := r.keys.key(prompt)
@@ -140,10 +169,12 @@ func (r reviewer) answer(q curate.Question, key rune) (done string, err error) {
 		return "Kept.", r.keep(q)
 	case key == 'e':
 		return r.edit(q)
+	case q.Concern == curate.Conflicting && (key == '1' || key == 'o'):
+		return curate.Settle(r.w, q.Memory.ID, q.Against())
+	case q.Concern == curate.Conflicting && (key == '2' || key == 'd'):
+		return curate.Settle(r.w, q.Against(), q.Memory.ID)
 	case key == 'd':
 		return r.dismiss(q.Memory.ID)
-	case key == 'o' && q.Other != nil:
-		return r.dismiss(q.Other.ID)
 	case key == 's':
 		files, err := curate.Share(r.w, []string{q.Memory.ID})
 		return "Shared as " + strings.Join(files, "") + "; review and commit it.", err
@@ -156,11 +187,7 @@ func (r reviewer) answer(q curate.Question, key rune) (done string, err error) {
 }
 
 func (r reviewer) keep(q curate.Question) error {
-	against := ""
-	if q.Other != nil {
-		against = q.Other.ID
-	}
-	_, err := curate.Keep(r.w, q.Memory.ID, against)
+	_, err := curate.Keep(r.w, q.Memory.ID, q.Against())
 	return err
 }
 

@@ -131,6 +131,7 @@ func Correct(w *workspace.Workspace, id string, e Edit) (memory.Memory, error) {
 	if row.Global {
 		return m, nil
 	}
+	stale.AnchorNames(w, m)
 	return m, stale.Anchor(w, st, m)
 }
 
@@ -148,7 +149,7 @@ func (e Edit) write(w *workspace.Workspace, tx *store.Tx, id string) (memory.Mem
 	}
 	if e.Status != nil && after.Status == memory.Active {
 		// The user says that it holds, even if its files are gone.
-		return after, tx.Unanchor(after.ID)
+		return after, tx.Unanchor(after)
 	}
 	return after, nil
 }

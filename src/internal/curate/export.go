@@ -31,6 +31,9 @@ func exportRow(st *store.Store, writer *exchange.Writer, r store.Row) error {
 		return err
 	}
 	r.Sightings = v.Sightings
+	if r.StaleInCheckout() || len(r.Gone) > 0 {
+		r.Memory = r.Everywhere()
+	}
 	return writer.Write(exchange.Memory{Memory: r.Memory, Records: v.Records})
 }
 

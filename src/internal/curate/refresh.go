@@ -32,6 +32,13 @@ func Refresh(w *workspace.Workspace) {
 	}
 }
 
+// CheckCode looks in the checkout for all that memories cite. It may take a while. What it cannot do leaves the last result in force.
+func CheckCode(w *workspace.Workspace) {
+	if err := errors.Join(stale.CheckFiles(w), stale.CheckNames(w)); err != nil {
+		w.Log.Warn("memory could not be checked against the code", "error", err)
+	}
+}
+
 // SyncShared brings the store into line with the repository's shared files.
 // When they have not changed it only lists the folder.
 func SyncShared(w *workspace.Workspace) error {

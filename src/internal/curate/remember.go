@@ -108,6 +108,7 @@ func Remember(w *workspace.Workspace, r Request) (Saved, error) {
 		return Saved{}, err
 	}
 	saved.Global = r.Global
+	stale.AnchorNames(w, saved.Memory)
 	if oldStore != nil && saved.ID != old.ID {
 		outdatesShared(w, old, memory.Superseded)
 		if err := guard.Follow(w.Env, old.ID, saved.ID); err != nil {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"carryover/src/internal/evidence/stale"
 	"carryover/src/internal/memory"
 	"carryover/src/internal/project/workspace"
 	"carryover/src/internal/search"
@@ -30,6 +31,8 @@ type Question struct {
 	Memory  memory.Memory `json:"memory"`
 	// Other is the newer rule that it goes against.
 	Other *memory.Memory `json:"other,omitempty"`
+	// Line is the line of an instruction file that it goes against.
+	Line *stale.Line `json:"line,omitempty"`
 	// Rivals are the wordings of the edits that lost to its own.
 	Rivals []string `json:"rivals,omitempty"`
 	// CannotKeep says that the repository has withdrawn the memory, so that Keep would be refused.
@@ -39,8 +42,8 @@ type Question struct {
 // key is what an answer is filed under.
 func (q Question) key() string {
 	key := string(q.Concern) + " " + q.Memory.ID
-	if q.Other != nil {
-		key += " " + q.Other.ID
+	if q.Against() != "" {
+		key += " " + q.Against()
 	}
 	return key
 }
@@ -51,7 +54,7 @@ func Review(w *workspace.Workspace) ([]Question, error) {
 	if err != nil {
 		return nil, err
 	}
-	stale, err := lastingMemories(w, memory.Stale)
+	outdated, err := lastingMemories(w, memory.Stale)
 	if err != nil {
 		return nil, err
 	}
@@ -59,14 +62,22 @@ func Review(w *workspace.Workspace) ([]Question, error) {
 	if err != nil {
 		return nil, err
 	}
-	all = append(all, conflicts(active)...)
+	clashes, err := conflicts(w, active)
+	if err != nil {
+		return nil, err
+	}
+	all = append(all, clashes...)
 	for _, m := range active {
+		if len(m.Gone) > 0 {
+			outdated = append(outdated, m)
+			continue
+		}
 		learned := m.Source == memory.ByRule || m.Source == memory.ByModel || m.Source == memory.ByAgent
 		if learned && !m.Adopted() && m.SharedFile == "" && m.SharedAs == "" {
 			all = append(all, Question{Concern: New, Memory: m})
 		}
 	}
-	for _, m := range stale {
+	for _, m := range outdated {
 		refusal := Edit{Status: new(memory.Active)}.checkAgainst(m)
 		all = append(all, Question{Concern: GoneStale, Memory: m, CannotKeep: refusal != nil})
 	}
@@ -120,17 +131,6 @@ func editedTwice(w *workspace.Workspace) (found []Question, err error) {
 	return found, nil
 }
 
-// conflicts finds the entries that a newer one goes against, and that the keeper was not allowed to change.
-func conflicts(active []memory.Memory) (found []Question) {
-	for _, newer := range active {
-		older := slices.IndexFunc(active, func(m memory.Memory) bool { return m.ID == newer.Contradicts })
-		if older >= 0 {
-			found = append(found, Question{Concern: Conflicting, Memory: active[older], Other: &newer})
-		}
-	}
-	return found
-}
-
 // unanswered keeps the first question about each memory that the user has not answered.
 func unanswered(w *workspace.Workspace, all []Question) ([]Question, error) {
 	open := []Question{}
@@ -149,7 +149,7 @@ func unanswered(w *workspace.Workspace, all []Question) ([]Question, error) {
 }
 
 // Keep says that a memory holds, so that it is not up for review again. A stale one becomes active.
-// against is the id of a rule that may stay beside it, or empty.
+// against is the id of a rule or line that may stay beside it, or empty.
 func Keep(w *workspace.Workspace, id, against string) (memory.Memory, error) {
 	if err := w.MayChange(); err != nil {
 		return memory.Memory{}, err
@@ -159,11 +159,16 @@ func Keep(w *workspace.Workspace, id, against string) (memory.Memory, error) {
 		return memory.Memory{}, err
 	}
 	m := row.Memory
-	if m.Status == memory.Stale {
+	switch {
+	case w.SetAside(m):
+		err = w.Own.Store.SetAside(m.ID, "")
+	case m.StaleInCheckout() || len(m.Gone) > 0:
+		err = st.Unanchor(m)
+	case m.Status == memory.Stale:
 		m, err = Correct(w, id, Edit{Status: new(memory.Active)})
-		if err != nil {
-			return m, err
-		}
+	}
+	if err != nil {
+		return m, err
 	}
 	defer w.Changed()
 	err = st.Write(func(tx *store.Tx) error {

@@ -8,6 +8,7 @@ import (
 	"carryover/src/internal/brief"
 	"carryover/src/internal/curate"
 	"carryover/src/internal/evidence/learn"
+	"carryover/src/internal/evidence/stale"
 	"carryover/src/internal/project/config"
 	"carryover/src/internal/project/workspace"
 	"carryover/src/internal/search/words"
@@ -45,7 +46,14 @@ func (c *call) sessionStart() error {
 		c.tellRoutine("Learning this project's earlier sessions in the background")
 	}
 	c.tellOfBacklog()
+	c.checkCodeLater(false)
 	return brief.Injected(c.w, window, string(c.name), block, watch)
+}
+
+func (c *call) checkCodeLater(onlyIfMoved bool) {
+	if err := stale.CheckLater(c.w, onlyIfMoved); err != nil {
+		c.log.Warn("the check of the code could not be queued", "error", err)
+	}
 }
 
 // startLearning catches up with earlier sessions, and reports whether a first import of them has begun.
@@ -95,6 +103,7 @@ func (c *call) prompt() error {
 	if err == nil {
 		err = c.inject(brief.ForPrompt(c.w, c.context(), prompt))
 	}
+	c.checkCodeLater(true)
 	if c.w.Learns() && c.Session != "" {
 		if err := learn.NoteSecrets(c.w, c.Session, prompt); err != nil {
 			c.report(workspace.AreaCapture, err)

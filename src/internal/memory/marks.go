@@ -15,6 +15,7 @@ func (m Memory) Marks() (marks []string) {
 	add(m.Project != "", m.Project)
 	add(m.Status != Active, string(m.Status))
 	add(m.Guess() && len(m.Guards) == 0, "unconfirmed")
+	add(len(m.Gone) > 0, m.GoneMark())
 	add(m.Pinned, "pinned")
 	add(m.Always, "always")
 	add(m.Until != "", "until "+m.Until)

@@ -146,6 +146,8 @@ type Memory struct {
 
 	// Guards say what the user's guards on this machine watch for it. They are only shown: never stored, and never read back.
 	Guards []string `json:"guards,omitempty"`
+	// Gone are the names that it cites and that this checkout has lost. They too are only shown.
+	Gone []string `json:"gone,omitempty"`
 	// SharedAs is the file in the repository as which the user shared it. It too is only shown.
 	SharedAs string `json:"shared_as,omitempty"`
 

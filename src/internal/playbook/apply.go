@@ -8,6 +8,7 @@ import (
 
 	"carryover/src/internal/curate/guard"
 	"carryover/src/internal/evidence/learn"
+	"carryover/src/internal/evidence/stale"
 	"carryover/src/internal/memory"
 	"carryover/src/internal/session"
 	"carryover/src/internal/store"
@@ -101,6 +102,9 @@ func (k *Keeper) apply(asked []extent, a answer) (Result, error) {
 	})
 	if err == nil {
 		result.Sessions = len(b.parts)
+		if err := stale.CheckNames(k.w); err != nil { // upkeep tries again
+			k.w.Log.Warn("the playbook could not be checked against the code", "error", err)
+		}
 	}
 	return result, err
 }
@@ -125,6 +129,9 @@ func (k *Keeper) makeChanges(tx *store.Tx, b *batch, changes []change, result *R
 	slices.SortStableFunc(order, func(a, b int) int { return all[a].said.at.Compare(all[b].said.at) })
 	for _, i := range order {
 		m, err := e.make(all[i])
+		if err == nil {
+			err = e.noteContradiction(all[i], m)
+		}
 		if err == nil {
 			result.Kept = append(result.Kept, Kept{Op: string(all[i].Op), ID: m.ID, Text: m.Text})
 		}

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"carryover/src/internal/curate/guard"
 	"carryover/src/internal/evidence/stale"
@@ -161,11 +160,6 @@ func (e editor) add(p proved) (memory.Memory, error) {
 	if err != nil {
 		return m, err
 	}
-	other, err := e.find(strings.TrimSpace(p.Contradicts))
-	if err != nil && !errors.Is(err, store.ErrNotFound) {
-		return m, err
-	}
-	m.Contradicts = other.ID
 	global := p.everywhere && p.said.voice == typed && m.Branch == ""
 	err = e.in(global, func(tx *store.Tx) error {
 		var outcome store.Outcome

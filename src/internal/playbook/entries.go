@@ -173,6 +173,8 @@ func (e entry) word(zone *time.Location) string {
 	mark(e.SharedFile != "", "team's")
 	mark(e.protected() && e.Status != memory.Dismissed, "user's")
 	mark(e.Global, "all projects")
+	mark(e.StaleReason == memory.FilesGone, memory.FilesGone)
+	mark(len(e.Gone) > 0, e.GoneMark())
 	mark(e.Until != "", "until "+e.Until)
 	mark(e.Branch != "", "branch "+memory.OneLine(e.Branch))
 	mark(e.Sessions > 1, words.Count(e.Sessions, "session"))

@@ -9,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"carryover/src/internal/agent/known"
+	"carryover/src/internal/evidence/stale"
 	"carryover/src/internal/memory"
 	"carryover/src/internal/secret"
 	"carryover/src/internal/session"
@@ -72,17 +73,14 @@ func (p part) write(out *strings.Builder, label string, soFar session.Account, z
 
 // wordInstructionFiles shows what the sessions' clients load by themselves. The files share their room evenly.
 func (k *Keeper) wordInstructionFiles(b *batch) string {
-	excluded := k.w.ExcludedFiles(k.w.Project.Root)
 	var texts []string
 	for _, client := range known.Hooked() {
 		if !slices.ContainsFunc(b.parts, func(p part) bool { return p.agent == client.Name() }) {
 			continue
 		}
-		for _, file := range client.Instructions(k.w.Env, k.w.Project.Root, k.w.Project.Main) {
-			rel, inside := k.w.Project.Rel("", file.Path)
-			keptOut := excluded != nil && (excluded(file.Path) || inside && excluded(rel))
+		for _, file := range stale.InstructionFiles(k.w, client) {
 			text := session.Safe(file.Text, memory.MaxText)
-			if !keptOut && text != "" && !slices.Contains(texts, text) {
+			if text != "" && !slices.Contains(texts, text) {
 				texts = append(texts, text)
 			}
 		}

@@ -77,6 +77,18 @@ func (c Checkout) Commit() string {
 	return hash[:min(len(hash), 12)]
 }
 
+// Visit changes whenever the checkout is switched, since git then writes HEAD anew. A commit on a branch leaves it.
+func (c Checkout) Visit() string {
+	if !c.InGit() {
+		return ""
+	}
+	info, err := os.Stat(filepath.Join(c.gitDir, "HEAD"))
+	if err != nil {
+		return ""
+	}
+	return c.Branch() + " " + strconv.FormatInt(info.ModTime().UnixNano(), 36)
+}
+
 func (c Checkout) commitOf(ref string) string {
 	hash := firstLine(filepath.Join(c.commonDir, ref))
 	if hash != "" {

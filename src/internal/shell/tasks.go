@@ -10,6 +10,7 @@ import (
 type taskRunner struct {
 	programs   string // the first is the usual name
 	kind       string // runners of one kind read the same definitions
+	files      string // pathspecs of the files that define its tasks, where each name is followed by a colon
 	verbs      string // may stand before the name
 	builtins   string // its own commands that look like the name of a check
 	valued     string
@@ -24,21 +25,26 @@ type taskRunner struct {
 
 var taskRunners = [...]taskRunner{
 	{programs: "npm", kind: "script", verbs: "run run-script", builtins: "ci", valued: "--prefix", filters: "-w --workspace",
-		refuses: "--if-present"},
+		refuses: "--if-present", files: "*package.json"},
 	{programs: "pnpm", kind: "script", verbs: "run", builtins: "ci", valued: "-C --dir", filters: "-F --filter",
-		refuses: "--if-present"},
-	{programs: "yarn", kind: "script", verbs: "run", builtins: "check", valued: "--cwd", filters: "workspace"},
-	{programs: "bun", kind: "script", verbs: "run", builtins: "ci build", valued: "--cwd", filters: "--filter"},
-	{programs: "deno", kind: "script", verbs: "task", builtins: "compile"},
-	{programs: "turbo", kind: "script", verbs: "run", many: true, valued: "--concurrency", filters: "-F --filter"},
+		refuses: "--if-present", files: "*package.json"},
+	{programs: "yarn", kind: "script", verbs: "run", builtins: "check", valued: "--cwd", filters: "workspace",
+		files: "*package.json"},
+	{programs: "bun", kind: "script", verbs: "run", builtins: "ci build", valued: "--cwd", filters: "--filter",
+		files: "*package.json"},
+	{programs: "deno", kind: "script", verbs: "task", builtins: "compile", files: "*deno.json*"},
+	{programs: "turbo", kind: "script", verbs: "run", many: true, valued: "--concurrency", filters: "-F --filter",
+		files: "*package.json"},
 	{programs: "nx", kind: "nx"},
-	{programs: "composer", kind: "composer", verbs: "run run-script", builtins: "check-platform-reqs", valued: "-d --working-dir"},
+	{programs: "composer", kind: "composer", verbs: "run run-script", builtins: "check-platform-reqs", valued: "-d --working-dir",
+		files: "*composer.json"},
 	{programs: "make gmake", kind: "make", many: true, builds: "all", valued: "-C --directory -f --file -j --jobs",
-		refuses: "-n -q -t -i -p -v --just-print --ignore-errors --touch"},
+		refuses: "-n -q -t -i -p -v --just-print --ignore-errors --touch", files: "*akefile *.mk"},
 	{programs: "just", kind: "just", valued: "-f --justfile -d --working-directory",
-		refuses: "-n -l -s --show --summary --dump --evaluate"},
+		refuses: "-n -l -s --show --summary --dump --evaluate", files: "*ustfile *.just"},
 	{programs: "mise", kind: "mise", verbs: "run r", valued: "-C --cd -E --env -j --jobs", refuses: "-n"},
-	{programs: "task", kind: "task", many: true, valued: "-d --dir -t --taskfile", refuses: "-n -l -a -w --summary --status"},
+	{programs: "task", kind: "task", many: true, valued: "-d --dir -t --taskfile", refuses: "-n -l -a -w --summary --status",
+		files: "*askfile*.y*ml"},
 	{programs: "rake", kind: "rake", many: true, valued: "-f", refuses: "-n -T -D --tasks"},
 	{programs: "mvn mvnw", kind: "mvn", many: true, companions: "clean", builds: "package install test-compile", printsLike: "maven",
 		valued: "-f --file -P -T -s", filters: "-pl --projects -Dtest -Dit.test -Dgroups",
@@ -76,6 +82,32 @@ func taskRunnerOf(program string) *taskRunner {
 		}
 	}
 	return nil
+}
+
+// A Task is a make target, a package script or the like.
+type Task struct {
+	Runner, Name string
+	// DefinedIn are git's pathspecs for the files that may define it.
+	DefinedIn []string
+}
+
+// Tasks lists those that the line runs.
+func (l Line) Tasks() (tasks []Task) {
+	for _, c := range l.Commands() {
+		t := taskRunnerOf(c.Program)
+		if t == nil || t.files == "" {
+			continue
+		}
+		args := make([]word, len(c.Words)-1)
+		for i, arg := range c.Words[1:] {
+			args[i].value = arg
+		}
+		names, _ := t.split(args)
+		for _, name := range names {
+			tasks = append(tasks, Task{Runner: c.Program, Name: name, DefinedIn: strings.Fields(t.files)})
+		}
+	}
+	return tasks
 }
 
 // split tells the names of tasks from the other arguments.

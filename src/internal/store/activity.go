@@ -100,7 +100,8 @@ func (s *Store) ClaimsOf(session string) ([]Row, error) {
 // LatestStatements lists, for each kind that can be a lasting one, the memories with a status that were seen last.
 func (s *Store) LatestStatements(status memory.Status, perKind int) (all []Row, err error) {
 	for _, kind := range memory.EntryKinds {
-		all = append(all, s.load("WHERE kind = ? AND status = ? ORDER BY seen DESC LIMIT ?", string(kind), string(status), perKind)...)
+		where, args := s.where(Filter{Kinds: []memory.Kind{kind}, Status: status})
+		all = append(all, s.load("WHERE "+where+" ORDER BY seen DESC LIMIT ?", append(args, perKind)...)...)
 	}
 	return all, s.db.Err()
 }

@@ -30,6 +30,7 @@ func Admit(m memory.Memory) (memory.Memory, error) {
 	}
 	m.Files = slices.Clone(m.Files)
 	m.Cues = m.Cues.Clone()
+	m.Gone = nil
 	m.Sightings = slices.Clone(m.Sightings)
 	EachText(&m, redact)
 	if strings.TrimSpace(m.Text) == "" {

@@ -180,6 +180,8 @@ func (tx *Tx) edit(
 // withStaleness makes a row stale on this machine if m is, and no longer so if it is not. No record tells of that.
 func (tx *Tx) withStaleness(row Row, m memory.Memory) Row {
 	switch {
+	case m.StaleInCheckout():
+		return row
 	case m.StaleHere() && row.Everywhere().Status == memory.Active:
 		row.Status, row.StaleReason = m.Status, m.StaleReason
 	case row.StaleHere():

@@ -20,6 +20,7 @@ const (
 	seenMark     = "seen" // the source has been counted
 	digestedMark = "digested"
 	reviewedMark = "reviewed"
+	hadMark      = "had" // a checkout had a name that a memory cites
 )
 
 func (s *Store) marked(kind, id string) bool {

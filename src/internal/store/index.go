@@ -88,7 +88,7 @@ type Outline struct {
 
 // Outlines describes those of the numbered memories that pass the filter.
 func (s *Store) Outlines(ns []int64, f Filter) ([]Outline, error) {
-	where, args := f.where()
+	where, args := s.where(f)
 	const query = `SELECT n, kind, session, created, size, substr(text, 1, 40) FROM memories NOT INDEXED
 		WHERE n IN (SELECT value FROM json_each(?)) AND `
 	return sqlite.All(s.db, query+where, append([]any{sqlite.Array(ns)}, args...),

@@ -24,7 +24,7 @@ type Filter struct {
 	Personal bool
 }
 
-func (f Filter) where() (string, []any) {
+func (s *Store) where(f Filter) (string, []any) {
 	var args []any
 	clauses := []string{"1"}
 	add := func(clause string, values ...any) {
@@ -38,7 +38,8 @@ func (f Filter) where() (string, []any) {
 		}
 	}
 	if f.Status != "" {
-		add("status = ?", string(f.Status))
+		shown, values := s.shownStatus()
+		add(shown+" = ?", append(values, string(f.Status))...)
 	}
 	if f.Personal {
 		add("personal AND NOT kept")
@@ -69,7 +70,7 @@ func (f Filter) where() (string, []any) {
 
 // List returns a page of memories, newest first. A limit of 0 means all.
 func (s *Store) List(f Filter, limit, offset int) ([]Row, error) {
-	where, args := f.where()
+	where, args := s.where(f)
 	if limit == 0 {
 		limit = -1
 	}
@@ -80,13 +81,13 @@ func (s *Store) List(f Filter, limit, offset int) ([]Row, error) {
 
 // Count counts the memories that pass the filter.
 func (s *Store) Count(f Filter) (int, error) {
-	where, args := f.where()
+	where, args := s.where(f)
 	return sqlite.Value[int](s.db, "SELECT count(*) FROM memories WHERE "+where, args...)
 }
 
 // Each visits the memories that pass the filter, oldest first, holding one at a time.
 func (s *Store) Each(f Filter, visit func(Row) error) error {
-	where, args := f.where()
+	where, args := s.where(f)
 	return s.each("WHERE "+where+" ORDER BY created, n", args, visit)
 }
 
@@ -125,7 +126,8 @@ type Tally struct {
 
 // Tallies counts memories by kind and status.
 func (s *Store) Tallies() ([]Tally, error) {
-	return sqlite.All(s.db, "SELECT kind, status, count(*) FROM memories GROUP BY kind, status", nil,
+	shown, args := s.shownStatus()
+	return sqlite.All(s.db, "SELECT kind, "+shown+", count(*) FROM memories GROUP BY 1, 2", args,
 		func(t *Tally) []any { return []any{&t.Kind, &t.Status, &t.Count} })
 }
 

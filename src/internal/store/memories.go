@@ -66,7 +66,7 @@ func (s *Store) each(clauses string, args []any, visit func(Row) error) error {
 		if err != nil {
 			return err
 		}
-		return visit(r)
+		return visit(s.withGone(r))
 	})
 }
 
@@ -120,16 +120,6 @@ func (s *Store) Load(ns []int64) ([]Row, error) {
 	return s.appendRows(room, "WHERE n IN (SELECT value FROM json_each(?))", []any{sqlite.Array(ns)})
 }
 
-// Anchor records that one of a memory's files exists.
-func (s *Store) Anchor(id string) error {
-	return s.db.Run("UPDATE memories SET anchored = 1 WHERE id = ?", id)
-}
-
-// Unanchor keeps a memory from going stale until one of its files has been seen again.
-func (s *Store) Unanchor(id string) error {
-	return s.db.Run("UPDATE memories SET anchored = 0 WHERE id = ?", id)
-}
-
 // SetStaleHere makes an active memory stale on this machine, for one of
 // package memory's reasons. An empty reason makes it active again.
 func (s *Store) SetStaleHere(id, reason string) error {
@@ -141,6 +131,9 @@ func (s *Store) SetStaleHere(id, reason string) error {
 func (tx *Tx) writeRow(m Row, old Row) int64 {
 	if old.N != 0 {
 		tx.db.Do("DELETE FROM memories WHERE n = ?", old.N)
+	}
+	if m.StaleInCheckout() {
+		m.Memory = m.Everywhere()
 	}
 	_, zone := m.CreatedAt.Zone()
 	everywhere := m.Everywhere()
@@ -186,6 +179,7 @@ func (tx *Tx) deleteRow(r Row) {
 	tx.db.Do("DELETE FROM sightings WHERE n = ?", r.N)
 	tx.index(r.N, r.Memory, memory.Memory{})
 	tx.dropPassages(r.N)
+	tx.dropGone(r.ID)
 }
 
 func narrow(m memory.Memory) bool {

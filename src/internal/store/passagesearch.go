@@ -66,6 +66,6 @@ func (s *Store) SetPassageVector(p PassageRow, v []float32) error {
 // NearestPassages is Nearest for the passages of the episodes that pass the filter.
 func (s *Store) NearestPassages(to []float32, f Filter, limit int) ([]vector.Match, error) {
 	const episode = "(SELECT episode FROM passage_turns WHERE first <= passages.n ORDER BY first DESC LIMIT 1)"
-	where, args := f.where()
+	where, args := s.where(f)
 	return s.PassageVectors().Nearest(to, limit, "EXISTS (SELECT 1 FROM memories WHERE n = "+episode+" AND "+where+")", args...)
 }

@@ -100,7 +100,7 @@ type SessionOutline struct {
 // SessionOutlines returns a page of the sessions that left memories, the one that was last worked in first.
 // Only the memories that pass the filter count.
 func (s *Store) SessionOutlines(f Filter, limit, offset int) ([]SessionOutline, error) {
-	where, args := f.where()
+	where, args := s.where(f)
 	// History dates a session best: a repeated statement keeps the date on which it was first made.
 	return sqlite.All(s.db, `SELECT session, coalesce(min(created) FILTER (WHERE kind IN ('summary', 'episode')), min(created)),
 		coalesce(max(created) FILTER (WHERE kind IN ('summary', 'episode')), max(created)),
@@ -113,6 +113,6 @@ func (s *Store) SessionOutlines(f Filter, limit, offset int) ([]SessionOutline, 
 
 // CountSessions counts the sessions that left memories which pass the filter.
 func (s *Store) CountSessions(f Filter) (int, error) {
-	where, args := f.where()
+	where, args := s.where(f)
 	return sqlite.Value[int](s.db, "SELECT count(DISTINCT session) FROM memories WHERE session > '' AND "+where, args...)
 }

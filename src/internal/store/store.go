@@ -27,6 +27,8 @@ type Store struct {
 	ahead   lookahead
 	now     func() time.Time
 	machine string
+	// gone has, by memory, the names that the checkout has lost.
+	gone map[string][]string
 	// unsaved says that a record has been written since the store was opened or backed up.
 	unsaved bool
 }

@@ -56,7 +56,7 @@ func (s *Store) SetVector(r Row, v []float32) error {
 // Nearest numbers the memories that pass the filter and lie closest to a
 // vector of the store's Space, closest first, with their cosines.
 func (s *Store) Nearest(to []float32, f Filter, limit int) ([]vector.Match, error) {
-	where, args := f.where()
+	where, args := s.where(f)
 	return s.MemoryVectors().Nearest(to, limit, where, args...)
 }
 

@@ -76,9 +76,13 @@ func (tx *Tx) showOver(old Row, v record.View) Row {
 	row.Sightings = nil
 	row.Files = append([]string{}, v.Files...)
 	row.Anchored = old.Anchored && slices.Equal(old.Files, row.Files)
-	if old.StaleHere() && row.Status == memory.Active {
+	if old.StaleHere() && !old.StaleInCheckout() && row.Status == memory.Active {
 		row.Status, row.StaleReason = old.Status, old.StaleReason
 	}
+	if old.N != 0 && (old.Text != row.Text || !slices.Equal(old.Files, row.Files)) {
+		tx.dropGone(old.ID)
+	}
+	row = tx.withGone(row)
 	if !reflect.DeepEqual(row, old) {
 		row.N = tx.writeRow(row, old)
 	}

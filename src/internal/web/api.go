@@ -39,6 +39,7 @@ func (v *Viewer) routeAPI(mux *http.ServeMux) {
 	mux.Handle("POST /api/memories/unpin", answer(v, forMany(pinning(false))))
 	mux.Handle("POST /api/memories/forget", answer(v, forMany(forgetting)))
 	mux.Handle("GET /api/review", answer(v, review))
+	mux.Handle("POST /api/review/settle", answer(v, settleConflict))
 	mux.Handle("POST /api/review/keep", answer(v, keepMemory))
 	mux.Handle("GET /api/activity", answer(v, activity))
 	mux.Handle("GET /api/activity/sessions", answer(v, activeSessions))

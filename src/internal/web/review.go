@@ -20,3 +20,13 @@ func keepMemory(c *call) (change, error) {
 	m, err := curate.Keep(c.Workspace, c.param("id"), c.param("against"))
 	return change{Memory: &m, Warnings: c.warnings}, err
 }
+
+type settled struct {
+	Done     string   `json:"done"`
+	Warnings []string `json:"warnings"`
+}
+
+func settleConflict(c *call) (settled, error) {
+	done, err := curate.Settle(c.Workspace, c.param("winner"), c.param("loser"))
+	return settled{Done: done, Warnings: c.warnings}, err
+}

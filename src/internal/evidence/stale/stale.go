@@ -1,4 +1,4 @@
-// Package stale tells whether the files that a memory is about still exist here.
+// Package stale tells whether a checkout still has the files, paths, identifiers and tasks that a memory cites.
 package stale
 
 import (
@@ -45,8 +45,7 @@ func Anchor(w *workspace.Workspace, st *store.Store, m memory.Memory) error {
 	return st.Anchor(m.ID)
 }
 
-// CheckFiles makes stale each memory whose files are all gone, and active
-// again each whose files have come back, as they do when the user returns to a branch.
+// CheckFiles finds the memories whose files are all gone from this checkout. It is quick enough for any command.
 func CheckFiles(w *workspace.Workspace) error {
 	st, err := w.Store()
 	if st == nil || !JudgesFiles(w) || w.MayChange() != nil {
@@ -56,19 +55,17 @@ func CheckFiles(w *workspace.Workspace) error {
 	if err != nil {
 		return fmt.Errorf("list the memories that name files: %w", err)
 	}
+	var gone []store.Gone
 	for _, r := range rows {
 		present := HasFiles(w, r.Memory)
-		switch {
-		case present && r.StaleReason == memory.FilesGone:
-			err = st.SetStaleHere(r.ID, "")
-		case present && !r.Anchored:
-			err = st.Anchor(r.ID)
-		case !present && r.Anchored && r.Status == memory.Active:
-			err = st.SetStaleHere(r.ID, memory.FilesGone)
+		if !present && r.Anchored {
+			gone = append(gone, store.Gone{ID: r.ID})
 		}
-		if err != nil {
-			return fmt.Errorf("note the files of %s: %w", r.ID, err)
+		if present && !r.Anchored {
+			if err := st.Anchor(r.ID); err != nil {
+				return fmt.Errorf("note the files of %s: %w", r.ID, err)
+			}
 		}
 	}
-	return nil
+	return st.SetGone(w.Place(), true, gone)
 }

@@ -1,4 +1,4 @@
-// Package gitlog asks git which commits made a file. It runs git, so it is never for a hook.
+// Package gitlog asks git which commits made a file, and what a commit holds. It runs git, so it is never for a hook.
 package gitlog
 
 import (

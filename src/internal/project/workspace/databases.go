@@ -71,6 +71,9 @@ func (w *Workspace) Open(d *Files, create bool) (*store.Store, error) {
 		return nil, nil
 	}
 	d.Store = st
+	if err == nil && d == &w.Own {
+		err = st.LookFrom(w.Place)
+	}
 	return st, err
 }
 

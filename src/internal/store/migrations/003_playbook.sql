@@ -38,6 +38,18 @@ CREATE INDEX observations_session ON observations (session);
 -- Earlier formats left deleted rows in free pages.
 INSERT INTO facts SELECT 'not overwritten', '1' WHERE EXISTS (SELECT 1 FROM memories);
 
+-- What a memory cites and a checkout has lost. An empty name stands for all its files.
+CREATE TABLE gone (
+  id TEXT NOT NULL,
+  name TEXT NOT NULL,
+  checkout TEXT NOT NULL,
+  branch TEXT NOT NULL,
+  head TEXT NOT NULL,
+  visit TEXT NOT NULL,
+  committed INTEGER NOT NULL
+);
+UPDATE memories SET status = 'active', stale_here = '', anchored = 1 WHERE stale_here = 'its files are gone';
+
 -- When a cue last called an entry up on this machine.
 CREATE TABLE called_up (id TEXT PRIMARY KEY, at INTEGER NOT NULL) WITHOUT ROWID;
 

@@ -52,6 +52,9 @@ func do(ctx context.Context, w *workspace.Workspace, job queue.Job) error {
 		return organize.Separate(w, formerID)
 	case queue.JobShared:
 		return curate.SyncShared(w)
+	case queue.JobCheck:
+		curate.CheckCode(w)
+		return nil
 	case queue.JobSync:
 		return syncProject(w)
 	case queue.JobGraph:

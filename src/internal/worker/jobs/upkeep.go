@@ -9,7 +9,6 @@ import (
 	"carryover/src/internal/agent"
 	"carryover/src/internal/curate"
 	"carryover/src/internal/curate/guard"
-	"carryover/src/internal/evidence/stale"
 	"carryover/src/internal/project/datadir"
 	"carryover/src/internal/project/workspace"
 	"carryover/src/internal/search/embed"
@@ -79,5 +78,6 @@ func prune(w *workspace.Workspace, st *store.Store) error {
 			err = st.DropCursor(c.Path)
 		}
 	}
-	return errors.Join(err, stale.CheckFiles(w))
+	curate.CheckCode(w)
+	return err
 }

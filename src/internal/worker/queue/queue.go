@@ -127,6 +127,7 @@ const (
 	JobMend     Kind = "mend"
 	JobHistory  Kind = "history"
 	JobUpkeep   Kind = "upkeep"
+	JobCheck    Kind = "check" // what entries cite, against a checkout
 	JobSync     Kind = "sync"
 	JobGraph    Kind = "graph"
 	JobJournal  Kind = "journal"
@@ -144,7 +145,7 @@ const (
 // Lane is the lane in which jobs of this kind wait.
 func (k Kind) Lane() Lane {
 	switch k {
-	case JobHistory, JobSync, JobUpkeep, JobGraph, JobSeparate, JobRelearn, JobExclude:
+	case JobHistory, JobSync, JobUpkeep, JobCheck, JobGraph, JobSeparate, JobRelearn, JobExclude:
 		return Slow
 	case JobSummarize, JobEmbed:
 		return Model

@@ -8,9 +8,11 @@ import { count } from './format.js';
 import { button, empty, heading, kindBadge, marks, memoryText, notice, pager, when } from './parts.js';
 
 const pageSize = 20;
-const concerns = { edit: 'Edited on two machines', conflict: 'These go against each other', new: 'Newly learned', stale: 'Gone stale' };
+const concerns = { edit: 'Edited on two machines', conflict: 'In conflict: which wins?', new: 'Newly learned', stale: 'Gone stale' };
 
 const keep = (memory, other) => changes.change('review/keep', { id: memory.id, against: other?.id }, {}, 'Kept.');
+
+const settle = (winner, loser) => changes.change('review/settle', { winner: winner.id, loser: loser.id }, {}, ({ done }) => done);
 
 function claim(memory, buttons) {
   const { quote } = memory.evidence;
@@ -20,9 +22,14 @@ function claim(memory, buttons) {
     h('p.labels', null, kindBadge(memory.kind), marks(memory), when(memory.last_seen)),
     h('p', null, h('a', { href: to('memories', { id: memory.id }) }, memoryText(memory))),
     memory.stale_reason && h('p.aside', null, `Stale: ${memory.stale_reason}.`),
+    memory.gone && h('p.aside', null, `Gone from the code: ${memory.gone.join(', ')}.`),
     quote && !memory.text.includes(quote) && h('blockquote', null, quote.slice(0, 400)),
     h('div.choices', null, buttons),
   );
+}
+
+function writtenLine({ file, text }, buttons) {
+  return h('div.statement', null, h('p.labels', null, file), h('p', null, text), h('div.choices', null, buttons));
 }
 
 export function open(root) {
@@ -56,24 +63,19 @@ export function open(root) {
   }
 
   // Buttons are keyed by their place, so that after an answer the focus is on the next question's.
-  function card({ concern, memory, other, rivals = [], cannot_keep: cannotKeep }, place) {
+  function card({ concern, memory, other, line, rivals = [], cannot_keep: cannotKeep }, place) {
     const choice = (name, label, symbol, make) => button(label, symbol, () => act(make), { 'data-key': `${name}-${place}` });
     const editButton = (m) => !m.shared_file && button('Edit', 'edit', () => edit(m), { 'data-key': `edit-${m.id}` });
     if (concern === 'conflict') {
+      const rival = other ?? line;
+      const wins = (name, winner, loser) =>
+        choice(name, loser.global ? 'This wins, in this project' : 'This wins', 'check', () => settle(winner, loser));
+      const choices = [wins('second', rival, memory), choice('keep', 'Keep both', 'check', () => keep(memory, rival))];
       return h(
         'li.card',
         null,
-        statement(
-          memory,
-          choice('dismiss', 'Dismiss the older', 'dismiss', () => changes.dismiss([memory])),
-          editButton(memory),
-        ),
-        statement(
-          other,
-          choice('newer', 'Dismiss the newer', 'dismiss', () => changes.dismiss([other])),
-          editButton(other),
-          choice('keep', 'Keep both', 'check', () => keep(memory, other)),
-        ),
+        statement(memory, wins('first', memory, rival), editButton(memory)),
+        other ? statement(other, ...choices, editButton(other)) : writtenLine(line, choices),
       );
     }
     return h(
