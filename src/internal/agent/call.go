@@ -121,3 +121,19 @@ func Edits(tool, patch string) (edits []*Call) {
 	}
 	return edits
 }
+
+// DenialLead opens the reason for which a guard stops a call. Clients put words of their own before it.
+const DenialLead = "The user's rule stopped this call"
+
+// Denied reports whether a guard stopped the call, so that its output is only the rule.
+func (c *Call) Denied() bool {
+	first, _, _ := strings.Cut(c.Output, "\n")
+	return (c.Failed || c.Unfinished) && strings.Contains(first, DenialLead)
+}
+
+// DropDenial keeps a guard's reason from being learned, as an error or as the rule once more.
+func (c *Call) DropDenial() {
+	if c.Denied() {
+		c.Output, c.Unfinished = "", true
+	}
+}

@@ -74,6 +74,7 @@ func (s *Script) Called(id, dir string, call *Call) {
 		e.Dir = path.Join(e.Dir, dir)
 	}
 	call.Output = WithoutTags(call.Output, InjectedTag)
+	call.DropDenial()
 	switch kind {
 	case Report:
 		e.Text = strings.TrimSpace(call.Output)

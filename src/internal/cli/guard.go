@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"errors"
 	"slices"
 
 	"github.com/urfave/cli/v3"
@@ -16,13 +15,15 @@ import (
 
 func (a *app) guardCommand() *cli.Command {
 	return &cli.Command{
-		Name: "guard", Usage: "stop a call that may break a rule, once in each context window", ArgsUsage: "ID",
+		Name: "guard", Usage: "stop a call that may break a rule, or that comes before its check", ArgsUsage: "ID",
 		Description: "A matching call is denied with the rule as the reason, so that Claude can think again. " +
 			"A second try goes through.\n\n" +
-			"   carryover guard ID --command 'git push --force'\n   carryover guard ID --file 'migrations/**'",
+			"   carryover guard ID --command 'git push --force'\n   carryover guard ID --file 'migrations/**'\n" +
+			"   carryover guard ID --command 'git push' --needs 'make lint'",
 		Flags: []cli.Flag{
 			&cli.StringSliceFlag{Name: "command", Usage: "watch commands with the program and words of this `PATTERN`; may be repeated"},
 			&cli.StringSliceFlag{Name: "file", Usage: "watch the files that match this `PATTERN`; may be repeated"},
+			&cli.StringSliceFlag{Name: "needs", Usage: "let the command through once this `CHECK` has passed since the last edit"},
 			&cli.BoolFlag{Name: "off", Usage: "remove the rule's guards"},
 			jsonFlag(),
 		},
@@ -34,9 +35,6 @@ func (a *app) guard(cmd *cli.Command, w *workspace.Workspace) error {
 	guards, err := readGuards(cmd)
 	if err != nil {
 		return err
-	}
-	if a.env.Getenv("CLAUDECODE") != "" {
-		return errors.New("only the user sets or removes a guard; run this in a terminal of your own, outside Claude Code")
 	}
 	id := cmd.Args().First()
 	if cmd.Bool("off") {
@@ -61,12 +59,29 @@ func readGuards(cmd *cli.Command) ([]guard.Guard, error) {
 	if cmd.Bool("off") == (len(guards) > 0) {
 		return nil, usagef(cmd, "give either --command or --file with a pattern, or else --off")
 	}
+	if cmd.IsSet("needs") {
+		if len(guards) == 0 || slices.Contains(cmd.StringSlice("needs"), "") {
+			return nil, usagef(cmd, "give --needs a check, and --command the command that needs it")
+		}
+		guards = needing(guards, cmd.StringSlice("needs"))
+	}
 	for _, g := range guards {
 		if err := g.Check(); err != nil {
 			return nil, usagef(cmd, "%v", err)
 		}
 	}
 	return guards, nil
+}
+
+// needing makes a guard of each pattern for each check.
+func needing(patterns []guard.Guard, checks []string) (guards []guard.Guard) {
+	for _, g := range patterns {
+		for _, check := range checks {
+			g.Needs = check
+			guards = append(guards, g)
+		}
+	}
+	return guards
 }
 
 // printGuarded prints a rule's guards as they now are.

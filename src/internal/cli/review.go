@@ -107,11 +107,16 @@ func (r reviewer) show(q curate.Question, place string) {
 		concern = "Edited on two machines"
 	case curate.Conflicting:
 		concern = "In conflict"
+	case curate.Broken:
+		concern = "Told, and broken anyway"
 	case curate.GoneStale:
 		concern = strings.TrimSuffix("Stale: "+memory.OneLine(q.Memory.StaleReason), ": ")
 	}
 	fmt.Fprintf(r.stdout, "\n%s  %s\n", paint(faint, place), paint(yellow, concern))
 	r.showMemory(q.Memory)
+	if q.Guard != nil {
+		r.printf("Proposed: a guard on the %s\n", memory.OneLine(q.Guard.String()))
+	}
 	for _, rival := range q.Rivals {
 		fmt.Fprintln(r.stdout, paint(yellow, "Another edit said:"))
 		r.printf("  %s\n", memory.Clip(memory.OneLine(rival), memory.MaxOutcome))
@@ -144,6 +149,9 @@ func (r reviewer) ask(q curate.Question) error {
 	if q.Concern == curate.Conflicting {
 		prompt = "Which wins?  [1] the first  [2] the other  [k]eep both  [e]dit  [n]ext  [q]uit "
 	}
+	if q.Guard != nil {
+		prompt = "[g]uard it  [k]eep it unguarded  [n]ext  [q]uit "
+	}
 	for {
 		key, err := r.keys.key(prompt)
 		if err != nil {
@@ -165,6 +173,10 @@ func (r reviewer) ask(q curate.Question) error {
 // answer does what a key asks and says what was done, or nothing if the key means nothing here.
 func (r reviewer) answer(q curate.Question, key rune) (done string, err error) {
 	switch {
+	case key == 'g' && q.Guard != nil:
+		return "Guarded; `carryover guard " + q.Memory.ID + " --off` undoes that.", curate.DecideGuard(r.w, *q.Guard, true)
+	case key == 'k' && q.Guard != nil:
+		return "Left unguarded.", curate.DecideGuard(r.w, *q.Guard, false)
 	case key == 'k':
 		return "Kept.", r.keep(q)
 	case key == 'e':

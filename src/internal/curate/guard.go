@@ -1,6 +1,7 @@
 package curate
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -12,9 +13,17 @@ import (
 	"carryover/src/internal/store"
 )
 
-// Guard ties patterns to a rule. Only the command line may call it, and only for the user.
+// byUser refuses a program that an agent's shell has started, by the variables that the clients set there.
+func byUser(w *workspace.Workspace) error {
+	if w.Env.Getenv("CLAUDECODE")+w.Env.Getenv("CODEX_THREAD_ID")+w.Env.Getenv("GEMINI_CLI") != "" {
+		return fmt.Errorf("%w: only the user decides on a guard; run this in a terminal of your own, outside the agent", store.ErrRefused)
+	}
+	return nil
+}
+
+// Guard ties patterns to a rule.
 func Guard(w *workspace.Workspace, id string, guards []guard.Guard) error {
-	if err := w.MayChange(); err != nil {
+	if err := cmp.Or(byUser(w), w.MayChange()); err != nil {
 		return err
 	}
 	row, _, err := find(w, id)
@@ -39,6 +48,9 @@ func Guard(w *workspace.Workspace, id string, guards []guard.Guard) error {
 
 // Unguard removes all the guards of a rule.
 func Unguard(w *workspace.Workspace, id string) error {
+	if err := byUser(w); err != nil {
+		return err
+	}
 	row, _, err := find(w, id)
 	if err != nil {
 		return err
@@ -49,9 +61,41 @@ func Unguard(w *workspace.Workspace, id string) error {
 	})
 }
 
+// proposedGuards asks about the keeper's proposals for the rules that are in force.
+func proposedGuards(w *workspace.Workspace) (found []Question) {
+	all, _ := guard.WithProposals(w.Env) // status reports a file that cannot be read
+	for _, g := range all {
+		rule, known, _ := brief.RuleOf(w, g) // nothing is asked about a rule that cannot be read
+		if g.Proposed && known && rule.Status == memory.Active {
+			shown := guard.Guard{Memory: rule.ID, Command: g.Command, Needs: g.Needs}
+			found = append(found, Question{Concern: Broken, Memory: rule.Memory, Guard: &shown})
+		}
+	}
+	return found
+}
+
+// DecideGuard accepts or declines the proposal that the user was shown. Either way it is not put to them again.
+func DecideGuard(w *workspace.Workspace, shown guard.Guard, accept bool) error {
+	if err := cmp.Or(byUser(w), w.MayChange()); err != nil {
+		return err
+	}
+	proposals := proposedGuards(w)
+	at := slices.IndexFunc(proposals, func(q Question) bool { return *q.Guard == shown })
+	if at < 0 {
+		return fmt.Errorf("%w: that guard is not proposed now; `carryover review` shows what is", store.ErrRefused)
+	}
+	q := proposals[at]
+	if accept {
+		if err := Guard(w, q.Memory.ID, []guard.Guard{shown}); err != nil {
+			return err
+		}
+	}
+	return w.Database(q.Memory.Global).Store.MarkReviewed(q.key())
+}
+
 // dropIdleGuards removes the guards whose rules have been forgotten.
 func dropIdleGuards(w *workspace.Workspace) {
-	all, _ := guard.Load(w.Env) // status reports a file that cannot be read
+	all, _ := guard.WithProposals(w.Env) // status reports a file that cannot be read
 	idle := slices.DeleteFunc(all, func(g guard.Guard) bool {
 		if !g.HoldsIn(w.Project.ID) {
 			return true

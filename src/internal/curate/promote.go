@@ -23,19 +23,22 @@ import (
 // promotedHeading stands above the lines that promoting adds.
 const promotedHeading = "## Preferences"
 
-// Promotion is a planned addition to the end of a file of instructions.
+// Promotion is a planned addition to the end of a file of instructions, or a new skill.
 type Promotion struct {
 	File string `json:"file"`
 	// Added is empty if the client's files say it all already.
 	Added string `json:"added"`
+	// Skill is the name of the skill that File is, if it is one.
+	Skill string `json:"skill,omitempty"`
 	// Memories are all that were asked for.
 	Memories []memory.Memory `json:"memories"`
 
 	before []byte
 }
 
-// PlanPromotion works out how to write rules into a file that the client reads by itself. With an empty to it picks the file.
-func PlanPromotion(w *workspace.Workspace, ids []string, to string) (Promotion, error) {
+// PlanPromotion works out how to write rules into a file that the client reads by itself. With an empty to it picks the file,
+// and a procedure becomes a skill, for which a name may be given.
+func PlanPromotion(w *workspace.Workspace, ids []string, to, skill string) (Promotion, error) {
 	var p Promotion
 	rows, err := Find(w, ids)
 	if err != nil {
@@ -46,6 +49,16 @@ func PlanPromotion(w *workspace.Workspace, ids []string, to string) (Promotion, 
 			return p, fmt.Errorf("%w: %s: %w", store.ErrRefused, row.ID, err)
 		}
 		p.Memories = append(p.Memories, row.Memory)
+	}
+	if to == "" && slices.ContainsFunc(p.Memories, func(m memory.Memory) bool { return m.Kind == memory.Procedure }) {
+		p, err = planSkill(w, p, skill)
+		if err != nil {
+			return p, fmt.Errorf("%w: %w", store.ErrRefused, err)
+		}
+		return p, nil
+	}
+	if skill != "" {
+		return p, fmt.Errorf("%w: --name is for a procedure that becomes a skill, and goes without --to", store.ErrRefused)
 	}
 	p.File, err = instructionFile(w, p.Memories, to)
 	if err != nil {

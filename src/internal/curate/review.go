@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"carryover/src/internal/curate/guard"
 	"carryover/src/internal/evidence/stale"
 	"carryover/src/internal/memory"
 	"carryover/src/internal/project/workspace"
@@ -21,6 +22,7 @@ type Concern string
 const (
 	EditedTwice Concern = "edit"
 	Conflicting Concern = "conflict"
+	Broken      Concern = "guard"
 	New         Concern = "new"
 	GoneStale   Concern = "stale"
 )
@@ -37,6 +39,8 @@ type Question struct {
 	Rivals []string `json:"rivals,omitempty"`
 	// CannotKeep says that the repository has withdrawn the memory, so that Keep would be refused.
 	CannotKeep bool `json:"cannot_keep,omitempty"`
+	// Guard is what the keeper proposes for a rule that was told and broken.
+	Guard *guard.Guard `json:"guard,omitempty"`
 }
 
 // key is what an answer is filed under.
@@ -44,6 +48,9 @@ func (q Question) key() string {
 	key := string(q.Concern) + " " + q.Memory.ID
 	if q.Against() != "" {
 		key += " " + q.Against()
+	}
+	if q.Guard != nil {
+		key += " " + q.Guard.String()
 	}
 	return key
 }
@@ -67,6 +74,7 @@ func Review(w *workspace.Workspace) ([]Question, error) {
 		return nil, err
 	}
 	all = append(all, clashes...)
+	all = append(all, proposedGuards(w)...)
 	for _, m := range active {
 		if len(m.Gone) > 0 {
 			outdated = append(outdated, m)

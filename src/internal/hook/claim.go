@@ -24,11 +24,15 @@ type claim struct {
 	path, via, dir string
 }
 
+func claimFile(env config.Env, session string) string {
+	return filepath.Join(workspace.SessionsDir(env.DataDir()), memory.NewID(session))
+}
+
 func readClaim(env config.Env, session string) claim {
 	if session == "" {
 		return claim{}
 	}
-	c := claim{path: filepath.Join(workspace.SessionsDir(env.DataDir()), memory.NewID(session))}
+	c := claim{path: claimFile(env, session)}
 	content, _ := os.ReadFile(c.path) // a new session has no claim
 	c.via, c.dir, _ = strings.Cut(string(content), "\n")
 	return c

@@ -82,6 +82,8 @@ type call struct {
 	// guards are those that may match the tool call, and denial is what they have to say.
 	guards []guard.Guard
 	denial string
+	// needing are the guards whose needs the tool call may bear on.
+	needing []guard.Guard
 	// owed is the job that would make up for this run if it were cut short.
 	owed atomic.Pointer[queue.Job]
 }
@@ -168,7 +170,8 @@ func (c *call) run(args []string, in io.Reader) agent.Response {
 		return c.refuseFolder(err)
 	}
 	c.findGuards()
-	if len(c.guards) == 0 && c.idle != nil && c.idle(&c.Request) {
+	idle := len(c.guards) == 0 && c.idle != nil && c.idle(&c.Request)
+	if idle && len(c.needing) == 0 {
 		status.NoteHookRun(c.env, string(c.name), false)
 		return agent.Response{}
 	}
@@ -177,7 +180,11 @@ func (c *call) run(args []string, in io.Reader) agent.Response {
 	}
 	defer c.w.Close()
 	c.w.Untold = c.tellAtStart
-	status.NoteHookRun(c.env, string(c.name), true)
+	status.NoteHookRun(c.env, string(c.name), !idle)
+	c.noteProgress()
+	if idle {
+		return agent.Response{}
+	}
 	err = c.handle(c)
 	// A hook that offered nothing is no proof that recall works again.
 	if err != nil || c.told != "" || c.name == agent.SessionStart {

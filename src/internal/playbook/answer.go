@@ -66,6 +66,10 @@ type change struct {
 
 	Merges      []string `json:"merges"`
 	Contradicts string   `json:"contradicts"`
+
+	// Guard is the command by which a rule was broken, and Needs the check that should have come before it.
+	Guard string `json:"guard"`
+	Needs string `json:"needs"`
 }
 
 // account is what a model makes of one session.
@@ -88,13 +92,13 @@ const (
 const schema = `{"type":"object","additionalProperties":false,"required":["changes","sessions"],"properties":{` +
 	`"changes":{"type":"array","items":{"type":"object","additionalProperties":false,` +
 	`"required":["op","quote","id","kind","text","always","until","branch","personal","everywhere",` +
-	`"words","files","commands","errors","merges","contradicts"],"properties":{` +
+	`"words","files","commands","errors","merges","contradicts","guard","needs"],"properties":{` +
 	`"op":{"type":"string","enum":["add","confirm","rewrite","retire"]},"quote":` + aText + `,"id":` + aText + `,` +
 	`"kind":{"type":"string","enum":["preference","fact","decision","failure","pitfall","procedure",""]},"text":` + aText + `,` +
 	`"always":{"anyOf":[{"type":"boolean"},{"type":"null"}]},"until":` + orNull + `,"branch":` + orNull + `,` +
 	`"personal":` + aFlag + `,"everywhere":` + aText + `,` +
 	`"words":` + aList + `,"files":` + aList + `,"commands":` + aList + `,"errors":` + aList + `,` +
-	`"merges":` + aList + `,"contradicts":` + aText + `}}},` +
+	`"merges":` + aList + `,"contradicts":` + aText + `,"guard":` + aText + `,"needs":` + aText + `}}},` +
 	`"sessions":{"type":"array","items":{"type":"object","additionalProperties":false,` +
 	`"required":["session","title","outcome","open","minor"],"properties":{` +
 	`"session":` + aText + `,"title":` + aText + `,"outcome":` + aText + `,"open":` + aList + `,"minor":` + aFlag + `}}}}}`

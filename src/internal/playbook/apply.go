@@ -134,6 +134,7 @@ func (k *Keeper) makeChanges(tx *store.Tx, b *batch, changes []change, result *R
 		}
 		if err == nil {
 			result.Kept = append(result.Kept, Kept{Op: string(all[i].Op), ID: m.ID, Text: m.Text})
+			err = e.propose(all[i], c.evidence)
 		}
 		if err := result.note(i, err); err != nil {
 			return err

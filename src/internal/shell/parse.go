@@ -56,10 +56,14 @@ type position struct {
 	optional bool // after ||
 	enclosed bool // in a loop, condition, function or substitution
 	fed      bool // reads a pipe
-	view     view
-	head     int // lines that a head lets through, or 0
-	tail     int // the same for a tail; 1 when the number is not known
-	nesting  int // of sh -c
+	// writesFile says that its output is redirected into a file.
+	writesFile bool
+	// after are the statements to the left of each && that it stands behind.
+	after   []*syntax.Stmt
+	view    view
+	head    int // lines that a head lets through, or 0
+	tail    int // the same for a tail; 1 when the number is not known
+	nesting int // of sh -c
 }
 
 // parse returns nil for a line that is too long or is not shell.
@@ -185,6 +189,7 @@ func (s *script) pair(line string, c *syntax.BinaryCmd, at *place, pos position)
 	left, right := pos, pos
 	switch c.Op {
 	case syntax.AndStmt:
+		right.after = append(slices.Clip(pos.after), c.X)
 	case syntax.OrStmt:
 		left.decisive, right.decisive, right.optional = false, false, true
 	default:
@@ -318,7 +323,8 @@ func (s *script) redirect(line string, r *syntax.Redirect, pos *position) {
 			return
 		}
 	}
-	s.writes = s.writes || target != "/dev/null"
+	pos.writesFile = pos.writesFile || target != "/dev/null"
+	s.writes = s.writes || pos.writesFile
 	if r.N != nil && r.N.Value == "2" {
 		pos.view = max(pos.view, filtered)
 	} else {

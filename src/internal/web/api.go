@@ -41,6 +41,8 @@ func (v *Viewer) routeAPI(mux *http.ServeMux) {
 	mux.Handle("GET /api/review", answer(v, review))
 	mux.Handle("POST /api/review/settle", answer(v, settleConflict))
 	mux.Handle("POST /api/review/keep", answer(v, keepMemory))
+	mux.Handle("POST /api/review/guard", answer(v, decideGuard(true)))
+	mux.Handle("POST /api/review/no-guard", answer(v, decideGuard(false)))
 	mux.Handle("GET /api/activity", answer(v, activity))
 	mux.Handle("GET /api/activity/sessions", answer(v, activeSessions))
 	mux.Handle("GET /api/score", answer(v, score))

@@ -1,6 +1,9 @@
 package web
 
-import "carryover/src/internal/curate"
+import (
+	"carryover/src/internal/curate"
+	guards "carryover/src/internal/curate/guard"
+)
 
 type reviewPage struct {
 	Questions []curate.Question `json:"questions"`
@@ -29,4 +32,15 @@ type settled struct {
 func settleConflict(c *call) (settled, error) {
 	done, err := curate.Settle(c.Workspace, c.param("winner"), c.param("loser"))
 	return settled{Done: done, Warnings: c.warnings}, err
+}
+
+func decideGuard(accept bool) func(*call) (change, error) {
+	return func(c *call) (change, error) {
+		var shown guards.Guard
+		if err := c.body(&shown); err != nil {
+			return change{}, err
+		}
+		err := curate.DecideGuard(c.Workspace, shown, accept)
+		return change{Warnings: c.warnings}, err
+	}
 }

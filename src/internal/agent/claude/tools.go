@@ -114,6 +114,7 @@ func (use *toolUse) finish(b block, r result) (agent.Kind, string) {
 		return agent.Rejection, feedbackIn(text)
 	}
 	text = withoutClientTags(text)
+	defer use.DropDenial()
 	switch {
 	case use.Asked == agent.Command:
 		use.ran(text, r)

@@ -31,10 +31,17 @@ type Guard struct {
 	// Either Command or File is set.
 	Command string `json:"command,omitempty"`
 	File    string `json:"file,omitempty"`
+	// Needs is the check that lets Command through, if it has passed since the session's last edit.
+	Needs string `json:"needs,omitempty"`
+	// Proposed marks the keeper's proposal, which stops nothing.
+	Proposed bool `json:"proposed,omitempty"`
 }
 
 // String says what the guard watches.
 func (g Guard) String() string {
+	if g.Needs != "" {
+		return "command " + g.Command + ", needs " + g.Needs
+	}
 	if g.Command != "" {
 		return "command " + g.Command
 	}
@@ -53,8 +60,14 @@ func fileOf(env config.Env) string { return filepath.Join(env.DataDir(), "guards
 // backupOf is outside the data folder, so that the guards outlive a reinstall as their rules do.
 func backupOf(env config.Env) string { return filepath.Join(env.BackupDir(), "guards.json") }
 
-// Load reads the guards of every project.
+// Load reads the guards of every project that the user has set.
 func Load(env config.Env) ([]Guard, error) {
+	all, err := WithProposals(env)
+	return slices.DeleteFunc(all, func(g Guard) bool { return g.Proposed }), err
+}
+
+// WithProposals reads those that the keeper has proposed too.
+func WithProposals(env config.Env) ([]Guard, error) {
 	const largest = 1 << 20
 	text, err := textfile.Read(fileOf(env), largest)
 	if errors.Is(err, fs.ErrNotExist) {
@@ -73,10 +86,17 @@ func Load(env config.Env) ([]Guard, error) {
 	return file.Guards, nil
 }
 
-// Add stores guards, but for those that are there already.
+// Propose keeps a guard for the user to accept.
+func Propose(env config.Env, g Guard) error {
+	g.Proposed = true
+	return Add(env, g)
+}
+
+// Add stores guards, but for those that are there already. Each takes the place of what was proposed for its rule.
 func Add(env config.Env, guards ...Guard) error {
 	return change(env, func(all []Guard) []Guard {
 		for _, g := range guards {
+			all = slices.DeleteFunc(all, func(old Guard) bool { return old.Proposed && old.Memory == g.Memory && old.Project == g.Project })
 			if !slices.Contains(all, g) {
 				all = append(all, g)
 			}
@@ -87,7 +107,7 @@ func Add(env config.Env, guards ...Guard) error {
 
 // Remove deletes the guards that are unwanted.
 func Remove(env config.Env, unwanted func(Guard) bool) error {
-	all, err := Load(env)
+	all, err := WithProposals(env)
 	if err != nil || !slices.ContainsFunc(all, unwanted) {
 		return err
 	}
@@ -96,7 +116,7 @@ func Remove(env config.Env, unwanted func(Guard) bool) error {
 
 // Move gives one project's guards to another.
 func Move(env config.Env, from, to string) error {
-	all, err := Load(env)
+	all, err := WithProposals(env)
 	if err != nil || len(all) == 0 {
 		return err
 	}
@@ -112,7 +132,7 @@ func Move(env config.Env, from, to string) error {
 
 // Follow gives a rule's guards to the one that supersedes it.
 func Follow(env config.Env, from, to string) error {
-	all, err := Load(env)
+	all, err := WithProposals(env)
 	if err != nil || !slices.ContainsFunc(all, func(g Guard) bool { return g.Memory == from }) {
 		return err
 	}
@@ -145,7 +165,7 @@ func change(env config.Env, edit func([]Guard) []Guard) error {
 		return fmt.Errorf("lock the guards: %w", err)
 	}
 	defer lock.Close()
-	all, err := Load(env)
+	all, err := WithProposals(env)
 	if err != nil {
 		return err
 	}

@@ -97,3 +97,15 @@ func TestTheFileExistsOnlyWhileThereAreGuards(t *testing.T) {
 		t.Error("the file is still there")
 	}
 }
+
+func TestNothingAsWideAsAProgramIsSuggested(t *testing.T) {
+	for pattern, want := range map[string]bool{
+		"git push": true, "gh pr create": true, "rm -rf": true, "npm run deploy": true,
+		"": false, "gh": false, "gh ": false, "gh pr": false, "gh api": false, "git *": false, "sudo git": false, "GH_PAGER=cat gh": false,
+		"uv run python": false, "npm run": false, "* push": false,
+	} {
+		if got := (guard.Guard{Command: pattern}).Suggestible(); got != want {
+			t.Errorf("%q: %t", pattern, got)
+		}
+	}
+}

@@ -25,9 +25,9 @@ func (g Guard) Check() error {
 	switch {
 	case strings.TrimSpace(pattern) == "":
 		return errors.New("the pattern is empty")
-	case len(pattern) > longestPattern || strings.ContainsAny(pattern, "\r\n"):
+	case max(len(pattern), len(g.Needs)) > longestPattern || strings.ContainsAny(pattern+g.Needs, "\r\n"):
 		return fmt.Errorf("a pattern is one line of at most %d characters", longestPattern)
-	case secret.Holds(pattern):
+	case secret.Holds(pattern) || secret.Holds(g.Needs):
 		return errors.New("the pattern seems to hold a secret; leave that word out, or put * in its place")
 	case g.File != "" && !doublestar.ValidatePattern(g.File):
 		return fmt.Errorf(`the pattern %q has a bracket or brace that is not closed; close it, or put \ before it`, g.File)
@@ -35,9 +35,16 @@ func (g Guard) Check() error {
 		return fmt.Errorf("the pattern %q leads out of the project; write the whole path, starting with ~ or /", g.File)
 	case g.Command != "" && len(g.words()) == 0:
 		return fmt.Errorf("the pattern %q is not one command; give a program and its words, such as 'git push --force'", g.Command)
+	case g.Needs != "" && g.Command == "":
+		return errors.New("only a command can need a check; give --needs with --command")
+	case g.Needs != "" && !shell.Parse(g.Needs).OneCommand():
+		return fmt.Errorf("the check %q is not one command, such as 'make lint' or 'cd api && pytest'; give --needs for each", g.Needs)
 	}
 	return nil
 }
+
+// Suggestible reports whether a guard is sound, and narrow enough to be put to the user. They may set a wider one themselves.
+func (g Guard) Suggestible() bool { return g.Check() == nil && shell.Parse(g.Command).NamesOneAction() }
 
 // words are those of the command pattern, or none if it is not exactly one command.
 func (g Guard) words() []string {
@@ -87,13 +94,16 @@ func filesOf(call *agent.Call) []string {
 }
 
 func (g Guard) matchesCommand(call *agent.Call) bool {
+	return call.Asked == agent.Command && slices.ContainsFunc(call.Line().Commands(), g.Watcher())
+}
+
+// Watcher tests one command of a line against the command pattern.
+func (g Guard) Watcher() func(shell.Command) bool {
 	pattern := g.words()
-	if call.Asked != agent.Command || len(pattern) == 0 {
-		return false
+	return func(c shell.Command) bool {
+		sameProgram := len(pattern) > 0 && matchesWord(pattern[0], c.Program)
+		return sameProgram && hasFlags(pattern[1:], c.Words[1:]) && hasOperands(pattern[1:], c.Words[1:])
 	}
-	return slices.ContainsFunc(call.Line().Commands(), func(c shell.Command) bool {
-		return matchesWord(pattern[0], c.Program) && hasFlags(pattern[1:], c.Words[1:]) && hasOperands(pattern[1:], c.Words[1:])
-	})
 }
 
 // hasFlags reports whether each flag of a pattern is among the arguments, in any order.

@@ -57,6 +57,7 @@ func layout() []kind {
 		{"vaults/ID", `pending|suspect|\w+\.lock`, "", isEmpty},
 		{"sessions", `ID`, "", startsWith("plugin\n", "settings\n", "user\n", "project\n", "local\n")},
 		{"sessions", `ID\.notes`, "", isBesideClaim},
+		{"sessions", `ID\.passed`, "", startsWith(`{"edits":`)},
 		{"hooks", hooks, "", isEmpty},
 		{"trouble", `ID\.json`, replacing, startsWith(`{"area":"`)},
 		{"carryover-models/*", `model\.safetensors|vocab\.txt`, replacing, isNamedForUs},

@@ -3,7 +3,6 @@ package status
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
 
@@ -44,10 +43,14 @@ func (s *Status) suggestPromoting(w *workspace.Workspace, known []knownMemory) {
 			proven = append(proven, k.Memory)
 		}
 	}
-	proven = brief.Unwritten(w, proven)
+	isSkill := func(m memory.Memory) bool { return m.Kind == memory.Procedure && curate.Promoted(w, m) }
+	proven = slices.DeleteFunc(brief.Unwritten(w, proven), isSkill)
 	for _, m := range proven[:min(len(proven), mostOfAKind)] {
-		s.suggest("you asked for %s in %d sessions. To write it into the project's instructions: carryover promote %s",
-			inBrief(m), m.Sessions, forShell(m.ID))
+		aim := "write it into the project's instructions"
+		if m.Kind == memory.Procedure {
+			aim = "make it a skill"
+		}
+		s.suggest("you asked for %s in %d sessions. To %s: carryover promote %s", inBrief(m), m.Sessions, aim, forShell(m.ID))
 	}
 }
 
@@ -69,7 +72,7 @@ func (s *Status) suggestGuards(known []knownMemory) {
 // whatToWatch is the flag of a guard that fits a rule, or empty if it names no command or file.
 func whatToWatch(m memory.Memory) string {
 	for _, command := range append([]string{m.Cues.Command}, m.Cues.Commands...) {
-		if strings.Contains(command, " ") && (guard.Guard{Command: command}).Check() == nil {
+		if (guard.Guard{Command: command}).Suggestible() {
 			return "--command " + forShell(command)
 		}
 	}

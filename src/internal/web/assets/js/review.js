@@ -8,7 +8,13 @@ import { count } from './format.js';
 import { button, empty, heading, kindBadge, marks, memoryText, notice, pager, when } from './parts.js';
 
 const pageSize = 20;
-const concerns = { edit: 'Edited on two machines', conflict: 'In conflict: which wins?', new: 'Newly learned', stale: 'Gone stale' };
+const concerns = {
+  edit: 'Edited on two machines',
+  conflict: 'In conflict: which wins?',
+  guard: 'Told, and broken anyway',
+  new: 'Newly learned',
+  stale: 'Gone stale',
+};
 
 const keep = (memory, other) => changes.change('review/keep', { id: memory.id, against: other?.id }, {}, 'Kept.');
 
@@ -63,9 +69,28 @@ export function open(root) {
   }
 
   // Buttons are keyed by their place, so that after an answer the focus is on the next question's.
-  function card({ concern, memory, other, line, rivals = [], cannot_keep: cannotKeep }, place) {
+  function card({ concern, memory, other, line, guard, rivals = [], cannot_keep: cannotKeep }, place) {
     const choice = (name, label, symbol, make) => button(label, symbol, () => act(make), { 'data-key': `${name}-${place}` });
     const editButton = (m) => !m.shared_file && button('Edit', 'edit', () => edit(m), { 'data-key': `edit-${m.id}` });
+    if (guard) {
+      return h(
+        'li.card',
+        null,
+        statement(
+          memory,
+          choice('guard', 'Guard it', 'check', () => changes.change('review/guard', {}, guard, 'Guarded.')),
+          choice('unguarded', 'Leave it unguarded', 'dismiss', () => changes.change('review/no-guard', {}, guard, 'Left unguarded.')),
+        ),
+        h(
+          'p.aside',
+          null,
+          'A guard would stop ',
+          h('code', null, guard.command),
+          guard.needs ? [' unless ', h('code', null, guard.needs), ' has passed since the last edit'] : ' once',
+          '. A second try goes through.',
+        ),
+      );
+    }
     if (concern === 'conflict') {
       const rival = other ?? line;
       const wins = (name, winner, loser) =>
