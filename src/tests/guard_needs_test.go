@@ -72,6 +72,8 @@ func TestAGuardNeedsItsCheckToHavePassedSinceTheLastEdit(t *testing.T) {
 		{"ls", "git push && make lint", false},
 		{"make lint", "sed -i s/a/b/ a.go && git push", false},
 		{audit, "make deploy", false},
+		{"go test ./... && " + audit + " => ok  \tshop\t0.1s", "make deploy", true},
+		{"ls", "go test ./... && " + audit + " && make deploy", true},
 		{tests + "\n" + audit, "make deploy", true},
 		{audit + "\ngo test ./... | tail -5 => ok  \tshop\t0.1s", "make deploy", true},
 		{audit + "\ngo test ./... -run One => ok  \tshop\t0.1s", "make deploy", false},

@@ -32,12 +32,15 @@ type need struct {
 }
 
 // needOf takes a guard's need to be run from the checkout's root, or from where the session started.
-func (c *call) needOf(g guard.Guard, dir string) need {
+func (c *call) needOf(g guard.Guard, beside []guard.Guard, dir string) need {
 	folders := session.Reducer{Checkout: project.Locate(dir)}
 	n := need{key: memory.NewID(folders.Checkout.Root, g.Needs)}
 	n.dir, n.root = folders.Folders(dir)
 	started, _ := folders.Folders(c.dir)
 	n.Need = shell.Parse(g.Needs).AsNeed(n.root, n.root, started)
+	for _, other := range beside {
+		n.Beside = append(n.Beside, shell.Parse(other.Needs).AsNeed(n.root, n.root, started))
+	}
 	return n
 }
 
@@ -48,19 +51,17 @@ func (c *call) noteProgress() {
 		return
 	}
 	passed := map[string]bool{}
-	// What one guard needs is a check, and so is no edit for the others.
-	lineEdits := c.Call.Asked == agent.Command
+	edited := c.Call.Asked == agent.FileEdit && c.editsFile()
 	for _, g := range needing {
-		n := c.needOf(g, startDir(c.Call.Command, c.Dir))
+		n := c.needOf(g, needing, startDir(c.Call.Command, c.Dir))
 		run := shell.Run{Output: c.Call.Output, Cut: c.Call.Cut, Failed: c.Call.Failed, Unfinished: c.Call.Unfinished}
 		run.Dir, run.Root = n.dir, n.root
-		lineEdits = lineEdits && n.EditedBy(c.Call.Line(), n.dir)
+		edited = edited || c.Call.Asked == agent.Command && n.EditedBy(c.Call.Line(), n.dir)
 		verdict := n.Judge(c.Call.Line(), run)
 		if verdict != shell.Unproved {
 			passed[n.key] = verdict == shell.Passed
 		}
 	}
-	edited := lineEdits || c.editsFile()
 	if !edited && len(passed) == 0 {
 		return
 	}
@@ -86,7 +87,7 @@ func (c *call) editsFile() bool {
 
 // withoutMet drops the guards whose needs are met, or cannot be looked up. It also says how many edits the session has made.
 func (c *call) withoutMet(guards []guard.Guard) (unmet []guard.Guard, edits int) {
-	unmet = slices.DeleteFunc(guards, func(g guard.Guard) bool {
+	unmet = slices.DeleteFunc(slices.Clone(guards), func(g guard.Guard) bool {
 		if g.Needs == "" {
 			return false
 		}
@@ -96,7 +97,7 @@ func (c *call) withoutMet(guards []guard.Guard) (unmet []guard.Guard, edits int)
 			return true
 		}
 		edits = p.Edits
-		n := c.needOf(g, c.Dir)
+		n := c.needOf(g, guards, c.Dir)
 		return n.Precedes(c.Call.Line(), n.dir, p.Passed[n.key], g.Watcher())
 	})
 	return unmet, edits

@@ -12,6 +12,8 @@ type Need struct {
 	root string
 	// calls are the command as run from each folder in which it may be meant.
 	calls []*call
+	// Beside are other needs. They are checks too, so running one is no edit.
+	Beside []Need
 }
 
 // AsNeed reads the line as a need that is run in one of the folders of a checkout.
@@ -42,12 +44,16 @@ func (l Line) NamesOneAction() bool {
 	if l.script == nil || len(l.script.steps) != 1 {
 		return false
 	}
-	st := l.script.steps[0]
-	args := slices.DeleteFunc(valuesOf(st.args()), func(arg string) bool { return strings.Trim(arg, "*?-") == "" })
-	if len(args) == 0 || strings.Contains(st.program, "*") {
+	commands := l.Commands()
+	if len(commands) == 0 {
 		return false
 	}
-	return len(args) > 1 || !among(st.program, nestedPrograms) && !among(args[0], nestedVerbs)
+	c := commands[len(commands)-1] // behind its wrappers
+	args := slices.DeleteFunc(c.Words[1:], func(arg string) bool { return strings.Trim(arg, "*?-") == "" })
+	if len(args) == 0 || strings.Contains(c.Program, "*") {
+		return false
+	}
+	return len(args) > 1 || !among(c.Program, nestedPrograms) && !among(args[0], nestedVerbs)
 }
 
 // callOf takes any step for a check. One that the tables do not know is told by its words, and judged by its exit status.
@@ -78,7 +84,7 @@ func holdsAll(list, wanted []string) bool {
 	return !slices.ContainsFunc(wanted, func(item string) bool { return !slices.Contains(list, item) })
 }
 
-// EditedBy reports whether a line that started in dir may have changed a file of the checkout. Running the need does not.
+// EditedBy reports whether a line that started in dir may have changed a file of the checkout. Running a need does not.
 func (n Need) EditedBy(l Line, dir string) bool {
 	if l.script == nil {
 		return true
@@ -114,7 +120,7 @@ func (n Need) walk(s *script, dir string, visit func(st *step, runs []*call, edi
 		switch {
 		case n.metBy(c):
 			runs, filtersRun = append(runs, c), true
-		case st.edits() && !filtersRun:
+		case st.edits() && !filtersRun && !slices.ContainsFunc(n.Beside, func(other Need) bool { return other.metBy(c) }):
 			runs, edited = nil, true
 		}
 	}
