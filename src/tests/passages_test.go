@@ -238,13 +238,19 @@ func TestSessionsStandupAndWhy(t *testing.T) {
 	wantNone(t, "sessions --until", m.run("sessions", "--until", "10d"), "Double charges")
 
 	standup := m.run("standup")
-	wantEach(t, "standup", standup, "- Double charges (https://example.com/shop/pull/7)\n  - abc1234", "## Open\n\n- refund the duplicate charges")
+	wantEach(t, "standup", standup, "- Double charges (https://example.com/shop/pull/7)\n  - Lock the order", "## Open\n\n- refund the duplicate charges")
 	wantNone(t, "standup", standup, "readme")
+	m.remember("--kind", "todo", "Ask the bank for a sandbox")
+	wantEach(t, "standup", m.run("standup"), "- refund the duplicate charges\n- Ask the bank for a sandbox")
+	wantNone(t, "an earlier standup", m.run("standup", "--since", "30d", "--until", "10d"), "sandbox")
 
 	withGit := m.with("PATH=" + filepath.Dir(lookPath(t, "git")))
 	why := withGit.run("why", "pay.go:2")
 	wantEach(t, "why", why, "Lock the order before charging (1 line)", "The gateway retries", "Double charges", "dead end: Idempotency keys")
 	wantNone(t, "why", why, "Start")
+	if strings.Index(why, "Idempotency keys") > strings.Index(why, "Commits\n") {
+		t.Errorf("the reasons do not come first:\n%s", why)
+	}
 	if e := jsonOf[search.Explanation](withGit, "why", "pay.go:2"); e.Commits[0].SessionID != "a" {
 		t.Errorf("why: %+v", e.Commits)
 	}

@@ -159,7 +159,8 @@ func commandsAndFlags(m *machine) surface {
 	s := surface{}
 	listed := regexp.MustCompile(`(?m)^ +([a-z][a-z-]+)  +\S`)
 	flags := regexp.MustCompile(`(?m)(?:^ +|, )(--?[a-z][a-z-]*)( [A-Z])?`)
-	for commands := []string{""}; len(commands) > 0; commands = commands[1:] {
+	// The help lists no plumbing.
+	for commands := []string{"", " hook", " mcp", " compress"}; len(commands) > 0; commands = commands[1:] {
 		command := commands[0]
 		help := m.run(append(strings.Fields(command), "--help")...)
 		s["there is carryover"+command] = true

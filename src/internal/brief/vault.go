@@ -38,6 +38,9 @@ func (r *request) vaultSections() []Section {
 			today := vault.JournalPath(r.Now)
 			add(&places, today, "Today's journal: "+Quote(v.Abs(today), 1000))
 		}
+		// The skills' own descriptions are short, since those who have no vault pay for them too.
+		add(&places, "vault skills", "Use the skill memory-query before choosing a tool or convention, "+
+			"and memory-write for what other projects will need")
 		if len(briefing.Gods) > 0 {
 			add(&places, "god nodes", "God nodes, the best-connected notes: "+nodeList(briefing.Gods))
 		}

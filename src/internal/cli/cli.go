@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 
 	"github.com/urfave/cli/v3"
 	"golang.org/x/term"
@@ -25,19 +26,34 @@ type app struct {
 	stderr io.Writer
 }
 
+// commands are in the order of the help, which puts the everyday ones above the groups.
 func (a *app) commands() []*cli.Command {
-	return []*cli.Command{
-		a.playbookCommand(), a.loadContextCommand(), a.searchCommand(), a.listCommand(), a.showCommand(),
-		a.sessionsCommand(), a.standupCommand(), a.whyCommand(),
-		a.rememberCommand(), a.editCommand(), a.pinCommand(), a.unpinCommand(), a.doneCommand(),
-		a.guardCommand(), a.personalCommand(), a.dismissCommand(), a.forgetCommand(), a.reviewCommand(), a.promoteCommand(),
-		a.activityCommand(), a.statuslineCommand(),
-		a.learnCommand(), a.compressCommand(), a.importCommand(), a.relearnCommand(), a.exportCommand(), a.syncCommand(), a.shareCommand(),
-		a.graphCommand(),
-		a.webCommand(), a.statusCommand(), a.projectsCommand(), a.configCommand(), a.embeddingsCommand(), a.logsCommand(),
-		a.installCommand(), a.initCommand(), a.uninstallCommand(),
-		a.mcpCommand(), a.hookCommand(), a.workerCommand(),
+	everyday := []*cli.Command{
+		a.playbookCommand(), a.reviewCommand(), a.searchCommand(), a.rememberCommand(),
+		a.dismissCommand(), a.guardCommand(), a.webCommand(), a.statusCommand(),
 	}
+	plumbing := []*cli.Command{a.mcpCommand(), a.hookCommand(), a.workerCommand(), a.statuslineCommand(), a.compressCommand()}
+	for _, command := range plumbing {
+		command.Hidden = true
+	}
+	return slices.Concat(everyday, plumbing,
+		group("Correct", a.editCommand(), a.pinCommand(), a.unpinCommand(), a.doneCommand(), a.personalCommand(),
+			a.promoteCommand(), a.forgetCommand()),
+		group("Find", a.listCommand(), a.showCommand(), a.sessionsCommand(), a.standupCommand(), a.whyCommand(),
+			a.activityCommand(), a.loadContextCommand(), a.graphCommand()),
+		group("Learn and move", a.learnCommand(), a.relearnCommand(), a.importCommand(), a.exportCommand(), a.syncCommand(),
+			a.shareCommand(), a.projectsCommand()),
+		group(setUp, a.installCommand(), a.initCommand(), a.uninstallCommand(), a.configCommand(), a.embeddingsCommand(), a.logsCommand()),
+	)
+}
+
+const setUp = "Set up"
+
+func group(title string, commands ...*cli.Command) []*cli.Command {
+	for _, command := range commands {
+		command.Category = title
+	}
+	return commands
 }
 
 // Run runs a command line and returns its exit code: 0 fine, 1 failed, 2 wrong usage.

@@ -27,3 +27,20 @@ func TestRunAnswersWithAnExitCode(t *testing.T) {
 		}
 	}
 }
+
+func TestHelpLeadsWithTheEverydayCommands(t *testing.T) {
+	var output strings.Builder
+	Run(workspacetest.Env(t), []string{"carryover", "help"}, strings.NewReader(""), &output, &output)
+	_, list, _ := strings.Cut(output.String(), "COMMANDS:\n")
+	everyday, rest, _ := strings.Cut(list, "\n\n")
+	var names []string
+	for line := range strings.Lines(everyday) {
+		names = append(names, strings.Fields(line)[0])
+	}
+	if strings.Join(names, " ") != "playbook review search remember dismiss guard web status help," {
+		t.Errorf("it leads with %q:\n%s", names, &output)
+	}
+	if !strings.Contains(rest, "Set up:") || strings.Contains(rest, "  hook ") {
+		t.Errorf("the rest is:\n%s", rest)
+	}
+}

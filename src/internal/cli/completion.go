@@ -15,6 +15,7 @@ declare -F _comp_initialize >/dev/null || declare -F _get_comp_words_by_ref >/de
 `
 
 func (a *app) configureCompletion(completion *cli.Command) {
+	completion.Category = setUp
 	completion.Hidden = false
 	completion.Usage = "print a completion script for bash, zsh, fish or pwsh"
 	completion.Writer = a.stdout

@@ -52,7 +52,7 @@ func (a *app) hookCommand() *cli.Command {
 
 func (a *app) workerCommand() *cli.Command {
 	return &cli.Command{
-		Name: "worker", Hidden: true, ArgsUsage: "LANE",
+		Name: "worker", ArgsUsage: "LANE",
 		Action: func(_ context.Context, cmd *cli.Command) error {
 			lane := queue.Lane(cmd.Args().First())
 			if !slices.Contains(queue.Lanes, lane) {

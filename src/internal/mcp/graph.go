@@ -7,7 +7,10 @@ import (
 	"carryover/src/internal/vault/notes"
 )
 
-const maxBudget = 8000
+const (
+	graphTool = "graph"
+	maxBudget = 8000
+)
 
 type graphInput struct {
 	Action string `json:"action,omitempty" jsonschema:"query (the default), path, explain or gods (the best-connected nodes)"`

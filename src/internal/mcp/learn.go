@@ -5,12 +5,9 @@ import (
 	"context"
 	"fmt"
 	"os/exec"
-	"slices"
 	"strings"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
-
-	"carryover/src/internal/agent/known"
 )
 
 const learnTool = "learn"
@@ -25,24 +22,6 @@ type learnInput struct {
 // and Claude Code asks the user about every command line that holds JSON.
 func (s server) addLearn(protocol *sdk.Server, annotations *sdk.ToolAnnotations) {
 	sdk.AddTool(protocol, &sdk.Tool{Name: learnTool, Annotations: annotations, Description: "Only for the user's learn command."}, s.learn)
-	protocol.AddReceivingMiddleware(hideLearn)
-}
-
-// hideLearn lists the tool only to the two clients that load a tool's schema when it is searched for, and not in every session.
-func hideLearn(next sdk.MethodHandler) sdk.MethodHandler {
-	return func(ctx context.Context, method string, request sdk.Request) (sdk.Result, error) {
-		result, err := next(ctx, method, request)
-		asked, isList := request.(*sdk.ListToolsRequest)
-		list, listed := result.(*sdk.ListToolsResult)
-		if err != nil || !isList || !listed {
-			return result, err
-		}
-		client := asked.ClientInfo()
-		if client == nil || !slices.Contains([]string{"claude", "codex"}, known.InName(client.Name)) {
-			list.Tools = slices.DeleteFunc(list.Tools, func(t *sdk.Tool) bool { return t.Name == learnTool })
-		}
-		return list, nil
-	}
 }
 
 // learn runs the command itself, so that both routes check and say the same.

@@ -15,16 +15,16 @@ import (
 )
 
 type searchInput struct {
-	Query       string `json:"query,omitempty" jsonschema:"words, identifiers, paths or a question; understands dates and \"phrases\""`
-	View        string `json:"view,omitempty" jsonschema:"in place of a query: briefing, sessions, standup, or why (the history of file)"`
-	Kind        string `json:"kind,omitempty" jsonschema:"only one kind, such as preference, decision, pitfall, todo or note"`
-	Limit       int    `json:"limit,omitempty" jsonschema:"the most results; 10 by default"`
-	Since       string `json:"since,omitempty" jsonschema:"only from this time on: 2026-03-14, 3d, yesterday"`
-	Until       string `json:"until,omitempty" jsonschema:"only up to this time"`
-	Branch      string `json:"branch,omitempty" jsonschema:"only from this git branch"`
-	Agent       string `json:"agent,omitempty" jsonschema:"only from this agent, such as codex"`
-	File        string `json:"file,omitempty" jsonschema:"only what is tied to this file or folder; for why, FILE or FILE:LINE"`
-	AllProjects bool   `json:"all_projects,omitempty" jsonschema:"search other projects too; only when the user asks for that"`
+	Query       string `json:"query,omitempty"`
+	View        string `json:"view,omitempty"`
+	Kind        string `json:"kind,omitempty"`
+	Limit       int    `json:"limit,omitempty"`
+	Since       string `json:"since,omitempty"`
+	Until       string `json:"until,omitempty"`
+	Branch      string `json:"branch,omitempty"`
+	Agent       string `json:"agent,omitempty"`
+	File        string `json:"file,omitempty"`
+	AllProjects bool   `json:"all_projects,omitempty"`
 }
 
 func searchMemory(w *workspace.Workspace, in searchInput) (string, error) {

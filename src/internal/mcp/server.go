@@ -46,35 +46,38 @@ func Serve(ctx context.Context, env config.Env, project string, hooked bool, in 
 	return err
 }
 
+// addTools describes the tools in few words, and only the arguments that their names do not explain: every session pays for them.
 func (s server) addTools(protocol *sdk.Server) {
 	reads := &sdk.ToolAnnotations{ReadOnlyHint: true, OpenWorldHint: new(false)}
 	adds := &sdk.ToolAnnotations{DestructiveHint: new(false), OpenWorldHint: new(false)}
 	removes := &sdk.ToolAnnotations{DestructiveHint: new(true), OpenWorldHint: new(false)}
 	sdk.AddTool(protocol, &sdk.Tool{
 		Name: "search", Annotations: reads,
-		Description: "Search long-term memory (earlier sessions of this project, personal memories, vault notes) " +
-			"for what was said, decided, tried, fixed or left open. Returns short lines with ids. " +
-			"Also lists sessions and explains a file's history.",
+		Description: "Search memory of earlier sessions and notes: what was said, decided, tried or left open. " +
+			"In place of query, view: briefing, sessions, standup, or why (of file, or FILE:LINE). " +
+			"since, until: a date, or 3d. all_projects: only if the user asks.",
 	}, tool(s, searchMemory))
 	sdk.AddTool(protocol, &sdk.Tool{
 		Name: "get", Annotations: reads,
-		Description: "Get the full text and evidence of memories by id; for an earlier turn, all that was said in it.",
+		Description: "Read memories or earlier turns in full, by id. project: if search named another.",
 	}, tool(s, get))
 	sdk.AddTool(protocol, &sdk.Tool{
 		Name: "save", Annotations: adds,
-		Description: "Save one lasting thing for later sessions, when the user asks you to or changes their mind on a remembered rule. " +
-			"Not for what the code or git already says.",
+		Description: "Save one lasting statement when the user asks, or changes a remembered rule (supersedes: its id). " +
+			"kind: preference, constraint, decision, pitfall, procedure, failure, todo or fact. " +
+			"files: what it is about. global: for all projects.",
 	}, s.save)
 	sdk.AddTool(protocol, &sdk.Tool{
 		Name: "forget", Annotations: removes,
-		Description: "Remove memories for good when the user asks, or with done close finished todos and answered questions.",
+		Description: "Erase memories when the user asks. done: close a todo or question instead.",
 	}, tool(s, forget))
 	sdk.AddTool(protocol, &sdk.Tool{
-		Name: "graph", Annotations: reads,
+		Name: graphTool, Annotations: reads,
 		Description: "Ask the knowledge graph of the user's Obsidian vault, or a Graphify graph.json: " +
 			"what is connected to a subject, how two are linked, or which notes are central.",
 	}, tool(s, askGraph))
 	s.addLearn(protocol, adds)
+	protocol.AddReceivingMiddleware(s.listUseful)
 }
 
 // save notes which agent saves.

@@ -33,8 +33,8 @@ func bounded(asked, usual, most int) int {
 
 // ids lets a call name one memory or several.
 type ids struct {
-	ID  string   `json:"id,omitempty" jsonschema:"a memory's id"`
-	IDs []string `json:"ids,omitempty" jsonschema:"several ids"`
+	ID  string   `json:"id,omitempty"`
+	IDs []string `json:"ids,omitempty"`
 }
 
 func (in ids) all() ([]string, error) {
@@ -49,7 +49,7 @@ func (in ids) all() ([]string, error) {
 
 type getInput struct {
 	ids
-	Project string `json:"project,omitempty" jsonschema:"the project that search named, for a memory of another project"`
+	Project string `json:"project,omitempty"`
 }
 
 func get(w *workspace.Workspace, in getInput) (string, error) {
@@ -85,11 +85,11 @@ func get(w *workspace.Workspace, in getInput) (string, error) {
 }
 
 type saveInput struct {
-	Text       string   `json:"text" jsonschema:"one statement that stands alone"`
-	Kind       string   `json:"kind,omitempty" jsonschema:"preference, constraint, decision, pitfall, procedure, failure, todo or fact"`
-	Files      []string `json:"files,omitempty" jsonschema:"files or folders that it is about; it comes back when they are touched"`
-	Global     bool     `json:"global,omitempty" jsonschema:"a personal preference, for every project"`
-	Supersedes string   `json:"supersedes,omitempty" jsonschema:"the id of a memory that this replaces or answers"`
+	Text       string   `json:"text"`
+	Kind       string   `json:"kind,omitempty"`
+	Files      []string `json:"files,omitempty"`
+	Global     bool     `json:"global,omitempty"`
+	Supersedes string   `json:"supersedes,omitempty"`
 
 	// agent is the client that asks, if it has an adapter.
 	agent string
@@ -118,7 +118,7 @@ func save(w *workspace.Workspace, in saveInput) (string, error) {
 
 type forgetInput struct {
 	ids
-	Done bool `json:"done,omitempty" jsonschema:"mark as done and keep, rather than remove"`
+	Done bool `json:"done,omitempty"`
 }
 
 func forget(w *workspace.Workspace, in forgetInput) (string, error) {

@@ -36,6 +36,8 @@ type Session struct {
 
 	// hashes are those that open any of Commits.
 	hashes []string
+	// minor says that the keeper found nothing in it to go on from.
+	minor bool
 }
 
 // describedCommits is how many of a session's commits are written out for a reader.
@@ -116,6 +118,7 @@ func describeSession(st workspace.Store, summary memory.Memory) (Session, error)
 	}
 	s.Commits = append([]string{}, state.Commits...)
 	s.hashes = state.Hashes
+	s.minor = state.Account.Minor
 	s.PullRequests = append([]string{}, state.PullRequests...)
 	left, err := st.StillOpen(s.ID, state.LeftOpen())
 	if err != nil {

@@ -1,7 +1,9 @@
 package search
 
 import (
+	"cmp"
 	"fmt"
+	"reflect"
 	"slices"
 	"strings"
 	"time"
@@ -9,6 +11,7 @@ import (
 	"carryover/src/internal/memory"
 	"carryover/src/internal/project/workspace"
 	"carryover/src/internal/session"
+	"carryover/src/internal/store"
 )
 
 // standupCommits is how many of a session's commits a standup names.
@@ -28,39 +31,60 @@ func Standup(w *workspace.Workspace, q SessionQuery) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	since := q.Filter.Since.In(now.Location()).Format("Monday, 2 January 2006")
-	if len(sessions) == 0 {
-		return "No sessions since " + since + ".\n", nil
-	}
 	var done, open []string
-	for _, s := range slices.Backward(sessions) {
-		project := ""
-		if q.AllProjects {
-			project = "**" + memory.OneLine(s.Project) + "**: "
-		}
-		done = append(done, "- "+project+s.done())
-		for _, item := range s.Open {
-			line := "- " + project + memory.OneLine(item)
-			if !slices.Contains(open, line) {
-				open = append(open, line)
-			}
+	addOpen := func(project, text string) {
+		line := "- " + project + memory.OneLine(text)
+		if !slices.Contains(open, line) {
+			open = append(open, line)
 		}
 	}
-	text := fmt.Sprintf("## Done since %s\n\n%s\n", since, strings.Join(done, "\n"))
+	prefix := func(project string) string {
+		if !q.AllProjects {
+			return ""
+		}
+		return "**" + memory.OneLine(project) + "**: "
+	}
+	for _, s := range slices.Backward(sessions) {
+		if !s.minor || len(s.Commits) > 0 {
+			done = append(done, "- "+prefix(s.Project)+s.done())
+		}
+		for _, text := range s.Open {
+			addOpen(prefix(s.Project), text)
+		}
+	}
+	// What was left open earlier still is, unless the question is about a part of the work.
+	if reflect.DeepEqual(q.Filter, store.Filter{Since: q.Filter.Since, Status: q.Filter.Status}) {
+		earlier, err := openWork(w)
+		if err != nil {
+			return "", err
+		}
+		for _, work := range earlier {
+			addOpen(prefix(w.Project.Name), work.Text)
+		}
+	}
+	since := q.Filter.Since.In(now.Location()).Format("Monday, 2 January 2006")
+	text := fmt.Sprintf("## Done since %s\n\n%s\n", since, cmp.Or(strings.Join(done, "\n"), "- Nothing"))
+	if len(sessions) == 0 {
+		text = "No sessions since " + since + ".\n"
+	}
 	if len(open) > 0 {
 		text += "\n## Open\n\n" + strings.Join(open, "\n") + "\n"
 	}
 	return text, nil
 }
 
-// done is a session's title with its commits below it, or without any how it ended.
+// done is a session's title with its commits' subjects below it, or without any how it ended.
 func (s Session) done() string {
 	text := memory.OneLine(s.Title)
 	if len(s.PullRequests) > 0 {
 		text += " (" + memory.OneLine(strings.Join(s.PullRequests, ", ")) + ")"
 	}
 	for _, commit := range atMost(s.Commits, standupCommits) {
-		text += "\n  - " + memory.OneLine(commit)
+		hash, subject, _ := strings.Cut(commit, " ")
+		if !slices.Contains(s.hashes, hash) {
+			subject = commit
+		}
+		text += "\n  - " + memory.OneLine(subject)
 	}
 	more := len(s.Commits) - standupCommits
 	if more > 0 {

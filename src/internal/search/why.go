@@ -210,11 +210,11 @@ func (e Explanation) Describe(now time.Time) string {
 		s.Commits, s.Open, s.Outcome = nil, nil, "" // they may be about anything else that it did
 		sessions = append(sessions, "- "+strings.TrimSpace(s.Describe(now.Location(), false)))
 	}
-	section("Commits", commits)
-	section("Sessions", sessions)
-	section("What was asked and answered", briefs(e.Turns, now))
 	section("Reasons", briefs(e.Reasons, now))
 	section("Dead ends", briefs(e.DeadEnds, now))
+	section("Commits", commits)
+	section("What was asked and answered", briefs(e.Turns, now))
+	section("Sessions", sessions)
 	if len(parts) == 0 {
 		return "Nothing is known of " + memory.OneLine(e.File) + ": no commit and no session has changed it.\n"
 	}

@@ -119,16 +119,26 @@ func (c *nameCheck) anchor(m memory.Memory, n name) (present bool, err error) {
 
 // AnchorNames notes which of the names in a new wording the code has. What it misses is left to the worker.
 func AnchorNames(w *workspace.Workspace, m memory.Memory) {
-	for _, n := range checkable(m) {
-		c, err := newNameCheck(w)
-		if c != nil {
-			_, err = c.anchor(m, n)
-			err = errors.Join(err, c.st.SetFact(citesNames, "yes"))
-		}
-		if err != nil {
-			w.Log.Debug("a cited name could not be looked for", "id", m.ID, "error", err)
+	if err := anchorNames(w, m); err != nil {
+		w.Log.Debug("the cited names could not be looked for", "id", m.ID, "error", err)
+	}
+}
+
+func anchorNames(w *workspace.Workspace, m memory.Memory) error {
+	names := checkable(m)
+	if len(names) == 0 {
+		return nil
+	}
+	c, err := newNameCheck(w)
+	if c == nil {
+		return err
+	}
+	for _, n := range names {
+		if _, err := c.anchor(m, n); err != nil {
+			return err
 		}
 	}
+	return c.st.SetFact(citesNames, "yes")
 }
 
 // CheckLater has the worker check the code, if entries cite any. With onlyIfMoved it waits for another commit or branch.
