@@ -229,7 +229,7 @@ func TestTheScoreCountsOnlyWhatWasKnown(t *testing.T) {
 	}
 	m.wantScore("2 0 1, 3 3 0, 1 0 1, 0 0 0")
 	id := m.list("--kind", "preference")[0].ID
-	wantText(t, "status", m.run("status"), "3 known preferences repeated", "not in use",
+	wantText(t, "status", m.run("status"), "3 known rules repeated", "told nothing",
 		"carryover promote "+id, "carryover guard "+id+" --command 'gh pr create'", "carryover review")
 
 	m.run("guard", id, "--command", "gh pr create")

@@ -31,6 +31,7 @@ func TestBrowserOpensATurnAtItsMatchWithSafeMarkdown(t *testing.T) {
 	m.session("s1").prompt("Compare the queues").reply(reply).stop()
 	b := m.view("memories")
 	b.counts(".row", 2)
+	wantNone(t, "the list", b.eval("results.textContent"), "**", "](https")
 	b.find("kafka licences")
 	b.shows(".snippet", "Kafka was dropped")
 	b.press(kb.ArrowDown + kb.Enter)

@@ -115,10 +115,10 @@ func (a *app) printScore(weeks []status.Week) {
 	for _, week := range weeks[max(0, len(weeks)-shown):] {
 		unused := ""
 		if week.Injections == 0 {
-			unused = " (memory was not in use)"
+			unused = " (Claude was told nothing)"
 		}
 		a.row(label, "week of %s, %s: %s repeated, %s came back%s", week.Monday, words.Count(week.Sessions, "session"),
-			words.Count(week.Repeated, "known preference"), words.Count(week.Returned, "known mistake"), unused)
+			words.Count(week.Repeated, "known rule"), words.Count(week.Returned, "known mistake"), unused)
 		label = ""
 	}
 }

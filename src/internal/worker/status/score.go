@@ -23,7 +23,7 @@ const (
 type Week struct {
 	Monday   string `json:"monday"`
 	Sessions int    `json:"sessions"`
-	// Injections is 0 in a week in which memory was not in use.
+	// Injections is 0 in a week in which Claude was told nothing.
 	Injections int `json:"injections"`
 	// Repeated counts the known rules that the user said again, and Returned the mistakes of
 	// an earlier session that were made again. Each counts once in a session.

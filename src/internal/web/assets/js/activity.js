@@ -8,7 +8,7 @@ import { copyable, empty, figure, heading, memoryLink, notice, prose } from './p
 const card = (title, ...body) => h('section.card', null, h('header', null, h('h2', null, title)), body);
 
 function injection({ at, occasion, tokens, items }) {
-  const reason = ({ why }) => why && why !== 'in the context pack' && h('p.why', null, why); // the occasion says as much
+  const reason = ({ why }) => why && why !== 'in the briefing' && h('p.why', null, why); // the occasion says as much
   const line = (item) => h('li', null, item.id && item.kind ? memoryLink(item) : h('p', null, prose(item.text)), reason(item));
   return h(
     'li',

@@ -122,7 +122,7 @@ function report(days) {
     chart(days, {
       title: 'Model calls per day',
       field: 'model_calls',
-      none: 'No model was called for this project in these days. Memory works without one.',
+      none: 'No model was called for this project in these days.',
       describe: (day) => `${count(day.model_calls, 'call')}, ${count(day.model_tokens, 'token')}`,
     }),
     table(days),

@@ -5,7 +5,20 @@ import { detailPane } from './detail.js';
 import { debounce, fill, follow, h, keepScroll, refill, step, typing } from './dom.js';
 import { capital, count, kinds, number, statuses } from './format.js';
 import { icon } from './icons.js';
-import { dateRange, empty, followFields, heading, kindBadge, marks, memoryText, notice, pager, prose, searchField, when } from './parts.js';
+import {
+  dateRange,
+  empty,
+  excerpt,
+  followFields,
+  heading,
+  kindBadge,
+  marks,
+  memoryText,
+  notice,
+  pager,
+  searchField,
+  when,
+} from './parts.js';
 import { selection } from './selection.js';
 
 const pageSize = 50;
@@ -38,7 +51,7 @@ function row(memory, tickBox) {
         'div.row-body',
         null,
         h('p.row-text', null, memoryText({ ...memory, text })),
-        memory.snippet && h('blockquote.snippet', null, h('p', null, prose(memory.snippet))),
+        memory.snippet && h('blockquote.snippet', null, h('p', null, excerpt(memory.snippet))),
         h(
           'p.row-meta',
           null,

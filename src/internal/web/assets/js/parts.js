@@ -7,12 +7,19 @@ import { icon } from './icons.js';
 // prose sets `code` between backticks as code.
 export const prose = (text) => text.split(/`([^`\n]+)`/).map((part, i) => (i % 2 ? h('code', null, part) : part));
 
+// excerpt is prose for a piece of a reply, which has lost its lines. Its bold text and its links are shown without their marks.
+export function excerpt(text) {
+  const bare = (part) => part.replace(/(?<!\w)\*\*(\S[^*]*)\*\*(?!\w)/g, '$1').replace(/\[([^[\]]+)\]\(https?:[^\s)]+\)/g, '$1');
+  return prose(text).map((part) => (typeof part === 'string' ? bare(part) : part));
+}
+
 export function memoryText({ kind, text }) {
+  if (kind === 'summary') return excerpt(text);
   if (kind === 'command') return h('code.command', null, text);
   const answered = kind === 'episode' ? text.indexOf('\n→ ') : -1;
   return answered < 0
     ? prose(text)
-    : [h('span.asked', null, prose(text.slice(0, answered))), h('span.outcome', null, prose(text.slice(answered + 1)))];
+    : [h('span.asked', null, prose(text.slice(0, answered))), h('span.outcome', null, excerpt(text.slice(answered + 1)))];
 }
 
 export const kindBadge = (kind) => h('span.kind', { 'data-kind': kind }, capital(kind));

@@ -4,7 +4,7 @@ import { feed } from './api.js';
 import { fill, h, keepScroll, refill } from './dom.js';
 import { capital, clock, count, date, number, summaryParts } from './format.js';
 import { icon } from './icons.js';
-import { copyable, dateRange, empty, followFields, heading, memoryLink, notice, pager, prose } from './parts.js';
+import { copyable, dateRange, empty, excerpt, followFields, heading, memoryLink, notice, pager, prose } from './parts.js';
 
 const pageSize = 20;
 
@@ -44,7 +44,7 @@ function facts(session) {
     'dl.session-facts',
     null,
     session.work && line('In these days', h('ul.lessons', null, session.work.map(turn))),
-    summaryParts(session.summary).map((part) => !repeats(part) && line(part[0], h('p.prose', null, prose(part[1])))),
+    summaryParts(session.summary).map((part) => !repeats(part) && line(part[0], h('p.prose', null, excerpt(part[1])))),
     listed(
       'Still open',
       'ul.commits',
