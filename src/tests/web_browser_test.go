@@ -192,8 +192,11 @@ func TestBrowserWithoutTheToken(t *testing.T) {
 func TestBrowserEmptyViewsSayWhatToDo(t *testing.T) {
 	v := newMachine(t).web()
 	b := v.browse(v.address)
-	for i, advice := range []string{"carryover remember", "finished a turn", "pin a memory", "Start a Claude Code session", "vault.path", "No activity", "Nothing to review"} {
-		b.counts("#views a", 7)
+	for i, advice := range []string{
+		"carryover learn", "carryover remember", "finished a turn", "pin a memory",
+		"Start a Claude Code session", "vault.path", "No activity", "Nothing to review",
+	} {
+		b.counts("#views a", 8)
 		b.press(fmt.Sprint(i + 1))
 		b.shows(".empty", advice)
 	}
@@ -220,7 +223,7 @@ func TestBrowserFitsANarrowWindow(t *testing.T) {
 	b.press(kb.Escape)
 	b.until(`document.activeElement.matches('.row')`)
 	for i, selector := range []string{".session", "#pack", ".bar i", "#surface canvas", ".told", "#review .empty"} {
-		b.press(fmt.Sprint(i + 2))
+		b.press(fmt.Sprint(i + 3))
 		if fits(selector); selector == "#pack" {
 			if shown, next := b.eval(`document.getElementById('pack').textContent`), m.run("load-context"); shown+"\n" != next {
 				t.Errorf("the view shows\n%s\nand the next session gets\n%s", shown, next)

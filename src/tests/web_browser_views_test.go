@@ -143,7 +143,7 @@ func TestBrowserLeadsFromAPassageToItsTurn(t *testing.T) {
 func TestBrowserShowsASessionsActivity(t *testing.T) {
 	m := newMachine(t)
 	m.session("first").prompt("Fix the cart. remember: Never edit a merged migration.").reply("Understood.").stop()
-	m.pack("second")
+	m.startedAt("second", time.Now()).prompt("Now sort the invoices").reply("They are sorted.").stop()
 	v := m.web()
 	b := v.browse(v.origin + "/activity?token=" + v.token)
 	b.shows(".told", "At the start")
