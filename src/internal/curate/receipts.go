@@ -71,11 +71,8 @@ func wordReceipts(all []store.Receipt) (lines []Receipt) {
 			continue
 		}
 		learned++
-		if r.Personal && !r.Global {
-			entry += " (for all your projects? `carryover personal " + memory.OneLine(r.ID) + "`)"
-		}
 		if learned <= mostReceipts {
-			lines = append(lines, Receipt{Text: "Remembered: " + entry, Routine: true})
+			lines = append(lines, Receipt{Text: "Remembered: " + entry + personalOffer(r.Memory), Routine: true})
 		}
 	}
 	if learned > mostReceipts {
@@ -83,6 +80,14 @@ func wordReceipts(all []store.Receipt) (lines []Receipt) {
 		lines = append(lines, Receipt{Text: more, Routine: true})
 	}
 	return lines
+}
+
+// personalOffer says how an entry that would hold in the user's other projects gets there.
+func personalOffer(m memory.Memory) string {
+	if !m.Personal || m.Global {
+		return ""
+	}
+	return " (for all your projects? `carryover personal " + memory.OneLine(m.ID) + "`)"
 }
 
 // worthAReceipt leaves out the slips and dead ends of the agent's own, unless somebody asked to have them kept.

@@ -44,7 +44,7 @@ func Welcome(w *workspace.Workspace) string {
 		if habit.Sessions > 1 {
 			line += " (" + words.Count(habit.Sessions, "session") + ")"
 		}
-		lines = append(lines, line+" · "+memory.OneLine(habit.ID))
+		lines = append(lines, line+" · "+memory.OneLine(habit.ID)+personalOffer(habit.Memory))
 	}
 	if len(page.Open) > 0 {
 		lines = append(lines, "Still open:")
