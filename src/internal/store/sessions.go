@@ -105,7 +105,8 @@ func (s *Store) SessionOutlines(f Filter, limit, offset int) ([]SessionOutline, 
 	return sqlite.All(s.db, `SELECT session, coalesce(min(created) FILTER (WHERE kind IN ('summary', 'episode')), min(created)),
 		coalesce(max(created) FILTER (WHERE kind IN ('summary', 'episode')), max(created)),
 		sum(kind = 'episode'), sum(kind NOT IN ('summary', 'episode')), max(agent)
-		FROM memories WHERE session > '' AND `+where+` GROUP BY session ORDER BY 3 DESC, session LIMIT ? OFFSET ?`, append(args, limit, offset),
+		FROM memories WHERE session > '' AND `+where+` GROUP BY session ORDER BY 3 DESC, session LIMIT ? OFFSET ?`,
+		append(args, limit, offset),
 		func(v *SessionOutline) []any {
 			return []any{&v.Session, instant{&v.Started}, instant{&v.Last}, &v.Turns, &v.Others, &v.Agent}
 		})

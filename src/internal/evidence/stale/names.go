@@ -144,7 +144,8 @@ func anchorNames(w *workspace.Workspace, m memory.Memory) error {
 // CheckLater has the worker check the code, if entries cite any. With onlyIfMoved it waits for another commit or branch.
 func CheckLater(w *workspace.Workspace, onlyIfMoved bool) error {
 	st := w.Own.Store
-	if st == nil || !w.Project.InGit() || w.MayChange() != nil {
+	mayChange := w.MayChange() == nil
+	if st == nil || !w.Project.InGit() || !mayChange {
 		return nil
 	}
 	cites, err := st.Fact(citesNames)
