@@ -70,7 +70,7 @@ func Settle(w *workspace.Workspace, winner, loser string) (done string, err erro
 			return overrideLine(w, q.Memory, *q.Line)
 		}
 	}
-	return "", fmt.Errorf("%w: no conflict between those two is open; `carryover review` lists them", store.ErrRefused)
+	return "", refusef("no conflict between those two is open; `carryover review` lists them")
 }
 
 // giveWay dismisses an entry that has lost. A personal one has lost only in this project.

@@ -3,8 +3,11 @@
 package curate
 
 import (
+	"cmp"
 	"errors"
+	"fmt"
 
+	"carryover/src/internal/memory"
 	"carryover/src/internal/project/workspace"
 	"carryover/src/internal/store"
 	"carryover/src/internal/vault/notes"
@@ -13,12 +16,8 @@ import (
 // find looks up a memory that is to be changed. The id of a vault note is explained.
 func find(w *workspace.Workspace, id string) (store.Row, *store.Store, error) {
 	row, st, err := w.Find(id)
-	if !errors.Is(err, store.ErrNotFound) {
-		return row, st, err
-	}
-	isNote := notes.NotAMemory(w, id)
-	if isNote != nil {
-		return row, st, isNote
+	if errors.Is(err, store.ErrNotFound) {
+		err = cmp.Or(notes.NotAMemory(w, id), err)
 	}
 	return row, st, err
 }
@@ -55,4 +54,22 @@ func existing(w *workspace.Workspace, global bool) (*store.Store, error) {
 		return w.Open(&w.Personal, false)
 	}
 	return w.Store()
+}
+
+// findFit is Find for memories that unfit has nothing against.
+func findFit(w *workspace.Workspace, ids []string, unfit func(memory.Memory) error) ([]memory.Memory, error) {
+	rows, err := Find(w, ids)
+	var memories []memory.Memory
+	for _, row := range rows {
+		if err := unfit(row.Memory); err != nil {
+			return nil, refusef("%s: %w", row.ID, err)
+		}
+		memories = append(memories, row.Memory)
+	}
+	return memories, err
+}
+
+// refusef is the error for what the user asked and cannot have.
+func refusef(format string, args ...any) error {
+	return fmt.Errorf("%w: %w", store.ErrRefused, fmt.Errorf(format, args...))
 }

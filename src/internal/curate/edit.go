@@ -2,7 +2,6 @@ package curate
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -48,23 +47,21 @@ func (e Edit) checkAgainst(m memory.Memory) error {
 	activates := e.Status != nil && *e.Status == memory.Active
 	switch {
 	case m.SharedFile != "" && e.changesContent():
-		return fmt.Errorf("%w: it comes from the repository; edit %s instead", store.ErrRefused, m.SharedFile)
+		return refusef("it comes from the repository; edit %s instead", m.SharedFile)
 	case activates && m.StaleReason == memory.SharedFileGone:
-		return fmt.Errorf("%w: %s is gone from the repository; restore that file, or save the rule with `carryover remember`",
-			store.ErrRefused, m.SharedFile)
+		return refusef("%s is gone from the repository; restore that file, or save the rule with `carryover remember`", m.SharedFile)
 	case activates && m.StaleReason == memory.SharedFileChanged:
-		return fmt.Errorf("%w: the team has changed its shared file, and their wording is in force; edit that file instead",
-			store.ErrRefused)
+		return refusef("the team has changed its shared file, and their wording is in force; edit that file instead")
 	}
 	return nil
 }
 
 func (e Edit) check() error {
 	if e.Kind != nil && (*e.Kind == memory.Note || !slices.Contains(memory.Kinds, *e.Kind)) {
-		return fmt.Errorf("%w: a memory cannot be given the kind %q", store.ErrRefused, *e.Kind)
+		return refusef("a memory cannot be given the kind %q", *e.Kind)
 	}
 	if e.Status != nil && (*e.Status == memory.Superseded || !slices.Contains(memory.Statuses, *e.Status)) {
-		return fmt.Errorf("%w: the status can be set to active, stale, done or dismissed", store.ErrRefused)
+		return refusef("the status can be set to active, stale, done or dismissed")
 	}
 	return nil
 }

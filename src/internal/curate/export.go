@@ -16,25 +16,24 @@ func Export(w *workspace.Workspace, out io.Writer, global bool) error {
 	if st == nil {
 		return err
 	}
-	writer := exchange.NewWriter(out, global)
+	write := func(r store.Row) error {
+		v, err := st.View(r.ID)
+		if err != nil {
+			return err
+		}
+		r.Sightings = v.Sightings
+		if r.StaleInCheckout() || len(r.Gone) > 0 {
+			r.Memory = r.Everywhere()
+		}
+		r.Global = global
+		return exchange.WriteMemory(out, exchange.Memory{Memory: r.Memory, Records: v.Records})
+	}
 	return st.Read(func() error {
-		if err := st.Each(store.Filter{}, func(r store.Row) error { return exportRow(st, writer, r) }); err != nil {
+		if err := st.Each(store.Filter{}, write); err != nil {
 			return fmt.Errorf("export the memories: %w", err)
 		}
-		return exportForgotten(st, writer)
+		return ExportForgotten(w, out, global)
 	})
-}
-
-func exportRow(st *store.Store, writer *exchange.Writer, r store.Row) error {
-	v, err := st.View(r.ID)
-	if err != nil {
-		return err
-	}
-	r.Sightings = v.Sightings
-	if r.StaleInCheckout() || len(r.Gone) > 0 {
-		r.Memory = r.Everywhere()
-	}
-	return writer.Write(exchange.Memory{Memory: r.Memory, Records: v.Records})
 }
 
 // ExportForgotten writes only the record of what was forgotten.
@@ -43,15 +42,11 @@ func ExportForgotten(w *workspace.Workspace, out io.Writer, global bool) error {
 	if st == nil {
 		return err
 	}
-	return exportForgotten(st, exchange.NewWriter(out, global))
-}
-
-func exportForgotten(st *store.Store, writer *exchange.Writer) error {
 	tombstones, err := st.Tombstones()
 	if err != nil {
 		return fmt.Errorf("export what was forgotten: %w", err)
 	}
-	return writer.WriteTombstones(tombstones)
+	return exchange.WriteTombstones(out, global, tombstones)
 }
 
 // ReadExport reads and checks a whole export before anything is stored.

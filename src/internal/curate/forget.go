@@ -23,22 +23,15 @@ func Forget(w *workspace.Workspace, ids []string) (int, error) {
 	if err != nil {
 		return 0, err
 	}
-	var forgotten, personal []store.Row // in each of their wordings
+	gone := map[bool][]store.Row{} // by scope, in each of their wordings
 	for global, rows := range rowsByScope(found) {
-		err := erase(w, w.Database(global), func(tx *store.Tx) (gone []store.Row, err error) {
-			gone, err = tx.Forget(rows)
-			forgotten = append(forgotten, gone...)
-			if global {
-				personal = gone
-			}
-			return gone, err
-		})
+		gone[global], err = erase(w, global, func(tx *store.Tx) ([]store.Row, error) { return tx.Forget(rows) })
 		if err != nil {
 			return 0, err
 		}
 	}
-	nameCopies(w, forgotten)
-	return len(found), forgetInProjects(w, personal)
+	nameCopies(w, slices.Concat(gone[false], gone[true]))
+	return len(found), forgetInProjects(w, gone[true])
 }
 
 // forgetInProjects removes the echoes of personal memories from every project, with one open at a time.
@@ -63,12 +56,12 @@ func eraseEchoes(w *workspace.Workspace, rows []store.Row) error {
 		return err
 	}
 	passages.CatchUp(w)
-	forget := func(tx *store.Tx) ([]store.Row, error) { return rows, tx.ForgetMoved(rows) }
 	echoed, err := st.WouldChange(func(tx *store.Tx) error { return errors.Join(tx.ForgetMoved(rows), ForgetEchoes(tx, rows)) })
 	if err != nil || !echoed {
 		return err
 	}
-	return erase(w, &w.Own, forget)
+	_, err = erase(w, false, func(tx *store.Tx) ([]store.Row, error) { return rows, tx.ForgetMoved(rows) })
+	return err
 }
 
 // ForgetSession removes all that only one session taught, also where that has become personal, and learns no more from it.
@@ -83,10 +76,11 @@ func ForgetSession(w *workspace.Workspace, sessionID string) (int, error) {
 			store.ErrNotFound, w.Project.Name, sessionID)
 	}
 	queue.Cancel(w.Env, func(job queue.Job) bool { return job.Session == sessionID && job.Kind == queue.JobStep })
-	gone, err := eraseSession(w, false, sessionID) // even if the project has yet to hear of it from another machine
+	forget := func(tx *store.Tx) ([]store.Row, error) { return tx.ForgetSession(sessionID) }
+	gone, err := erase(w, false, forget) // even if the project has yet to hear of it from another machine
 	if err == nil && inPersonal {
 		var personal []store.Row
-		personal, err = eraseSession(w, true, sessionID)
+		personal, err = erase(w, true, forget)
 		gone = append(gone, personal...)
 		err = errors.Join(err, forgetInProjects(w, personal))
 	}
@@ -102,21 +96,9 @@ func knowsSession(w *workspace.Workspace, d *workspace.Files, sessionID string) 
 	return st.KnowsSession(sessionID)
 }
 
-func eraseSession(w *workspace.Workspace, global bool, sessionID string) (gone []store.Row, err error) {
-	if _, err := w.Target(global); err != nil {
-		return nil, err
-	}
-	err = erase(w, w.Database(global), func(tx *store.Tx) ([]store.Row, error) {
-		gone, err = tx.ForgetSession(sessionID)
-		return gone, err
-	})
-	return gone, err
-}
-
 // ForgetAll empties the project's memory, or with global the personal one.
 func ForgetAll(w *workspace.Workspace, global bool) (int, error) {
-	d := w.Database(global)
-	st, err := w.Open(d, false)
+	st, err := w.Open(w.Database(global), false)
 	if st == nil {
 		return 0, err
 	}
@@ -141,7 +123,7 @@ func ForgetAll(w *workspace.Workspace, global bool) (int, error) {
 		}
 	}
 	forgotten := 0
-	err = erase(w, d, func(tx *store.Tx) ([]store.Row, error) {
+	_, err = erase(w, global, func(tx *store.Tx) ([]store.Row, error) {
 		forgotten, err = tx.ForgetAll()
 		return nil, err
 	})
@@ -153,18 +135,22 @@ func ForgetAll(w *workspace.Workspace, global bool) (int, error) {
 	return forgotten, nil
 }
 
-// erase runs a deletion, which returns the memories that it forgot, and leaves no trace of those or of their echoes.
+// erase runs a deletion in the project's store, or with global the personal one. It returns the memories that
+// the deletion forgot, and leaves no trace of those or of their echoes.
 // The backup is out of reach meanwhile, so no crash can leave one that still has them.
-func erase(w *workspace.Workspace, d *workspace.Files, deletion func(*store.Tx) ([]store.Row, error)) error {
+func erase(w *workspace.Workspace, global bool, deletion func(*store.Tx) ([]store.Row, error)) (gone []store.Row, err error) {
+	if _, err := w.Target(global); err != nil {
+		return nil, err
+	}
 	w.QueueUpkeep()
 	w.QueueSync()
-	if d == &w.Own {
+	if !global {
 		passages.CatchUp(w) // the passages that repeat a memory are found by the index
 	}
-	var gone []store.Row
+	d := w.Database(global)
 	echoes := func(tx *store.Tx) error { return ForgetEchoes(tx, gone) }
 	amended := false
-	err := store.WithoutBackup(d.Backup, w.Pace.Wait(), func(hidden string) (keep bool, err error) {
+	err = store.WithoutBackup(d.Backup, w.Pace.Wait(), func(hidden string) (keep bool, err error) {
 		err = d.Store.Write(func(tx *store.Tx) error {
 			gone, err = deletion(tx)
 			if err == nil {
@@ -181,22 +167,22 @@ func erase(w *workspace.Workspace, d *workspace.Files, deletion func(*store.Tx) 
 		return amended || err != nil, err
 	})
 	if err != nil {
-		return err
+		return gone, err
 	}
 	dropIdleGuards(w)
 	if err := FinishForgetting(d.Store, amended); err != nil {
-		return fmt.Errorf("it is forgotten, but its bytes may still be in %s (%w); `carryover compress` tries again", d.Path, err)
+		return gone, fmt.Errorf("it is forgotten, but its bytes may still be in %s (%w); `carryover compress` tries again", d.Path, err)
 	}
 	for _, aside := range d.DamagedFiles() {
 		w.Warnf("%s, a damaged database that was set aside, may still hold it; delete that file if you no longer need it", aside)
 	}
 	if amended {
-		return nil
+		return gone, nil
 	}
 	if err := d.Store.BackUp(d.Backup); err != nil {
 		w.Warnf("the backup could not be made anew: %s", workspace.Explain(err))
 	}
-	return nil
+	return gone, nil
 }
 
 // FinishForgetting scrubs the bytes of what was forgotten out of a store, unless that has been done.

@@ -3,27 +3,27 @@ package curate
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"slices"
 
 	"carryover/src/internal/brief"
 	"carryover/src/internal/curate/guard"
 	"carryover/src/internal/memory"
+	"carryover/src/internal/project/config"
 	"carryover/src/internal/project/workspace"
 	"carryover/src/internal/store"
 )
 
 // byUser refuses a program that an agent's shell has started, by the variables that the clients set there.
-func byUser(w *workspace.Workspace) error {
-	if w.Env.Getenv("CLAUDECODE")+w.Env.Getenv("CODEX_THREAD_ID")+w.Env.Getenv("GEMINI_CLI") != "" {
-		return fmt.Errorf("%w: only the user decides on a guard; run this in a terminal of your own, outside the agent", store.ErrRefused)
+func byUser(env config.Env) error {
+	if env.Getenv("CLAUDECODE")+env.Getenv("CODEX_THREAD_ID")+env.Getenv("GEMINI_CLI") != "" {
+		return refusef("only the user decides on a guard; run this in a terminal of your own, outside the agent")
 	}
 	return nil
 }
 
 // Guard ties patterns to a rule.
 func Guard(w *workspace.Workspace, id string, guards []guard.Guard) error {
-	if err := cmp.Or(byUser(w), w.MayChange()); err != nil {
+	if err := cmp.Or(byUser(w.Env), w.MayChange()); err != nil {
 		return err
 	}
 	row, _, err := find(w, id)
@@ -31,11 +31,10 @@ func Guard(w *workspace.Workspace, id string, guards []guard.Guard) error {
 		return err
 	}
 	if row.Kind.History() {
-		return fmt.Errorf("%w: %s tells what happened, and is no rule; save the rule with `carryover remember` and guard that",
-			store.ErrRefused, id)
+		return refusef("%s tells what happened, and is no rule; save the rule with `carryover remember` and guard that", id)
 	}
 	if row.Status != memory.Active {
-		return fmt.Errorf("%w: %s is %s; `carryover edit %s --status active` brings it back", store.ErrRefused, id, row.Status, id)
+		return refusef("%s is %s; `carryover edit %s --status active` brings it back", id, row.Status, id)
 	}
 	for i := range guards {
 		guards[i].Memory = row.ID
@@ -48,7 +47,7 @@ func Guard(w *workspace.Workspace, id string, guards []guard.Guard) error {
 
 // Unguard removes all the guards of a rule.
 func Unguard(w *workspace.Workspace, id string) error {
-	if err := byUser(w); err != nil {
+	if err := byUser(w.Env); err != nil {
 		return err
 	}
 	row, _, err := find(w, id)
@@ -76,13 +75,13 @@ func proposedGuards(w *workspace.Workspace) (found []Question) {
 
 // DecideGuard accepts or declines the proposal that the user was shown. Either way it is not put to them again.
 func DecideGuard(w *workspace.Workspace, shown guard.Guard, accept bool) error {
-	if err := cmp.Or(byUser(w), w.MayChange()); err != nil {
+	if err := cmp.Or(byUser(w.Env), w.MayChange()); err != nil {
 		return err
 	}
 	proposals := proposedGuards(w)
 	at := slices.IndexFunc(proposals, func(q Question) bool { return *q.Guard == shown })
 	if at < 0 {
-		return fmt.Errorf("%w: that guard is not proposed now; `carryover review` shows what is", store.ErrRefused)
+		return refusef("that guard is not proposed now; `carryover review` shows what is")
 	}
 	q := proposals[at]
 	if accept {

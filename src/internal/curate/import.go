@@ -43,8 +43,6 @@ type importer struct {
 	opts     ImportOptions
 	content  exchange.Content
 	imported *Imported
-	// excluded is nil if the settings exclude no file.
-	excluded func(file string) bool
 }
 
 // Import unites exports with what is here: first what they say was forgotten, and then all of their memories or none.
@@ -53,7 +51,7 @@ func Import(w *workspace.Workspace, content exchange.Content, opts ImportOptions
 	if err := w.MaySave(); err != nil {
 		return imported, err
 	}
-	im := importer{w: w, opts: opts, content: content, imported: &imported, excluded: w.ExcludedFiles(w.Project.Root)}
+	im := importer{w: w, opts: opts, content: content, imported: &imported}
 	for _, global := range []bool{true, false} {
 		if err := im.forget(global); err != nil {
 			return imported, fmt.Errorf("take in what was forgotten: %w", err)
@@ -132,7 +130,7 @@ func (im importer) into(global bool, next func() error) error {
 
 func (im importer) importOne(tx *store.Tx, exported exchange.Memory, lives record.Lives) error {
 	m := exported.Memory
-	if im.excludes(m) {
+	if im.w.TouchesExcluded(m) {
 		im.imported.Excluded++
 		return nil
 	}
@@ -171,25 +169,20 @@ func (im importer) importOne(tx *store.Tx, exported exchange.Memory, lives recor
 		return united.Refused
 	case len(united.Changed) > 0: // it has joined its twin
 		im.imported.Present++
-		return nil
 	case len(united.Added) == 0:
 		im.imported.Forgotten++
-		return nil
+	default:
+		im.imported.Added++
+		if !global {
+			return stale.Anchor(im.w, tx.Store, m)
+		}
 	}
-	im.imported.Added++
-	if global {
-		return nil
-	}
-	return stale.Anchor(im.w, tx.Store, m)
-}
-
-func (im importer) excludes(m memory.Memory) bool {
-	return im.excluded != nil && slices.ContainsFunc(m.Files, im.excluded)
+	return nil
 }
 
 // history is the records that a memory comes with, or nil if it is to be taken by its fields alone.
 func (im importer) history(m exchange.Memory) []record.Record {
-	excluded := func(r record.Record) bool { return r.Value != nil && im.excludes(*r.Value) }
+	excluded := func(r record.Record) bool { return r.Value != nil && im.w.TouchesExcluded(*r.Value) }
 	if m.Changed || len(m.Records) == 0 || slices.ContainsFunc(m.Records, excluded) {
 		return nil
 	}

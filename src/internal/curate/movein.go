@@ -34,7 +34,7 @@ type Moved struct {
 func MoveIn(w *workspace.Workspace, source *peers.Source, here bool, opts ImportOptions) (moved []Moved, err error) {
 	homes := homes(w, source.Items)
 	if here {
-		homes, err = onlyHere(w, homes)
+		homes, err = onlyHere(w.Project, homes)
 		if err != nil {
 			return nil, err
 		}
@@ -81,7 +81,7 @@ func importUnforgotten(w *workspace.Workspace, memories []memory.Memory, opts Im
 	if err != nil {
 		return Imported{}, err
 	}
-	var kept []memory.Memory
+	var kept []exchange.Memory
 	for _, m := range memories {
 		forgotten := false
 		if st != nil && !opts.Force {
@@ -91,10 +91,10 @@ func importUnforgotten(w *workspace.Workspace, memories []memory.Memory, opts Im
 			return Imported{}, err
 		}
 		if !forgotten {
-			kept = append(kept, m)
+			kept = append(kept, exchange.Memory{Memory: m})
 		}
 	}
-	imported, err := Import(w, exchange.Of(kept), opts)
+	imported, err := Import(w, exchange.Content{Memories: kept}, opts)
 	imported.Forgotten += len(memories) - len(kept)
 	return imported, err
 }
@@ -187,7 +187,7 @@ func projectsWithHistory(w *workspace.Workspace) (projects []project.Project) {
 	return projects
 }
 
-func onlyHere(w *workspace.Workspace, homes map[peers.Project]project.Project) (map[peers.Project]project.Project, error) {
+func onlyHere(here project.Project, homes map[peers.Project]project.Project) (map[peers.Project]project.Project, error) {
 	names := map[string]bool{}
 	for theirs := range homes {
 		if theirs.Name != "" {
@@ -196,13 +196,13 @@ func onlyHere(w *workspace.Workspace, homes map[peers.Project]project.Project) (
 	}
 	chosen := map[peers.Project]project.Project{}
 	for theirs, ours := range homes {
-		if len(names) <= 1 || strings.EqualFold(theirs.Name, w.Project.Name) || ours.ID == w.Project.ID && theirs.Name != "" {
-			chosen[theirs] = w.Project
+		if len(names) <= 1 || strings.EqualFold(theirs.Name, here.Name) || ours.ID == here.ID && theirs.Name != "" {
+			chosen[theirs] = here
 		}
 	}
 	if len(chosen) == 0 && len(homes) > 0 {
 		return nil, fmt.Errorf("it holds several projects (%s) and none is called %s; leave out --project to import each into its own",
-			memory.OneLine(strings.Join(slices.Sorted(maps.Keys(names)), ", ")), w.Project.Name)
+			memory.OneLine(strings.Join(slices.Sorted(maps.Keys(names)), ", ")), here.Name)
 	}
 	return chosen, nil
 }

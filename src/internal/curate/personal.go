@@ -18,8 +18,7 @@ func MakePersonal(w *workspace.Workspace, id string) (memory.Memory, error) {
 		return row.Memory, err
 	}
 	if row.Kind.History() || row.SharedFile != "" {
-		return row.Memory, fmt.Errorf("%w: it belongs to this project; say it in your own words with `carryover remember --global`",
-			store.ErrRefused)
+		return row.Memory, refusef("it belongs to this project; say it in your own words with `carryover remember --global`")
 	}
 	personal, err := w.Target(true)
 	if err != nil {
@@ -27,7 +26,7 @@ func MakePersonal(w *workspace.Workspace, id string) (memory.Memory, error) {
 	}
 	other, err := personal.Get(row.ID)
 	if err == nil && other.Text != row.Text {
-		return row.Memory, fmt.Errorf("%w: another personal memory has the id %s", store.ErrRefused, id)
+		return row.Memory, refusef("another personal memory has the id %s", id)
 	}
 	defer w.Changed()
 	// It is in the personal store before it leaves the project's.

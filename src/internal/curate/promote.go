@@ -17,7 +17,6 @@ import (
 	"carryover/src/internal/memory"
 	"carryover/src/internal/project/textfile"
 	"carryover/src/internal/project/workspace"
-	"carryover/src/internal/store"
 )
 
 // promotedHeading stands above the lines that promoting adds.
@@ -38,31 +37,20 @@ type Promotion struct {
 
 // PlanPromotion works out how to write rules into a file that the client reads by itself. With an empty to it picks the file,
 // and a procedure becomes a skill, for which a name may be given.
-func PlanPromotion(w *workspace.Workspace, ids []string, to, skill string) (Promotion, error) {
-	var p Promotion
-	rows, err := Find(w, ids)
+func PlanPromotion(w *workspace.Workspace, ids []string, to, skill string) (p Promotion, err error) {
+	p.Memories, err = findFit(w, ids, promotable)
 	if err != nil {
 		return p, err
 	}
-	for _, row := range rows {
-		if err := promotable(row.Memory); err != nil {
-			return p, fmt.Errorf("%w: %s: %w", store.ErrRefused, row.ID, err)
-		}
-		p.Memories = append(p.Memories, row.Memory)
-	}
 	if to == "" && slices.ContainsFunc(p.Memories, func(m memory.Memory) bool { return m.Kind == memory.Procedure }) {
-		p, err = planSkill(w, p, skill)
-		if err != nil {
-			return p, fmt.Errorf("%w: %w", store.ErrRefused, err)
-		}
-		return p, nil
+		return planSkill(w, p, skill)
 	}
 	if skill != "" {
-		return p, fmt.Errorf("%w: --name is for a procedure that becomes a skill, and goes without --to", store.ErrRefused)
+		return p, refusef("--name is for a procedure that becomes a skill, and goes without --to")
 	}
 	p.File, err = instructionFile(w, p.Memories, to)
 	if err != nil {
-		return p, fmt.Errorf("%w: %w", store.ErrRefused, err)
+		return p, err
 	}
 	p.before, err = readInstructions(p.File)
 	if err != nil {
@@ -101,11 +89,11 @@ func instructionFile(w *workspace.Workspace, memories []memory.Memory, to string
 	var file string
 	switch {
 	case to == "" && personal && ofProject:
-		return "", errors.New("some are personal and some the project's; promote them apart, or name one file with --to")
+		return "", refusef("some are personal and some the project's; promote them apart, or name one file with --to")
 	case to == "" && personal:
 		file = filepath.Join(w.Env.ClaudeDir(), "CLAUDE.md")
 	case !stale.JudgesFiles(w) && !filepath.IsAbs(w.FilePath(to)):
-		return "", fmt.Errorf("project %s has no folder on this machine; run promote inside it", w.Project.Name)
+		return "", refusef("project %s has no folder on this machine; run promote inside it", w.Project.Name)
 	case to == "":
 		file = usualInstructions(w.Project.Root)
 	default:
@@ -118,12 +106,12 @@ func instructionFile(w *workspace.Workspace, memories []memory.Memory, to string
 	if missing == nil {
 		target, err := filepath.EvalSymlinks(file)
 		if err != nil {
-			return "", fmt.Errorf("%s is a link that leads nowhere; remove it, or name another file with --to", file)
+			return "", refusef("%s is a link that leads nowhere; remove it, or name another file with --to", file)
 		}
 		file = target
 	}
 	if !strings.EqualFold(filepath.Ext(file), ".md") {
-		return "", fmt.Errorf("%s is no Markdown file; give CLAUDE.md, AGENTS.md or a file in .claude/rules/", file)
+		return "", refusef("%s is no Markdown file; give CLAUDE.md, AGENTS.md or a file in .claude/rules/", file)
 	}
 	return file, nil
 }

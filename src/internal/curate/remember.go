@@ -3,12 +3,9 @@ package curate
 import (
 	"cmp"
 	"crypto/rand"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
-
-	"github.com/goccy/go-json"
 
 	"carryover/src/internal/curate/guard"
 	"carryover/src/internal/evidence/stale"
@@ -17,7 +14,6 @@ import (
 	"carryover/src/internal/secret"
 	"carryover/src/internal/session"
 	"carryover/src/internal/store"
-	"carryover/src/internal/worker/queue"
 )
 
 // Request is a memory that someone asks to have kept.
@@ -49,7 +45,6 @@ func (s Saved) Receipt() string {
 		verb = "Not saved, since the user dismissed"
 	}
 	marks := append([]string{string(s.Kind)}, s.Marks()...)
-
 	return fmt.Sprintf("%s %s (%s): %s", verb, s.ID, strings.Join(marks, ", "), memory.Clip(memory.OneLine(s.Text), 200))
 }
 
@@ -136,7 +131,7 @@ func (r Request) memory(w *workspace.Workspace, old memory.Memory) (memory.Memor
 		Text: strings.TrimSpace(r.Text), CreatedAt: w.Env.Now().UTC(), SessionID: r.Session, Agent: r.Agent,
 	}
 	if r.Kind == memory.Note {
-		return m, fmt.Errorf("%w: a note is a Markdown file; write it into the vault", store.ErrRefused)
+		return m, refusef("a note is a Markdown file; write it into the vault")
 	}
 	if r.Kind == "" && old.Kind.Open() { // what replaces a question is its answer
 		m.Kind = session.KindOf(r.Text)
@@ -153,10 +148,9 @@ func (r Request) memory(w *workspace.Workspace, old memory.Memory) (memory.Memor
 	if len(r.Files) == 0 {
 		r.Files = old.Files
 	}
-	excluded := w.ExcludedFiles(w.Project.Root)
 	for _, given := range r.Files {
 		file := w.FilePath(given)
-		if excluded != nil && excluded(file) {
+		if w.ExcludesFile(file) {
 			return m, fmt.Errorf("%w: the exclude setting covers %s", workspace.ErrNotRecording, file)
 		}
 		m.Files = append(m.Files, file)
@@ -168,7 +162,7 @@ func (r Request) memory(w *workspace.Workspace, old memory.Memory) (memory.Memor
 		for _, file := range session.NamedFiles(secret.Redact(m.Text)) {
 			m.Files = append(m.Files, session.InCheckout(w.Project.Checkout, w.Project.Folder(), file))
 		}
-		m.Files = slices.DeleteFunc(m.Files, func(file string) bool { return excluded != nil && excluded(file) })
+		m.Files = slices.DeleteFunc(m.Files, w.ExcludesFile)
 	}
 	return m, nil
 }
@@ -180,46 +174,4 @@ func supersede(tx *store.Tx, id, by string) error {
 		m.StaleReason = ""
 	})
 	return err
-}
-
-// Typed lists what a prompt asks to have remembered. In manual mode, where
-// transcripts are not read, this is how that request is still met.
-func Typed(prompt, sessionID, agent string) (requests []Request) {
-	if secret.IsDump(prompt) {
-		return nil
-	}
-	said, _ := session.Statements(secret.Redact(prompt))
-	for _, s := range said {
-		request := Request{Text: s.Text, Kind: s.Kind, Source: memory.ByUser, Files: s.Files, Session: sessionID, Agent: agent}
-		requests = append(requests, request)
-	}
-	return requests
-}
-
-// RememberAll stores the requests that may be stored.
-func RememberAll(w *workspace.Workspace, requests []Request) error {
-	for _, r := range requests {
-		_, err := Remember(w, r)
-		if err != nil && !errors.Is(err, store.ErrRefused) && !errors.Is(err, workspace.ErrNotRecording) {
-			return err
-		}
-	}
-	return nil
-}
-
-// TypedJob is a job to store what Typed found.
-func TypedJob(w *workspace.Workspace, requests []Request) queue.Job {
-	job := w.Job(queue.JobTyped)
-	job.Detail, _ = json.Marshal(requests)
-	job.Key = string(job.Detail)
-	return job
-}
-
-// RememberQueued runs a TypedJob.
-func RememberQueued(w *workspace.Workspace, job queue.Job) error {
-	var requests []Request
-	if err := json.Unmarshal(job.Detail, &requests); err != nil {
-		return fmt.Errorf("read the job: %w", err)
-	}
-	return RememberAll(w, requests)
 }

@@ -94,47 +94,28 @@ func Review(w *workspace.Workspace) ([]Question, error) {
 
 // lastingMemories lists those that have a status, the newest first.
 func lastingMemories(w *workspace.Workspace, status memory.Status) ([]memory.Memory, error) {
-	stores, err := w.Stores()
+	latest, err := search.Collect(w, workspace.Both, func(st *store.Store) ([]store.Row, error) {
+		return st.LatestStatements(status, reviewedPerKind)
+	})
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("list the %s memories: %w", status, err)
 	}
-	var lasting []memory.Memory
-	for _, st := range stores {
-		rows, err := st.LatestStatements(status, reviewedPerKind)
-		if err != nil {
-			return nil, fmt.Errorf("list the %s memories: %w", status, err)
-		}
-		for _, row := range rows {
-			row.Global = st.Global
-			if row.Lasting() || row.Guess() {
-				lasting = append(lasting, row.Memory)
-			}
-		}
-	}
-	slices.SortStableFunc(lasting, func(a, b memory.Memory) int { return b.LastSeen.Compare(a.LastSeen) })
-	search.Annotate(w, lasting)
-	return lasting, nil
+	slices.SortStableFunc(latest, func(a, b memory.Memory) int { return b.LastSeen.Compare(a.LastSeen) })
+	return slices.DeleteFunc(latest, func(m memory.Memory) bool { return !m.Lasting() && !m.Guess() }), nil
 }
 
 // editedTwice finds the memories that were edited on two machines, each unaware of the other.
 func editedTwice(w *workspace.Workspace) (found []Question, err error) {
-	stores, err := w.Stores()
+	contested, err := search.Collect(w, workspace.Both, (*store.Store).WithRivals)
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("list what was edited twice: %w", err)
 	}
-	for _, st := range stores {
-		rows, err := st.WithRivals()
+	for _, m := range contested {
+		v, err := w.Database(m.Global).Store.View(m.ID)
 		if err != nil {
-			return nil, fmt.Errorf("list what was edited twice: %w", err)
+			return nil, err
 		}
-		for _, row := range rows {
-			v, err := st.View(row.ID)
-			if err != nil {
-				return nil, err
-			}
-			row.Global = st.Global
-			found = append(found, Question{Concern: EditedTwice, Memory: row.Memory, Rivals: v.Rivals})
-		}
+		found = append(found, Question{Concern: EditedTwice, Memory: m, Rivals: v.Rivals})
 	}
 	return found, nil
 }

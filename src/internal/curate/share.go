@@ -14,19 +14,11 @@ import (
 // there. If any cannot be shared, none is written.
 func Share(w *workspace.Workspace, ids []string) ([]string, error) {
 	if !stale.JudgesFiles(w) {
-		return nil, fmt.Errorf("%w: project %s has no folder on this machine; run share inside its repository",
-			store.ErrRefused, w.Project.Name)
+		return nil, refusef("project %s has no folder on this machine; run share inside its repository", w.Project.Name)
 	}
-	var memories []memory.Memory
-	for _, id := range ids {
-		row, _, err := find(w, id)
-		if err != nil {
-			return nil, err
-		}
-		if err := shareable(row.Memory); err != nil {
-			return nil, fmt.Errorf("%w: %s: %w", store.ErrRefused, id, err)
-		}
-		memories = append(memories, row.Memory)
+	memories, err := findFit(w, ids, shareable)
+	if err != nil {
+		return nil, err
 	}
 	st, err := w.Writable()
 	if err != nil {
@@ -64,10 +56,8 @@ func sharedFiles(w *workspace.Workspace, wanted func(id string) bool) []string {
 	if !stale.JudgesFiles(w) {
 		return nil
 	}
-	listing, _ := team.List(w.Project.Root) // SyncShared reports what cannot be read
-	shared, _ := listing.Read()
 	var files []string
-	for _, s := range shared {
+	for _, s := range team.Readable(w.Project.Root) {
 		if wanted(s.ID) || wanted(s.AuthorID) {
 			files = append(files, s.SharedFile)
 		}

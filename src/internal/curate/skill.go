@@ -1,7 +1,6 @@
 package curate
 
 import (
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -27,15 +26,15 @@ func planSkill(w *workspace.Workspace, p Promotion, name string) (Promotion, err
 	}
 	switch {
 	case len(p.Memories) > 1:
-		return p, errors.New("each procedure becomes a skill of its own; promote them one at a time, or name one file with --to")
+		return p, refusef("each procedure becomes a skill of its own; promote them one at a time, or name one file with --to")
 	case !m.Global && !stale.JudgesFiles(w):
-		return p, fmt.Errorf("project %s has no folder on this machine; run promote inside it", w.Project.Name)
+		return p, refusef("project %s has no folder on this machine; run promote inside it", w.Project.Name)
 	case strings.Contains(m.Text, "!`") || strings.Contains(m.Text, "```!"):
-		return p, fmt.Errorf("in a skill, the client runs a command that has ! at its backquote; reword %s first", m.ID)
+		return p, refusef("in a skill, the client runs a command that has ! at its backquote; reword %s first", m.ID)
 	case name == "":
 		name = skillName(m)
 	case name != slug(name) || len(name) > longestSkillName:
-		return p, fmt.Errorf("a skill's name is at most %d small letters, digits and hyphens, such as cut-release", longestSkillName)
+		return p, refusef("a skill's name is at most %d small letters, digits and hyphens, such as cut-release", longestSkillName)
 	}
 	header, err := yaml.Marshal(struct {
 		Name        string `yaml:"name"`
@@ -56,7 +55,7 @@ func planSkill(w *workspace.Workspace, p Promotion, name string) (Promotion, err
 	for _, home := range []string{folder, w.Env.ClaudeDir()} {
 		for _, taken := range []string{filepath.Join(home, "skills", name), filepath.Join(home, "commands", name+".md")} {
 			if _, missing := os.Lstat(taken); missing == nil {
-				return p, fmt.Errorf("%s is there already, and stays as it is; choose another name with --name", taken)
+				return p, refusef("%s is there already, and stays as it is; choose another name with --name", taken)
 			}
 		}
 	}

@@ -49,7 +49,7 @@ func unite(w *workspace.Workspace, global bool, records []record.Record) (united
 	if !errors.Is(err, erases) {
 		return united, err
 	}
-	err = erase(w, w.Database(global), func(tx *store.Tx) ([]store.Row, error) {
+	_, err = erase(w, global, func(tx *store.Tx) ([]store.Row, error) {
 		err := union(tx)
 		return united.Forgotten, err
 	})

@@ -1,53 +1,54 @@
 package search
 
 import (
-	"slices"
+	"sync"
 
 	"carryover/src/internal/brief"
 	"carryover/src/internal/curate/team"
 	"carryover/src/internal/memory"
 	"carryover/src/internal/project/workspace"
+	"carryover/src/internal/store"
 )
 
-// Annotate fills in what is shown of memories but not stored with them: their guards, and the files that they were shared as.
-func Annotate(w *workspace.Workspace, memories []memory.Memory) {
-	markGuarded(w, memories)
-	markShared(w.Project.Root, memories)
-}
-
-func annotateHits(w *workspace.Workspace, hits []Hit) {
-	memories := make([]memory.Memory, len(hits))
-	for i, h := range hits {
-		memories[i] = h.Memory
+// Collect reads memories from each store of a scope, and fills in what is shown of them but not stored with them.
+func Collect(w *workspace.Workspace, scope workspace.Scope, read func(*store.Store) ([]store.Row, error)) ([]memory.Memory, error) {
+	stores, err := w.StoresIn(scope)
+	if err != nil {
+		return nil, err
 	}
-	Annotate(w, memories)
-	for i := range hits {
-		hits[i].Memory = memories[i]
-	}
-}
-
-func markShared(root string, memories []memory.Memory) {
-	if root == "" || len(memories) == 0 {
-		return
-	}
-	listing, _ := team.List(root) // status reports what cannot be read
-	shared, _ := listing.Read()
-	files := map[string]string{}
-	for _, file := range shared {
-		files[file.AuthorID] = file.SharedFile
-	}
-	for i, m := range memories {
-		memories[i].SharedAs = files[m.ID]
-	}
-}
-
-// markGuarded fills in the memories' Guards. If those cannot be read, none is in force, and status says why.
-func markGuarded(w *workspace.Workspace, memories []memory.Memory) {
-	guards, _ := brief.Guards(w)
-	for _, g := range guards {
-		i := slices.IndexFunc(memories, func(m memory.Memory) bool { return m.ID == g.Memory })
-		if i >= 0 {
-			memories[i].Guards = append(memories[i].Guards, g.String())
+	annotate := annotator(w)
+	memories := []memory.Memory{}
+	for _, st := range stores {
+		rows, err := read(st.Store)
+		if err != nil {
+			return nil, err
 		}
+		for _, row := range rows {
+			row.Global = st.Global
+			annotate(&row.Memory)
+			memories = append(memories, row.Memory)
+		}
+	}
+	return memories, nil
+}
+
+// annotator gives memories their guards, and the files that they were shared as.
+func annotator(w *workspace.Workspace) func(*memory.Memory) {
+	watched := map[string][]string{}
+	guards, _ := brief.Guards(w) // if they cannot be read, none is in force, and status says why
+	for _, g := range guards {
+		watched[g.Memory] = append(watched[g.Memory], g.String())
+	}
+	sharedAs := sync.OnceValue(func() map[string]string {
+		files := map[string]string{}
+		for _, file := range team.Readable(w.Project.Root) {
+			files[file.AuthorID] = file.SharedFile
+		}
+		return files
+	})
+	return func(m *memory.Memory) {
+		m.SharedAs = sharedAs()[m.ID]
+		m.Guards = watched[m.ID]
+		delete(watched, m.ID) // a second memory with that id is another project's
 	}
 }

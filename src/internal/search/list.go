@@ -11,33 +11,20 @@ import (
 
 // List returns a page of memories, newest first. A limit of 0 means all.
 func List(w *workspace.Workspace, scope workspace.Scope, f store.Filter, limit, offset int) ([]memory.Memory, error) {
-	stores, err := w.StoresIn(scope)
+	wanted := 0
+	if limit > 0 {
+		wanted = offset + limit
+	}
+	all, err := Collect(w, scope, func(st *store.Store) ([]store.Row, error) { return st.List(f, wanted, 0) })
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("list memories: %w", err)
 	}
-	// One store can skip by itself; two are merged first.
-	wanted, skipped := limit, offset
-	if len(stores) > 1 {
-		skipped = 0
-		if limit > 0 {
-			wanted += offset
-		}
-	}
-	page := []memory.Memory{}
-	for _, st := range stores {
-		rows, err := st.List(f, wanted, skipped)
-		if err != nil {
-			return nil, fmt.Errorf("list memories: %w", err)
-		}
-		for _, row := range rows {
-			row.Global = st.Global
-			page = append(page, row.Memory)
-		}
-	}
-	slices.SortStableFunc(page, func(a, b memory.Memory) int { return b.CreatedAt.Compare(a.CreatedAt) })
-	page = atMost(page[min(len(page), offset-skipped):], limit)
-	Annotate(w, page)
-	return page, nil
+	return newest(all, limit, offset), nil
+}
+
+func newest(memories []memory.Memory, limit, offset int) []memory.Memory {
+	slices.SortStableFunc(memories, func(a, b memory.Memory) int { return b.CreatedAt.Compare(a.CreatedAt) })
+	return atMost(memories[min(len(memories), offset):], limit)
 }
 
 // Total counts the memories that pass a filter.
@@ -58,30 +45,26 @@ func Total(w *workspace.Workspace, scope workspace.Scope, f store.Filter) (int, 
 }
 
 // ListEverywhere is the newest memories of all projects, and how many there are. A limit of 0 means all.
-func ListEverywhere(w *workspace.Workspace, f store.Filter, limit int) ([]memory.Memory, int, error) {
-	page, err := List(w, workspace.Both, f, limit, 0)
-	if err != nil {
-		return nil, 0, err
-	}
-	for i := range page {
-		if !page[i].Global {
-			page[i].Project = w.Project.Name
-		}
-	}
-	total, err := Total(w, workspace.Both, f)
-	eachOtherProject(w, func(other *workspace.Workspace) error {
-		theirs, err := List(other, workspace.ProjectOnly, f, limit, 0)
+func ListEverywhere(w *workspace.Workspace, f store.Filter, limit int) (all []memory.Memory, total int, err error) {
+	all = []memory.Memory{}
+	add := func(w *workspace.Workspace, scope workspace.Scope) error {
+		found, err := List(w, scope, f, limit, 0)
 		if err != nil {
 			return err
 		}
-		for _, m := range theirs {
-			m.Project = other.Project.Name
-			page = append(page, m)
+		for _, m := range found {
+			if !m.Global {
+				m.Project = w.Project.Name
+			}
+			all = append(all, m)
 		}
-		count, err := Total(other, workspace.ProjectOnly, f)
+		count, err := Total(w, scope, f)
 		total += count
 		return err
-	})
-	slices.SortStableFunc(page, func(a, b memory.Memory) int { return b.CreatedAt.Compare(a.CreatedAt) })
-	return atMost(page, limit), total, err
+	}
+	if err := add(w, workspace.Both); err != nil {
+		return nil, 0, err
+	}
+	eachOtherProject(w, func(other *workspace.Workspace) error { return add(other, workspace.ProjectOnly) })
+	return newest(all, limit, 0), total, nil
 }

@@ -69,10 +69,15 @@ func subjects() []Subject {
 // ReadPlaybook gathers the project's entries and the personal ones, as far as they are in force.
 func ReadPlaybook(w *workspace.Workspace) (p Playbook, err error) {
 	p = Playbook{Project: w.Project.Name, Subjects: []Subject{}}
-	entries, err := p.readEntries(w)
+	entries, err := Collect(w, workspace.Both, func(st *store.Store) ([]store.Row, error) {
+		rows, err := st.Playbook(playbookEntries)
+		p.Partial = p.Partial || len(rows) == playbookEntries
+		return slices.DeleteFunc(rows, func(r store.Row) bool { return !r.Entry() || r.Expired(w.Env.Now()) }), err
+	})
 	if err != nil {
 		return p, fmt.Errorf("read the playbook: %w", err)
 	}
+	slices.SortStableFunc(entries, func(a, b memory.Memory) int { return cmp.Compare(max(b.Sessions, 1), max(a.Sessions, 1)) })
 	for _, subject := range subjects() {
 		for _, m := range entries {
 			if slices.Contains(subject.kinds, m.Kind) {
@@ -94,29 +99,6 @@ func ReadPlaybook(w *workspace.Workspace) (p Playbook, err error) {
 		p.Open, err = openWork(w)
 	}
 	return p, err
-}
-
-func (p *Playbook) readEntries(w *workspace.Workspace) (entries []memory.Memory, err error) {
-	stores, err := w.Stores()
-	if err != nil {
-		return nil, err
-	}
-	for _, st := range stores {
-		rows, err := st.Playbook(playbookEntries)
-		if err != nil {
-			return nil, err
-		}
-		p.Partial = p.Partial || len(rows) == playbookEntries
-		for _, row := range rows {
-			row.Global = st.Global
-			if row.Entry() && !row.Expired(w.Env.Now()) {
-				entries = append(entries, row.Memory)
-			}
-		}
-	}
-	slices.SortStableFunc(entries, func(a, b memory.Memory) int { return cmp.Compare(max(b.Sessions, 1), max(a.Sessions, 1)) })
-	Annotate(w, entries)
-	return entries, nil
 }
 
 // openWork lists the todos that somebody saved, and what the last sessions left undone.

@@ -69,7 +69,10 @@ func Search(w *workspace.Workspace, q Query) ([]Hit, error) {
 	}
 	f.searchNotes(w, q)
 	hits := rank.Top(append([]Hit{}, f.results()...), q.Limit)
-	annotateHits(w, hits)
+	annotate := annotator(w)
+	for i := range hits {
+		annotate(&hits[i].Memory)
+	}
 	if slices.ContainsFunc(hits, func(h Hit) bool { return h.Project != "" && h.Database != w.Own.Path }) {
 		eachOtherProject(w, func(other *workspace.Workspace) error { return addOrigins(other, hits) })
 	}

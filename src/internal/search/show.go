@@ -40,9 +40,8 @@ func Show(w *workspace.Workspace, id string) (Detail, error) {
 	if err != nil {
 		return Detail{}, err
 	}
-	shown := []memory.Memory{m}
-	Annotate(w, shown)
-	d := Detail{Memory: shown[0], Supersedes: []memory.Memory{}, Injections: []store.Injection{}}
+	annotator(w)(&m)
+	d := Detail{Memory: m, Supersedes: []memory.Memory{}, Injections: []store.Injection{}}
 	for _, st := range stores {
 		retired, err := st.Supersedes(id)
 		if err != nil {

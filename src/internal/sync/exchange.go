@@ -46,6 +46,8 @@ type exchange struct {
 	ProjectResult
 	w  *workspace.Workspace
 	st *store.Store
+	// rules are the settings that say what stays home. No one project's apply to the personal memories.
+	rules config.Settings
 	// received and removed hold each memory's id once, however many of its records arrive.
 	received, removed map[string]bool
 }
@@ -86,7 +88,7 @@ func (e *exchange) sync() (err error) {
 
 // begin has what was skipped read or sent again, if what may travel or what can be read has changed.
 func (e *exchange) begin(spaces []string) (first bool, err error) {
-	rules := memory.NewID(e.env.Version, strings.Join(spaces, " "), strings.Join(e.rules().Exclude, "\n"))
+	rules := memory.NewID(e.env.Version, strings.Join(spaces, " "), strings.Join(e.rules.Exclude, "\n"))
 	before, err := e.st.Fact(rulesFact)
 	if err != nil || before == rules {
 		return false, err
@@ -154,23 +156,15 @@ func (e *exchange) finish(first bool) error {
 	return nil
 }
 
-// rules are the settings that say what stays home. No one project's apply to the personal memories.
-func (e *exchange) rules() *config.Settings {
-	if e.Global {
-		return &e.settings
-	}
-	return &e.w.Settings
-}
-
 // staysHome reports whether a record is neither sent nor received, because it or its memory is about an excluded file.
 func (e *exchange) staysHome(r record.Record) (bool, error) {
-	if len(e.rules().Exclude) == 0 || r.Value == nil {
+	if len(e.rules.Exclude) == 0 || r.Value == nil {
 		return false, nil
 	}
 	row, err := e.st.Get(r.Of)
 	if err != nil && !errors.Is(err, store.ErrNotFound) {
 		return false, err
 	}
-	excluded := func(file string) bool { return e.rules().ExcludesFile(e.env, e.w.Project.Root, file) }
+	excluded := func(file string) bool { return e.rules.ExcludesFile(e.env, e.w.Project.Root, file) }
 	return slices.ContainsFunc(slices.Concat(r.Value.Files, row.Files), excluded), nil
 }

@@ -123,7 +123,7 @@ func (e *exchange) fetch(space string, name batch.Name) (records []record.Record
 // keepsOut reports whether a record is excluded here, or has expired.
 func (e *exchange) keepsOut(r record.Record) (bool, error) {
 	home, err := e.staysHome(r)
-	if err != nil || home || e.rules().EpisodeDays == 0 {
+	if err != nil || home || e.rules.EpisodeDays == 0 {
 		return home, err
 	}
 	return e.st.Expired(r.Of)

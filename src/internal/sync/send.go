@@ -71,8 +71,12 @@ func (p *packer) publish(kind batch.Kind, d *draft) error {
 	return err
 }
 
-// addAll adds the records that may travel, and notes in home the statements that stay there.
-func (p *packer) addAll(records []record.Record, home map[string]bool) error {
+// addTravelling adds the records with the numbers, and notes in home the statements that stay there instead.
+func (p *packer) addTravelling(numbers []int64, home map[string]bool) error {
+	records, err := p.st.RecordsAt(numbers)
+	if err != nil {
+		return err
+	}
 	for _, r := range records {
 		stays, err := p.staysHome(r)
 		if err != nil {
@@ -107,11 +111,7 @@ func (e *exchange) send(space string) error {
 	p := packer{exchange: e, space: space}
 	done, home := 0, map[string]bool{}
 	for page := range slices.Chunk(unsent, batchRecords) {
-		records, err := e.st.RecordsAt(page)
-		if err == nil {
-			err = p.addAll(records, home)
-		}
-		if err != nil {
+		if err := p.addTravelling(page, home); err != nil {
 			return err
 		}
 		done += len(page)

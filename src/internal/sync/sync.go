@@ -140,26 +140,25 @@ func (r *run) syncAll(w *workspace.Workspace) (err error) {
 }
 
 func (r *run) syncPersonal(w *workspace.Workspace) error {
-	if err := r.syncStore(w, true); err != nil {
+	personal := ProjectResult{Name: "personal", Global: true, StaysHome: homeBySettings(r.settings)}
+	if err := r.syncStore(w, personal, r.settings); err != nil {
 		return fmt.Errorf("sync the personal memories: %w", err)
 	}
 	return nil
 }
 
 func (r *run) syncProject(w *workspace.Workspace) error {
-	if err := w.Mending(func() error { return r.syncStore(w, false) }); err != nil {
+	err := w.Mending(func() error {
+		return r.syncStore(w, ProjectResult{Name: w.Project.Name, StaysHome: StaysHome(w)}, w.Settings)
+	})
+	if err != nil {
 		return fmt.Errorf("sync project %s: %w", w.Project.Name, err)
 	}
 	return nil
 }
 
-func (r *run) syncStore(w *workspace.Workspace, global bool) error {
-	e := &exchange{run: r, w: w, received: map[string]bool{}, removed: map[string]bool{}}
-	e.ProjectResult = ProjectResult{Name: "personal", Global: true, StaysHome: homeBySettings(r.settings)}
-	if !global {
-		e.ProjectResult = ProjectResult{Name: w.Project.Name, StaysHome: StaysHome(w)}
-	}
-	var err error
+func (r *run) syncStore(w *workspace.Workspace, part ProjectResult, rules config.Settings) (err error) {
+	e := &exchange{run: r, ProjectResult: part, w: w, rules: rules, received: map[string]bool{}, removed: map[string]bool{}}
 	if e.StaysHome == "" {
 		err = e.sync()
 	}

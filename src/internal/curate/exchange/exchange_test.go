@@ -15,9 +15,8 @@ func TestTombstonesHaveALineOfTheirOwn(t *testing.T) {
 	now := time.Date(2026, 3, 14, 9, 30, 0, 0, time.UTC)
 	gone := memory.Tombstone{Of: memory.OfMemory, ID: "gone", Reason: memory.Forgotten, At: now}
 	var export bytes.Buffer
-	w := NewWriter(&export, false)
 	kept := Memory{Memory: memory.Memory{ID: "kept", Kind: memory.Fact, Text: "Prices are in cents", CreatedAt: now}}
-	if err := errors.Join(w.Write(kept), w.WriteTombstones([]memory.Tombstone{gone})); err != nil {
+	if err := errors.Join(WriteMemory(&export, kept), WriteTombstones(&export, false, []memory.Tombstone{gone})); err != nil {
 		t.Fatal(err)
 	}
 	path := filepath.Join(t.TempDir(), "export.jsonl")

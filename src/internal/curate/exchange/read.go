@@ -23,14 +23,6 @@ type Content struct {
 	Tombstones, PersonalTombstones []memory.Tombstone
 }
 
-// Of is the content of an export of some memories.
-func Of(memories []memory.Memory) (c Content) {
-	for _, m := range memories {
-		c.Memories = append(c.Memories, Memory{Memory: m})
-	}
-	return c
-}
-
 // Add appends another export.
 func (c *Content) Add(other Content) {
 	c.Memories = append(c.Memories, other.Memories...)
@@ -117,7 +109,10 @@ func (r *reader) read(line []byte, number int) error {
 		return err
 	}
 	if rec.RecordsOf != "" {
-		r.addRecords(rec)
+		at, found := r.seen[rec.RecordsOf]
+		if found { // or else the memory's line was taken out
+			r.Memories[at.index].Records = append(r.Memories[at.index].Records, rec.Records...)
+		}
 		return nil
 	}
 	m, err := rec.memory(r.now)
@@ -135,15 +130,6 @@ func (r *reader) read(line []byte, number int) error {
 		return fmt.Errorf("its id %q is that of line %d", m.ID, earlier.line)
 	}
 	return nil
-}
-
-// addRecords passes over those of a memory whose line was taken out.
-func (r *reader) addRecords(rec entry) {
-	at, found := r.seen[rec.RecordsOf]
-	if found {
-		m := &r.Memories[at.index]
-		m.Records = append(m.Records, rec.Records...)
-	}
 }
 
 func (r *reader) addTombstones(rec entry) error {

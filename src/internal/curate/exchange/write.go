@@ -19,22 +19,11 @@ const (
 	tombstonesPerLine = 400
 )
 
-// Writer writes the export of one store.
-type Writer struct {
-	out    io.Writer
-	global bool
-}
-
-// NewWriter starts an export; global says that it is of the personal store.
-func NewWriter(out io.Writer, global bool) *Writer { return &Writer{out: out, global: global} }
-
-// Write writes one memory, with its sightings and records. If its line has no room for those, each gets a line after it.
-func (w *Writer) Write(m Memory) error {
+// WriteMemory writes one memory, with its sightings and records. If its line has no room for those, each gets a line after it.
+func WriteMemory(out io.Writer, m Memory) error {
 	m.Memory = asExported(m.Memory)
-	m.Global = w.global
-	records := slices.SortedFunc(slices.Values(m.Records), record.Compare)
-	m.Records = records
-	err := w.writeLine(m, MaxLine)
+	m.Records = slices.SortedFunc(slices.Values(m.Records), record.Compare)
+	err := writeLine(out, m, MaxLine)
 	if !errors.Is(err, bufio.ErrTooLong) {
 		return err
 	}
@@ -42,11 +31,11 @@ func (w *Writer) Write(m Memory) error {
 		Of      string          `json:"records_of"`
 		Records []record.Record `json:"records"`
 	}
-	if err := w.writeLine(m.Memory, math.MaxInt); err != nil {
+	if err := writeLine(out, m.Memory, math.MaxInt); err != nil {
 		return err
 	}
-	for one := range slices.Chunk(records, 1) {
-		if err := w.writeLine(line{Of: m.ID, Records: one}, math.MaxInt); err != nil {
+	for one := range slices.Chunk(m.Records, 1) {
+		if err := writeLine(out, line{Of: m.ID, Records: one}, math.MaxInt); err != nil {
 			return err
 		}
 	}
@@ -54,7 +43,7 @@ func (w *Writer) Write(m Memory) error {
 }
 
 // writeLine writes nothing if the line would reach the limit.
-func (w *Writer) writeLine(value any, limit int) error {
+func writeLine(out io.Writer, value any, limit int) error {
 	line, err := json.MarshalWithOption(value, json.DisableHTMLEscape())
 	if err != nil {
 		return err
@@ -62,18 +51,18 @@ func (w *Writer) writeLine(value any, limit int) error {
 	if len(line)+1 >= limit {
 		return bufio.ErrTooLong
 	}
-	_, err = w.out.Write(append(line, '\n'))
+	_, err = out.Write(append(line, '\n'))
 	return err
 }
 
-// WriteTombstones writes what was forgotten, on lines of its own.
-func (w *Writer) WriteTombstones(all []memory.Tombstone) error {
+// WriteTombstones writes what was forgotten, on lines of its own. global says that it is of the personal store.
+func WriteTombstones(out io.Writer, global bool, all []memory.Tombstone) error {
 	type line struct {
 		Global     bool               `json:"global,omitempty"`
 		Tombstones []memory.Tombstone `json:"tombstones"`
 	}
 	for page := range slices.Chunk(all, tombstonesPerLine) {
-		if err := w.writeLine(line{Global: w.global, Tombstones: page}, math.MaxInt); err != nil {
+		if err := writeLine(out, line{Global: global, Tombstones: page}, math.MaxInt); err != nil {
 			return err
 		}
 	}

@@ -6,6 +6,7 @@
 package guard
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -14,7 +15,6 @@ import (
 	"slices"
 
 	"github.com/goccy/go-json"
-	"github.com/gofrs/flock"
 
 	"carryover/src/internal/project/config"
 	"carryover/src/internal/project/textfile"
@@ -107,19 +107,11 @@ func Add(env config.Env, guards ...Guard) error {
 
 // Remove deletes the guards that are unwanted.
 func Remove(env config.Env, unwanted func(Guard) bool) error {
-	all, err := WithProposals(env)
-	if err != nil || !slices.ContainsFunc(all, unwanted) {
-		return err
-	}
 	return change(env, func(all []Guard) []Guard { return slices.DeleteFunc(all, unwanted) })
 }
 
 // Move gives one project's guards to another.
 func Move(env config.Env, from, to string) error {
-	all, err := WithProposals(env)
-	if err != nil || len(all) == 0 {
-		return err
-	}
 	return change(env, func(all []Guard) []Guard {
 		for i := range all {
 			if all[i].Project == from {
@@ -132,10 +124,6 @@ func Move(env config.Env, from, to string) error {
 
 // Follow gives a rule's guards to the one that supersedes it.
 func Follow(env config.Env, from, to string) error {
-	all, err := WithProposals(env)
-	if err != nil || !slices.ContainsFunc(all, func(g Guard) bool { return g.Memory == from }) {
-		return err
-	}
 	return change(env, func(all []Guard) []Guard {
 		for i := range all {
 			if all[i].Memory == from {
@@ -153,15 +141,25 @@ func BackUp(env config.Env) error {
 	if (noFile == nil) == (noBackup == nil) {
 		return nil
 	}
-	return change(env, func(all []Guard) []Guard { return all })
+	return rewrite(env, slices.Clone)
 }
 
+// change edits the guards. An edit that changes nothing touches no file.
 func change(env config.Env, edit func([]Guard) []Guard) error {
-	if err := errors.Join(os.MkdirAll(env.DataDir(), 0o700), os.MkdirAll(env.BackupDir(), 0o700)); err != nil {
+	all, err := WithProposals(env)
+	if err != nil || slices.Equal(all, edit(slices.Clone(all))) {
 		return err
 	}
-	lock := flock.New(fileOf(env) + ".lock")
-	if err := lock.Lock(); err != nil {
+	return rewrite(env, edit)
+}
+
+// rewrite edits the latest guards while no other process can, and writes both files.
+func rewrite(env config.Env, edit func([]Guard) []Guard) error {
+	if err := os.MkdirAll(env.BackupDir(), 0o700); err != nil {
+		return err
+	}
+	lock, err := textfile.Lock(context.Background(), fileOf(env)+".lock")
+	if err != nil {
 		return fmt.Errorf("lock the guards: %w", err)
 	}
 	defer lock.Close()
@@ -176,10 +174,5 @@ func change(env config.Env, edit func([]Guard) []Guard) error {
 	if len(all) == 0 {
 		return errors.Join(os.RemoveAll(backupOf(env)), os.RemoveAll(fileOf(env)))
 	}
-	encoded, err := json.Marshal(contents{all})
-	if err != nil {
-		return fmt.Errorf("encode the guards: %w", err)
-	}
-	encoded = append(encoded, '\n')
-	return errors.Join(textfile.Write(fileOf(env), encoded), textfile.Write(backupOf(env), encoded))
+	return errors.Join(textfile.WriteJSON(fileOf(env), contents{all}), textfile.WriteJSON(backupOf(env), contents{all}))
 }

@@ -34,30 +34,25 @@ func readEngramExport(path string) (*Source, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%w; import engram.db instead", err)
 	}
-	var all struct{ Sessions, Observations, Prompts []map[string]value }
+	var all struct{ Sessions, Observations, Prompts []map[string]json.RawMessage }
 	if err := json.Unmarshal([]byte(text), &all); err != nil {
 		return nil, fmt.Errorf("%s is not a sound engram export (%w); write it again with `engram export`", path, err)
 	}
 	return fromEngram(rowsOf(all.Sessions), rowsOf(all.Observations), rowsOf(all.Prompts)), nil
 }
 
-// value is a field of an export, as its database would give it.
-type value string
-
-func (v *value) UnmarshalJSON(raw []byte) error {
-	if json.Unmarshal(raw, (*string)(v)) != nil {
-		*v = value(raw) // a number
-	}
-	return nil
-}
-
-func rowsOf(objects []map[string]value) []foreign.Row {
-	rows := make([]foreign.Row, len(objects))
-	for i, object := range objects {
-		rows[i] = foreign.Row{}
-		for column, v := range object {
-			rows[i][column] = string(v)
+// rowsOf gives an export's objects as its database would.
+func rowsOf(objects []map[string]json.RawMessage) (rows []foreign.Row) {
+	for _, object := range objects {
+		row := foreign.Row{}
+		for column, raw := range object {
+			var text string
+			if json.Unmarshal(raw, &text) != nil {
+				text = string(raw) // a number
+			}
+			row[column] = text
 		}
+		rows = append(rows, row)
 	}
 	return rows
 }

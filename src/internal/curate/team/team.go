@@ -154,6 +154,16 @@ func (l Listing) Read() (shared []Shared, problems []error) {
 	return shared, problems
 }
 
+// Readable is the shared memories of a repository. What cannot be read is reported when they are taken in.
+func Readable(root string) []Shared {
+	if root == "" {
+		return nil
+	}
+	listing, _ := List(root)
+	shared, _ := listing.Read()
+	return shared
+}
+
 func read(file string, modified time.Time) (Shared, error) {
 	text, err := textfile.Read(file, MaxFileBytes)
 	if err != nil {

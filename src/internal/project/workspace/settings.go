@@ -85,8 +85,12 @@ func (w *Workspace) ExcludedFiles(root string) func(string) bool {
 	return func(file string) bool { return w.Settings.ExcludesFile(w.Env, root, file) }
 }
 
+// ExcludesFile reports whether the exclude setting covers a file, given as memories hold it.
+func (w *Workspace) ExcludesFile(file string) bool {
+	return w.Settings.ExcludesFile(w.Env, w.Project.Root, file)
+}
+
 // TouchesExcluded finds memories that were stored before an exclude came to cover them.
 func (w *Workspace) TouchesExcluded(m memory.Memory) bool {
-	excluded := w.ExcludedFiles(w.Project.Root)
-	return excluded != nil && slices.ContainsFunc(m.Files, excluded)
+	return slices.ContainsFunc(m.Files, w.ExcludesFile)
 }

@@ -11,9 +11,55 @@ import (
 
 	"carryover/src/internal/agent"
 	"carryover/src/internal/agent/known"
+	"carryover/src/internal/memory"
 	"carryover/src/internal/project/workspace"
+	"carryover/src/internal/secret"
+	"carryover/src/internal/session"
+	"carryover/src/internal/store"
 	"carryover/src/internal/worker/queue"
 )
+
+// Typed lists what a prompt asks to have remembered. In manual mode, where
+// transcripts are not read, this is how that request is still met.
+func Typed(prompt, sessionID, agent string) (requests []Request) {
+	if secret.IsDump(prompt) {
+		return nil
+	}
+	said, _ := session.Statements(secret.Redact(prompt))
+	for _, s := range said {
+		request := Request{Text: s.Text, Kind: s.Kind, Source: memory.ByUser, Files: s.Files, Session: sessionID, Agent: agent}
+		requests = append(requests, request)
+	}
+	return requests
+}
+
+// RememberAll stores the requests that may be stored.
+func RememberAll(w *workspace.Workspace, requests []Request) error {
+	for _, r := range requests {
+		_, err := Remember(w, r)
+		if err != nil && !errors.Is(err, store.ErrRefused) && !errors.Is(err, workspace.ErrNotRecording) {
+			return err
+		}
+	}
+	return nil
+}
+
+// TypedJob is a job to store what Typed found.
+func TypedJob(w *workspace.Workspace, requests []Request) queue.Job {
+	job := w.Job(queue.JobTyped)
+	job.Detail, _ = json.Marshal(requests)
+	job.Key = string(job.Detail)
+	return job
+}
+
+// RememberQueued runs a TypedJob.
+func RememberQueued(w *workspace.Workspace, job queue.Job) error {
+	var requests []Request
+	if err := json.Unmarshal(job.Detail, &requests); err != nil {
+		return fmt.Errorf("read the job: %w", err)
+	}
+	return RememberAll(w, requests)
+}
 
 // unattributed are the requests of a prompt that the client will write down, with who sent it, after the offset From.
 type unattributed struct {
