@@ -259,6 +259,16 @@ func TestAFileThatYieldsNothingSaysWhy(t *testing.T) {
 	}
 }
 
+func TestAMessageOfAnUnknownTypeIsNamed(t *testing.T) {
+	m := parallelMachine(t)
+	good := m.session("s1").prompt("Fix the total").bash("go test ./...", suitePasses).reply("It rounds now.").text()
+	for known, odd := range map[string]string{"text": "Text", "tool_use": "tool_use.", "tool_result": " tool_result ", "assistant": "ａｓｓｉｓｔａｎｔ"} {
+		path := filepath.Join(m.root, known+".jsonl")
+		putFile(t, path, strings.ReplaceAll(good, `"type":"`+known+`"`, `"type":"`+odd+`"`))
+		wantEach(t, "the warning", m.try("", "import", path).stderr, `"`+odd+`" is not understood`)
+	}
+}
+
 func TestNoSessionIsLastSeenInTheFuture(t *testing.T) {
 	m := parallelMachine(t)
 	s := m.session("s1")

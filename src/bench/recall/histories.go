@@ -52,9 +52,7 @@ func readHistory(folder string, episodes []memory.Memory) history {
 
 func readSession(file string) pastSession {
 	s := pastSession{id: strings.TrimSuffix(filepath.Base(file), ".jsonl")}
-	transcript := drive.Must(known.For(file).Open(file, agent.Position{}))
-	defer transcript.Close()
-	for e, err := range agent.Events(transcript) {
+	for e, err := range agent.Events(known.For(file), file, agent.Position{}) {
 		drive.Check(err)
 		if s.started.IsZero() && !e.Aside {
 			s.started = e.At

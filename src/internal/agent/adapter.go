@@ -2,9 +2,7 @@ package agent
 
 import (
 	"errors"
-	"io"
 	"io/fs"
-	"iter"
 	"time"
 
 	"carryover/src/internal/project/config"
@@ -21,8 +19,8 @@ type Adapter interface {
 	Writes(opening Opening) bool
 	// Head reads only the start of a transcript.
 	Head(path string) (Head, error)
-	// Open starts reading at a saved position, or from the top if the file no longer holds what was read before.
-	Open(path string, from Position) (Transcript, error)
+	// Read gives yield the events of an open transcript, a few at a time, until that returns false.
+	Read(t *Transcript, yield func([]Event) bool) error
 	// Resume is the command with which a user goes on with a session, or "" if there is none.
 	Resume(session string) string
 }
@@ -33,10 +31,8 @@ type Hooked interface {
 
 	// HookEvents lists the client's events that carryover handles.
 	HookEvents() HookEvents
-	// Request reads a hook's payload, and reports whether it is whole.
-	Request(env config.Env, hook Hook, payload []byte) (Request, bool)
-	// Respond writes what a hook has to say, if anything.
-	Respond(out io.Writer, hook Hook, response Response) error
+	// Request reads a hook's payload.
+	Request(env config.Env, hook Hook, payload Payload) Request
 
 	// LearnCommand is what the user types in the client to have their own session keep the playbook.
 	LearnCommand() string
@@ -98,63 +94,6 @@ type Head struct {
 	At  time.Time
 	// Parent is the transcript whose events include this one's, as a session's include its subagents'.
 	Parent string
-}
-
-// Transcript streams the events of one session.
-type Transcript interface {
-	// Next returns the next few events, and io.EOF at the end. The slice is valid until the next call.
-	Next() ([]Event, error)
-	// Position is how far reading has got. Its Resume is where it began.
-	Position() Position
-	// Unchanged reports whether the file has not grown since the saved position.
-	Unchanged() bool
-	// Replaced reports whether it no longer holds what was read before, so that reading began at the top.
-	Replaced() bool
-	Tally() Tally
-	Close() error
-}
-
-// Position says how far a transcript has been read.
-type Position struct {
-	// Resume is where to read from next time: the start of the last turn,
-	// which may yet grow. The caller moves it.
-	Resume int64
-	// End is the end of the last whole line, and Mark a checksum of the bytes
-	// before it, by which a file that was replaced is noticed.
-	End  int64
-	Mark uint32
-}
-
-// Tally counts the lines past the position that reading began with.
-type Tally struct {
-	Records  int
-	Damaged  int
-	Overlong int
-	// FirstDamaged is the byte offset of the first line that was skipped.
-	FirstDamaged int64
-	// OddStamp is the first stamp that could not be read as a time.
-	OddStamp Stamp
-}
-
-// Events yields a transcript's events one by one. An error is the last thing yielded.
-func Events(t Transcript) iter.Seq2[Event, error] {
-	return func(yield func(Event, error) bool) {
-		for {
-			events, err := t.Next()
-			if errors.Is(err, io.EOF) {
-				return
-			}
-			if err != nil {
-				yield(Event{}, err)
-				return
-			}
-			for _, e := range events {
-				if !yield(e, nil) {
-					return
-				}
-			}
-		}
-	}
 }
 
 // UnknownFormat is why a file of JSON that no adapter knows cannot be read.

@@ -23,7 +23,6 @@ const openingSize = 1 << 20
 type content struct {
 	*io.SectionReader
 	io.Closer
-	name    string
 	written time.Time
 }
 
@@ -53,7 +52,7 @@ func openContent(path string, onlyOpening bool) (*content, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := &content{io.NewSectionReader(file, 0, info.Size()), file, path, info.ModTime()}
+	c := &content{io.NewSectionReader(file, 0, info.Size()), file, info.ModTime()}
 	if !strings.HasSuffix(path, Compressed) {
 		return c, nil
 	}

@@ -3,6 +3,7 @@ package agent
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"io"
 	"io/fs"
@@ -63,17 +64,25 @@ func ReadOpening(in io.Reader) Opening {
 	return opening
 }
 
-// JSONLIn lists the .jsonl files at or below a folder, as far as it can be read.
-func JSONLIn(dir string) (paths []string) {
+// FilesIn lists the files at or below a folder that have one of the extensions, a compressed one by its earlier name.
+// It goes on past what cannot be read, and returns the first such error.
+func FilesIn(dir string, extensions ...string) (paths []string, unread error) {
 	// The slash makes the walk follow dir itself if it is a link.
 	_ = filepath.WalkDir(dir+string(filepath.Separator), func(path string, entry fs.DirEntry, err error) error {
 		path = strings.TrimSuffix(path, Compressed)
-		if err == nil && !entry.IsDir() && strings.EqualFold(filepath.Ext(path), ".jsonl") {
+		if err == nil && !entry.IsDir() && slices.Contains(extensions, strings.ToLower(filepath.Ext(path))) {
 			paths = append(paths, path)
 		}
+		unread = cmp.Or(unread, err)
 		return nil
 	})
-	return slices.Compact(paths) // one that is being compressed is there twice
+	return slices.Compact(paths), unread // one that is being compressed is there twice
+}
+
+// JSONLIn lists the .jsonl files at or below a folder, as far as it can be read.
+func JSONLIn(dir string) []string {
+	paths, _ := FilesIn(dir, ".jsonl")
+	return paths
 }
 
 // StartedIn keeps the transcripts whose folder, as dirOf tells it, is one of dirs or below one. With nil it keeps all.

@@ -30,19 +30,21 @@ type HookEvent struct {
 	Matcher string
 	// Timeout is in the unit that the client's settings use.
 	Timeout int
+	// PlainDenial says that the client takes a denial at the top of the output, not in its hookSpecificOutput.
+	PlainDenial bool
 }
 
 // HookEvents are all of one client's. They must agree with its manifest; a test of package install checks that they do.
 type HookEvents []HookEvent
 
-// NameOf is the client's name for a hook, or "".
-func (events HookEvents) NameOf(hook Hook) string {
+// Of is the client's event for a hook. It has no Name if there is none.
+func (events HookEvents) Of(hook Hook) HookEvent {
 	for _, event := range events {
 		if event.Hook == hook {
-			return event.Name
+			return event
 		}
 	}
-	return ""
+	return HookEvent{}
 }
 
 // Start says what a session's context holds as it starts.
@@ -125,40 +127,37 @@ type Response struct {
 	Denial string
 }
 
-// HookOutput is a response in the form that the clients share.
-type HookOutput struct {
+// hookOutput is a response as the clients read it.
+type hookOutput struct {
 	Message  string       `json:"systemMessage,omitempty"`
-	Specific *EventOutput `json:"hookSpecificOutput,omitempty"`
+	Specific *eventOutput `json:"hookSpecificOutput,omitempty"`
 	Decision string       `json:"decision,omitempty"`
 	Reason   string       `json:"reason,omitempty"`
 }
 
-// EventOutput is the part of a HookOutput that depends on the event.
-type EventOutput struct {
+type eventOutput struct {
 	Event    string `json:"hookEventName"`
 	Context  string `json:"additionalContext,omitempty"`
 	Decision string `json:"permissionDecision,omitempty"`
 	Reason   string `json:"permissionDecisionReason,omitempty"`
 }
 
-// Output puts a response to one of a client's hooks into the shared form.
-func (r Response) Output(events HookEvents, hook Hook) HookOutput {
-	output := HookOutput{Message: r.Message}
+// Write writes the response to one of a client's events, unless there is nothing to say.
+func (r Response) Write(out io.Writer, event HookEvent) error {
+	output := hookOutput{Message: r.Message}
+	denies := event.Hook == BeforeTool && r.Denial != ""
 	switch {
-	case hook == BeforeTool && r.Denial != "":
-		output.Specific = &EventOutput{Event: events.NameOf(hook), Decision: "deny", Reason: r.Denial}
+	case denies && event.PlainDenial:
+		output.Decision = "deny"
+		output.Reason = r.Denial
+	case denies:
+		output.Specific = &eventOutput{Event: event.Name, Decision: "deny", Reason: r.Denial}
 	case r.Context != "":
-		output.Specific = &EventOutput{Event: events.NameOf(hook), Context: r.Context}
-	}
-	return output
-}
-
-// Write writes the output, unless it is empty.
-func (o HookOutput) Write(out io.Writer) error {
-	if o == (HookOutput{}) {
+		output.Specific = &eventOutput{Event: event.Name, Context: r.Context}
+	case r.Message == "":
 		return nil
 	}
 	encoder := json.NewEncoder(out)
 	encoder.SetEscapeHTML(false)
-	return encoder.Encode(o)
+	return encoder.Encode(output)
 }

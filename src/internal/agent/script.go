@@ -24,6 +24,13 @@ type Script struct {
 	undone []Event
 }
 
+// Take returns the events that have gathered, which are valid until the next is added.
+func (s *Script) Take() []Event {
+	events := s.Events
+	s.Events = events[:0]
+	return events
+}
+
 func (s *Script) event(kind Kind, id string) Event {
 	e := s.Now
 	e.Kind = kind

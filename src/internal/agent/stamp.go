@@ -56,14 +56,14 @@ func layouts(yield func(string) bool) {
 	_ = yield(time.DateOnly) && yield("20060102T150405Z0700")
 }
 
-// TimeOf reads the stamp of one of the file's records, and tallies one that is no time. A second reading has no Lines.
-func (l *Lines) TimeOf(stamp Stamp, fallback time.Time) time.Time {
+// TimeOf reads the stamp of the record in hand, and tallies one that is no time.
+func (t *Transcript) TimeOf(stamp Stamp, fallback time.Time) time.Time {
 	at := TimeOf(stamp, time.Time{})
 	if !at.IsZero() {
 		return at
 	}
-	if l != nil && l.tally.OddStamp == "" && l.offset >= l.from.End {
-		l.tally.OddStamp = stamp
+	if t.Tally.OddStamp == "" && t.offset > t.From.End {
+		t.Tally.OddStamp = stamp
 	}
 	return fallback
 }

@@ -101,12 +101,8 @@ func RememberIfTyped(w *workspace.Workspace, job queue.Job) error {
 }
 
 func (u unattributed) find(path string) (recorded, byPerson bool, err error) {
-	transcript, err := known.For(path).Open(path, agent.Position{Resume: min(u.From, max(0, agent.Size(path)))})
-	if err != nil {
-		return false, false, err
-	}
-	defer transcript.Close()
-	for e, err := range agent.Events(transcript) {
+	from := agent.Position{Resume: min(u.From, max(0, agent.Size(path)))}
+	for e, err := range agent.Events(known.For(path), path, from) {
 		if err != nil {
 			return false, false, err
 		}

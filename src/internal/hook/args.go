@@ -33,7 +33,7 @@ func (c *call) parseArgs(args []string) error {
 	c.adapter = adapter
 	for _, name := range names {
 		for _, e := range events() {
-			if string(e.name) == name || name != "" && adapter.HookEvents().NameOf(e.name) == name {
+			if string(e.name) == name || name != "" && adapter.HookEvents().Of(e.name).Name == name {
 				c.event = e
 			}
 		}

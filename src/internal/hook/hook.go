@@ -101,7 +101,7 @@ func Run(env config.Env, args []string, in io.Reader, out io.Writer) {
 	go c.runSafely(args, in, done)
 	select {
 	case response := <-done:
-		_ = c.adapter.Respond(out, c.name, response) // if the client has gone, nobody is left to tell
+		_ = response.Write(out, c.adapter.HookEvents().Of(c.name)) // if the client has gone, nobody is left to tell
 	case <-time.After(deadline):
 		go c.giveUp(done, func() { c.log.Warn("hook ran out of time, waiting for its input or for the disk", "args", args) })
 		select {

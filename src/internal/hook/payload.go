@@ -43,7 +43,11 @@ func (c *call) readPayload(in io.Reader) error {
 }
 
 // decode fills the request from a payload, and reports whether that is whole.
-func (c *call) decode(payload []byte) (whole bool) {
-	c.Request, whole = c.adapter.Request(c.env, c.name, payload)
-	return whole
+func (c *call) decode(object []byte) bool {
+	var payload agent.Payload
+	if !agent.Decode(object, &payload) {
+		return false
+	}
+	c.Request = c.adapter.Request(c.env, c.name, payload)
+	return true
 }

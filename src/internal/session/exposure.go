@@ -46,10 +46,12 @@ func (s Source) FindExposure() (bool, error) {
 		return false, err
 	}
 	defer r.Close()
-	for more := true; more && !s.Reducer.exposed; {
-		more, err = r.next(func(agent.Event, Step) {})
+	for _, step := range r.Steps {
+		if step.Exposed {
+			return true, nil
+		}
 	}
-	return s.Reducer.exposed, err
+	return s.Reducer.exposed, r.Err
 }
 
 // Exposed reports whether the session is.

@@ -1,9 +1,7 @@
 package session
 
 import (
-	"errors"
 	"fmt"
-	"io"
 	"slices"
 
 	"carryover/src/internal/agent"
@@ -23,21 +21,19 @@ type Source struct {
 
 // Reader streams the steps of a transcript.
 type Reader struct {
-	agent.Transcript
+	*agent.Transcript
 	source Source
 	// lastTurn is the offset of the turn that may yet grow.
 	lastTurn int64
-	// last is the latest of the conversation's own events.
-	last agent.Event
 }
 
 // Open opens the transcript, and first collects the secrets that come before the position.
 func (s Source) Open() (*Reader, error) {
-	transcript, err := s.Adapter.Open(s.Path, s.From)
+	transcript, err := agent.Open(s.Path, s.From)
 	if err != nil {
 		return nil, err
 	}
-	start := transcript.Position().Resume
+	start := transcript.From.Resume
 	for _, place := range s.SecretPlaces {
 		if place.From >= start {
 			continue
@@ -55,12 +51,7 @@ func (s Source) Open() (*Reader, error) {
 func (s Source) collectSecrets(place Place) error {
 	from := s.From
 	from.Resume = place.From
-	transcript, err := s.Adapter.Open(s.Path, from)
-	if err != nil {
-		return err
-	}
-	defer transcript.Close()
-	for e, err := range agent.Events(transcript) {
+	for e, err := range agent.Events(s.Adapter, s.Path, from) {
 		if err != nil {
 			return err
 		}
@@ -79,44 +70,30 @@ func (r *Reader) Position() agent.Position {
 	return position
 }
 
-// next visits the events of the next record that has any, each with its step. It reports whether there is more to read.
-func (r *Reader) next(visit func(agent.Event, Step)) (more bool, err error) {
-	events, err := r.Next()
-	ended := errors.Is(err, io.EOF)
-	if err != nil && !ended {
-		return false, err
-	}
-	if ended && r.source.LastReply != "" && awaitsReply(r.last.Kind) {
-		events = []agent.Event{{Kind: agent.Reply, Aside: true, At: r.last.At, Session: r.last.Session, Text: r.source.LastReply}}
-	}
-	for _, e := range events {
+// Steps yields each event with its step. Check Err after the loop.
+func (r *Reader) Steps(yield func(agent.Event, Step) bool) {
+	var last agent.Event // of the conversation's own
+	for e := range r.Events(r.source.Adapter) {
 		step := r.source.Reducer.Reduce(e)
 		if step.Opens || step.Kind == agent.Rewind {
 			r.lastTurn = step.Offset
 		}
 		if !e.Aside {
-			r.last = e
+			last = e
 		}
-		visit(e, step)
+		if !yield(e, step) {
+			return
+		}
 	}
-	return !ended, nil
+	if r.source.LastReply != "" && awaitsReply(last.Kind) {
+		reply := agent.Event{Kind: agent.Reply, Aside: true, At: last.At, Session: last.Session, Text: r.source.LastReply}
+		yield(reply, r.source.Reducer.Reduce(reply))
+	}
 }
 
 // awaitsReply reports whether a transcript that ends with such an event ends in the middle of a turn.
 func awaitsReply(last agent.Kind) bool {
 	return last != 0 && last != agent.Reply && last != agent.Recap && last != agent.Compaction
-}
-
-// Steps reads about so many steps, each with what it shows of mistakes. Learning takes a transcript
-// in this way, since a turn may be larger than memory.
-func (r *Reader) Steps(count int) (steps []Step, more bool, err error) {
-	for more = true; more && len(steps) < count; {
-		more, err = r.next(func(e agent.Event, step Step) {
-			step.Attempt = r.source.Reducer.Attempt(e, step)
-			steps = append(steps, step)
-		})
-	}
-	return steps, more, err
 }
 
 // Stretch is a part of a transcript, as turns with their messages. What the user rewound is left out.
@@ -138,23 +115,15 @@ func (s Source) Turns(stop func(Step) bool) (Stretch, error) {
 	}
 	defer r.Close()
 	stretch := Stretch{Start: r.lastTurn}
-	stopped := false
-	for more := true; more && !stopped; {
-		more, err = r.next(func(e agent.Event, step Step) {
-			switch {
-			case stopped:
-			case stop(step):
-				stopped = true
-				stretch.End = step.Offset
-			default:
-				stretch.add(s.Reducer, e, step)
-			}
-		})
+	for e, step := range r.Steps {
+		if stop(step) {
+			stretch.End = step.Offset
+			return stretch, nil
+		}
+		stretch.add(s.Reducer, e, step)
 	}
-	if !stopped {
-		stretch.End = r.Position().End
-	}
-	return stretch, err
+	stretch.End = r.Position().End
+	return stretch, r.Err
 }
 
 func (s *Stretch) add(reducer *Reducer, e agent.Event, step Step) {

@@ -58,13 +58,14 @@ func TestTypedKeepsOnlyAPersonsWords(t *testing.T) {
 
 func TestAHookIsAskedAndAnswered(t *testing.T) {
 	env := config.Env{Getenv: func(string) string { return "" }}
-	payload := `{"session_id":"s1","tool_name":"Bash","tool_input":{"command":"make"},"error":"Exit code 2"}`
-	request, whole := Code{}.Request(env, agent.AfterFailure, []byte(payload))
+	var payload agent.Payload
+	whole := agent.Decode([]byte(`{"session_id":"s1","tool_name":"Bash","tool_input":{"command":"make"},"error":"Exit code 2"}`), &payload)
+	request := Code{}.Request(env, agent.AfterFailure, payload)
 	if !whole || request.Call.Asked != agent.Command || request.Call.Command != "make" || !request.Call.Failed {
 		t.Errorf("the request is %+v", request)
 	}
 	var out strings.Builder
-	err := Code{}.Respond(&out, agent.AfterFailure, agent.Response{Context: "Try gmake."})
+	err := agent.Response{Context: "Try gmake."}.Write(&out, Code{}.HookEvents().Of(agent.AfterFailure))
 	want := fmt.Sprintln(`{"hookSpecificOutput":{"hookEventName":"PostToolUseFailure","additionalContext":"Try gmake."}}`)
 	if err != nil || out.String() != want {
 		t.Errorf("the answer is %s (%v)", out.String(), err)

@@ -2,8 +2,6 @@ package claude
 
 import (
 	"bytes"
-	"errors"
-	"io"
 	"os"
 	"path/filepath"
 	"slices"
@@ -52,22 +50,18 @@ func FuzzReader(f *testing.F) {
 
 func readFrom(t *testing.T, path string, from agent.Position) (all []agent.Event, end agent.Position) {
 	t.Helper()
-	r, err := Code{}.Open(path, from)
+	transcript, err := agent.Open(path, from)
 	if err != nil {
 		t.Fatal(err)
 	}
-	defer r.Close()
-	for {
-		events, err := r.Next()
-		if errors.Is(err, io.EOF) {
-			return all, r.Position()
-		} else if err != nil {
-			t.Fatal(err)
-		}
-		for _, e := range events {
-			if !e.Aside {
-				all = append(all, e)
-			}
+	defer transcript.Close()
+	for e := range transcript.Events(Code{}) {
+		if !e.Aside {
+			all = append(all, e)
 		}
 	}
+	if transcript.Err != nil {
+		t.Fatal(transcript.Err)
+	}
+	return all, transcript.Position()
 }

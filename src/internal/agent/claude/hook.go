@@ -35,12 +35,8 @@ type commandResponse struct {
 	ExitCode int    `json:"exit_code"`
 }
 
-// Request reads a hook's payload, and reports whether it is whole.
-func (Code) Request(env config.Env, hook agent.Hook, data []byte) (agent.Request, bool) {
-	var p agent.Payload
-	if !agent.Decode(data, &p) {
-		return agent.Request{}, false
-	}
+// Request reads a hook's payload.
+func (Code) Request(env config.Env, hook agent.Hook, p agent.Payload) agent.Request {
 	request := p.Request()
 	request.StartDir = env.Getenv("CLAUDE_PROJECT_DIR")
 	request.Plugin = env.Getenv("CLAUDE_PLUGIN_ROOT") != ""
@@ -48,7 +44,7 @@ func (Code) Request(env config.Env, hook agent.Hook, data []byte) (agent.Request
 	request.Prompt, request.Pasted = Typed(p.Prompt)
 	request.Unattributed = p.Transcript != "" && p.Source != "user" // a scheduled prompt's payload is like any other
 	if p.Tool == "" && p.Error == "" {
-		return request, true
+		return request
 	}
 	use := readToolUse(p.Tool, p.Input)
 	switch {
@@ -62,12 +58,7 @@ func (Code) Request(env config.Env, hook agent.Hook, data []byte) (agent.Request
 		use.ran(strings.TrimSpace(r.Stdout+"\n"+r.Stderr), r.result)
 	}
 	request.Call = use.Call
-	return request, true
-}
-
-// Respond writes what a hook has to say, if anything.
-func (c Code) Respond(out io.Writer, hook agent.Hook, response agent.Response) error {
-	return response.Output(c.HookEvents(), hook).Write(out)
+	return request
 }
 
 // SessionVariable names the session in the shell of the client's Bash tool.

@@ -2,6 +2,7 @@ package claude
 
 import (
 	"cmp"
+	"path/filepath"
 	"strings"
 	"time"
 
@@ -11,9 +12,9 @@ import (
 
 // parser turns records into events, pairing tool calls with their results.
 type parser struct {
-	session  string
-	at       time.Time
-	firstDir string
+	transcript *agent.Transcript
+	// session is the file's name, for the records that name none.
+	session string
 	// namesSpeakers says that the client records who sent each prompt, so that one without a name is not the user's.
 	namesSpeakers bool
 	pending       map[string]*toolUse
@@ -26,18 +27,20 @@ type parser struct {
 	ended []string
 }
 
-func newParser(session string, at time.Time) *parser {
-	return &parser{session: session, at: at, pending: map[string]*toolUse{}}
+// newParser dates records by at until one has a time of its own.
+func newParser(t *agent.Transcript, at time.Time) *parser {
+	session := strings.TrimSuffix(filepath.Base(t.Path), ".jsonl")
+	return &parser{transcript: t, session: session, base: agent.Event{At: at}, pending: map[string]*toolUse{}}
 }
 
 // parse returns a record's events, which are valid until the next call.
-func (p *parser) parse(rec *record, offset int64) []agent.Event {
-	p.begin(rec, offset)
+func (p *parser) parse(rec *record, line agent.Line) []agent.Event {
+	p.begin(rec, line.Offset)
 	switch {
 	case rec.Type == "user":
-		p.user(rec)
+		p.user(rec, p.textOf(rec, line))
 	case rec.Type == "assistant":
-		p.assistant(rec)
+		p.assistant(rec, p.textOf(rec, line))
 	case rec.Sidechain:
 	case rec.Type == "system" && rec.Subtype == "away_summary":
 		recap, _, _ := strings.Cut(agent.TextOf(rec.Content), "(disable recaps")
@@ -53,21 +56,38 @@ func (p *parser) parse(rec *record, offset int64) []agent.Event {
 		p.aside(agent.Title, rec.CustomTitle)
 	case rec.Type == "pr-link":
 		p.aside(agent.PullRequest, rec.PullRequest)
+	case rec.Message.Role != "", rec.Message.Content != nil:
+		p.transcript.NoteOddType(rec.Type)
 	}
 	return p.events
 }
 
 func (p *parser) begin(rec *record, offset int64) {
-	p.at = agent.TimeOf(rec.Timestamp, p.at)
-	if p.firstDir == "" {
-		p.firstDir = strings.Clone(rec.Cwd)
-	}
+	at := p.transcript.TimeOf(rec.Timestamp, p.base.At)
 	p.events = p.events[:0]
 	p.ended = nil
-	p.base = agent.Event{ID: rec.UUID, At: p.at, Session: cmp.Or(rec.SessionID, p.session), Dir: rec.Cwd, Offset: offset}
+	p.base = agent.Event{ID: rec.UUID, At: at, Session: cmp.Or(rec.SessionID, p.session), Dir: rec.Cwd, Offset: offset}
 	if rec.Branch != "HEAD" {
 		p.base.Branch = rec.Branch
 	}
+}
+
+// textOf is what a message says. Its content is a list of blocks, or else one string.
+func (p *parser) textOf(rec *record, line agent.Line) string {
+	if rec.Message.Content == nil {
+		var plain struct{ Message struct{ Content string } }
+		agent.Decode(line.Text, &plain)
+		return plain.Message.Content
+	}
+	var parts []string
+	for _, b := range rec.Message.Content {
+		if b.Type == "text" {
+			parts = append(parts, b.Text)
+		} else if b.misread() {
+			p.transcript.NoteOddType(b.Type)
+		}
+	}
+	return strings.Join(parts, "\n")
 }
 
 // add yields an event, and gives it an id if its record has none.
@@ -96,7 +116,7 @@ func (p *parser) aside(kind agent.Kind, text string) {
 	p.add(e)
 }
 
-func (p *parser) user(rec *record) {
+func (p *parser) user(rec *record, text string) {
 	results := false
 	for _, b := range rec.Message.Content {
 		if b.Type == "tool_result" {
@@ -107,7 +127,6 @@ func (p *parser) user(rec *record) {
 	if results || rec.Sidechain {
 		return
 	}
-	text := joinText(rec.Message.Content)
 	if rec.Compact || strings.HasPrefix(text, "This session is being continued from a previous conversation") {
 		p.base.Kind = agent.Compaction
 		p.base.Text = stateOfWork(strings.TrimSpace(withoutClientTags(text)))
@@ -175,14 +194,13 @@ func (p *parser) notifications(message string) {
 	}
 }
 
-func (p *parser) assistant(rec *record) {
+func (p *parser) assistant(rec *record, text string) {
 	if !rec.Sidechain && !p.namesSpeakers { // such a client gives each prompt that it sends a record
 		for _, queued := range p.queue.drain() {
 			queued.Headless = rec.headless()
 			p.prompt(queued, queued.Text)
 		}
 	}
-	text := joinText(rec.Message.Content)
 	if !rec.Sidechain && !rec.APIError && rec.Message.Model != "<synthetic>" && !clientError(text) {
 		p.say(agent.Reply, withoutClientTags(text))
 	}

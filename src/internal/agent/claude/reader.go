@@ -1,9 +1,7 @@
 package claude
 
 import (
-	"errors"
-	"io"
-	"path/filepath"
+	"cmp"
 	"slices"
 	"strings"
 	"time"
@@ -12,117 +10,72 @@ import (
 	"carryover/src/internal/project/textfile"
 )
 
-// headAhead is the size of a reader's buffer when only the start is wanted.
-const headAhead = 8 << 10
-
-// reader is the agent.Transcript of one session.
+// reader adds to each record's own events those that it brings to light: a rewind, and the calls of subagents.
 type reader struct {
-	*agent.Lines
-	path   string
+	*agent.Transcript
 	parser *parser
-	record record
 	chain  *chain
-	// resumed says that reading did not begin at the top, and partial that the chain still lacks what came before.
-	resumed, partial bool
+	// partial says that reading did not begin at the top, and that the chain still lacks what came before.
+	partial bool
 	// subagents is nil until the first events have been read.
 	subagents *subagents
 	// last is the offset of the last record that had events.
 	last int64
 }
 
-// Open starts reading at a saved position, or from the top if the file no longer holds what was read before.
-func (Code) Open(path string, from agent.Position) (agent.Transcript, error) {
-	r, err := open(path, from, agent.ReadAhead)
-	if err != nil {
-		return nil, err
-	}
-	return r, nil
-}
-
-func open(path string, from agent.Position, buffer int64) (*reader, error) {
-	lines, err := agent.OpenLines(path, from, buffer)
-	if err != nil {
-		return nil, err
-	}
-	r := &reader{Lines: lines, path: path, chain: newChain()}
-	r.parser = newParser(strings.TrimSuffix(filepath.Base(path), ".jsonl"), lines.Written.UTC().Truncate(time.Second))
-	r.resumed = lines.Position().Resume > 0
-	r.partial = r.resumed
-	return r, nil
-}
-
 // Head reads only as far as the first record that names its folder.
 func (Code) Head(path string) (agent.Head, error) {
-	r, err := open(path, agent.Position{}, headAhead)
+	t, err := agent.Open(path, agent.Position{})
 	if err != nil {
 		return agent.Head{}, err
 	}
-	defer r.Close()
-	for r.parser.firstDir == "" {
-		offset, err := r.Read(r.record.read)
-		if errors.Is(err, io.EOF) {
-			if err := whyUnreadable(path); err != nil {
-				return agent.Head{}, err
-			}
-			break
+	defer t.Close()
+	head := agent.Head{At: t.Written, Parent: parentOf(path)}
+	for _, rec := range agent.Records[record](t) {
+		head.At = agent.TimeOf(rec.Timestamp, head.At)
+		if rec.Cwd != "" {
+			head.Dir = strings.Clone(rec.Cwd)
+			return head, nil
 		}
-		if err != nil {
-			return agent.Head{}, err
-		}
-		r.parser.begin(&r.record, offset)
 	}
-	return agent.Head{Dir: r.parser.firstDir, At: r.parser.at, Parent: parentOf(path)}, nil
+	return head, cmp.Or(t.Err, whyUnreadable(path))
 }
 
-// Next returns the events of the next record that has any, after those that it brings to light.
-func (r *reader) Next() ([]agent.Event, error) {
-	for {
-		offset, err := r.Read(r.record.read)
-		if errors.Is(err, io.EOF) {
-			return r.rest()
-		}
+// Read yields the events of each record that has any, and last those of the subagents that are left.
+func (Code) Read(t *agent.Transcript, yield func([]agent.Event) bool) error {
+	r := &reader{Transcript: t, parser: newParser(t, t.Written), chain: newChain(), partial: t.From.Resume > 0}
+	for line, rec := range agent.Records[record](t) {
+		events := r.parser.parse(rec, line)
+		rewind, err := r.follow(rec, events, line.Offset)
 		if err != nil {
-			return nil, err
-		}
-		r.parser.at = r.TimeOf(r.record.Timestamp, r.parser.at)
-		events := r.parser.parse(&r.record, offset)
-		rewind, err := r.follow(events, offset)
-		if err != nil {
-			return nil, err
+			return err
 		}
 		if len(events) == 0 {
 			continue
 		}
-		before := append(r.subagentsBefore(events), rewind...)
-		r.last = offset
-		if len(before) > 0 {
-			return append(before, events...), nil
+		if !yield(r.subagentsBefore(events)) || !yield(rewind) || !yield(events) {
+			return nil
 		}
-		return events, nil
+		r.last = line.Offset
 	}
-}
-
-// rest is what is left once the file has been read.
-func (r *reader) rest() ([]agent.Event, error) {
-	if r.subagents != nil {
-		calls := subagentCalls(r.subagents.begun(time.Time{}), r.last)
-		if len(calls) > 0 {
-			return calls, nil
-		}
-	} else if err := whyUnreadable(r.path); err != nil {
-		return nil, err
+	if t.Err != nil {
+		return t.Err
 	}
-	return nil, io.EOF
+	if r.subagents == nil {
+		return whyUnreadable(t.Path)
+	}
+	yield(subagentCalls(r.subagents.begun(time.Time{}), r.last))
+	return nil
 }
 
 // subagentsBefore reads the subagents whose work comes before the current record's events.
 func (r *reader) subagentsBefore(events []agent.Event) []agent.Event {
 	var paths []string
 	switch {
-	case r.subagents == nil && r.resumed:
-		r.subagents = findSubagents(r.path, events[0].At)
+	case r.subagents == nil && r.From.Resume > 0:
+		r.subagents = findSubagents(r.Path, events[0].At)
 	case r.subagents == nil:
-		r.subagents = findSubagents(r.path, time.Time{})
+		r.subagents = findSubagents(r.Path, time.Time{})
 	case slices.ContainsFunc(events, isPrompt):
 		paths = r.subagents.begun(events[0].At)
 	}
@@ -138,14 +91,14 @@ func isPrompt(e agent.Event) bool {
 }
 
 // follow puts the current record on the chain, and returns the rewind that it shows, if any.
-func (r *reader) follow(events []agent.Event, offset int64) ([]agent.Event, error) {
+func (r *reader) follow(rec *record, events []agent.Event, offset int64) ([]agent.Event, error) {
 	prompt := slices.IndexFunc(events, isPrompt)
-	if prompt >= 0 && r.partial && !r.chain.continues(&r.record) {
+	if prompt >= 0 && r.partial && !r.chain.continues(rec) {
 		if err := r.completeChain(offset); err != nil {
 			return nil, err
 		}
 	}
-	abandoned, rewound := r.chain.add(&r.record, offset, prompt >= 0)
+	abandoned, rewound := r.chain.add(rec, offset, prompt >= 0)
 	if !rewound {
 		return nil, nil
 	}
@@ -171,16 +124,13 @@ func (r *reader) completeChain(end int64) error {
 
 // reread parses the records between two offsets once more, and visits each.
 func (r *reader) reread(start, end int64, visit func(p *parser, rec *record, offset int64)) error {
-	p := newParser(r.parser.session, r.parser.at)
-	var rec record
-	return r.Between(start, end).All(func(line []byte, offset int64) bool {
-		sound := rec.read(line)
-		if sound {
-			p.parse(&rec, offset)
-			visit(p, &rec, offset)
-		}
-		return sound
-	})
+	part := r.Between(start, end)
+	p := newParser(part, r.parser.base.At)
+	for line, rec := range agent.Records[record](part) {
+		p.parse(rec, line)
+		visit(p, rec, line.Offset)
+	}
+	return part.Err
 }
 
 // sniffed is how much of a file is looked at to say what it is.

@@ -30,6 +30,7 @@ type record struct {
 	// TurnOrigin says who started a turn: "human", "sdk", "scheduled", "peer" and more. Older clients do not say.
 	TurnOrigin string `json:"turnOrigin"`
 	Message    struct {
+		Role    string  `json:"role"`
 		Model   string  `json:"model"`
 		Content []block `json:"content"`
 	} `json:"message"`
@@ -86,30 +87,9 @@ type block struct {
 	IsError bool            `json:"is_error"`
 }
 
-// read fills the record from a line, and reports whether that is a JSON object.
-func (rec *record) read(line []byte) bool {
-	*rec = record{}
-	if line[0] != '{' || !agent.Decode(line, rec) {
-		return false
-	}
-	if rec.Message.Content == nil && (rec.Type == "user" || rec.Type == "assistant") {
-		var plain struct {
-			Message struct {
-				Content string `json:"content"`
-			} `json:"message"`
-		}
-		agent.Decode(line, &plain)
-		rec.Message.Content = []block{{Type: "text", Text: plain.Message.Content}}
-	}
-	return true
-}
-
-func joinText(blocks []block) string {
-	var parts []string
-	for _, b := range blocks {
-		if b.Type == "text" {
-			parts = append(parts, b.Text)
-		}
-	}
-	return strings.Join(parts, "\n")
+// misread reports whether a block has a text, a call or a result under a type that is unknown.
+// The tools that the API runs itself have types such as server_tool_use, and are left out on purpose.
+func (b block) misread() bool {
+	ofTool := strings.HasSuffix(b.Type, "tool_use") || strings.HasSuffix(b.Type, "tool_result")
+	return b.Text != "" || !ofTool && (b.Input != nil || b.CallID != "")
 }

@@ -76,11 +76,7 @@ func parentOf(path string) string {
 // session's transcript. What cannot be read of them is left out.
 func subagentCalls(paths []string, offset int64) (calls []agent.Event) {
 	for _, path := range paths {
-		r, err := open(path, agent.Position{}, agent.ReadAhead)
-		if err != nil {
-			continue
-		}
-		for e := range agent.Events(r) {
+		for e := range agent.Events(Code{}, path, agent.Position{}) {
 			// A subagent's todo list is not the session's.
 			if e.Call != nil && e.Kind != agent.Todos {
 				e.Aside = true
@@ -88,7 +84,6 @@ func subagentCalls(paths []string, offset int64) (calls []agent.Event) {
 				calls = append(calls, e)
 			}
 		}
-		r.Close()
 	}
 	return calls
 }

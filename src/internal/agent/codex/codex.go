@@ -70,12 +70,12 @@ type header struct {
 }
 
 func readHeader(path string) (header, error) {
-	var first struct {
+	type record struct {
 		Type      string      `json:"type"`
 		Timestamp agent.Stamp `json:"timestamp"`
 		Payload   header      `json:"payload"`
 	}
-	err := agent.First(path, &first)
+	first, err := agent.First[record](path)
 	h := first.Payload
 	h.Timestamp = cmp.Or(h.Timestamp, first.Timestamp)
 	if first.Type != "session_meta" || h.ID == "" {
@@ -135,21 +135,21 @@ func (CLI) Head(path string) (agent.Head, error) {
 	return agent.Head{Dir: h.Cwd, At: agent.TimeOf(h.Timestamp, time.Time{})}, err
 }
 
-// Open starts reading at a saved position, or from the top if the file no longer holds what was read before.
-func (CLI) Open(path string, from agent.Position) (agent.Transcript, error) {
-	h, err := readHeader(path)
+// Read yields the events of each record.
+func (CLI) Read(t *agent.Transcript, yield func([]agent.Event) bool) error {
+	h, err := readHeader(t.Path)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	lines, err := agent.OpenLines(path, from, agent.ReadAhead)
-	if err != nil {
-		return nil, err
-	}
-	p := newParser(h, lines.Written)
-	p.lines = lines
+	p := newParser(t, h)
 	if h.Mode == "paginated" {
-		p.end = revertedFrom(path, h)
-		p.takeBack = func() []agent.Event { return revertedBy(path, h) }
+		p.end = revertedFrom(t.Path, h)
 	}
-	return agent.Stream(lines, &p.Script, p.parse), nil
+	for line, rec := range agent.Records[record](t) {
+		p.parse(rec, line.Offset)
+		if !yield(p.Take()) {
+			break
+		}
+	}
+	return t.Err
 }

@@ -1,7 +1,6 @@
 package codex
 
 import (
-	"io"
 	"path/filepath"
 
 	"carryover/src/internal/agent"
@@ -23,18 +22,14 @@ func (CLI) HookEvents() agent.HookEvents {
 	}
 }
 
-// Request reads a hook's payload, and reports whether it is whole.
-func (CLI) Request(_ config.Env, hook agent.Hook, data []byte) (agent.Request, bool) {
-	var p agent.Payload
-	if !agent.Decode(data, &p) {
-		return agent.Request{}, false
-	}
+// Request reads a hook's payload.
+func (CLI) Request(_ config.Env, hook agent.Hook, p agent.Payload) agent.Request {
 	request := p.Request()
 	request.Unproven = true
 	request.Prompt, request.Pasted = typed(p.Prompt)
 	if p.Tool != "" {
 		request.Call = callOf(p, hook)
-		return request, true
+		return request
 	}
 	h, _ := readHeader(p.Transcript) // a session may have no transcript
 	var started record
@@ -42,7 +37,7 @@ func (CLI) Request(_ config.Env, hook agent.Hook, data []byte) (agent.Request, b
 		agent.Decode(agent.LastLine(p.Transcript, `"type":"task_started"`, p.Turn), &started)
 	}
 	request.Headless = h.headless(started.Payload.Attribution.Trigger) || h.ofSubagent()
-	return request, true
+	return request
 }
 
 func callOf(p agent.Payload, hook agent.Hook) agent.Call {
@@ -73,11 +68,6 @@ func exitCodeOf(p agent.Payload) *int {
 		return nil
 	}
 	return r.Payload.Item.ExitCode
-}
-
-// Respond writes what a hook has to say, if anything.
-func (c CLI) Respond(out io.Writer, hook agent.Hook, response agent.Response) error {
-	return response.Output(c.HookEvents(), hook).Write(out)
 }
 
 // InstructionFiles lists the user's and the project's instructions.

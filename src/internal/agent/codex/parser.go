@@ -5,7 +5,6 @@ import (
 	"math"
 	"slices"
 	"strings"
-	"time"
 
 	"carryover/src/internal/agent"
 	"carryover/src/internal/memory"
@@ -17,14 +16,14 @@ const uuidLength = 36
 // parser turns records into events.
 type parser struct {
 	agent.Script
-	header header
-	// lines is the file, for reading it again after a rewind. It is nil while that is being done.
-	lines *agent.Lines
+	header     header
+	transcript *agent.Transcript
+	// rereading says that the records are read only to find what was taken back.
+	rereading bool
 	// prompts are the offsets of the prompts that have been read and are still in the conversation.
 	prompts []int64
-	// end is the offset from which a later revert took the records back. takeBack, if set, finds what this rollout's own revert took.
-	end      int64
-	takeBack func() []agent.Event
+	// end is the offset from which a later revert took the records back.
+	end int64
 	// leftOut says that a reverted or imported record has been passed over.
 	leftOut bool
 
@@ -48,20 +47,15 @@ type turn struct {
 // imported reports whether the turn is a copy of another agent's, which is learned from that one's own transcript.
 func (t turn) imported() bool { return strings.HasPrefix(t.id, "external-import-turn-") }
 
-func newParser(h header, written time.Time) *parser {
-	p := &parser{header: h, end: math.MaxInt64, calls: newCalls()}
+func newParser(t *agent.Transcript, h header) *parser {
+	p := &parser{header: h, transcript: t, end: math.MaxInt64, calls: newCalls()}
 	p.Subagent = h.ofSubagent()
-	at := agent.TimeOf(h.Timestamp, written.UTC().Truncate(time.Second))
-	p.Now = agent.Event{Session: h.session(), At: at, Dir: h.Cwd, Branch: h.Git.Branch}
+	p.Now = agent.Event{Session: h.session(), At: agent.TimeOf(h.Timestamp, t.Written), Dir: h.Cwd, Branch: h.Git.Branch}
 	return p
 }
 
-func (p *parser) parse(line []byte, offset int64) bool {
-	var rec record
-	if !agent.Decode(line, &rec) {
-		return false
-	}
-	p.Now.At = p.lines.TimeOf(rec.Timestamp, p.Now.At)
+func (p *parser) parse(rec *record, offset int64) {
+	p.Now.At = p.transcript.TimeOf(rec.Timestamp, p.Now.At)
 	p.Now.Offset = offset
 	it := &rec.Payload.item
 	if it.Type == "item_completed" {
@@ -70,7 +64,7 @@ func (p *parser) parse(line []byte, offset int64) bool {
 	kind := cmp.Or(it.Type, rec.Type)
 	if offset >= p.end || p.turn.imported() && kind != "task_started" {
 		p.leaveOut()
-		return true
+		return
 	}
 	fromModel := rec.Type == "response_item" && (it.Role == "" || it.Role == "assistant")
 	if fromModel || slices.Contains([]string{"agent_message", "AgentMessage", "task_complete", "turn_aborted"}, kind) {
@@ -78,8 +72,8 @@ func (p *parser) parse(line []byte, offset int64) bool {
 	}
 	switch kind {
 	case "session_meta":
-		if offset == 0 && p.takeBack != nil {
-			p.Undo(p.takeBack())
+		if offset == 0 && p.header.Mode == "paginated" && !p.rereading {
+			p.Undo(revertedBy(p.transcript.Path, p.header))
 			p.EndRewind("")
 		}
 	case "task_started", "turn_started":
@@ -118,7 +112,6 @@ func (p *parser) parse(line []byte, offset int64) bool {
 			p.tool(it)
 		}
 	}
-	return true
 }
 
 // copied reports whether a subagent's record repeats its parent's. Ids begin with the time at which they were made.
@@ -199,25 +192,26 @@ func (p *parser) prompt(message string) {
 // rollBack takes the last turns out of the conversation. They may lie before the place where reading began.
 func (p *parser) rollBack(turns int) {
 	turns = max(turns, 0)
-	if p.lines == nil {
+	if p.rereading {
 		p.prompts = p.prompts[:max(0, len(p.prompts)-turns)]
 		return
 	}
-	standing := p.reread(0, false).prompts
+	standing := reread(p.transcript.Between(0, p.Now.Offset), p.header, false).prompts
 	if turns > 0 && len(standing) > 0 {
-		p.Undo(p.reread(standing[max(0, len(standing)-turns)], true).Events)
+		first := standing[max(0, len(standing)-turns)]
+		p.Undo(reread(p.transcript.Between(first, p.Now.Offset), p.header, true).Events)
 	}
 }
 
-// reread parses the file from an offset up to the current record.
-func (p *parser) reread(start int64, keepEvents bool) *parser {
-	again := newParser(p.header, p.lines.Written)
-	// These lines were read a moment ago, and any that fail now are only not undone.
-	_ = p.lines.Between(start, p.Now.Offset).All(func(line []byte, offset int64) bool {
+// reread parses records that may have been taken back. Any that cannot be read are only not undone.
+func reread(t *agent.Transcript, h header, keepEvents bool) *parser {
+	p := newParser(t, h)
+	p.rereading = true
+	for line, rec := range agent.Records[record](t) {
 		if !keepEvents {
-			again.Events = nil
+			p.Events = nil
 		}
-		return again.parse(line, offset)
-	})
-	return again
+		p.parse(rec, line.Offset)
+	}
+	return p
 }

@@ -59,14 +59,11 @@ func revertedBy(path string, h header) (undone []agent.Event) {
 		if rolloutID(other) >= rolloutID(path) || kept >= agent.Size(other) {
 			continue
 		}
-		lines, err := agent.OpenLines(other, agent.Position{Resume: max(0, kept)}, agent.ReadAhead)
-		if err != nil {
-			continue
+		t, err := agent.Open(other, agent.Position{Resume: max(0, kept)})
+		if err == nil {
+			undone = append(undone, reread(t, h, true).Events...)
+			t.Close()
 		}
-		p := newParser(h, lines.Written)
-		_ = lines.All(p.parse) // what cannot be read is only not undone
-		lines.Close()
-		undone = append(undone, p.Events...)
 	}
 	return undone
 }

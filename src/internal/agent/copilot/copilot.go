@@ -36,25 +36,26 @@ func (CLI) Writes(opening agent.Opening) bool { return opening["type"] == "sessi
 
 // Head reads only the first record.
 func (CLI) Head(path string) (agent.Head, error) {
-	var first record
-	err := agent.First(path, &first)
+	first, err := agent.First[record](path)
 	return agent.Head{Dir: first.Data.Context.Cwd, At: agent.TimeOf(first.Timestamp, time.Time{})}, err
 }
 
-// Open starts reading at a saved position, or from the top if the file no longer holds what was read before.
-func (CLI) Open(path string, from agent.Position) (agent.Transcript, error) {
-	var first record
-	if err := agent.First(path, &first); err != nil {
-		return nil, err
-	}
-	lines, err := agent.OpenLines(path, from, agent.ReadAhead)
+// Read yields the events of each record.
+func (CLI) Read(t *agent.Transcript, yield func([]agent.Event) bool) error {
+	first, err := agent.First[record](t.Path)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	p := &parser{lines: lines, pending: map[string]data{}}
-	p.Now = agent.Event{
-		Session: cmp.Or(first.Data.Session, filepath.Base(filepath.Dir(path))), At: lines.Written.UTC().Truncate(time.Second),
-		Dir: first.Data.Context.Cwd, Branch: first.Data.Context.Branch,
+	p := &parser{pending: map[string]data{}}
+	session := cmp.Or(first.Data.Session, filepath.Base(filepath.Dir(t.Path)))
+	p.Now = agent.Event{Session: session, At: t.Written, Dir: first.Data.Context.Cwd, Branch: first.Data.Context.Branch}
+	for line, rec := range agent.Records[record](t) {
+		p.Now.At = t.TimeOf(rec.Timestamp, p.Now.At)
+		p.Now.Offset = line.Offset
+		p.parse(rec)
+		if !yield(p.Take()) {
+			break
+		}
 	}
-	return agent.Stream(lines, &p.Script, p.parse), nil
+	return t.Err
 }

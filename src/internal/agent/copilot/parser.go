@@ -48,17 +48,10 @@ type data struct {
 // parser turns records into events, pairing tool calls with their results.
 type parser struct {
 	agent.Script
-	lines   *agent.Lines
 	pending map[string]data
 }
 
-func (p *parser) parse(line []byte, offset int64) bool {
-	var rec record
-	if !agent.Decode(line, &rec) {
-		return false
-	}
-	p.Now.At = p.lines.TimeOf(rec.Timestamp, p.Now.At)
-	p.Now.Offset = offset
+func (p *parser) parse(rec *record) {
 	id := p.ID(cmp.Or(rec.ID, string(rec.Timestamp)+rec.Data.Content))
 	d := rec.Data
 	switch {
@@ -76,7 +69,6 @@ func (p *parser) parse(line []byte, offset int64) bool {
 	case rec.Type == "abort":
 		p.Say(agent.Interruption, id, "")
 	}
-	return true
 }
 
 func (p *parser) prompt(id, message string) {

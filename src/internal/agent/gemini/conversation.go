@@ -5,7 +5,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/goccy/go-json"
 
@@ -49,33 +48,35 @@ type message struct {
 	offset int64
 }
 
-func readConversation(lines *agent.Lines, oneDocument bool) (*conversation, error) {
+// record is one line of the newer format: the header, a message, or a change to what came before.
+type record struct {
+	header
+	message
+	Set *struct {
+		Summary  string    `json:"summary"`
+		Updated  string    `json:"lastUpdated"`
+		Messages []message `json:"messages"`
+	} `json:"$set"`
+	Patch *struct{} `json:"$patch"`
+}
+
+func readConversation(t *agent.Transcript) *conversation {
 	c := &conversation{byID: map[string]*message{}}
-	if !oneDocument {
-		return c, lines.All(c.addLine)
+	if !agent.OpeningOf(t.Path).Has("messages") {
+		for line, rec := range agent.Records[record](t) {
+			c.addLine(rec, line.Offset)
+		}
+		return c
 	}
-	err := lines.Document(c)
+	t.Document(c)
 	c.Messages = slices.DeleteFunc(c.Messages, func(m *message) bool { return m == nil })
 	for i, m := range c.Messages {
 		m.offset = int64(i)
 	}
-	return c, err
+	return c
 }
 
-func (c *conversation) addLine(data []byte, offset int64) bool {
-	var line struct {
-		header
-		message
-		Set *struct {
-			Summary  string    `json:"summary"`
-			Updated  string    `json:"lastUpdated"`
-			Messages []message `json:"messages"`
-		} `json:"$set"`
-		Patch *struct{} `json:"$patch"`
-	}
-	if !agent.Decode(data, &line) {
-		return false
-	}
+func (c *conversation) addLine(line *record, offset int64) {
 	// When a request fails or is cancelled, the client rolls it back with the same mark as the user's rewind.
 	// Only then does it note the time on the very next line. The user has taken nothing back.
 	if c.justRewound && line.Set != nil && line.Set.Updated != "" && line.Set.Messages == nil {
@@ -99,7 +100,6 @@ func (c *conversation) addLine(data []byte, offset int64) bool {
 	default:
 		c.add(line.message, offset)
 	}
-	return true
 }
 
 // add keeps a message at the place of its first line, with the content of its last.
@@ -126,16 +126,18 @@ func isSnapshot(text string) bool {
 	return agent.HasPrefix(strings.TrimSpace(text), "<"+snapshotTag+">", "<scratchpad>") && strings.Contains(text, "</"+snapshotTag+">")
 }
 
-func (c *conversation) events(path string, lines *agent.Lines) []agent.Event {
+func eventsOf(t *agent.Transcript) []agent.Event {
+	c := readConversation(t)
+	path := t.Path
 	s := &agent.Script{Subagent: c.Kind == "subagent"}
 	session := cmp.Or(c.Session, strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)))
 	if s.Subagent && filepath.Base(filepath.Dir(filepath.Dir(path))) == "chats" {
 		session = filepath.Base(filepath.Dir(path)) // the folder is named after the parent
 	}
-	s.Now = agent.Event{Session: session, Dir: rootOf(path, c.Project), At: lines.Written.UTC().Truncate(time.Second)}
+	s.Now = agent.Event{Session: session, Dir: rootOf(path, c.Project), At: t.Written}
 	firstEvent := map[string]int{}
 	for _, m := range c.Messages {
-		s.Now.At = lines.TimeOf(m.Timestamp, s.Now.At)
+		s.Now.At = t.TimeOf(m.Timestamp, s.Now.At)
 		s.Now.Offset = m.offset
 		firstEvent[m.ID] = len(s.Events)
 		first, rewinds := firstEvent[m.RewindTo]

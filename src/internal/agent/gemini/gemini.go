@@ -14,6 +14,7 @@ import (
 
 	"carryover/src/internal/agent"
 	"carryover/src/internal/project/config"
+	"carryover/src/internal/project/textfile"
 )
 
 // CLI is the adapter for Gemini CLI.
@@ -59,15 +60,9 @@ func (CLI) Head(path string) (agent.Head, error) {
 	return agent.Head{Dir: rootOf(path, opening["projectHash"]), At: agent.TimeOf(agent.Stamp(opening["startTime"]), time.Time{})}, nil
 }
 
-// Open starts reading at a saved position. Any line may change an earlier message, so all of them are decoded.
-func (CLI) Open(path string, from agent.Position) (agent.Transcript, error) {
-	return agent.OpenWhole(path, from, func(lines *agent.Lines) ([]agent.Event, error) {
-		c, err := readConversation(lines, agent.OpeningOf(path).Has("messages"))
-		if err != nil {
-			return nil, err
-		}
-		return c.events(path, lines), nil
-	})
+// Read decodes all the lines, since any may change an earlier message.
+func (CLI) Read(t *agent.Transcript, yield func([]agent.Event) bool) error {
+	return t.ReadWhole(eventsOf, yield)
 }
 
 // Subagents lists the folder that is named after the session.
@@ -107,12 +102,8 @@ func rootOf(path, hash string) string {
 }
 
 func pathWithHash(file, hash string) string {
-	info, err := os.Stat(file)
-	if err != nil || !info.Mode().IsRegular() || info.Size() > agent.MaxDocument {
-		return ""
-	}
-	content, _ := os.ReadFile(file) // what cannot be read names no path
-	text := strings.NewReplacer(`\\`, `\`, `\n`, `"`).Replace(string(content))
+	content, _ := textfile.Read(file, agent.MaxDocument) // what cannot be read names no path
+	text := strings.NewReplacer(`\\`, `\`, `\n`, `"`).Replace(content)
 	const longest = 256
 	tried := map[string]bool{}
 	for value := range strings.SplitSeq(text, `"`) {

@@ -1,7 +1,6 @@
 package gemini
 
 import (
-	"io"
 	"path/filepath"
 	"time"
 
@@ -18,19 +17,15 @@ func (CLI) HookEvents() agent.HookEvents {
 	return agent.HookEvents{
 		{Hook: agent.SessionStart, Name: "SessionStart", Timeout: milliseconds},
 		{Hook: agent.PromptSubmit, Name: "BeforeAgent", Timeout: milliseconds},
-		{Hook: agent.BeforeTool, Name: "BeforeTool", Timeout: milliseconds, Matcher: tools},
+		{Hook: agent.BeforeTool, Name: "BeforeTool", Timeout: milliseconds, Matcher: tools, PlainDenial: true},
 		{Hook: agent.AfterTool, Name: "AfterTool", Timeout: milliseconds},
 		{Hook: agent.Stop, Name: "AfterAgent", Timeout: milliseconds},
 		{Hook: agent.SessionEnd, Name: "SessionEnd", Timeout: milliseconds},
 	}
 }
 
-// Request reads a hook's payload, and reports whether it is whole.
-func (CLI) Request(env config.Env, hook agent.Hook, data []byte) (agent.Request, bool) {
-	var p agent.Payload
-	if !agent.Decode(data, &p) {
-		return agent.Request{}, false
-	}
+// Request reads a hook's payload.
+func (CLI) Request(env config.Env, hook agent.Hook, p agent.Payload) agent.Request {
 	request := p.Request()
 	request.Prompt = typed(p.Prompt)
 	request.StartDir = env.Getenv("GEMINI_PROJECT_DIR")
@@ -42,7 +37,7 @@ func (CLI) Request(env config.Env, hook agent.Hook, data []byte) (agent.Request,
 		request.CompactedAt = lastCompaction(p.Transcript)
 	}
 	if p.Tool == "" {
-		return request, true
+		return request
 	}
 	use := readToolUse(p.Tool, p.Input)
 	if hook == agent.AfterTool {
@@ -59,27 +54,23 @@ func (CLI) Request(env config.Env, hook agent.Hook, data []byte) (agent.Request,
 	} else if use.dir != "" {
 		request.Dir = filepath.Join(p.Cwd, use.dir)
 	}
-	return request, true
+	return request
 }
 
 // lastCompaction is when the newest summary near the end of a transcript was written.
 func lastCompaction(transcript string) (at time.Time) {
+	var line record
+	if !agent.Decode(agent.LastLine(transcript, "</"+snapshotTag+">", `"type":"user"`), &line) {
+		return at
+	}
 	c := &conversation{byID: map[string]*message{}}
-	c.addLine(agent.LastLine(transcript, "</"+snapshotTag+">", `"type":"user"`), 0)
+	c.addLine(&line, 0)
 	for _, m := range c.Messages {
 		if m.Type == "user" && isSnapshot(agent.TextOf(m.Content)) {
 			at = agent.TimeOf(m.Timestamp, at)
 		}
 	}
 	return at
-}
-
-// Respond writes what a hook has to say, if anything.
-func (c CLI) Respond(out io.Writer, hook agent.Hook, response agent.Response) error {
-	if hook == agent.BeforeTool && response.Denial != "" {
-		return agent.HookOutput{Message: response.Message, Decision: "deny", Reason: response.Denial}.Write(out)
-	}
-	return response.Output(c.HookEvents(), hook).Write(out)
 }
 
 // InstructionFiles lists the user's and the project's instructions.

@@ -94,16 +94,15 @@ func Claimed(path string) bool { return For(path) != Default() }
 // Silent reports whether a file is read to its end without a message or a call being found.
 // One that fails, or has only damaged lines, is left to learning, which names the cause.
 func Silent(path string) bool {
-	transcript, err := For(path).Open(path, agent.Position{})
+	t, err := agent.Open(path, agent.Position{})
 	if err != nil {
 		return false
 	}
-	defer transcript.Close()
-	for event, err := range agent.Events(transcript) {
-		if err != nil || event.Kind != agent.Title {
+	defer t.Close()
+	for event := range t.Events(For(path)) {
+		if event.Kind != agent.Title {
 			return false
 		}
 	}
-	tally := transcript.Tally()
-	return tally.Records > 0 || tally.Damaged == 0
+	return t.Err == nil && (t.Tally.Records > 0 || t.Tally.Damaged == 0)
 }

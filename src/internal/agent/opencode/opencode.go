@@ -66,37 +66,32 @@ type message struct {
 
 // Head says where and when a session began.
 func (Export) Head(path string) (agent.Head, error) {
-	lines, err := agent.OpenLines(path, agent.Position{}, 0)
+	t, err := agent.Open(path, agent.Position{})
 	if err != nil {
 		return agent.Head{}, err
 	}
-	defer lines.Close()
+	defer t.Close()
 	var e export
-	err = lines.Document(&e)
-	return agent.Head{Dir: strings.Clone(e.dir()), At: agent.TimeOf(e.Info.Time.Created, time.Time{})}, err
+	t.Document(&e)
+	return agent.Head{Dir: strings.Clone(e.dir()), At: agent.TimeOf(e.Info.Time.Created, time.Time{})}, t.Err
 }
 
-// Open starts reading at a saved position, or from the top if the session was exported anew.
-func (Export) Open(path string, from agent.Position) (agent.Transcript, error) {
-	return agent.OpenWhole(path, from, func(lines *agent.Lines) ([]agent.Event, error) {
-		var e export
-		if err := lines.Document(&e); err != nil {
-			return nil, err
-		}
-		return e.events(lines), nil
-	})
+// Read decodes the whole export.
+func (Export) Read(t *agent.Transcript, yield func([]agent.Event) bool) error {
+	return t.ReadWhole(eventsOf, yield)
 }
 
-func (e *export) events(lines *agent.Lines) []agent.Event {
-	began := lines.TimeOf(e.Info.Time.Created, lines.Written.UTC().Truncate(time.Second))
+func eventsOf(t *agent.Transcript) []agent.Event {
+	var e export
+	t.Document(&e)
 	s := &agent.Script{Subagent: e.Info.Parent != ""}
-	s.Now = agent.Event{Session: cmp.Or(e.Info.Parent, e.Info.ID), Dir: e.dir(), At: began}
+	s.Now = agent.Event{Session: cmp.Or(e.Info.Parent, e.Info.ID), Dir: e.dir(), At: t.TimeOf(e.Info.Time.Created, t.Written)}
 	for i, m := range e.Messages {
 		id := cmp.Or(m.Info.ID, m.ID, strconv.Itoa(i))
 		if id == e.Info.Revert.Message {
 			break
 		}
-		s.Now.At = lines.TimeOf(cmp.Or(m.Info.Time, m.Time).Created, s.Now.At)
+		s.Now.At = t.TimeOf(cmp.Or(m.Info.Time, m.Time).Created, s.Now.At)
 		s.Now.Offset = int64(i)
 		m.addTo(s, s.ID(id))
 	}

@@ -32,17 +32,30 @@ func (r *reading) batches(yield func(batch) bool) {
 		return
 	}
 	defer reader.Close()
-	fromTop := r.revisiting || reader.Replaced()
-	for more := !reader.Unchanged(); more; fromTop = false {
-		b := batch{fromTop: fromTop}
-		b.steps, more, b.err = reader.Steps(batchSteps)
-		b.position = reader.Position()
-		b.tally = reader.Tally()
-		b.secretPlaces = slices.Clone(r.Reducer.Secrets.Places)
-		if !yield(b) {
+	if reader.Unchanged() {
+		return
+	}
+	b := batch{fromTop: r.revisiting || reader.Replaced}
+	for e, step := range reader.Steps {
+		step.Attempt = r.Reducer.Attempt(e, step)
+		b.steps = append(b.steps, step)
+		if len(b.steps) < batchSteps {
+			continue
+		}
+		if !yield(r.finish(b, reader)) {
 			return
 		}
+		b = batch{}
 	}
+	yield(r.finish(b, reader))
+}
+
+func (r *reading) finish(b batch, reader *session.Reader) batch {
+	b.position = reader.Position()
+	b.tally = reader.Tally
+	b.secretPlaces = slices.Clone(r.Reducer.Secrets.Places)
+	b.err = reader.Err
+	return b
 }
 
 // readAhead runs batches on another goroutine, a few ahead of their use.

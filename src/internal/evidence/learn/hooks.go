@@ -125,13 +125,8 @@ func ForkedFrom(w *workspace.Workspace, path string) string {
 	if st == nil || err != nil {
 		return ""
 	}
-	transcript, err := known.For(path).Open(path, agent.Position{})
-	if err != nil {
-		return ""
-	}
-	defer transcript.Close()
-	for e := range agent.Events(transcript) {
-		if !e.Aside {
+	for e, err := range agent.Events(known.For(path), path, agent.Position{}) {
+		if err == nil && !e.Aside {
 			owner, _, _ := st.Turn(e.ID) // a turn that cannot be looked up has no owner
 			return owner
 		}

@@ -159,6 +159,9 @@ func warnOfSkipped(w *workspace.Workspace, path string, tally agent.Tally) {
 		w.Warnf("%s: the timestamp %.40q is not understood, so its record has the time of the one before it, or of the file; "+
 			"write it as 2006-01-02T15:04:05Z", path, tally.OddStamp)
 	}
+	if tally.OddType != "" {
+		w.Warnf("%s: skipped a message, or a part of one, whose type %.40q is not understood", path, tally.OddType)
+	}
 	if tally.Damaged > 0 {
 		damaged := words.Count(tally.Damaged, "damaged line")
 		w.Warnf("%s: skipped %s that could not be read as JSON, the first at byte %d", path, damaged, tally.FirstDamaged)

@@ -3,7 +3,6 @@ package learn
 import (
 	"cmp"
 	"errors"
-	"io/fs"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -25,17 +24,11 @@ type Transcript struct {
 }
 
 // FilesIn lists the .jsonl files at or below a folder, and the .json files that are transcripts.
-func FilesIn(dir string) (paths []string, err error) {
-	// The slash makes the walk follow dir itself if it is a link.
-	err = filepath.WalkDir(dir+string(filepath.Separator), func(path string, d fs.DirEntry, err error) error {
-		path = strings.TrimSuffix(path, agent.Compressed)
-		extension := strings.ToLower(filepath.Ext(path))
-		if err == nil && !d.IsDir() && (extension == ".jsonl" || extension == ".json" && known.Claimed(path)) {
-			paths = append(paths, path)
-		}
-		return err
-	})
-	return slices.Compact(paths), err
+func FilesIn(dir string) ([]string, error) {
+	paths, err := agent.FilesIn(dir, ".jsonl", ".json")
+	return slices.DeleteFunc(paths, func(path string) bool {
+		return strings.EqualFold(filepath.Ext(path), ".json") && !known.Claimed(path)
+	}), err
 }
 
 // Plan puts transcripts in time order and gives each its project: with here
