@@ -148,7 +148,8 @@ func (r *request) stillTrue(h Hit) bool {
 	if h.Global || h.Project != "" {
 		return !r.w.SetAside(h.Memory)
 	}
-	return !h.Anchored || h.Kind.History() || len(h.Files) == 0 || stale.HasFiles(r.w, h.Memory) || !stale.JudgesFiles(r.w)
+	root := r.w.Project.Root
+	return !h.Anchored || h.Kind.History() || len(h.Files) == 0 || stale.HasFiles(root, h.Files...) || !stale.JudgesFiles(root)
 }
 
 func because(why string, hits []Hit) []Hit {

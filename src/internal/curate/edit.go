@@ -129,7 +129,7 @@ func Correct(w *workspace.Workspace, id string, e Edit) (memory.Memory, error) {
 		return m, nil
 	}
 	stale.AnchorNames(w, m)
-	return m, stale.Anchor(w, st, m)
+	return m, stale.Anchor(w.Project.Root, st, m)
 }
 
 func (e Edit) write(w *workspace.Workspace, tx *store.Tx, id string) (memory.Memory, error) {

@@ -174,7 +174,7 @@ func (im importer) importOne(tx *store.Tx, exported exchange.Memory, lives recor
 	default:
 		im.imported.Added++
 		if !global {
-			return stale.Anchor(im.w, tx.Store, m)
+			return stale.Anchor(im.w.Project.Root, tx.Store, m)
 		}
 	}
 	return nil

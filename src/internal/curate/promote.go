@@ -92,7 +92,7 @@ func instructionFile(w *workspace.Workspace, memories []memory.Memory, to string
 		return "", refusef("some are personal and some the project's; promote them apart, or name one file with --to")
 	case to == "" && personal:
 		file = filepath.Join(w.Env.ClaudeDir(), "CLAUDE.md")
-	case !stale.JudgesFiles(w) && !filepath.IsAbs(w.FilePath(to)):
+	case !stale.JudgesFiles(w.Project.Root) && !filepath.IsAbs(w.FilePath(to)):
 		return "", refusef("project %s has no folder on this machine; run promote inside it", w.Project.Name)
 	case to == "":
 		file = usualInstructions(w.Project.Root)

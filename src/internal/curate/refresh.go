@@ -42,7 +42,7 @@ func CheckCode(w *workspace.Workspace) {
 // SyncShared brings the store into line with the repository's shared files.
 // When they have not changed it only lists the folder.
 func SyncShared(w *workspace.Workspace) error {
-	if !stale.JudgesFiles(w) || !w.Settings.Mode.Recalls() || w.OffTheRecord() {
+	if !stale.JudgesFiles(w.Project.Root) || !w.Settings.Mode.Recalls() || w.OffTheRecord() {
 		return nil
 	}
 	listing, unlisted := team.List(w.Project.Root)
@@ -141,7 +141,7 @@ func (s *sharedSync) storeFile(tx *store.Tx, file team.Shared) error {
 	if err := tx.NoteSharedFile(file.SharedFile, s.w.Project.Root); err != nil {
 		return err
 	}
-	return stale.Anchor(s.w, s.st, file.Memory)
+	return stale.Anchor(s.w.Project.Root, s.st, file.Memory)
 }
 
 // knownToAuthor reports whether a file says nothing new to the user, who shared

@@ -87,7 +87,7 @@ func Remember(w *workspace.Workspace, r Request) (Saved, error) {
 		}
 		saved = Saved{Memory: stored, Merged: outcome == store.Merged}
 		if !r.Global {
-			if err := stale.Anchor(w, st, stored); err != nil {
+			if err := stale.Anchor(w.Project.Root, st, stored); err != nil {
 				return err
 			}
 		}

@@ -13,7 +13,7 @@ import (
 // Share writes memories into the repository, and returns their files' paths
 // there. If any cannot be shared, none is written.
 func Share(w *workspace.Workspace, ids []string) ([]string, error) {
-	if !stale.JudgesFiles(w) {
+	if !stale.JudgesFiles(w.Project.Root) {
 		return nil, refusef("project %s has no folder on this machine; run share inside its repository", w.Project.Name)
 	}
 	memories, err := findFit(w, ids, shareable)
@@ -53,7 +53,7 @@ func shareable(m memory.Memory) error {
 
 // sharedFiles lists the repository's files that the wanted memories came from or were shared as.
 func sharedFiles(w *workspace.Workspace, wanted func(id string) bool) []string {
-	if !stale.JudgesFiles(w) {
+	if !stale.JudgesFiles(w.Project.Root) {
 		return nil
 	}
 	var files []string

@@ -27,7 +27,7 @@ func planSkill(w *workspace.Workspace, p Promotion, name string) (Promotion, err
 	switch {
 	case len(p.Memories) > 1:
 		return p, refusef("each procedure becomes a skill of its own; promote them one at a time, or name one file with --to")
-	case !m.Global && !stale.JudgesFiles(w):
+	case !m.Global && !stale.JudgesFiles(w.Project.Root):
 		return p, refusef("project %s has no folder on this machine; run promote inside it", w.Project.Name)
 	case strings.Contains(m.Text, "!`") || strings.Contains(m.Text, "```!"):
 		return p, refusef("in a skill, the client runs a command that has ! at its backquote; reword %s first", m.ID)

@@ -174,7 +174,7 @@ func (e editor) add(p proved) (memory.Memory, error) {
 		case global:
 			return tx.OweNews(m.ID, store.Everywhere)
 		}
-		return stale.Anchor(e.w, tx.Store, m)
+		return stale.Anchor(e.w.Project.Root, tx.Store, m)
 	})
 	return m, err
 }

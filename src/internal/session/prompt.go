@@ -25,11 +25,11 @@ func (r *Reducer) prompt(s *Step, e agent.Event) {
 	if e.Queued && isSlashCommand(e.Text) { // it is for the client, and adds nothing to the running turn
 		return
 	}
-	typed := r.Secrets.Hide(secret.Redact(e.Text))
 	if e.Pasted == "" && words.Trivial(e.Text) {
 		return
 	}
 	s.Opens = !e.Queued
+	typed := r.Secrets.Hide(secret.Redact(e.Text))
 	pasted := r.Secrets.Hide(secret.Redact(e.Pasted))
 	private := strings.TrimSpace(typed+pasted) == ""
 	s.Withheld = private || secret.IsDump(e.Text) || secret.IsDump(e.Pasted) || callsCarryover(typed)

@@ -11,7 +11,6 @@ import (
 	"carryover/src/internal/memory"
 	"carryover/src/internal/project"
 	"carryover/src/internal/secret"
-	"carryover/src/internal/shell"
 )
 
 // Reducer makes the steps of one transcript, from its events in their order.
@@ -110,7 +109,6 @@ func (r *Reducer) call(s *Step, e agent.Event) {
 		s.File = ""
 	case e.Kind == agent.FileEdit:
 		s.Alters = true
-
 	case e.Kind == agent.Todos:
 		s.AllTasks = call.AllTodos
 		for _, todo := range call.Todos {
@@ -172,9 +170,8 @@ func (r *Reducer) unvettedAttempt(e agent.Event, s Step) *mistakes.Attempt {
 	switch {
 	case call.Command != e.Call.Command: // without its secret it is another command
 		return nil
-
 	case e.Kind == agent.Command:
-		return mistakes.OfCommand(call, shell.Run{Output: call.Output, Failed: call.Failed}, s.Checks)
+		return mistakes.OfCommand(call, s.Checks)
 	case e.Kind == agent.FileEdit && s.File != "":
 		return mistakes.OfEdit(s.File, call.Written)
 	case e.Kind == agent.Tool && call.Asked == agent.Tool:

@@ -72,9 +72,5 @@ func (s *Secrets) hideInCall(call *agent.Call) *agent.Call {
 	hidden.File = s.Hide(call.File)
 	hidden.Command = s.Hide(call.Command)
 	hidden.Output = s.Hide(call.Output)
-	hidden.Answers = nil
-	for _, answer := range call.Answers {
-		hidden.Answers = append(hidden.Answers, agent.Answer{Question: s.Hide(answer.Question), Choice: s.Hide(answer.Choice)})
-	}
 	return &hidden
 }

@@ -8,7 +8,6 @@ import (
 
 	"carryover/src/internal/agent"
 	"carryover/src/internal/memory"
-	"carryover/src/internal/search/words"
 )
 
 // How many of each a session keeps.
@@ -156,7 +155,7 @@ func (s *Session) AddTurn(t *Turn) []Change {
 		s.Unanswered = !t.answered()
 	}
 	if t.answered() {
-		exchange := Exchange{Turn: t.ID, At: t.opener.At, Prompt: memory.Clip(t.asked(), 300), PlanTitle: t.Blank(t.opener.PlanTitle)}
+		exchange := Exchange{Turn: t.ID, At: t.opener.At, Prompt: memory.Clip(t.blank(t.request), 300), PlanTitle: t.blank(t.opener.PlanTitle)}
 		if len(s.First) < maxExchanges {
 			s.First = append(s.First, exchange)
 		}
@@ -215,14 +214,6 @@ func (s *Session) WithoutWords() {
 		HasSecrets: s.HasSecrets, ExposedAt: s.ExposedAt, ExposureTold: s.ExposureTold}
 }
 
-// ForgetTurn drops what the state took from a turn with the given episode.
-func (s *Session) ForgetTurn(episode memory.Memory) {
-	if len(s.First) > 0 && s.First[0].Turn == episode.Evidence.MessageID {
-		s.dropTitle()
-	}
-	s.dropExchange(episode.Evidence.MessageID)
-}
-
 // DropAccount drops what a model wrote of the session, which may tell in other words of something that is being forgotten.
 func (s *Session) DropAccount() {
 	s.Account = Account{}
@@ -252,14 +243,6 @@ func (s *Session) LeftOpen() []string {
 		return nil
 	}
 	return s.Account.Open
-}
-
-// Without blanks forgotten phrases out of a text.
-func Without(text string, phrases ...string) string {
-	for _, phrase := range phrases {
-		text, _ = words.Blank(text, phrase, memory.Forgotten.Mark())
-	}
-	return text
 }
 
 // EpisodeID names the episode of a turn.
@@ -295,7 +278,10 @@ func (s *Session) Forget(m memory.Memory) {
 	case memory.Summary:
 		*s = Session{ID: s.ID, Started: s.Started, Last: s.Last, Untitled: true}
 	case memory.Episode:
-		s.ForgetTurn(m)
+		if len(s.First) > 0 && s.First[0].Turn == m.Evidence.MessageID {
+			s.dropTitle()
+		}
+		s.dropExchange(m.Evidence.MessageID)
 	}
 	s.Verified = slices.DeleteFunc(s.Verified, func(command string) bool { return command == m.Text })
 	s.Failing = slices.DeleteFunc(s.Failing, func(f Failure) bool { return f.Check.Text == m.Text })

@@ -92,8 +92,7 @@ func (s *Session) keepOpenTasks(t *Turn) (changes []Change) {
 }
 
 // Open lists the tasks that are not done.
-func (s *Session) Open() []string {
-	var open []string
+func (s *Session) Open() (open []string) {
 	for _, task := range s.Tasks {
 		open = append(open, task.Text)
 	}

@@ -7,6 +7,7 @@ import (
 
 	"carryover/src/internal/agent"
 	"carryover/src/internal/memory"
+	"carryover/src/internal/search/words"
 )
 
 const (
@@ -71,7 +72,7 @@ func (t *Turn) Add(s Step) Step {
 	if t.withheld {
 		s.dropWords()
 	} else if len(t.forgotten) > 0 {
-		s.rewrite(t.Blank)
+		s.rewrite(t.blank)
 	}
 	t.dropRemarkBefore(s)
 	switch {
@@ -157,11 +158,13 @@ func (t *Turn) Withhold() { t.withheld = true }
 // Forget keeps a statement's words out of what the turn stores from here on.
 func (t *Turn) Forget(said Statement) { t.forgotten = append(t.forgotten, said.Quote, said.Text) }
 
-// Blank is text without what the user has forgotten of the turn.
-func (t *Turn) Blank(text string) string { return Without(text, t.forgotten...) }
-
-// asked is what the turn answers.
-func (t *Turn) asked() string { return t.Blank(t.request) }
+// blank is text without what the user has forgotten of the turn.
+func (t *Turn) blank(text string) string {
+	for _, phrase := range t.forgotten {
+		text, _ = words.Blank(text, phrase, memory.Forgotten.Mark())
+	}
+	return text
+}
 
 // answered reports whether a person asked for something and got it, or some of it.
 func (t *Turn) answered() bool {
@@ -170,7 +173,7 @@ func (t *Turn) answered() bool {
 
 // Episode is the turn's own memory, or its retraction if it has none.
 func (t *Turn) Episode() Change {
-	m := t.opener.Memory(memory.Episode, 0, t.asked(), "")
+	m := t.opener.Memory(memory.Episode, 0, t.blank(t.request), "")
 	if !t.answered() {
 		return Change{Retract, m}
 	}

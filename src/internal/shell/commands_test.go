@@ -6,11 +6,11 @@ import (
 	"testing"
 )
 
-// listed spells the commands as "folder$ words", joined by " ; ".
+// listed spells the commands as their words, joined by " ; ".
 func listed(l Line) string {
 	var commands []string
 	for _, c := range l.Commands() {
-		commands = append(commands, strings.TrimPrefix(c.Dir+"$ ", ".$ ")+strings.Join(c.Words, " "))
+		commands = append(commands, strings.Join(c.Words, " "))
 	}
 	return strings.Join(commands, " ; ")
 }
@@ -18,12 +18,12 @@ func listed(l Line) string {
 func TestCommands(t *testing.T) {
 	for line, want := range map[string]string{
 		`git push 'or'"igin" \main`:           "git push origin main",
-		"cd web && npm i | tee log":           "cd web ; web$ npm i ; web$ tee log",
-		"(cd a; make); make":                  "cd a ; a$ make ; make",
+		"cd web && npm i | tee log":           "cd web ; npm i ; tee log",
+		"(cd a; make); make":                  "cd a ; make ; make",
 		"echo $(rm x)":                        "rm x ; echo $(rm x)",
 		"echo 'git push'":                     "echo git push",
-		"for f in a; do cd b; rm $f; done":    "cd b ; b$ rm $f",
-		"bash -c 'cd a && git push'":          "cd a ; a$ git push",
+		"for f in a; do cd b; rm $f; done":    "cd b ; rm $f",
+		"bash -c 'cd a && git push'":          "cd a ; git push",
 		`sudo -u x bash -ec "rm y"`:           "sudo -u x bash -ec rm y ; bash -ec rm y ; rm y",
 		"A=1 time env B=2 timeout 5 git push": "time env B=2 timeout 5 git push ; env B=2 timeout 5 git push ; timeout 5 git push ; git push",
 		"ls | xargs -n 1 rm -f":               "ls ; xargs -n 1 rm -f ; rm -f",
@@ -46,6 +46,8 @@ func TestPaths(t *testing.T) {
 	for line, want := range map[string]string{
 		"grep -r salary payroll":                        "payroll",
 		"cd payroll && cat a.csv":                       "payroll/a.csv",
+		"(cd a; make); cat payroll/a.csv":               "payroll/a.csv",
+		"for f in a; do cd payroll; rm b; done":         "payroll/b",
 		"cd docs; cat ../payroll/a.csv":                 "payroll/a.csv",
 		"cd hr && sudo sh -c 'cd pay && wc <a.csv'":     "hr/pay/a.csv",
 		"tool --input=payroll":                          "payroll",
@@ -91,7 +93,7 @@ func TestCutOutputProvesNoPass(t *testing.T) {
 
 func TestPowerShellCommands(t *testing.T) {
 	for line, want := range map[string]string{
-		`Set-Location apps\web; npm test 2>&1 | Select-Object -Last 20`: "cd apps/web ; apps/web$ npm test ; apps/web$ tail -n 20",
+		`Set-Location apps\web; npm test 2>&1 | Select-Object -Last 20`: "cd apps/web ; npm test ; tail -n 20",
 		`git add .; if ($?) { git push }`:                               "git add . ; git push",
 		`& "C:\Program Files\Go\go.exe" vet # all`:                      `C:\Program Files\Go\go.exe vet`,
 		`if (Test-Path dist) { Remove-Item -Recurse dist }`:             "test dist ; rm -Recurse dist ; if $( test dist\n) $( rm -Recurse dist\n)",

@@ -9,10 +9,10 @@ import (
 )
 
 // A Commit is a git commit that a run made.
-type Commit struct{ Hash, Branch, Subject, Body string }
+type Commit struct{ Hash, Subject, Body string }
 
 // Committed returns the last commit that the output of a run proves, even if a later command of the
-// line failed. A commit in another checkout does not count. Branch is "" on a detached HEAD.
+// line failed. A commit in another checkout does not count.
 // A quiet commit is proved by the line's exit status alone, and has no Hash.
 func (l Line) Committed(r Run) (Commit, bool) {
 	last := l.lastCommit()
@@ -77,11 +77,7 @@ func readCommitLine(line string) (Commit, bool) {
 	if len(hash) < 7 || strings.Trim(hash, "0123456789abcdef") != "" {
 		return Commit{}, false
 	}
-	c := Commit{Hash: hash, Branch: fields[0], Subject: strings.TrimSpace(subject)}
-	if strings.Contains(inside, "HEAD ") {
-		c.Branch = ""
-	}
-	return c, true
+	return Commit{Hash: hash, Subject: strings.TrimSpace(subject)}, true
 }
 
 // elsewhere reports whether git surely worked outside the checkout, or in a folder that a cd hid.
@@ -142,59 +138,4 @@ func hereDocument(n syntax.Node) string {
 		return text.Len() == 0
 	})
 	return strings.TrimSpace(text.String())
-}
-
-// A PullRequest is a pull or merge request that a run opened.
-type PullRequest struct{ URL, Title, Body string }
-
-// Opened returns the request that `gh pr create` or `glab mr create` made. The address in the output is the proof.
-func (l Line) Opened(r Run) (PullRequest, bool) {
-	if l.script == nil || r.Failed {
-		return PullRequest{}, false
-	}
-	at := slices.IndexFunc(l.script.steps, (*step).opensRequest)
-	if at < 0 {
-		return PullRequest{}, false
-	}
-	var request PullRequest
-	for row := range strings.Lines(r.Output[:min(len(r.Output), maxOutput)]) {
-		if isRequestURL(strings.TrimSpace(row)) {
-			request.URL = strings.TrimSpace(row)
-		}
-	}
-	st := l.script.steps[at]
-	request.Title = st.textOption("--title", "-t")
-	request.Body = st.textOption("--body", "-b", "--description")
-	return request, request.URL != ""
-}
-
-func (st *step) opensRequest() bool {
-	if st.program != "gh" && st.program != "glab" {
-		return false
-	}
-	noun := valueAt(st.args(), 0)
-	return (noun == "pr" || noun == "mr") && valueAt(st.args(), 1) == "create"
-}
-
-func isRequestURL(text string) bool {
-	page := strings.TrimRight(text, "0123456789")
-	if page == text || !strings.HasPrefix(text, "http") || strings.Contains(text, " ") {
-		return false
-	}
-	return strings.HasSuffix(page, "/pull/") || strings.HasSuffix(page, "/merge_requests/")
-}
-
-// textOption is the value of an option, which may be given as a here-document.
-func (st *step) textOption(names ...string) string {
-	for i := st.start; i < len(st.words); i++ {
-		name, _, joined := strings.Cut(st.words[i].value, "=")
-		switch {
-		case !slices.Contains(names, name):
-		case joined:
-			return strings.TrimPrefix(st.textAt(i), name+"=")
-		case i+1 < len(st.words):
-			return st.textAt(i + 1)
-		}
-	}
-	return ""
 }

@@ -4,7 +4,7 @@ import "testing"
 
 func TestCommitted(t *testing.T) {
 	const made = "[dev/a 1a2b3c4] Add a\n 1 file changed\n"
-	plain, explained := Commit{"1a2b3c4", "dev/a", "Add a", ""}, Commit{"1a2b3c4", "dev/a", "Add a", "Because `b`."}
+	plain, explained := Commit{"1a2b3c4", "Add a", ""}, Commit{"1a2b3c4", "Add a", "Because `b`."}
 	for _, c := range []struct {
 		line, output string
 		want         Commit
@@ -18,7 +18,7 @@ func TestCommitted(t *testing.T) {
 		{`git commit -m "$MESSAGE"`, made, plain},
 		{"git commit -m 'Add a'; git commit -m 'Add b' -m 'Other.'", made + "nothing to commit", plain},
 		{"git commit -m 'Add a'", "[dev/a (root-commit) 1a2b3c4] Add a", plain},
-		{"git commit -m 'Add a'", "[detached HEAD 1a2b3c4] Add a", Commit{Hash: "1a2b3c4", Subject: "Add a"}},
+		{"git commit -m 'Add a'", "[detached HEAD 1a2b3c4] Add a", plain},
 		{"git commit -m 'Add a'", exit1 + "nothing to commit, working tree clean", Commit{}},
 		{"cd /tmp/try && git commit -m 'Add a'", made, Commit{}},
 		{"git -C ../other commit -m 'Add a'", made, Commit{}},

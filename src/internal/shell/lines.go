@@ -57,7 +57,7 @@ func endsOf(output string, size int) [2]string {
 // printable drops terminal escapes and control characters other than tabs.
 func printable(s string) string {
 	i := 0
-	for i < len(s) && (s[i] >= ' ' && s[i] != 0x7f || s[i] == '\t') {
+	for i < len(s) && isPrinted(s[i]) {
 		i++
 	}
 	if i == len(s) {
@@ -69,12 +69,14 @@ func printable(s string) string {
 			for i += 2; i < len(s) && s[i] < '@'; {
 				i++
 			}
-		} else if s[i] >= ' ' && s[i] != 0x7f || s[i] == '\t' {
+		} else if isPrinted(s[i]) {
 			out = append(out, s[i])
 		}
 	}
 	return string(out)
 }
+
+func isPrinted(b byte) bool { return b >= ' ' && b != 0x7f || b == '\t' }
 
 // withoutLabel drops mise's "[test] ", Turborepo's "web:test: " and pnpm's "packages/web test: ".
 func withoutLabel(line string) string {

@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -11,20 +12,61 @@ import (
 // the folder in which the line started: "cd payroll && cat a.csv" names payroll and payroll/a.csv.
 // Whole paths, ~ and patterns stay as written. It errs towards too many: grep's pattern is among them.
 func (l Line) Paths() []string {
-	var paths []string
-	add := func(dir, word string) {
+	paths := l.script.paths(".", 0)
+	if l.script == nil { // it may have run all the same
+		paths = pathsFrom(".", strings.Fields(l.text)...)
+	}
+	slices.Sort(paths)
+	return slices.Compact(paths)
+}
+
+func (s *script) paths(start string, nesting int) (paths []string) {
+	if s == nil || nesting > maxNesting {
+		return nil
+	}
+	for _, st := range s.steps {
+		dir := st.lastKnownFolder(start)
+		words := st.words
+		if len(words) > 0 && !strings.Contains(words[0].value, "/") { // a program's bare name is no path
+			words = words[1:]
+		}
+		paths = append(paths, pathsFrom(dir, valuesOf(slices.Concat(words, st.vars))...)...)
+		for _, c := range startedBy(st.words) {
+			paths = append(paths, c.inner().paths(dir, nesting+1)...)
+		}
+	}
+	for _, w := range s.others {
+		paths = append(paths, pathsFrom(w.lastKnownFolder(start), w.value)...)
+	}
+	return paths
+}
+
+func pathsFrom(dir string, words ...string) (paths []string) {
+	for _, word := range words {
 		for _, p := range pathsIn(word) {
 			paths = append(paths, joined(dir, p))
 		}
 	}
-	l.script.visit(".", 0, visitor{command: func(Command) {}, word: add})
-	if l.script == nil { // it may have run all the same
-		for word := range strings.FieldsSeq(l.text) {
-			add(".", word)
+	return paths
+}
+
+// lastKnownFolder follows the cds from start, passing over those whose target cannot be known.
+func (at *place) lastKnownFolder(start string) string {
+	for _, to := range at.cds {
+		if to != "-" {
+			start = joined(start, to)
 		}
 	}
-	slices.Sort(paths)
-	return slices.Compact(paths)
+	return start
+}
+
+// joined is the path p as seen from dir, with forward slashes.
+func joined(dir, p string) string {
+	p = strings.ReplaceAll(p, `\`, "/")
+	if path.IsAbs(p) || hasDrive(p) || strings.HasPrefix(p, "~") {
+		return path.Clean(p)
+	}
+	return path.Join(dir, p)
 }
 
 // pathsIn returns a word and the paths that may be inside it: --file=a, HEAD:a, {a,b}, $ROOT/a, open('a/b').

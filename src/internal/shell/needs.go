@@ -73,15 +73,12 @@ func (n Need) metBy(c *call) bool {
 	return c.offered && slices.ContainsFunc(n.calls, func(needed *call) bool {
 		want, got := needed.Form, c.Form
 		tasks := strings.Fields(want.Job)
-		sameJob := want.Job == got.Job || len(tasks) > 1 && holdsAll(strings.Fields(got.Job), tasks)
+		sameJob := want.Job == got.Job || len(tasks) > 1 && len(without(tasks, strings.Fields(got.Job))) == 0
 		covers := slices.Equal(want.Scope, got.Scope) || len(want.Scope) == 0 && !c.Narrow
 		sameKind := (needed.Purpose == "") == (c.Purpose == "")
-		return needed.offered && sameKind && sameJob && covers && want.Folder == got.Folder && holdsAll(got.Options, want.Options)
+		hasOptions := len(without(want.Options, got.Options)) == 0
+		return needed.offered && sameKind && sameJob && covers && hasOptions && want.Folder == got.Folder
 	})
-}
-
-func holdsAll(list, wanted []string) bool {
-	return !slices.ContainsFunc(wanted, func(item string) bool { return !slices.Contains(list, item) })
 }
 
 // EditedBy reports whether a line that started in dir may have changed a file of the checkout. Running a need does not.
@@ -152,10 +149,7 @@ func (n Need) Precedes(l Line, dir string, passed bool, watched func(Command) bo
 	all := true
 	n.walk(l.script, dir, func(st *step, runs []*call, edited bool) {
 		met := passed && !edited || slices.ContainsFunc(runs, func(run *call) bool { return st.waitsFor(run.step) })
-		visitCommand(st.words, ".", 0, visitor{
-			command: func(c Command) { all = all && (met || !watched(c)) },
-			word:    func(dir, word string) {},
-		})
+		all = all && (met || !slices.ContainsFunc(st.commands(0), watched))
 	})
 	return all
 }

@@ -8,87 +8,65 @@ import (
 // matches reports whether line starts with the pattern, in which * is any text, # a number, @ a number
 // other than zero and a last $ the end of the line; a backslash makes the next character plain.
 // A * must be followed by a plain character.
-// Each piece is taken at its first fit, so the work grows with the line and no faster.
+// Each piece between stars is taken at its first fit, so the work grows with the line and no faster.
 func matches(pattern, line string) bool {
-	c := pattern[0]
-	if c != '*' && c != '#' && c != '@' && c != '\\' && (line == "" || line[0] != c) {
-		return false
-	}
-	piece, pattern, more := nextPiece(pattern)
-	line, ok := cutPiece(piece, line)
-	for ok && more {
-		piece, pattern, more = nextPiece(pattern)
-		line, ok = findPiece(piece, line)
+	pattern, line, ok := cutPiece(pattern, line)
+	for ok && pattern != "" {
+		pattern, line, ok = findPiece(pattern[len("*"):], line)
 	}
 	return ok
 }
 
-func nextPiece(pattern string) (piece, rest string, more bool) {
-	for i := 0; i < len(pattern); i++ {
-		switch pattern[i] {
-		case '\\':
-			i++
-		case '*':
-			return pattern[:i], pattern[i+1:], true
-		}
-	}
-	return pattern, "", false
-}
-
-// plainLength measures the plain text that a pattern starts with.
-func plainLength(pattern string) int {
+// plainStart is the plain text that a pattern starts with.
+func plainStart(pattern string) string {
 	for i := range len(pattern) {
 		switch pattern[i] {
 		case '*', '#', '@', '$', '\\':
-			return i
+			return pattern[:i]
 		}
 	}
-	return len(pattern)
+	return pattern
 }
 
-func findPiece(piece, line string) (string, bool) {
-	plain := plainLength(piece)
-	for {
-		i := strings.Index(line, piece[:plain])
+// findPiece is cutPiece at the first place in the line where the piece fits.
+func findPiece(pattern, line string) (patternLeft, lineLeft string, ok bool) {
+	plain := plainStart(pattern)
+	for !ok {
+		i := strings.Index(line, plain)
 		if i < 0 || line == "" {
-			return "", false
+			return "", "", false
 		}
-		rest, ok := cutPiece(piece[plain:], line[i+plain:])
-		if ok {
-			return rest, true
-		}
+		patternLeft, lineLeft, ok = cutPiece(pattern[len(plain):], line[i+len(plain):])
 		line = line[i+1:]
 	}
+	return patternLeft, lineLeft, true
 }
 
-func cutPiece(piece, line string) (string, bool) {
-	for i := 0; i < len(piece); i++ {
-		c := piece[i]
-		switch {
-		case c == '\\':
-			i++
-			if line == "" || line[0] != piece[i] {
-				return "", false
+// cutPiece takes the pattern, up to its first *, off the start of the line.
+func cutPiece(pattern, line string) (patternLeft, lineLeft string, ok bool) {
+	for ; pattern != "" && pattern[0] != '*'; pattern = pattern[1:] {
+		length := 0
+		switch pattern[0] {
+		case '$':
+			return "", "", line == ""
+		case '#', '@':
+			for length < len(line) && isDigit(line[length]) && (pattern[0] == '#' || line[0] != '0') {
+				length++
 			}
-			line = line[1:]
-		case c == '$':
-			return "", line == ""
-		case c == '#' || c == '@':
-			n := 0
-			for n < len(line) && isDigit(line[n]) {
-				n++
-			}
-			if n == 0 || c == '@' && line[0] == '0' {
-				return "", false
-			}
-			line = line[n:]
-		case line == "" || line[0] != c:
-			return "", false
+		case '\\':
+			pattern = pattern[1:]
+			fallthrough
 		default:
-			line = line[1:]
+			if line != "" && line[0] == pattern[0] {
+				length = 1
+			}
 		}
+		if length == 0 {
+			return "", "", false
+		}
+		line = line[length:]
 	}
-	return line, true
+	return pattern, line, true
 }
 
 func matchesAny(patterns []string, line string) bool {

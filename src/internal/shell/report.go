@@ -92,7 +92,7 @@ var markersByStart = sync.OnceValue(func() *[256][]marker {
 			m, start := marker{pattern: p, runner: runner, means: means}, p[0]
 			switch {
 			case start == '*':
-				start, m.needle = 0, p[1:1+plainLength(p[1:])]
+				start, m.needle = 0, plainStart(p[1:])
 			case start == '\\':
 				start = p[1]
 			case start == '#', start == '@', isDigit(start):

@@ -64,9 +64,8 @@ func (l *Learner) save(m memory.Memory) error {
 	case l.provesFolder(saved):
 		err = l.St.Anchor(saved.ID)
 	default:
-		err = stale.Anchor(l.W, l.St, saved)
+		err = stale.Anchor(l.W.Project.Root, l.St, saved)
 	}
-
 	return l.count(outcome, err)
 }
 

@@ -12,6 +12,7 @@ import (
 	"carryover/src/internal/project/workspace"
 	"carryover/src/internal/secret"
 	"carryover/src/internal/session"
+	"carryover/src/internal/store"
 	"carryover/src/internal/worker/queue"
 )
 
@@ -53,13 +54,17 @@ func FromStep(w *workspace.Workspace, step session.Step) error {
 
 // AwaitsFix reports whether a session has a failed check that may yet get a fix.
 func AwaitsFix(w *workspace.Workspace, sessionID string) bool {
-	st, err := w.Store()
-	if st == nil || err != nil {
-		return false
+	st, _ := w.Store() // without a store nothing has failed
+	return slices.ContainsFunc(stateOf(st, sessionID).Failing, func(f session.Failure) bool { return !f.Prepared })
+}
+
+// stateOf is a session's state, which is empty if there is no store or it cannot be read.
+func stateOf(st *store.Store, sessionID string) *session.Session {
+	s := new(session.Session)
+	if st != nil {
+		_, _ = st.LoadSession(sessionID, s)
 	}
-	var s session.Session
-	_, err = st.LoadSession(sessionID, &s)
-	return err == nil && slices.ContainsFunc(s.Failing, func(f session.Failure) bool { return !f.Prepared })
+	return s
 }
 
 // Focus keeps what the user said matters when asking for a compaction. An
@@ -83,11 +88,8 @@ func NoteSecrets(w *workspace.Workspace, sessionID, prompt string) error {
 
 // NewlyExposed reports whether the user has yet to hear that a session is exposed, and notes that they now do.
 func NewlyExposed(w *workspace.Workspace, sessionID string) bool {
-	var s session.Session
-	if w.Own.Store == nil {
-		return false
-	}
-	if _, err := w.Own.Store.LoadSession(sessionID, &s); err != nil || !s.Exposed() || s.ExposureTold {
+	s := stateOf(w.Own.Store, sessionID)
+	if !s.Exposed() || s.ExposureTold {
 		return false
 	}
 	return changeSession(w, sessionID, func(_ *Learner, s *session.Session) {

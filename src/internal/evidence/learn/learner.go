@@ -282,8 +282,7 @@ func KeepCorrections(st *store.Store, s *session.Session) error {
 	}
 	s.RewriteProse(func(_, text string) string { return corrections.Blank(text) })
 	for _, exchange := range slices.Concat(s.First, s.Latest) {
-		id := session.EpisodeID(exchange.Turn)
-		forgotten, err := st.WasForgotten(id)
+		forgotten, err := st.WasForgotten(session.EpisodeID(exchange.Turn))
 		if err != nil {
 			return err
 		}

@@ -41,7 +41,7 @@ const (
 )
 
 // OfCommand is the attempt of a command line that ran to its end, given the checks that it was judged to hold.
-func OfCommand(call *agent.Call, run shell.Run, checks []shell.Check) *Attempt {
+func OfCommand(call *agent.Call, checks []shell.Check) *Attempt {
 	if secret.Holds(call.Command) {
 		return nil
 	}
@@ -50,7 +50,8 @@ func OfCommand(call *agent.Call, run shell.Run, checks []shell.Check) *Attempt {
 	if len(call.Command) <= longestCommand && !strings.ContainsAny(call.Command, "\n`") {
 		a.Command = strings.TrimSpace(call.Command)
 	}
-	run.Failed = run.Failed || slices.ContainsFunc(checks, func(c shell.Check) bool { return c.Verdict != shell.Passed })
+	run := shell.Run{Output: call.Output}
+	run.Failed = call.Failed || slices.ContainsFunc(checks, func(c shell.Check) bool { return c.Verdict != shell.Passed })
 	a.Prepares = line.Prepares()
 	a.Complaint = line.Complaint(run)
 	a.Violations = line.Violations(run)

@@ -18,10 +18,10 @@ import (
 type turn []*mistakes.Attempt
 
 func ran(command, output string, failed bool) *mistakes.Attempt {
-	call := &agent.Call{Command: command}
+	call := &agent.Call{Command: command, Output: output, Failed: failed}
 	run := shell.Run{Output: output, Failed: failed, Dir: "/w", Root: "/w"}
 	checks := slices.DeleteFunc(call.Line().Judge(run), func(c shell.Check) bool { return c.Verdict == shell.Unproved })
-	return mistakes.OfCommand(call, run, checks)
+	return mistakes.OfCommand(call, checks)
 }
 
 func fails(command, output string) *mistakes.Attempt { return ran(command, output, true) }

@@ -23,32 +23,61 @@ type occasion struct {
 	detail
 }
 
-// Pitfalls sums up observations of every kind in this package.
-func Pitfalls(observed []memory.Observation) []Pitfall {
-	slices.SortStableFunc(observed, func(a, b memory.Observation) int { return b.At.Compare(a.At) })
-	var ids []string
-	occasions := map[string][]occasion{}
-	successes := map[string][]memory.Observation{}
+// byMistake groups the failures among observations by the id that their pitfall has or would have.
+// ids has each once, in the order of the observations.
+func byMistake(observed []memory.Observation) (ids []string, occasions map[string][]occasion) {
+	occasions = map[string][]occasion{}
 	for _, o := range observed {
 		one := occasion{Observation: o}
-		switch {
-		case o.Kind == Worked:
-			successes[o.Topic] = append(successes[o.Topic], o)
+		if o.Kind == Worked || json.Unmarshal([]byte(o.Detail), &one.detail) != nil { // redaction may have broken it
+			continue
+		}
+		one.account.Text = o.Text
+		id := one.pitfallID()
+		if occasions[id] == nil {
+			ids = append(ids, id)
+		}
+		occasions[id] = append(occasions[id], one)
+	}
+	return ids, occasions
+}
 
-		case json.Unmarshal([]byte(o.Detail), &one.detail) == nil: // redaction may have broken it
-			one.account.Text = o.Text
-			if occasions[one.pitfallID()] == nil {
-				ids = append(ids, one.pitfallID())
-			}
-			occasions[one.pitfallID()] = append(occasions[one.pitfallID()], one)
+// Pitfalls sums up observations of every kind in this package.
+func Pitfalls(observed []memory.Observation) (pitfalls []Pitfall) {
+	slices.SortStableFunc(observed, func(a, b memory.Observation) int { return b.At.Compare(a.At) })
+	successes := map[string][]memory.Observation{}
+	for _, o := range observed {
+		if o.Kind == Worked {
+			successes[o.Topic] = append(successes[o.Topic], o)
 		}
 	}
-	pitfalls := make([]Pitfall, len(ids))
-	for i, id := range ids {
+	ids, occasions := byMistake(observed)
+	for _, id := range ids {
 		all := occasions[id]
-		pitfalls[i] = failures(all, successes[all[0].Topic])
+		pitfalls = append(pitfalls, failures(all, successes[all[0].Topic]))
 	}
 	return pitfalls
+}
+
+// Occasions lists the times that each mistake was made, by the id that its pitfall has or would have.
+// They stand even if the mistake was cured each time, so that no pitfall is left of it.
+func Occasions(failed []memory.Observation) map[string][]memory.Sighting {
+	made := map[string][]memory.Sighting{}
+	_, occasions := byMistake(failed)
+	for id, all := range occasions {
+		made[id] = sightingsOf(all)
+	}
+	return made
+}
+
+func sightingsOf(all []occasion) (sightings []memory.Sighting) {
+	for _, o := range all {
+		quote := memory.Clip(o.Quote, memory.MaxSightingQuote)
+		sightings = append(sightings, memory.Sighting{
+			Source: o.ID, SessionID: o.SessionID, MessageID: o.MessageID, At: o.At.UTC(), Quote: quote,
+		})
+	}
+	return sightings
 }
 
 func (o occasion) pitfallID() string { return memory.NewID(string(memory.Pitfall), o.Kind, o.Error) }
@@ -91,17 +120,12 @@ func ended(o occasion) Pitfall { return Pitfall{Memory: memory.Memory{ID: o.pitf
 func pitfall(best occasion, all []occasion) Pitfall {
 	m := memory.Memory{
 		ID: best.pitfallID(), Kind: memory.Pitfall, Source: memory.ByRule, Text: best.account.Text, SessionID: best.SessionID,
-		CreatedAt: all[len(all)-1].At.UTC(), LastSeen: all[0].At.UTC(),
+		CreatedAt: all[len(all)-1].At.UTC(), LastSeen: all[0].At.UTC(), Sightings: sightingsOf(all),
 		Evidence: memory.Evidence{MessageID: best.MessageID, Quote: best.Quote},
 		Cues:     memory.Cues{Error: best.Error},
 	}
 	for _, o := range all {
-		m.Sightings = append(m.Sightings, memory.Sighting{
-			Source: o.ID, SessionID: o.SessionID, MessageID: o.MessageID, At: o.At.UTC(),
-			Quote: memory.Clip(o.Quote, memory.MaxSightingQuote),
-		})
 		m.Cues.Actions = append(m.Cues.Actions, o.Form)
-
 	}
 	slices.Sort(m.Cues.Actions)
 	m.Cues.Actions = without(slices.Compact(m.Cues.Actions), []string{""})

@@ -145,7 +145,6 @@ func successes(a *Attempt, origin memory.Observation) (shown []memory.Observatio
 		if first != u.Name {
 			add(first, first)
 		}
-
 	}
 	return shown
 }

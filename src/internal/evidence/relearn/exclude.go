@@ -21,15 +21,13 @@ func AfterExclude(w *workspace.Workspace) error {
 		return nil
 	}
 	held, err := w.Own.Store.Fact(excludeFact)
-	if err != nil || held == excludeHash(w) {
+	if err != nil || held == excludeHash(w.Settings.Exclude) {
 		return err
 	}
 	return w.Later(w.Job(queue.JobExclude))
 }
 
-func excludeHash(w *workspace.Workspace) string {
-	return memory.NewID(strings.Join(w.Settings.Exclude, "\n"))
-}
+func excludeHash(patterns []string) string { return memory.NewID(strings.Join(patterns, "\n")) }
 
 // Exclude relearns the sessions that the exclude setting now shows to be exposed, and leaves no trace of what they lose.
 // No other session is read again, so an entry that was lifted meanwhile lets nothing in.
@@ -53,5 +51,5 @@ func Exclude(w *workspace.Workspace) error {
 	if err != nil {
 		return fmt.Errorf("apply the exclude setting to what is stored: %w", err)
 	}
-	return st.SetFact(excludeFact, excludeHash(w))
+	return st.SetFact(excludeFact, excludeHash(w.Settings.Exclude))
 }

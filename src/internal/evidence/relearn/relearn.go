@@ -79,7 +79,7 @@ func run(w *workspace.Workspace, dryRun bool, chosen func(store.Cursor) bool) (R
 		return result, fmt.Errorf("nothing was changed: %w", err)
 	}
 	replace := func(tx *store.Tx) error {
-		r := replacer{w: w, tx: tx, scratch: scratch, result: &result}
+		r := replacer{root: w.Project.Root, now: w.Env.Now(), tx: tx, scratch: scratch, result: &result}
 		return r.replace(cursors)
 	}
 	if dryRun {
@@ -129,7 +129,7 @@ func transcriptsLeft(
 	return plan, cursors, nil
 }
 
-// relearned is one that is being learned again.
+// relearned is a session that is being learned again.
 type relearned struct {
 	old, fresh session.Session
 	// partial says that a setting kept some of it out, so nothing may be added.

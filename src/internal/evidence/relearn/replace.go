@@ -6,16 +6,17 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"time"
 
 	"carryover/src/internal/evidence/stale"
 	"carryover/src/internal/memory"
-	"carryover/src/internal/project/workspace"
 	"carryover/src/internal/store"
 )
 
 // replacer brings the project's store into line with the scratch store, in one transaction.
 type replacer struct {
-	w       *workspace.Workspace
+	root    string // of the checkout
+	now     time.Time
 	tx      *store.Tx
 	scratch *store.Store
 	result  *Result
@@ -160,7 +161,7 @@ func (r *replacer) rederived(p pair) (memory.Memory, error) {
 	m.Sightings = memory.UniteSightings(m.Sightings, counts, arriving)
 	m.Count, m.Sessions = memory.CountSightings(m.Sightings)
 	if m.Text != p.old.Text || m.Kind != p.old.Kind {
-		m.UpdatedAt = r.w.Env.Now()
+		m.UpdatedAt = r.now
 	}
 	return m, nil
 }
@@ -245,7 +246,7 @@ func (r *replacer) add(m memory.Memory) error {
 		return nil
 	}
 	r.result.Added = append(r.result.Added, brief(stored))
-	return stale.Anchor(r.w, r.tx.Store, stored)
+	return stale.Anchor(r.root, r.tx.Store, stored)
 }
 
 func differs(a, b memory.Memory) bool {

@@ -87,7 +87,7 @@ func lastChecked(p store.Place) (fact, value string) {
 // So neither a library's function is lost, nor what an entry says was removed.
 func (c *nameCheck) lost(m memory.Memory, n name) (bool, error) {
 	present, err := c.anchor(m, n)
-	if present || err != nil || HasFiles(c.w, memory.Memory{Files: []string{n.text}}) { // git may have come to ignore it
+	if present || err != nil || HasFiles(c.Dir, n.text) { // git may have come to ignore it
 		return false, err
 	}
 	had, waived, err := c.st.NameAnchored(m, n.text)

@@ -16,14 +16,14 @@ import (
 	"carryover/src/internal/store"
 )
 
-// HasFiles reports whether any of a memory's files exists in this checkout. A pattern may yet fit one.
-func HasFiles(w *workspace.Workspace, m memory.Memory) bool {
-	return slices.ContainsFunc(m.Files, func(file string) bool {
+// HasFiles reports whether any of a memory's files exists in the checkout at root. A pattern may yet fit one.
+func HasFiles(root string, files ...string) bool {
+	return slices.ContainsFunc(files, func(file string) bool {
 		if strings.Contains(file, "*") {
 			return true
 		}
 		if !filepath.IsAbs(file) {
-			file = filepath.Join(w.Project.Root, file)
+			file = filepath.Join(root, file)
 		}
 		_, err := os.Lstat(file)
 		return !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, syscall.ENOTDIR)
@@ -32,14 +32,12 @@ func HasFiles(w *workspace.Workspace, m memory.Memory) bool {
 
 // JudgesFiles reports whether a missing file means anything: not if the whole
 // folder is missing, as on a drive that is not mounted.
-func JudgesFiles(w *workspace.Workspace) bool {
-	return w.Project.Root != "" && workspace.FileSize(w.Project.Root) >= 0
-}
+func JudgesFiles(root string) bool { return root != "" && workspace.FileSize(root) >= 0 }
 
 // Anchor notes that a new memory's files exist. Only what was once seen can
 // be gone: a memory from another machine does not go stale on arrival.
-func Anchor(w *workspace.Workspace, st *store.Store, m memory.Memory) error {
-	if m.Kind.History() || !HasFiles(w, m) || !JudgesFiles(w) {
+func Anchor(root string, st *store.Store, m memory.Memory) error {
+	if m.Kind.History() || !HasFiles(root, m.Files...) || !JudgesFiles(root) {
 		return nil
 	}
 	return st.Anchor(m.ID)
@@ -48,7 +46,7 @@ func Anchor(w *workspace.Workspace, st *store.Store, m memory.Memory) error {
 // CheckFiles finds the memories whose files are all gone from this checkout. It is quick enough for any command.
 func CheckFiles(w *workspace.Workspace) error {
 	st, err := w.Store()
-	if st == nil || !JudgesFiles(w) || w.MayChange() != nil {
+	if st == nil || !JudgesFiles(w.Project.Root) || w.MayChange() != nil {
 		return err
 	}
 	rows, err := st.WithFiles()
@@ -57,7 +55,7 @@ func CheckFiles(w *workspace.Workspace) error {
 	}
 	var gone []store.Gone
 	for _, r := range rows {
-		present := HasFiles(w, r.Memory)
+		present := HasFiles(w.Project.Root, r.Files...)
 		if !present && r.Anchored {
 			gone = append(gone, store.Gone{ID: r.ID})
 		}
