@@ -73,6 +73,7 @@ func (r *request) promptSections(text string, far reach) ([]Section, error) {
 // onSubject words what shares a prompt's words and has no cue to be called up by: saved memories, notes and earlier turns.
 func (r *request) onSubject(prompt rank.Prompt, far reach, cued []Hit) ([]Line, error) {
 	prompt.Text = subjectOf(prompt.Text)
+	prompt.OfThePast = far != noTurns
 	matches, err := rank.Matches(r.stores, prompt)
 	if err != nil {
 		return nil, err

@@ -19,6 +19,7 @@ const (
 	promptTerms = 14   // that are looked up
 	perTerm     = 128  // newest memories considered for each
 	finalists   = 16   // loaded by their words
+	runnersUp   = 128  // among which statements are looked for, since turns are long and share more words
 	latestTurns = 6    // loaded whatever their words
 	promptFiles = 3    // whose memories are loaded
 )
@@ -35,6 +36,8 @@ type Prompt struct {
 	Text string
 	// Files are the paths that it names, inside the project.
 	Files []string
+	// OfThePast says that earlier turns and other accounts of work are wanted too.
+	OfThePast bool
 	Situation
 }
 
@@ -67,14 +70,14 @@ type promptTerm struct {
 }
 
 // Matches weighs a bounded set of active memories against a prompt: those that
-// hold its words, those tied to its files, and the latest turns.
+// hold its words, those tied to its files, and for a prompt about the past the latest turns.
 func Matches(stores []workspace.Store, p Prompt) ([]Match, error) {
 	var l lookups
 	terms, memories := l.weighPrompt(stores, memory.Clip(p.Text, promptChars))
 	var matches []Match
 	var newest time.Time
 	for i, st := range stores {
-		hits, err := LoadActive(st, l.promptCandidates(st, i, terms, p.Files))
+		hits, err := LoadActive(st, l.promptCandidates(st, i, terms, p))
 		if err := cmp.Or(l.err, err); err != nil {
 			return nil, fmt.Errorf("find candidates for the prompt: %w", err)
 		}
@@ -142,7 +145,7 @@ func (t *promptTerm) addHolders(numbers []int64, memories int64) {
 	t.holding += holding
 }
 
-func (l *lookups) promptCandidates(st workspace.Store, i int, terms []promptTerm, files []string) []int64 {
+func (l *lookups) promptCandidates(st workspace.Store, i int, terms []promptTerm, p Prompt) []int64 {
 	scores := map[int64]float64{}
 	var common []promptTerm
 	for _, t := range terms {
@@ -154,16 +157,22 @@ func (l *lookups) promptCandidates(st workspace.Store, i int, terms []promptTerm
 		}
 	}
 	var found Numbers
-	found.Add(best(scores, finalists), nil)
-	found.Add(st.Latest(memory.Episode, latestTurns))
+	ranked := best(scores, runnersUp)
+	found.Add(st.Statements(ranked, finalists))
+	if p.OfThePast {
+		found.Add(ranked[:min(len(ranked), finalists)], nil)
+		found.Add(st.Latest(memory.Episode, latestTurns))
+	}
 	if len(common) >= 2 {
 		// An older memory is past the newest few of each common word, but not of two together.
 		slices.SortFunc(common, func(a, b promptTerm) int { return cmp.Compare(b.weight, a.weight) })
 		found.Add(st.Holding(4, common[0].text, common[1].text))
 	}
-	for _, file := range files[:min(len(files), promptFiles)] {
+	for _, file := range p.Files[:min(len(p.Files), promptFiles)] {
 		found.Add(st.Cued(store.FileCue(file), 4))
-		found.Add(st.Cued(store.HistoryCue(file), 3))
+		if p.OfThePast {
+			found.Add(st.Cued(store.HistoryCue(file), 3))
+		}
 	}
 	return l.numbers(found.List, found.Err)
 }
