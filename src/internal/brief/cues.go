@@ -27,9 +27,23 @@ const (
 	phrasesWeighed = 128
 )
 
+// fit says how well an entry fits a moment, which is 0 if it does not, and by which of its cues.
+type fit struct {
+	score float64
+	cue   string
+}
+
+// fitOfFirst is a full fit by the first of the cues that fires, if any does.
+func fitOfFirst(cues []string, fires func(cue string) bool) fit {
+	at := slices.IndexFunc(cues, fires)
+	if at < 0 {
+		return fit{}
+	}
+	return fit{1, cues[at]}
+}
+
 // calledUp finds the entries that are filed under any of the keys or terms, and that fit the moment, the best fit first.
-// fit is 0 for an entry that does not.
-func (r *request) calledUp(why string, keys []store.Cue, terms []string, fit func(Hit) float64) ([]Hit, error) {
+func (r *request) calledUp(why string, keys []store.Cue, terms []string, fitOf func(Hit) fit) ([]Hit, error) {
 	hits, err := r.gather(func(st workspace.Store, found *rank.Numbers) {
 		if len(keys) > 0 {
 			found.Add(st.CuedByAny(keys, cuedWeighed))
@@ -43,7 +57,8 @@ func (r *request) calledUp(why string, keys []store.Cue, terms []string, fit fun
 		if !h.Entry() {
 			continue
 		}
-		h.Score = fit(h)
+		found := fitOf(h)
+		h.Score, h.Cue = found.score, found.cue
 		if h.Score == 0 {
 			continue
 		}
@@ -71,19 +86,19 @@ func (r *request) byPrompt(prompt rank.Prompt) ([]Hit, error) {
 	prose := words.ReadWording(withoutPaths(prompt.Text))
 	needed := evidenceNeeded(prompt.Text)
 	lower := flattened(prompt.Text)
-	return r.calledUp("the prompt has its cue", keys, distinct, func(h Hit) float64 {
-		evidence, terms := wordEvidence(prose, wording, h.Cues.Words)
+	return r.calledUp("the prompt has its cue", keys, distinct, func(h Hit) fit {
+		evidence, terms := wordFit(prose, wording, h.Cues.Words)
 		// A wish may hang on an everyday word, such as "commit", in a prompt that says little else.
 		briefRequest := h.Kind == memory.Preference && chars(prompt.Text) <= briefPrompt
 		if len(terms) == 1 && !briefRequest && r.worn(terms[0]) {
-			evidence /= 2
+			evidence.score /= 2
 		}
-		evidence += 2 * errorFit(h, lower)
+		evidence.score += 2 * errorFit(h, lower).score
 		for _, file := range files {
-			evidence += math.Floor(fileFit(h, file)) // a folder or a pattern waits until the file is opened
+			evidence.score += math.Floor(fileFit(h, file).score) // a folder or a pattern waits until the file is opened
 		}
-		if evidence < needed {
-			return 0
+		if evidence.score < needed {
+			return fit{}
 		}
 		return evidence
 	})
@@ -136,9 +151,9 @@ func withoutPaths(prompt string) string {
 	return strings.NewReplacer(pairs...).Replace(prompt)
 }
 
-// wordEvidence counts the distinct terms of the phrases that a prompt has, and no more than two of any one.
+// wordFit counts the distinct terms of the phrases that a prompt has, and no more than two of any one.
 // Only a phrase that is written like a name is looked for in the prompt's paths too.
-func wordEvidence(prose, whole words.Wording, phrases []string) (evidence float64, counted []string) {
+func wordFit(prose, whole words.Wording, phrases []string) (evidence fit, counted []string) {
 	for _, phrase := range phrases {
 		prompt := prose
 		if strings.ContainsAny(phrase, "./_-") {
@@ -149,7 +164,8 @@ func wordEvidence(prose, whole words.Wording, phrases []string) (evidence float6
 		}
 		fresh := slices.DeleteFunc(words.Query(strings.ToLower(phrase)), func(term string) bool { return slices.Contains(counted, term) })
 		counted = append(counted, fresh...)
-		evidence += float64(min(len(fresh), 2))
+		evidence.score += float64(min(len(fresh), 2))
+		evidence.cue = cmp.Or(evidence.cue, phrase)
 	}
 	return evidence, counted
 }
@@ -164,36 +180,30 @@ func fileKeys(file string) []store.Cue {
 }
 
 // fileFit is 1 if an entry names the very file, and less if it names a folder or a pattern that has it.
-func fileFit(h Hit, file string) (fit float64) {
-	for _, named := range h.Files {
-		named = strings.TrimSuffix(named, "/")
+func fileFit(h Hit, file string) (best fit) {
+	for _, cue := range h.Files {
+		named := strings.TrimSuffix(cue, "/")
 		bare := path.Base(named) == named
 		switch {
 		case named == file, bare && named == path.Base(file):
-			return 1
+			return fit{1, cue}
 		case strings.HasPrefix(file, named+"/"), doublestar.MatchUnvalidated(named, file):
-			fit = 0.5
+			best = fit{0.5, cue}
 		case bare && doublestar.MatchUnvalidated(named, path.Base(file)):
-			fit = 0.5
+			best = fit{0.5, cue}
 		}
 	}
-	return fit
+	return best
 }
 
 // commandFit is 1 if a call runs one of an entry's commands. They are matched as a guard's are.
-func commandFit(h Hit, call *agent.Call) float64 {
-	if slices.ContainsFunc(h.Cues.Commands, func(cue string) bool { return guard.Guard{Command: cue}.MayMatch(call) }) {
-		return 1
-	}
-	return 0
+func commandFit(h Hit, call *agent.Call) fit {
+	return fitOfFirst(h.Cues.Commands, func(cue string) bool { return guard.Guard{Command: cue}.MayMatch(call) })
 }
 
 // errorFit is 1 if an output, flattened, has one of an entry's errors.
-func errorFit(h Hit, output string) float64 {
-	if slices.ContainsFunc(h.Cues.Errors, func(cue string) bool { return strings.Contains(output, flattened(cue)) }) {
-		return 1
-	}
-	return 0
+func errorFit(h Hit, output string) fit {
+	return fitOfFirst(h.Cues.Errors, func(cue string) bool { return strings.Contains(output, flattened(cue)) })
 }
 
 func flattened(text string) string { return strings.ToLower(memory.OneLine(text)) }

@@ -90,7 +90,7 @@ func ForError(w *workspace.Workspace, c Context, output string, cues []string) (
 	return offerNote(w, c, func(r *request) ([]Section, error) {
 		flat := flattened(ends(output))
 		hits, err := r.calledUp("this error is its cue", []store.Cue{store.AnyErrorCue()}, nil,
-			func(h Hit) float64 { return errorFit(h, flat) })
+			func(h Hit) fit { return errorFit(h, flat) })
 		if err != nil {
 			return nil, err
 		}

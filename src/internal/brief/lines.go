@@ -61,7 +61,6 @@ func label(h Hit) string {
 }
 
 func body(h Hit, limit int) string {
-
 	switch h.Kind {
 	case memory.Command: // half a command is worse than none
 		return "`" + Quote(h.Text, max(limit, 1000)) + "`"

@@ -32,7 +32,7 @@ func ForFile(w *workspace.Workspace, c Context, dir, file string) (Block, error)
 		file = rel
 	}
 	return offerNote(w, c, func(r *request) ([]Section, error) {
-		hits, err := r.calledUp("tied to "+file, fileKeys(file), nil, func(h Hit) float64 { return fileFit(h, file) })
+		hits, err := r.calledUp("tied to "+file, fileKeys(file), nil, func(h Hit) fit { return fileFit(h, file) })
 		return []Section{{Title: "About " + Quote(file, 200), Lines: r.lines(hits, entriesPerMoment, r.entryLine)}}, err
 	})
 }
@@ -47,7 +47,7 @@ func ForCommand(w *workspace.Workspace, c Context, dir string, call *agent.Call)
 			return nil, err
 		}
 		hits, err := r.calledUp("this command is its cue", []store.Cue{store.AnyCommandCue()}, nil,
-			func(h Hit) float64 { return commandFit(h, call) })
+			func(h Hit) fit { return commandFit(h, call) })
 		return []Section{
 			{Title: failuresTitle(failures), Lines: failures},
 			{Lines: r.lines(hits, entriesPerMoment, r.entryLine)},

@@ -41,6 +41,7 @@ const (
 // answer is what a model sends back.
 type answer struct {
 	Changes  []change  `json:"changes"`
+	Misfires []misfire `json:"misfires"`
 	Sessions []account `json:"sessions"`
 }
 
@@ -89,7 +90,7 @@ const (
 )
 
 // schema is the JSON Schema of an answer. quote comes before text, so that a model finds its evidence before it makes its claim.
-const schema = `{"type":"object","additionalProperties":false,"required":["changes","sessions"],"properties":{` +
+const schema = `{"type":"object","additionalProperties":false,"required":["changes","misfires","sessions"],"properties":{` +
 	`"changes":{"type":"array","items":{"type":"object","additionalProperties":false,` +
 	`"required":["op","quote","id","kind","text","always","until","branch","personal","everywhere",` +
 	`"words","files","commands","errors","merges","contradicts","guard","needs"],"properties":{` +
@@ -99,6 +100,8 @@ const schema = `{"type":"object","additionalProperties":false,"required":["chang
 	`"personal":` + aFlag + `,"everywhere":` + aText + `,` +
 	`"words":` + aList + `,"files":` + aList + `,"commands":` + aList + `,"errors":` + aList + `,` +
 	`"merges":` + aList + `,"contradicts":` + aText + `,"guard":` + aText + `,"needs":` + aText + `}}},` +
+	`"misfires":{"type":"array","items":{"type":"object","additionalProperties":false,` +
+	`"required":["id","cue","instead"],"properties":{"id":` + aText + `,"cue":` + aText + `,"instead":` + aList + `}}},` +
 	`"sessions":{"type":"array","items":{"type":"object","additionalProperties":false,` +
 	`"required":["session","title","outcome","open","minor"],"properties":{` +
 	`"session":` + aText + `,"title":` + aText + `,"outcome":` + aText + `,"open":` + aList + `,"minor":` + aFlag + `}}}}}`

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"carryover/src/internal/curate/guard"
 	"carryover/src/internal/evidence/learn"
 	"carryover/src/internal/evidence/stale"
 	"carryover/src/internal/memory"
@@ -78,7 +77,11 @@ func (k *Keeper) apply(asked []extent, a answer) (Result, error) {
 		return result, err
 	}
 	err = l.Write(func() error {
-		if err := k.makeChanges(l.Tx, b, a.Changes, &result); err != nil {
+		e := k.editor(l.Tx)
+		if err := e.takeBack(a.Misfires, b); err != nil {
+			return err
+		}
+		if err := e.makeChanges(b, a.Changes, &result); err != nil {
 			return err
 		}
 		if result.absurd() {
@@ -110,9 +113,7 @@ func (k *Keeper) apply(asked []extent, a answer) (Result, error) {
 }
 
 // makeChanges proves all changes against the playbook as it was, and then makes them in the order in which their words were said.
-func (k *Keeper) makeChanges(tx *store.Tx, b *batch, changes []change, result *Result) error {
-	guards, _ := guard.Load(k.w.Env) // status reports a file that cannot be read
-	e := editor{Keeper: k, project: tx, guards: guards}
+func (e editor) makeChanges(b *batch, changes []change, result *Result) error {
 	c := checker{evidence: evidenceOf(b.parts...), find: e.find, cited: map[string][]string{}}
 	all := make([]proved, len(changes))
 	var order []int

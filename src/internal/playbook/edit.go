@@ -18,6 +18,12 @@ type editor struct {
 	guards  []guard.Guard
 }
 
+// editor reads entries, and with a transaction changes them.
+func (k *Keeper) editor(tx *store.Tx) editor {
+	guards, _ := guard.Load(k.w.Env) // status reports a file that cannot be read
+	return editor{Keeper: k, project: tx, guards: guards}
+}
+
 // find looks an entry up in the project and in the user's personal memory.
 func (e editor) find(id string) (entry, error) {
 	return e.first(func(st *store.Store) ([]store.Row, error) {
@@ -102,9 +108,11 @@ func (e editor) newEntry(p proved) memory.Memory {
 	return m
 }
 
+// The least length of a cue, in bytes.
+const shortestWord, shortestError = 2, 5
+
 // setCues gives an entry the cues that a change has, and leaves it its others.
 func (e editor) setCues(m *memory.Memory, c change) {
-	const shortestWord, shortestError = 2, 5
 	set := func(list *[]string, given []string) {
 		if len(given) > 0 {
 			*list = given

@@ -30,6 +30,11 @@ func (k *Keeper) word(b *batch) (string, error) {
 			return "", fmt.Errorf("load session %s: %w", p.session(), err)
 		}
 		p.write(&digests, label(i), state.Account, k.w.Env.Now().Location())
+		fired, err := k.editor(nil).firedCues(p.session())
+		if err != nil {
+			return "", err
+		}
+		digests.WriteString(wordFired(fired))
 	}
 	playbook, err := k.wordPlaybook(digests.String(), b.parts[0].shown[0].lines[0].at)
 	if err != nil {

@@ -23,6 +23,8 @@ type Injected struct {
 	Wording string
 	// Text is the TextMark of the memory's text, by which that wording is found in its history.
 	Text string
+	// Cue is the one of an entry's cues that called it up.
+	Cue string
 }
 
 // TextMark tells the wordings of one memory apart, and is too short to give any away.
@@ -36,13 +38,14 @@ const erasedWording = "?"
 
 func (i Injected) line() string {
 	why := strings.Join(strings.Fields(secret.Redact(i.Why)), " ")
-	return i.ID + "\t" + why + "\t" + i.Wording + "\t" + i.Text + "\n"
+	return i.ID + "\t" + why + "\t" + i.Wording + "\t" + i.Text + "\t" + memory.OneLine(i.Cue) + "\n"
 }
 
 func readInjected(line string) (i Injected) {
 	i.ID, line, _ = strings.Cut(strings.TrimSuffix(line, "\n"), "\t")
 	i.Why, line, _ = strings.Cut(line, "\t")
-	i.Wording, i.Text, _ = strings.Cut(line, "\t")
+	i.Wording, line, _ = strings.Cut(line, "\t")
+	i.Text, i.Cue, _ = strings.Cut(line, "\t")
 	return i
 }
 

@@ -32,8 +32,8 @@ func (t *Tracker) followLint(a *Attempt, origin memory.Observation) (shown []mem
 		}
 		remains := slices.ContainsFunc(a.Violations, v.is)
 		cured := v.edited && !remains && (lintPassed || len(a.Violations) > 0)
-		if cured {
-			shown = append(shown, v.observation(certain))
+		if cured && v.suppression != "" { // that the code can be changed is no news
+			shown = append(shown, v.observation(instructive))
 		}
 		return cured
 	})
@@ -69,11 +69,8 @@ func (v *violation) observation(c certainty) memory.Observation {
 	ending := strings.ToLower(path.Ext(v.File))
 	example := strings.TrimSuffix(memory.Clip(v.Message, 120), ".")
 	text := "In " + ending + " files, heed the lint rule " + code(v.Rule) + " (as in: " + example + ")."
-	if c == certain && v.suppression != "" {
+	if c == instructive {
 		text += " Change the code, or where it is meant, add " + code(v.suppression) + "."
-		c = instructive
-	} else if c == certain {
-		text += " Changing the code cured it."
 	}
 	d := detail{Error: lintCue(v.Rule), Quote: v.Message}
 	return observe(v.origin, Failed, d.Error, d, account{Text: text, Certainty: c, Lasts: true})

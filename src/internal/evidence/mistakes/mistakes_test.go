@@ -97,6 +97,14 @@ func TestAMistakeWithoutACureNeedsASecondSession(t *testing.T) {
 	}
 }
 
+func TestALintRuleThatAChangeCuresNeedsASecondSession(t *testing.T) {
+	const want = "In .py files, heed the lint rule `S603` (as in: Check this)."
+	slip := turn{fails("ruff check .", "a.py:4:5: S603 Check this\nFound 1 error."), mistakes.OfEdit("a.py", ""), ran("ruff check .", "All checks passed!", false)}
+	if once, twice := learn(slip), learn(slip, slip); once != "" || twice != want {
+		t.Errorf("once %q\ntwice %s\n want %s", once, twice, want)
+	}
+}
+
 func TestOrdinaryWorkLeavesNoPitfall(t *testing.T) {
 	for name, attempts := range map[string]turn{
 		"a compile error": {fails("go build ./...", "./a.go:3:2: undefined: x"), mistakes.OfEdit("a.go", ""), works("go build -v ./...")},

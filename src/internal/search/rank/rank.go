@@ -30,6 +30,8 @@ type Hit struct {
 	Database      string `json:"-"`
 	// Cosine is how close a hit by meaning is to the query, without what its neighbours add.
 	Cosine float32 `json:"-"`
+	// Cue is the one of its cues that called it up.
+	Cue string `json:"-"`
 	// Narrow marks a one-off variant of a command.
 	Narrow bool `json:"-"`
 	// Changed says that it took the place of an entry that the window was told.
