@@ -91,8 +91,8 @@ func (b *bench) filled(name, program string, size int, w *work) *home {
 // addVault gives a home a vault whose graph is built.
 func (h *home) addVault(s *sample.Source) {
 	log.Print("writing the vault")
-	for n := range h.notes {
-		path, content := s.Note(n, h.notes)
+	for n := range *notes {
+		path, content := s.Note(n, *notes)
 		drive.Write(h.path("vault", path), content)
 	}
 	h.Env = append(h.Env, "CARRYOVER_VAULT="+h.path("vault"))

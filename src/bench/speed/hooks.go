@@ -33,16 +33,16 @@ type series struct {
 	peak      float64
 }
 
-func (b *bench) hooks() {
-	if !b.wants("hooks") {
-		b.sizes, b.row = nil, sessionStart
+func (b *bench) hooks(sizes []int) {
+	if !wants("hooks") {
+		sizes, *onlyRows = nil, sessionStart
 	}
-	if b.wants("vault") {
-		b.sizes = append(b.sizes, reference)
+	if wants("vault") {
+		sizes = append(sizes, reference)
 	}
-	b.sizes = slices.Compact(slices.Sorted(slices.Values(b.sizes)))
-	w := b.newWork(slices.Max(b.sizes))
-	homes := b.homes(w)
+	sizes = slices.Compact(slices.Sorted(slices.Values(sizes)))
+	w := b.newWork(slices.Max(sizes))
+	homes := b.homes(w, sizes)
 	all := b.series(w, homes)
 	log.Print("timing hooks")
 	b.interleave(all, homes[0], w)
@@ -50,16 +50,14 @@ func (b *bench) hooks() {
 }
 
 // homes makes a home of each size, and those that are compared with them.
-func (b *bench) homes(w *work) (homes []*home) {
-	for _, size := range b.sizes {
-		h := b.filled(fmt.Sprint(size), "carryover", size, w)
-		homes = append(homes, h)
+func (b *bench) homes(w *work, sizes []int) (homes []*home) {
+	for _, size := range sizes {
+		homes = append(homes, b.filled(fmt.Sprint(size), "carryover", size, w))
 	}
-	if b.before != "" {
-		h := b.filled(fmt.Sprint(b.sizes[0], "-before"), "before", b.sizes[0], w)
-		homes = append(homes, h)
+	if *earlier != "" {
+		homes = append(homes, b.filled(fmt.Sprint(sizes[0], "-before"), "before", sizes[0], w))
 	}
-	if !b.wants("vault") {
+	if !wants("vault") {
 		return homes
 	}
 	h := b.filled(fmt.Sprint(reference, "-vault"), "carryover", reference, w)
@@ -81,9 +79,9 @@ func (b *bench) series(w *work, homes []*home) []*series {
 		idle.name = "empty Node script"
 		all = append(all, &series{row: idle, home: empty, command: fmt.Sprintf("exec %q %q", node, b.path("empty.js"))})
 	}
-	rows = slices.DeleteFunc(rows, func(r row) bool { return !strings.Contains(r.name, b.row) })
+	rows = slices.DeleteFunc(rows, func(r row) bool { return !strings.Contains(r.name, *onlyRows) })
 	if len(rows) == 0 {
-		drive.Failf("no row's name holds %q", b.row)
+		drive.Failf("no row's name holds %q", *onlyRows)
 	}
 	for _, r := range rows {
 		for _, h := range homes {
@@ -98,7 +96,7 @@ func (b *bench) series(w *work, homes []*home) []*series {
 func (b *bench) interleave(all []*series, first *home, w *work) {
 	episodes := []string{`"kind":"episode"`, w.session.ID}
 	before := first.count(episodes...)
-	for round := range weighedRounds + b.rounds {
+	for round := range weighedRounds + *rounds {
 		turn, payloads := w.session.Turn(usualCalls), map[string]fields{}
 		for _, i := range w.Perm(len(all)) {
 			s := all[i]
@@ -121,8 +119,8 @@ func (b *bench) interleave(all []*series, first *home, w *work) {
 			continue
 		}
 		after := s.home.count(episodes...)
-		if after-before != weighedRounds+b.rounds {
-			drive.Failf("%d stops in the home %s learned %d turns", weighedRounds+b.rounds, s.home.name, after-before)
+		if after-before != weighedRounds+*rounds {
+			drive.Failf("%d stops in the home %s learned %d turns", weighedRounds+*rounds, s.home.name, after-before)
 		}
 	}
 }

@@ -22,14 +22,14 @@ const importRuns = 3
 
 func (b *bench) imports() {
 	var lines [][]string
-	if b.wants("import") {
-		lines = append(lines, b.timeImport("generated", b.writeCorpus("import", 200, b.manyMB*megabyte)))
+	if wants("import") {
+		lines = append(lines, b.timeImport("generated", b.writeCorpus("import", 200, *manyMB*megabyte)))
 	}
-	if b.wants("large") {
-		lines = append(lines, b.timeImport("generated", b.writeCorpus("large", 1, b.largeMB*megabyte)))
+	if wants("large") {
+		lines = append(lines, b.timeImport("generated", b.writeCorpus("large", 1, *largeMB*megabyte)))
 	}
-	if b.real != "" {
-		lines = append(lines, b.timeImport(filepath.Base(b.real), drive.Must(filepath.Abs(b.real))))
+	if *transcripts != "" {
+		lines = append(lines, b.timeImport(filepath.Base(*transcripts), drive.Must(filepath.Abs(*transcripts))))
 	}
 	if len(lines) > 0 {
 		drive.Header("Import", "transcripts", "MB/s, one core", "MB/s, all cores", "MB/s, `jq -c .`", "× jq", "MB/s, with the index",

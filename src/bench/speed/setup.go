@@ -18,14 +18,13 @@ import (
 
 // bench is the programs under test and the folder that they work in.
 type bench struct {
-	options
-	dir, plugin, project string
+	dir, plugin, project, shell string
 	// built says how the binary was made, and cache where the launcher looks for it.
 	built, cache string
 }
 
-func newBench(o options, dir string) (b *bench) {
-	b = &bench{options: o, dir: dir, project: filepath.Join(dir, "shop")}
+func newBench(dir string) (b *bench) {
+	b = &bench{dir: dir, project: filepath.Join(dir, "shop")}
 	release := drive.Must(os.ReadFile("bin/release.txt"))
 	system := "unix"
 	if runtime.GOOS == "darwin" {
@@ -33,15 +32,20 @@ func newBench(o options, dir string) (b *bench) {
 	}
 	b.cache = fmt.Sprintf("bin/carryover-%s-%s/carryover", strings.Fields(string(release))[1], system)
 	b.plugin = drive.Must(os.Getwd())
-	b.shell = drive.Must(exec.LookPath(o.shell))
+	b.shell = drive.Must(exec.LookPath(*shell))
 	log.Print("building")
 	drive.Write(b.path("empty.go"), "package main\n\nfunc main() {}\n")
 	drive.Write(b.path("empty.js"), "")
 	loud(exec.Command("git", "init", "--quiet", "--initial-branch=main", b.project))
-	if o.before != "" {
-		b.build(o.before, "before")
+	if *earlier != "" {
+		b.build(*earlier, "before")
 	}
-	b.buildOrCopy()
+	if *binary == "" {
+		b.build(".", "carryover")
+	} else {
+		b.built = filepath.Base(*binary)
+		loud(exec.Command("cp", *binary, b.path("carryover")))
+	}
 	goBuild(".", nil, "-o", b.path("empty"), "-ldflags=-s -w", b.path("empty.go"))
 	goBuild(".", nil, "-o", b.path("peak"), "./src/bench/peak")
 	return b
@@ -49,15 +53,6 @@ func newBench(o options, dir string) (b *bench) {
 
 func (b *bench) path(parts ...string) string {
 	return filepath.Join(append([]string{b.dir}, parts...)...)
-}
-
-func (b *bench) buildOrCopy() {
-	if b.binary == "" {
-		b.build(".", "carryover")
-		return
-	}
-	b.built = filepath.Base(b.binary)
-	loud(exec.Command("cp", b.binary, b.path("carryover")))
 }
 
 // build follows .goreleaser.yaml as far as this machine's tools allow.

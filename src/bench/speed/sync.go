@@ -26,7 +26,7 @@ const (
 	fewChanges = 10
 )
 
-func (b *bench) syncs() {
+func (b *bench) syncs(sizes []int) {
 	program := os.Getenv(synctest.PostgresVariable)
 	if program == "" {
 		drive.Failf("the part sync needs PostgreSQL; first: . .ci/tools")
@@ -37,7 +37,7 @@ func (b *bench) syncs() {
 	loud(exec.Command("git", "-C", b.project, "remote", "add", "origin", "git@example.com:team/shop.git"))
 	drive.Header("Sync", "remote", "memories", "first send, s", "peak MB", "first fill, s", "peak MB", "nothing new, ms",
 		"send 10, ms", "receive 10, ms")
-	for _, size := range b.sizes {
+	for _, size := range sizes {
 		role := fmt.Sprint("role", size)
 		b.timeSync("folder", b.path("remote", role), size)
 		drive.Must(server.Admin.Exec("CREATE DATABASE " + role))
@@ -91,7 +91,7 @@ const machinesPerRole = 4
 
 // timeCrowd has all clients sync at once, twice, and checks that each then holds all of its role's memories and no others.
 func (b *bench) timeCrowd(server *synctest.Postgres) {
-	log.Printf("setting up %d clients", b.clients)
+	log.Printf("setting up %d clients", *clientCount)
 	homes, held := b.crowd(server)
 	title := fmt.Sprintf("%d clients at once on one PostgreSQL with its default settings", len(homes))
 	drive.Header(title, "round", "all done, s", "median, s")
@@ -131,7 +131,7 @@ func (b *bench) crowd(server *synctest.Postgres) (homes []*home, held []texts) {
 	owner := b.syncingHome("owner", server.URL("admin"))
 	owner.sync()
 	source := sample.New(2)
-	for i := range b.clients {
+	for i := range *clientCount {
 		role := fmt.Sprint("person", i/machinesPerRole)
 		if i%machinesPerRole == 0 {
 			held = append(held, texts{})
