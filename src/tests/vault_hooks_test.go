@@ -46,6 +46,7 @@ func TestSessionStartBriefsFromTheVault(t *testing.T) {
 	putFile(t, filepath.Join(m.project, "graphify-out", "graph.json"), "{}")
 	putFile(t, filepath.Join(root, "Postgres.md"), "Edited by hand: vacuum nightly.")
 	wantText(t, "with a graph", start("s2"), "God nodes", "Acme billing", "Retry webhooks with jitter.", "graphify-out/graph.json")
+	wantNone(t, "the account of that briefing", m.run("activity", "--session", "s2"), "does not hold")
 	wantText(t, "after the refresh", m.run("graph", "query", "vacuum"), "Postgres.md")
 }
 

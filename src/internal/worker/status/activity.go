@@ -210,6 +210,8 @@ func describeKey(key string) string {
 		return "A request to save a change of mind"
 	case "god", "tags":
 		return "The vault's best-connected notes and main tags"
+	case "vault":
+		return "Which skills use the vault"
 	case "project":
 		return "Where the project's code graph is"
 	}
