@@ -2,7 +2,6 @@ package cli
 
 import (
 	"cmp"
-	"context"
 	"fmt"
 	"strings"
 
@@ -89,16 +88,11 @@ func (a *app) statuslineCommand() *cli.Command {
 		Name: "statusline", Usage: "print a few words on the session, for Claude Code's status line",
 		Description: "It reads the client's JSON on standard input. In Claude Code's settings.json:\n\n" +
 			`   "statusLine": {"type": "command", "command": "carryover statusline"}`,
-		Action: func(_ context.Context, cmd *cli.Command) error {
-			if err := wantArgs(cmd, 0, 0); err != nil {
-				return err
-			}
-			return a.statusline(cmd.String("project"))
-		},
+		Action: taking(0, 0, a.statusline),
 	}
 }
 
-func (a *app) statusline(project string) error {
+func (a *app) statusline(cmd *cli.Command) error {
 	var session, dir string
 	if !isTerminal(a.stdin) {
 		session, dir = claude.ReadStatusLine(a.stdin)
@@ -107,8 +101,8 @@ func (a *app) statusline(project string) error {
 		return err
 	}
 	w := workspace.At(a.env, dir, workspace.InHook)
-	if project != "" {
-		chosen, err := workspace.Choose(a.env, project, false)
+	if cmd.String("project") != "" {
+		chosen, err := workspace.Choose(a.env, cmd.String("project"), false)
 		if err != nil {
 			return err
 		}

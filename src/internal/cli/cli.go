@@ -2,6 +2,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -24,6 +25,8 @@ type app struct {
 	stdin  io.Reader
 	stdout io.Writer
 	stderr io.Writer
+	// unwritten is the first failure to write a result, which fails the command.
+	unwritten error
 }
 
 // commands are in the order of the help, which puts the everyday ones above the groups.
@@ -37,8 +40,7 @@ func (a *app) commands() []*cli.Command {
 		command.Hidden = true
 	}
 	return slices.Concat(everyday, plumbing,
-		group("Correct", a.editCommand(), a.pinCommand(), a.unpinCommand(), a.doneCommand(), a.personalCommand(),
-			a.promoteCommand(), a.forgetCommand()),
+		group("Correct", append(a.editCommands(), a.promoteCommand(), a.forgetCommand())...),
 		group("Find", a.listCommand(), a.showCommand(), a.sessionsCommand(), a.standupCommand(), a.whyCommand(),
 			a.activityCommand(), a.loadContextCommand(), a.graphCommand()),
 		group("Learn and move", a.learnCommand(), a.relearnCommand(), a.importCommand(), a.exportCommand(), a.syncCommand(),
@@ -74,6 +76,7 @@ func Run(env config.Env, args []string, stdin io.Reader, stdout, stderr io.Write
 	}
 	prepare(root)
 	err := root.Run(context.Background(), args)
+	err = cmp.Or(err, a.unwritten)
 	if err == nil {
 		return 0
 	}
@@ -120,16 +123,17 @@ func usagef(cmd *cli.Command, format string, args ...any) error {
 	return usageError{cmd.FullName(), fmt.Sprintf(format, args...)}
 }
 
-// wantArgs checks the number of arguments; most is -1 for any number.
-func wantArgs(cmd *cli.Command, least, most int) error {
-	n := cmd.NArg()
-	switch {
-	case n < least:
-		return usagef(cmd, "%s needs %s", cmd.Name, cmd.ArgsUsage)
-	case most >= 0 && n > most:
-		return usagef(cmd, "%s does not take the argument %q", cmd.Name, cmd.Args().Get(most))
+// taking checks the number of arguments, and then runs a command; most is -1 for any number.
+func taking(least, most int, do func(*cli.Command) error) cli.ActionFunc {
+	return func(_ context.Context, cmd *cli.Command) error {
+		switch {
+		case cmd.NArg() < least:
+			return usagef(cmd, "%s needs %s", cmd.Name, cmd.ArgsUsage)
+		case most >= 0 && cmd.NArg() > most:
+			return usagef(cmd, "%s does not take the argument %q", cmd.Name, cmd.Args().Get(most))
+		}
+		return do(cmd)
 	}
-	return nil
 }
 
 // action is a command's work in its project.
@@ -146,10 +150,7 @@ func (a *app) writing(least, most int, do action) cli.ActionFunc {
 }
 
 func (a *app) inProject(create bool, least, most int, do action) cli.ActionFunc {
-	return func(_ context.Context, cmd *cli.Command) error {
-		if err := wantArgs(cmd, least, most); err != nil {
-			return err
-		}
+	return taking(least, most, func(cmd *cli.Command) error {
 		if a.env.Home == "" && a.env.Getenv("CARRYOVER_HOME") == "" {
 			return errors.New("there is no home folder to keep memory in; set HOME or CARRYOVER_HOME")
 		}
@@ -166,7 +167,7 @@ func (a *app) inProject(create bool, least, most int, do action) cli.ActionFunc 
 			a.warn("the settings cannot be read: " + broken.Error())
 		}
 		return errors.Join(w.Mending(func() error { return do(cmd, w) }), w.Close())
-	}
+	})
 }
 
 // keepClaudeOut stops a command that Claude runs from using --project to read a project whose mode is off.

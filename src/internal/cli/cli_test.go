@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"errors"
 	"strings"
 	"testing"
 
@@ -42,5 +43,20 @@ func TestHelpLeadsWithTheEverydayCommands(t *testing.T) {
 	}
 	if !strings.Contains(rest, "Set up:") || strings.Contains(rest, "  hook ") {
 		t.Errorf("the rest is:\n%s", rest)
+	}
+}
+
+type fullDisk struct{}
+
+func (fullDisk) Write([]byte) (int, error) { return 0, errors.New("no space left") }
+
+func TestAResultThatCannotBeWrittenFailsTheCommand(t *testing.T) {
+	env := workspacetest.Env(t)
+	for _, line := range []string{"remember Prices are kept in cents", "playbook", "list", "list --json"} {
+		var warnings strings.Builder
+		code := Run(env, strings.Fields("carryover "+line), strings.NewReader(""), fullDisk{}, &warnings)
+		if code != 1 || !strings.Contains(warnings.String(), "no space left") {
+			t.Errorf("%s exited with %d: %s", line, code, &warnings)
+		}
 	}
 }

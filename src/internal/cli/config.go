@@ -29,7 +29,7 @@ func (a *app) configCommand() *cli.Command {
 		Action: a.reading(0, 0, a.showSettings),
 		Commands: []*cli.Command{
 			{Name: "get", Usage: "print one setting", ArgsUsage: "KEY", Action: a.reading(1, 1, a.getSetting)},
-			{Name: "set", Usage: "write one setting into the settings file", ArgsUsage: "KEY VALUE…", Action: a.setSetting},
+			{Name: "set", Usage: "write one setting into the settings file", ArgsUsage: "KEY VALUE…", Action: taking(2, -1, a.setSetting)},
 			{Name: "path", Usage: "print where the settings file is", Action: func(context.Context, *cli.Command) error {
 				a.printf("%s\n", a.env.SettingsFile())
 				return nil
@@ -78,10 +78,7 @@ func valueText(value any) string {
 	return secret.Redact(fmt.Sprint(value))
 }
 
-func (a *app) setSetting(_ context.Context, cmd *cli.Command) error {
-	if err := wantArgs(cmd, 2, -1); err != nil {
-		return err
-	}
+func (a *app) setSetting(cmd *cli.Command) error {
 	if cmd.IsSet("project") {
 		return usagef(cmd, "config set changes the setting for every project; for one, add a section under `projects:` in %s",
 			a.env.SettingsFile())

@@ -1,8 +1,6 @@
 package cli
 
 import (
-	"errors"
-
 	"github.com/urfave/cli/v3"
 
 	"carryover/src/internal/curate"
@@ -61,20 +59,15 @@ func (a *app) readEdit(cmd *cli.Command) (curate.Edit, error) {
 	return e, nil
 }
 
-func (a *app) pinCommand() *cli.Command {
-	return a.changeCommand("pin", "put memories in every briefing", editing(curate.Edit{Pinned: new(true)}))
-}
-
-func (a *app) unpinCommand() *cli.Command {
-	return a.changeCommand("unpin", "stop putting these memories in every briefing", editing(curate.Edit{Pinned: new(false)}))
-}
-
-func (a *app) doneCommand() *cli.Command {
-	return a.changeCommand("done", "close todos and questions", editing(curate.Edit{Status: new(memory.Done)}))
-}
-
-func (a *app) personalCommand() *cli.Command {
-	return a.changeCommand("personal", "move memories out of this project, so that every project recalls them", curate.MakePersonal)
+// editCommands are edit, and those that each make one fixed change.
+func (a *app) editCommands() []*cli.Command {
+	return []*cli.Command{
+		a.editCommand(),
+		a.changeCommand("pin", "put memories in every briefing", editing(curate.Edit{Pinned: new(true)})),
+		a.changeCommand("unpin", "stop putting these memories in every briefing", editing(curate.Edit{Pinned: new(false)})),
+		a.changeCommand("done", "close todos and questions", editing(curate.Edit{Status: new(memory.Done)})),
+		a.changeCommand("personal", "move memories out of this project, so that every project recalls them", curate.MakePersonal),
+	}
 }
 
 type change func(w *workspace.Workspace, id string) (memory.Memory, error)
@@ -98,12 +91,14 @@ func (a *app) change(cmd *cli.Command, w *workspace.Workspace, ids []string, app
 	for _, id := range ids {
 		m, err := apply(w, id)
 		if err != nil {
-			return errors.Join(a.printMemories(changed), err)
+			a.printMemories(changed...)
+			return err
 		}
 		changed = append(changed, m)
 	}
 	if cmd.Bool("json") {
 		return a.printJSON(changed)
 	}
-	return a.printMemories(changed)
+	a.printMemories(changed...)
+	return nil
 }

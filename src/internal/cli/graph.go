@@ -66,12 +66,12 @@ func (a *app) askGraph(cmd *cli.Command, w *workspace.Workspace) error {
 		return usagef(cmd, "--graph needs a file")
 	}
 	chooseVault(cmd, &w.Settings.Vault)
-	q := graph.Question{Text: strings.Join(cmd.Args().Slice(), " "), Budget: cmd.Int("budget"), DFS: cmd.Bool("dfs")}
+	q := graph.Question{Action: cmd.Name, Text: strings.Join(cmd.Args().Slice(), " "), Budget: cmd.Int("budget"), DFS: cmd.Bool("dfs")}
 	if cmd.Name == "path" {
 		q.Text = cmd.Args().Get(0)
 		q.To = cmd.Args().Get(1)
 	}
-	result, text, err := notes.AskGraph(w, cmd.String("graph"), cmd.Name, q, a.counter("Reading notes"))
+	result, text, err := notes.AskGraph(w, cmd.String("graph"), q, a.bar(0, readingNotes).count)
 	if err != nil {
 		return err
 	}

@@ -21,11 +21,7 @@ import (
 // findingsShown is how many of a sort are printed without --json.
 const findingsShown = 25
 
-// chosenVault is the vault that a graph command works on.
-type chosenVault struct {
-	vault.Vault
-	opts graph.BuildOptions
-}
+const readingNotes = "Reading notes"
 
 func chooseVault(cmd *cli.Command, settings *config.Vault) {
 	if cmd.IsSet("vault") {
@@ -33,50 +29,26 @@ func chooseVault(cmd *cli.Command, settings *config.Vault) {
 	}
 }
 
-func (v chosenVault) build(force bool) (graph.Report, error) {
-	v.opts.Force = force
-	return graph.Build(context.Background(), v.Vault, v.opts)
-}
-
-func (v chosenVault) use(fn func(*graph.Index) error) error {
-	return graph.Use(context.Background(), v.Vault, v.opts, fn)
-}
-
-// counter shows a bar for work whose size is known only once it starts.
-func (a *app) counter(what string) func(done, total int) {
-	var b *bar
-	return func(done, total int) {
-		if done == 1 {
-			b = a.bar(int64(total), what)
-		}
-		b.set(int64(done))
-	}
-}
-
 // inVault brings the graph up to date and then runs a command that needs the notes.
-func (a *app) inVault(do func(*cli.Command, *workspace.Workspace, chosenVault, graph.Report) error) cli.ActionFunc {
+func (a *app) inVault(do func(*cli.Command, *workspace.Workspace, graph.Report) error) cli.ActionFunc {
 	return a.reading(0, 0, func(cmd *cli.Command, w *workspace.Workspace) error {
 		if cmd.IsSet("graph") {
 			return usagef(cmd, "%s works on a vault; --graph is for gods, query, path and explain", cmd.Name)
 		}
 		chooseVault(cmd, &w.Settings.Vault)
-		found, err := notes.FindVault(w)
-		if err != nil {
-			return err
-		}
-		v := chosenVault{found, notes.BuildOptions(w, a.counter("Reading notes"))}
-		report, err := v.build(cmd.Bool("force"))
+		opts := graph.BuildOptions{Force: cmd.Bool("force"), Progress: a.bar(0, readingNotes).count}
+		report, err := notes.BuildGraph(context.Background(), w, opts)
 		if err != nil {
 			return err
 		}
 		if report.Repaired {
 			a.warn("the graph's database was damaged, and has been built again")
 		}
-		return do(cmd, w, v, report)
+		return do(cmd, w, report)
 	})
 }
 
-func (a *app) buildGraph(cmd *cli.Command, w *workspace.Workspace, v chosenVault, report graph.Report) error {
+func (a *app) buildGraph(cmd *cli.Command, w *workspace.Workspace, report graph.Report) error {
 	result := struct {
 		graph.Report
 		Enriched *graph.Enriched `json:"enriched,omitempty"`
@@ -84,12 +56,12 @@ func (a *app) buildGraph(cmd *cli.Command, w *workspace.Workspace, v chosenVault
 	a.warnOfNotes(report.Problems)
 	enrichment := ""
 	if cmd.Bool("enrich") {
-		done, err := a.enrichGraph(w, v)
+		done, err := a.enrichGraph(w)
 		a.warnOfNotes(done.Skipped)
 		if err != nil {
 			return fmt.Errorf("the graph is built, with %s enriched; %w", words.Count(done.Notes, "note"), err)
 		}
-		rebuilt, err := v.build(false)
+		rebuilt, err := notes.BuildGraph(context.Background(), w, graph.BuildOptions{})
 		if err != nil {
 			return err
 		}
@@ -103,18 +75,18 @@ func (a *app) buildGraph(cmd *cli.Command, w *workspace.Workspace, v chosenVault
 			a.warn("stopped at summarizer.daily_calls with " + left + " to go; run it again tomorrow, or raise that")
 		}
 	}
-	summary := fmt.Sprintf("%s: %s (%d added, %d changed, %d removed), %s, %s.\n", v.Root, words.Count(result.Notes, "note"),
+	summary := fmt.Sprintf("%s: %s (%d added, %d changed, %d removed), %s, %s.\n", report.Root, words.Count(result.Notes, "note"),
 		result.Added, result.Changed, result.Removed, words.Count(result.Nodes, "node"), words.Count(result.Edges, "edge"))
 	return a.printEither(cmd, result, summary+enrichment)
 }
 
-func (a *app) enrichGraph(w *workspace.Workspace, v chosenVault) (done graph.Enriched, err error) {
+func (a *app) enrichGraph(w *workspace.Workspace) (done graph.Enriched, err error) {
 	model, limit, err := spend.Enricher(context.Background(), w.Env, w.Settings)
 	if err != nil {
 		return done, err
 	}
-	err = v.use(func(x *graph.Index) (err error) {
-		done, err = x.Enrich(context.Background(), model.Read, limit, a.counter("Asking "+model.Provider.Name()))
+	err = notes.UseIndex(w, nil, func(x *graph.Index) (err error) {
+		done, err = x.Enrich(context.Background(), model, limit, a.bar(0, "Asking "+model.Provider.Name()).count)
 		return err
 	})
 	return done, err
@@ -130,12 +102,12 @@ func (a *app) warnOfNotes(problems []vault.Problem) {
 	}
 }
 
-func (a *app) lintGraph(cmd *cli.Command, w *workspace.Workspace, v chosenVault, report graph.Report) error {
+func (a *app) lintGraph(cmd *cli.Command, w *workspace.Workspace, report graph.Report) error {
 	recurring, err := search.Recurring(w)
 	if err != nil {
 		return err
 	}
-	return v.use(func(x *graph.Index) error {
+	return notes.UseIndex(w, nil, func(x *graph.Index) error {
 		lint, err := x.Lint()
 		if err != nil {
 			return err
@@ -154,11 +126,11 @@ func (a *app) lintGraph(cmd *cli.Command, w *workspace.Workspace, v chosenVault,
 	})
 }
 
-func (a *app) exportGraph(cmd *cli.Command, w *workspace.Workspace, v chosenVault, report graph.Report) error {
+func (a *app) exportGraph(cmd *cli.Command, w *workspace.Workspace, report graph.Report) error {
 	a.warnOfNotes(report.Problems)
-	return v.use(func(x *graph.Index) error {
+	return notes.UseIndex(w, nil, func(x *graph.Index) error {
 		return x.WithGraph(func(g *graph.Graph) error {
-			files, err := g.Export(w.Settings.Vault.ExportDir(a.env, v.Root), a.env.Now())
+			files, err := g.Export(w.Settings.Vault.ExportDir(a.env, report.Root), a.env.Now())
 			if err != nil {
 				return err
 			}

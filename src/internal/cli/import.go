@@ -65,8 +65,9 @@ func (a *app) importHistory(cmd *cli.Command, w *workspace.Workspace) error {
 
 // importPaths checks every path, and reads every export, before it stores anything.
 func (a *app) importPaths(cmd *cli.Command, w *workspace.Workspace) error {
-	var transcripts, exports []string
+	var transcripts []string
 	var content exchange.Content
+	hasExport := false
 	var refused error
 	sources, args, err := a.readPeers(cmd.Args().Slice())
 	if err != nil {
@@ -77,23 +78,24 @@ func (a *app) importPaths(cmd *cli.Command, w *workspace.Workspace) error {
 		if err != nil {
 			return err
 		}
-		isExport := func(path string) bool { return !known.Claimed(path) && exchange.Is(path) }
-		spoken, err := a.withoutSilent(slices.DeleteFunc(slices.Clone(paths), isExport))
-		transcripts = append(transcripts, spoken...)
-		refused = errors.Join(refused, err)
+		var others []string
 		for _, path := range paths {
-			if !isExport(path) {
+			if known.Claimed(path) || !exchange.Is(path) {
+				others = append(others, path)
 				continue
 			}
 			read, err := curate.ReadExport(w, path)
 			if err != nil {
 				return err
 			}
-			exports = append(exports, path)
+			hasExport = true
 			content.Add(read)
 		}
+		spoken, err := a.withoutSilent(others)
+		transcripts = append(transcripts, spoken...)
+		refused = errors.Join(refused, err)
 	}
-	if len(exports) > 0 {
+	if hasExport {
 		imported, err := curate.Import(w, content, curate.ImportOptions{Force: cmd.Bool("force"), DryRun: cmd.Bool("dry-run")})
 		if err != nil {
 			return err
@@ -120,12 +122,7 @@ func (a *app) withoutSilent(paths []string) (spoken []string, err error) {
 	if len(silent) == 0 {
 		return spoken, nil
 	}
-	const mostNamed = 5
-	names := strings.Join(silent[:min(len(silent), mostNamed)], ", ")
-	if len(silent) > mostNamed {
-		names += fmt.Sprintf(" and %d more", len(silent)-mostNamed)
-	}
-	refusal := fmt.Errorf("%s: no message was found: either nothing was said in the session, or its format is unknown", names)
+	refusal := fmt.Errorf("%s: no message was found: either nothing was said in the session, or its format is unknown", words.Few(silent))
 	if len(spoken) == 0 {
 		return nil, refusal
 	}

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -81,17 +82,11 @@ func (a *app) uninstallCommand() *cli.Command {
 // inSettings runs an action with the project's folder. It opens no workspace,
 // so that it works whatever state the memory is in, and leaves no trace in it.
 func (a *app) inSettings(do func(cmd *cli.Command, root string) error) cli.ActionFunc {
-	return func(_ context.Context, cmd *cli.Command) error {
-		if err := wantArgs(cmd, 0, 0); err != nil {
-			return err
-		}
+	return taking(0, 0, func(cmd *cli.Command) error {
 		if a.env.Home == "" {
 			return errors.New("there is no home folder to find Claude Code's settings in; set HOME")
 		}
-		given := cmd.String("path")
-		if given == "" {
-			given = cmd.String("project")
-		}
+		given := cmp.Or(cmd.String("path"), cmd.String("project"))
 		if given == "" {
 			return do(cmd, project.Load(a.env).WorkTree(a.env.Dir))
 		}
@@ -104,7 +99,7 @@ func (a *app) inSettings(do func(cmd *cli.Command, root string) error) cli.Actio
 			return do(cmd, known.Root)
 		}
 		return fmt.Errorf("%s is not a folder; give the project's folder", a.env.Abs(given))
-	}
+	})
 }
 
 func (a *app) addHooks(cmd *cli.Command, via install.Via, root string) error {

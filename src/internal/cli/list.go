@@ -29,9 +29,7 @@ func (a *app) listCommand() *cli.Command {
 			if cmd.Bool("json") {
 				return a.printJSON(memories)
 			}
-			if err := a.printMemories(memories); err != nil {
-				return err
-			}
+			a.printMemories(memories...)
 			if total == 0 {
 				a.warn("no such memories in project " + w.Project.Name + "; `carryover remember` and `carryover import` add some")
 			} else if total > len(memories) {
@@ -44,10 +42,8 @@ func (a *app) listCommand() *cli.Command {
 
 // listed is the memories that the flags ask for, and how many there are without the limit.
 func listed(cmd *cli.Command, w *workspace.Workspace, filter store.Filter) ([]memory.Memory, int, error) {
-	scope := workspace.Both
-	if cmd.Bool("global") {
-		scope = workspace.PersonalOnly
-	} else if cmd.Bool("all-projects") {
+	scope := scopeOf(cmd)
+	if scope == workspace.Both && cmd.Bool("all-projects") {
 		return search.ListEverywhere(w, filter, cmd.Int("limit"))
 	}
 	memories, err := search.List(w, scope, filter, cmd.Int("limit"), 0)

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"context"
 	"io"
 	"os"
 	"slices"
@@ -22,10 +21,7 @@ func (a *app) logsCommand() *cli.Command {
 			},
 			&cli.BoolFlag{Name: "follow", Aliases: []string{"f"}, Usage: "go on printing new lines until Ctrl-C"},
 		},
-		Action: func(_ context.Context, cmd *cli.Command) error {
-			if err := wantArgs(cmd, 0, 0); err != nil {
-				return err
-			}
+		Action: taking(0, 0, func(cmd *cli.Command) error {
 			var tail logTail
 			lines := slices.Collect(strings.Lines(tail.read(logs.Files(a.env))))
 			n := cmd.Int("lines")
@@ -41,7 +37,7 @@ func (a *app) logsCommand() *cli.Command {
 				a.printf("%s", tail.read(logs.Files(a.env)))
 			}
 			return nil
-		},
+		}),
 	}
 }
 

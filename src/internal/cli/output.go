@@ -2,6 +2,7 @@ package cli
 
 import (
 	"bufio"
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -31,9 +32,15 @@ func (a *app) printJSON(v any) error {
 	return encoder.Encode(v)
 }
 
+// write writes a result as it is, colours and all.
+func (a *app) write(format string, args ...any) {
+	_, err := fmt.Fprintf(a.stdout, format, args...)
+	a.unwritten = cmp.Or(a.unwritten, err)
+}
+
 // printf writes a result. Users' text in it cannot steer the terminal.
 func (a *app) printf(format string, args ...any) {
-	fmt.Fprint(a.stdout, memory.Printable(fmt.Sprintf(format, args...)))
+	a.write("%s", memory.Printable(fmt.Sprintf(format, args...)))
 }
 
 // The colours in use, as ANSI codes.
@@ -51,8 +58,7 @@ func (a *app) painter() func(colour, text string) string {
 }
 
 // printMemories writes one line for each.
-func (a *app) printMemories(memories []memory.Memory) error {
-	out := bufio.NewWriter(a.stdout)
+func (a *app) printMemories(memories ...memory.Memory) {
 	paint := a.painter()
 	now := a.env.Now()
 	for _, m := range memories {
@@ -67,9 +73,8 @@ func (a *app) printMemories(memories []memory.Memory) error {
 		id := paint(faint, fmt.Sprintf("%-10s", memory.OneLine(m.ID)))
 		kind := paint(cyan, fmt.Sprintf("%-10s", m.Kind))
 		age := paint(faint, fmt.Sprintf("%8s", dates.Age(m.CreatedAt, now)))
-		fmt.Fprintf(out, "%s  %s  %s  %s\n", id, kind, age, text)
+		a.write("%s  %s  %s  %s\n", id, kind, age, text)
 	}
-	return out.Flush()
 }
 
 // confirm asks a question that only a person can answer.

@@ -34,19 +34,16 @@ func (a *app) hookCommand() *cli.Command {
 			&cli.StringFlag{Name: "via", Usage: "the settings `FILE` that names this hook: user, project or local"},
 			&cli.StringFlag{Name: "agent", Usage: "the `AGENT` that calls; claude by default"},
 		},
-		Action: func(_ context.Context, cmd *cli.Command) error {
+		Action: taking(1, 1, func(cmd *cli.Command) error {
 			args := cmd.Args().Slice()
 			for _, flag := range []string{"via", "project", "agent"} {
 				if cmd.IsSet(flag) {
 					args = append(args, "--"+flag, cmd.String(flag))
 				}
 			}
-			if err := wantArgs(cmd, 1, 1); err != nil {
-				return err
-			}
 			hook.Run(a.env, args, a.stdin, a.stdout)
 			return nil
-		},
+		}),
 	}
 }
 

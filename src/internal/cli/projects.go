@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -77,10 +76,7 @@ type planner func(cmd *cli.Command, named []*workspace.Workspace) (organize.Plan
 
 // organizing plans a change, asks, and makes it. Of so many arguments, the first few name projects.
 func (a *app) organizing(args, projects int, plan planner) cli.ActionFunc {
-	return func(_ context.Context, cmd *cli.Command) error {
-		if err := wantArgs(cmd, args, args); err != nil {
-			return err
-		}
+	return taking(args, args, func(cmd *cli.Command) error {
 		var named []*workspace.Workspace
 		for _, choice := range cmd.Args().Slice()[:projects] {
 			w, err := organize.Open(a.env, choice)
@@ -107,5 +103,5 @@ func (a *app) organizing(args, projects int, plan planner) cli.ActionFunc {
 		}
 		a.printf("Done: %s.\n", change.What)
 		return nil
-	}
+	})
 }

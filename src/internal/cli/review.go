@@ -112,21 +112,21 @@ func (r reviewer) show(q curate.Question, place string) {
 	case curate.GoneStale:
 		concern = strings.TrimSuffix("Stale: "+memory.OneLine(q.Memory.StaleReason), ": ")
 	}
-	fmt.Fprintf(r.stdout, "\n%s  %s\n", paint(faint, place), paint(yellow, concern))
+	r.write("\n%s  %s\n", paint(faint, place), paint(yellow, concern))
 	r.showMemory(q.Memory)
 	if q.Guard != nil {
 		r.printf("Proposed: a guard on the %s\n", memory.OneLine(q.Guard.String()))
 	}
 	for _, rival := range q.Rivals {
-		fmt.Fprintln(r.stdout, paint(yellow, "Another edit said:"))
+		r.write("%s\n", paint(yellow, "Another edit said:"))
 		r.printf("  %s\n", memory.Clip(memory.OneLine(rival), memory.MaxOutcome))
 	}
 	if q.Other != nil {
-		fmt.Fprintln(r.stdout, paint(yellow, "The other, newer one says:"))
+		r.write("%s\n", paint(yellow, "The other, newer one says:"))
 		r.showMemory(*q.Other)
 	}
 	if q.Line != nil {
-		fmt.Fprintln(r.stdout, paint(yellow, "The other is a line of "+memory.Printable(memory.OneLine(q.Line.File))+":"))
+		r.write("%s\n", paint(yellow, "The other is a line of "+memory.Printable(memory.OneLine(q.Line.File))+":"))
 		r.printf("  %s\n", memory.Clip(q.Line.Text, memory.MaxOutcome))
 	}
 }
@@ -140,7 +140,7 @@ func (r reviewer) showMemory(m memory.Memory) {
 	if m.Evidence.Quote != "" && !strings.EqualFold(m.Evidence.Quote, m.Text) {
 		r.printf("  from: “%s”\n", memory.Clip(memory.OneLine(m.Evidence.Quote), memory.MaxQuote))
 	}
-	fmt.Fprintf(r.stdout, "  %s\n", r.painter()(faint, memory.OneLine(strings.Join(facts, " · "))))
+	r.write("  %s\n", r.painter()(faint, memory.OneLine(strings.Join(facts, " · "))))
 }
 
 // ask goes on until it has an answer that works. A refusal is said, and the question stays.

@@ -2,14 +2,12 @@ package cli
 
 import (
 	"errors"
-	"fmt"
 	"strings"
 
 	"github.com/urfave/cli/v3"
 
 	"carryover/src/internal/agent/known"
 	"carryover/src/internal/curate"
-	"carryover/src/internal/memory"
 	"carryover/src/internal/project/workspace"
 	"carryover/src/internal/search"
 	"carryover/src/internal/search/passages"
@@ -85,25 +83,23 @@ func (a *app) searchCommand() *cli.Command {
 			case len(hits) == 0:
 				a.warn("nothing matches in project " + w.Project.Name + "; try other words, --status all or --all-projects")
 			}
-			return a.printHits(hits, text)
+			a.printHits(hits, text)
+			return nil
 		}),
 	}
 }
 
 // printHits writes a line for each, and below a turn its passage and its session.
-func (a *app) printHits(hits []search.Hit, query string) error {
+func (a *app) printHits(hits []search.Hit, query string) {
 	paint := a.painter()
 	for _, h := range hits {
-		if err := a.printMemories([]memory.Memory{h.Memory}); err != nil {
-			return err
-		}
+		a.printMemories(h.Memory)
 		if h.Passage != "" {
-			fmt.Fprintf(a.stdout, "    > %s\n", search.Snippet(h.Passage, query, 240))
+			a.write("    > %s\n", search.Snippet(h.Passage, query, 240))
 		}
 		source := search.Source(h, a.env.Now().Location())
 		if source != "" && h.Kind.History() {
-			fmt.Fprintf(a.stdout, "    %s\n", paint(faint, source))
+			a.write("    %s\n", paint(faint, source))
 		}
 	}
-	return nil
 }

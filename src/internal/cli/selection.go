@@ -109,9 +109,7 @@ func (a *app) printDryRun(cmd *cli.Command, verb string, memories []memory.Memor
 	if cmd.Bool("json") {
 		return a.printJSON(memories)
 	}
-	if err := a.printMemories(memories); err != nil {
-		return err
-	}
+	a.printMemories(memories...)
 	a.printf("Would %s %s.\n", strings.ToLower(verb), words.Count(len(memories), "memory"))
 	return nil
 }
@@ -122,9 +120,7 @@ func (a *app) askAbout(memories []memory.Memory, total int, question string) err
 	shown := memories[:min(len(memories), mostShown)]
 	beside := *a
 	beside.stdout = a.stderr
-	if err := beside.printMemories(shown); err != nil {
-		return err
-	}
+	beside.printMemories(shown...)
 	if total > len(shown) {
 		beside.printf("and %d more; --dry-run lists them all\n", total-len(shown))
 	}

@@ -39,11 +39,11 @@ func (a *app) sync(cmd *cli.Command, w *workspace.Workspace) error {
 	if cmd.Bool("encrypt") && cmd.Bool("dry-run") {
 		return usagef(cmd, "--encrypt has no dry run")
 	}
-	progress, endProgress := a.stepBars()
+	bar := a.bar(0, "")
 	result, err := sync.Run(w, sync.Options{
-		AllProjects: cmd.String("project") == "", DryRun: cmd.Bool("dry-run"), Encrypt: cmd.Bool("encrypt"), Progress: progress,
+		AllProjects: cmd.String("project") == "", DryRun: cmd.Bool("dry-run"), Encrypt: cmd.Bool("encrypt"), Progress: bar.step,
 	})
-	endProgress()
+	bar.finish()
 	if err != nil {
 		return err
 	}
@@ -54,26 +54,6 @@ func (a *app) sync(cmd *cli.Command, w *workspace.Workspace) error {
 		return errors.New(strings.Join(result.Problems, "\n"))
 	}
 	return nil
-}
-
-// stepBars shows one progress bar after another, each for a step of the given name.
-func (a *app) stepBars() (progress func(step string, done, total int), end func()) {
-	var b *bar
-	current := ""
-	end = func() {
-		if b != nil {
-			b.finish()
-		}
-	}
-	progress = func(step string, done, total int) {
-		if step != current {
-			end()
-			current = step
-			b = a.bar(int64(total), step)
-		}
-		b.set(int64(done))
-	}
-	return progress, end
 }
 
 const unmatched = "%s is not a git repository with a remote or a commit, and no other machine has sent anything for its path. " +

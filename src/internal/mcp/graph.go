@@ -22,8 +22,9 @@ type graphInput struct {
 }
 
 func askGraph(w *workspace.Workspace, in graphInput) (string, error) {
-	question := graph.Question{Text: in.Query, To: in.To, Budget: bounded(in.Budget, graph.DefaultBudget, maxBudget), DFS: in.DFS}
-	_, text, err := notes.AskGraph(w, in.Graph, in.action(), question, nil)
+	budget := bounded(in.Budget, graph.DefaultBudget, maxBudget)
+	question := graph.Question{Action: in.action(), Text: in.Query, To: in.To, Budget: budget, DFS: in.DFS}
+	_, text, err := notes.AskGraph(w, in.Graph, question, nil)
 	return brief.Framed(text), err
 }
 

@@ -18,13 +18,8 @@ type learnInput struct {
 	All    bool   `json:"all,omitempty"`
 }
 
-// addLearn offers `carryover learn` where the shell will not do: Codex's cannot write to the data folder,
-// and Claude Code asks the user about every command line that holds JSON.
-func (s server) addLearn(protocol *sdk.Server, annotations *sdk.ToolAnnotations) {
-	sdk.AddTool(protocol, &sdk.Tool{Name: learnTool, Annotations: annotations, Description: "Only for the user's learn command."}, s.learn)
-}
-
-// learn runs the command itself, so that both routes check and say the same.
+// learn offers `carryover learn` where the shell will not do: Codex's cannot write to the data folder, and Claude Code
+// asks the user about every command line that holds JSON. It runs the command itself, so that both routes check and say the same.
 func (s server) learn(ctx context.Context, _ *sdk.CallToolRequest, in learnInput) (*sdk.CallToolResult, any, error) {
 	args := []string{"learn", "--next", "--page=" + cmp.Or(in.Page, "1")}
 	if in.Answer != "" {

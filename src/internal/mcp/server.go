@@ -76,7 +76,7 @@ func (s server) addTools(protocol *sdk.Server) {
 		Description: "Ask the knowledge graph of the user's Obsidian vault, or a Graphify graph.json: " +
 			"what is connected to a subject, how two are linked, or which notes are central.",
 	}, tool(s, askGraph))
-	s.addLearn(protocol, adds)
+	sdk.AddTool(protocol, &sdk.Tool{Name: learnTool, Annotations: adds, Description: "Only for the user's learn command."}, s.learn)
 	protocol.AddReceivingMiddleware(s.listUseful)
 }
 

@@ -2,7 +2,6 @@ package vault
 
 import (
 	"context"
-	"path"
 	"slices"
 	"strings"
 
@@ -12,55 +11,47 @@ import (
 // A longer note waits for the graph: parsing it could outlast the whole scan.
 const maxScannedBytes = 64 << 10
 
-// The order of the scan. Listing a folder is cheap beside reading its files.
-const (
-	likelyNotes = iota
-	likelyFolders
-	otherFolders
-	otherNotes
-)
-
 // Conventions scans for convention notes until ctx ends. It serves while no
 // graph is built, and reads the likely files first so that a vault too large
 // to finish still yields most of them.
-func (v Vault) Conventions(ctx context.Context) []Note {
-	var found []Note
-	var queues [otherNotes + 1][]string
-	queues[otherFolders] = []string{"."}
+func (v Vault) Conventions(ctx context.Context) (found []Note) {
+	scan := func(file string) {
+		if ctx.Err() != nil || !IsMarkdown(file) {
+			return
+		}
+		text, _ := textfile.Read(v.Abs(file), maxScannedBytes) // the build reports what cannot be read
+		if !strings.Contains(strings.ToLower(text), "convention/") {
+			return
+		}
+		note := v.Read(file).Parse()
+		if note.IsConvention() {
+			found = append(found, note)
+		}
+	}
+	// Listing a folder is cheap beside reading its files, so the unlikely ones wait until all are listed.
+	var unlikely []string
 	w := v.walker()
-	for ctx.Err() == nil {
-		turn := slices.IndexFunc(queues[:], func(queue []string) bool { return len(queue) > 0 })
-		if turn < 0 {
-			break
-		}
-		next := queues[turn][0]
-		queues[turn] = queues[turn][1:]
-		if turn == likelyNotes || turn == otherNotes {
-			note, ok := v.convention(next)
-			if ok {
-				found = append(found, note)
-			}
-			continue
-		}
-		folders, files, _ := w.read(next) // the build reports an unreadable folder
+	for queue := []string{"."}; len(queue) > 0 && ctx.Err() == nil; queue = queue[1:] {
+		folders, files, _ := w.read(queue[0]) // the build reports an unreadable folder
 		for _, folder := range folders {
 			switch {
 			case w.templates.hold(folder), IsJournal(folder + "/"):
 			case likely(folder):
-				queues[likelyFolders] = append(queues[likelyFolders], folder)
+				queue = slices.Insert(queue, 1, folder)
 			default:
-				queues[otherFolders] = append(queues[otherFolders], folder)
+				queue = append(queue, folder)
 			}
 		}
 		for _, file := range files {
-			switch {
-			case !IsMarkdown(file):
-			case turn == likelyFolders, likely(path.Base(file)):
-				queues[likelyNotes] = append(queues[likelyNotes], file)
-			default:
-				queues[otherNotes] = append(queues[otherNotes], file)
+			if likely(file) {
+				scan(file)
+			} else {
+				unlikely = append(unlikely, file)
 			}
 		}
+	}
+	for _, file := range unlikely {
+		scan(file)
 	}
 	return found
 }
@@ -73,13 +64,4 @@ func likely(path string) bool {
 		}
 	}
 	return false
-}
-
-func (v Vault) convention(path string) (Note, bool) {
-	text, _ := textfile.Read(v.Abs(path), maxScannedBytes) // the build reports what cannot be read
-	if !strings.Contains(strings.ToLower(text), "convention/") {
-		return Note{}, false
-	}
-	note := v.Read(path).Parse()
-	return note, note.IsConvention()
 }

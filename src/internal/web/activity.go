@@ -17,10 +17,7 @@ type activeSession struct {
 }
 
 func activeSessions(c *call) ([]activeSession, error) {
-	limit, err := c.number("limit", 100, 1, 1000)
-	if err != nil {
-		return nil, err
-	}
+	limit := c.number("limit", 100, 1, 1000)
 	found, err := status.Sessions(c.Workspace, limit)
 	sessions := []activeSession{}
 	for _, s := range found {

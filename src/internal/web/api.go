@@ -2,6 +2,7 @@ package web
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -63,6 +64,8 @@ type call struct {
 	*workspace.Workspace
 	request  *http.Request
 	warnings []string
+	// invalid is the first number that was out of range. It is the request's answer, whatever the operation returns.
+	invalid error
 }
 
 // answer runs an operation in the request's project and sends its result as JSON.
@@ -77,7 +80,7 @@ func answer[T any](v *Viewer, operation func(*call) (T, error)) http.Handler {
 		c := &call{Workspace: opened, request: r, warnings: []string{}}
 		c.Warn = func(message string) { c.warnings = append(c.warnings, secret.Redact(message)) }
 		result, err := operation(c)
-		if err := errors.Join(err, c.Close()); err != nil {
+		if err := errors.Join(c.invalid, err, c.Close()); err != nil {
 			fail(w, problemOf(err))
 			return
 		}
@@ -87,26 +90,19 @@ func answer[T any](v *Viewer, operation func(*call) (T, error)) http.Handler {
 
 func (c *call) param(name string) string { return c.request.URL.Query().Get(name) }
 
-// number reads a parameter that must lie between least and most.
-func (c *call) number(name string, usual, least, most int) (int, error) {
-	if c.param(name) == "" {
-		return usual, nil
-	}
-	n, err := strconv.Atoi(c.param(name))
+// number reads a parameter that must lie between least and most. It is for operations that change nothing, since they go on.
+func (c *call) number(name string, usual, least, most int) int {
+	n, err := strconv.Atoi(cmp.Or(c.param(name), strconv.Itoa(usual)))
 	if err != nil || n < least || n > most {
-		return 0, badRequest("%s must be a number from %d to %d", name, least, most)
+		c.invalid = cmp.Or(c.invalid, badRequest("%s must be a number from %d to %d", name, least, most))
+		return usual
 	}
-	return n, nil
+	return n
 }
 
 // page reads which part of a list is wanted.
-func (c *call) page(usual int) (limit, offset int, err error) {
-	limit, err = c.number("limit", usual, 1, 200)
-	if err != nil {
-		return 0, 0, err
-	}
-	offset, err = c.number("offset", 0, 0, 100_000_000)
-	return limit, offset, err
+func (c *call) page(usual int) (limit, offset int) {
+	return c.number("limit", usual, 1, 200), c.number("offset", 0, 0, 100_000_000)
 }
 
 // pageOf cuts a page out of a whole list.

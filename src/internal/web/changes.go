@@ -11,10 +11,12 @@ const maxChosen = 1000
 
 // change is what came of a change.
 type change struct {
-	// Memory is the memory as it now is, or Memories those of a change to many. File is where it was shared.
+	// Memory is the memory as it now is, or Memories those of a change to many. File is where it was shared,
+	// and Done says how a conflict was settled.
 	Memory   *memory.Memory  `json:"memory,omitempty"`
 	Memories []memory.Memory `json:"memories,omitempty"`
 	File     string          `json:"file,omitempty"`
+	Done     string          `json:"done,omitempty"`
 	Warnings []string        `json:"warnings"`
 }
 

@@ -21,10 +21,7 @@ type dayCost struct {
 
 // cost lists every day up to today, quiet ones too, the oldest first.
 func cost(c *call) ([]dayCost, error) {
-	span, err := c.number("days", 30, 1, 366)
-	if err != nil {
-		return nil, err
-	}
+	span := c.number("days", 30, 1, 366)
 	c.useReadersDays()
 	days := make([]dayCost, span)
 	byDate := make(map[string]*dayCost, span)

@@ -28,10 +28,7 @@ type overview struct {
 }
 
 func graphOverview(c *call) (o overview, err error) {
-	limit, err := c.number("limit", 250, 1, maxNodes)
-	if err != nil {
-		return o, err
-	}
+	limit := c.number("limit", 250, 1, maxNodes)
 	err = notes.ReadGraph(c.Workspace, func(g *graph.Graph) error {
 		o = overview{g.Overview(limit), len(g.Nodes) > limit}
 		return nil
@@ -47,10 +44,7 @@ type neighbourhood struct {
 }
 
 func graphNode(c *call) (n neighbourhood, err error) {
-	limit, err := c.number("limit", 60, 1, maxNodes)
-	if err != nil {
-		return n, err
-	}
+	limit := c.number("limit", 60, 1, maxNodes)
 	v, err := notes.FindVault(c.Workspace)
 	if err != nil {
 		return n, err
@@ -86,10 +80,7 @@ func graphMatches(c *call) (m matches, err error) {
 	if strings.TrimSpace(text) == "" || utf8.RuneCountInString(text) > search.MaxQuery {
 		return m, badRequest("q must be 1 to %d characters", search.MaxQuery)
 	}
-	limit, err := c.number("limit", 100, 1, maxNodes)
-	if err != nil {
-		return m, err
-	}
+	limit := c.number("limit", 100, 1, maxNodes)
 	c.queueNothing()
 	near := search.NotesByMeaning(c.Workspace, text)
 	err = notes.ReadGraph(c.Workspace, func(g *graph.Graph) (err error) {
@@ -112,7 +103,7 @@ func graphSearch(c *call) ([]graph.Node, error) {
 }
 
 func graphBuild(c *call) (graph.Report, error) {
-	report, err := notes.UpdateGraph(c.request.Context(), c.Workspace)
+	report, err := notes.BuildGraph(c.request.Context(), c.Workspace, graph.BuildOptions{})
 	if err == nil {
 		c.embedLater()
 	}

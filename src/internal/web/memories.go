@@ -37,10 +37,7 @@ type result struct {
 
 func listMemories(c *call) (memoryPage, error) {
 	page := memoryPage{Memories: []result{}, Warnings: []string{}}
-	limit, offset, err := c.page(50)
-	if err != nil {
-		return page, err
-	}
+	limit, offset := c.page(50)
 	filter, scope, err := c.filter()
 	if err != nil {
 		return page, err

@@ -1,6 +1,7 @@
 package web
 
 import (
+	"cmp"
 	"embed"
 	"net/http"
 	"path"
@@ -43,15 +44,6 @@ func serveAsset(w http.ResponseWriter, status int, name string) {
 // contentType does not ask package mime, which believes the system's tables:
 // some call JavaScript plain text, and a browser then refuses to run it.
 func contentType(name string) string {
-	switch path.Ext(name) {
-	case ".html":
-		return "text/html; charset=utf-8"
-	case ".js":
-		return "text/javascript; charset=utf-8"
-	case ".css":
-		return "text/css; charset=utf-8"
-	case ".svg":
-		return "image/svg+xml"
-	}
-	return "text/plain; charset=utf-8"
+	types := map[string]string{".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
+	return cmp.Or(types[path.Ext(name)], "text/plain") + "; charset=utf-8"
 }

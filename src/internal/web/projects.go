@@ -1,6 +1,7 @@
 package web
 
 import (
+	"cmp"
 	"fmt"
 	"net/http"
 	"os"
@@ -56,9 +57,7 @@ func likeliest(w *workspace.Workspace) string {
 
 // open takes only the id of a listed project, never a folder or a name.
 func (v *Viewer) open(id string) (*workspace.Workspace, error) {
-	if id == "" {
-		id = v.first
-	}
+	id = cmp.Or(id, v.first)
 	home, err := workspace.Choose(v.env, v.choice, false)
 	if err != nil || id == v.home.ID {
 		return home, err

@@ -11,10 +11,7 @@ type reviewPage struct {
 }
 
 func review(c *call) (reviewPage, error) {
-	limit, offset, err := c.page(20)
-	if err != nil {
-		return reviewPage{}, err
-	}
+	limit, offset := c.page(20)
 	questions, err := curate.Review(c.Workspace)
 	return reviewPage{Questions: pageOf(questions, limit, offset), Total: len(questions)}, err
 }
@@ -24,14 +21,9 @@ func keepMemory(c *call) (change, error) {
 	return change{Memory: &m, Warnings: c.warnings}, err
 }
 
-type settled struct {
-	Done     string   `json:"done"`
-	Warnings []string `json:"warnings"`
-}
-
-func settleConflict(c *call) (settled, error) {
+func settleConflict(c *call) (change, error) {
 	done, err := curate.Settle(c.Workspace, c.param("winner"), c.param("loser"))
-	return settled{Done: done, Warnings: c.warnings}, err
+	return change{Done: done, Warnings: c.warnings}, err
 }
 
 func decideGuard(accept bool) func(*call) (change, error) {

@@ -14,10 +14,7 @@ type sessionPage struct {
 }
 
 func timeline(c *call) (page sessionPage, err error) {
-	limit, offset, err := c.page(20)
-	if err != nil {
-		return page, err
-	}
+	limit, offset := c.page(20)
 	days, _, err := c.filter()
 	if err != nil {
 		return page, err

@@ -3,6 +3,7 @@
 package words
 
 import (
+	"fmt"
 	"iter"
 	"strconv"
 	"strings"
@@ -213,4 +214,13 @@ func Count(n int, noun string) string {
 		noun += "s"
 	}
 	return strconv.Itoa(n) + " " + noun
+}
+
+// Few lists the first few names, and counts the rest.
+func Few(names []string) string {
+	const shown = 5
+	if len(names) <= shown {
+		return strings.Join(names, ", ")
+	}
+	return fmt.Sprintf("%s and %d more", strings.Join(names[:shown], ", "), len(names)-shown)
 }

@@ -47,11 +47,10 @@ type snapshot struct {
 // size of the vault. With no graph built it scans briefly for conventions.
 func Brief(v vault.Vault, now time.Time) Briefing {
 	var s snapshot
-	if !s.read(v) || !exists(dataFile(v, databaseFile)) || !isCurrent(v) {
+	if !s.read(v) || !has(v, databaseFile) || !isCurrent(v) {
 		return scan(v)
 	}
-	s.RefreshDue = now.Sub(s.Checked).Abs() > recheck ||
-		exists(dataFile(v, pendingFile)) || exists(dataFile(v, suspectFile)) ||
+	s.RefreshDue = now.Sub(s.Checked).Abs() > recheck || has(v, pendingFile) || has(v, suspectFile) ||
 		slices.ContainsFunc(s.Watched, func(was vault.File) bool {
 			is, err := v.Stat(was.Path)
 			return err != nil || is != was

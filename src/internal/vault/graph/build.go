@@ -4,8 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
-	"runtime"
 	"slices"
 	"strings"
 	"time"
@@ -20,13 +18,6 @@ import (
 
 // ErrBuilding says that another process is building the graph.
 var ErrBuilding = errors.New("another process is building this vault's graph")
-
-const (
-	// maxReaders bounds the notes being parsed at once. One writer cannot use more.
-	maxReaders = 4
-	// readAhead keeps the readers busy while the writer fills the search index.
-	readAhead = 512
-)
 
 // BuildOptions say how to build.
 type BuildOptions struct {
@@ -44,13 +35,15 @@ type BuildOptions struct {
 
 // Report says what a build found.
 type Report struct {
-	Notes     int `json:"notes"`
-	Added     int `json:"added"`
-	Changed   int `json:"changed"`
-	Removed   int `json:"removed"`
-	Unchanged int `json:"unchanged"`
-	Nodes     int `json:"nodes"`
-	Edges     int `json:"edges"`
+	// Root is the vault's folder.
+	Root      string `json:"-"`
+	Notes     int    `json:"notes"`
+	Added     int    `json:"added"`
+	Changed   int    `json:"changed"`
+	Removed   int    `json:"removed"`
+	Unchanged int    `json:"unchanged"`
+	Nodes     int    `json:"nodes"`
+	Edges     int    `json:"edges"`
 	// Repaired says that a damaged database was set aside.
 	Repaired bool            `json:"repaired,omitempty"`
 	Problems []vault.Problem `json:"problems"`
@@ -74,7 +67,7 @@ func Build(ctx context.Context, v vault.Vault, opts BuildOptions) (Report, error
 	defer lock.Close()
 
 	report, err := buildOnBasis(ctx, v, opts)
-	if err == nil && exists(dataFile(v, pendingFile)) { // a hook found the database locked meanwhile
+	if err == nil && has(v, pendingFile) { // a hook found the database locked meanwhile
 		_, err = buildOrRepair(ctx, v, BuildOptions{Now: opts.Now, StaleDays: opts.StaleDays})
 	}
 	if err != nil {
@@ -89,12 +82,12 @@ func buildOnBasis(ctx context.Context, v vault.Vault, opts BuildOptions) (Report
 		return buildOrRepair(ctx, v, opts)
 	}
 	was := readBasis(v)
-	if !was.currentRules && exists(dataFile(v, databaseFile)) {
+	if !strings.HasPrefix(was, rulesLine) && has(v, databaseFile) {
 		opts.Force = true
 	}
 	// Record patterns that match neither the old nor the new, so that nobody reads the graph until the build has finished.
-	was.exclude = slices.Concat(was.exclude, v.Exclude, []string{"(being built)"})
-	if err := was.write(v); err != nil {
+	meanwhile := was + "\n" + strings.Join(v.Exclude, "\n") + "\n(being built)"
+	if err := writeBasis(v, meanwhile); err != nil {
 		return Report{}, err
 	}
 	report, err := buildOrRepair(ctx, v, opts)
@@ -103,12 +96,12 @@ func buildOnBasis(ctx context.Context, v vault.Vault, opts BuildOptions) (Report
 	}
 	// What the last release left may hold a note that is excluded later.
 	err = errors.Join(discard(v, "briefing.tsv"), discard(v, databaseFile+".before-v2"))
-	return report, errors.Join(err, basis{currentRules: true, exclude: v.Exclude}.write(v))
+	return report, errors.Join(err, writeBasis(v, basisOf(v.Exclude)))
 }
 
 // buildOrRepair builds, replacing the database if it is damaged.
 func buildOrRepair(ctx context.Context, v vault.Vault, opts BuildOptions) (Report, error) {
-	if !opts.Force && !exists(dataFile(v, suspectFile)) {
+	if !opts.Force && !has(v, suspectFile) {
 		report, err := buildOnce(ctx, v, opts)
 		if !sqlite.Damaged(err) {
 			return report, err
@@ -158,7 +151,7 @@ func (b *builder) run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	b.report = Report{Notes: len(listing.Notes), Problems: append([]vault.Problem{}, listing.Problems...)}
+	b.report = Report{Root: b.vault.Root, Notes: len(listing.Notes), Problems: append([]vault.Problem{}, listing.Problems...)}
 	if b.opts.Force {
 		if err := b.store.Clear(); err != nil {
 			return fmt.Errorf("clear the index: %w", err)
@@ -169,11 +162,11 @@ func (b *builder) run(ctx context.Context) error {
 	if verify {
 		last.Verified = b.opts.Now
 	}
-	files, known, err := b.plan(listing, verify)
+	files, err := b.plan(listing, verify)
 	if err != nil {
 		return fmt.Errorf("compare the vault with its index: %w", err)
 	}
-	if err := b.readAll(ctx, files, known); err != nil {
+	if err := b.readAll(ctx, files); err != nil {
 		return fmt.Errorf("index the notes: %w", err)
 	}
 	g, err := b.connect()
@@ -201,61 +194,43 @@ func (b *builder) connect() (*Graph, error) {
 	return g, b.store.SetGraph(encoded)
 }
 
-// plan deletes the notes that are gone. It lists those to read, and gives what is known of each by its path.
-func (b *builder) plan(listing vault.Listing, verify bool) (files []vault.File, known map[string]notes.File, err error) {
+// plan deletes the notes that are gone, and lists those to read: each as it is known, with its present size and time.
+func (b *builder) plan(listing vault.Listing, verify bool) (files []notes.File, err error) {
 	stored, err := b.store.Files()
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
-	known = make(map[string]notes.File, len(stored))
+	gone := make(map[string]notes.File, len(stored))
 	for _, f := range stored {
-		known[f.Path] = f
+		gone[f.Path] = f
 	}
-	gone := maps.Clone(known)
 	for _, file := range listing.Notes {
-		was := known[file.Path]
+		was := gone[file.Path]
 		delete(gone, file.Path)
+		is := stamped(was, file)
 		// A file that could not be read is tried again: chmod changes neither size nor time.
-		if verify || was.Hash == "" || was.Size != file.Size || was.Modified != file.Modified {
-			files = append(files, file)
+		if verify || was.Hash == "" || is != was {
+			files = append(files, is)
 		} else {
 			b.reportProblem(was)
 		}
 	}
 	for _, f := range gone {
 		if err := b.store.Delete(f.Row); err != nil {
-			return nil, nil, err
+			return nil, err
 		}
 	}
 	b.report.Removed = len(gone)
-	return files, known, b.store.SetAttachments(listing.Attachments)
+	return files, b.store.SetAttachments(listing.Attachments)
 }
 
-// readAll parses notes on several goroutines and stores them in order, so
-// that a build does not depend on timing.
-func (b *builder) readAll(ctx context.Context, files []vault.File, known map[string]notes.File) error {
-	ctx, cancel := context.WithCancel(ctx)
-	defer cancel()
-	lanes := make([]chan notes.Entry, min(runtime.GOMAXPROCS(0), maxReaders))
-	for lane := range lanes {
-		lanes[lane] = make(chan notes.Entry, readAhead)
-		go func() {
-			defer close(lanes[lane])
-			var stems words.Stems
-			for i := lane; i < len(files) && ctx.Err() == nil; i += len(lanes) {
-				select {
-				case lanes[lane] <- readNote(b.vault, files[i], known[files[i].Path], &stems):
-				case <-ctx.Done():
-				}
-			}
-		}()
-	}
-	for i := range files {
-		e := <-lanes[i%len(lanes)]
+func (b *builder) readAll(ctx context.Context, files []notes.File) error {
+	var stems words.Stems
+	for i, file := range files {
 		if ctx.Err() != nil {
 			return ctx.Err()
 		}
-		if err := b.save(e); err != nil {
+		if err := b.save(readNote(b.vault, file, &stems)); err != nil {
 			return err
 		}
 		if b.opts.Progress != nil {

@@ -1,8 +1,6 @@
 package graph
 
-import (
-	"slices"
-)
+import "slices"
 
 const (
 	// routineWeight lets an edge to the journal or a scope tag place a node
@@ -55,36 +53,18 @@ func (net network) communities() [][]int {
 			slices.SortStableFunc(groups, func(a, b []int) int { return len(b) - len(a) })
 			return groups
 		}
+		// Each community becomes one node of the next round.
 		merged := make([][]int, count)
-		for node, group := range groups {
-			merged[home[node]] = append(merged[home[node]], group...)
+		smaller := make(network, count)
+		for node, c := range home {
+			merged[c] = append(merged[c], groups[node]...)
+			for _, t := range net[node] {
+				smaller[c] = append(smaller[c], tie{home[t.to], t.weight})
+			}
 		}
-		net = net.contract(home, count)
+		net = smaller
 		groups = merged
 	}
-}
-
-// tally sums weights by community, and clears in time proportional to its use.
-type tally struct {
-	weight []float64
-	used   []int
-}
-
-func (t *tally) add(ties []tie, home []int) {
-	for _, tie := range ties {
-		c := home[tie.to]
-		if t.weight[c] == 0 {
-			t.used = append(t.used, c)
-		}
-		t.weight[c] += tie.weight
-	}
-}
-
-func (t *tally) clear() {
-	for _, c := range t.used {
-		t.weight[c] = 0
-	}
-	t.used = t.used[:0]
 }
 
 // moveNodes moves each node to the neighbouring community that raises modularity
@@ -92,38 +72,39 @@ func (t *tally) clear() {
 func (net network) moveNodes() ([]int, int) {
 	home := make([]int, len(net))
 	strength := make([]float64, len(net)) // the weight of all of a node's ties
-	loop := make([]float64, len(net))     // and of those to itself
 	var total float64
 	for node, ties := range net {
 		home[node] = node
-		for _, tie := range ties {
-			strength[node] += tie.weight
-			if tie.to == node {
-				loop[node] += tie.weight
-			}
+		for _, t := range ties {
+			strength[node] += t.weight
 		}
 		total += strength[node]
 	}
-	mass := slices.Clone(strength) // of each community
-	near := tally{weight: make([]float64, len(net))}
+	mass := slices.Clone(strength)    // of each community
+	pull := make([]float64, len(net)) // of each community on the node at hand
 	moved := total > 0
 	for sweep := 0; moved && sweep < maxSweeps; sweep++ {
 		moved = false
 		for node, ties := range net {
-			near.add(ties, home)
-			from := home[node]
-			mass[from] -= strength[node]
-			bestGain := near.weight[from] - loop[node] - mass[from]*strength[node]/total
-			for _, c := range near.used {
-				gain := near.weight[c] - mass[c]*strength[node]/total
-				if c != from && gain > bestGain+1e-9 {
-					home[node] = c
-					bestGain = gain
+			for _, t := range ties {
+				if t.to != node {
+					pull[home[t.to]] += t.weight
+				}
+			}
+			gain := func(c int) float64 { return pull[c] - mass[c]*strength[node]/total }
+			best := home[node]
+			mass[best] -= strength[node]
+			for _, t := range ties {
+				if gain(home[t.to]) > gain(best)+1e-9 {
+					best = home[t.to]
 					moved = true
 				}
 			}
-			mass[home[node]] += strength[node]
-			near.clear()
+			for _, t := range ties {
+				pull[home[t.to]] = 0
+			}
+			home[node] = best
+			mass[best] += strength[node]
 		}
 	}
 	return home, renumber(home)
@@ -140,24 +121,4 @@ func renumber(home []int) (count int) {
 		home[node] = number[c] - 1
 	}
 	return count
-}
-
-// contract makes one node of each community.
-func (net network) contract(home []int, count int) network {
-	members := make([][]int, count)
-	for node, c := range home {
-		members[c] = append(members[c], node)
-	}
-	smaller := make(network, count)
-	near := tally{weight: make([]float64, count)}
-	for c, nodes := range members {
-		for _, node := range nodes {
-			near.add(net[node], home)
-		}
-		for _, other := range near.used {
-			smaller[c] = append(smaller[c], tie{other, near.weight[other]})
-		}
-		near.clear()
-	}
-	return smaller
 }

@@ -41,12 +41,8 @@ type Relation struct {
 	Target   string `json:"target"`
 }
 
-// Reader infers from a note's title and redacted body. An error that wraps
-// ErrSkip passes over this note; any other ends the run.
-type Reader func(ctx context.Context, title, body string) (Inference, error)
-
-// ErrSkip says that a Reader got nothing usable from one note.
-var ErrSkip = errors.New("no usable answer")
+// errSkip says that the model gave nothing usable for one note. Any other error ends the run.
+var errSkip = errors.New("no usable answer")
 
 // Enriched says what a run of Enrich did.
 type Enriched struct {
@@ -60,10 +56,10 @@ type Enriched struct {
 	Skipped []vault.Problem `json:"skipped"`
 }
 
-// Enrich has read go through the notes that changed since they were last
+// Enrich has a model go through the notes that changed since they were last
 // enriched, the latest first and at most limit of them. Each result is saved as
 // it comes, so a run that is stopped loses none. The index must be up to date.
-func (x *Index) Enrich(ctx context.Context, read Reader, limit int, progress func(done, total int)) (Enriched, error) {
+func (x *Index) Enrich(ctx context.Context, m Model, limit int, progress func(done, total int)) (Enriched, error) {
 	done := Enriched{Skipped: []vault.Problem{}}
 	files, err := x.store.Unenriched()
 	if err != nil {
@@ -77,11 +73,11 @@ func (x *Index) Enrich(ctx context.Context, read Reader, limit int, progress fun
 		src := x.vault.Read(file.Path)
 		if src.Hash == file.Hash && !asked[src.Hash] {
 			asked[src.Hash] = true
-			err := x.enrich(ctx, read, src, &done)
+			err := x.enrich(ctx, m, src, &done)
 			switch {
 			case err == nil:
 				skippedInARow = 0
-			case errors.Is(err, ErrSkip) && skippedInARow+1 < maxSkipped:
+			case errors.Is(err, errSkip) && skippedInARow+1 < maxSkipped:
 				skippedInARow++
 				done.Skipped = append(done.Skipped, vault.Problem{Path: file.Path, Cause: err.Error()})
 			default:
@@ -95,9 +91,9 @@ func (x *Index) Enrich(ctx context.Context, read Reader, limit int, progress fun
 	return done, nil
 }
 
-func (x *Index) enrich(ctx context.Context, read Reader, src vault.Source, done *Enriched) error {
+func (x *Index) enrich(ctx context.Context, m Model, src vault.Source, done *Enriched) error {
 	note := src.Parse()
-	offered, err := read(ctx, secret.Redact(note.Title), note.Body)
+	offered, err := m.read(ctx, secret.Redact(note.Title), note.Body)
 	if err != nil {
 		return err
 	}
@@ -188,18 +184,18 @@ func ChooseModel(ctx context.Context, env config.Env, s config.Settings) (Model,
 	return Model{provider, true, hostedBytes}, nil
 }
 
-// Read is a Reader that asks the model about the start of a note.
-func (m Model) Read(ctx context.Context, title, body string) (found Inference, err error) {
+// read asks the model about the start of a note, which must be redacted.
+func (m Model) read(ctx context.Context, title, body string) (found Inference, err error) {
 	body = strings.ToValidUTF8(body[:min(len(body), m.maxBytes)], "")
 	request := model.Request{System: instructions, Prompt: "Title: " + title + "\n\n" + body, Schema: inferenceSchema}
 	reply, err := m.Provider.Ask(ctx, request)
 	switch {
 	case err != nil && model.Explain(err).BadAnswer:
-		return found, fmt.Errorf("%w: %w", ErrSkip, err)
+		return found, fmt.Errorf("%w: %w", errSkip, err)
 	case err != nil:
 		return found, err
 	case json.Unmarshal(reply.JSON, &found) != nil || found.Concepts == nil:
-		return found, fmt.Errorf("%w: the model did not list concepts", ErrSkip)
+		return found, fmt.Errorf("%w: the model did not list concepts", errSkip)
 	}
 	return found, nil
 }

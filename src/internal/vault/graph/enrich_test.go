@@ -24,7 +24,7 @@ func enrich(t *testing.T, v vault.Vault, server *modeltest.Server) (graph.Enrich
 	m := must(chooseModel(t, map[string]string{
 		"CARRYOVER_OLLAMA_URL": server.URL, "CARRYOVER_OLLAMA_MODEL": "tiny", "CARRYOVER_OLLAMA_NUM_CTX": "2048", "CARRYOVER_OLLAMA_KEEP_ALIVE": "9m",
 	}))
-	return built(t, v).Enrich(t.Context(), m.Read, 100, nil)
+	return built(t, v).Enrich(t.Context(), m, 100, nil)
 }
 
 func inferredEdges(x *graph.Index) []string {
@@ -86,7 +86,7 @@ func TestHostedModelsAreCappedAndNoneIsExplained(t *testing.T) {
 	m := must(chooseModel(t, map[string]string{
 		"CARRYOVER_SUMMARIZER": "openai", "CARRYOVER_SUMMARIZER_URL": server.URL, "CARRYOVER_SUMMARIZER_MODEL": "m",
 	}))
-	if done := must(built(t, agency(t)).Enrich(t.Context(), m.Read, 2, nil)); !m.Metered || len(server.Calls()) != 2 || done.Left != 3 {
+	if done := must(built(t, agency(t)).Enrich(t.Context(), m, 2, nil)); !m.Metered || len(server.Calls()) != 2 || done.Left != 3 {
 		t.Errorf("%d calls, %+v", len(server.Calls()), done)
 	}
 	holds(t, fmt.Sprint(only(chooseModel(t, map[string]string{"CARRYOVER_SUMMARIZER": "none"}))), "needs a model", "ollama.model")

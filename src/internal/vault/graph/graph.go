@@ -162,6 +162,8 @@ func (g *Graph) where(keep func(Node) bool) (found []Node) {
 
 // Question is what someone asks of a graph.
 type Question struct {
+	// Action is query, path, explain or gods.
+	Action string
 	// Text is the query, or a node's name. To names the node at which a path ends.
 	Text, To string
 	// Budget is in tokens; 0 means DefaultBudget.
@@ -170,9 +172,9 @@ type Question struct {
 	DFS bool
 }
 
-// Ask does the action query, path, explain or gods, and gives the answer both as data and as text.
-func (g *Graph) Ask(action string, q Question) (result any, text string, err error) {
-	switch action {
+// Ask gives the answer both as data and as text.
+func (g *Graph) Ask(q Question) (result any, text string, err error) {
+	switch q.Action {
 	case "query":
 		answer, err := g.Query(q)
 		return answer, answer.Text(), err
@@ -186,7 +188,7 @@ func (g *Graph) Ask(action string, q Question) (result any, text string, err err
 		gods := g.Gods()
 		return gods, gods.Text(q.Budget), nil
 	}
-	return nil, "", fmt.Errorf("unknown action %q: use query, path, explain or gods", action)
+	return nil, "", fmt.Errorf("unknown action %q: use query, path, explain or gods", q.Action)
 }
 
 // first is the start of a list, or all of it if limit is 0.

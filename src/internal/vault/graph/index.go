@@ -84,7 +84,7 @@ func Use(ctx context.Context, v vault.Vault, opts BuildOptions, fn func(*Index) 
 }
 
 func useOnce(ctx context.Context, v vault.Vault, opts BuildOptions, fn func(*Index) error) error {
-	if !Built(v) || exists(dataFile(v, suspectFile)) {
+	if !Built(v) || has(v, suspectFile) {
 		if _, err := Build(ctx, v, opts); err != nil {
 			return err
 		}
@@ -97,9 +97,7 @@ func useOnce(ctx context.Context, v vault.Vault, opts BuildOptions, fn func(*Ind
 }
 
 // Built reports whether a build of the vault has finished.
-func Built(v vault.Vault) bool {
-	return exists(dataFile(v, briefingFile)) && exists(dataFile(v, databaseFile)) && isCurrent(v)
-}
+func Built(v vault.Vault) bool { return has(v, briefingFile) && has(v, databaseFile) && isCurrent(v) }
 
 // noticed returns err. If that says the database is damaged, it also flags it for the next build to repair.
 func noticed(v vault.Vault, err error) error {
@@ -121,45 +119,39 @@ func discard(v vault.Vault, name string) error { return os.RemoveAll(dataFile(v,
 
 func dataFile(v vault.Vault, name string) string { return filepath.Join(v.DataDir, name) }
 
+func has(v vault.Vault, name string) bool { return exists(dataFile(v, name)) }
+
 func exists(path string) bool {
 	_, err := os.Stat(path)
 	return err == nil
 }
 
+// A basis is the rules and the exclude patterns that a graph was built under, as lines of text. Under another,
+// the graph may hold an excluded note, a secret or terms that no query has, and must not be read.
+
 // rulesLine names the rules by which notes are read. Raise its number whenever packages
 // vault, words or secret make something else of the same note: every graph is then built anew.
-const rulesLine = "# rules 3"
+const rulesLine = "# rules 3\n"
 
-// A basis is what a graph was built under. Under another, it may hold an
-// excluded note, a secret or terms that no query has, and must not be read.
-type basis struct {
-	currentRules bool
-	exclude      []string
-}
+func basisOf(exclude []string) string { return rulesLine + strings.Join(exclude, "\n") }
 
-func readBasis(v vault.Vault) basis {
+func readBasis(v vault.Vault) string {
 	raw, _ := os.ReadFile(dataFile(v, basisFile)) // there is none before the first build
-	patterns, current := strings.CutPrefix(string(raw), rulesLine+"\n")
-	lines := strings.FieldsFunc(patterns, func(r rune) bool { return r == '\n' })
-	return basis{current, slices.DeleteFunc(lines, func(line string) bool { return strings.HasPrefix(line, "# rules ") })}
+	return string(raw)
 }
 
-func (b basis) write(v vault.Vault) error {
-	text := strings.Join(b.exclude, "\n")
-	if b.currentRules {
-		text = rulesLine + "\n" + text
-	}
-	if err := textfile.Write(dataFile(v, basisFile), []byte(text)); err != nil {
+func writeBasis(v vault.Vault, basis string) error {
+	if err := textfile.Write(dataFile(v, basisFile), []byte(basis)); err != nil {
 		return fmt.Errorf("record what the graph is built under: %w", err)
 	}
 	return nil
 }
 
-// Excluded lists the patterns that the last build kept out of the graph.
-func Excluded(v vault.Vault) []string { return readBasis(v).exclude }
-
 // isCurrent reports whether the graph was built under today's rules and the vault's present patterns.
-func isCurrent(v vault.Vault) bool {
-	was := readBasis(v)
-	return was.currentRules && slices.Equal(was.exclude, v.Exclude)
+func isCurrent(v vault.Vault) bool { return readBasis(v) == basisOf(v.Exclude) }
+
+// Excluded lists the patterns that the last build kept out of the graph.
+func Excluded(v vault.Vault) []string {
+	lines := strings.Split(readBasis(v), "\n")
+	return slices.DeleteFunc(lines, func(line string) bool { return line == "" || strings.HasPrefix(line, "# rules ") })
 }

@@ -116,15 +116,15 @@ func (x *Index) Says(statement string) (bool, error) {
 // Text lists the findings, at most limit of each sort.
 func (l Lint) Text(limit int) string {
 	var b strings.Builder
-	section(&b, limit, "Possible duplicates", l.Duplicates, func(d Duplicate) string { return d.Reason + ": " + few(d.Notes) })
+	section(&b, limit, "Possible duplicates", l.Duplicates, func(d Duplicate) string { return d.Reason + ": " + words.Few(d.Notes) })
 	section(&b, limit, "Recurring, with no note", l.Recurring, func(r Recurring) string {
 		if len(r.Projects) > 0 {
-			return fmt.Sprintf("%s (remembered in %s)", memory.Clip(r.Text, 200), few(r.Projects))
+			return fmt.Sprintf("%s (remembered in %s)", memory.Clip(r.Text, 200), words.Few(r.Projects))
 		}
-		return fmt.Sprintf("%s (linked from %s)", r.Text, few(r.Notes))
+		return fmt.Sprintf("%s (linked from %s)", r.Text, words.Few(r.Notes))
 	})
 	section(&b, limit, "Oversized notes", l.Oversized, func(o Oversized) string { return fmt.Sprintf("%s: %d words", o.Path, o.Words) })
-	section(&b, limit, "Broken links", l.Broken, func(k Broken) string { return fmt.Sprintf("[[%s]] in %s", k.Target, few(k.Notes)) })
+	section(&b, limit, "Broken links", l.Broken, func(k Broken) string { return fmt.Sprintf("[[%s]] in %s", k.Target, words.Few(k.Notes)) })
 	section(&b, limit, "Missing frontmatter", l.Incomplete, func(i Incomplete) string {
 		return i.Path + " lacks " + strings.Join(i.Lacks, ", ")
 	})
@@ -146,12 +146,4 @@ func section[T any](b *strings.Builder, limit int, heading string, findings []T,
 		}
 		fmt.Fprintf(b, "- %s\n", memory.OneLine(line(f)))
 	}
-}
-
-func few(names []string) string {
-	const shown = 5
-	if len(names) <= shown {
-		return strings.Join(names, ", ")
-	}
-	return fmt.Sprintf("%s and %d more", strings.Join(names[:shown], ", "), len(names)-shown)
 }

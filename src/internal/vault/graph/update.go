@@ -43,11 +43,11 @@ func Update(v vault.Vault, path string, opts sqlite.Options) (Updated, error) {
 	}
 	var e notes.Entry
 	if !gone {
-		e = readNote(v, file, notes.File{}, new(words.Stems))
+		e = readNote(v, stamped(notes.File{}, file), new(words.Stems))
 	}
 	result := Updated{Lacks: outlineOf(e).Lacks, Problem: e.Problem, Deferred: true}
-	if !exists(dataFile(v, databaseFile)) && !exists(dataFile(v, basisFile)) { // the first note ever
-		if err := (basis{currentRules: true}).write(v); err != nil {
+	if !has(v, databaseFile) && !has(v, basisFile) { // the first note ever
+		if err := writeBasis(v, basisOf(nil)); err != nil {
 			return result, err
 		}
 	}
@@ -105,11 +105,17 @@ func outlineOf(e notes.Entry) (o outline) {
 	return o
 }
 
+// stamped is what is known of a note, with the path, size and time of its file.
+func stamped(known notes.File, file vault.File) notes.File {
+	known.Path, known.Size, known.Modified = file.Path, file.Size, file.Modified
+	return known
+}
+
 // readNote loads a note and parses it. If its text is as known, only the entry's File is set.
-func readNote(v vault.Vault, file vault.File, known notes.File, stems *words.Stems) notes.Entry {
-	src := v.Read(file.Path)
+func readNote(v vault.Vault, known notes.File, stems *words.Stems) notes.Entry {
+	src := v.Read(known.Path)
 	e := notes.Entry{File: known}
-	e.Path, e.Size, e.Modified, e.Hash = file.Path, file.Size, file.Modified, src.Hash
+	e.Hash = src.Hash
 	if known.Row != 0 && src.Hash == known.Hash && (src.Hash != "" || src.Problem == known.Problem) {
 		return e
 	}

@@ -78,21 +78,7 @@ func RefreshNotes(w *workspace.Workspace) {
 	if err != nil || !graph.Brief(v, w.Env.Now()).RefreshDue {
 		return
 	}
-	if err := BuildGraph(context.Background(), w); err != nil {
+	if err := RefreshGraph(context.Background(), w); err != nil {
 		w.Warnf("the vault's notes may be out of date: %s", workspace.Explain(err))
 	}
-}
-
-// BuildGraph refreshes the graph, unless another process is doing so.
-func BuildGraph(ctx context.Context, w *workspace.Workspace) error {
-	v, err := FindVault(w)
-	if err == nil {
-		opts := BuildOptions(w, nil)
-		opts.Leave = true
-		_, err = graph.Build(ctx, v, opts)
-	}
-	if errors.Is(err, ErrNoVault) || errors.Is(err, graph.ErrBuilding) {
-		return nil
-	}
-	return err
 }

@@ -49,29 +49,52 @@ func vaultExclude(env config.Env, s config.Settings, v vault.Vault) []string {
 	return strings.FieldsFunc(strings.Join(general.Exclude, "\n"), func(r rune) bool { return r == '\n' })
 }
 
-// BuildOptions are those that the settings give. progress may be nil.
-func BuildOptions(w *workspace.Workspace, progress func(done, total int)) graph.BuildOptions {
-	return graph.BuildOptions{Now: w.Env.Now(), StaleDays: w.Settings.Vault.StaleDays, Progress: progress}
+// withSettings completes the options of a build.
+func withSettings(w *workspace.Workspace, opts graph.BuildOptions) graph.BuildOptions {
+	opts.Now = w.Env.Now()
+	opts.StaleDays = w.Settings.Vault.StaleDays
+	return opts
 }
 
-// AskGraph asks the Graphify graph in file or, without one, the vault's, which is built first if need be.
-func AskGraph(w *workspace.Workspace, file, action string, q graph.Question, progress func(done, total int)) (any, string, error) {
+// BuildGraph brings the vault's graph into line with its notes.
+func BuildGraph(ctx context.Context, w *workspace.Workspace, opts graph.BuildOptions) (graph.Report, error) {
+	v, err := FindVault(w)
+	if err != nil {
+		return graph.Report{}, err
+	}
+	return graph.Build(ctx, v, withSettings(w, opts))
+}
+
+// RefreshGraph is BuildGraph, unless there is no vault or another process is at it.
+func RefreshGraph(ctx context.Context, w *workspace.Workspace) error {
+	_, err := BuildGraph(ctx, w, graph.BuildOptions{Leave: true})
+	if errors.Is(err, ErrNoVault) || errors.Is(err, graph.ErrBuilding) {
+		return nil
+	}
+	return err
+}
+
+// UseIndex runs fn on the vault's whole index, which is built first if need be. progress may be nil.
+func UseIndex(w *workspace.Workspace, progress func(done, total int), fn func(*graph.Index) error) error {
+	v, err := FindVault(w)
+	if err != nil {
+		return err
+	}
+	return graph.Use(context.Background(), v, withSettings(w, graph.BuildOptions{Progress: progress}), fn)
+}
+
+// AskGraph asks the Graphify graph in file or, without one, the vault's.
+func AskGraph(w *workspace.Workspace, file string, q graph.Question, progress func(done, total int)) (result any, text string, err error) {
 	if file != "" {
 		g, err := graph.Load(w.Env.Abs(file))
 		if err != nil {
 			return nil, "", err
 		}
-		return g.Ask(action, q)
+		return g.Ask(q)
 	}
-	v, err := FindVault(w)
-	if err != nil {
-		return nil, "", err
-	}
-	var result any
-	var text string
-	err = graph.Use(context.Background(), v, BuildOptions(w, progress), func(x *graph.Index) error {
+	err = UseIndex(w, progress, func(x *graph.Index) error {
 		return x.WithGraph(func(g *graph.Graph) (err error) {
-			result, text, err = g.Ask(action, q)
+			result, text, err = g.Ask(q)
 			return err
 		})
 	})
@@ -95,13 +118,4 @@ func ReadGraph(w *workspace.Workspace, fn func(*graph.Graph) error) error {
 		return fmt.Errorf("%w: %w", ErrNoGraph, err)
 	}
 	return err
-}
-
-// UpdateGraph brings the vault's graph into line with its notes.
-func UpdateGraph(ctx context.Context, w *workspace.Workspace) (graph.Report, error) {
-	v, err := FindVault(w)
-	if err != nil {
-		return graph.Report{}, err
-	}
-	return graph.Build(ctx, v, BuildOptions(w, nil))
 }

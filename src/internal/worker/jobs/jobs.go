@@ -58,7 +58,7 @@ func do(ctx context.Context, w *workspace.Workspace, job queue.Job) error {
 	case queue.JobSync:
 		return syncProject(w)
 	case queue.JobGraph:
-		return w.Track(workspace.AreaGraph, "the vault's graph could not be built", notes.BuildGraph(ctx, w))
+		return w.Track(workspace.AreaGraph, "the vault's graph could not be built", notes.RefreshGraph(ctx, w))
 	case queue.JobJournal:
 		return w.Track(workspace.AreaJournal, "the journal could not be written", notes.AppendJournal(w, job))
 	case queue.JobUpkeep:

@@ -2,6 +2,7 @@ package status
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -39,34 +40,85 @@ type knownMemory struct {
 
 // Score lists the last weeks up to this one, the oldest first.
 func Score(w *workspace.Workspace) ([]Week, error) {
-	known, err := knownMemories(w)
+	days, err := Costs(w)
 	if err != nil {
 		return nil, err
 	}
-	return scoreOf(w, known)
-}
-
-func (s *Status) readScore(w *workspace.Workspace) {
-	known, err := knownMemories(w)
-	if err == nil {
-		s.Score, err = scoreOf(w, known)
+	now := w.Env.Now()
+	weeks := lastWeeks(now)
+	for _, day := range days {
+		weekOf(weeks, day.Day).Injections += day.Injections
 	}
-	if err != nil {
-		s.problem("the score cannot be read: %s", workspace.Explain(err))
-	}
-	s.suggestGuards(known)
-	s.suggestPromoting(w, known)
-}
-
-func knownMemories(w *workspace.Workspace) ([]knownMemory, error) {
-	st, err := w.Store()
+	st := w.Own.Store
 	if st == nil {
+		return weeks, nil
+	}
+	repeated, returned, err := lapses(st, w.Personal.Store)
+	if err != nil {
 		return nil, err
 	}
-	return knownIn(st)
+	use, err := st.Use()
+	if err != nil {
+		return nil, fmt.Errorf("look up since when memory is in use: %w", err)
+	}
+	turns, err := st.TurnsSince(now.AddDate(0, 0, -7*scoredWeeks-1))
+	if err != nil {
+		return nil, fmt.Errorf("list the turns: %w", err)
+	}
+	// What happened before memory was in use says nothing of whether it helps.
+	scored := func(s memory.Sighting) *Week {
+		if !use.Covers(s) {
+			return &Week{}
+		}
+		return weekOf(weeks, s.At.In(now.Location()).Format(time.DateOnly))
+	}
+	for _, s := range repeated {
+		scored(s).Repeated++
+	}
+	for _, s := range returned {
+		scored(s).Returned++
+	}
+	latest := map[string]*Week{}
+	for _, turn := range turns {
+		week := scored(turn)
+		if latest[turn.SessionID] != week {
+			week.Sessions++
+		}
+		latest[turn.SessionID] = week
+	}
+	return weeks, nil
 }
 
+// lapses are the occasions that memory should have spared the user in the project's sessions: rules said again, and mistakes made again.
+func lapses(own, personal *store.Store) (repeated, returned []memory.Sighting, err error) {
+	known, ownErr := knownIn(own)
+	everywhere, personalErr := knownIn(personal)
+	sessions, sessionsErr := own.SessionIDs()
+	failures, failuresErr := failedAgain(own)
+	for _, k := range everywhere {
+		k.cameBack = slices.DeleteFunc(k.cameBack, func(s memory.Sighting) bool { return !slices.Contains(sessions, s.SessionID) })
+		known = append(known, k)
+	}
+	for _, k := range known {
+		if k.Kind == memory.Pitfall {
+			returned = append(returned, k.cameBack...)
+		} else {
+			repeated = append(repeated, k.cameBack...)
+		}
+	}
+	// A call that fails counts once, whether or not a pitfall stands for it.
+	returned = append(returned, failures...)
+	for i, s := range returned {
+		returned[i].Source = cmp.Or(s.MessageID, s.Source)
+	}
+	return repeated, memory.UniteSightings(returned), errors.Join(ownErr, personalErr, sessionsErr, failuresErr)
+}
+
+// knownIn lists the rules and pitfalls of a store, if there is one, that came up in the most sessions.
 func knownIn(st *store.Store) ([]knownMemory, error) {
+	if st == nil {
+		return nil, nil
+	}
 	rows, err := st.Recurrent(scoredMemories)
 	if err != nil {
 		return nil, fmt.Errorf("list the rules and pitfalls: %w", err)
@@ -94,117 +146,24 @@ func afterTheFirst(sightings []memory.Sighting) (after []memory.Sighting) {
 	return after
 }
 
-// lapses are the occasions that memory should have spared the user.
-type lapses struct{ repeated, returned []memory.Sighting }
-
-func (l *lapses) add(k knownMemory) {
-	if k.Kind == memory.Pitfall {
-		l.returned = append(l.returned, k.cameBack...)
-	} else {
-		l.repeated = append(l.repeated, k.cameBack...)
-	}
-}
-
-// addPersonal adds what was said again in the project's sessions of the rules that hold everywhere.
-func (l *lapses) addPersonal(own, personal *store.Store) error {
-	known, err := knownIn(personal)
-	if err != nil || len(known) == 0 {
-		return err
-	}
-	sessions, err := own.SessionIDs()
-	if err != nil {
-		return fmt.Errorf("list the sessions: %w", err)
-	}
-	for _, k := range known {
-		k.cameBack = slices.DeleteFunc(k.cameBack, func(s memory.Sighting) bool { return !slices.Contains(sessions, s.SessionID) })
-		l.add(k)
-	}
-	return nil
-}
-
-// addFailures adds the errors that came back, whether or not a pitfall stands for them. A call that fails counts once.
-func (l *lapses) addFailures(st *store.Store) error {
+// failedAgain lists the errors that came back, but for those whose pitfall was dismissed.
+func failedAgain(st *store.Store) (again []memory.Sighting, err error) {
 	failed, err := st.Observations(mistakes.Failed, scoredFailures)
 	if err != nil {
-		return fmt.Errorf("list the failures: %w", err)
+		return nil, fmt.Errorf("list the failures: %w", err)
 	}
 	dismissed, err := st.List(store.Filter{Kinds: []memory.Kind{memory.Pitfall}, Status: memory.Dismissed}, scoredMemories, 0)
 	if err != nil {
-		return fmt.Errorf("list the dismissed pitfalls: %w", err)
+		return nil, fmt.Errorf("list the dismissed pitfalls: %w", err)
 	}
 	made := mistakes.Occasions(failed)
 	for _, row := range dismissed {
 		delete(made, row.ID)
 	}
 	for _, occasions := range made {
-		l.returned = append(l.returned, afterTheFirst(memory.UniteSightings(occasions))...)
+		again = append(again, afterTheFirst(memory.UniteSightings(occasions))...)
 	}
-	for i, s := range l.returned {
-		l.returned[i].Source = cmp.Or(s.MessageID, s.Source)
-	}
-	l.returned = memory.UniteSightings(l.returned)
-	return nil
-}
-
-func lapsesOf(w *workspace.Workspace, known []knownMemory) (l lapses, err error) {
-	for _, k := range known {
-		l.add(k)
-	}
-	if w.Personal.Store != nil {
-		err = l.addPersonal(w.Own.Store, w.Personal.Store)
-	}
-	if err == nil {
-		err = l.addFailures(w.Own.Store)
-	}
-	return l, err
-}
-
-func scoreOf(w *workspace.Workspace, known []knownMemory) ([]Week, error) {
-	days, err := Costs(w)
-	if err != nil {
-		return nil, err
-	}
-	weeks := lastWeeks(w.Env.Now())
-	for _, day := range days {
-		weekOf(weeks, day.Day).Injections += day.Injections
-	}
-	if w.Own.Store == nil {
-		return weeks, nil
-	}
-	l, err := lapsesOf(w, known)
-	if err != nil {
-		return nil, err
-	}
-	use, err := w.Own.Store.Use()
-	if err != nil {
-		return nil, fmt.Errorf("look up since when memory is in use: %w", err)
-	}
-	turns, err := w.Own.Store.TurnsSince(w.Env.Now().AddDate(0, 0, -7*scoredWeeks-1))
-	if err != nil {
-		return nil, fmt.Errorf("list the turns: %w", err)
-	}
-	// What happened before memory was in use says nothing of whether it helps.
-	scored := func(s memory.Sighting) *Week {
-		if !use.Covers(s) {
-			return &Week{}
-		}
-		return weekOf(weeks, s.At.In(w.Env.Now().Location()).Format(time.DateOnly))
-	}
-	for _, s := range l.repeated {
-		scored(s).Repeated++
-	}
-	for _, s := range l.returned {
-		scored(s).Returned++
-	}
-	latest := map[string]*Week{}
-	for _, turn := range turns {
-		week := scored(turn)
-		if latest[turn.SessionID] != week {
-			week.Sessions++
-		}
-		latest[turn.SessionID] = week
-	}
-	return weeks, nil
+	return again, nil
 }
 
 func lastWeeks(now time.Time) []Week {

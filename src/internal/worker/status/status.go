@@ -101,6 +101,17 @@ func (s *Status) problem(format string, args ...any) {
 	}
 }
 
+func (s *Status) readScore(w *workspace.Workspace) {
+	weeks, err := Score(w)
+	if err != nil {
+		s.problem("the score cannot be read: %s", workspace.Explain(err))
+	}
+	s.Score = append(s.Score, weeks...)
+	known, _ := knownIn(w.Own.Store) // the score has met any failure
+	s.suggestGuards(known)
+	s.suggestPromoting(w, known)
+}
+
 func (s *Status) readGuards(w *workspace.Workspace) {
 	guards, err := brief.Guards(w)
 	if err != nil {
