@@ -431,3 +431,14 @@ func TestAKilledSyncLosesNothing(t *testing.T) {
 		t.Errorf("of %d bytes of memories, the machines have %d and %d", len(before), len(laptop.everything()), len(desktop.everything()))
 	}
 }
+
+func TestAMemoryWithTwoIDsShowsWhatEitherRetired(t *testing.T) {
+	laptop, desktop, _ := twoMachines(t)
+	const decision = "Queue orders in Postgres"
+	first := laptop.remember("--supersedes", laptop.remember("--kind", "decision", "Queue orders in Redis"), decision)
+	second := desktop.remember("--supersedes", desktop.remember("--kind", "decision", "Queue orders in Kafka"), decision)
+	syncAll(laptop, desktop)
+	for _, id := range []string{first, second} {
+		wantEach(t, "show", desktop.run("show", id), "in Redis", "in Kafka")
+	}
+}

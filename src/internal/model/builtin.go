@@ -72,7 +72,8 @@ func (b *Builtin) Name() string { return "builtin/" + b.Model }
 // Size is that of its files, in bytes.
 func (b *Builtin) Size() int64 { return b.weights.size + vocabulary.size }
 
-func (b *Builtin) isLocal() bool { return true }
+// IsLocal is always true.
+func (b *Builtin) IsLocal() bool { return true }
 
 func (b *Builtin) files() []modelFile { return []modelFile{vocabulary, b.weights} }
 

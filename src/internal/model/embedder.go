@@ -1,6 +1,7 @@
 package model
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -10,14 +11,16 @@ import (
 
 // An Embedder turns texts into vectors.
 type Embedder struct {
-	server vectorServer
+	vectorServer
 	traits traits
 }
 
 // A vectorServer returns one vector for each text, all of one dimension.
 type vectorServer interface {
+	// Name is the provider and its model.
 	Name() string
-	isLocal() bool
+	// IsLocal reports whether texts stay on this machine.
+	IsLocal() bool
 	vectors(ctx context.Context, texts []string) ([][]float32, error)
 }
 
@@ -36,9 +39,9 @@ const usuallyUnrelated = 0.2
 
 var knownTraits = [...]traits{
 	{model: "e5-small", query: "query: ", document: "passage: ", narrow: true, unrelated: 0.57},
-	{model: "nomic-embed-text", query: "search_query: ", document: "search_document: ", unrelated: usuallyUnrelated},
-	{model: "embeddinggemma", query: "task: search result | query: ", document: "title: none | text: ", unrelated: usuallyUnrelated},
-	{model: "mxbai-embed-large", query: "Represent this sentence for searching relevant passages: ", unrelated: usuallyUnrelated},
+	{model: "nomic-embed-text", query: "search_query: ", document: "search_document: "},
+	{model: "embeddinggemma", query: "task: search result | query: ", document: "title: none | text: "},
+	{model: "mxbai-embed-large", query: "Represent this sentence for searching relevant passages: "},
 }
 
 // ChooseEmbedder returns the embedder that the settings name, or ErrNone. It opens no connection.
@@ -49,19 +52,18 @@ func ChooseEmbedder(env config.Env, s config.Settings) (*Embedder, error) {
 	var err error
 	switch e.Provider {
 	case "builtin":
-		embedder.server, err = ChooseBuiltin(env, e.Model)
+		embedder.vectorServer, err = ChooseBuiltin(env, e.Model)
 	case "ollama":
 		s.Ollama.Model = "nomic-embed-text"
-		embedder.server, err = newOllama(env, s, wanted)
+		embedder.vectorServer, err = newOllama(env, s, wanted)
 	case "openai":
-		embedder.server, err = newOpenAI(env, wanted)
+		embedder.vectorServer, err = newOpenAI(env, wanted)
 	default:
 		err = &Error{Cause: "embeddings.provider is none", Next: "run `carryover embeddings on`", none: true}
 	}
 	if err != nil {
 		return nil, err
 	}
-	embedder.traits.unrelated = usuallyUnrelated
 	for _, t := range knownTraits {
 		if strings.Contains(strings.ToLower(embedder.Name()), t.model) {
 			embedder.traits = t
@@ -70,21 +72,15 @@ func ChooseEmbedder(env config.Env, s config.Settings) (*Embedder, error) {
 	return &embedder, nil
 }
 
-// Name is the provider and its model.
-func (e *Embedder) Name() string { return e.server.Name() }
-
 // Space is the name under which vectors are stored. Vectors of different spaces do not compare.
 func (e *Embedder) Space() string { return strings.TrimSpace(e.Name() + " " + e.traits.document) }
 
-// IsLocal reports whether texts stay on this machine.
-func (e *Embedder) IsLocal() bool { return e.server.isLocal() }
-
 // Unrelated is the cosine with a query's vector that a text reaches by chance.
-func (e *Embedder) Unrelated() float32 { return e.traits.unrelated }
+func (e *Embedder) Unrelated() float32 { return cmp.Or(e.traits.unrelated, usuallyUnrelated) }
 
 // Check says what is wrong with the built-in model's files. It asks no server.
 func (e *Embedder) Check() error {
-	builtin, ok := e.server.(*Builtin)
+	builtin, ok := e.vectorServer.(*Builtin)
 	if !ok {
 		return nil
 	}
@@ -121,7 +117,7 @@ func (e *Embedder) embed(ctx context.Context, prefix string, texts []string) ([]
 	for i, text := range texts {
 		prefixed[i] = prefix + text
 	}
-	vectors, err := e.server.vectors(ctx, prefixed)
+	vectors, err := e.vectors(ctx, prefixed)
 	const shortest = 64 // bytes; every model takes that many
 	switch {
 	case err == nil || !Explain(err).TooLong || len(texts) == 1 && len(texts[0]) <= shortest:

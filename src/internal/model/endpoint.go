@@ -72,8 +72,8 @@ func newEndpoint(env config.Env, s service) (endpoint, error) {
 	return endpoint{service: s, base: base, apiKey: key, now: env.Now}, err
 }
 
-// isLocal reports whether the server runs on this machine.
-func (e endpoint) isLocal() bool { return isLoopback(e.base.Hostname()) }
+// IsLocal reports whether the server runs on this machine.
+func (e endpoint) IsLocal() bool { return isLoopback(e.base.Hostname()) }
 
 func isLoopback(host string) bool { return host == "localhost" || net.ParseIP(host).IsLoopback() }
 

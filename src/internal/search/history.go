@@ -34,10 +34,16 @@ type Session struct {
 	// Resume is the command that goes on with it, while its transcript exists.
 	Resume string `json:"resume,omitempty"`
 
-	// hashes are those that open any of Commits.
-	hashes []string
+	// parts are Commits with hash and subject apart.
+	parts []CommitPart
 	// minor says that the keeper found nothing in it to go on from.
 	minor bool
+}
+
+// CommitPart is a commit that a session made. A quiet one has no hash.
+type CommitPart struct {
+	Hash    string `json:"hash,omitempty"`
+	Subject string `json:"subject"`
 }
 
 // describedCommits is how many of a session's commits are written out for a reader.
@@ -117,7 +123,14 @@ func describeSession(st workspace.Store, summary memory.Memory) (Session, error)
 		state.PullRequests = listIn(line(memory.PullRequestLabel), ", ")
 	}
 	s.Commits = append([]string{}, state.Commits...)
-	s.hashes = state.Hashes
+	s.parts = []CommitPart{}
+	for _, commit := range state.Commits {
+		hash, subject, _ := strings.Cut(commit, " ")
+		if !slices.Contains(state.Hashes, hash) {
+			hash, subject = "", commit
+		}
+		s.parts = append(s.parts, CommitPart{Hash: hash, Subject: subject})
+	}
 	s.minor = state.Account.Minor
 	s.PullRequests = append([]string{}, state.PullRequests...)
 	left, err := st.StillOpen(s.ID, state.LeftOpen())

@@ -16,7 +16,7 @@ import (
 	"carryover/src/internal/store"
 )
 
-// addOrigins gives the hits from a workspace's own store their passages and say which sessions they are from.
+// addOrigins gives the hits from a workspace's own store their passages, and says which sessions they are from.
 func addOrigins(w *workspace.Workspace, hits []Hit) error {
 	var own []*Hit
 	var numbers []int64
@@ -42,7 +42,7 @@ func addOrigins(w *workspace.Workspace, hits []Hit) error {
 		if at >= 0 {
 			h.Passage = strings.TrimSpace(rows[at].Text)
 		}
-		h.Origin, err = originOf(st, h.SessionID)
+		h.Origin, err = OriginOf(w, h.SessionID)
 		if err != nil {
 			return err
 		}
@@ -50,19 +50,11 @@ func addOrigins(w *workspace.Workspace, hits []Hit) error {
 	return nil
 }
 
-// OriginOf names one of the project's sessions, and says how to go on with it.
-func OriginOf(w *workspace.Workspace, session string) (rank.Origin, error) {
+// OriginOf names one of the project's sessions by its title, or else by what it set out to do, and says how to go on with it.
+func OriginOf(w *workspace.Workspace, sessionID string) (rank.Origin, error) {
 	st, err := w.Store()
-	if st == nil {
+	if st == nil || sessionID == "" {
 		return rank.Origin{}, err
-	}
-	return originOf(st, session)
-}
-
-// originOf names a session by its title, or else by what it set out to do.
-func originOf(st *store.Store, sessionID string) (rank.Origin, error) {
-	if sessionID == "" {
-		return rank.Origin{}, nil
 	}
 	var state session.Session
 	if _, err := st.LoadSession(sessionID, &state); err != nil {

@@ -1,12 +1,14 @@
 package search
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 	"time"
 
 	"carryover/src/internal/memory"
 	"carryover/src/internal/project/workspace"
+	"carryover/src/internal/record"
 	"carryover/src/internal/search/dates"
 	"carryover/src/internal/search/rank"
 	"carryover/src/internal/search/words"
@@ -32,32 +34,31 @@ type Detail struct {
 
 // Show returns one memory in full.
 func Show(w *workspace.Workspace, id string) (Detail, error) {
-	m, err := memoryOrNote(w, id)
-	if err != nil {
-		return Detail{}, err
-	}
-	stores, err := w.Stores()
+	m, history, err := memoryOrNote(w, id)
 	if err != nil {
 		return Detail{}, err
 	}
 	annotator(w)(&m)
 	d := Detail{Memory: m, Supersedes: []memory.Memory{}, Injections: []store.Injection{}}
+	for _, earlier := range history.Wordings() {
+		if earlier.Text != m.Text {
+			d.EarlierWordings = append(d.EarlierWordings, earlier.Text)
+		}
+	}
+	stores, err := w.Stores()
+	if err != nil {
+		return d, err
+	}
 	for _, st := range stores {
-		retired, err := st.Supersedes(id)
-		if err != nil {
-			return d, fmt.Errorf("find what %s superseded: %w", id, err)
-		}
-		for _, row := range retired {
-			row.Global = st.Global
-			d.Supersedes = append(d.Supersedes, row.Memory)
-		}
-		history, err := st.View(m.ID)
-		if err != nil {
-			return d, err
-		}
-		for _, earlier := range history.Wordings() {
-			if st.Global == m.Global && earlier.Text != m.Text {
-				d.EarlierWordings = append(d.EarlierWordings, earlier.Text)
+		// Two machines that heard the same gave it two ids, and each may have retired something.
+		for _, name := range history.Names() {
+			retired, err := st.Supersedes(name)
+			if err != nil {
+				return d, fmt.Errorf("find what %s superseded: %w", id, err)
+			}
+			for _, row := range retired {
+				row.Global = st.Global
+				d.Supersedes = append(d.Supersedes, row.Memory)
 			}
 		}
 		injections, err := st.Injections(id, shownInjections)
@@ -76,7 +77,7 @@ func (d *Detail) addSession(w *workspace.Workspace) error {
 	if st == nil || d.Global || d.Kind == memory.Note {
 		return err
 	}
-	d.Origin, err = originOf(st, d.SessionID)
+	d.Origin, err = OriginOf(w, d.SessionID)
 	if err != nil || d.Kind != memory.Episode {
 		return err
 	}
@@ -91,19 +92,21 @@ func (d *Detail) addSession(w *workspace.Workspace) error {
 	return nil
 }
 
-func memoryOrNote(w *workspace.Workspace, id string) (memory.Memory, error) {
+// memoryOrNote finds what has an id. A note has no history.
+func memoryOrNote(w *workspace.Workspace, id string) (m memory.Memory, history record.View, err error) {
 	row, st, err := w.Find(id)
-	if err == nil && row.Count > 1 && row.Kind != memory.Command {
+	if err != nil {
+		note, found := notes.NoteByID(w, id)
+		if found {
+			return note, history, nil
+		}
+		return m, history, err
+	}
+	if row.Count > 1 && row.Kind != memory.Command {
 		row.Sightings, err = st.Sightings(row)
 	}
-	if err == nil {
-		return row.Memory, nil
-	}
-	note, found := notes.NoteByID(w, id)
-	if found {
-		return note, nil
-	}
-	return memory.Memory{}, err
+	history, unread := st.View(row.ID)
+	return row.Memory, history, cmp.Or(err, unread)
 }
 
 // Describe writes the detail out for a reader, with times in now's zone.

@@ -79,12 +79,8 @@ func (s Session) done() string {
 	if len(s.PullRequests) > 0 {
 		text += " (" + memory.OneLine(strings.Join(s.PullRequests, ", ")) + ")"
 	}
-	for _, commit := range atMost(s.Commits, standupCommits) {
-		hash, subject, _ := strings.Cut(commit, " ")
-		if !slices.Contains(s.hashes, hash) {
-			subject = commit
-		}
-		text += "\n  - " + memory.OneLine(subject)
+	for _, commit := range atMost(s.parts, standupCommits) {
+		text += "\n  - " + memory.OneLine(commit.Subject)
 	}
 	more := len(s.Commits) - standupCommits
 	if more > 0 {

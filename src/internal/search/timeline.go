@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"carryover/src/internal/memory"
@@ -41,12 +40,6 @@ type PastSession struct {
 	// Work is set if the session went on beyond the days that were asked for. It has the latest turns
 	// of those days, and stands in for the summary and the commits, which are of the whole session.
 	Work []memory.Memory `json:"work,omitempty"`
-}
-
-// CommitPart is a commit that a session made. A quiet one has no hash.
-type CommitPart struct {
-	Hash    string `json:"hash,omitempty"`
-	Subject string `json:"subject"`
 }
 
 // Timeline returns a page of the project's sessions, the one that was last worked in first, and how many there are.
@@ -152,14 +145,9 @@ func (p *PastSession) addSummary(st *store.Store) error {
 	p.PullRequests = session.PullRequests
 	p.Open = session.Open
 	p.Resume = session.Resume
-	for _, commit := range slices.Backward(session.Commits) {
-		part := CommitPart{Subject: commit}
-		hash, subject, _ := strings.Cut(commit, " ")
-		if slices.Contains(session.hashes, hash) {
-			part = CommitPart{Hash: hash, Subject: subject}
-		}
-		p.Commits = append(p.Commits, commit)
-		p.CommitParts = append(p.CommitParts, part)
-	}
+	p.Commits = session.Commits
+	p.CommitParts = session.parts
+	slices.Reverse(p.Commits)
+	slices.Reverse(p.CommitParts)
 	return nil
 }

@@ -46,7 +46,7 @@ func turnsAround(w *workspace.Workspace, st *store.Store, episode store.Row) ([]
 		if err != nil || len(rows) == 0 {
 			return nil, err
 		}
-		said, err := passages.Of(w, st, rows[0])
+		said, err := passages.Of(w, st, number)
 		if err != nil {
 			return nil, err
 		}

@@ -150,8 +150,7 @@ type Store struct {
 }
 
 // Stores are the project's store and then the personal one, as far as they exist.
-func (w *Workspace) Stores() ([]Store, error) {
-	var stores []Store
+func (w *Workspace) Stores() (stores []Store, err error) {
 	own, err := w.Store()
 	if err != nil {
 		return nil, err

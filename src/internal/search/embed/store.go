@@ -19,28 +19,26 @@ import (
 // A table is one kind of row in a store that gets vectors.
 type table struct {
 	index vectors.Index
-	load  func(numbers []int64) ([]text, error)
+	load  func(numbers []int64) (batch, error)
 }
 
-// A text waits for its vector.
-type text struct {
-	// content is empty for one that no model may see.
-	content string
-	// keep stores the vector, unless the row has changed meanwhile. It runs inside a transaction.
-	keep func(vector []float32) error
+// A batch is the texts of some rows, of which those that no model may see are empty.
+type batch struct {
+	texts []string
+	// keep stores the vector of the i'th, unless its row has changed meanwhile. It runs inside a transaction.
+	keep func(i int, vector []float32) error
 }
 
 func memories(w *workspace.Workspace, st *store.Store) table {
-	return table{index: st.MemoryVectors(), load: func(numbers []int64) ([]text, error) {
+	return table{index: st.MemoryVectors(), load: func(numbers []int64) (batch, error) {
 		rows, err := st.Load(numbers)
-		texts := make([]text, len(rows))
+		texts := make([]string, len(rows))
 		for i, row := range rows {
-			texts[i].keep = func(vector []float32) error { return st.SetVector(row, vector) }
 			if !w.TouchesExcluded(row.Memory) {
-				texts[i].content = row.Text
+				texts[i] = row.Text
 			}
 		}
-		return texts, err
+		return batch{texts, func(i int, vector []float32) error { return st.SetVector(rows[i], vector) }}, err
 	}}
 }
 
@@ -48,31 +46,21 @@ func memories(w *workspace.Workspace, st *store.Store) table {
 func said(w *workspace.Workspace, st *store.Store) table {
 	// A reply shorter than remark, in bytes, mostly announces a tool call.
 	const remark = 160
-	return table{index: st.PassageVectors(), load: func(numbers []int64) ([]text, error) {
-		contents := map[int64]string{}
+	return table{index: st.PassageVectors(), load: func(numbers []int64) (batch, error) {
 		stored, err := st.Passages(slices.Min(numbers), slices.Max(numbers)+1)
-		if err != nil {
-			return nil, err
+		stored = slices.DeleteFunc(stored, func(p store.PassageRow) bool { return !slices.Contains(numbers, p.N) })
+		var whole []store.PassageRow
+		if err == nil && IsLocal(w) {
+			whole, err = passages.Numbered(w, st, numbers)
 		}
-		if IsLocal(w) {
-			rows, err := passages.Numbered(w, st, numbers)
-			if err != nil {
-				return nil, err
-			}
-			for _, row := range rows {
-				if len(row.Text) >= remark || row.Role != memory.AgentRole {
-					contents[row.N] = row.Text
-				}
+		texts := make([]string, len(stored))
+		for _, p := range whole {
+			i := slices.IndexFunc(stored, func(row store.PassageRow) bool { return row.N == p.N })
+			if i >= 0 && (len(p.Text) >= remark || p.Role != memory.AgentRole) {
+				texts[i] = p.Text
 			}
 		}
-		var texts []text
-		for _, row := range stored {
-			if slices.Contains(numbers, row.N) {
-				keep := func(vector []float32) error { return st.SetPassageVector(row, vector) }
-				texts = append(texts, text{content: contents[row.N], keep: keep})
-			}
-		}
-		return texts, nil
+		return batch{texts, func(i int, vector []float32) error { return st.SetPassageVector(stored[i], vector) }}, err
 	}}
 }
 
@@ -108,8 +96,8 @@ func fillTables(ctx context.Context, w *workspace.Workspace, embedder *model.Emb
 			if err != nil {
 				return fmt.Errorf("list the %s that lack a vector: %w", t.index.Rows, err)
 			}
-			for batch := range slices.Chunk(numbers, batchSize) {
-				if err := t.fill(ctx, embedder, st, space, batch); err != nil {
+			for some := range slices.Chunk(numbers, batchSize) {
+				if err := t.fill(ctx, embedder, st, space, some); err != nil {
 					return err
 				}
 				if othersWait(w) {
@@ -129,15 +117,11 @@ func fillTables(ctx context.Context, w *workspace.Workspace, embedder *model.Emb
 }
 
 func (t table) fill(ctx context.Context, embedder *model.Embedder, st *store.Store, space store.Space, numbers []int64) error {
-	texts, err := t.load(numbers)
+	b, err := t.load(numbers)
 	if err != nil {
 		return fmt.Errorf("load the %s to embed: %w", t.index.Rows, err)
 	}
-	contents := make([]string, len(texts))
-	for i, text := range texts {
-		contents[i] = text.content
-	}
-	computed, err := vectorsOf(ctx, embedder, contents)
+	computed, err := vectorsOf(ctx, embedder, b.texts)
 	if err != nil {
 		return err
 	}
@@ -146,7 +130,7 @@ func (t table) fill(ctx context.Context, embedder *model.Embedder, st *store.Sto
 			if len(vector) > 0 && len(vector) != space.Dimensions {
 				return errOtherDimension
 			}
-			if err := texts[i].keep(vector); err != nil {
+			if err := b.keep(i, vector); err != nil {
 				return fmt.Errorf("store a vector: %w", err)
 			}
 		}

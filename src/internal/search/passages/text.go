@@ -13,16 +13,12 @@ import (
 )
 
 // Of lists the passages of an episode's turn. Those that the transcript no longer has are still Cut.
-func Of(w *workspace.Workspace, st *store.Store, episode store.Row) ([]store.PassageRow, error) {
-	turn, indexed, err := st.IndexedTurn(episode.N)
+func Of(w *workspace.Workspace, st *store.Store, episode int64) ([]store.PassageRow, error) {
+	turn, indexed, err := st.IndexedTurn(episode)
 	if err != nil || !indexed {
 		return nil, err
 	}
-	rows, err := st.Passages(turn.First, turn.End)
-	if err != nil {
-		return nil, fmt.Errorf("load the passages: %w", err)
-	}
-	return complete(w, st, episode, turn, rows)
+	return read(w, st, turn, turn.First, turn.End)
 }
 
 // Numbered loads passages by their numbers, each turn's from one reading. It leaves out those that may not be shown.
@@ -35,7 +31,7 @@ func Numbered(w *workspace.Workspace, st *store.Store, numbers []int64) ([]store
 		}
 		inTurn, _ := slices.BinarySearch(rest, turn.End)
 		if indexed && inTurn > 0 {
-			rows, err := numberedIn(w, st, turn, rest[:inTurn])
+			rows, err := read(w, st, turn, rest[0], rest[inTurn-1]+1)
 			if err != nil {
 				return nil, err
 			}
@@ -43,34 +39,27 @@ func Numbered(w *workspace.Workspace, st *store.Store, numbers []int64) ([]store
 		}
 		rest = rest[max(1, inTurn):]
 	}
-	return all, nil
+	return slices.DeleteFunc(all, func(p store.PassageRow) bool { return !slices.Contains(numbers, p.N) }), nil
 }
 
-func numberedIn(w *workspace.Workspace, st *store.Store, turn store.IndexedTurn, numbers []int64) ([]store.PassageRow, error) {
-	episodes, err := st.Load([]int64{turn.Episode})
+// read loads a turn's passages from first up to end, and fills them up from the transcript. Only what the store has
+// is looked for, so nothing forgotten comes back. It drops what today's settings exclude.
+func read(w *workspace.Workspace, st *store.Store, place store.IndexedTurn, first, end int64) ([]store.PassageRow, error) {
+	episodes, err := st.Load([]int64{place.Episode})
 	if err != nil || len(episodes) == 0 {
 		return nil, err
 	}
-	rows, err := st.Passages(numbers[0], numbers[len(numbers)-1]+1)
-	if err != nil {
-		return nil, fmt.Errorf("load the passages: %w", err)
-	}
-	rows = slices.DeleteFunc(rows, func(p store.PassageRow) bool { return !slices.Contains(numbers, p.N) })
-	return complete(w, st, episodes[0], turn, rows)
-}
-
-// complete fills stored passages up from the transcript. Only what the store has is looked for,
-// so nothing forgotten comes back. It drops what today's settings exclude.
-func complete(
-	w *workspace.Workspace, st *store.Store, episode store.Row, place store.IndexedTurn, rows []store.PassageRow,
-) ([]store.PassageRow, error) {
+	episode := episodes[0]
 	if w.OffTheRecord() || w.TouchesExcluded(episode.Memory) {
 		return nil, nil
+	}
+	rows, err := st.Passages(first, end)
+	if err != nil {
+		return nil, fmt.Errorf("load the passages: %w", err)
 	}
 	anyCut := slices.ContainsFunc(rows, func(p store.PassageRow) bool { return p.Cut })
 	var turns []*session.Turn
 	if anyCut || len(w.Settings.Exclude) > 0 {
-		var err error
 		turns, err = readAgain(w, st, place)
 		if err != nil {
 			return nil, fmt.Errorf("read %s again: %w", place.Path, err)
