@@ -2,7 +2,6 @@ package rank
 
 import (
 	"carryover/src/internal/memory"
-	"carryover/src/internal/project/workspace"
 )
 
 const (
@@ -13,9 +12,9 @@ const (
 )
 
 // sessionScores says how much of the query each session covers, taken whole.
-func (s *search) sessionScores(candidates map[int64]*candidate) map[string]float64 {
+func (s *storeSearch) sessionScores() map[string]float64 {
 	counts := map[string][]float64{}
-	for _, c := range candidates {
+	for _, c := range s.candidates {
 		if c.Session == "" {
 			continue
 		}
@@ -37,12 +36,12 @@ func (s *search) sessionScores(candidates map[int64]*candidate) map[string]float
 
 // creditNeighbours lends the terms of the best turns to the turns around them.
 // A turn with no word of the query joins only beside a match of several.
-func (s *search) creditNeighbours(i int, st workspace.Store, candidates map[int64]*candidate, byOwnWords map[int64]float64) {
+func (s *storeSearch) creditNeighbours(byOwnWords map[int64]float64) {
 	if len(s.terms) < 2 {
 		return
 	}
 	turns := map[int64]float64{}
-	for number, c := range candidates {
+	for number, c := range s.candidates {
 		if c.Kind == memory.Episode && c.Session != "" {
 			turns[number] = byOwnWords[number]
 		}
@@ -50,22 +49,22 @@ func (s *search) creditNeighbours(i int, st workspace.Store, candidates map[int6
 	lent := loans{}
 	var outsiders []int64
 	for _, number := range best(turns, lenders) {
-		lender := candidates[number]
-		before, after, err := st.Around(lender.Outline, len(creditAfter))
+		lender := s.candidates[number]
+		before, after, err := s.st.Around(lender.Outline, len(creditAfter))
 		s.keep(err)
 		lent.add(lender, before, creditBefore[:])
 		lent.add(lender, after, creditAfter[:])
 		for _, side := range [][]int64{before, after} {
-			if len(side) > 0 && candidates[side[0]] == nil && lender.wholeTerms() >= 2 {
+			if len(side) > 0 && s.candidates[side[0]] == nil && lender.wholeTerms() >= 2 {
 				outsiders = append(outsiders, side[0])
 			}
 		}
 	}
-	for _, o := range s.outlines(st, outsiders, s.Filter) {
-		candidates[o.N] = s.candidate(i, o)
+	for _, o := range s.outlines(s.st, outsiders, s.Filter) {
+		s.admit(o)
 	}
 	for number, credits := range lent {
-		c := candidates[number]
+		c := s.candidates[number]
 		if c != nil {
 			c.borrow(credits)
 		}

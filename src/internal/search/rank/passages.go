@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"carryover/src/internal/project/workspace"
 	"carryover/src/internal/search/words"
 )
 
@@ -20,27 +19,26 @@ type said struct {
 	phrase []int64
 }
 
-// readPassages scores every passage of the i'th store.
-func (s *search) readPassages(i int, st workspace.Store) *said {
-	firsts, episodes, err := st.TurnStarts()
+// readPassages scores every passage of the store.
+func (s *storeSearch) readPassages() {
+	firsts, episodes, err := s.st.TurnStarts()
 	s.keep(err)
 	if len(episodes) == 0 {
-		return &said{}
+		return
 	}
-	p := &said{firsts: firsts, turns: make(map[int64]int, len(episodes)), scores: make([]float32, firsts[len(episodes)])}
+	s.said = said{firsts: firsts, turns: make(map[int64]int, len(episodes)), scores: make([]float32, firsts[len(episodes)])}
 	for place, episode := range episodes {
-		p.turns[episode] = place
+		s.said.turns[episode] = place
 	}
-	for _, t := range s.terms {
-		p.add(t.passages[i].exact, t.weight)
-		p.add(t.passages[i].partial, t.weight*prefixCredit)
+	for j, t := range s.terms {
+		s.said.add(s.holders[j].exact, t.weight)
+		s.said.add(s.holders[j].partial, t.weight*prefixCredit)
 	}
-	if slices.ContainsFunc(s.terms, func(t term) bool { return len(t.passages[i].exact) == 0 }) {
-		return p
+	if slices.ContainsFunc(s.holders, func(h holders) bool { return len(h.exact) == 0 }) {
+		return
 	}
-	p.phrase = s.numbers(st.PassageTerms().Holding(-1, inOrder(s.Text)...))
-	p.add(p.phrase, weights[exactPhrase].effects[forSearch].times)
-	return p
+	s.said.phrase = s.numbers(s.st.PassageTerms().Holding(-1, inOrder(s.Text)...))
+	s.said.add(s.said.phrase, weights[exactPhrase].effects[forSearch].times)
 }
 
 // inOrder lists all terms of a text as the index has them.
@@ -92,24 +90,23 @@ func has(numbers []int64, n int64) bool {
 
 // creditPassages credits an episode with what its turn says. A term counts by how often it
 // comes up, for the turn's length, and most if the best passage has it.
-func (s *search) creditPassages(i int, p *said, c *candidate) {
-	c.passage, _ = p.best(c.N)
+func (s *storeSearch) creditPassages(c *candidate) {
+	c.passage, _ = s.said.best(c.N)
 	if c.passage == 0 {
 		return
 	}
-	place := p.turns[c.N]
-	first, end := p.firsts[place], p.firsts[place+1]
-	for j, t := range s.terms {
-		holders := t.passages[i]
-		count := float64(between(holders.exact, first, end)) + prefixCredit*float64(between(holders.partial, first, end))
+	place := s.said.turns[c.N]
+	first, end := s.said.firsts[place], s.said.firsts[place+1]
+	for j, h := range s.holders {
+		count := float64(between(h.exact, first, end)) + prefixCredit*float64(between(h.partial, first, end))
 		credit := count / (count + 1 + float64(end-first)/longTurn)
 		switch {
-		case has(holders.exact, c.passage):
+		case has(h.exact, c.passage):
 			credit = inBestPassage * (1 + credit)
-		case has(holders.partial, c.passage):
+		case has(h.partial, c.passage):
 			credit = max(credit, prefixCredit)
 		}
 		c.credit[j] = max(credit, c.credit[j])
 	}
-	c.strength[exactPhrase] = oneIf(has(p.phrase, c.passage))
+	c.strength[exactPhrase] = oneIf(has(s.said.phrase, c.passage))
 }

@@ -3,7 +3,6 @@ package rank
 import (
 	"strings"
 
-	"carryover/src/internal/project/workspace"
 	"carryover/src/internal/search/words"
 	"carryover/src/internal/store"
 )
@@ -29,10 +28,10 @@ func HasPhrase(text, phrase string) bool {
 
 // holdingQuoted finds the memories that have each quoted phrase, in their own text or in a passage of their turn.
 // It returns nil for a query without quotes.
-func (s *search) holdingQuoted(st workspace.Store, p *said) (holding map[int64]bool) {
+func (s *storeSearch) holdingQuoted() (holding map[int64]bool) {
 	for _, phrase := range Quoted(s.Text) {
 		still := map[int64]bool{}
-		for _, n := range s.holdingPhrase(st, p, phrase) {
+		for _, n := range s.holdingPhrase(phrase) {
 			still[n] = holding == nil || holding[n]
 		}
 		holding = still
@@ -40,14 +39,14 @@ func (s *search) holdingQuoted(st workspace.Store, p *said) (holding map[int64]b
 	return holding
 }
 
-func (s *search) holdingPhrase(st workspace.Store, p *said, phrase string) []int64 {
+func (s *storeSearch) holdingPhrase(phrase string) []int64 {
 	// maxCompared bounds the memories, the newest first, whose text is compared with a phrase.
 	const maxCompared = 5000
-	passages := s.numbers(st.PassageTerms().Holding(-1, inOrder(phrase)...))
-	p.add(passages, 1) // so that the passage which is shown has the phrase
-	rows, err := st.Load(s.numbers(st.Holding(maxCompared, inOrder(phrase)...)))
+	passages := s.numbers(s.st.PassageTerms().Holding(-1, inOrder(phrase)...))
+	s.said.add(passages, 1) // so that the passage which is shown has the phrase
+	rows, err := s.st.Load(s.numbers(s.st.Holding(maxCompared, inOrder(phrase)...)))
 	s.keep(err)
-	numbers := p.episodesOf(passages)
+	numbers := s.said.episodesOf(passages)
 	for _, row := range rows {
 		if HasPhrase(store.Searchable(row.Memory), phrase) {
 			numbers = append(numbers, row.N)

@@ -29,6 +29,16 @@ type search struct {
 	lookups
 }
 
+// storeSearch is the part of a search that is about one store.
+type storeSearch struct {
+	*search
+	st workspace.Store
+	// holders has an item for each of the terms.
+	holders    []holders
+	said       said
+	candidates map[int64]*candidate
+}
+
 // candidate is a memory in the running, before it is loaded.
 type candidate struct {
 	store.Outline
@@ -42,41 +52,39 @@ type candidate struct {
 // Search ranks the memories of all the stores on one scale.
 func Search(stores []workspace.Store, q Query) ([]Hit, error) {
 	span, withoutDate := dates.SpanIn(q.Text, q.Now)
-	s := search{Query: q, span: span}
-	s.lookUp(stores, withoutDate)
+	s := &search{Query: q, span: span}
 	var hits []Hit
-	for i, st := range stores {
-		hits = append(hits, s.searchStore(i, st)...)
+	for _, part := range s.lookUp(stores, withoutDate) {
+		hits = append(hits, part.rank()...)
 	}
 	return Top(hits, q.Limit), s.err
 }
 
-// searchStore scores outlines first, and loads only the best few to look at their text.
-func (s *search) searchStore(i int, st workspace.Store) []Hit {
-	said := s.readPassages(i, st)
-	quoted := s.holdingQuoted(st, said)
-	byOwnWords := s.byOwnWords(i, said, quoted)
+// rank scores outlines first, and loads only the best few to look at their text.
+func (s *storeSearch) rank() []Hit {
+	s.readPassages()
+	quoted := s.holdingQuoted()
+	byOwnWords := s.byOwnWords(quoted)
 
 	var newest time.Time
-	candidates := map[int64]*candidate{}
-	for _, o := range s.shortlist(st, byOwnWords) {
-		candidates[o.N] = s.candidate(i, o)
-		s.creditPassages(i, said, candidates[o.N])
+	for _, o := range s.shortlist(byOwnWords) {
+		s.creditPassages(s.admit(o))
 		newest = memory.Later(newest, o.Created)
 	}
-	sessions := s.sessionScores(candidates)
-	s.creditNeighbours(i, st, candidates, byOwnWords)
-	maps.DeleteFunc(candidates, func(number int64, _ *candidate) bool { return quoted != nil && !quoted[number] })
+	sessions := s.sessionScores()
+	s.creditNeighbours(byOwnWords)
+	maps.DeleteFunc(s.candidates, func(number int64, _ *candidate) bool { return quoted != nil && !quoted[number] })
 
 	phrase := strings.ToLower(strings.Trim(s.Text, `" `))
 	const spare = 30 // so many more are loaded, since their text may yet lift them
-	hits, err := Load(st, best(s.roughScores(candidates, sessions), s.Limit+spare))
+	hits, err := Load(s.st, best(s.roughScores(sessions), s.Limit+spare))
 	s.keep(err)
 	for j := range hits {
-		hits[j].PassageNumber = candidates[hits[j].number].passage
-		e := &candidates[hits[j].number].evidence
+		c := s.candidates[hits[j].number]
+		hits[j].PassageNumber = c.passage
+		e := &c.evidence
 		e.observe(hits[j].Memory, s.Situation, newest)
-		if len(said.turns) > 0 {
+		if len(s.said.turns) > 0 {
 			// When whole turns are indexed, one that edited files gets no bonus, and a summary or report ranks below the turn itself.
 			e.strength[touchedFiles] = 0
 			e.strength[retells] = oneIf(hits[j].Kind == memory.Summary || hits[j].Reports())
@@ -90,15 +98,15 @@ func (s *search) searchStore(i int, st workspace.Store) []Hit {
 }
 
 // byOwnWords scores each memory by the query's words in it, or in its turn's best passage.
-func (s *search) byOwnWords(i int, said *said, quoted map[int64]bool) map[int64]float64 {
+func (s *storeSearch) byOwnWords(quoted map[int64]bool) map[int64]float64 {
 	scores := map[int64]float64{}
-	for _, t := range s.terms {
-		for number, credit := range t.holders[i] {
+	for j, t := range s.terms {
+		for number, credit := range s.holders[j].memories {
 			scores[number] += t.weight * credit
 		}
 	}
-	for episode := range said.turns {
-		_, score := said.best(episode)
+	for episode := range s.said.turns {
+		_, score := s.said.best(episode)
 		if score > scores[episode] {
 			scores[episode] = score
 		}
@@ -113,14 +121,14 @@ func (s *search) byOwnWords(i int, said *said, quoted map[int64]bool) map[int64]
 
 // shortlist outlines the best matches that pass the filter, and what was made
 // on the dates that the query names.
-func (s *search) shortlist(st workspace.Store, scores map[int64]float64) (outlines []store.Outline) {
+func (s *storeSearch) shortlist(scores map[int64]float64) (outlines []store.Outline) {
 	const page = 1000
 	ranked := best(scores, len(scores))
 	if !s.span.From.IsZero() {
-		ranked = append(s.numbers(st.Between(s.span.From, s.span.To, page/2)), ranked...)
+		ranked = append(s.numbers(s.st.Between(s.span.From, s.span.To, page/2)), ranked...)
 	}
 	for chunk := range slices.Chunk(ranked, page) {
-		outlines = append(outlines, s.outlines(st, chunk, s.Filter)...)
+		outlines = append(outlines, s.outlines(s.st, chunk, s.Filter)...)
 		if len(outlines) >= max(page/2, s.Limit) {
 			break
 		}
@@ -128,22 +136,24 @@ func (s *search) shortlist(st workspace.Store, scores map[int64]float64) (outlin
 	return outlines
 }
 
-func (s *search) candidate(i int, o store.Outline) *candidate {
+// admit makes a candidate of a memory.
+func (s *storeSearch) admit(o store.Outline) *candidate {
 	c := &candidate{Outline: o, credit: make([]float64, len(s.terms))}
-	for j, t := range s.terms {
-		c.credit[j] = t.holders[i][o.N]
+	for j, h := range s.holders {
+		c.credit[j] = h.memories[o.N]
 	}
+	s.candidates[o.N] = c
 	return c
 }
 
 // roughScores scores candidates by all that their outlines show.
-func (s *search) roughScores(candidates map[int64]*candidate, sessions map[string]float64) map[int64]float64 {
+func (s *storeSearch) roughScores(sessions map[string]float64) map[int64]float64 {
 	var meanSize float64
-	for _, c := range candidates {
-		meanSize += float64(c.Size) / float64(len(candidates))
+	for _, c := range s.candidates {
+		meanSize += float64(c.Size) / float64(len(s.candidates))
 	}
-	scores := make(map[int64]float64, len(candidates))
-	for number, c := range candidates {
+	scores := make(map[int64]float64, len(s.candidates))
+	for number, c := range s.candidates {
 		c.relevance = s.relevance(c, sessions[c.Session], meanSize)
 		c.strength[isClaim] = oneIf(!c.Kind.History())
 		c.strength[namesDate] = s.span.Nearness(c.Created)
