@@ -84,6 +84,30 @@ func TestAnEntryIsWithheldOnlyWhereItsNameIsGone(t *testing.T) {
 	wantNone(t, "right after the switch back", m.pack("tidy"), lost...)
 }
 
+func TestANameIsFoundHoweverItIsWritten(t *testing.T) {
+	m := withCode(t)
+	paths := map[string]string{"app/[id]/page.tsx": "", "tax/old notes.txt": "", "tax/設計.txt": ""}
+	m.commitFiles(paths)
+	m.commitFiles(map[string]string{"tax/rates.py": "legacy_rate oldTable drain größe_messen 税率計算 rates.new_rate py GitHub"})
+	lost := []string{
+		"Use `rates.legacy_rate()`.", "料金はlegacy_rate()から取得する。", "Use `Rates.oldTable`.", "Use `Cart#oldTable`.", "Use `Queue::drain`.",
+		"Nimm größe_messen().", "`税率計算()` を使う。",
+	}
+	for path := range paths {
+		lost = append(lost, "See `"+path+"`.")
+	}
+	kept := []string{"Use `rates.new_rate()`.", "See `old.py`.", "The tracker is on GitHub."}
+	m.learned(append(lost, kept...)...)
+	for path := range paths {
+		must(t, os.Remove(filepath.Join(m.project, path)))
+	}
+	m.commitFiles(map[string]string{"tax/rates.py": "def new_rate(): pass\n"})
+	m.run("review", "--json")
+	stale := m.run("list", "--status", "stale")
+	wantText(t, "the stale", stale, append(lost, "gone from the code: größe_messen")...)
+	wantNone(t, "the stale", stale, kept...)
+}
+
 func TestARemovalThatWasNotCommittedStaysBehindAtASwitch(t *testing.T) {
 	m := withCode(t)
 	m.learned(ratesEntry)
