@@ -156,7 +156,7 @@ const squashLine = "Never squash a branch before it is merged."
 
 // againstTheFile has the keeper say that a wish goes against some words, and returns the wish's id and what review asks.
 func (m *machine) againstTheFile(words string) (string, curate.Question) {
-	putFile(m.t, filepath.Join(m.project, "CLAUDE.md"), "# Shop\n\n- "+squashLine+"\n")
+	putFile(m.t, filepath.Join(m.project, "CLAUDE.md"), "# Shop\n\n- "+squashLine+"\n- Keep each commit\n  as it was made.\n- Be brief.\n")
 	wish := modelItem("preference", squashWish, squashSaid).cuedBy("fixups").and("contradicts", words)
 	id := m.remark("s1", time.Hour, "Please "+squashSaid).taught(wish)
 	return id, jsonOf[[]curate.Question](m, "review")[0]
@@ -178,6 +178,12 @@ func TestReviewAsksWhetherAnEntryOrAnInstructionFileWins(t *testing.T) {
 		m.try("2\n", "review")
 		if status := m.show(id).Status; status != memory.Dismissed {
 			t.Errorf("it is %s", status)
+		}
+	})
+	t.Run("a line that is wrapped", func(t *testing.T) {
+		_, q := parallelMachine(t).againstTheFile("each commit as it was made")
+		if q.Line == nil || q.Line.Text != "Keep each commit as it was made." {
+			t.Errorf("review asks %+v", q)
 		}
 	})
 	t.Run("a line that is made up", func(t *testing.T) {

@@ -122,7 +122,7 @@ func (r reviewer) show(q curate.Question, place string) {
 		r.printf("  %s\n", memory.Clip(memory.OneLine(rival), memory.MaxOutcome))
 	}
 	if q.Other != nil {
-		r.write("%s\n", paint(yellow, "The other, newer one says:"))
+		r.write("%s\n", paint(yellow, "The other says:"))
 		r.showMemory(*q.Other)
 	}
 	if q.Line != nil {

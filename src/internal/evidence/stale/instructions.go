@@ -10,6 +10,9 @@ import (
 	"carryover/src/internal/secret"
 )
 
+// mostWrapped is over how many lines of a file one rule may run.
+const mostWrapped = 4
+
 // Line is a line of a file that a client reads by itself, such as CLAUDE.md or its auto-memory.
 type Line struct {
 	// ID follows from the text.
@@ -32,12 +35,17 @@ func InstructionFiles(w *workspace.Workspace, client agent.Hooked) (files []agen
 }
 
 // InstructionLines are the lines of every client's files as they are now, redacted.
+// A file's single lines are followed by its runs of several, since a rule may be wrapped.
 func InstructionLines(w *workspace.Workspace) (lines []Line) {
 	for _, client := range known.Hooked() {
 		for _, file := range InstructionFiles(w, client) {
-			for text := range strings.Lines(secret.Redact(file.Text)) {
-				text = strings.TrimPrefix(memory.OneLine(text), "- ")
-				lines = append(lines, Line{ID: memory.NewID("line", text), File: w.FilePath(file.Path), Text: text})
+			path := w.FilePath(file.Path)
+			written := strings.Split(secret.Redact(file.Text), "\n")
+			for length := 1; length <= mostWrapped; length++ {
+				for end := length; end <= len(written); end++ {
+					text := strings.TrimPrefix(memory.OneLine(strings.Join(written[end-length:end], " ")), "- ")
+					lines = append(lines, Line{ID: memory.NewID("line", text), File: path, Text: text})
+				}
 			}
 		}
 	}
