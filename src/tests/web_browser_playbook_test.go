@@ -31,3 +31,14 @@ func TestBrowserOpensOnThePlaybookAndEditsInPlace(t *testing.T) {
 		t.Errorf("it is %+v", got)
 	}
 }
+
+func TestBrowserPlaybookMarksWhatTheCodeHasLost(t *testing.T) {
+	m := withCode(t)
+	m.remember(ratesEntry)
+	m.commitFiles(map[string]string{"tax/rates.py": ""})
+	m.run("review", "--json")
+	b := m.view("playbook")
+	b.shows(".entry", "Cites what is gone")
+	b.click(".entry")
+	b.shows("#detail", "Gone from the code: legacy_rate")
+}

@@ -38,6 +38,8 @@ func (m Memory) Moments() []string {
 		}
 	}
 	switch {
+	case m.Status != Active:
+		return append(moments, "Not while it is "+string(m.Status))
 	case m.Guess():
 		return append(moments, "Not until you keep it: an earlier release only guessed it")
 	case m.Pinned || m.Always:

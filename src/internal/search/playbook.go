@@ -77,6 +77,7 @@ func ReadPlaybook(w *workspace.Workspace) (p Playbook, err error) {
 	if err != nil {
 		return p, fmt.Errorf("read the playbook: %w", err)
 	}
+	entries = slices.DeleteFunc(entries, w.SetAside)
 	slices.SortStableFunc(entries, func(a, b memory.Memory) int { return cmp.Compare(max(b.Sessions, 1), max(a.Sessions, 1)) })
 	for _, subject := range subjects() {
 		for _, m := range entries {

@@ -8,7 +8,7 @@ import { evidence } from './evidence.js';
 import { isHistory } from './format.js';
 import { icon } from './icons.js';
 import { showMatch } from './markdown.js';
-import { button, empty, iconButton, kindBadge, marks, memoryText, notice } from './parts.js';
+import { button, empty, iconButton, kindBadge, marks, memoryText, notice, staleness } from './parts.js';
 
 export function detailPane({ changed, close }) {
   const element = h('aside.detail', { id: 'detail', 'aria-label': 'The open memory', tabindex: '-1', hidden: true });
@@ -123,7 +123,7 @@ export function detailPane({ changed, close }) {
         ? editor(m, { trouble, save, cancel: endEdit })
         : [
             text,
-            m.stale_reason && h('p.aside', null, `Stale: ${m.stale_reason}.`),
+            staleness(m),
             m.shortfall && h('p.aside', null, `Pinned, but ${m.shortfall}.`),
             m.superseded_by && h('p.aside', null, 'Replaced by ', h('a', { href: here({ id: m.superseded_by }) }, 'a newer memory'), '.'),
             actions(m),

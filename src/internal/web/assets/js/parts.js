@@ -29,12 +29,19 @@ export function marks(memory) {
   const mark = (name, symbol) => h('span.mark', { 'data-mark': name }, symbol && icon(symbol), capital(name));
   return [
     memory.status !== 'active' && mark(memory.status),
+    memory.status === 'active' && memory.gone && mark('cites what is gone', 'alert'),
     memory.pinned && mark('pinned', 'pin'),
     memory.verified && mark('verified', 'check'),
     memory.global && memory.kind !== 'note' && mark('personal', 'person'),
     (memory.shared_file || memory.shared_as) && mark('shared', 'share'),
     memory.guards && mark('guarded', 'alert'),
   ];
+}
+
+// staleness says why a memory may no longer be true. One of the user's own stays active when what it cites is gone.
+export function staleness({ gone, stale_reason: reason }) {
+  if (gone) return h('p.aside', null, `Gone from the code: ${gone.join(', ')}.`);
+  return reason && h('p.aside', null, `Stale: ${reason}.`);
 }
 
 export const button = (label, symbol, onclick, props) =>

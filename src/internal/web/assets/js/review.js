@@ -5,7 +5,7 @@ import * as changes from './changes.js';
 import { fill, h, refill } from './dom.js';
 import { drafts, editor, showRefusal } from './editor.js';
 import { count } from './format.js';
-import { button, empty, heading, kindBadge, marks, memoryText, notice, pager, when } from './parts.js';
+import { button, empty, heading, kindBadge, marks, memoryText, notice, pager, staleness, when } from './parts.js';
 
 const pageSize = 20;
 const concerns = {
@@ -27,8 +27,7 @@ function claim(memory, buttons) {
     null,
     h('p.labels', null, kindBadge(memory.kind), marks(memory), when(memory.last_seen)),
     h('p', null, h('a', { href: to('memories', { id: memory.id }) }, memoryText(memory))),
-    memory.stale_reason && h('p.aside', null, `Stale: ${memory.stale_reason}.`),
-    memory.gone && h('p.aside', null, `Gone from the code: ${memory.gone.join(', ')}.`),
+    staleness(memory),
     quote && !memory.text.includes(quote) && h('blockquote', null, quote.slice(0, 400)),
     h('div.choices', null, buttons),
   );
