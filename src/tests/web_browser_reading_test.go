@@ -3,6 +3,7 @@
 package tests
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -64,6 +65,29 @@ func TestBrowserNamesTheRuleOfADenial(t *testing.T) {
 	b.shows(".told", "its guard stopped the call")
 	b.click(".told a")
 	b.shows("#detail .detail-text", "Never force a push")
+}
+
+func TestBrowserShowsTheWeeklyScore(t *testing.T) {
+	m := newMachine(t)
+	m.remember("Open pull requests as drafts")
+	for i := range 2 {
+		s := m.session(fmt.Sprint("before the install ", i))
+		s.at = mondayNoon().AddDate(0, 0, i-14)
+		m.run("import", s.prompt("build the shop").bash("cargo build", "Exit code 127\nbash: cargo: command not found").reply("It fails.").save())
+	}
+	resumed := m.startedAt("resumed", mondayNoon().AddDate(0, 0, -28))
+	resumed.prompt("Split the billing module").edit("bill.go").reply("Half is moved.").stop()
+	resumed.at = mondayNoon().AddDate(0, 0, -7)
+	resumed.prompt("Move the rest of billing").edit("bill.go").reply("All is moved.").stop()
+	for i := range 4 {
+		s := m.startedAt(fmt.Sprint("s", i), mondayNoon().AddDate(0, 0, i-7))
+		s.prompt("run the tests").bash("pytest", "Exit code 127\nbash: pytest: command not found").reply("They cannot be run.").endAndWait()
+	}
+	again := m.startedAt("again", time.Now())
+	again.prompt("Tidy the cart. remember: Open pull requests as drafts").edit("cart.go").reply("It is tidy.").stop()
+	b := m.view("activity")
+	// Each week has its sessions, what was repeated and what came back.
+	b.until(`[...document.querySelectorAll('#score td')].map((cell) => cell.textContent).join() === '1,1,0,5,0,3,1,0,0'`)
 }
 
 func TestBrowserTimelineShowsTheWorkOfAWeek(t *testing.T) {
