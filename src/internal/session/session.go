@@ -155,7 +155,8 @@ func (s *Session) AddTurn(t *Turn) []Change {
 		s.Unanswered = !t.answered()
 	}
 	if t.answered() {
-		exchange := Exchange{Turn: t.ID, At: t.opener.At, Prompt: memory.Clip(t.blank(t.request), 300), PlanTitle: t.blank(t.opener.PlanTitle)}
+		asked := memory.Clip(t.blank(t.request), 300)
+		exchange := Exchange{Turn: t.ID, At: t.opener.At, Prompt: asked, PlanTitle: t.blank(t.opener.PlanTitle)}
 		if len(s.First) < maxExchanges {
 			s.First = append(s.First, exchange)
 		}
