@@ -95,6 +95,9 @@ func TestAProgramsAnswersAreNotTheUsers(t *testing.T) {
 	request := m.request("--all")
 	wantEach(t, "the keeper's request", request, "PROGRAM: Which script? → always the blue one", "PROGRAM: never run the red one")
 	wantNone(t, "the keeper's request", request, "USER:", "CHOICE:")
+	shown := m.run("show", m.list("--kind", "episode")[0].ID)
+	wantEach(t, "the turn", shown, "program: Ship the release", "program: never run the red one")
+	wantNone(t, "the turn", shown, "user:")
 }
 
 // codexTurnOf is a turn as newer versions write it.

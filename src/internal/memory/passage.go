@@ -6,6 +6,7 @@ type Role string
 // The roles.
 const (
 	UserRole        Role = "user"
+	ProgramRole     Role = "program"
 	AgentRole       Role = "agent"
 	SubagentRole    Role = "subagent"
 	PlanRole        Role = "plan"

@@ -20,8 +20,10 @@ const (
 // roleOf is the role in which a message is indexed, or "". A request to remember is a memory of its own.
 func roleOf(voice session.Voice) memory.Role {
 	switch voice {
-	case session.Typed, session.Sent, session.Chose:
+	case session.Typed, session.Chose:
 		return memory.UserRole
+	case session.Sent:
+		return memory.ProgramRole
 	case session.Replied:
 		return memory.AgentRole
 	case session.Reported:

@@ -20,7 +20,7 @@ const events = {
   'post-tool-use-failure': 'After a tool failed',
   'subagent-start': 'For a subagent',
 };
-const speakers = { user: 'You', agent: 'The agent', subagent: 'A subagent' };
+const speakers = { user: 'You', program: 'A program', agent: 'The agent', subagent: 'A subagent' };
 
 const section = (title, ...body) => h('section', null, h('h3', null, title), body);
 const entries = (title, items) =>
