@@ -41,7 +41,7 @@ func (r *request) alreadyWritten(h Hit) bool {
 	if h.Kind == memory.Command {
 		return r.written.hasCommand(strings.ToLower(h.Text))
 	}
-	return r.written.hasRule(h.Text)
+	return slices.ContainsFunc(*r.written, func(file string) bool { return HasRule(file, h.Text) })
 }
 
 // Unwritten is the memories without those that the client's own files have already.
@@ -53,41 +53,56 @@ func Unwritten(w *workspace.Workspace, memories []memory.Memory) []memory.Memory
 	})
 }
 
-// ListItem words a memory as a line of a file of instructions.
-func ListItem(m memory.Memory) string { return "- " + memory.OneLine(m.Text) }
+// RulesHeading stands above the lines that promoting adds. It is the one heading that is known to undo nothing.
+const RulesHeading = "## Preferences"
 
-// hasRule looks for a paragraph or a list's item that is the text and no more. Words around it could weaken or undo it.
-func (w written) hasRule(text string) bool {
-	rule := plainRule(strings.ToLower(text))
-	return slices.ContainsFunc(w, func(file string) bool {
-		return strings.Contains(plainRule(file), rule) && slices.Contains(rulesIn(file), rule)
-	})
+// HasRule looks for a paragraph or a list's item that is the text and no more. Words around it could weaken or undo it.
+func HasRule(markdown, text string) bool {
+	rule := plainRule(text)
+	return strings.Contains(plainRule(markdown), rule) && slices.Contains(rulesIn(markdown), rule)
 }
 
 func plainRule(text string) string {
-	return strings.TrimRight(withoutEmphasis.Replace(memory.OneLine(text)), ".")
+	return strings.TrimRight(withoutEmphasis.Replace(strings.ToLower(memory.OneLine(text))), ".")
 }
 
-// rulesIn lists what stands by itself in Markdown: not in a quotation, code or a comment, nor above or below another item,
-// nor after a paragraph that leads up to it with a colon.
+// rulesIn lists what stands by itself in Markdown: not in a quotation, code or a comment, above or below another item,
+// nor after words that lead up to it. A section's heading is such words, since code cannot tell "Style" from "Dropped".
+// The file's title is not: the user has the client load all that it names.
 func rulesIn(markdown string) (rules []string) {
 	source := []byte(markdown)
-	ledUpTo := false
-	for block := range commonmark.New().Parse(source).Children() {
+	blocks := slices.Collect(commonmark.New().Parse(source).Children())
+	if len(blocks) > 0 && isTopHeading(blocks[0]) && !slices.ContainsFunc(blocks[1:], isTopHeading) {
+		blocks = blocks[1:]
+	}
+	inSection := false
+	leadIn := ""
+	for _, block := range blocks {
 		text, isProse := proseOf(block, source)
-		if isProse && !ledUpTo {
+		_, isHeading := block.(*ast.Heading)
+		_, isList := block.(*ast.List)
+		switch {
+		case isHeading:
+			line, _, _ := strings.Cut(markdown[block.Pos():], "\n")
+			inSection = plainRule(line) != plainRule(RulesHeading)
+		case inSection:
+		case isProse && !strings.HasSuffix(leadIn, ":") && !strings.HasSuffix(leadIn, "："):
 			rules = append(rules, text)
-		}
-		if _, isList := block.(*ast.List); isList && !ledUpTo {
+		case isList && leadIn == "":
 			for item := range block.Children() {
 				if text, isProse := proseOf(item.FirstChild(), source); isProse && item.ChildCount() == 1 {
 					rules = append(rules, text)
 				}
 			}
 		}
-		ledUpTo = strings.HasSuffix(text, ":") || strings.HasSuffix(text, "：")
+		leadIn = text
 	}
 	return rules
+}
+
+func isTopHeading(block ast.Node) bool {
+	heading, isHeading := block.(*ast.Heading)
+	return isHeading && heading.Level == 1
 }
 
 func proseOf(block ast.Node, source []byte) (text string, isProse bool) {

@@ -19,9 +19,6 @@ import (
 	"carryover/src/internal/project/workspace"
 )
 
-// promotedHeading stands above the lines that promoting adds.
-const promotedHeading = "## Preferences"
-
 // Promotion is a planned addition to the end of a file of instructions, or a new skill.
 type Promotion struct {
 	File string `json:"file"`
@@ -56,14 +53,14 @@ func PlanPromotion(w *workspace.Workspace, ids []string, to, skill string) (p Pr
 	if err != nil {
 		return p, err
 	}
+	text, _ := textfile.Decode(p.before) // readInstructions has checked it
 	var items []string
 	for _, m := range brief.Unwritten(w, p.Memories) {
-		item := brief.ListItem(m)
-		if !slices.Contains(linesOf(p.before), item) {
-			items = append(items, item)
+		if !brief.HasRule(text, m.Text) {
+			items = append(items, "- "+memory.OneLine(m.Text))
 		}
 	}
-	p.Added = addition(p.before, items)
+	p.Added = addition(p.before, text, items)
 	return p, nil
 }
 
@@ -162,36 +159,28 @@ func readInstructions(file string) ([]byte, error) {
 	return content, err
 }
 
-func linesOf(content []byte) []string {
-	text, _ := textfile.Decode(content) // readInstructions has checked it
-	return strings.Split(text, "\n")
-}
-
-// addition is what must follow a file's content to put the items under promotedHeading, with the file's own line ends.
-func addition(content []byte, items []string) string {
+// addition is what must follow a file's content, which reads as text, to put the items under their heading, with the file's own line ends.
+func addition(content []byte, text string, items []string) string {
 	if len(items) == 0 {
 		return ""
 	}
-	lines := linesOf(content)
-	var heading, last string
+	lines := strings.Split(text, "\n")
+	lead := "" // the last line that is no item
 	for _, line := range lines {
-		if strings.HasPrefix(line, "#") {
-			heading = strings.TrimSpace(line)
-		}
-		if strings.TrimSpace(line) != "" {
-			last = line
+		if strings.TrimSpace(line) != "" && !strings.HasPrefix(line, "- ") {
+			lead = strings.TrimSpace(line)
 		}
 	}
 	var added []string
 	if lines[len(lines)-1] != "" {
 		added = append(added, "") // the last line has no end yet
 	}
-	if heading != promotedHeading {
+	if lead != brief.RulesHeading {
 		endsBlank := len(lines) > 1 && lines[len(lines)-1] == "" && lines[len(lines)-2] == ""
-		if last != "" && !endsBlank {
+		if strings.TrimSpace(text) != "" && !endsBlank {
 			added = append(added, "")
 		}
-		added = append(added, promotedHeading, "")
+		added = append(added, brief.RulesHeading, "")
 	}
 	lineEnd := "\n"
 	if bytes.Contains(content, []byte("\r\n")) {
