@@ -66,36 +66,29 @@ func plainRule(text string) string {
 	return strings.TrimRight(withoutEmphasis.Replace(strings.ToLower(memory.OneLine(text))), ".")
 }
 
-// rulesIn lists what stands by itself in Markdown: not in a quotation, code or a comment, above or below another item,
-// nor after words that lead up to it. A section's heading is such words, since code cannot tell "Style" from "Dropped".
-// The file's title is not: the user has the client load all that it names.
+// rulesIn lists the plain items and the paragraph with which a file opens, or a section under RulesHeading. Any other words above
+// a rule could limit or withdraw it, and code cannot tell "Style" from "Dropped". The title names all that the user has the client load.
 func rulesIn(markdown string) (rules []string) {
 	source := []byte(markdown)
 	blocks := slices.Collect(commonmark.New().Parse(source).Children())
 	if len(blocks) > 0 && isTopHeading(blocks[0]) && !slices.ContainsFunc(blocks[1:], isTopHeading) {
 		blocks = blocks[1:]
 	}
-	inSection := false
-	leadIn := ""
+	opening := true
 	for _, block := range blocks {
-		text, isProse := proseOf(block, source)
-		_, isHeading := block.(*ast.Heading)
-		_, isList := block.(*ast.List)
-		switch {
-		case isHeading:
-			line, _, _ := strings.Cut(markdown[block.Pos():], "\n")
-			inSection = plainRule(line) != plainRule(RulesHeading)
-		case inSection:
-		case isProse && !strings.HasSuffix(leadIn, ":") && !strings.HasSuffix(leadIn, "："):
+		if text, isProse := proseOf(block, source); isProse && opening {
 			rules = append(rules, text)
-		case isList && leadIn == "":
-			for item := range block.Children() {
-				if text, isProse := proseOf(item.FirstChild(), source); isProse && item.ChildCount() == 1 {
-					rules = append(rules, text)
-				}
+		}
+		if _, isList := block.(*ast.List); !isList {
+			line, _, _ := strings.Cut(markdown[max(0, block.Pos()):], "\n")
+			opening = plainRule(line) == plainRule(RulesHeading)
+			continue
+		}
+		for item := range block.Children() {
+			if text, isProse := proseOf(item.FirstChild(), source); isProse && opening && item.ChildCount() == 1 {
+				rules = append(rules, text)
 			}
 		}
-		leadIn = text
 	}
 	return rules
 }
