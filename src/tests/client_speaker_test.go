@@ -99,7 +99,10 @@ func TestCodexsAppRevertsAutomatesAndImports(t *testing.T) {
 		app.call("thread/revert", fields{"threadId": thread, "beforeTurnId": reverted})
 		app.turn(thread, "Add coupons to the cart")
 
-		app.turn(app.call("thread/start", fields{"cwd": c.project, "threadSource": "automation"}).Result.Thread.ID, blueScript)
+		automation := app.call("thread/start", fields{"cwd": c.project, "threadSource": "automation"}).Result.Thread.ID
+		app.turn(automation, blueScript)
+		followUp := []fields{{"type": "text", "text": "Check the tax as well"}}
+		app.call("turn/start", fields{"threadId": automation, "input": followUp, "turnTrigger": "composer"}, "turn/completed")
 
 		found := app.call("externalAgentConfig/detect", fields{"includeHome": true}).Result.Items
 		sessions := slices.DeleteFunc(found, func(item fields) bool { return item["itemType"] != "SESSIONS" })
@@ -114,7 +117,7 @@ func TestCodexsAppRevertsAutomatesAndImports(t *testing.T) {
 	wantNone(t, "the export", c.run("export"), "floats")
 	wantNoHit(t, c.machine, "floats")
 	request := c.request("--all")
-	wantText(t, "the keeper's request", request, "USER: Add coupons", "PROGRAM: "+blueScript)
+	wantText(t, "the keeper's request", request, "USER: Add coupons", "PROGRAM: "+blueScript, "USER: Check the tax")
 	wantNone(t, "the keeper's request", request, "floats")
 	facts := c.list("--kind", "fact")
 	if len(facts) != 2 || facts[0].Count+facts[1].Count != 2 {

@@ -132,6 +132,10 @@ func TestOnlyAPersonsPromptIsTheUsersInCodex(t *testing.T) {
 		"exec":            {"exec", "user", "", false},
 		"resumed by exec": {"cli", "user", "exec", false},
 		"automation":      {"vscode", "automation", "", false},
+		"its next run":    {"vscode", "automation", "automation_cron_scheduled", false},
+		"a follow-up":     {"vscode", "automation", "composer", true},
+		"exec, resumed":   {"exec", "user", "user", true},
+		"another thread":  {"vscode", "user", "app_tool_send_message", false},
 		"subagent":        {"cli", "subagent", "", false},
 	}
 	for name, c := range cases {

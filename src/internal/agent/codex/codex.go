@@ -85,9 +85,15 @@ func readHeader(path string) (header, error) {
 }
 
 // headless reports whether a program sent a turn's prompt. trigger is what started the turn, if the client says.
+// It outranks what started the thread, since a person can go on in a program's, and another agent can write to a person's.
 func (h header) headless(trigger string) bool {
-	ofProgram := string(h.Source) == `"exec"` || string(h.Source) == `"mcp"` || h.ThreadSource == "automation"
-	return ofProgram || trigger == "exec" || strings.HasPrefix(trigger, "automation")
+	switch {
+	case trigger == "user", trigger == "edit_user_message", strings.HasPrefix(trigger, "composer"):
+		return false
+	case trigger == "exec", agent.HasPrefix(trigger, "automation", "app_tool_"):
+		return true
+	}
+	return string(h.Source) == `"exec"` || string(h.Source) == `"mcp"` || h.ThreadSource == "automation"
 }
 
 func (h header) ofSubagent() bool {
