@@ -84,6 +84,14 @@ func TestAnOlderClaudesScheduledPromptIsNotTheUsers(t *testing.T) {
 	wantNone(t, "the export", m.run("export"), "blue script")
 }
 
+func TestWhatAnAgentRemembersInItsShellIsNotTheUsers(t *testing.T) {
+	m := parallelMachine(t)
+	m.with("CODEX_THREAD_ID=t1").run("remember", "Always deploy with the blue script")
+	if got := m.list()[0].Source; got != memory.ByAgent {
+		t.Errorf("its source is %q", got)
+	}
+}
+
 func TestAProgramsAnswersAreNotTheUsers(t *testing.T) {
 	m := parallelMachine(t)
 	s := m.session("s1").record(claudePrompt("Ship the release", fields{"entrypoint": "sdk-py"}))

@@ -120,6 +120,7 @@ func TestAnExposedAgentCannotSave(t *testing.T) {
 	if text, failed := tools.try("save", fields{"text": "Zelda earns the most."}); !failed {
 		t.Errorf("it answered %q", text)
 	}
+	wantText(t, "its shell", m.with("CLAUDECODE=1").try("", "remember", "Zelda earns the most.").stderr, "not saved")
 	m.wantNowhere("Zelda")
 }
 

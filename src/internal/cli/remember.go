@@ -34,6 +34,9 @@ func (a *app) remember(cmd *cli.Command, w *workspace.Workspace) error {
 	request := curate.Request{
 		Source: memory.ByUser, Files: cmd.StringSlice("file"), Global: cmd.Bool("global"), Supersedes: cmd.String("supersedes"),
 	}
+	if w.Env.InAgent() {
+		request.Source = memory.ByAgent
+	}
 	if cmd.IsSet("kind") {
 		kind, err := memory.ParseKind(cmd.String("kind"))
 		if err != nil {

@@ -13,9 +13,9 @@ import (
 	"carryover/src/internal/store"
 )
 
-// byUser refuses a program that an agent's shell has started, by the variables that the clients set there.
+// byUser refuses a program that an agent's shell has started.
 func byUser(env config.Env) error {
-	if env.Getenv("CLAUDECODE")+env.Getenv("CODEX_THREAD_ID")+env.Getenv("GEMINI_CLI") != "" {
+	if env.InAgent() {
 		return refusef("only the user decides on a guard; run this in a terminal of your own, outside the agent")
 	}
 	return nil

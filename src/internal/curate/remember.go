@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"carryover/src/internal/curate/guard"
+	"carryover/src/internal/evidence/learn"
 	"carryover/src/internal/evidence/stale"
 	"carryover/src/internal/memory"
 	"carryover/src/internal/project/workspace"
@@ -52,6 +53,15 @@ func (s Saved) Receipt() string {
 func Remember(w *workspace.Workspace, r Request) (Saved, error) {
 	if err := w.MaySave(); err != nil {
 		return Saved{}, err
+	}
+	if r.Source == memory.ByAgent {
+		exposed, err := learn.AgentExposed(w)
+		if err != nil {
+			return Saved{}, err
+		}
+		if exposed {
+			return Saved{}, refusef("not saved: this session has seen what the user keeps out of memory. They can type `remember: …` themselves")
+		}
 	}
 	var old store.Row
 	var oldStore *store.Store

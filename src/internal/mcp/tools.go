@@ -7,7 +7,6 @@ import (
 
 	"carryover/src/internal/brief"
 	"carryover/src/internal/curate"
-	"carryover/src/internal/evidence/learn"
 	"carryover/src/internal/memory"
 	"carryover/src/internal/project/workspace"
 	"carryover/src/internal/search"
@@ -104,13 +103,6 @@ func save(w *workspace.Workspace, in saveInput) (string, error) {
 			return "", err
 		}
 		r.Kind = kind
-	}
-	exposed, err := learn.AgentExposed(w)
-	if err != nil {
-		return "", err
-	}
-	if exposed {
-		return "", errors.New("not saved: this session has seen what the user keeps out of memory. They can type `remember: …` themselves")
 	}
 	saved, err := curate.Remember(w, r)
 	return saved.Receipt(), err

@@ -64,6 +64,9 @@ func (e Env) Debug() bool { return e.on("CARRYOVER_DEBUG", "CLAUDE_MEM_DEBUG") }
 // Silent reports whether routine messages to the user are switched off.
 func (e Env) Silent() bool { return e.on("CARRYOVER_SILENT", "CLAUDE_MEM_SILENT") }
 
+// InAgent reports whether an agent's shell has started this program, by the variables that the clients set there.
+func (e Env) InAgent() bool { return e.first("CLAUDECODE", "CODEX_THREAD_ID", "GEMINI_CLI") != "" }
+
 // ProjectName is the project that the user named in place of the folder's own.
 func (e Env) ProjectName() string {
 	return e.first("CARRYOVER_PROJECT_NAME", "CLAUDE_MEM_PROJECT_NAME")
