@@ -40,6 +40,8 @@ func TestATurnIsExcludedHoweverItTouchesAPath(t *testing.T) {
 		"an inner sh":  bash(`sh -c 'sort < payroll/a.csv'`),
 		"a search":     func(s *session) { s.bash("grep -r salary .", "./payroll/a.csv:salary,95000") },
 		"a diff":       func(s *session) { s.bash("git diff", "+++ b/payroll/a.csv\n+salary,95000") },
+		"a deletion":   func(s *session) { s.bash("git diff", "--- a/payroll/a.csv\n+++ /dev/null\n-salary,95000") },
+		"head":         func(s *session) { s.bash("git ls-files | xargs head", "==> payroll/a.csv <==\nsalary,95000") },
 		"the folder": func(s *session) {
 			inside := s.m
 			s.m = inside.in(filepath.Join(inside.project, "payroll"))
@@ -90,6 +92,19 @@ func TestAnExposedSessionKeepsOnlyWhatTheUserSaid(t *testing.T) {
 	for name, expose := range map[string]func(*session){
 		"a file":        func(s *session) { s.prompt("Look at the figures").bash("cat payroll/a.csv", "Zelda,95000") },
 		"an attachment": func(s *session) { s.prompt("Look at @payroll/a.csv") },
+		"the user's command": func(s *session) {
+			s.prompt("<bash-input>cat payroll/a.csv</bash-input>").prompt("<bash-stdout>Zelda,95000</bash-stdout>").prompt("See that?")
+		},
+		"a selection": func(s *session) {
+			s.prompt("<ide_selection>The user selected the lines 1 to 1 from payroll/a.csv:\nZelda,95000</ide_selection>Explain this")
+		},
+		"an attached selection": func(s *session) {
+			selection := fields{"type": "selected_lines_in_ide", "filename": filepath.Join(s.m.project, "payroll/a.csv")}
+			s.prompt("Explain this").record(fields{"type": "attachment", "attachment": selection})
+		},
+		"a scheduled prompt": func(s *session) {
+			s.record(claudePrompt("Look at @payroll/a.csv", fields{"turnOrigin": "scheduled", "isMeta": true}))
+		},
 		"private prose": func(s *session) { s.prompt("Mind this: <private>our designer is paid the most</private>") },
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -107,6 +122,21 @@ func TestAnExposedSessionKeepsOnlyWhatTheUserSaid(t *testing.T) {
 			wantNone(t, "the search", m.run("search", "margin"), "Zelda")
 		})
 	}
+}
+
+func TestWhatTheUserShowsAnotherAgentExposesItsSession(t *testing.T) {
+	m := parallelMachine(t)
+	m.settings("exclude: [payroll/]")
+	const question, answer = "Who earns the most?", "Zelda does."
+	ran := codexItem(fields{"type": "CommandExecution", "id": "c1", "source": "user_shell", "command": []string{"cat", "payroll/a.csv"}})
+	m.codexThread(codexPath("s1"), fields{"id": "s1"}, []fields{ran}, codexTurnOf("turn-1", "", question, answer))
+	const selection = "# Context from my IDE setup:\n\n## Active file: payroll/a.csv\n\n## Active selection of the file:\nZelda,95000\n"
+	m.codexThread(codexPath("s2"), fields{"id": "s2"}, codexTurnOf("turn-1", "", selection+"## My request for Codex:\n"+question, answer))
+	m.geminiLinesOf("g1", geminiMessage("1", "user", "I ran the following shell command:\n```sh\ncat payroll/a.csv\n```\n\nZelda,95000"),
+		geminiMessage("2", "user", question), geminiMessage("3", "gemini", answer))
+	m.run("import")
+	wantTexts(t, m.list("--kind", "episode"), question, question, question)
+	m.wantNowhere("Zelda")
 }
 
 func TestAnExposedAgentCannotSave(t *testing.T) {

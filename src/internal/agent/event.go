@@ -28,7 +28,7 @@ const (
 	Todos                        // Call.Todos changed
 	Plan                         // the user approved the plan in Text; without a Call it stands in for a prompt
 	Report                       // Text is a subagent's final report; one that ran in the background has no Call
-	Notice                       // the client told the agent that other background work had ended, or said something that is not learned
+	Notice                       // the client showed the agent what is not learned: Text, or a file or the user's own command in Call
 	Interruption                 // the user stopped the agent
 	Title                        // Text is the session's title
 	PullRequest                  // Text is the address of the session's pull request

@@ -51,6 +51,14 @@ func (s *Script) Say(kind Kind, id, text string) {
 	}
 }
 
+// Shown adds a file or a command's output that the user had the client put before the agent.
+func (s *Script) Shown(id string, call *Call) {
+	e := s.event(Notice, id)
+	e.Aside = true
+	e.Call = call
+	s.Events = append(s.Events, e)
+}
+
 // Prompt adds what the user said, which is in the Kind, ID, Text, Pasted, Queued and Headless of said.
 func (s *Script) Prompt(said Event) {
 	e := s.event(said.Kind, said.ID)

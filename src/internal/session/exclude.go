@@ -21,7 +21,7 @@ func (r *Reducer) touchesExcluded(e agent.Event) bool {
 	call := e.Call
 	switch {
 	case call == nil:
-		told := e.Kind == agent.Prompt || e.Kind == agent.Plan || e.Kind == agent.Report
+		told := e.Kind == agent.Prompt || e.Kind == agent.Plan || e.Kind == agent.Report || e.Kind == agent.Notice
 		return told && r.namesPath(e.Dir, e.Text+"\n"+e.Pasted)
 	case r.reachesAny(e.Dir, call.Paths):
 		return true
@@ -72,13 +72,15 @@ func (r *Reducer) reachesAny(dir string, paths []string) bool {
 	return false
 }
 
-// quotesFile reports whether an output shows lines of an excluded file, as grep and diff do.
+// quotesFile reports whether an output shows lines of an excluded file, as grep, diff and head do.
 func (r *Reducer) quotesFile(dir, output string) bool {
 	last := ""
 	for row := range strings.Lines(output) {
-		file, found := strings.CutPrefix(strings.TrimSpace(row), "+++ b/")
-		if !found {
-			file, _, found = strings.Cut(row, ":")
+		file, _, found := strings.Cut(row, ":")
+		for _, lead := range []string{"+++ b/", "--- a/", "==> "} {
+			if name, heads := strings.CutPrefix(strings.TrimSpace(row), lead); heads {
+				file, found = strings.TrimSuffix(name, " <=="), true
+			}
 		}
 		if !found || file == last || !strings.ContainsAny(file, `./\`) || strings.Contains(file, "  ") || len(file) > MaxLine {
 			continue

@@ -81,7 +81,7 @@ func (t *Turn) addMessages(r *Reducer, e agent.Event, step Step) {
 		say(Interrupted, "")
 	case e.Kind == agent.Reply && !t.echoing:
 		say(Replied, e.Text)
-	case e.Call == nil, step.Ours:
+	case e.Call == nil, step.Ours, e.Kind == agent.Notice:
 	case e.Kind == agent.Rejection:
 		say(TurnedDown, describeCall(e.Call))
 		say(Typed, e.Text)

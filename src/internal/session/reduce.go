@@ -42,6 +42,9 @@ func (r *Reducer) Reduce(e agent.Event) Step {
 	excluded := r.touchesExcluded(e)
 	r.noteExposure(e, excluded)
 	switch {
+	case e.Kind == agent.Notice: // it may come between turns, so the last one keeps its words
+		s.Exposed = r.exposed
+		return s
 	case e.Kind == agent.Prompt, e.Kind == agent.Plan && e.Call == nil:
 		r.prompt(&s, e)
 	case e.Kind == agent.Reply:

@@ -47,6 +47,8 @@ func (p *parser) parse(rec *record, line agent.Line) []agent.Event {
 		p.say(agent.Recap, withoutClientTags(recap))
 	case rec.Attachment.Type == "queued_command":
 		p.attached(rec)
+	case rec.Attachment.File != "" && rec.Attachment.Type != "opened_file_in_ide": // which has only the name
+		p.shown(&agent.Call{Paths: []string{rec.Attachment.File}})
 	case rec.Type == "queue-operation":
 		p.queue.follow(rec, p.base)
 	case rec.Type == "ai-title":
@@ -116,6 +118,12 @@ func (p *parser) aside(kind agent.Kind, text string) {
 	p.add(e)
 }
 
+// shown yields a file or a command's output that the user had the client put before Claude.
+func (p *parser) shown(call *agent.Call) {
+	p.aside(agent.Notice, "")
+	p.events[len(p.events)-1].Call = call
+}
+
 func (p *parser) user(rec *record, text string) {
 	results := false
 	for _, b := range rec.Message.Content {
@@ -134,6 +142,14 @@ func (p *parser) user(rec *record, text string) {
 		return
 	}
 	p.notifications(text)
+	command, output := agent.Inside(text, "bash-input"), agent.Inside(text, "bash-stdout")
+	if command+output != "" {
+		p.shown(&agent.Call{Asked: agent.Command, Command: command, Output: output})
+	}
+	selectedFrom, _, _ := strings.Cut(agent.Inside(text, "ide_selection"), "\n")
+	if selectedFrom != "" {
+		p.shown(&agent.Call{Arguments: []string{selectedFrom}})
+	}
 	p.namesSpeakers = p.namesSpeakers || rec.TurnOrigin != ""
 	if rec.Meta || rec.Origin.other() {
 		p.queue.recorded(text) // a scheduled prompt goes through the queue too

@@ -51,6 +51,7 @@ type attachment struct {
 	Meta   bool            `json:"isMeta"`
 	Origin origin          `json:"origin"`
 	Prompt json.RawMessage `json:"prompt"`
+	File   string          `json:"filename"`
 }
 
 type origin struct {

@@ -122,15 +122,20 @@ func (p *parser) commandEnded(it *item) {
 	id := cmp.Or(it.CallID, it.ID)
 	source := agent.TextOf(it.Source)
 	use := p.pending[id]
-	if source == "user_shell" || source == "unified_exec_interaction" || use != nil && use.ended {
+	if source == "unified_exec_interaction" || use != nil && use.ended {
+		return
+	}
+	call := &agent.Call{Tool: "Bash", Asked: agent.Command}
+	commandInput{Command: it.Command}.describe(call)
+	if source == "user_shell" {
+		call.Output = it.Printed
+		p.Shown(id, call)
 		return
 	}
 	p.commandEvents = true
 	if use != nil && use.Asked == agent.Command {
 		use.ended = true
 	}
-	call := &agent.Call{Tool: "Bash", Asked: agent.Command}
-	commandInput{Command: it.Command}.describe(call)
 	if it.Status == "declined" {
 		p.Rejected(id, call, "")
 		return

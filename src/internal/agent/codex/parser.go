@@ -187,6 +187,10 @@ func (p *parser) prompt(message string) {
 	}
 	p.turn.prompted = p.turn.open
 	p.Prompt(e)
+	_, active, _ := strings.Cut(message, "\n## Active file: ")
+	if file, rest, _ := strings.Cut(active, "\n"); strings.Contains(rest, "## Active selection of the file:") {
+		p.Shown(e.ID, &agent.Call{Paths: []string{file}})
+	}
 }
 
 // rollBack takes the last turns out of the conversation. They may lie before the place where reading began.

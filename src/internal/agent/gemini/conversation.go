@@ -163,6 +163,10 @@ func (m *message) addTo(s *agent.Script) {
 		}
 	case m.Type == "user" && isSnapshot(text):
 		s.Say(agent.Compaction, id, agent.Inside(text, "overall_goal")+"\n"+agent.Inside(text, "task_state"))
+	case m.Type == "user" && strings.HasPrefix(text, "I ran the following shell command:"):
+		_, rest, _ := strings.Cut(text, "```sh\n")
+		command, output, _ := strings.Cut(rest, "\n```")
+		s.Shown(id, &agent.Call{Asked: agent.Command, Command: command, Output: output})
 	case m.Type == "user":
 		s.Prompt(agent.Event{Kind: agent.Prompt, ID: id, Text: typed(cmp.Or(agent.TextOf(m.Display), text))})
 	case m.Type == "info" && text == "Request cancelled.":
@@ -174,7 +178,7 @@ func (m *message) addTo(s *agent.Script) {
 func typed(message string) string {
 	message, _, _ = strings.Cut(message, "--- Content from referenced files ---")
 	message = strings.TrimSpace(agent.WithoutTags(message, "hook_context", "session_context", "loaded_context"))
-	if agent.HasPrefix(message, "System: ", "This is the Gemini CLI. We are setting up", "I ran the following shell command:",
+	if agent.HasPrefix(message, "System: ", "This is the Gemini CLI. We are setting up",
 		"Here is the user's editor context", "Here is a summary of changes in the user's editor context") {
 		return ""
 	}
