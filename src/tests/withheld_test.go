@@ -136,7 +136,7 @@ func TestWhatTheUserShowsAnotherAgentExposesItsSession(t *testing.T) {
 		geminiMessage("2", "user", question), geminiMessage("3", "gemini", answer))
 	m.run("import")
 	wantTexts(t, m.list("--kind", "episode"), question, question, question)
-	m.wantNowhere("Zelda")
+	wantNone(t, "the keeper's request", m.request("--all"), "Zelda")
 }
 
 func TestAnExposedAgentCannotSave(t *testing.T) {
@@ -150,7 +150,7 @@ func TestAnExposedAgentCannotSave(t *testing.T) {
 	if text, failed := tools.try("save", fields{"text": "Zelda earns the most."}); !failed {
 		t.Errorf("it answered %q", text)
 	}
-	wantText(t, "its shell", m.with("CLAUDECODE=1").try("", "remember", "Zelda earns the most.").stderr, "not saved")
+	wantText(t, "its shell", m.with("CLAUDECODE=1").try("", "remember", "Zelda earns the most.").stderr, "keeps out of memory")
 	m.wantNowhere("Zelda")
 }
 

@@ -60,7 +60,7 @@ func Remember(w *workspace.Workspace, r Request) (Saved, error) {
 			return Saved{}, err
 		}
 		if exposed {
-			return Saved{}, refusef("not saved: this session has seen what the user keeps out of memory. They can type `remember: …` themselves")
+			return Saved{}, refusef("this session has seen what the user keeps out of memory. They can type `remember: …` themselves")
 		}
 	}
 	var old store.Row
