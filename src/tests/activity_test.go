@@ -53,6 +53,16 @@ func TestWhatTheWorkerLearnsGetsItsReceiptWithTheNextHook(t *testing.T) {
 	}
 }
 
+func TestASessionIsNotCreditedWithAnothersLesson(t *testing.T) {
+	m := parallelMachine(t)
+	m.remarkNow("s1", "Please "+squashSaid).taught(standingWish(squashWish, squashSaid))
+	next := m.session("s2")
+	said := next.hook("session-start", nil).message + next.prompt("now sort the invoices").reply("They are sorted.").stop().message
+	wantText(t, "the receipt", said, squashWish)
+	wantTexts(t, jsonOf[status.Activity](m, "activity", "--session", "s1").Learned, squashWish)
+	wantTexts(t, jsonOf[status.Activity](m, "activity", "--session", "s2").Learned)
+}
+
 func TestActivitySaysWhatASessionWasToldAndLearned(t *testing.T) {
 	t.Parallel()
 	m := newMachine(t)

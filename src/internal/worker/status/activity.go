@@ -221,7 +221,8 @@ func describeKey(key string) string {
 	return "A memory that this project does not hold (" + key + ")"
 }
 
-// addTaught counts as learned what began in the session, and what got its receipt there.
+// addTaught counts as learned what began or became lasting in the session.
+// A receipt alone does not show that, since the keeper's are given in whichever session comes next.
 func (a *Activity) addTaught(st workspace.Store) error {
 	claims, err := st.ClaimsOf(a.Session)
 	if err != nil {
@@ -231,21 +232,21 @@ func (a *Activity) addTaught(st workspace.Store) error {
 	if err != nil {
 		return err
 	}
-	listed := map[string]bool{}
-	var rows []store.Row
+	isNews := map[string]bool{}
 	for _, receipt := range announced {
-		rows = append(rows, receipt.Row)
+		isNews[receipt.ID] = true
+		claimed := slices.ContainsFunc(claims, func(row store.Row) bool { return row.ID == receipt.ID })
+		if !claimed && receipt.SessionID == "" {
+			claims = append(claims, receipt.Row)
+		}
 	}
-	for i, row := range append(rows, claims...) {
+	for _, row := range claims {
 		row.Global = st.Global
-		switch {
-		case listed[row.ID]:
-		case i < len(announced) || row.SessionID == a.Session:
+		if isNews[row.ID] || row.SessionID == a.Session {
 			a.Learned = append(a.Learned, row.Memory)
-		default:
+		} else {
 			a.Repeated = append(a.Repeated, row.Memory)
 		}
-		listed[row.ID] = true
 	}
 	return nil
 }
