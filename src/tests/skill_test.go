@@ -35,6 +35,9 @@ func TestAProcedureBecomesASkill(t *testing.T) {
 	o := m.try("", "forget", id)
 	wantText(t, "forget", o.stdout+o.stderr, file)
 
+	accented := m.remember("--kind", "procedure", "Publicar la versión: `make release`")
+	wantText(t, "a name from accented words", m.run("promote", "--dry-run", accented), "+ name: publicar-la-version")
+
 	m.run("promote", "--yes", "--name", "expenses", m.remember("--global", "--kind", "procedure", "File expenses with `claim send`"))
 	wantText(t, "the personal skill", fileText(t, filepath.Join(m.home, ".claude/skills/expenses/SKILL.md")), "claim send")
 }

@@ -11,6 +11,7 @@ import (
 	"carryover/src/internal/evidence/stale"
 	"carryover/src/internal/memory"
 	"carryover/src/internal/project/workspace"
+	"carryover/src/internal/search/words"
 	"carryover/src/internal/store"
 )
 
@@ -78,7 +79,7 @@ func skillName(m memory.Memory) string {
 
 func slug(text string) string {
 	isBreak := func(r rune) bool { return (r < 'a' || r > 'z') && (r < '0' || r > '9') }
-	return strings.Join(strings.FieldsFunc(strings.ToLower(text), isBreak), "-")
+	return strings.Join(strings.FieldsFunc(strings.ToLower(words.Unaccent(text)), isBreak), "-")
 }
 
 // skillDescription is all that the model sees of a skill until it uses it, so it says when to.

@@ -22,9 +22,9 @@ func fold(text string) string {
 	})
 }
 
-// unaccent drops accents and folds compatibility forms. Unlike fold it can
+// Unaccent drops accents and folds compatibility forms. Unlike fold it can
 // never change: hashes of what it yields are stored, and cannot be rebuilt.
-func unaccent(text string) string { return mapDecomposed(text, plainLatin) }
+func Unaccent(text string) string { return mapDecomposed(text, plainLatin) }
 
 func mapDecomposed(text string, plain func(rune) rune) string {
 	for i := range len(text) {

@@ -117,7 +117,7 @@ func tokenOf(field string, last, midSentence bool) token {
 		opened = field
 		word = field
 	}
-	t := token{start: len(field) - len(opened), term: strings.ReplaceAll(strings.ToLower(unaccent(word)), "’", "'")}
+	t := token{start: len(field) - len(opened), term: strings.ReplaceAll(strings.ToLower(Unaccent(word)), "’", "'")}
 	t.end = t.start + len(word)
 	t.spelling = t.term
 	if strings.HasPrefix(word, "-") || strings.Contains(word, "_") { // flags and variables mind their case
