@@ -139,6 +139,17 @@ func TestWhatTheUserShowsAnotherAgentExposesItsSession(t *testing.T) {
 	wantNone(t, "the keeper's request", m.request("--all"), "Zelda")
 }
 
+func TestAPlanCarriesExposureIntoTheNextSession(t *testing.T) {
+	m := parallelMachine(t)
+	m.settings("exclude: [payroll/]")
+	const source = "\n\nIf you need specific details from before exiting plan mode, read the full transcript at: /elsewhere/"
+	m.session("s1").prompt("Look at the figures").bash("cat payroll/a.csv", "Zelda,95000").endAndWait()
+	m.session("s2").prompt("Implement the following plan:\n\n# Cap Zelda" + source + "s1.jsonl").reply("Zelda is capped.").retell()
+	m.session("s3").prompt("Implement the following plan:\n\n# Round the tax" + source + "s3.jsonl").reply("It is rounded.").endAndWait()
+	m.wantNowhere("Zelda")
+	wantEach(t, "the episodes", m.kept(memory.Episode), "Who earns the most?", "It is rounded.")
+}
+
 func TestAnExposedAgentCannotSave(t *testing.T) {
 	m := parallelMachine(t)
 	m.settings("exclude: [payroll/]")

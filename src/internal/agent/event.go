@@ -62,6 +62,8 @@ type Event struct {
 	Queued bool
 	// Headless marks a prompt that a program sent, with nobody at the keyboard.
 	Headless bool
+	// PlannedIn is the transcript of the session that wrote a plan and then cleared its context.
+	PlannedIn string
 	// Chosen marks a title that the user gave.
 	Chosen bool
 

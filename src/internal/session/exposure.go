@@ -1,6 +1,7 @@
 package session
 
 import (
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -30,6 +31,19 @@ func (r *Reducer) noteExposure(e agent.Event, touchesExcluded bool) {
 func (r *Reducer) expose(place Place) {
 	r.exposed = true
 	r.Secrets.Places = append(r.Secrets.Places, place)
+}
+
+// inheritExposure exposes a session whose plan an exposed one wrote. Only a user who excludes something pays for the second reading.
+func (s Source) inheritExposure(e agent.Event) {
+	if e.PlannedIn == "" || s.Reducer.Excluded == nil || slices.Contains(s.heirs, s.Path) {
+		return
+	}
+	planner := Source{Reducer: &Reducer{Checkout: s.Reducer.Checkout, Excluded: s.Reducer.Excluded}, Adapter: s.Adapter}
+	planner.Path = filepath.Join(filepath.Dir(s.Path), filepath.Base(e.PlannedIn))
+	planner.heirs = slices.Concat(s.heirs, []string{s.Path})
+	if exposed, _ := planner.FindExposure(); exposed { // a transcript that cannot be read shows nothing
+		s.Reducer.expose(Place{From: e.Offset, To: e.Offset, Exposes: true})
+	}
 }
 
 func saidByUser(kind agent.Kind) bool { return kind == agent.Prompt || kind == agent.Rejection }

@@ -17,6 +17,9 @@ type Source struct {
 	SecretPlaces []Place
 	// LastReply is the reply with which the last turn ended, in case the client has not written it down yet.
 	LastReply string
+
+	// heirs are the transcripts whose plans led to reading this one.
+	heirs []string
 }
 
 // Reader streams the steps of a transcript.
@@ -74,6 +77,7 @@ func (r *Reader) Position() agent.Position {
 func (r *Reader) Steps(yield func(agent.Event, Step) bool) {
 	var last agent.Event // of the conversation's own
 	for e := range r.Events(r.source.Adapter) {
+		r.source.inheritExposure(e)
 		step := r.source.Reducer.Reduce(e)
 		if step.Opens || step.Kind == agent.Rewind {
 			r.lastTurn = step.Offset

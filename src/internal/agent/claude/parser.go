@@ -176,6 +176,8 @@ func (p *parser) prompt(e agent.Event, message string) {
 	plan, ok := planIn(e.Text)
 	if ok {
 		e.Kind = agent.Plan
+		_, place, _ := strings.Cut(e.Text, "read the full transcript at: ")
+		e.PlannedIn, _, _ = strings.Cut(place, "\n")
 		e.Text = plan
 	}
 	if !e.Aside {
