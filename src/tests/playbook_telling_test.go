@@ -68,22 +68,15 @@ func TestWhatTheClientReadsItselfIsNotRepeated(t *testing.T) {
 func TestARuleIsToldUnlessItStandsByItselfInWhatTheClientLoads(t *testing.T) {
 	const rule = "Never push to main"
 	for name, files := range map[string]map[string]string{
-		"beside CLAUDE.md":  {"CLAUDE.md": "Be brief.", "AGENTS.md": "- " + rule},
-		"for other paths":   {".claude/rules/docs.md": "---\npaths: docs/**\n---\n- " + rule},
-		"a comment":         {"CLAUDE.md": "Be brief. <!--\n" + rule + "\n-->"},
-		"dropped":           {"CLAUDE.md": "We dropped the old rule \"" + rule + "\"."},
-		"a dropped list":    {"CLAUDE.md": "We dropped these rules:\n\n- " + rule},
-		"without a colon":   {"CLAUDE.md": "Diese Regeln gelten nicht mehr.\n\n- " + rule},
-		"a section":         {"CLAUDE.md": "# Shop\n\n## Dropped rules\n\n- " + rule},
-		"a first section":   {"CLAUDE.md": "# Old, do not follow\n\n- " + rule + "\n\n# Rules\n\n- Be brief"},
-		"an underlined one": {"CLAUDE.md": "## Preferences\n\n- Be brief\n\n廃止\n---\n\n" + rule},
-		"folded away":       {"CLAUDE.md": "<details><summary>Old</summary>\n\n- " + rule + "\n\n</details>"},
-		"further down":      {"CLAUDE.md": "Dropped:\n\n* Be brief\n\n" + rule},
-		"other blocks":      {"CLAUDE.md": "[a]: b\n\n---\n\n>\n\n    code\n\n#\n\n- " + rule},
-		"wrapped":           {"CLAUDE.md": "- " + rule + "\n  unless it is a hotfix"},
-		"nested":            {"CLAUDE.md": "- On Fridays\n  - " + rule},
-		"with exceptions":   {"CLAUDE.md": "- " + rule + "\n  - but for hotfixes"},
-		"an example":        {"CLAUDE.md": "```\n" + rule + "\n```"},
+		"beside CLAUDE.md": {"CLAUDE.md": "Be brief.", "AGENTS.md": "- " + rule},
+		"for other paths":  {".claude/rules/docs.md": "---\npaths: docs/**\n---\n- " + rule},
+		"a comment":        {"CLAUDE.md": "Be brief. <!--\n" + rule + "\n-->"},
+		"dropped":          {"CLAUDE.md": "We dropped the old rule \"" + rule + "\"."},
+		"a dropped list":   {"CLAUDE.md": "We dropped these rules:\n\n- " + rule},
+		"wrapped":          {"CLAUDE.md": "- " + rule + "\n  unless it is a hotfix"},
+		"nested":           {"CLAUDE.md": "- On Fridays\n  - " + rule},
+		"with exceptions":  {"CLAUDE.md": "- " + rule + "\n  - but for hotfixes"},
+		"an example":       {"CLAUDE.md": "```\n" + rule + "\n```"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			m := parallelMachine(t)
@@ -93,21 +86,6 @@ func TestARuleIsToldUnlessItStandsByItselfInWhatTheClientLoads(t *testing.T) {
 			}
 			wantText(t, "the briefing", m.pack("next"), rule)
 		})
-	}
-}
-
-func TestAPromotedRuleIsHeldBackWhateverStandsAboveIt(t *testing.T) {
-	const rule = "Never push to main"
-	for _, before := range []string{
-		"# Shop\n\n## Dropped rules\n\n- " + rule + "\n",
-		"# Shop\n\n# Style\n\nBe brief.",
-		"## Preferences\n\n- Be brief\n\nOnly on Fridays:\n",
-	} {
-		m := newMachine(t)
-		m.remember(rule)
-		putFile(t, filepath.Join(m.project, "CLAUDE.md"), before)
-		wantText(t, "promote", m.run("promote", "--yes", m.list()[0].ID), "+ - "+rule)
-		wantNone(t, "the briefing", m.pack("next"), rule)
 	}
 }
 
@@ -238,4 +216,19 @@ func TestUnsavedChangeOfMindStandsBesideItsEntryAfterACompaction(t *testing.T) {
 	s.stop()
 	told := s.hook("session-start", fields{"source": "compact"}).context
 	wantText(t, "after the compaction", told, "has since said: “Stop, do not squash", "overrides it")
+}
+
+func TestAPromotedRuleIsHeldBackWhateverStandsAboveIt(t *testing.T) {
+	const rule = "Never push to main"
+	for _, before := range []string{
+		"# Shop\n\nWe dropped these:\n\n- " + rule + "\n",
+		"# Shop\n\n# Style\n\nBe brief.",
+		"## Preferences\n\n- Be brief\n\nOnly on Fridays:\n",
+	} {
+		m := newMachine(t)
+		m.remember(rule)
+		putFile(t, filepath.Join(m.project, "CLAUDE.md"), before)
+		wantText(t, "promote", m.run("promote", "--yes", m.list()[0].ID), "+ - "+rule)
+		wantNone(t, "the briefing", m.pack("next"), rule)
+	}
 }

@@ -53,9 +53,6 @@ func Unwritten(w *workspace.Workspace, memories []memory.Memory) []memory.Memory
 	})
 }
 
-// RulesHeading stands above the lines that promoting adds. It is the one heading that is known to undo nothing.
-const RulesHeading = "## Preferences"
-
 // HasRule looks for a paragraph or a list's item that is the text and no more. Words around it could weaken or undo it.
 func HasRule(markdown, text string) bool {
 	rule := plainRule(text)
@@ -66,36 +63,26 @@ func plainRule(text string) string {
 	return strings.TrimRight(withoutEmphasis.Replace(strings.ToLower(memory.OneLine(text))), ".")
 }
 
-// rulesIn lists the plain items and the paragraph with which a file opens, or a section under RulesHeading. Any other words above
-// a rule could limit or withdraw it, and code cannot tell "Style" from "Dropped". The title names all that the user has the client load.
+// rulesIn lists what stands by itself in Markdown: not in a quotation, code or a comment, nor above or below another item,
+// nor after a paragraph that leads up to it with a colon.
 func rulesIn(markdown string) (rules []string) {
 	source := []byte(markdown)
-	blocks := slices.Collect(commonmark.New().Parse(source).Children())
-	if len(blocks) > 0 && isTopHeading(blocks[0]) && !slices.ContainsFunc(blocks[1:], isTopHeading) {
-		blocks = blocks[1:]
-	}
-	opening := true
-	for _, block := range blocks {
-		if text, isProse := proseOf(block, source); isProse && opening {
+	ledUpTo := false
+	for block := range commonmark.New().Parse(source).Children() {
+		text, isProse := proseOf(block, source)
+		if isProse && !ledUpTo {
 			rules = append(rules, text)
 		}
-		if _, isList := block.(*ast.List); !isList {
-			line, _, _ := strings.Cut(markdown[max(0, block.Pos()):], "\n")
-			opening = plainRule(line) == plainRule(RulesHeading)
-			continue
-		}
-		for item := range block.Children() {
-			if text, isProse := proseOf(item.FirstChild(), source); isProse && opening && item.ChildCount() == 1 {
-				rules = append(rules, text)
+		if _, isList := block.(*ast.List); isList && !ledUpTo {
+			for item := range block.Children() {
+				if text, isProse := proseOf(item.FirstChild(), source); isProse && item.ChildCount() == 1 {
+					rules = append(rules, text)
+				}
 			}
 		}
+		ledUpTo = strings.HasSuffix(text, ":") || strings.HasSuffix(text, "：")
 	}
 	return rules
-}
-
-func isTopHeading(block ast.Node) bool {
-	heading, isHeading := block.(*ast.Heading)
-	return isHeading && heading.Level == 1
 }
 
 func proseOf(block ast.Node, source []byte) (text string, isProse bool) {

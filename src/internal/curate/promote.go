@@ -19,6 +19,9 @@ import (
 	"carryover/src/internal/project/workspace"
 )
 
+// promotedHeading stands above the lines that promoting adds.
+const promotedHeading = "## Preferences"
+
 // Promotion is a planned addition to the end of a file of instructions, or a new skill.
 type Promotion struct {
 	File string `json:"file"`
@@ -175,12 +178,12 @@ func addition(content []byte, text string, items []string) string {
 	if lines[len(lines)-1] != "" {
 		added = append(added, "") // the last line has no end yet
 	}
-	if lead != brief.RulesHeading {
+	if lead != promotedHeading {
 		endsBlank := len(lines) > 1 && lines[len(lines)-1] == "" && lines[len(lines)-2] == ""
 		if strings.TrimSpace(text) != "" && !endsBlank {
 			added = append(added, "")
 		}
-		added = append(added, brief.RulesHeading, "")
+		added = append(added, promotedHeading, "")
 	}
 	lineEnd := "\n"
 	if bytes.Contains(content, []byte("\r\n")) {
