@@ -30,8 +30,8 @@ type request struct {
 	inSubagent bool
 	// provenUseful are the ids of the entries on trial whose cues have fired.
 	provenUseful []string
-	// wornTerms keeps what has been counted of a prompt's terms.
-	wornTerms map[string]bool
+	// wornPhrases keeps what has been counted of the cues that a prompt has.
+	wornPhrases map[string]bool
 }
 
 // offer makes a block from the sections that choose gives, less what the context holds.

@@ -76,7 +76,7 @@ func (r *request) calledUp(why string, keys []store.Cue, terms []string, fitOf f
 // byPrompt finds the entries whose words, files or errors a prompt has.
 func (r *request) byPrompt(prompt rank.Prompt) ([]Hit, error) {
 	wording := words.ReadWording(prompt.Text)
-	r.wornTerms = map[string]bool{}
+	r.wornPhrases = map[string]bool{}
 	var keys []store.Cue
 	distinct := slices.Compact(slices.Sorted(slices.Values(wording)))
 	files := prompt.Files[:min(len(prompt.Files), filesOfPrompt)]
@@ -87,12 +87,9 @@ func (r *request) byPrompt(prompt rank.Prompt) ([]Hit, error) {
 	needed := evidenceNeeded(prompt.Text)
 	lower := flattened(prompt.Text)
 	return r.calledUp("the prompt has its cue", keys, distinct, func(h Hit) fit {
-		evidence, terms := wordFit(prose, wording, h.Cues.Words)
 		// A wish may hang on an everyday word, such as "commit", in a prompt that says little else.
 		briefRequest := h.Kind == memory.Preference && chars(prompt.Text) <= briefPrompt
-		if len(terms) == 1 && !briefRequest && r.worn(terms[0]) {
-			evidence.score /= 2
-		}
+		evidence := wordFit(prose, wording, h.Cues.Words, func(terms []string) bool { return !briefRequest && r.worn(terms) })
 		evidence.score += 2 * errorFit(h, lower).score
 		for _, file := range files {
 			evidence.score += math.Floor(fileFit(h, file).score) // a folder or a pattern waits until the file is opened
@@ -107,22 +104,23 @@ func (r *request) byPrompt(prompt rank.Prompt) ([]Hit, error) {
 // briefPrompt is the length, in characters, of a prompt that makes one request.
 const briefPrompt = 150
 
-// worn reports whether a term comes up so often in this project that it says little by itself.
-func (r *request) worn(term string) bool {
+// worn reports whether some terms come up together so often in this project that they say little by themselves.
+func (r *request) worn(terms []string) bool {
 	const leastUses, share = 12, 25
 	st := r.w.Own.Store
 	if st == nil {
 		return false
 	}
-	worn, counted := r.wornTerms[term]
+	phrase := strings.Join(terms, " ")
+	worn, counted := r.wornPhrases[phrase]
 	if counted {
 		return worn
 	}
-	memories, _ := st.Span() // a term that cannot be counted is taken to be rare
+	memories, _ := st.Span() // what cannot be counted is taken to be rare
 	often := int(min(max(leastUses, memories/share), 128))
-	holders, _ := st.Holding(often, term)
-	r.wornTerms[term] = len(holders) == often
-	return r.wornTerms[term]
+	holders, _ := st.Holding(often, terms...)
+	r.wornPhrases[phrase] = len(holders) == often
+	return r.wornPhrases[phrase]
 }
 
 // filesOfPrompt is how many of the files that a prompt names count as cues.
@@ -151,9 +149,10 @@ func withoutPaths(prompt string) string {
 	return strings.NewReplacer(pairs...).Replace(prompt)
 }
 
-// wordFit counts the distinct terms of the phrases that a prompt has, and no more than two of any one.
+// wordFit counts the distinct terms of the phrases that a prompt has: no more than two of any one, and half for one that is worn.
 // Only a phrase that is written like a name is looked for in the prompt's paths too.
-func wordFit(prose, whole words.Wording, phrases []string) (evidence fit, counted []string) {
+func wordFit(prose, whole words.Wording, phrases []string, worn func(terms []string) bool) (evidence fit) {
+	var counted []string
 	for _, phrase := range phrases {
 		prompt := prose
 		if strings.ContainsAny(phrase, "./_-") {
@@ -162,12 +161,17 @@ func wordFit(prose, whole words.Wording, phrases []string) (evidence fit, counte
 		if !prompt.Has(words.ReadWording(phrase)) {
 			continue
 		}
-		fresh := slices.DeleteFunc(words.Query(strings.ToLower(phrase)), func(term string) bool { return slices.Contains(counted, term) })
+		terms := words.Query(strings.ToLower(phrase))
+		fresh := slices.DeleteFunc(slices.Clone(terms), func(term string) bool { return slices.Contains(counted, term) })
 		counted = append(counted, fresh...)
-		evidence.score += float64(min(len(fresh), 2))
+		score := float64(min(len(fresh), 2))
+		if score > 0 && worn(terms) {
+			score /= 2
+		}
+		evidence.score += score
 		evidence.cue = cmp.Or(evidence.cue, phrase)
 	}
-	return evidence, counted
+	return evidence
 }
 
 // fileKeys name a file, its bare name, each folder above it, and the patterns.
