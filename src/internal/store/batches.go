@@ -32,6 +32,14 @@ func (s *Store) Batches(space string) ([]Batch, error) { return s.batches("WHERE
 // AllBatches lists those of every space.
 func (s *Store) AllBatches() ([]Batch, error) { return s.batches("") }
 
+// Spaces lists those of which the store knows a batch, or that it was told to keep in mind.
+func (s *Store) Spaces() ([]string, error) {
+	return sqlite.Column[string](s.db, "SELECT DISTINCT space FROM sync_batches")
+}
+
+// KeepSpace keeps a space in mind when all its batches have gone, by one without a name.
+func (tx *Tx) KeepSpace(space string) error { return tx.SaveBatch(space, "", nil) }
+
 // SkippedBatches lists those of a space from which something was not taken in.
 func (s *Store) SkippedBatches(space string) ([]Batch, error) {
 	return s.batches("WHERE space = ? AND n IN (SELECT batch FROM sync_copies WHERE skipped)", space)

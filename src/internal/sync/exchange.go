@@ -131,6 +131,9 @@ func (e *exchange) unite(spaces []string) error {
 			return fmt.Errorf("join small batches: %w", err)
 		}
 	}
+	if err := e.watchLeftSpaces(spaces); err != nil {
+		return fmt.Errorf("look where the project was once synced: %w", err)
+	}
 	if err := e.purge(); err != nil {
 		return fmt.Errorf("take what was forgotten off the remote: %w", err)
 	}

@@ -1,8 +1,10 @@
 package sync
 
 import (
+	"slices"
 	"strconv"
 
+	"carryover/src/internal/project"
 	"carryover/src/internal/store"
 	"carryover/src/internal/sync/batch"
 )
@@ -14,6 +16,31 @@ const (
 	// at allSmall, which machines that are gone, such as rebuilt containers, come to leave.
 	ownSmall, allSmall = 32, 500
 )
+
+// watchLeftSpaces has purge look into this machine's batches that turn up where none of its projects syncs any more.
+// A carrier may leave a second copy of one there at any time, and no other machine need know of the space.
+func (e *exchange) watchLeftSpaces(current []string) error {
+	known, err := e.st.Spaces()
+	if err != nil {
+		return err
+	}
+	for _, space := range known {
+		syncsIt := func(p project.Project) bool { return slices.Contains(e.w.Registry.Keys(p), space) }
+		if slices.Contains(current, space) || slices.ContainsFunc(e.w.Registry.All(), syncsIt) {
+			continue
+		}
+		unread, _, err := e.compare(space)
+		for _, name := range unread {
+			if err == nil && name.Writer == e.state.Writer {
+				err = e.saveBatch(space, name.Full, batch.Memories, []store.Copy{{}})
+			}
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
 
 // purge takes off the remote what has been erased here for good: forgotten words, secrets, and early revisions of a turn.
 func (e *exchange) purge() error {

@@ -1,6 +1,7 @@
 package organize
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -83,7 +84,7 @@ func (l legacy) bequeath(removed *workspace.Workspace) error {
 func (l legacy) write(tx *store.Tx) error {
 	for _, b := range l.batches {
 		unknown := []store.Copy{{Skipped: true}} // so it is looked into at the next forget, or read if its space is synced
-		if err := tx.SaveBatch(b.Space, b.Name, unknown); err != nil {
+		if err := cmp.Or(tx.SaveBatch(b.Space, b.Name, unknown), tx.KeepSpace(b.Space)); err != nil {
 			return err
 		}
 	}
