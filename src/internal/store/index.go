@@ -71,7 +71,7 @@ func (s *Store) matching(match string, limit int) ([]int64, error) {
 	return s.numbers("SELECT rowid AS n FROM terms WHERE terms MATCH ? ORDER BY rowid DESC LIMIT ?", match, limit)
 }
 
-// Statements keeps, in their order, the first few of the numbered memories that are active and that somebody worded or that wait for an error.
+// Statements keeps the first few of the numbered memories, of those that are active and that somebody worded or an error calls up.
 func (s *Store) Statements(ns []int64, limit int) ([]int64, error) {
 	return s.numbers(`SELECT n FROM json_each(?) CROSS JOIN memories ON n = value WHERE gist != 0 AND status = 'active'
 		AND (source != 'rule' OR kept OR edited OR pinned OR cue_error != '') LIMIT ?`, sqlite.Array(ns), limit)
