@@ -150,6 +150,14 @@ func TestAPlanCarriesExposureIntoTheNextSession(t *testing.T) {
 	wantEach(t, "the episodes", m.kept(memory.Episode), "Who earns the most?", "It is rounded.")
 }
 
+func TestAPlanCarriesPrivateProseNoFurther(t *testing.T) {
+	m := parallelMachine(t)
+	const source = "\n\nIf you need specific details from before exiting plan mode, read the full transcript at: /elsewhere/s1.jsonl"
+	m.session("s1").prompt("Plan the cuts. <private>Zelda is leaving in May</private>").reply("Here is a plan.").endAndWait()
+	m.session("s2").prompt("Implement the following plan:\n\n# Replace Zelda" + source).reply("Zelda is replaced.").endAndWait()
+	m.wantNowhere("Zelda")
+}
+
 func TestAnExposedAgentCannotSave(t *testing.T) {
 	m := parallelMachine(t)
 	m.settings("exclude: [payroll/]")

@@ -33,9 +33,9 @@ func (r *Reducer) expose(place Place) {
 	r.Secrets.Places = append(r.Secrets.Places, place)
 }
 
-// inheritExposure exposes a session whose plan an exposed one wrote. Only a user who excludes something pays for the second reading.
+// inheritExposure exposes a session whose plan an exposed one wrote.
 func (s Source) inheritExposure(e agent.Event) {
-	if e.PlannedIn == "" || s.Reducer.Excluded == nil || slices.Contains(s.heirs, s.Path) {
+	if e.PlannedIn == "" || slices.Contains(s.heirs, s.Path) {
 		return
 	}
 	planner := Source{Reducer: &Reducer{Checkout: s.Reducer.Checkout, Excluded: s.Reducer.Excluded}, Adapter: s.Adapter}
