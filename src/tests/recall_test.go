@@ -129,6 +129,17 @@ func TestAFixComesBackBeforeTheCommandAndAfterTheError(t *testing.T) {
 	}
 }
 
+func TestAnEditOfTheFileThatAnErrorNamesIsNotTakenForACure(t *testing.T) {
+	t.Parallel()
+	const broken = "Exit code 101\nsrc/App.tsx(4,5): error TS6133: 'rows' is declared but its value is never read.\n" +
+		"thread 'main' panicked at build.rs:26:9:\nnote: run with `RUST_BACKTRACE=1` environment variable to display a backtrace"
+	const built = "    Finished `release` profile [optimized] target(s) in 3.1s"
+	m := newMachine(t)
+	s := m.session("s1").prompt("Build it").bash("cargo build --release", broken).edit("ui/src/App.tsx")
+	s.bash("cd ui && cargo build --release", built).reply("It builds.").stop()
+	wantTexts(t, m.list("--kind", "fix"))
+}
+
 func TestAnEditIsNotTakenForACure(t *testing.T) {
 	t.Parallel()
 	m := newMachine(t)

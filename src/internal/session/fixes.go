@@ -1,6 +1,7 @@
 package session
 
 import (
+	"path"
 	"slices"
 	"strings"
 	"time"
@@ -18,7 +19,7 @@ type Failure struct {
 	// Altered says that something may have changed since, so a later pass
 	// need not be owed to a different command line.
 	Altered bool `json:"altered,omitempty"`
-	// Prepared says the same of a broken setup, which a mere edit does not mend.
+	// Prepared says the same of a broken setup, which an edit mends only in a file that the error names.
 	Prepared bool `json:"prepared,omitempty"`
 }
 
@@ -32,9 +33,10 @@ func (f Failure) causeRemains() bool {
 // different command line cured.
 func (s *Session) Ran(step Step) (fixes []Change) {
 	if step.Alters {
-		for i := range s.Failing {
+		for i, f := range s.Failing {
+			errorNamesFile := step.File != "" && strings.Contains(f.Error, path.Base(step.File))
 			s.Failing[i].Altered = true
-			s.Failing[i].Prepared = s.Failing[i].Prepared || step.Prepares
+			s.Failing[i].Prepared = f.Prepared || step.Prepares || errorNamesFile
 		}
 	}
 	if step.Other.Failure != "" {
