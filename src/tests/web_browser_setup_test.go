@@ -120,7 +120,7 @@ func (b *tab) counts(selector string, n int) {
 func (b *tab) aim(selector string) (x, y float64) {
 	b.t.Helper()
 	b.until(`(e => {
-		if (!e || e.closest('[aria-busy]') || document.getAnimations().length) return false;
+		if (!e || e.closest('[aria-busy=true]') || document.getAnimations().length) return false;
 		e.scrollIntoView({block: 'nearest'});
 		const box = e.getBoundingClientRect();
 		window.target = [box.x + box.width / 2, box.y + box.height / 2];

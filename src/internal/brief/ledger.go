@@ -91,8 +91,8 @@ func entries(w *workspace.Workspace, b Block) []store.Injected {
 			if line.Hit != nil && withReasons {
 				item.Why = line.Hit.Why
 			}
-			if line.Hit != nil && withReasons && !line.Hit.Global { // forgetting a personal entry could not reach this ledger
-				item.Cue = line.Hit.Cue
+			if line.Hit != nil && withReasons && line.Hit.Cue != "" {
+				item.Cue = store.TextMark(line.Hit.Cue)
 			}
 			if line.Hit != nil {
 				item.Text = store.TextMark(line.Hit.Text)

@@ -33,8 +33,7 @@ func (e editor) firedCues(session string) (fired []firedCue, err error) {
 	}
 	for _, injection := range told {
 		for _, item := range injection.Items() {
-			found := firedCue{item.ID, item.Cue}
-			if item.Cue == "" || slices.Contains(fired, found) || len(fired) == mostFired {
+			if item.Cue == "" || len(fired) == mostFired {
 				continue
 			}
 			own, err := e.find(item.ID)
@@ -42,8 +41,11 @@ func (e editor) firedCues(session string) (fired []firedCue, err error) {
 				return nil, err
 			}
 			keepers := err == nil && !own.protected() && own.SharedFile == "" && !e.w.TouchesExcluded(own.Memory)
-			if keepers && listWith(&own.Memory, item.Cue) != nil {
-				fired = append(fired, found)
+			for _, cue := range slices.Concat(own.Cues.Words, own.Cues.Commands, own.Cues.Errors, own.Files) {
+				found := firedCue{item.ID, cue}
+				if keepers && store.TextMark(cue) == item.Cue && !slices.Contains(fired, found) {
+					fired = append(fired, found)
+				}
 			}
 		}
 	}

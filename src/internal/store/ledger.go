@@ -23,7 +23,7 @@ type Injected struct {
 	Wording string
 	// Text is the TextMark of the memory's text, by which that wording is found in its history.
 	Text string
-	// Cue is the one of an entry's cues that called it up.
+	// Cue is the TextMark of the cue that called an entry up, since its words may come to be forgotten.
 	Cue string
 }
 
@@ -38,7 +38,7 @@ const erasedWording = "?"
 
 func (i Injected) line() string {
 	why := strings.Join(strings.Fields(secret.Redact(i.Why)), " ")
-	return i.ID + "\t" + why + "\t" + i.Wording + "\t" + i.Text + "\t" + memory.OneLine(i.Cue) + "\n"
+	return i.ID + "\t" + why + "\t" + i.Wording + "\t" + i.Text + "\t" + i.Cue + "\n"
 }
 
 func readInjected(line string) (i Injected) {
