@@ -131,13 +131,15 @@ func TestAFixComesBackBeforeTheCommandAndAfterTheError(t *testing.T) {
 
 func TestAnEditOfTheFileThatAnErrorNamesIsNotTakenForACure(t *testing.T) {
 	t.Parallel()
-	const broken = "Exit code 101\nsrc/App.tsx(4,5): error TS6133: 'rows' is declared but its value is never read.\n" +
-		"thread 'main' panicked at build.rs:26:9:\nnote: run with `RUST_BACKTRACE=1` environment variable to display a backtrace"
-	const built = "    Finished `release` profile [optimized] target(s) in 3.1s"
-	m := newMachine(t)
-	s := m.session("s1").prompt("Build it").bash("cargo build --release", broken).edit("ui/src/App.tsx")
-	s.bash("cd ui && cargo build --release", built).reply("It builds.").stop()
-	wantTexts(t, m.list("--kind", "fix"))
+	const broken = "Exit code 2\nE   conftest.py: environment variable DB_URL is not set\n=== 1 error in 0.1s ==="
+	for edited, fixes := range map[string]int{"conftest.py": 0, "notes.py": 1} {
+		m := newMachine(t)
+		s := m.session("s1").prompt("Run the suite").bash("pytest", broken).edit(edited)
+		s.bash("uv run pytest", "=== 12 passed in 0.31s ===").reply("It passes.").stop()
+		if got := textsOf(m.list("--kind", "fix")); len(got) != fixes {
+			t.Errorf("after an edit of %s: %q", edited, got)
+		}
+	}
 }
 
 func TestAnEditIsNotTakenForACure(t *testing.T) {

@@ -214,6 +214,9 @@ var setupHints = []string{
 }
 
 func blamesSetup(line string) bool {
+	if strings.HasPrefix(strings.TrimSpace(line), "note: ") { // advice, such as the variable that every Rust panic suggests
+		return false
+	}
 	if containsAny(line, setupPhrases) || matches("sh: #: *: not found", line) {
 		return true
 	}

@@ -24,6 +24,7 @@ func TestCures(t *testing.T) {
 		{"npm test", noScript, "npm run test:unit", true},
 		{"make lint", "Exit code 2\nmake: *** No rule to make target 'lint'.  Stop.", "make lint-go", true},
 
+		{"cargo test", exit1 + "note: run with `RUST_BACKTRACE=1` environment variable to display a backtrace", "cd ui && cargo test", false},
 		{"npm test", noScript, "npm run lint", false},
 		{"npm test", noScript, "go test ./...", false},
 		{"npm test", noScript, "cd api && npm run test:unit", false},
