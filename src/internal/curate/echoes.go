@@ -197,11 +197,14 @@ func (w wording) removeFromSummary(tx *store.Tx, id string) error {
 	if err != nil {
 		return err
 	}
-	text := summary.Account().WithoutTurn(w.Text).String()
-	if text == "" {
+	return cutSummary(tx, summary, summary.Account().WithoutTurn(w.Text))
+}
+
+func cutSummary(tx *store.Tx, summary store.Row, left memory.Account) error {
+	if len(left) == 0 {
 		return tx.Delete(summary)
 	}
-	_, err = tx.Revise(summary.ID, func(m *memory.Memory) { m.Text, m.Evidence.Quote = text, "" })
+	_, err := tx.Revise(summary.ID, func(m *memory.Memory) { m.Text, m.Evidence.Quote = left.String(), "" })
 	return err
 }
 

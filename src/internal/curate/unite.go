@@ -3,8 +3,10 @@ package curate
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"carryover/src/internal/evidence/learn"
+	"carryover/src/internal/memory"
 	"carryover/src/internal/project/workspace"
 	"carryover/src/internal/record"
 	"carryover/src/internal/session"
@@ -79,4 +81,30 @@ func correctSessions(tx *store.Tx, ids []string) (corrected bool, err error) {
 		}
 	}
 	return corrected, nil
+}
+
+// CheckSummary takes what no turn bears out from a summary that has arrived, if something of its session was forgotten.
+// The machine that wrote it may not have known of the forget, and may never sync again.
+func CheckSummary(w *workspace.Workspace, st *store.Store, sessionID string) error {
+	corrections, err := st.Corrections(sessionID)
+	if err != nil || len(corrections) == 0 {
+		return err
+	}
+	rows, err := st.HistoryWith(sessionID, nil)
+	at := slices.IndexFunc(rows, func(r store.Row) bool { return r.ID == session.SummaryID(sessionID) && !r.Edited })
+	if err != nil || at < 0 {
+		return err
+	}
+	var episodes []string
+	for _, row := range rows {
+		if row.Kind == memory.Episode {
+			episodes = append(episodes, row.Text)
+		}
+	}
+	left := rows[at].Account().WithOnlyTurns(episodes)
+	if left.String() == rows[at].Text {
+		return nil
+	}
+	_, err = erase(w, false, func(tx *store.Tx) ([]store.Row, error) { return nil, cutSummary(tx, rows[at], left) })
+	return err
 }

@@ -115,23 +115,40 @@ func (m Memory) RewriteProse(rewrite func(string) string) string {
 
 // WithoutTurn is the account without the lines that quote an episode, and without those that may tell of it in other words.
 func (a Account) WithoutTurn(episode string) Account {
-	said := strings.Join(strings.FieldsFunc(episode, partsWords), " ")
 	return slices.DeleteFunc(a, func(line AccountLine) bool {
-		switch line.Label {
-		case TitleLabel, RecapLabel, MidwayLabel, LeftLabel:
-			return true
-		case GoalLabel, LastAskedLabel, OutcomeLabel:
-			// Either may have been cut short, or may join several turns, so a few words in a row are enough.
-			const run = 3
-			quoted := strings.FieldsFunc(line.Value, partsWords)
-			for i := range max(1, len(quoted)-run+1) {
-				if strings.Contains(said, strings.Join(quoted[i:min(i+run, len(quoted))], " ")) {
-					return true
-				}
-			}
-		}
-		return false
+		reworded := slices.Contains([]Label{TitleLabel, RecapLabel, MidwayLabel, LeftLabel}, line.Label)
+		return reworded || line.isQuote() && line.quotes(episode)
 	})
 }
+
+// WithOnlyTurns is the account without the quotes whose opening none of the episodes has.
+func (a Account) WithOnlyTurns(episodes []string) Account {
+	const opening = 60 // characters, since either text may have been cut short
+	return slices.DeleteFunc(a, func(line AccountLine) bool {
+		borneOut := func(episode string) bool {
+			return strings.Contains(bareWords(episode), bareWords(Clip(line.Value, opening)))
+		}
+		return line.isQuote() && !slices.ContainsFunc(episodes, borneOut)
+	})
+}
+
+func (l AccountLine) isQuote() bool {
+	return l.Label == GoalLabel || l.Label == LastAskedLabel || l.Label == OutcomeLabel
+}
+
+// quotes takes a few words in a row for enough, since either text may have been cut short, or may join several turns.
+func (l AccountLine) quotes(episode string) bool {
+	const run = 3
+	said := bareWords(episode)
+	quoted := strings.FieldsFunc(l.Value, partsWords)
+	for i := range max(1, len(quoted)-run+1) {
+		if strings.Contains(said, strings.Join(quoted[i:min(i+run, len(quoted))], " ")) {
+			return true
+		}
+	}
+	return false
+}
+
+func bareWords(text string) string { return strings.Join(strings.FieldsFunc(text, partsWords), " ") }
 
 func partsWords(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsNumber(r) }

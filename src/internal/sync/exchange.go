@@ -3,6 +3,7 @@ package sync
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"runtime/debug"
 	"slices"
 	"strconv"
@@ -50,6 +51,8 @@ type exchange struct {
 	rules config.Settings
 	// received and removed hold each memory's id once, however many of its records arrive.
 	received, removed map[string]bool
+	// summarised holds the sessions of which a summary has arrived.
+	summarised map[string]bool
 }
 
 func (e *exchange) sync() (err error) {
@@ -115,6 +118,12 @@ func (e *exchange) unite(spaces []string) error {
 		}
 		if err := e.receive(space); err != nil {
 			return fmt.Errorf("receive: %w", err)
+		}
+	}
+	// Only now, since a summary and its turns may be in different batches.
+	for _, session := range slices.Sorted(maps.Keys(e.summarised)) {
+		if err := curate.CheckSummary(e.w, e.st, session); err != nil {
+			return fmt.Errorf("check the summary of session %s: %w", session, err)
 		}
 	}
 	if !e.Global {

@@ -10,6 +10,7 @@ import (
 	"github.com/goccy/go-json"
 
 	"carryover/src/internal/curate"
+	"carryover/src/internal/memory"
 	"carryover/src/internal/record"
 	"carryover/src/internal/store"
 	"carryover/src/internal/sync/batch"
@@ -77,6 +78,11 @@ func (e *exchange) takeIn(space string, name batch.Name) (found bool, err error)
 	}
 	if united.Refused != nil {
 		e.problem("%s was not all taken in: %v", e.remote.Locate(space, name.Full), united.Refused)
+	}
+	for _, r := range records {
+		if r.Whole() && r.Value.Kind == memory.Summary && !e.Global {
+			e.summarised[r.Session] = true
+		}
 	}
 	e.count(united)
 	return true, e.saveBatch(space, name.Full, name.Kind, copies)

@@ -158,7 +158,8 @@ func (r *run) syncProject(w *workspace.Workspace) error {
 }
 
 func (r *run) syncStore(w *workspace.Workspace, part ProjectResult, rules config.Settings) (err error) {
-	e := &exchange{run: r, ProjectResult: part, w: w, rules: rules, received: map[string]bool{}, removed: map[string]bool{}}
+	e := &exchange{run: r, ProjectResult: part, w: w, rules: rules}
+	e.received, e.removed, e.summarised = map[string]bool{}, map[string]bool{}, map[string]bool{}
 	if e.StaysHome == "" {
 		err = e.sync()
 	}
