@@ -3,7 +3,6 @@ package curate
 import (
 	"errors"
 	"fmt"
-	"slices"
 
 	"carryover/src/internal/evidence/learn"
 	"carryover/src/internal/memory"
@@ -83,28 +82,29 @@ func correctSessions(tx *store.Tx, ids []string) (corrected bool, err error) {
 	return corrected, nil
 }
 
-// CheckSummary takes what no turn bears out from a summary that has arrived, if something of its session was forgotten.
-// The machine that wrote it may not have known of the forget, and may never sync again.
+// CheckSummary takes the quotes that no turn bears out from a summary which still begins with a forgotten turn.
+// The machine that wrote it did not know of the forget, and may never sync again.
 func CheckSummary(w *workspace.Workspace, st *store.Store, sessionID string) error {
-	corrections, err := st.Corrections(sessionID)
-	if err != nil || len(corrections) == 0 {
-		return err
-	}
-	rows, err := st.HistoryWith(sessionID, nil)
-	at := slices.IndexFunc(rows, func(r store.Row) bool { return r.ID == session.SummaryID(sessionID) && !r.Edited })
-	if err != nil || at < 0 {
-		return err
-	}
-	var episodes []string
-	for _, row := range rows {
-		if row.Kind == memory.Episode {
-			episodes = append(episodes, row.Text)
-		}
-	}
-	left := rows[at].Account().WithOnlyTurns(episodes)
-	if left.String() == rows[at].Text {
+	summary, err := st.Get(session.SummaryID(sessionID))
+	if errors.Is(err, store.ErrNotFound) || summary.Edited {
 		return nil
 	}
-	_, err = erase(w, false, func(tx *store.Tx) ([]store.Row, error) { return nil, cutSummary(tx, rows[at], left) })
+	if err != nil {
+		return err
+	}
+	forgotten, err := st.WasForgotten(session.EpisodeID(summary.Evidence.MessageID))
+	if err != nil || !forgotten {
+		return err
+	}
+	turns, err := st.List(store.Filter{Session: sessionID, Kinds: []memory.Kind{memory.Episode}}, 0, 0)
+	var episodes []string
+	for _, turn := range turns {
+		episodes = append(episodes, turn.Text)
+	}
+	left := summary.Account().WithOnlyTurns(episodes)
+	if err != nil || left.String() == summary.Text {
+		return err
+	}
+	_, err = erase(w, false, func(tx *store.Tx) ([]store.Row, error) { return nil, cutSummary(tx, summary, left) })
 	return err
 }

@@ -45,7 +45,9 @@ func (c *call) sessionStart() error {
 	} else if hasHistory {
 		c.tellRoutine("Learning this project's earlier sessions in the background")
 	}
-	c.tellOfBacklog()
+	if !hasHistory { // the worker has only begun to count what waits
+		c.tellOfBacklog()
+	}
 	c.checkCodeLater(false)
 	return brief.Injected(c.w, window, string(c.name), block, watch)
 }

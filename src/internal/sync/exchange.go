@@ -51,7 +51,7 @@ type exchange struct {
 	rules config.Settings
 	// received and removed hold each memory's id once, however many of its records arrive.
 	received, removed map[string]bool
-	// summarised holds the sessions of which a summary has arrived.
+	// summarised holds the sessions whose summary is to be checked: it has arrived, or a forget of their words has.
 	summarised map[string]bool
 }
 
@@ -120,13 +120,13 @@ func (e *exchange) unite(spaces []string) error {
 			return fmt.Errorf("receive: %w", err)
 		}
 	}
-	// Only now, since a summary and its turns may be in different batches.
-	for _, session := range slices.Sorted(maps.Keys(e.summarised)) {
-		if err := curate.CheckSummary(e.w, e.st, session); err != nil {
-			return fmt.Errorf("check the summary of session %s: %w", session, err)
-		}
-	}
 	if !e.Global {
+		// Only now, since a summary and its turns may be in different batches.
+		for _, session := range slices.Sorted(maps.Keys(e.summarised)) {
+			if err := curate.CheckSummary(e.w, e.st, session); err != nil {
+				return fmt.Errorf("check the summary of session %s: %w", session, err)
+			}
+		}
 		if err := curate.PassOn(e.w); err != nil {
 			return err
 		}

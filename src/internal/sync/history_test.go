@@ -62,7 +62,7 @@ func TestAnyHistoryEndsInAgreement(t *testing.T) {
 	// or forget a session known only from personal memory, or have one id both in a project and there,
 	// or leave a second copy of a batch where no project syncs any more, or summarise a turn that is forgotten elsewhere.
 	// Few histories do.
-	tried := []uint64{689, 1357, 2299, 3359, 3477, 4262, 5041, 5153, 5773}
+	tried := []uint64{689, 1357, 2299, 3359, 3477, 4262, 4594, 4709, 5041, 5153, 5773}
 	for seed := *firstSeed; seed < *firstSeed+*seeds; seed++ {
 		tried = append(tried, seed)
 	}

@@ -80,9 +80,12 @@ func (e *exchange) takeIn(space string, name batch.Name) (found bool, err error)
 		e.problem("%s was not all taken in: %v", e.remote.Locate(space, name.Full), united.Refused)
 	}
 	for _, r := range records {
-		if r.Whole() && r.Value.Kind == memory.Summary && !e.Global {
+		if r.Whole() && r.Value.Kind == memory.Summary {
 			e.summarised[r.Session] = true
 		}
+	}
+	for _, session := range united.Blanked {
+		e.summarised[session] = true
 	}
 	e.count(united)
 	return true, e.saveBatch(space, name.Full, name.Kind, copies)
