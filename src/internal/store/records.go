@@ -33,7 +33,7 @@ func (s *Store) view(name string) record.View {
 	names := []string{name}
 	for i := 0; i < len(names); i++ {
 		// A record whose other name came earlier has been read under that.
-		found := s.records("WHERE "+bearing+" AND NOT EXISTS (SELECT 1 FROM json_each(?2) WHERE value IN (statement, key))",
+		found := s.records("WHERE "+bearing+" AND NOT EXISTS (SELECT 1 FROM json_each(?2) WHERE value IN (statement, records.key))",
 			names[i], jsonList(names[:i]))
 		for _, r := range found {
 			for _, other := range []string{r.Of, r.Key} {

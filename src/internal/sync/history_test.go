@@ -60,8 +60,8 @@ func TestAnyHistoryEndsInAgreement(t *testing.T) {
 	empty := emptyDatabase(t)
 	// These learn from a forgotten session, or read a forgotten turn for the first time,
 	// or forget a session known only from personal memory, or have one id both in a project and there,
-	// or leave a second copy of a batch where no project syncs any more, or summarise a turn that is forgotten elsewhere.
-	// Few histories do.
+	// or leave a second copy of a batch where no project syncs any more, or summarise a turn that is forgotten or edited elsewhere.
+	// One reaches a record by both its names. Few histories do.
 	tried := []uint64{689, 1357, 2299, 3359, 3477, 4262, 4594, 4709, 5041, 5153, 5773}
 	for seed := *firstSeed; seed < *firstSeed+*seeds; seed++ {
 		tried = append(tried, seed)
