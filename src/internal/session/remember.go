@@ -24,8 +24,8 @@ type Statement struct {
 	Files []string
 }
 
-// Statements finds what a redacted prompt asks to have remembered: the rest of the line after
-// the mark, or else each item of the list below it. It also reports whether the prompt says nothing else.
+// Statements finds what a redacted prompt asks to have remembered: the rest of the line after the mark, with
+// what it leads up to, or else each item of the list below it. It also reports whether the prompt says nothing else.
 func Statements(prompt string) (said []Statement, only bool) {
 	only = true
 	fence := ""
@@ -44,6 +44,14 @@ func Statements(prompt string) (said []Statement, only bool) {
 			for _, item := range items {
 				said = append(said, statement(item, item))
 			}
+			only = only && before == ""
+			continue
+		}
+		if endsInColon(text) {
+			parts, used := blockAt(rows[i+1:])
+			i += used
+			whole := strings.TrimSpace(text + " " + strings.Join(parts, "; "))
+			said = append(said, statement(whole, whole))
 			only = only && before == ""
 			continue
 		}
@@ -137,37 +145,87 @@ func endsInQuotation(text string) bool {
 }
 
 // withoutQuestions cuts a line before its first question, which states nothing.
+// A question mark in a quotation, or after which the sentence goes on in lower case, is a sign like any other.
 func withoutQuestions(text string) string {
-	for _, sentence := range Sentences(text) {
-		if strings.HasSuffix(norm.NFKC.String(sentence), "?") {
-			return strings.TrimSpace(text[:strings.Index(text, sentence)])
+	start, end := 0, 0
+	for _, part := range Sentences(text) {
+		end += strings.Index(text[end:], part) + len(part)
+		next, _ := utf8.DecodeRuneInString(strings.TrimSpace(text[end:]))
+		switch {
+		case !strings.HasSuffix(norm.NFKC.String(part), "?"):
+			start = end
+		case !unicode.IsLower(next) && !endsInQuotation(text[:end]):
+			return strings.TrimSpace(text[:start])
 		}
 	}
 	return text
 }
 
-// listAt reads the list with which rows start, and says how many rows it takes. A list of
-// bullets or numbers ends at the first row that is neither an item nor indented; any other at a blank row.
+func endsInColon(text string) bool { return strings.HasSuffix(norm.NFKC.String(text), ":") }
+
+// blockAt reads the code block or the list with which rows start, and says how many rows it takes.
+func blockAt(rows []string) (parts []string, used int) {
+	first := slices.IndexFunc(rows, func(row string) bool { return strings.TrimSpace(row) != "" })
+	if first < 0 {
+		return nil, 0
+	}
+	fence := fenceAfter("", strings.TrimSpace(rows[first]))
+	if fence == "" {
+		return listAt(rows)
+	}
+	for used = first + 1; used < len(rows) && fence != ""; used++ {
+		row := strings.TrimSpace(rows[used])
+		fence = fenceAfter(fence, row)
+		if fence != "" && row != "" {
+			parts = append(parts, "`"+row+"`")
+		}
+	}
+	return parts, used
+}
+
+// listAt reads the list with which rows start, and says how many rows it takes. A list of bullets or numbers ends at
+// the first row that is neither an item nor indented; any other at a blank row. What is nested under an item is part of it.
 func listAt(rows []string) (items []string, used int) {
 	bulleted := false
+	var depth, lastDepth int // of the list, and of its last bullet
 	for ; used < len(rows); used++ {
 		row := strings.TrimSpace(rows[used])
 		item, marked := listItem(row)
-		indented := strings.IndexAny(rows[used], " \t") == 0
+		indent := indentOf(rows[used])
 		switch {
 		case fenceAfter("", row) != "", row == "" && len(items) > 0 && !bulleted:
 			return items, used
 		case row == "":
+		case bulleted && marked && indent > depth+1:
+			items[len(items)-1] = nested(items[len(items)-1], item, indent > lastDepth)
+			lastDepth = indent
 		case len(items) == 0 || marked || !bulleted:
 			items = append(items, item)
 			bulleted = bulleted || marked
-		case indented:
+			depth, lastDepth = indent, indent
+		case indent > 0:
 			items[len(items)-1] += " " + row
 		default:
 			return items, used
 		}
 	}
 	return items, used
+}
+
+func indentOf(row string) int {
+	row = strings.ReplaceAll(row, "\t", "    ")
+	return len(row) - len(strings.TrimLeftFunc(row, unicode.IsSpace))
+}
+
+// nested puts an item after the text above it, which it either belongs to or stands beside.
+func nested(above, item string, belongs bool) string {
+	switch {
+	case endsInColon(above):
+		return above + " " + item
+	case belongs:
+		return above + ": " + item
+	}
+	return above + "; " + item
 }
 
 // listItem takes the bullet or number off a row, and reports whether it had one.

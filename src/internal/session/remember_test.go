@@ -44,6 +44,19 @@ func TestStatements(t *testing.T) {
 		"a list with CRLF":   {"remember:\r\n- use\r\n  tabs\r\n\r\n- sign tags\r\n", two, true},
 		"after a fence":      {"```\r\nx\r\n```\r\nremember: use tabs", one, false},
 
+		"a lead-in":        {"remember: avoid these:\n- moment\n- lodash\nFix the cart", []string{"avoid these: moment; lodash"}, false},
+		"a lead-in, steps": {"remember: to ship:\r\n\r\n1. build\r\n2. tag", []string{"to ship: build; tag"}, true},
+		"a lead-in, code":  {"remember: to ship:\n```sh\nmake\nmake tag\n```", []string{"to ship: `make`; `make tag`"}, true},
+		"nested items": {
+			"remember:\n- never push\n  - unless it is a hotfix\n- in legacy/ only:\n\t- skip tests\n\t- use tabs",
+			[]string{"never push: unless it is a hotfix", "in legacy/ only: skip tests; use tabs"}, true,
+		},
+		"an indented list":     {"remember:\n  - use tabs\n  - sign tags", two, true},
+		"a sign":               {"remember: use ? or ?? in SQL", []string{"use ? or ?? in SQL"}, true},
+		"a name":               {"remember: prefer empty? to size. OK?", []string{"prefer empty? to size."}, false},
+		"a sign in backquotes": {"remember: avoid `a ? B : C`", []string{"avoid `a ? B : C`"}, true},
+		"two questions":        {prompt: "remember: is it tabs? or spaces?"},
+
 		"nothing":            {prompt: ""},
 		"only the mark":      {prompt: "remember:"},
 		"no colon":           {prompt: "Remember that we use tabs"},
