@@ -85,6 +85,17 @@ func TestAnEntryIsWithheldOnlyWhereItsNameIsGone(t *testing.T) {
 	wantNone(t, "right after the switch back", m.pack("tidy"), lost...)
 }
 
+func TestANameThatATurnRemovedIsNotToldAtTheNextPrompt(t *testing.T) {
+	m := withCode(t)
+	m.importMemories(fields{"kind": "fact", "source": "model", "text": ratesEntry, "cues": fields{"words": []string{"tax"}}, "created_at": time.Now()})
+	m.packAfterCheck()
+	wantText(t, "before", m.toldAt("s0", "where is the tax?"), ratesEntry)
+	m.commitFiles(map[string]string{"tax/rates.py": "def rate(): pass\n"})
+	m.session("s1").prompt("Drop the old rate").reply("It is gone.").stop()
+	m.awaitWorkers()
+	wantNone(t, "after", m.toldAt("s1", "where is the tax?"), ratesEntry)
+}
+
 func TestANameIsFoundHoweverItIsWritten(t *testing.T) {
 	m := withCode(t)
 	paths := map[string]string{"app/[id]/page.tsx": "", "tax/old notes.txt": "", "tax/設計.txt": ""}

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"carryover/src/internal/memory"
 	"carryover/src/internal/model/modeltest"
@@ -38,6 +39,9 @@ func TestATurnIsExcludedHoweverItTouchesAPath(t *testing.T) {
 		"cd":           bash("cd payroll && cat a.csv"),
 		"a pattern":    bash("cat pay*/*.csv"),
 		"an inner sh":  bash(`sh -c 'sort < payroll/a.csv'`),
+		"a script":     bash(`python3 -c "import os; print(open(os.path.join('payroll', 'a.csv')).read())"`),
+		"no names":     bash("grep -rh salary ."),
+		"headings":     bash("rg --heading salary"),
 		"a search":     func(s *session) { s.bash("grep -r salary .", "./payroll/a.csv:salary,95000") },
 		"a diff":       func(s *session) { s.bash("git diff", "+++ b/payroll/a.csv\n+salary,95000") },
 		"a deletion":   func(s *session) { s.bash("git diff", "--- a/payroll/a.csv\n+++ /dev/null\n-salary,95000") },
@@ -193,6 +197,34 @@ func TestANewExcludeReachesWhatIsStored(t *testing.T) {
 	m.wantNowhere("Zelda")
 	m.wantNowhere("zelda")
 	wantEach(t, "the episodes", m.kept(memory.Episode), "price in cents", "Who earns the most?")
+}
+
+func TestANewExcludeUndoesWhatTheKeeperAndTheAgentMadeOfIt(t *testing.T) {
+	m := parallelMachine(t)
+	const monthly = "The report goes to finance monthly."
+	id := m.remark("s0", time.Hour, monthly).taught(modelItem("fact", monthly, monthly).and("always", true))
+	s := m.session("s1").prompt("Look at the figures").bash("cat payroll/a.csv", "Zelda,95000").reply("Zelda earns 95000.")
+	s.retell()
+	m.answerWith(nil, rewriting(id, "The report goes to finance, and Zelda tops it.", "Zelda does, by a wide margin"))
+	m.connect().call("save", fields{"text": "Zelda is paid best"})
+	s.record(fields{"type": "user", "timestamp": time.Now(), "message": fields{"content": "Thanks, that is all for today"}}).stop()
+	m.remember("Be brief")
+	m.settings("exclude: [payroll/]")
+	first := m.pack("s2")
+	wantText(t, "the first briefing", first, "Be brief")
+	wantNone(t, "the first briefing", first, "Zelda")
+	m.settle()
+	m.wantNowhere("Zelda")
+	wantText(t, "the next prompt", m.toldAt("s2", "go on"), monthly)
+}
+
+func TestANewExcludeIsAppliedBeforeASync(t *testing.T) {
+	m := parallelMachine(t)
+	m.session("s1").prompt("Look at the figures").bash("cat payroll/a.csv", "Zelda,95000").reply("Zelda earns 95000.").retell()
+	remote := t.TempDir()
+	m.settings("exclude: [payroll/]\nsync:\n  url: " + remote)
+	m.run("sync")
+	m.wantNowhere("Zelda")
 }
 
 func TestLaterAccountsThatNameAnExcludedPathAreDropped(t *testing.T) {

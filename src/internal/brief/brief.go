@@ -7,6 +7,7 @@ import (
 
 	"carryover/src/internal/agent"
 	"carryover/src/internal/evidence/stale"
+	"carryover/src/internal/memory"
 	"carryover/src/internal/project/workspace"
 	"carryover/src/internal/search/rank"
 	"carryover/src/internal/store"
@@ -28,6 +29,8 @@ type request struct {
 	written    *written
 	client     agent.Hooked
 	inSubagent bool
+	// wary says that the worker has yet to take out what a new exclude entry covers.
+	wary bool
 	// provenUseful are the ids of the entries on trial whose cues have fired.
 	provenUseful []string
 	// wornPhrases keeps what has been counted of the cues that a prompt has.
@@ -47,6 +50,7 @@ func offer(w *workspace.Workspace, c Context, frame string, budget int, choose f
 	if c.Agent == "" {
 		r.session = c.Session
 	}
+	r.wary = c.Session != "" && w.ExcludeIsNew() && !w.Own.Store.NothingRead()
 	var sections []Section
 	err = r.inSnapshot(func() (err error) {
 		if err := r.readWindow(c); err != nil {
@@ -106,8 +110,11 @@ func (r *request) readWindow(c Context) (err error) {
 	return nil
 }
 
-// mayBeTold reports whether a memory holds here and now, and is more than a guess.
-func (r *request) mayBeTold(h Hit) bool { return h.Holds(r.Now, r.Branch) && !h.Guess() }
+// mayBeTold reports whether a memory holds here and now, is more than a guess, and cannot retell excluded content.
+func (r *request) mayBeTold(h Hit) bool {
+	fromUser := h.Source == memory.ByUser || h.Adopted() || h.Global || h.Kind == memory.Preference && h.Source == memory.ByModel
+	return h.Holds(r.Now, r.Branch) && !h.Guess() && (fromUser || !r.wary)
+}
 
 // gather loads the active memories that find numbers in each store, by their standing.
 func (r *request) gather(find func(workspace.Store, *rank.Numbers)) ([]Hit, error) {

@@ -8,6 +8,7 @@ import (
 	"carryover/src/internal/brief"
 	"carryover/src/internal/curate"
 	"carryover/src/internal/evidence/learn"
+	"carryover/src/internal/evidence/relearn"
 	"carryover/src/internal/evidence/stale"
 	"carryover/src/internal/project/config"
 	"carryover/src/internal/project/workspace"
@@ -106,6 +107,9 @@ func (c *call) prompt() error {
 		err = c.inject(brief.ForPrompt(c.w, c.context(), prompt))
 	}
 	c.checkCodeLater(true)
+	if err := relearn.AfterExclude(c.w); err != nil {
+		c.report(workspace.AreaCapture, err)
+	}
 	if c.w.Learns() && c.Session != "" {
 		if err := learn.NoteSecrets(c.w, c.Session, prompt); err != nil {
 			c.report(workspace.AreaCapture, err)
@@ -146,6 +150,7 @@ func (c *call) readsTranscript() bool {
 }
 
 func (c *call) stop() error {
+	defer c.checkCodeLater(true) // the turn may have ended on another commit
 	if !c.readsTranscript() {
 		return nil
 	}

@@ -31,6 +31,7 @@ func (s *script) paths(start string, nesting int) (paths []string) {
 			words = words[1:]
 		}
 		paths = append(paths, pathsFrom(dir, valuesOf(slices.Concat(words, st.vars))...)...)
+		paths = append(paths, pathsFrom(dir, st.searchedUnnamed()...)...)
 		for _, c := range startedBy(st.words) {
 			paths = append(paths, c.inner().paths(dir, nesting+1)...)
 		}
@@ -94,7 +95,45 @@ func pathsIn(word string) []string {
 			paths = append(paths, piece[1:])
 		}
 	}
-	return paths
+	return append(paths, quotedNames(word)...)
+}
+
+// quotedNames are the single words that a program's text has in quotes, from which it may put a path together.
+func quotedNames(text string) (names []string) {
+	for _, quote := range []string{"'", `"`} {
+		parts := strings.Split(text, quote)
+		for i := 1; i < len(parts)-1; i++ {
+			if parts[i] != "" && !strings.ContainsAny(parts[i], " \t\r\n") {
+				names = append(names, parts[i])
+			}
+		}
+	}
+	return names
+}
+
+// searchedUnnamed gives patterns for the upper levels of the folders that a step searches, if its output hides which file a line is from.
+func (st *step) searchedUnnamed() (patterns []string) {
+	args := st.args()
+	hasLetter := func(letters string) bool {
+		return slices.ContainsFunc(args, func(w word) bool {
+			return isFlag(w.value) && !strings.HasPrefix(w.value, "--") && strings.ContainsAny(w.value, letters)
+		})
+	}
+	hides := hasAny(args, "--no-filename --heading")
+	switch {
+	case st.program == "rg" && (hides || hasLetter("Ip")):
+	case among(st.program, "grep egrep fgrep") && (hides || hasLetter("h")) && (hasLetter("rR") || hasAny(args, "--recursive")):
+	default:
+		return nil
+	}
+	folders := slices.DeleteFunc(valuesOf(args), isFlag)
+	if len(folders) < 2 { // the first is the pattern
+		folders = []string{"."}
+	}
+	for _, folder := range folders {
+		patterns = append(patterns, folder+"/*/*", folder+"/*/*/*")
+	}
+	return patterns
 }
 
 // A placedWord is a word with the state of the shell that reads it.

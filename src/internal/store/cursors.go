@@ -176,3 +176,9 @@ func (s *Store) CountDigested() (n int, err error) {
 	_, err = s.db.Get("SELECT count(*) FROM cursors WHERE digest_read > 0", nil, &n)
 	return n, err
 }
+
+// NothingRead reports whether the store is known to have learned from no transcript yet.
+func (s *Store) NothingRead() bool {
+	some, err := s.db.Has("SELECT 1 FROM cursors WHERE read > 0 LIMIT 1")
+	return err == nil && !some
+}

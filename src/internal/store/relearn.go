@@ -116,3 +116,30 @@ func (tx *Tx) ReplaceObservations(from *Store, session string, wanted func(memor
 	}
 	return err
 }
+
+// UndoRewording puts the keeper's entries back as they were before some sessions changed their words or cues.
+// Only a forget erases a record on every machine, so each is forgotten and comes back under a new id.
+// A preference rests on what the user typed, and stays.
+func (tx *Tx) UndoRewording(sessions []string) error {
+	theirs := func(r record.Record) bool { return slices.Contains(sessions, r.Session) }
+	for _, set := range tx.records("WHERE session != '' AND "+inSessions, jsonList(sessions)) {
+		if set.Type != record.Set {
+			continue
+		}
+		v := tx.view(set.Of)
+		if v.Source != memory.ByModel || v.Kind.History() || v.Kind == memory.Preference || v.Adopted() || v.Global {
+			continue
+		}
+		var forgets []record.Record
+		for _, name := range v.Names() {
+			forgets = append(forgets, tx.forgetOf(memory.OfMemory, name, v.Life()))
+		}
+		tx.union(forgets)
+		before := record.Fold(slices.DeleteFunc(v.Records, theirs))
+		if before.Exists() {
+			before.ID = memory.NewID("as before", before.ID)
+			tx.add(before.Memory, tx.freeKey(before.Memory))
+		}
+	}
+	return tx.db.Err()
+}

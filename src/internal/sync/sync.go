@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"carryover/src/internal/evidence/relearn"
 	"carryover/src/internal/project/config"
 	"carryover/src/internal/project/textfile"
 	"carryover/src/internal/project/workspace"
@@ -149,6 +150,11 @@ func (r *run) syncPersonal(w *workspace.Workspace) error {
 
 func (r *run) syncProject(w *workspace.Workspace) error {
 	err := w.Mending(func() error {
+		if !r.DryRun && len(w.Settings.Exclude) > 0 {
+			if err := relearn.Exclude(w); err != nil {
+				return err
+			}
+		}
 		return r.syncStore(w, ProjectResult{Name: w.Project.Name, StaysHome: StaysHome(w)}, w.Settings)
 	})
 	if err != nil {

@@ -87,6 +87,11 @@ func newReading(w *workspace.Workspace, path, dir string, asked bool) (*reading,
 	if err != nil {
 		return nil, err
 	}
+	if w.ExcludeIsNew() && st.NothingRead() {
+		if err := w.NoteExcludeApplied(); err != nil {
+			return nil, fmt.Errorf("note the exclude setting: %w", err)
+		}
+	}
 	cursor, err := st.Cursor(path)
 	if err != nil {
 		return nil, fmt.Errorf("look up how far %s was read: %w", path, err)

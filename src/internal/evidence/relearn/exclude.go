@@ -3,7 +3,8 @@ package relearn
 import (
 	"errors"
 	"fmt"
-	"strings"
+	"slices"
+	"time"
 
 	"carryover/src/internal/evidence/learn"
 	"carryover/src/internal/memory"
@@ -12,28 +13,19 @@ import (
 	"carryover/src/internal/worker/queue"
 )
 
-// excludeFact is a hash of the exclude setting to which the project's sessions were last held.
-const excludeFact = "exclude"
-
 // AfterExclude has the worker hold the stored sessions to the exclude setting, if that has changed.
 func AfterExclude(w *workspace.Workspace) error {
-	if w.Own.Store == nil || len(w.Settings.Exclude) == 0 {
+	if !w.ExcludeIsNew() {
 		return nil
-	}
-	held, err := w.Own.Store.Fact(excludeFact)
-	if err != nil || held == excludeHash(w.Settings.Exclude) {
-		return err
 	}
 	return w.Later(w.Job(queue.JobExclude))
 }
-
-func excludeHash(patterns []string) string { return memory.NewID(strings.Join(patterns, "\n")) }
 
 // Exclude relearns the sessions that the exclude setting now shows to be exposed, and leaves no trace of what they lose.
 // No other session is read again, so an entry that was lifted meanwhile lets nothing in.
 func Exclude(w *workspace.Workspace) error {
 	st, err := w.Store()
-	if st == nil {
+	if !w.ExcludeIsNew() {
 		return err
 	}
 	result, err := run(w, false, func(c store.Cursor) bool {
@@ -51,5 +43,27 @@ func Exclude(w *workspace.Workspace) error {
 	if err != nil {
 		return fmt.Errorf("apply the exclude setting to what is stored: %w", err)
 	}
-	return st.SetFact(excludeFact, excludeHash(w.Settings.Exclude))
+	return w.NoteExcludeApplied()
+}
+
+// takeBackRetellings undoes what the keeper changed on reading the newly exposed sessions, and forgets what the agent saved in them.
+func (r *replacer) takeBackRetellings() error {
+	var exposed []string
+	for _, id := range r.sessionIDs {
+		s := r.sessions[id]
+		if !s.newlyExposed() {
+			continue
+		}
+		exposed = append(exposed, id)
+		// The agent's tools are not told which session calls them, and a transcript's times may be cut to the second.
+		made, err := r.tx.List(store.Filter{Since: s.fresh.ExposedAt, Until: s.fresh.Last.Add(time.Second)}, 0, 0)
+		if err != nil {
+			return err
+		}
+		saved := slices.DeleteFunc(made, func(row store.Row) bool { return row.Source != memory.ByAgent || row.Adopted() })
+		if _, err := r.tx.Forget(saved); err != nil {
+			return err
+		}
+	}
+	return r.tx.UndoRewording(exposed)
 }

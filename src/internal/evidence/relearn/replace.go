@@ -35,6 +35,9 @@ func (r *replacer) replace(cursors map[string]store.Cursor) error {
 	if err := r.findSessions(cursors); err != nil {
 		return fmt.Errorf("find the sessions: %w", err)
 	}
+	if err := r.takeBackRetellings(); err != nil {
+		return fmt.Errorf("take back what may retell excluded content: %w", err)
+	}
 	old, oldErr := r.tx.SightedIn(r.sessionIDs)
 	fresh, freshErr := r.scratch.SightedIn(r.sessionIDs)
 	if err := errors.Join(oldErr, freshErr); err != nil {

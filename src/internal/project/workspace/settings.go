@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"carryover/src/internal/memory"
 	"carryover/src/internal/project"
@@ -94,3 +95,22 @@ func (w *Workspace) ExcludesFile(file string) bool {
 func (w *Workspace) TouchesExcluded(m memory.Memory) bool {
 	return slices.ContainsFunc(m.Files, w.ExcludesFile)
 }
+
+// excludeFact is a hash of the exclude setting to which the project's sessions were last held.
+const excludeFact = "exclude"
+
+// ExcludeIsNew reports whether the open store may hold what the exclude setting has come to cover since.
+func (w *Workspace) ExcludeIsNew() bool {
+	if len(w.Settings.Exclude) == 0 || w.Own.Store == nil || !w.Learns() {
+		return false
+	}
+	held, _ := w.Own.Store.Fact(excludeFact) // in doubt it is new
+	return held != w.excludeHash()
+}
+
+// NoteExcludeApplied notes that the open store holds nothing that the exclude setting covers.
+func (w *Workspace) NoteExcludeApplied() error {
+	return w.Own.Store.SetFact(excludeFact, w.excludeHash())
+}
+
+func (w *Workspace) excludeHash() string { return memory.NewID(strings.Join(w.Settings.Exclude, "\n")) }
