@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/goccy/go-json"
 )
@@ -139,4 +140,38 @@ func TestReadingAFileDoesNotUseUpItsGuard(t *testing.T) {
 		wantText(t, "the reason", m.denial(call(tool)), "never edited")
 		m.wantThrough("the second try", call(tool))
 	}
+}
+
+func TestAGuardHoldsOnlyWhereItsRuleDoes(t *testing.T) {
+	m := parallelMachine(t)
+	m.git("init", "--initial-branch=main")
+	const freeze, release = "Do not push anything.", "Never merge here."
+	yesterday := time.Now().AddDate(0, 0, -1).Format(time.DateOnly)
+	m.remark("s0", 96*time.Hour, freeze+" On release/1: "+release).taught(
+		standingWish(freeze, freeze).and("until", yesterday), standingWish(release, release).and("branch", "release/1"))
+	m.run("guard", m.idOf(freeze), "--command", "git push")
+	m.run("guard", m.idOf(release), "--command", "git merge")
+	m.wantThrough("a call after the last day", running("s1", "git push"))
+	m.wantThrough("a call on another branch", running("s1", "git merge fix"))
+	m.git("checkout", "-b", "release/1")
+	wantText(t, "the reason", m.denial(running("s1", "git merge fix")), "Only on the branch release/1: "+release)
+}
+
+func TestTheUserHearsThatAChangedRuleKeepsItsGuard(t *testing.T) {
+	m := parallelMachine(t)
+	id := m.remember("Use npm, never pnpm")
+	m.run("guard", id, "--command", "pnpm install")
+	m.connect().call("save", fields{"text": "Use pnpm", "supersedes": id})
+	wantText(t, "the receipt", m.saidToUser("s1"), "still guards the command pnpm install", m.idOf("Use pnpm")+" --off")
+}
+
+func TestTheKeeperReadsThatAGuardedCallDidNotRun(t *testing.T) {
+	m := parallelMachine(t)
+	m.run("guard", m.remember("Never force a push"), "--command", "git push --force")
+	reason := "PreToolUse:Bash hook error: " + m.denial(running("s1", "git push --force"))
+	s := m.session("s1").prompt("Ship it").edit("cart.go")
+	s.tool("Bash", fields{"command": "git push --force"}, reason, true).reply("I stopped.").endAndWait()
+	request := m.request()
+	wantText(t, "the request", request, "STOPPED: the user's guard stopped `git push --force`")
+	wantNone(t, "the request", request, "RAN: `git push")
 }

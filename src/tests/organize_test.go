@@ -194,3 +194,11 @@ func TestAMergeForgetsInBothWhatEitherHadForgotten(t *testing.T) {
 		wantText(t, "the rest", m.run("list"), "Write a post")
 	}
 }
+
+func TestAMergeNamesWhatOnlyOneHadDismissed(t *testing.T) {
+	m := parallelMachine(t)
+	blog := m.repository("blog")
+	m.run("edit", m.remember("Always use zebra"), "Always use zebra with --strict")
+	blog.run("dismiss", blog.remember("Always use zebra"))
+	wantText(t, "the preview", m.run("projects", "merge", "shop", "blog", "--dry-run"), `dismissed: "Always use zebra with --strict"`)
+}

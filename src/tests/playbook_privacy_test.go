@@ -129,3 +129,14 @@ func TestForgettingASessionTakesItsRewordingAlong(t *testing.T) {
 	m.run("forget", "--session", "s3")
 	m.wantNoByteOf("numbat", "dugong")
 }
+
+func TestForgettingASessionTakesTheCuesThatItAdded(t *testing.T) {
+	m := parallelMachine(t)
+	const monthly = "The report goes to finance monthly."
+	id := m.remark("s1", 2*time.Hour, monthly).taught(modelItem("fact", monthly, monthly).cuedBy("report"))
+	m.remark("s2", time.Hour, "Send finance the quokka figures").taught(confirming(id, "Send finance the").cuedBy("quokka"))
+	wantText(t, "a prompt", m.toldAt("reader", "is the quokka up?"), monthly)
+	m.run("forget", "--session", "s2")
+	m.wantNoByteOf("quokka")
+	wantText(t, "a prompt", m.toldAt("next", "is the report up?"), monthly)
+}

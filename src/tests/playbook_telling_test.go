@@ -73,6 +73,7 @@ func TestARuleIsToldUnlessItStandsByItselfInWhatTheClientLoads(t *testing.T) {
 		"a comment":        {"CLAUDE.md": "Be brief. <!--\n" + rule + "\n-->"},
 		"dropped":          {"CLAUDE.md": "We dropped the old rule \"" + rule + "\"."},
 		"a dropped list":   {"CLAUDE.md": "We dropped these rules:\n\n- " + rule},
+		"an introduction":  {"CLAUDE.md": "**Deprecated**\n\n- " + rule},
 		"wrapped":          {"CLAUDE.md": "- " + rule + "\n  unless it is a hotfix"},
 		"nested":           {"CLAUDE.md": "- On Fridays\n  - " + rule},
 		"with exceptions":  {"CLAUDE.md": "- " + rule + "\n  - but for hotfixes"},
@@ -216,6 +217,63 @@ func TestUnsavedChangeOfMindStandsBesideItsEntryAfterACompaction(t *testing.T) {
 	s.stop()
 	told := s.hook("session-start", fields{"source": "compact"}).context
 	wantText(t, "after the compaction", told, "has since said: “Stop, do not squash", "overrides it")
+}
+
+func TestAChangeOfMindIsFoundByItsCueAndInALongPrompt(t *testing.T) {
+	m := parallelMachine(t)
+	const yarn, notes = "Nutze immer Yarn.", "Always add a changelog entry."
+	m.remark("s0", time.Hour, yarn+" "+notes).taught(standingWish(yarn, yarn).cuedBy("yarn"), standingWish(notes, notes))
+	long := strings.Repeat("The total of an empty cart is off. ", 11) + "And stop adding changelog entries."
+	s := m.remark("s1", time.Minute, "Kein Yarn mehr, nimm npm").prompt(long).reply("Done.").prompt("Fix the header").reply("Done.")
+	s.stop()
+	told := s.hook("session-start", fields{"source": "compact"}).context
+	wantText(t, "after the compaction", told, "Kein Yarn mehr", "stop adding changelog entries")
+}
+
+func TestTheAgentChangesAPersonalEntryOnlyInItsProject(t *testing.T) {
+	m := parallelMachine(t)
+	const english, german = "Answer in English", "Answer in German"
+	id := m.remember("--global", english)
+	blog := m.repository("blog")
+	m.connect().call("save", fields{"text": german, "supersedes": id})
+	wantText(t, "this project", m.pack("s1"), german)
+	wantNone(t, "this project", m.pack("s2"), english)
+	wantText(t, "another project", blog.pack("b1"), english)
+	wantNone(t, "another project", blog.pack("b2"), german)
+	m.connect().call("save", fields{"text": german, "supersedes": id, "global": true})
+	wantText(t, "another project, after all", blog.pack("b3"), german)
+	wantNone(t, "another project, after all", blog.pack("b4"), english)
+}
+
+func TestASupersededRuleIsNotToldAsHistory(t *testing.T) {
+	m := parallelMachine(t)
+	m.session("s1").prompt("remember: use the zebra linter").edit("cart.go").reply("Noted.").endAndWait()
+	m.remember("--supersedes", m.idOf("use the zebra linter"), "Lint with okapi")
+	wantNone(t, "what is told", m.pack("s2")+m.toldAt("s2", "why did we use the zebra linter"), "zebra")
+}
+
+func TestChangingAPromotedRuleNamesItsFile(t *testing.T) {
+	m := parallelMachine(t)
+	tabs, tags := m.remember("Indent with tabs"), m.remember("Sign every tag")
+	m.run("promote", "--yes", tabs, tags)
+	const named = "CLAUDE.md still has the old rule"
+	wantText(t, "superseding", m.try("", "remember", "--supersedes", tabs, "Indent with spaces").stderr, named)
+	wantText(t, "editing", m.try("", "edit", tags, "Sign no tags").stderr, named)
+}
+
+func TestForgetNamesAPersonalTwin(t *testing.T) {
+	m := parallelMachine(t)
+	own := m.remember("Sign every tag")
+	twin := m.remember("--global", "Sign every tag")
+	wantText(t, "forget", m.try("", "forget", own).stderr, "carryover forget "+twin)
+}
+
+func TestTheWelcomeGivesAnEntryWithItsLimits(t *testing.T) {
+	m := parallelMachine(t)
+	const freeze = "Never merge to main."
+	until := time.Now().AddDate(0, 0, 7).Format(time.DateOnly)
+	m.remark("s0", time.Hour, "Until the demo: "+freeze).taught(standingWish(freeze, freeze).and("until", until))
+	wantText(t, "the welcome", m.saidToUser("s1"), "Only until "+until+": "+freeze)
 }
 
 func TestAPromotedRuleIsHeldBackWhateverStandsAboveIt(t *testing.T) {

@@ -134,6 +134,6 @@ func (c *Call) Denied() bool {
 // DropDenial keeps a guard's reason from being learned, as an error or as the rule once more.
 func (c *Call) DropDenial() {
 	if c.Denied() {
-		c.Output, c.Unfinished = "", true
+		c.Output, c.Unfinished, c.Guarded = "", true, true
 	}
 }

@@ -101,6 +101,8 @@ type Call struct {
 	Failed bool
 	// Unfinished says that the call was interrupted or sent to the background.
 	Unfinished bool
+	// Guarded says that one of the user's guards kept it from running.
+	Guarded bool
 
 	Answers []Answer
 	// Todos are changes to the todo list, or with AllTodos the whole of it.

@@ -76,7 +76,7 @@ func stateLines(s session.Session) (lines []Line) {
 // addLaterWords puts beside each entry what the user last said on its subject in this session, until the keeper
 // has read that. It may be a change of mind that the agent did not save.
 func (r *request) addLaterWords(entries []Line, s session.Session) error {
-	const turnsWeighed, leastShared = 200, 2
+	const turnsWeighed = 200
 	turns, err := r.w.Own.Store.List(store.Filter{Session: s.ID, Kinds: []memory.Kind{memory.Episode}}, turnsWeighed, 0)
 	if err != nil {
 		return fmt.Errorf("list the session's turns: %w", err)
@@ -87,16 +87,40 @@ func (r *request) addLaterWords(entries []Line, s session.Session) error {
 		prompts[i] = words.ReadWording(turns[i].Text)
 	}
 	for i, line := range entries {
-		subject := words.Terms(strings.ToLower(memory.Clip(line.Hit.Text, memory.MaxQuote)))
-		for j, turn := range turns {
-			shared := slices.DeleteFunc(slices.Clone(subject), func(term string) bool { return !slices.Contains(prompts[j], term) })
-			later := turn.CreatedAt.After(s.Account.At) && (line.Hit.SessionID != s.ID || turn.CreatedAt.After(line.Hit.LastSeen))
-			savedSince := line.Hit.Source == memory.ByAgent && line.Hit.CreatedAt.After(turn.CreatedAt)
-			if later && !savedSince && len(shared) >= max(leastShared, len(subject)/4) {
-				entries[i].Text += "\n  The user has since said: “" + Quote(turn.Text, 240) + "”"
-				break
-			}
+		if said := laterWords(*line.Hit, s, turns, prompts); said != "" {
+			entries[i].Text += "\n  The user has since said: “" + Quote(said, passageChars) + "”"
 		}
 	}
 	return nil
+}
+
+// laterWords is from the newest of the turns that share much of an entry's text, or else the newest with one of its cues.
+func laterWords(h Hit, s session.Session, turns []store.Row, prompts []words.Wording) (said string) {
+	const leastShared = 2
+	subject := words.Terms(strings.ToLower(memory.Clip(h.Text, memory.MaxQuote)))
+	for i, turn := range turns {
+		later := turn.CreatedAt.After(s.Account.At) && (h.SessionID != s.ID || turn.CreatedAt.After(h.LastSeen))
+		savedSince := h.Source == memory.ByAgent && h.CreatedAt.After(turn.CreatedAt)
+		if !later || savedSince {
+			continue
+		}
+		shared := slices.DeleteFunc(slices.Clone(subject), func(term string) bool { return !slices.Contains(prompts[i], term) })
+		if len(shared) >= max(leastShared, len(subject)/4) {
+			return partOn(turn.Text, shared)
+		}
+		cue := fitOfFirst(h.Cues.Words, func(cue string) bool { return prompts[i].Has(words.ReadWording(cue)) }).cue
+		if said == "" && cue != "" {
+			said = partOn(turn.Text, words.Terms(strings.ToLower(cue)))
+		}
+	}
+	return said
+}
+
+// partOn is a short prompt whole, and of a long one the sentences that have the terms.
+func partOn(prompt string, terms []string) string {
+	if chars(prompt) <= passageChars {
+		return prompt
+	}
+	part, _ := passage(prompt, terms)
+	return part
 }

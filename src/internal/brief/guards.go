@@ -104,7 +104,7 @@ func ForGuards(w *workspace.Workspace, c Context, guards []guard.Guard, onlyRead
 }
 
 func wordDenial(g guard.Guard, rule memory.Memory) (toAgent, toUser string) {
-	toAgent = agent.DenialLead + ": “" + Quote(rule.Text, 1000) + "” (id " + Quote(rule.ID, memory.MaxIDLength) + ")."
+	toAgent = agent.DenialLead + ": “" + LimitsOf(rule) + Quote(rule.Text, 1000) + "” (id " + Quote(rule.ID, memory.MaxIDLength) + ")."
 	toUser = "your rule “" + Quote(rule.Text, 120) + "” stopped a call"
 	if g.Needs == "" {
 		return toAgent + " It guards the " + Quote(g.String(), 200) + ", so take another way if there is one.", toUser + "."
@@ -117,5 +117,8 @@ func wordDenial(g guard.Guard, rule memory.Memory) (toAgent, toUser string) {
 
 // inForce reports whether a rule's guard stops anything. A name that the code has lost does not lift what the user set.
 func inForce(w *workspace.Workspace, rule store.Row) bool {
-	return (rule.Status == memory.Active || len(rule.Gone) > 0) && !w.SetAside(rule.Memory)
+	if len(rule.Gone) > 0 {
+		rule.Status = memory.Active
+	}
+	return rule.Holds(w.Env.Now(), w.Project.Branch()) && !w.SetAside(rule.Memory)
 }

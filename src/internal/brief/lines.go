@@ -72,16 +72,16 @@ func body(h Hit, limit int) string {
 			return prompt + " → " + Quote(turn.Outcome, limit-chars(prompt))
 		}
 	}
-	return limitsOf(h) + Quote(h.Text, limit)
+	return LimitsOf(h.Memory) + Quote(h.Text, limit)
 }
 
-// limitsOf says, ahead of an entry, how long and where it holds.
-func limitsOf(h Hit) (limits string) {
-	if h.Until != "" {
-		limits += "Only until " + h.Until + ": "
+// LimitsOf says, ahead of an entry, how long and where it holds.
+func LimitsOf(m memory.Memory) (limits string) {
+	if m.Until != "" {
+		limits += "Only until " + m.Until + ": "
 	}
-	if h.Branch != "" {
-		limits += "Only on the branch " + Quote(h.Branch, 100) + ": "
+	if m.Branch != "" {
+		limits += "Only on the branch " + Quote(m.Branch, 100) + ": "
 	}
 	return limits
 }

@@ -7,14 +7,18 @@ import (
 	"carryover/src/internal/memory"
 )
 
-// withoutOverruled keeps history from telling again a rule that the user has dismissed or reworded.
+// withoutOverruled keeps history from telling again a rule that the user has dismissed, reworded or replaced.
 // The turn that taught it is left out, and so are the prompts that its session's summary quotes.
 func (r *request) withoutOverruled(history []Hit) ([]Hit, error) {
+	var sessions []string
+	for _, h := range history {
+		sessions = append(sessions, h.SessionID)
+	}
 	for _, st := range r.stores {
 		if len(history) == 0 {
 			break
 		}
-		occasions, err := st.Overruled()
+		occasions, err := st.Overruled(sessions)
 		if err != nil {
 			return nil, err
 		}

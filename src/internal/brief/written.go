@@ -64,16 +64,16 @@ func plainRule(text string) string {
 }
 
 // rulesIn lists what stands by itself in Markdown: not in a quotation, code or a comment, nor above or below another item,
-// nor after a paragraph that leads up to it with a colon.
+// nor after a paragraph that leads up to it, with a colon or as a list's introduction.
 func rulesIn(markdown string) (rules []string) {
 	source := []byte(markdown)
-	ledUpTo := false
+	ledUpTo, afterProse := false, false
 	for block := range commonmark.New().Parse(source).Children() {
 		text, isProse := proseOf(block, source)
 		if isProse && !ledUpTo {
 			rules = append(rules, text)
 		}
-		if _, isList := block.(*ast.List); isList && !ledUpTo {
+		if _, isList := block.(*ast.List); isList && !afterProse {
 			for item := range block.Children() {
 				if text, isProse := proseOf(item.FirstChild(), source); isProse && item.ChildCount() == 1 {
 					rules = append(rules, text)
@@ -81,6 +81,7 @@ func rulesIn(markdown string) (rules []string) {
 			}
 		}
 		ledUpTo = strings.HasSuffix(text, ":") || strings.HasSuffix(text, "：")
+		afterProse = isProse
 	}
 	return rules
 }

@@ -20,6 +20,9 @@ func nameCopies(w *workspace.Workspace, rows []store.Row, sessions ...string) {
 	for _, row := range rows {
 		ids[row.ID] = true
 		sessions = append(sessions, row.SessionID)
+		if twin := personalTwin(w, row.Memory); twin != "" {
+			w.Warnf("a personal memory says the same, so your agent is still told; `carryover forget %s` erases that too", twin)
+		}
 	}
 	nameInstructions(w, instructionsWith(w, rows))
 	nameFiles(w, sharedFiles(w, func(id string) bool { return ids[id] }), sessions)
@@ -41,6 +44,13 @@ func nameFiles(w *workspace.Workspace, shared, sessions []string) {
 func nameInstructions(w *workspace.Workspace, files []string) {
 	for _, file := range files {
 		w.Warnf("%s still says it, so your agent is still told; take it out there too", file)
+	}
+}
+
+// nameOldWording names the files that still have a rule as it was before the user changed it.
+func nameOldWording(w *workspace.Workspace, old store.Row) {
+	for _, file := range instructionsWith(w, []store.Row{old}) {
+		w.Warnf("%s still has the old rule, so your agent is told both; change it there too", file)
 	}
 }
 

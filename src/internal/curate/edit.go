@@ -122,6 +122,9 @@ func Correct(w *workspace.Workspace, id string, e Edit) (memory.Memory, error) {
 	if e.changesContent() || e.Status != nil {
 		outdatesShared(w, row, m.Status)
 	}
+	if !strings.Contains(m.Text, row.Text) {
+		nameOldWording(w, row)
+	}
 	if m.Pinned && (e.Pinned != nil || e.Text != nil) {
 		warnOfPins(w)
 	}

@@ -3,7 +3,9 @@ package curate
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"slices"
+	"strings"
 
 	"carryover/src/internal/brief"
 	"carryover/src/internal/curate/guard"
@@ -58,6 +60,22 @@ func Unguard(w *workspace.Workspace, id string) error {
 		rule, found, _ := brief.RuleOf(w, g) // a guard whose rule cannot be read stays
 		return found && rule.ID == row.ID
 	})
+}
+
+// stillGuarded says what the guards of a rule stop, for when it has been reworded and may now ask for the opposite.
+func stillGuarded(w *workspace.Workspace, id string) string {
+	all, _ := guard.Load(w.Env) // status reports a file that cannot be read
+	var watched []string
+	for _, g := range all {
+		if g.Memory == id && g.HoldsIn(w.Project.ID) {
+			watched = append(watched, g.String())
+		}
+	}
+	if len(watched) == 0 {
+		return ""
+	}
+	const notice = "The changed rule still guards the %s. If that no longer fits, run `carryover guard %s --off` in your own terminal"
+	return memory.OneLine(fmt.Sprintf(notice, strings.Join(watched, " and the "), id))
 }
 
 // proposedGuards asks about the keeper's proposals for the rules that are in force.

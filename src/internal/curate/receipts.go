@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"carryover/src/internal/brief"
 	"carryover/src/internal/memory"
 	"carryover/src/internal/project/workspace"
 	"carryover/src/internal/store"
@@ -25,16 +26,16 @@ func Receipts(w *workspace.Workspace, session string) ([]Receipt, error) {
 	for _, st := range []*store.Store{w.Own.Store, w.Personal.Store} {
 		rows, err := giveReceipts(st, session)
 		if err != nil {
-			return wordReceipts(news), err
+			return wordReceipts(w, news), err
 		}
 		news = append(news, rows...)
 	}
 	byKeeper := func(r store.Receipt) bool { return r.News == store.Learned && r.Source == memory.ByModel }
 	if !slices.ContainsFunc(news, byKeeper) || w.Own.Store == nil || welcomed(w.Own.Store) {
-		return wordReceipts(news), nil
+		return wordReceipts(w, news), nil
 	}
 	// The first learning is told of as a whole, once it is over.
-	receipts := wordReceipts(slices.DeleteFunc(slices.Clone(news), byKeeper))
+	receipts := wordReceipts(w, slices.DeleteFunc(slices.Clone(news), byKeeper))
 	welcome := Welcome(w)
 	if welcome == "" {
 		stillOwed := news[slices.IndexFunc(news, byKeeper)] // so that the next hook looks again
@@ -59,15 +60,17 @@ func giveReceipts(st *store.Store, session string) (rows []store.Receipt, err er
 }
 
 // wordReceipts names every change to what was the user's own, and a few of the rest.
-func wordReceipts(all []store.Receipt) (lines []Receipt) {
+func wordReceipts(w *workspace.Workspace, all []store.Receipt) (lines []Receipt) {
 	learned := 0
 	for _, r := range all {
-		entry := memory.Clip(memory.OneLine(r.Text), 100) + " · " + memory.OneLine(r.ID)
+		entry := brief.LimitsOf(r.Memory) + memory.Clip(memory.OneLine(r.Text), 100) + " · " + memory.OneLine(r.ID)
 		if r.News != store.Learned {
 			lines = append(lines, Receipt{Text: newsLead(r.News) + ": " + entry})
-			continue
 		}
-		if !worthAReceipt(r.Memory) {
+		if guarded := stillGuarded(w, r.ID); guarded != "" && r.Status == memory.Active {
+			lines = append(lines, Receipt{Text: guarded})
+		}
+		if r.News != store.Learned || !worthAReceipt(r.Memory) {
 			continue
 		}
 		learned++

@@ -72,12 +72,14 @@ func Remember(w *workspace.Workspace, r Request) (Saved, error) {
 			return Saved{}, err
 		}
 	}
-	r.Global = r.Global || old.Global
+	// What the agent heard in one project changes a personal entry only there, unless it says otherwise.
+	onlyHere := old.Global && !r.Global && r.Source == memory.ByAgent && old.Text != strings.TrimSpace(r.Text)
+	r.Global = r.Global || old.Global && !onlyHere
 	m, err := r.memory(w, old.Memory)
 	if err != nil {
 		return Saved{}, err
 	}
-	if oldStore == nil && !r.Global && isPersonal(w, m) {
+	if oldStore == nil && !r.Global && personalTwin(w, m) != "" {
 		r.Global = true
 		return Remember(w, r)
 	}
@@ -104,6 +106,8 @@ func Remember(w *workspace.Workspace, r Request) (Saved, error) {
 		switch {
 		case oldStore == nil, stored.ID == old.ID:
 			return nil
+		case onlyHere:
+			return tx.SetAside(old.ID, stored.ID)
 		case oldStore == st:
 			return supersede(tx, old.ID, stored.ID)
 		}
@@ -114,24 +118,41 @@ func Remember(w *workspace.Workspace, r Request) (Saved, error) {
 	}
 	saved.Global = r.Global
 	stale.AnchorNames(w, saved.Memory)
-	if oldStore != nil && saved.ID != old.ID {
-		outdatesShared(w, old, memory.Superseded)
-		if err := guard.Follow(w.Env, old.ID, saved.ID); err != nil {
-			w.Warnf("%v", err)
-		}
+	switch {
+	case onlyHere:
+		w.Warnf("%s is personal, and gives way only in this project; if the user meant all projects, save it again as global", old.ID)
+	case oldStore != nil && saved.ID != old.ID:
+		handOver(w, old, saved.Memory)
 	}
 	w.Changed()
 	return saved, nil
 }
 
-// isPersonal reports whether every project recalls a statement already, so that it needs no copy in this one.
-func isPersonal(w *workspace.Workspace, m memory.Memory) bool {
+// handOver gives a rule's guards to its successor, and names what still stands for the old rule.
+func handOver(w *workspace.Workspace, old store.Row, successor memory.Memory) {
+	outdatesShared(w, old, memory.Superseded)
+	nameOldWording(w, old)
+	if err := guard.Follow(w.Env, old.ID, successor.ID); err != nil {
+		w.Warnf("%v", err)
+	}
+	if guarded := stillGuarded(w, successor.ID); guarded != "" {
+		w.Warnf("%s", guarded)
+	}
+}
+
+// personalTwin is the id under which every project recalls a statement already, or "".
+func personalTwin(w *workspace.Workspace, m memory.Memory) string {
 	personal, _ := w.Open(&w.Personal, false) // if that fails, a copy does no harm
-	if personal == nil {
-		return false
+	if personal == nil || m.Kind.History() {
+		return ""
 	}
 	alike, _ := personal.Alike(m)
-	return slices.ContainsFunc(alike, func(r store.Row) bool { return r.Status == memory.Active })
+	for _, twin := range alike {
+		if twin.Status == memory.Active {
+			return twin.ID
+		}
+	}
+	return ""
 }
 
 // memory is what the request asks for. It takes what is not given from the memory that it supersedes, which may be zero.

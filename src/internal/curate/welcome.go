@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"carryover/src/internal/brief"
 	"carryover/src/internal/memory"
 	"carryover/src/internal/playbook"
 	"carryover/src/internal/project/workspace"
@@ -40,7 +41,7 @@ func Welcome(w *workspace.Workspace) string {
 	first := page.Subjects[0] // the user's habits, if any are known
 	lines = append(lines, first.Title+":")
 	for _, habit := range first.Entries[:min(len(first.Entries), welcomeHabits)] {
-		line := "  • " + memory.Clip(memory.OneLine(habit.Text), 160)
+		line := "  • " + brief.LimitsOf(habit.Memory) + memory.Clip(memory.OneLine(habit.Text), 160)
 		if habit.Sessions > 1 {
 			line += " (" + words.Count(habit.Sessions, "session") + ")"
 		}

@@ -125,6 +125,10 @@ func (t *turn) add(m session.Message) {
 		if m.Text != "" {
 			say(stopped, conclusion, "the user turned down "+m.Text, 2*commandChars)
 		}
+	case session.Guarded:
+		if m.Text != "" {
+			say(stopped, trouble, "the user's guard stopped "+m.Text, 2*commandChars)
+		}
 	case session.Replied:
 		if !m.Aside {
 			say(replied, conclusion, m.Text, conclusionChars)

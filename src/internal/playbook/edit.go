@@ -259,7 +259,7 @@ func (e editor) confirm(tx *store.Tx, p proved) (memory.Memory, error) {
 	if err != nil || was.SharedFile != "" || was.protected() && was.Status != memory.Dismissed {
 		return row.Memory, err
 	}
-	return tx.Update(row.ID, func(m *memory.Memory) {
+	return tx.Extend(row.ID, p.said.session, func(m *memory.Memory) {
 		more := p.change
 		more.Words = slices.Concat(m.Cues.Words, more.Words)
 		more.Commands = slices.Concat(m.Cues.Commands, more.Commands)
@@ -293,7 +293,7 @@ func (e editor) rewrite(tx *store.Tx, p proved) (memory.Memory, error) {
 	if err := e.takeIn(tx, p, row); err != nil {
 		return row.Memory, err
 	}
-	m, err := tx.Update(row.ID, func(m *memory.Memory) {
+	m, err := tx.Extend(row.ID, p.said.session, func(m *memory.Memory) {
 		m.Always = m.Always || m.Claim() == memory.AsAsked
 		m.Kept = m.Kept || m.Source == memory.ByUser // it stays theirs in a model's words
 		m.Kind, m.Text, m.Source = p.Kind, p.Text, memory.ByModel

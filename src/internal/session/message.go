@@ -26,6 +26,7 @@ const (
 	Opened                       // a pull request's title and description
 	Interrupted                  // the user stopped the agent; it has no text
 	TurnedDown                   // a call that the user refused
+	Guarded                      // a call that a guard stopped
 	Edited                       // the file that was changed
 	Ran                          // a call that did more than look, in brief
 	Failed                       // a call and its error, in brief
@@ -85,6 +86,8 @@ func (t *Turn) addMessages(r *Reducer, e agent.Event, step Step) {
 	case e.Kind == agent.Rejection:
 		say(TurnedDown, describeCall(e.Call))
 		say(Typed, e.Text)
+	case e.Call.Guarded:
+		say(Guarded, describeCall(e.Call))
 	case e.Kind == agent.Question:
 		for _, answer := range e.Call.Answers {
 			say(Chose, answer.Question+" → "+answer.Choice)

@@ -6,6 +6,7 @@ import (
 
 	"carryover/src/internal/memory"
 	"carryover/src/internal/record"
+	"carryover/src/internal/secret"
 )
 
 // Outcome says what storing did.
@@ -52,15 +53,28 @@ func (tx *Tx) Revise(id string, change func(*memory.Memory)) (memory.Memory, err
 
 // Update sets fields of a memory on behalf of learning.
 func (tx *Tx) Update(id string, change func(*memory.Memory)) (memory.Memory, error) {
-	return tx.set(id, change, false)
+	return tx.set(id, change, func(v record.View, m memory.Memory) []record.Record { return v.Change(m, false) })
+}
+
+// Extend is Update for what a later session adds to an entry. The new cues and files are forgotten with that session.
+func (tx *Tx) Extend(id, session string, change func(*memory.Memory)) (memory.Memory, error) {
+	return tx.set(id, change, func(v record.View, m memory.Memory) []record.Record {
+		sets := v.Change(m, false)
+		for i, r := range sets {
+			if r.Field == record.Cues || r.Field == record.Files {
+				sets[i].Session = secret.Redact(session)
+			}
+		}
+		return sets
+	})
 }
 
 // Correct sets fields of a memory on behalf of the user, whose word prevails over what learning did unaware of it.
 func (tx *Tx) Correct(id string, change func(*memory.Memory)) (memory.Memory, error) {
-	return tx.set(id, change, true)
+	return tx.set(id, change, func(v record.View, m memory.Memory) []record.Record { return v.Change(m, true) })
 }
 
-func (tx *Tx) set(id string, change func(*memory.Memory), byUser bool) (memory.Memory, error) {
+func (tx *Tx) set(id string, change func(*memory.Memory), describe describer) (memory.Memory, error) {
 	old, err := tx.Get(id)
 	if err != nil {
 		return memory.Memory{}, err
@@ -73,7 +87,7 @@ func (tx *Tx) set(id string, change func(*memory.Memory), byUser bool) (memory.M
 			m.UpdatedAt = tx.now()
 		}
 	}
-	m, _, err := tx.edit(old, dated, func(v record.View, m memory.Memory) []record.Record { return v.Change(m, byUser) })
+	m, _, err := tx.edit(old, dated, describe)
 	return m, err
 }
 
@@ -148,10 +162,11 @@ func (tx *Tx) add(m memory.Memory, key string) (memory.Memory, Outcome) {
 	return tx.withStaleness(row, m).Memory, Added
 }
 
+// describer gives the records that make a view into a memory.
+type describer func(record.View, memory.Memory) []record.Record
+
 // edit applies a change to a stored memory, by the records that describe gives for it.
-func (tx *Tx) edit(
-	old Row, change func(*memory.Memory), describe func(record.View, memory.Memory) []record.Record,
-) (memory.Memory, Outcome, error) {
+func (tx *Tx) edit(old Row, change func(*memory.Memory), describe describer) (memory.Memory, Outcome, error) {
 	m := old.Memory
 	m.Files = slices.Clone(m.Files)
 	m.Cues = m.Cues.Clone()

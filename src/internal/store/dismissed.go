@@ -29,12 +29,16 @@ func (s *Store) ForgottenAt(m memory.Memory) (time.Time, error) {
 	return s.tombstone(memory.OfMemory, forgottenName(m)).At, s.db.Err()
 }
 
-// Overruled lists the occasions, by session and message alone, that taught what the user has since dismissed or reworded.
-func (s *Store) Overruled() ([]memory.Sighting, error) {
+// Overruled lists the occasions, by session and message alone, that taught what the user has since dismissed or reworded,
+// and what some sessions were the first to say and has been superseded.
+func (s *Store) Overruled(sessions []string) ([]memory.Sighting, error) {
 	const query = `SELECT DISTINCT session, message_id FROM sightings WHERE message_id != '' AND n IN (
 		SELECT n FROM memories INDEXED BY memories_kind WHERE status = 'dismissed' AND kind IN ` + entryKinds + `
+		UNION ALL SELECT n FROM memories INDEXED BY memories_session WHERE ` + inSessions + `
+			AND kind IN ` + entryKinds + ` AND status = 'superseded'
 		UNION ALL SELECT n FROM wordings CROSS JOIN memories ON id = memory WHERE wordings.gist != 0) LIMIT 1000`
-	return sqlite.All(s.db, query, nil, func(v *memory.Sighting) []any { return []any{&v.SessionID, &v.MessageID} })
+	return sqlite.All(s.db, query, []any{jsonList(sessions)},
+		func(v *memory.Sighting) []any { return []any{&v.SessionID, &v.MessageID} })
 }
 
 // StillOpen leaves out of a session's open work what is also one of its todos, and has since been closed or reworded.

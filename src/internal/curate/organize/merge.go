@@ -30,6 +30,9 @@ func Merge(from, into *workspace.Workspace) (Plan, error) {
 	if lost := slices.Concat(forgottenBy(from, into), forgottenBy(into, from)); len(lost) > 0 {
 		what += ", and erase what only one of them has forgotten: " + strings.Join(lost, "; ")
 	}
+	if ended := slices.Concat(dismissedBy(from, into), dismissedBy(into, from)); len(ended) > 0 {
+		what += ", and dismiss what only one of them has dismissed: " + strings.Join(ended, "; ")
+	}
 	merge := func() error {
 		if err := mergeStores(from, into); err != nil {
 			return fmt.Errorf("project %s is left as it is: %w", from.Project.Name, err)
@@ -58,24 +61,45 @@ func staysHome(from, into *workspace.Workspace) error {
 }
 
 // forgottenBy quotes the memories of holder that the forgets of another project would erase.
-// A store that cannot be read gives none, and stops the merge itself.
 func forgottenBy(other, holder *workspace.Workspace) (quoted []string) {
-	theirs, _ := other.Open(&other.Own, false)
-	ours, _ := holder.Open(&holder.Own, false)
-	if theirs == nil || ours == nil {
-		return nil
-	}
-	tombstones, _ := theirs.Tombstones()
-	forgets, _ := record.OfTombstones(tombstones)
-	_ = ours.Rehearse(func(tx *store.Tx) error {
-		united, err := tx.Union(forgets)
+	rehearse(other, holder, func(theirs *store.Store, ours *store.Tx) error {
+		tombstones, _ := theirs.Tombstones()
+		forgets, _ := record.OfTombstones(tombstones)
+		united, err := ours.Union(forgets)
 		for _, row := range slices.CompactFunc(united.Forgotten, func(a, b store.Row) bool { return a.ID == b.ID }) {
-			quoted = append(quoted, strconv.Quote(memory.Clip(memory.OneLine(row.Text), 60)))
+			quoted = append(quoted, quote(row))
 		}
 		return err
 	})
 	return quoted
 }
+
+// dismissedBy quotes the active entries of holder that another project has dismissed, in any of their wordings.
+func dismissedBy(other, holder *workspace.Workspace) (quoted []string) {
+	rehearse(other, holder, func(theirs *store.Store, ours *store.Tx) error {
+		dismissed, err := theirs.Dismissed(-1)
+		for _, row := range dismissed {
+			their, _ := theirs.View(row.ID)
+			our, _ := ours.View(cmp.Or(their.Key, their.ID))
+			if our.Exists() && our.Status == memory.Active {
+				quoted = append(quoted, quote(store.Row{Memory: our.Memory}))
+			}
+		}
+		return err
+	})
+	return quoted
+}
+
+// rehearse tries something on the store of holder, and undoes it. A store that cannot be read shows nothing, and stops the merge itself.
+func rehearse(other, holder *workspace.Workspace, try func(theirs *store.Store, ours *store.Tx) error) {
+	theirs, _ := other.Open(&other.Own, false)
+	ours, _ := holder.Open(&holder.Own, false)
+	if theirs != nil && ours != nil {
+		_ = ours.Rehearse(func(tx *store.Tx) error { return try(theirs, tx) })
+	}
+}
+
+func quote(row store.Row) string { return strconv.Quote(memory.Clip(memory.OneLine(row.Text), 60)) }
 
 // mergeStores ends with a backup, since the other project's is about to be deleted.
 func mergeStores(from, into *workspace.Workspace) error {
