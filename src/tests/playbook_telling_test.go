@@ -230,6 +230,19 @@ func TestAChangeOfMindIsFoundByItsCueAndInALongPrompt(t *testing.T) {
 	wantText(t, "after the compaction", told, "Kein Yarn mehr", "stop adding changelog entries")
 }
 
+func TestWordsOnAnotherSubjectDoNotStandBesideAnEntry(t *testing.T) {
+	m := parallelMachine(t)
+	const rule = "Always add a changelog entry."
+	m.remark("s0", time.Hour, rule).taught(standingWish(rule, rule).cuedBy("release"))
+	filler := strings.Repeat("The total of an empty cart is off. ", 11)
+	s := m.remark("s1", time.Minute, "When is the release due?")
+	s.prompt("The changelog page is slow. " + filler + "Each entry of the cart is summed twice.").reply("Done.")
+	s.prompt("Fix the header").reply("Done.").stop()
+	told := s.hook("session-start", fields{"source": "compact"}).context
+	wantText(t, "after the compaction", told, rule)
+	wantNone(t, "after the compaction", told, "has since said")
+}
+
 func TestTheAgentChangesAPersonalEntryOnlyInItsProject(t *testing.T) {
 	m := parallelMachine(t)
 	const english, german = "Answer in English", "Answer in German"

@@ -94,33 +94,37 @@ func (r *request) addLaterWords(entries []Line, s session.Session) error {
 	return nil
 }
 
-// laterWords is from the newest of the turns that share much of an entry's text, or else the newest with one of its cues.
+// laterWords is the newest passage that shares much of an entry's text, or else the newest brief prompt that names its subject.
 func laterWords(h Hit, s session.Session, turns []store.Row, prompts []words.Wording) (said string) {
 	const leastShared = 2
-	subject := words.Terms(strings.ToLower(memory.Clip(h.Text, memory.MaxQuote)))
+	text := memory.Clip(h.Text, memory.MaxQuote)
+	terms := words.Terms(strings.ToLower(text))
+	needed := max(leastShared, len(terms)/4)
+	// Most cues say when to tell an entry. Those that its text has say what it is about.
+	subjects := cuesIn(words.ReadWording(text), h.Cues.Words)
 	for i, turn := range turns {
 		later := turn.CreatedAt.After(s.Account.At) && (h.SessionID != s.ID || turn.CreatedAt.After(h.LastSeen))
 		savedSince := h.Source == memory.ByAgent && h.CreatedAt.After(turn.CreatedAt)
 		if !later || savedSince {
 			continue
 		}
-		shared := slices.DeleteFunc(slices.Clone(subject), func(term string) bool { return !slices.Contains(prompts[i], term) })
-		if len(shared) >= max(leastShared, len(subject)/4) {
-			return partOn(turn.Text, shared)
+		// A long prompt has some terms of nearly every entry, so they must stand close together.
+		shared := slices.DeleteFunc(slices.Clone(terms), func(term string) bool { return !slices.Contains(prompts[i], term) })
+		if len(shared) >= needed && chars(turn.Text) <= passageChars {
+			return turn.Text
 		}
-		cue := fitOfFirst(h.Cues.Words, func(cue string) bool { return prompts[i].Has(words.ReadWording(cue)) }).cue
-		if said == "" && cue != "" {
-			said = partOn(turn.Text, words.Terms(strings.ToLower(cue)))
+		if len(shared) >= needed {
+			if part, held := passage(turn.Text, shared); held >= needed {
+				return part
+			}
+		}
+		if said == "" && chars(turn.Text) <= briefPrompt && len(cuesIn(prompts[i], subjects)) > 0 {
+			said = turn.Text
 		}
 	}
 	return said
 }
 
-// partOn is a short prompt whole, and of a long one the sentences that have the terms.
-func partOn(prompt string, terms []string) string {
-	if chars(prompt) <= passageChars {
-		return prompt
-	}
-	part, _ := passage(prompt, terms)
-	return part
+func cuesIn(text words.Wording, cues []string) []string {
+	return slices.DeleteFunc(slices.Clone(cues), func(cue string) bool { return !text.Has(words.ReadWording(cue)) })
 }
