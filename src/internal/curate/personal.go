@@ -29,6 +29,9 @@ func MakePersonal(w *workspace.Workspace, id string) (memory.Memory, error) {
 		return row.Memory, refusef("another personal memory has the id %s", id)
 	}
 	defer w.Changed()
+	if err := keepGuess(st, row.Memory); err != nil {
+		return row.Memory, err
+	}
 	// It is in the personal store before it leaves the project's.
 	err = st.Write(func(tx *store.Tx) error {
 		if err := tx.MakePersonal(row.ID); err != nil {
@@ -48,6 +51,17 @@ func MakePersonal(w *workspace.Workspace, id string) (memory.Memory, error) {
 	})
 	row.Global = true
 	return row.Memory, err
+}
+
+// keepGuess makes an earlier release's guess the user's own, since they have chosen it.
+func keepGuess(st *store.Store, m memory.Memory) error {
+	if !m.Guess() {
+		return nil
+	}
+	return st.Write(func(tx *store.Tx) error {
+		_, err := tx.Correct(m.ID, func(m *memory.Memory) { m.Kept = true })
+		return err
+	})
 }
 
 // PassOn keeps the project and the personal store in step about the memories that have moved. Records that

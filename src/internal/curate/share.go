@@ -1,6 +1,7 @@
 package curate
 
 import (
+	"errors"
 	"fmt"
 
 	"carryover/src/internal/curate/team"
@@ -32,7 +33,7 @@ func Share(w *workspace.Workspace, ids []string) ([]string, error) {
 			return files, fmt.Errorf("write the file of %s: %w", m.ID, err)
 		}
 		files = append(files, shared.SharedFile)
-		if err := st.SetSharedVersion(m.ID, shared.Version()); err != nil {
+		if err := errors.Join(st.SetSharedVersion(m.ID, shared.Version()), keepGuess(st, m)); err != nil {
 			return files, fmt.Errorf("note that %s is shared: %w", m.ID, err)
 		}
 	}

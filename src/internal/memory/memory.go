@@ -24,7 +24,7 @@ const (
 
 // RulesVersion numbers the rules that make memories from transcripts. Raising
 // it makes every project learn its transcripts again, once.
-const RulesVersion = 2
+const RulesVersion = 3
 
 // Kind says what sort of thing a memory records.
 type Kind string

@@ -5,7 +5,10 @@ import (
 	"io/fs"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
+
+	"github.com/goccy/go-json"
 
 	"carryover/src/internal/memory"
 	"carryover/src/internal/record"
@@ -19,7 +22,7 @@ func (o Options) withSchema() sqlite.Options {
 	migrations, _ := fs.Sub(migrationFiles, "migrations") // fails only for an invalid name
 	return sqlite.Options{
 		Migrations:     migrations,
-		AfterMigration: afterMigration,
+		AfterMigration: o.afterMigration,
 		Create:         o.Create,
 		Wait:           o.Wait,
 		ShortLived:     o.ShortLived,
@@ -29,19 +32,19 @@ func (o Options) withSchema() sqlite.Options {
 
 // afterMigration does the part of a migration that takes Go. That of an earlier version names
 // its own columns, so that it still works when later versions have added theirs.
-func afterMigration(db *sqlite.DB, version int) error {
+func (o Options) afterMigration(db *sqlite.DB, version int) error {
 	tx := &Tx{&Store{db: db, now: time.Now}}
 	switch version {
 	case 2:
 		return tx.afterVersion2()
 	case 3:
-		return tx.afterVersion3()
+		return tx.afterVersion3(o.Personal)
 	}
 	return nil
 }
 
 // afterVersion3 gives every memory, alias and tombstone its records. The rows stay, and are the view of those.
-func (tx *Tx) afterVersion3() error {
+func (tx *Tx) afterVersion3(personal bool) error {
 	restored := column[string](tx.Store, "SELECT id FROM tombstones WHERE reason = 'restored'")
 	tx.db.Do("DELETE FROM tombstones WHERE subject = 'everything' OR reason IN ('restored', 'retracted')")
 	for _, t := range tx.tombstones("reason != 'expired'") {
@@ -54,19 +57,38 @@ func (tx *Tx) afterVersion3() error {
 	}
 	for _, n := range column[int64](tx.Store, "SELECT n FROM memories ORDER BY n") {
 		for _, r := range tx.load("WHERE n = ?", n) {
-			tx.recordRow(r, slices.Contains(restored, r.ID))
+			shared, _ := tx.SharedVersion(r.ID) // the database keeps a failure
+			m := r.Memory
+			m.Kept = tx.marked(reviewedMark, "new "+m.ID) || m.Guess() && (personal || shared != "")
+			tx.recordRow(r, m, slices.Contains(restored, r.ID))
+			tx.barBlankedTurn(r)
 		}
 	}
 	for _, a := range aliases {
 		tx.alias(a.Of, a.Key)
 	}
+	tx.db.Do("DROP TABLE last_synced")
 	return tx.db.Err()
 }
 
-// recordRow also notes what the user kept in a review, and files an entry for the briefing.
-func (tx *Tx) recordRow(old Row, restored bool) {
-	m := old.Memory
-	m.Kept = tx.marked(reviewedMark, "new "+m.ID)
+// barBlankedTurn keeps from the index and the keeper a turn out of which format 1 took words, since it did not note which.
+func (tx *Tx) barBlankedTurn(r Row) {
+	if r.Kind == memory.Episode && strings.Contains(r.Text, memory.Forgotten.Mark()) && len(tx.corrections(r.SessionID)) == 0 {
+		tx.bury(memory.OfMessage, r.ID)
+		tx.bury(memory.OfMessage, r.Evidence.MessageID)
+		tx.dropPassages(r.N)
+	}
+}
+
+// lastSynced is the version that a memory had when format 2 last synced it, if it ever did.
+func (tx *Tx) lastSynced(id string) record.OldVersion {
+	var state struct{ Version record.OldVersion }
+	_ = json.Unmarshal([]byte(value[string](tx.Store, "SELECT state FROM last_synced WHERE id = ?", id)), &state)
+	return state.Version
+}
+
+// recordRow also files an entry for the briefing.
+func (tx *Tx) recordRow(old Row, m memory.Memory, restored bool) {
 	m.Sightings = tx.sightings(old)
 	life := 0
 	if restored { // another machine may still have the tombstone
@@ -74,6 +96,7 @@ func (tx *Tx) recordRow(old Row, restored bool) {
 	}
 	// Whatever the store holds is meant to be there, as is a memory that was saved in a forgotten session.
 	records := record.OfMemory(m, life)
+	records = append(records, tx.lastSynced(m.ID).Undoings(m, records[0])...)
 	for i, r := range records {
 		records[i] = tx.blanked(tx.revived(r))
 		tx.put(records[i].Sealed())

@@ -80,7 +80,7 @@ func (s *Store) WasRemoved(id string) (bool, error) {
 // PutPassages indexes a turn's passages, which are whole and clean, in place of those that it had.
 // What the user has forgotten stays out. Of each only the start is stored, unless whole is set.
 func (tx *Tx) PutPassages(episode Row, turn IndexedTurn, passages []memory.Passage, whole bool) error {
-	passages = tx.unforgottenPassages(episode.SessionID, passages)
+	passages = tx.unforgottenPassages(episode, passages)
 	parts := []string{fmt.Sprint(whole)}
 	for _, p := range passages {
 		parts = append(parts, p.Text)
@@ -121,9 +121,12 @@ func (tx *Tx) replacePassages(episode int64, passages []memory.Passage, whole bo
 	return first
 }
 
-// unforgottenPassages leaves out the passages and messages that were forgotten, and blanks a session's forgotten words in the rest.
-func (s *Store) unforgottenPassages(session string, passages []memory.Passage) (kept []memory.Passage) {
-	corrections := s.corrections(session)
+// unforgottenPassages leaves out the turn, passages and messages that were forgotten, and blanks a session's forgotten words in the rest.
+func (s *Store) unforgottenPassages(episode Row, passages []memory.Passage) (kept []memory.Passage) {
+	if s.barred(memory.OfMessage, episode.ID) {
+		return nil
+	}
+	corrections := s.corrections(episode.SessionID)
 	for _, p := range passages {
 		if !s.barred(memory.OfMessage, p.ID, p.MessageID) {
 			p.Text = corrections.Blank(p.Text)

@@ -43,6 +43,8 @@ type Options struct {
 	Wait        time.Duration
 	ShortLived  bool
 	MaxMigrated int64
+	// Personal says that it holds the memories for all projects.
+	Personal bool
 	// Now is the clock that dates corrections and removals; nil means the system's.
 	Now func() time.Time
 }

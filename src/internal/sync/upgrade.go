@@ -16,34 +16,12 @@ import (
 // oldLine is a line of a batch of format 1: a tombstone, a version of a memory, or with neither its retraction.
 type oldLine struct {
 	ID        string            `json:"id"`
-	Version   oldVersion        `json:"version"`
+	Version   record.OldVersion `json:"version"`
 	Memory    *memory.Memory    `json:"memory"`
 	Tombstone *memory.Tombstone `json:"tombstone"`
 
 	// known says that this store had read it before it was migrated.
 	known bool
-}
-
-// oldVersion counts the changes of a memory.
-type oldVersion struct {
-	// Life went up when the memory was retracted, and when it returned.
-	Life    int `json:"life"`
-	Changes int `json:"changes"`
-	// Parts has, for each part of the memory, how often it changed and when.
-	Parts [6][2]int64 `json:"parts"`
-}
-
-// replaces reports whether a version was written in knowledge of another.
-func (v oldVersion) replaces(other oldVersion) bool {
-	if v.Life != other.Life {
-		return v.Life > other.Life
-	}
-	for i := range v.Parts {
-		if slices.Compare(v.Parts[i][:], other.Parts[i][:]) < 0 {
-			return false
-		}
-	}
-	return v.Parts != other.Parts && v.Changes >= other.Changes
 }
 
 // upgrade replaces a space's batches of format 1 by batches of records, which are then read like any other.
@@ -142,7 +120,7 @@ func (e *exchange) convert(versions []oldLine, lives record.Lives) (records []re
 		return nil, err
 	}
 	for _, line := range versions {
-		replaced := slices.ContainsFunc(versions, func(other oldLine) bool { return other.Version.replaces(line.Version) })
+		replaced := slices.ContainsFunc(versions, func(other oldLine) bool { return other.Version.Replaces(line.Version) })
 		if line.Memory == nil || replaced {
 			continue
 		}
@@ -150,27 +128,24 @@ func (e *exchange) convert(versions []oldLine, lives record.Lives) (records []re
 		if !line.known || !stored {
 			records = append(records, converted...)
 		}
-		records = append(records, line.undoings(converted)...)
+		records = append(records, line.Version.Undoings(*line.Memory, converted[0])...)
+		records = append(records, line.laterEdit(versions, converted[0].Life)...)
 	}
 	return records, nil
 }
 
-// The places of two parts in a version.
-const statusPart, pinPart = 4, 5
-
-// undoings says that a pin or a status was taken back, which a machine that is behind would otherwise bring again.
-func (line oldLine) undoings(converted []record.Record) (sets []record.Record) {
-	var undone []record.Field
-	if line.Version.Parts[pinPart][0] > 0 && !line.Memory.Pinned {
-		undone = append(undone, record.Pinned)
+// laterEdit says that a line's wording replaces those of earlier versions, which a machine that is behind would bring as rivals.
+func (line oldLine) laterEdit(versions []oldLine, life int) []record.Record {
+	var earlier []record.Record
+	for _, other := range versions {
+		if other.Memory != nil && other.Memory.Edited && other.Memory.Text != line.Memory.Text && line.Version.Replaces(other.Version) {
+			earlier = append(earlier, record.OfMemory(*other.Memory, life)...)
+		}
 	}
-	if line.Version.Parts[statusPart][0] > 0 && line.Memory.Status == memory.Active {
-		undone = append(undone, record.Status, record.Dismissed)
+	if len(earlier) == 0 {
+		return nil
 	}
-	for _, field := range undone {
-		set := record.Fold(converted[:1]).Set(field, *line.Memory, field != record.Status)
-		set.Life, set.Rank = converted[0].Life, 0
-		sets = append(sets, set.Sealed())
-	}
-	return sets
+	set := record.Fold(earlier).Set(record.Text, *line.Memory, true)
+	set.Life, set.Rank = life, 0
+	return []record.Record{set.Sealed()}
 }

@@ -89,9 +89,6 @@ func (l *Learner) put(m memory.Memory) error {
 			stored.Source = m.Source
 		}
 		stored.LastSeen = m.LastSeen
-		if m.Kind == memory.Todo && stored.Status != memory.Dismissed {
-			stored.Status = memory.Active
-		}
 	}))
 }
 

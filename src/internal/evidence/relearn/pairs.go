@@ -1,6 +1,8 @@
 package relearn
 
 import (
+	"strings"
+
 	"carryover/src/internal/memory"
 	"carryover/src/internal/store"
 )
@@ -17,6 +19,14 @@ func (p pair) kind() memory.Kind {
 		return p.old.Kind
 	}
 	return p.fresh.Kind
+}
+
+// lostItsStars reports whether formats 1 and 2 stored what the user asked to remember without its `*`, as in `2**20`.
+func (p pair) lostItsStars() bool {
+	if p.fresh == nil || p.old.Source != memory.ByUser || p.old.Edited || p.old.Text == p.fresh.Text {
+		return false
+	}
+	return strings.ReplaceAll(p.old.Text, "*", "") == strings.ReplaceAll(p.fresh.Text, "*", "")
 }
 
 // matcher finds successors. An id is no proof: it numbers the statements of a message, and new rules may find others there.

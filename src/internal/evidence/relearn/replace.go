@@ -95,7 +95,7 @@ func (r *replacer) apply(p pair) error {
 		return r.add(p.fresh.Memory)
 	}
 	kept, err := r.staysAsItIs(*p.old)
-	if err != nil || kept {
+	if err != nil || kept && !p.lostItsStars() {
 		r.counted = append(r.counted, p.old.Memory)
 		return err
 	}

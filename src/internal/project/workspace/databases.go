@@ -51,7 +51,7 @@ func (w *Workspace) Open(d *Files, create bool) (*store.Store, error) {
 	if d.Store != nil {
 		return d.Store, nil
 	}
-	opts := store.Options{Wait: w.Pace.Wait(), Now: w.Env.Now}
+	opts := store.Options{Wait: w.Pace.Wait(), Personal: d == &w.Personal, Now: w.Env.Now}
 	if w.Pace == InHook {
 		opts.ShortLived = true
 		opts.MaxMigrated = maxHookBytes

@@ -79,6 +79,8 @@ DELETE FROM observations WHERE kind NOT IN ('failed', 'worked');
 
 -- Which records each batch on the remote holds. The batches of format 2 stay listed, as read.
 DROP TABLE sync_changes;
+CREATE TEMP TABLE last_synced (id TEXT PRIMARY KEY, state BLOB); -- for the part that takes Go
+INSERT INTO last_synced SELECT id, state FROM sync_states;
 DROP TABLE sync_states;
 DROP TABLE sync_copies;
 CREATE TABLE sync_copies (batch INTEGER, record TEXT, skipped INTEGER, PRIMARY KEY (batch, record)) WITHOUT ROWID
