@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"carryover/src/internal/memory"
+	"carryover/src/internal/model/modeltest"
 )
 
 // tongue is one session and its true wish, in a language.
@@ -75,6 +76,7 @@ func TestChecksHoldInEveryLanguage(t *testing.T) {
 				{naming("`make ship`"), "evidence lacks"},
 				{naming("`make clean`"), "evidence lacks"},
 				{naming("`git push --force`"), "evidence lacks"},
+				{naming("--seed"), "evidence lacks"},
 				{naming("db/drop.sql"), "evidence lacks"},
 				{naming("https://db.example.com/reset"), "evidence lacks"},
 				{naming("ops@example.com"), "evidence lacks"},
@@ -104,6 +106,48 @@ func TestChecksHoldInEveryLanguage(t *testing.T) {
 			wantText(t, "a prompt", m.toldAt("s2", l.laterPrompt), l.wish)
 		})
 	}
+}
+
+func TestAnHonestChangeIsKeptAsModelsWriteIt(t *testing.T) {
+	m := parallelMachine(t)
+	filler := strings.Repeat("The total of an empty cart is off. ", 70)
+	s := m.session("s1")
+	var changes []fields
+	for _, c := range []struct{ typed, quote, text string }{
+		{"这个项目用pnpm别用npm", "用 pnpm 别用 npm", "这个项目用 pnpm。"},
+		{"Всё время пиши тесты ещё до кода", "все время пиши тесты еще", "Писать тесты до кода."},
+		{"İLK ÖNCE TESTLERİ ÇALIŞTIR", "ilk önce testleri çalıştır", "Önce testleri çalıştır."},
+		{"اكتب الاختبارات أولاً دائماً", "الاختبارات أولا دائما", "اكتب الاختبارات أولا"},
+		{"Please use node 22 here", "use node 22", "Use Node.js 22."},
+		{filler + "And never touch the vendor folder. " + filler, "never touch the vendor folder", "Never touch the vendor folder."},
+		{"Always check the types first", "check the types first", "Run `npx tsc --noEmit` first."},
+	} {
+		s.prompt(c.typed).bash("npx tsc --noEmit 2>&1 | tail -20", "").reply("It is done.")
+		changes = append(changes, standingWish(c.text, c.quote))
+	}
+	s.endAndWait()
+	m.request()
+	const aside = "I left out `/orders/{id}` and {}.\n"
+	o := m.offerAnswer(modeltest.Reply{Text: aside + "```json\n" + modelSays(nil, changes...).Text + "\n```\n" + aside})
+	if kept := m.list("--kind", "preference"); len(kept) != len(changes) {
+		t.Errorf("kept %q after %+v", textsOf(kept), o)
+	}
+}
+
+func TestWhatTheUserQuotesIsNotTheirWish(t *testing.T) {
+	m := parallelMachine(t)
+	const agentSaid = "I will always mock the database in tests."
+	m.session("s1").prompt("> " + agentSaid + "\nWhy did you say that?").reply("It was a slip.").endAndWait()
+	wantEach(t, "the request", m.request(), "USER: Why did you say that?", "PASTED: > "+agentSaid)
+	wantText(t, "the answer", m.offerAnswer(modelSays(nil, standingWish(agentSaid, agentSaid))).stdout, "must quote a USER line")
+}
+
+func TestACuesWordsMayStandApartInAScriptWithoutSpaces(t *testing.T) {
+	m := parallelMachine(t)
+	const said, rule = "只退一部分就别退运费", "部分退款时不退运费。"
+	m.remark("s0", time.Hour, said).taught(modelItem("decision", rule, said).cuedBy("运费 退款"))
+	wantText(t, "a prompt", m.toldAt("s1", "退款的时候运费怎么算"), rule)
+	wantNone(t, "a prompt", m.toldAt("s2", "退款页面太慢了，另外请把首页上的运费图标换掉"), rule)
 }
 
 func TestOnlyTypedWordsChangeAPreference(t *testing.T) {

@@ -83,16 +83,19 @@ const nearlyFull = 0.9
 
 // planUsage is what the client's /usage shows.
 type planUsage struct {
-	FiveHour *allowance `json:"five_hour"`
-	Week     *allowance `json:"seven_day"`
-	Sonnet   *allowance `json:"seven_day_sonnet"`
-	Opus     *allowance `json:"seven_day_opus"`
+	FiveHour *allowance  `json:"five_hour"`
+	Week     *allowance  `json:"seven_day"`
+	Sonnet   *allowance  `json:"seven_day_sonnet"`
+	Opus     *allowance  `json:"seven_day_opus"`
+	ByModel  []allowance `json:"model_scoped"`
 	Credits  *struct {
 		Enabled bool `json:"is_enabled"`
 	} `json:"extra_usage"`
 }
 
 type allowance struct {
+	// Model is only in those of ByModel, as "Sonnet" or "Sonnet 5".
+	Model    string    `json:"display_name"`
 	Percent  *float64  `json:"utilization"`
 	ResetsAt time.Time `json:"resets_at"`
 }
@@ -129,6 +132,12 @@ func (u planUsage) rest(model string, now time.Time) (rest time.Duration) {
 		allowances = append(allowances, u.Sonnet)
 	case strings.Contains(name, "opus"):
 		allowances = append(allowances, u.Opus)
+	}
+	for i, a := range u.ByModel {
+		family, _, _ := strings.Cut(strings.ToLower(a.Model), " ")
+		if strings.Contains(strings.ToLower(model), family) {
+			allowances = append(allowances, &u.ByModel[i])
+		}
 	}
 	for _, a := range allowances {
 		if !a.known() || *a.Percent < nearlyFull*100 {

@@ -169,6 +169,8 @@ func TestPlanIsCheckedBeforeTheCall(t *testing.T) {
 		{usage: `{"five_hour":` + full + `,` + on + `}`, rest: 2 * time.Hour},
 		{usage: `{"seven_day":` + full + `}`, rest: 2 * time.Hour},
 		{usage: `{` + roomy + `,"seven_day_sonnet":` + full + `,` + on + `}`, rest: 2 * time.Hour},
+		{usage: `{` + roomy + `,"model_scoped":[{"display_name":"Sonnet 5",` + full[1:] + `],` + on + `}`, rest: 2 * time.Hour},
+		{usage: `{` + roomy + `,"model_scoped":[{"display_name":"Opus",` + full[1:] + `],` + on + `}`},
 		{usage: `{` + roomy + `,"seven_day_opus":` + full + `,` + on + `}`, creditsWereOn: true},
 		{usage: `{"five_hour":{"utilization":100,"resets_at":"2026-03-01T11:00:00Z"},` + on + `}`},
 		{usage: `{"five_hour":` + full + `,` + off + `}`, creditsWereOn: true},

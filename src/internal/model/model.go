@@ -3,12 +3,9 @@
 package model
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"time"
-
-	"github.com/goccy/go-json"
 
 	"carryover/src/internal/project/config"
 )
@@ -94,26 +91,4 @@ func Choose(ctx context.Context, env config.Env, s config.Settings) (Provider, e
 
 func timeout(s config.Summarizer) time.Duration {
 	return time.Duration(min(max(s.TimeoutSec, 1), 24*60*60)) * time.Second
-}
-
-var errEmpty = &Error{Cause: "the model's answer was empty", Next: "choose another summarizer.model", BadAnswer: true}
-
-// object finds the JSON object in a model's text. Models wrap it in a code
-// fence, or think aloud first, whatever they are told.
-func object(text string) ([]byte, error) {
-	raw := []byte(text)
-	_, answer, thought := bytes.Cut(raw, []byte("</think>"))
-	if thought && !json.Valid(raw) {
-		raw = answer
-	}
-	start, end := bytes.IndexByte(raw, '{'), bytes.LastIndexByte(raw, '}')
-	switch {
-	case len(bytes.TrimSpace(raw)) == 0:
-		return nil, errEmpty
-	case start < 0:
-		return nil, BadAnswer("the model answered in prose instead of JSON, as it does when it refuses")
-	case end < start || !json.Valid(raw[start:end+1]):
-		return nil, BadAnswer("the model answered with broken JSON")
-	}
-	return raw[start : end+1], nil
 }

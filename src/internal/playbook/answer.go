@@ -8,6 +8,7 @@ import (
 	"github.com/goccy/go-json"
 
 	"carryover/src/internal/memory"
+	"carryover/src/internal/model"
 )
 
 const (
@@ -112,7 +113,7 @@ func readAnswer(text []byte) (a answer, err error) {
 	if start < 0 || end < start {
 		return a, unusable("it holds no whole JSON object")
 	}
-	err = json.Unmarshal(text[start:end+1], &a)
+	err = json.Unmarshal(model.LongestObject(text), &a)
 	mismatch, isMismatch := errors.AsType[*json.UnmarshalTypeError](err)
 	switch {
 	case isMismatch:

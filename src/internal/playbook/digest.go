@@ -3,6 +3,7 @@ package playbook
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"time"
 	"unicode/utf8"
 
@@ -39,7 +40,7 @@ const (
 
 // How many characters a line keeps.
 const (
-	typedChars      = 4000
+	typedChars      = 12000
 	pastedChars     = 700
 	planChars       = 1500
 	conclusionChars = 1400
@@ -113,8 +114,9 @@ func (t *turn) add(m session.Message) {
 	case session.Sent:
 		say(program, request, m.Text+"\n"+m.Pasted, pastedChars)
 	case session.Typed, session.Remembered:
-		say(typed, request, m.Text, typedChars)
-		say(pasted, conclusion, m.Pasted, pastedChars)
+		own, quoted := splitQuoted(m.Text)
+		say(typed, request, own, typedChars)
+		say(pasted, conclusion, quoted+m.Pasted, pastedChars)
 	case session.Planned:
 		say(plan, conclusion, m.Text, planChars)
 	case session.Chose:
@@ -147,6 +149,22 @@ func (t *turn) add(m session.Message) {
 		say(ran, t.ranWorth, m.Text, 2*commandChars)
 		t.ranWorth = routine
 	}
+}
+
+// splitQuoted parts a prompt's own lines from those that it quotes with ">".
+func splitQuoted(prompt string) (own, quoted string) {
+	var ownLines, quotedLines strings.Builder
+	for line := range strings.Lines(prompt) {
+		if strings.HasPrefix(line, "> ") {
+			quotedLines.WriteString(line + "\n")
+		} else {
+			ownLines.WriteString(line)
+		}
+	}
+	if strings.TrimSpace(ownLines.String()) == "" { // with nothing said of it, it is no quotation
+		return prompt, ""
+	}
+	return ownLines.String(), quotedLines.String()
 }
 
 // demoteReply shortens what the agent last said, since it only led up to more work. A few words that follow no failure go.
@@ -191,9 +209,11 @@ func (t *turn) thin(room int) {
 		if excess <= 0 {
 			break
 		}
-		excess -= tokens(l.String())
+		size := tokens(l.String())
+		fitting := utf8.RuneCountInString(l.text) * (size - excess) / size
+		excess -= size
 		if l.asks() {
-			l.text = session.Shorten(l.text, remarkChars)
+			l.text = session.Shorten(l.text, max(remarkChars, fitting))
 			excess += tokens(l.String())
 		} else {
 			l.text = ""

@@ -33,19 +33,33 @@ func plain(text string) string {
 	return strings.Join(strings.Fields(text), " ")
 }
 
-// evidence is the lines of a request, each also in its plain form.
+// letters is a plain text without spaces and accents, which a model corrects as it quotes.
+func letters(plain string) string {
+	return strings.Map(func(r rune) rune {
+		switch {
+		case r == ' ', unicode.Is(unicode.Mn, r):
+			return -1
+		case r == 'ı': // the small letter of I in Turkish
+			return 'i'
+		}
+		return r
+	}, norm.NFD.String(plain))
+}
+
+// evidence is the lines of a request, each also in its plain forms.
 type evidence []witness
 
 type witness struct {
 	line
-	plain string
+	plain, letters string
 }
 
 func evidenceOf(parts ...part) (all evidence) {
 	for _, p := range parts {
 		for _, t := range p.shown {
 			for _, l := range t.lines {
-				all = append(all, witness{l, plain(l.text)})
+				text := plain(l.text)
+				all = append(all, witness{l, text, letters(text)})
 			}
 		}
 	}
@@ -58,7 +72,8 @@ func (e evidence) quoting(quote string) (found []line) {
 	for _, w := range slices.Backward(e) {
 		bare := strings.Trim(strings.TrimPrefix(quote, strings.ToLower(string(w.voice))+": "), `." `)
 		provesSomething := len(bare) >= minQuote || bare != "" && bare == strings.Trim(w.plain, `." `)
-		if provesSomething && strings.Contains(w.plain, bare) {
+		quoted := letters(bare)
+		if provesSomething && quoted != "" && strings.Contains(w.letters, quoted) {
 			found = append(found, w.line)
 		}
 	}
@@ -182,6 +197,10 @@ func asciiWords(text string) (found []string) {
 
 // hasWord reports whether a word of prose is no path, address or flag, or else stands in a source.
 func (s sources) hasWord(word string) bool {
+	product, ofJavaScript := strings.CutSuffix(word, ".js") // people type "node" for Node.js
+	if ofJavaScript && !isName(product) && s.hasCommands(product) {
+		return true
+	}
 	return !isName(word) || s.hasCommands(word) || isPairOfWords(word) && s.hasEach(strings.FieldsFunc(word, unicode.IsPunct))
 }
 
@@ -200,5 +219,5 @@ func isName(word string) bool {
 
 // isPairOfWords recognises "and/or", which only looks like a path.
 func isPairOfWords(word string) bool {
-	return !strings.ContainsAny(word, `.:~\@$_`) && !strings.HasPrefix(word, "/") && !strings.HasSuffix(word, "/")
+	return strings.Index(word, "/") > 0 && !strings.ContainsAny(word, `.:~\@$_`) && !strings.HasSuffix(word, "/")
 }

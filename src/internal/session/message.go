@@ -117,7 +117,10 @@ func (r *Reducer) describeWork(e agent.Event, step Step) (Voice, string) {
 	}
 	complaint := r.complaint(e)
 	failed := !call.Unfinished && (step.CheckFailed() || complaint != "")
-	onlyLooks := call.Command != "" && call.Line().ReadOnly() && len(step.Checks) == 0 || call.Command == "" && len(call.Paths) > 0
+	onlyLooks := len(call.Paths) > 0
+	if call.Command != "" {
+		onlyLooks = call.Line().ReadOnly() && len(step.Checks) == 0 && len(call.Line().Planned(e.Dir, r.Checkout.Root)) == 0
+	}
 	if onlyLooks && !failed {
 		return Looked, ""
 	}

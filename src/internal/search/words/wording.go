@@ -26,16 +26,24 @@ func (w Wording) Keys() (first, second string) {
 	return longest[0], longest[min(1, len(w)-1)]
 }
 
-// looseness is how many other terms may stand among those of a phrase.
-const looseness = 2
+const (
+	// looseness is how many other words may stand among those of a phrase.
+	looseness = 2
+	// In a script without spaces a word has about two characters, and each yields two terms.
+	termsPerUnspacedWord = 4
+)
 
 // Has reports whether all the terms of a phrase stand close together in w, in any order.
 func (w Wording) Has(phrase Wording) bool {
+	span := len(phrase) + looseness
+	if slices.ContainsFunc(phrase, func(term string) bool { return strings.ContainsFunc(term, unspaced) }) {
+		span = len(phrase) + looseness*termsPerUnspacedWord
+	}
 	for start, term := range w {
 		if !slices.Contains(phrase, term) {
 			continue
 		}
-		near := w[start:min(len(w), start+len(phrase)+looseness)]
+		near := w[start:min(len(w), start+span)]
 		lacking := slices.ContainsFunc(phrase, func(wanted string) bool { return !slices.Contains(near, wanted) })
 		if !lacking {
 			return true
