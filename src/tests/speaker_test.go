@@ -270,3 +270,27 @@ func TestGeminisOwnRollbackTakesNothingBack(t *testing.T) {
 		t.Errorf("the user is said to have asked for %q", got)
 	}
 }
+
+func TestWhatAHostOrTheClientAddsIsNoPrompt(t *testing.T) {
+	m := parallelMachine(t)
+	const preamble = "<system_instruction>\nYou are working inside an app.\n" + blueScript + "\n</system_instruction>\n\n"
+	s := m.session("s1").prompt(preamble + "Implement the flag parser")
+	s.record(fields{"type": "queue-operation", "operation": "enqueue", "content": `{"task_id":"a1","task_type":"local_agent"}`})
+	s.record(fields{"type": "queue-operation", "operation": "remove"})
+	s.reply("The parser is in place.").endAndWait()
+	wantText(t, "the memory", m.everything(), "Implement the flag parser")
+	wantNone(t, "the memory", m.everything(), "inside an app", "blue script", "task_id")
+}
+
+func TestCodexsSummaryForACompactionIsNoReply(t *testing.T) {
+	m := parallelMachine(t)
+	const summary = "Handoff for the next model: progress and constraints."
+	compaction := []fields{
+		codexRecord("event_msg", fields{"type": "task_started", "turn_id": "turn-2"}),
+		codexRecord("response_item", fields{"type": "message", "role": "assistant", "content": []fields{{"type": "output_text", "text": summary}}}),
+		codexRecord("compacted", fields{"message": "Another model began this.\n" + summary}),
+	}
+	work := codexTurnOf("turn-1", "", "Add the refund endpoint", "The endpoint is added.")
+	m.run("import", m.codexThread(codexPath("s1"), fields{"id": "s1", "source": "cli"}, work, compaction))
+	wantTexts(t, m.list("--kind", "episode"), "Add the refund endpoint\n→ The endpoint is added.")
+}

@@ -2,6 +2,7 @@ package session
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -34,7 +35,7 @@ func Statements(prompt string) (said []Statement, only bool) {
 		row := strings.TrimSpace(rows[i])
 		fence = fenceAfter(fence, row)
 		before, text, marked := cutMark(row)
-		if !marked || fence != "" || strings.HasPrefix(row, ">") {
+		if !marked || fence != "" || strings.HasPrefix(row, ">") || isSetting(text, indentOf(rows[i]) > 0) {
 			only = only && row == ""
 			continue
 		}
@@ -62,6 +63,15 @@ func Statements(prompt string) (said []Statement, only bool) {
 		only = only && before == "" && kept == text
 	}
 	return said, only && len(said) > 0
+}
+
+// isSetting reports whether what follows the mark is the value of a key in code, as in `remember: true`.
+func isSetting(text string, indented bool) bool {
+	value := strings.TrimRight(text, ",;")
+	_, notBool := strconv.ParseBool(value)
+	_, notNumber := strconv.Atoi(value)
+	oneWord := value != "" && !strings.ContainsFunc(value, func(r rune) bool { return r == ' ' || r > unicode.MaxASCII })
+	return notBool == nil || notNumber == nil || indented && oneWord
 }
 
 // fenceAfter is the fence of the code block that is open after a row, given the one that was open before it.
@@ -118,15 +128,27 @@ func cutMark(row string) (before, after string, found bool) {
 func isSpaceOrEmphasis(r rune) bool { return unicode.IsSpace(r) || r == '*' }
 
 // opensClause reports whether what follows a text starts afresh: not in mid-sentence, as in
-// "I don't remember: …", and not inside a quotation. The mark may also be written "please remember:".
+// "I don't remember: …", and not inside a quotation or code. The mark may also be written "please remember:".
 func opensClause(before string) bool {
-	if endsInQuotation(before) {
+	if endsInQuotation(before) || endsInArguments(before) {
 		return false
 	}
 	before = strings.TrimSuffix(strings.TrimRightFunc(strings.ToLower(before), isSpaceOrEmphasis), "please")
 	last, size := utf8.DecodeLastRuneInString(strings.TrimSpace(before))
 	opensQuotation := unicode.In(last, unicode.Pi, unicode.Ps) && last != '(' || strings.ContainsRune("'_/:", last)
 	return size == 0 || unicode.IsPunct(last) && !opensQuotation
+}
+
+// endsInArguments reports whether a text ends where an argument or a key would follow, as in "login(" or "{ email,".
+func endsInArguments(text string) bool {
+	name, opens := strings.CutSuffix(text, "(")
+	if opens {
+		last, _ := utf8.DecodeLastRuneInString(name)
+		return last <= unicode.MaxASCII && (unicode.IsLetter(last) || unicode.IsDigit(last))
+	}
+	inBrackets := strings.LastIndexAny(text, "([{") > strings.LastIndexAny(text, ")]}") ||
+		strings.Count(text, "(") > strings.Count(text, ")")
+	return inBrackets && strings.HasSuffix(strings.TrimSpace(text), ",")
 }
 
 // endsInQuotation reports whether a text opens a quotation that it does not close.

@@ -19,7 +19,9 @@ func (q *queue) follow(rec *record, base agent.Event) {
 	text := agent.TextOf(rec.Content)
 	switch rec.Operation {
 	case "enqueue":
-		base.Text = text
+		if !strings.HasPrefix(text, `{"task_id":`) { // the start of a background task only takes a place in the queue
+			base.Text = text
+		}
 		base.Queued = true
 		base.Aside = true
 		q.waiting = append(q.waiting, base)

@@ -18,6 +18,7 @@ var wrappers = []string{
 	"local-command-stdout", "local-command-stderr", "local-command-caveat", "command-message",
 	"bash-input", "bash-stdout", "bash-stderr", "bash-notification",
 	"user-prompt-submit-hook", "session-start-hook", "post-tool-use-hook", "teammate-message", "claude-mem-context",
+	"system_instruction", "system-instruction", // from Conductor, which drives the client
 }
 
 // Typed splits a user message into what a person typed and what they pasted,

@@ -94,7 +94,9 @@ func (p *parser) parse(rec *record, offset int64) {
 			p.reply(it.Message + it.Text + agent.TextOf(it.Content))
 		}
 	case "message":
-		if it.Role == "assistant" {
+		// Where the client tells of each message in an event, one that only the model wrote is its summary for a compaction.
+		toldInEvents := p.turn.announced || p.turn.open && !p.turn.prompted
+		if it.Role == "assistant" && !toldInEvents {
 			p.reply(agent.TextOf(it.Content))
 		} else if it.Role == "user" && !p.turn.announced && it.fromUser() {
 			p.turn.sent = agent.TextOf(it.Content)

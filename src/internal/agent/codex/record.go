@@ -72,7 +72,7 @@ func (it *item) fromUser() bool {
 // wrappers are the tags in which the client puts its own words into a user's message.
 var wrappers = []string{
 	"environment_context", "user_instructions", "INSTRUCTIONS", "turn_aborted", "subagent_notification", "user_shell_command",
-	"skill", "hook_prompt", "in-app-browser-context", "heartbeat", agent.InjectedTag,
+	"skill", "hook_prompt", "in-app-browser-context", "heartbeat", "system_instruction", "system-instruction", agent.InjectedTag,
 }
 
 // typed splits a user's message into their request and what they attached to it, and drops what the client added.

@@ -73,6 +73,9 @@ func spelled(u shell.Use, words []string) string {
 		start = nil
 	}
 	arguments := slices.DeleteFunc(slices.Clone(u.Arguments), func(word string) bool { return !slices.Contains(words, word) })
+	if len(arguments) > 0 && slices.ContainsFunc(u.Arguments[:slices.Index(u.Arguments, arguments[0])], isOperand) {
+		arguments = slices.Insert(arguments, 0, "…") // right after the name, it may be no mistake
+	}
 	return code(slices.Concat(start, u.Start[len(u.Start)-1:], strings.Fields(u.Name)[1:], slices.Compact(arguments))...)
 }
 

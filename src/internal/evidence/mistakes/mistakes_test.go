@@ -65,7 +65,7 @@ func TestAClearCureIsKeptAtOnce(t *testing.T) {
 			fails("grep -P 'a+' notes.txt", "grep: invalid option -- P"), works("ls"), works("grep -E 'a+' notes.txt")},
 		"`docker ps --wide` fails here (unknown flag: --wide); it works without `--wide`.": {
 			ran("docker ps --wide 2>&1 | head", "unknown flag: --wide", false), works("docker ps")},
-		"`gh pr view --json checks` fails here (Unknown JSON field: \"checks\"); `gh pr view --json statusCheckRollup` works.": {
+		"`gh pr view … --json checks` fails here (Unknown JSON field: \"checks\"); `gh pr view … --json statusCheckRollup` works.": {
 			fails("gh pr view 12 --json checks", `Unknown JSON field: "checks"`), works("gh pr view 12 --json statusCheckRollup")},
 		"`python` is not found here; `python3` works.": {
 			fails("python tools/seed.py", "zsh: command not found: python"), works("python3 tools/seed.py")},
