@@ -68,6 +68,18 @@ func TestFirstSessionOfAProjectIsBriefedAtItsNextPrompt(t *testing.T) {
 	wantText(t, "the second session", m.lastSession("second"), "widget001")
 }
 
+func TestNoSessionIsCalledTheLastWhileHistoryIsHalfRead(t *testing.T) {
+	m := parallelMachine(t)
+	m.earlierSessions(2)
+	release := m.holdWorkers()
+	m.pack("first")
+	m.run("import", filepath.Join(m.home, ".claude/projects", claude.Slug(m.project), "old000.jsonl")) // as far as the worker has got
+	wantNone(t, "an early prompt", m.toldAt("first", "What is this project?"), "Last session")
+	release()
+	m.settle()
+	wantText(t, "a later prompt", m.toldAt("first", "go on"), "Last session", "widget001")
+}
+
 func TestLearningFromInsideASessionComesToAnEnd(t *testing.T) {
 	m := parallelMachine(t)
 	m.earlierSessions(7)

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"carryover/src/internal/evidence/learn"
 	"carryover/src/internal/memory"
 	"carryover/src/internal/project/workspace"
 	"carryover/src/internal/search/rank"
@@ -127,6 +128,9 @@ func (r *request) commandSections() ([2]Section, error) {
 // lastSessions lists the summaries of other sessions, the one to go on from first: the last
 // of the same subfolder if there is one, and never a program's run in place of a person's.
 func (r *request) lastSessions(opts PackOptions) (sessions []Hit, err error) {
+	if learn.ReadingHistory(r.w) { // it is read oldest first; the last session comes at a later prompt
+		return nil, nil
+	}
 	add := func(headless bool, subfolder string) {
 		hits, failed := r.gather(func(st workspace.Store, found *rank.Numbers) {
 			found.Add(st.LatestSummaries(headless, subfolder, sessionsWeighed))

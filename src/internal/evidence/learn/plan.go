@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"carryover/src/internal/agent"
 	"carryover/src/internal/agent/known"
@@ -127,6 +128,9 @@ func Unread(w *workspace.Workspace, group []Transcript) (total int64, err error)
 // historyAsked is set once a project's earlier sessions have been looked for, to start its playbook from.
 const historyAsked = "history for the playbook"
 
+// historyDue is set while the worker first reads them, to the time by which it should be through.
+const historyDue = "history due"
+
 // History lists the clients' transcripts that may be this project's.
 func History(w *workspace.Workspace) []string { return historyIn(w.Env, w.Project.Place().Dirs) }
 
@@ -163,10 +167,35 @@ func AskForHistory(w *workspace.Workspace, current string) (bool, error) {
 	if err != nil {
 		return false, err
 	}
+	if earlier && st.NothingRead() {
+		const longest = 10 * time.Minute // should the worker never get to the end
+		if err := st.SetFact(historyDue, w.Env.Now().Add(longest).Format(time.RFC3339)); err != nil {
+			return false, err
+		}
+	}
 	if earlier || len(imported) > 0 {
 		if err := w.Later(w.Job(queue.JobHistory)); err != nil {
 			return false, err
 		}
 	}
 	return earlier, st.SetFact(historyAsked, "1")
+}
+
+// ReadingHistory reports whether the worker is first reading the earlier sessions, so that the latest may still be missing.
+func ReadingHistory(w *workspace.Workspace) bool {
+	if w.Own.Store == nil {
+		return false
+	}
+	fact, _ := w.Own.Store.Fact(historyDue) // in doubt it is not
+	due, err := time.Parse(time.RFC3339, fact)
+	return err == nil && w.Env.Now().Before(due)
+}
+
+// HistoryIsRead notes that the worker is through with them.
+func HistoryIsRead(w *workspace.Workspace) error {
+	st, err := w.Store()
+	if st == nil {
+		return err
+	}
+	return st.SetFact(historyDue, "")
 }

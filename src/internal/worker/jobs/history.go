@@ -17,7 +17,8 @@ func learnHistory(w *workspace.Workspace) error {
 		w.Warnf("some earlier sessions could not be read: %v", unreadable)
 	}
 	var total learn.Learned
-	if err := learn.FromPlan(w, learn.Own(w, plan), false, &total, nil); err != nil {
+	err := learn.FromPlan(w, learn.Own(w, plan), false, &total, nil)
+	if err := errors.Join(err, learn.HistoryIsRead(w)); err != nil {
 		return err
 	}
 	w.Log.Info("learned earlier sessions", "project", w.Project.ID, "transcripts", total.Transcripts, "added", total.Added)
