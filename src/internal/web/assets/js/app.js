@@ -1,6 +1,7 @@
 // The shell: it picks the project and the view, and keeps them in step with the address.
 import { go, here, param, to, view, withQuery } from './address.js';
 import { get, post, stopped } from './api.js';
+import { released } from './clicks.js';
 import { fill, h, refill, typing } from './dom.js';
 import { icon } from './icons.js';
 import { ask, iconButton, notice, toast } from './parts.js';
@@ -82,6 +83,7 @@ async function refresh() {
     () => {},
   );
   const found = await post('refresh').catch(() => ({ warnings: [], problems: [] }));
+  await released();
   if (project !== param('project')) return;
   const standing = (message) => found.problems.some((problem) => problem.includes(message));
   for (const message of found.warnings) if (!standing(message)) toast(message, { warning: true });
