@@ -54,18 +54,34 @@ func TestBrowserTakesADoubleClickAsOneAndUndoesIt(t *testing.T) {
 	b.counts(".row[data-status=active]", 3)
 }
 
+// clickAcrossRefresh is a slow click that also brings the window forward, so that the page refreshes before the release.
+func (b *tab) clickAcrossRefresh(selector string) {
+	b.t.Helper()
+	x, y := b.aim(selector)
+	b.mouse(input.DispatchMouseEventTypeMousePressed, x, y, 1)
+	b.eval("performance.clearResourceTimings()")
+	b.comeBack()
+	b.until(`performance.getEntriesByType('resource').some((entry) => entry.name.includes('/api/refresh'))`)
+	b.eval(`setTimeout(() => { window.settled = true }, 200)`)
+	b.until("window.settled")
+	b.mouse(input.DispatchMouseEventTypeMouseReleased, x, y, 1)
+}
+
+func TestBrowserKeepsAClickInTheGraphsList(t *testing.T) {
+	m := newMachine(t)
+	withVault(m)
+	b := m.view("graph")
+	b.clickAcrossRefresh(`.nodes [title="Retries.md"]`)
+	b.shows("#note", "Retries")
+}
+
 func TestBrowserKeepsAClickThatARedrawingOverlaps(t *testing.T) {
 	m := newMachine(t)
 	id := m.remember("Refunds take five days.")
 	b := m.view("memories")
 	b.open(id, "Refunds")
-	x, y := b.aim("[data-key=pin]")
-	b.mouse(input.DispatchMouseEventTypeMousePressed, x, y, 1)
 	m.run("edit", id, "Refunds take six days.")
-	b.eval("performance.clearResourceTimings()")
-	b.comeBack()
-	b.until(`performance.getEntriesByType('resource').some((entry) => entry.name.includes('/api/memory?'))`)
-	b.mouse(input.DispatchMouseEventTypeMouseReleased, x, y, 1)
+	b.clickAcrossRefresh("[data-key=pin]")
 	b.shows("#detail .labels", "Pinned")
 	b.shows("#detail .detail-text", "six days")
 }

@@ -10,7 +10,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 )
@@ -123,18 +122,4 @@ func TestBrowserGraphOutlivesItsOpenNote(t *testing.T) {
 	b.click(`.nodes [title="Backoff.md"]`)
 	b.shows("#note", "Backoff")
 	b.counts("#side .notice", 0)
-}
-
-func TestBrowserKeepsAClickThatARefreshComesBetween(t *testing.T) {
-	m := newMachine(t)
-	withVault(m)
-	b := m.view("graph")
-	x, y := b.aim(`.nodes [title="Retries.md"]`)
-	b.mouse(input.DispatchMouseEventTypeMousePressed, x, y, 1)
-	b.eval(`performance.clearResourceTimings(), dispatchEvent(new Event('focus'))`) // as when the press brings the window forward
-	b.until(`performance.getEntriesByType('resource').some((entry) => entry.name.includes('/refresh'))`)
-	b.eval(`setTimeout(() => { window.settled = true }, 100)`)
-	b.until("window.settled")
-	b.mouse(input.DispatchMouseEventTypeMouseReleased, x, y, 1)
-	b.shows("#note", "Retries")
 }
