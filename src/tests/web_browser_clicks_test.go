@@ -54,6 +54,14 @@ func TestBrowserTakesADoubleClickAsOneAndUndoesIt(t *testing.T) {
 	b.counts(".row[data-status=active]", 3)
 }
 
+// awaitRefresh waits until the page has asked for news, as it does when it opens or comes forward, and has drawn them.
+func (b *tab) awaitRefresh() {
+	b.t.Helper()
+	b.until(`performance.getEntriesByType('resource').some((entry) => entry.name.includes('/api/refresh'))`)
+	b.eval(`window.settled = false, setTimeout(() => { window.settled = true }, 200)`)
+	b.until("window.settled")
+}
+
 // clickAcrossRefresh is a slow click that also brings the window forward, so that the page refreshes before the release.
 func (b *tab) clickAcrossRefresh(selector string) {
 	b.t.Helper()
@@ -61,9 +69,7 @@ func (b *tab) clickAcrossRefresh(selector string) {
 	b.mouse(input.DispatchMouseEventTypeMousePressed, x, y, 1)
 	b.eval("performance.clearResourceTimings()")
 	b.comeBack()
-	b.until(`performance.getEntriesByType('resource').some((entry) => entry.name.includes('/api/refresh'))`)
-	b.eval(`setTimeout(() => { window.settled = true }, 200)`)
-	b.until("window.settled")
+	b.awaitRefresh()
 	b.mouse(input.DispatchMouseEventTypeMouseReleased, x, y, 1)
 }
 

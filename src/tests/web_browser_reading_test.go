@@ -112,6 +112,7 @@ func TestBrowserGraphOutlivesItsOpenNote(t *testing.T) {
 	m := newMachine(t)
 	vault := withVault(m)
 	b := m.view("graph")
+	b.awaitRefresh() // a late one would notice the renaming by itself
 	b.click(`.nodes [title="Retries.md"]`)
 	b.shows("#note", "Retries")
 	must(t, os.Rename(filepath.Join(vault, "Retries.md"), filepath.Join(vault, "Backoff.md")))
