@@ -112,12 +112,15 @@ func TestBrowserGraphOutlivesItsOpenNote(t *testing.T) {
 	m := newMachine(t)
 	vault := withVault(m)
 	b := m.view("graph")
-	b.awaitRefresh() // a late one would notice the renaming by itself
 	b.click(`.nodes [title="Retries.md"]`)
 	b.shows("#note", "Retries")
+	// If a refresh notices the loss first, its message goes when the vault is read again.
+	b.eval(`new MutationObserver(() => { window.told ||= document.querySelector('#side .notice')?.textContent.includes('deleted') })
+		.observe(document.body, {childList: true, subtree: true})`)
 	must(t, os.Rename(filepath.Join(vault, "Retries.md"), filepath.Join(vault, "Backoff.md")))
 	b.click(`[aria-label="Read the vault again"]`)
-	b.shows("#side .notice", "renamed or deleted")
+	b.shows("body", "1 removed")
+	b.until("window.told")
 	b.find("jitter")
 	b.shows("#side", "1 match")
 	b.click(`.nodes [title="Backoff.md"]`)
