@@ -57,10 +57,7 @@ func (tx *Tx) afterVersion3(personal bool) error {
 	}
 	for _, n := range column[int64](tx.Store, "SELECT n FROM memories ORDER BY n") {
 		for _, r := range tx.load("WHERE n = ?", n) {
-			shared, _ := tx.SharedVersion(r.ID) // the database keeps a failure
-			m := r.Memory
-			m.Kept = tx.marked(reviewedMark, "new "+m.ID) || m.Guess() && (personal || shared != "")
-			tx.recordRow(r, m, slices.Contains(restored, r.ID))
+			tx.recordRow(r, tx.wasKept(r.Memory, personal), slices.Contains(restored, r.ID))
 			tx.barBlankedTurn(r)
 		}
 	}
@@ -87,8 +84,22 @@ func (tx *Tx) lastSynced(id string) record.OldVersion {
 	return state.Version
 }
 
+// wasKept reports whether the user kept a memory in a review, or chose a guess by sharing it or making it personal.
+func (tx *Tx) wasKept(m memory.Memory, personal bool) bool {
+	if tx.marked(reviewedMark, "new "+m.ID) {
+		return true
+	}
+	if !m.Guess() {
+		return false
+	}
+	shared, _ := tx.SharedVersion(m.ID) // the database keeps a failure
+	return personal || shared != ""
+}
+
 // recordRow also files an entry for the briefing.
-func (tx *Tx) recordRow(old Row, m memory.Memory, restored bool) {
+func (tx *Tx) recordRow(old Row, kept, restored bool) {
+	m := old.Memory
+	m.Kept = kept
 	m.Sightings = tx.sightings(old)
 	life := 0
 	if restored { // another machine may still have the tombstone
